@@ -1,0 +1,31 @@
+// What a running kernel can ask of its core, apart from issuing instructions.
+#pragma once
+
+#include "ascsim/kernel/types.h"
+
+namespace ascsim {
+
+struct CoreIdentity {
+  CoreKind kind = CoreKind::kVector;
+  KernelType kernel_type = KernelType::kVector;
+  uint32_t block = 0;  // Counts AI Cores in a mixed kernel.
+  uint32_t blocks = 1;
+  uint32_t sub_block = 0;   // Which of the block's vector cores this is.
+  uint32_t sub_blocks = 1;  // Cores of this kind in the block.
+  uint64_t tiling_key = 0;
+};
+
+// The core that runs the calling thread. Outside a kernel it throws ascsim::Error, as every call below does.
+const CoreIdentity& ThisCore();
+
+// The start of the launch's workspace, or null. The kernel may replace it.
+uint8_t*& SystemWorkspace();
+
+// Copies tiling data from GM through the scalar pipe.
+void LoadTiling(void* destination, const void* gm, size_t bytes, Site site);
+
+// These end the launch with a fatal diagnostic. They do not unwind the kernel's stack.
+[[noreturn]] void FailUnsupported(const char* what, Site site);
+[[noreturn]] void FailBadArgument(const char* text, Site site);
+
+}  // namespace ascsim

@@ -1,0 +1,89 @@
+// Small vocabulary types shared by compiled kernels and the runtime.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ascsim {
+
+enum class DType : uint8_t {
+  kOpaque,  // Any other C++ type. It can be moved, but nothing computes on it.
+  kBool,
+  kInt4,
+  kInt8,
+  kUint8,
+  kInt16,
+  kUint16,
+  kInt32,
+  kUint32,
+  kInt64,
+  kUint64,
+  kFloat16,
+  kBfloat16,
+  kFloat32,
+  kFloat64,
+};
+
+constexpr uint32_t BitWidth(DType type) {
+  switch (type) {
+    case DType::kInt4: return 4;
+    case DType::kInt16:
+    case DType::kUint16:
+    case DType::kFloat16:
+    case DType::kBfloat16: return 16;
+    case DType::kInt32:
+    case DType::kUint32:
+    case DType::kFloat32: return 32;
+    case DType::kInt64:
+    case DType::kUint64:
+    case DType::kFloat64: return 64;
+    default: return 8;
+  }
+}
+
+// Bytes that hold `count` packed elements.
+constexpr uint64_t ByteSize(DType type, uint64_t count) { return (count * BitWidth(type) + 7) / 8; }
+
+constexpr bool IsFloat(DType type) { return type >= DType::kFloat16; }
+
+constexpr bool IsSignedInteger(DType type) {
+  return type == DType::kInt4 || type == DType::kInt8 || type == DType::kInt16 || type == DType::kInt32 ||
+         type == DType::kInt64;
+}
+
+// In the order of the vendor's RoundMode.
+enum class Rounding : uint8_t { kNone, kNearestEven, kFloor, kCeil, kNearestAway, kTrunc, kOdd };
+
+// In the order of the vendor's CMPMODE.
+enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
+
+enum class Space : uint8_t { kGm, kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer };
+inline constexpr size_t kSpaceCount = 8;
+
+enum class Pipe : uint8_t { kScalar, kVector, kMatrix, kMte1, kMte2, kMte3, kFixpipe, kAll };
+inline constexpr size_t kPipeCount = 7;  // kAll is no pipe of its own.
+
+enum class CoreKind : uint8_t { kCube, kVector };
+
+// Which cores make up one block: a vector core, a cube core, or a cube core with one or two vector cores.
+enum class KernelType : uint8_t { kVector, kCube, kMix1To1, kMix1To2 };
+
+// A line of the user's source. Calls take one as a defaulted last argument, and pass it on to the calls they make.
+class Site {
+ public:
+  // Explicit, so that the braces of a parameter struct never match a Site.
+  constexpr explicit Site(const char* file = "", uint32_t line = 0) : file_(file), line_(line) {}
+
+  static constexpr Site Here(const char* file = __builtin_FILE(), uint32_t line = __builtin_LINE()) {
+    return Site(file, line);
+  }
+
+  constexpr const char* file() const { return file_; }
+  constexpr uint32_t line() const { return line_; }
+
+ private:
+  const char* file_;
+  uint32_t line_;
+};
+
+}  // namespace ascsim

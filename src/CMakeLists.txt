@@ -1,0 +1,33 @@
+# The runtime is one shared library, made of one object library per folder.
+
+add_library(ascsim_private INTERFACE)
+target_include_directories(ascsim_private INTERFACE . ../include ../include/ascendc)
+target_compile_definitions(ascsim_private INTERFACE ASCSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ascsim_private INTERFACE
+  Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::xxhash Threads::Threads
+  ${CMAKE_DL_LIBS})
+
+add_library(ascsim SHARED)
+add_library(ascsim::ascsim ALIAS ascsim)
+target_include_directories(ascsim INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc>)
+target_link_libraries(ascsim PRIVATE ascsim_private)
+target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+# Operators and the Python module are shared objects of their own.
+list(FILTER sources EXCLUDE REGEX "^(operators|python)/")
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)
+  if(NOT TARGET ${part})
+    add_library(${part} OBJECT)
+    target_link_libraries(${part} PRIVATE ascsim_private)
+    target_sources(ascsim PRIVATE $<TARGET_OBJECTS:${part}>)
+  endif()
+  target_sources(${part} PRIVATE ${source})
+  # Highway compiles a file once per target by including it again, which a merged translation unit cannot do.
+  if(source MATCHES "_simd\\.cpp$")
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  endif()
+endforeach()

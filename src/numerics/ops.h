@@ -1,0 +1,55 @@
+// The scalar definition of the vector unit's arithmetic. Values travel as their bits, zero-extended to 64.
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/evidence.h"
+#include "ascsim/kernel/types.h"
+#include "ascsim/numeric_model.h"
+
+namespace ascsim::num {
+
+// The control registers and chip parameters that a result can depend on.
+struct Rules {
+  const NumericModel* model = nullptr;  // Never null in a call.
+  bool saturate_floats = false;         // 16-bit float results: infinity becomes the largest value, and NaN zero.
+  bool saturate_integers = false;
+  bool clamp_casts = true;      // Off, a cast to an integer keeps the low bits.
+  uint16_t deq_scale = 0x3C00;  // The half that scales a cast from int32 to half.
+};
+
+enum class UnaryOp : uint8_t { kAbs, kRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNot };
+
+// The second operand of a shift is its distance, and that of kLeakyRelu its slope.
+enum class BinaryOp : uint8_t {
+  kAdd,
+  kSub,
+  kMul,
+  kDiv,
+  kMax,
+  kMin,
+  kAnd,
+  kOr,
+  kShiftLeft,
+  kShiftRight,
+  kShiftRightRounded,
+  kLeakyRelu
+};
+
+struct Conversion {
+  DType from;
+  DType to;
+  Rounding rounding;
+};
+
+// Callers check that the device has the operation for the type.
+uint64_t Apply(UnaryOp op, DType type, uint64_t x, const Rules& rules);
+uint64_t Apply(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rules);
+uint64_t Convert(Conversion conversion, uint64_t x, const Rules& rules);
+bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y);
+
+const Behaviour& BehaviourOf(UnaryOp op, DType type, const Rules& rules);
+const Behaviour& BehaviourOf(BinaryOp op, DType type, const Rules& rules);
+const Behaviour& BehaviourOf(Conversion conversion, const Rules& rules);
+
+}  // namespace ascsim::num
