@@ -1,0 +1,147 @@
+// Compiling Ascend C with the host's compiler.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ascsim/error.h"
+#include "ascsim/soc.h"
+
+namespace ascsim {
+
+struct EntryInfo;
+
+// How the host compiles. None of this changes the result of a correct kernel.
+struct CompileOptions {
+  // The defaults, overridden by ASCSIM_CXX and ASCSIM_CACHE_DIR.
+  static CompileOptions FromEnvironment();
+
+  std::string cxx;  // A path or a name on PATH. Empty is the first of g++, clang++ and c++.
+  std::filesystem::path cache_dir;
+  bool debug = false;  // No optimisation, and variables for the debugger.
+};
+
+// Source text that the compiler refused. The message holds its report, with the user's files and lines.
+class CompileError : public Error {
+ public:
+  using Error::Error;
+};
+
+// What to compile. Relative paths start in `tree` if that is set, in the built-in operator's folder if `builtin` is,
+// and otherwise in the working directory.
+struct Sources {
+  std::vector<std::filesystem::path> files;  // One translation unit each.
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<std::string> defines;         // NAME or NAME=VALUE.
+  std::string prelude;                      // Text that comes before each file.
+  std::string epilogue;                     // Text that comes after the first file.
+  std::map<std::string, std::string> tree;  // Contents by relative path, for sources that are held in memory.
+  std::string builtin;
+};
+
+// Sources that no longer depend on the user's folders: `tree` has every file of theirs that the compiler read.
+struct Snapshot {
+  Sources sources;
+  std::filesystem::path root;  // Where the tree was taken from. Empty for a built-in, or if it was never on disk.
+};
+
+// The same sources, read from a copy of their tree at `root`.
+Sources Rooted(const Sources& sources, const std::filesystem::path& root);
+
+struct BuildRequest {
+  Sources sources;
+  bool device_code = true;  // False for host code such as tiling, which must not see the device's macros.
+  Soc soc = FindSoc();
+  std::vector<std::string> flags;  // For the compiler and the linker, after our own.
+};
+
+// A loaded shared object. It stays loaded for the life of the process.
+class Image {
+ public:
+  // Compiles, unless the cache has the result or, for a built-in, the installation does. Any number of threads and
+  // processes may share a cache. Throws CompileError.
+  static Image Build(const BuildRequest& request, const CompileOptions& options = CompileOptions::FromEnvironment());
+
+  // Stores a built-in's image in the installation, where Build finds it with no compiler. Returns the file.
+  static std::filesystem::path Precompile(const BuildRequest& request,
+                                          const CompileOptions& options = CompileOptions::FromEnvironment());
+
+  // An `extern "C"` name, or null.
+  void* Symbol(const char* name) const;
+
+  const std::filesystem::path& file() const { return file_; }
+  bool compiled_now() const { return compiled_now_; }
+  const Snapshot& snapshot() const { return snapshot_; }
+
+  // The folder from which the snapshot's files were compiled. Diagnostics name files below it.
+  const std::filesystem::path& source_dir() const { return source_dir_; }
+
+ private:
+  void* handle_ = nullptr;
+  std::filesystem::path file_;
+  bool compiled_now_ = false;
+  Snapshot snapshot_;
+  std::filesystem::path source_dir_;
+};
+
+// Asks the compiler where named fields lie in the struct that one parameter of the entry receives.
+struct StructQuery {
+  size_t parameter = 0;
+  std::string type;                 // Empty is the parameter's own type, or else the kernel's registered tiling struct.
+  std::vector<std::string> fields;  // Such as "rows", "cube.M" or "axes[1].size".
+};
+
+struct KernelSpec {
+  Sources sources;    // The first file holds the entry.
+  std::string entry;  // A name, a macro or an instance such as "add<half, 2>". Empty is the only __global__ function.
+};
+
+// A compiled entry point. ascsim/kernel/entry.h describes what the compiler found out about it.
+class Kernel {
+ public:
+  static Kernel Build(const KernelSpec& spec, const Soc& soc = FindSoc(), const std::vector<StructQuery>& structs = {},
+                      const CompileOptions& options = CompileOptions::FromEnvironment());
+
+  // What Build asks of Image. Give it to Image::Precompile.
+  static BuildRequest Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs = {});
+
+  const EntryInfo& entry() const { return *entry_; }
+  const Image& image() const { return image_; }
+
+  // As the source text declares it for this key.
+  KernelType Type(uint64_t tiling_key) const;
+
+ private:
+  Image image_;
+  const EntryInfo* entry_ = nullptr;
+};
+
+// "vector", "cube", "mix-1-1" and "mix-1-2". Parsing also accepts the vendor's names, such as KERNEL_TYPE_AIV_ONLY.
+std::string_view Name(KernelType type);
+KernelType ParseKernelType(std::string_view name);
+
+// A host program with its kernels, or with -c an object file of one.
+struct ProgramRequest {
+  std::vector<std::string> arguments;  // As for a C++ compiler: sources, objects, -o, -I, -D, -l and so on.
+  Soc soc = FindSoc();
+  bool auto_sync = true;
+  std::optional<KernelType> kernel_type;  // Overrides what the source text declares.
+};
+
+// Returns the compiler's warnings. Throws CompileError.
+std::string BuildProgram(const ProgramRequest& request,
+                         const CompileOptions& options = CompileOptions::FromEnvironment());
+
+// Parts of the installation, or of the build tree, found from the loaded library.
+std::filesystem::path IncludeDir();
+std::filesystem::path BuiltinOperatorsDir();
+
+// The compiler that `options` selects, as a path. Throws Error if there is none.
+std::filesystem::path FindCompiler(const CompileOptions& options);
+
+}  // namespace ascsim

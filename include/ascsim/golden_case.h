@@ -1,0 +1,154 @@
+// Cases: what to run, and what came out.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ascsim/compile.h"
+#include "ascsim/launch.h"
+#include "ascsim/tensor.h"
+
+namespace ascsim {
+
+inline constexpr int kCaseFormatVersion = 1;
+
+struct CaseInput {
+  std::string name;
+  Tensor tensor;
+  std::string generator;  // The spelling that made it, if one did. A replay uses the tensor.
+};
+
+struct CaseOutput {
+  std::string name;
+  DType dtype = DType::kUint8;
+  Shape shape;
+  // The input whose memory this is, or empty for memory that starts unwritten. A pre-filled output is in place on an
+  // input of its own name.
+  std::string in_place;
+  std::vector<ByteRange> padding;  // Bytes whose content does not matter.
+};
+
+// Numbers are held as text until the compiled kernel tells their type, so that none is rounded twice.
+struct StructField {
+  std::string path;                 // Such as "rows", "cube.M" or "axes[1].size".
+  std::vector<std::string> values;  // One, or the first elements of an array.
+};
+
+// What one parameter of the entry receives.
+struct Argument {
+  enum class Kind : uint8_t {
+    kNull,
+    kTensor,      // `tensors` has its name. Two arguments may name one tensor.
+    kTensorList,  // `tensors` has the members, which the kernel reads through ListTensorDesc.
+    kScalar,      // `value`
+    kStruct,      // Tiling or another struct, by value or in GM, as the parameter requires.
+    kWorkspace,
+  };
+
+  static Argument OfTensor(std::string name);
+  static Argument OfList(std::vector<std::string> names);
+  static Argument OfScalar(std::string value);
+  static Argument OfBytes(std::vector<uint8_t> bytes);
+  static Argument OfWorkspace(uint64_t size, uint64_t offset = 0);
+
+  Kind kind = Kind::kNull;
+  std::vector<std::string> tensors;
+  std::string value;
+
+  // A struct is `bytes`, unless it has `fields`. A run fills in `bytes` from them, and for a scalar from `value`.
+  std::vector<uint8_t> bytes;
+  std::optional<std::vector<StructField>> fields;
+  std::string struct_type;  // See StructQuery::type.
+
+  uint64_t workspace_size = 0;    // In all, with the system's part. GetSysWorkSpacePtr returns the start.
+  uint64_t workspace_offset = 0;  // Where in it the parameter points.
+};
+
+// The operator call that a case was derived from.
+struct OperatorRecord {
+  std::string name;
+  std::map<std::string, std::string> attributes;  // As on the command line.
+};
+
+// One launch, with everything that decides its result.
+struct Case {
+  KernelSpec kernel;
+  std::string soc = std::string(kDefaultSoc);
+  std::optional<KernelType> kernel_type;  // Overrides what the source text declares.
+  uint32_t blocks = 1;
+  bool auto_sync = true;
+  uint64_t tiling_key = 0;
+  uint64_t seed = 0;
+  std::vector<CaseInput> inputs;
+  std::vector<CaseOutput> outputs;
+  std::vector<Argument> arguments;
+  std::string rule;                          // For outputs of a device. Empty lets the evidence decide.
+  std::map<std::string, Tensor> references;  // Higher-precision results, by output.
+  EvidenceRecord evidence;                   // What the set-up relies on, beyond the instructions that run.
+  std::optional<OperatorRecord> op;
+
+  // Null if there is none of that name.
+  const CaseInput* FindInput(std::string_view name) const;
+  const CaseOutput* FindOutput(std::string_view name) const;
+};
+
+// Who wrote the outputs.
+struct Origin {
+  bool device = false;
+  std::map<std::string, std::string> details;  // Such as the release of ascsim, or the chip and toolkit.
+};
+
+struct GoldenCase {
+  Case setup;  // Its kernel is a snapshot, and its structs and scalars have their bytes.
+  KernelType kernel_type = KernelType::kVector;  // As launched.
+  std::map<std::string, Tensor> outputs;
+  std::map<std::string, std::vector<ByteRange>> undefined;  // By output: bytes that a device need not reproduce.
+  EvidenceRecord evidence;
+  std::vector<Diagnostic> findings;  // A saved case names files relative to its sources.
+  bool reference_schedule = false;   // Whether the cores raced, so that only that schedule gives these outputs.
+  Origin origin;
+  std::filesystem::path source_root;  // Where the user keeps the sources, if known. It may have gone since.
+};
+
+struct CaseOptions {
+  // The defaults, overridden by the environment. Throws Error for a bad value.
+  static CaseOptions FromEnvironment();
+
+  CompileOptions compile;
+  RunOptions run;
+  uint64_t max_bytes = uint64_t{16} << 30;  // Of a case's tensors and workspace together: ASCSIM_MAX_BYTES.
+};
+
+// Throws Error if `bytes` is past the limit. `what` begins the message.
+void CheckSizeLimit(std::string_view what, uint64_t bytes, const CaseOptions& options);
+
+// Compiles and launches. Findings that let the kernel finish are in the result; a fatal one throws KernelFault.
+GoldenCase RunCase(const Case& setup, const CaseOptions& options = CaseOptions::FromEnvironment());
+
+// Reads a hand-written case file, with its inputs loaded or generated. `seed` overrides the file's.
+Case LoadCaseFile(const std::filesystem::path& file, const CaseOptions& options = CaseOptions::FromEnvironment(),
+                  std::optional<uint64_t> seed = std::nullopt);
+
+// Reads a case file, or the set-up of a golden case with its stored sources.
+Case LoadCase(const std::filesystem::path& file_or_folder, const CaseOptions& options = CaseOptions::FromEnvironment());
+
+bool IsGoldenCase(const std::filesystem::path& folder);
+
+// Throws Error for a newer format, and for any file that differs from its recorded hash.
+GoldenCase LoadGoldenCase(const std::filesystem::path& folder);
+
+// Throws Error unless `folder` is absent, empty or a golden case. Saving checks this too.
+void CheckCaseDestination(const std::filesystem::path& folder);
+
+// All or nothing: an earlier case stays whole until the new one takes its place.
+void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folder);
+
+// Covers the sources, the launch, the inputs and the outputs; not where the case lives, nor what wrote it.
+std::string CaseHash(const GoldenCase& golden);
+
+}  // namespace ascsim

@@ -1,0 +1,39 @@
+#include "settings.h"
+
+#include <cstdlib>
+#include <string>
+
+namespace ascsim::cli {
+namespace {
+
+constexpr char kSettingsGroup[] = "Settings";
+
+void AddSetting(CLI::App& command, const char* flag, const char* value, const char* variable, const std::string& help) {
+  const auto set = [variable](const std::string& text) { setenv(variable, text.c_str(), 1); };
+  command.add_option_function<std::string>(flag, set, help + " (" + variable + ")")
+      ->type_name(value)
+      ->group(kSettingsGroup);
+}
+
+void AddSwitch(CLI::App& command, const char* flag, const char* variable, const std::string& help) {
+  const auto set = [variable] { setenv(variable, "on", 1); };
+  command.add_flag_callback(flag, set, help + " (" + variable + "=on)")->group(kSettingsGroup);
+}
+
+}  // namespace
+
+void AddCompilerFlags(CLI::App& command) {
+  AddSetting(command, "--cxx", "PROGRAM", "ASCSIM_CXX", "The C++ compiler: g++ or clang++");
+}
+
+void AddRunFlags(CLI::App& command) {
+  AddCompilerFlags(command);
+  AddSetting(command, "--cache-dir", "DIR", "ASCSIM_CACHE_DIR", "Where compiled kernels are kept");
+  AddSwitch(command, "--debug", "ASCSIM_DEBUG", "Compile kernels for a debugger");
+  AddSetting(command, "--threads", "N", "ASCSIM_THREADS", "Cores that run at a time");
+  AddSetting(command, "--check", "on|off", "ASCSIM_CHECK", "Whether to look for faults in the kernel");
+  AddSetting(command, "--simd", "TARGET", "ASCSIM_SIMD", "The host's vector target, or 'scalar'");
+  AddSetting(command, "--max-bytes", "SIZE", "ASCSIM_MAX_BYTES", "The largest case, such as 64G; 16G by default");
+}
+
+}  // namespace ascsim::cli
