@@ -1,0 +1,120 @@
+// From a file's byte order, axis order and spelling of a type to a Tensor.
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/fail.h"
+#include "tensor/stored.h"
+
+namespace ascsim {
+namespace {
+
+Tensor FromFortranOrder(const Tensor& stored) {
+  const Shape& shape = stored.shape();
+  Tensor tensor(stored.dtype(), shape);
+  std::vector<uint64_t> strides(shape.size(), 1);
+  for (size_t axis = 1; axis < shape.size(); ++axis) strides[axis] = strides[axis - 1] * shape[axis - 1];
+  Shape index(shape.size());
+  uint64_t from = 0;
+  for (uint64_t to = 0, count = tensor.size(); to < count; ++to) {
+    tensor.SetBits(to, stored.Bits(from));
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      from += strides[axis];
+      if (++index[axis] < shape[axis]) break;
+      from -= strides[axis] * std::exchange(index[axis], 0);
+    }
+  }
+  return tensor;
+}
+
+Tensor InHostOrder(const StoredTensor& stored) {
+  Tensor tensor(stored.dtype, stored.shape, stored.bytes.data);
+  const size_t width = BitWidth(stored.dtype) / 8;
+  if (stored.big_endian || reinterpret_cast<uintptr_t>(tensor.data()) % width != 0) {
+    tensor = Tensor(stored.dtype, stored.shape);
+    std::memcpy(tensor.data(), stored.bytes.data.get(), stored.bytes.size);
+  }
+  if (stored.big_endian) {
+    for (uint64_t at = 0; at < stored.bytes.size; at += width)
+      std::reverse(tensor.data() + at, tensor.data() + at + width);
+  }
+  return stored.fortran_order && stored.shape.size() > 1 ? FromFortranOrder(tensor) : tensor;
+}
+
+// Dump tools widen bfloat16, because NumPy has no such type.
+Tensor NarrowToBfloat16(const Tensor& wide) {
+  Tensor tensor(DType::kBfloat16, wide.shape());
+  for (uint64_t i = 0, count = wide.size(); i < count; ++i) {
+    const uint64_t bits = wide.Bits(i);
+    if ((bits & 0xFFFF) != 0) {
+      Fail("it holds float32, not bfloat16: element {} has more bits than a widened bfloat16",
+           FormatIndex(wide.shape(), i));
+    }
+    tensor.SetBits(i, bits >> 16);
+  }
+  return tensor;
+}
+
+// ml_dtypes keeps an int4 in the low half of a byte; as int8 it is sign-extended.
+Tensor PackInt4(const Tensor& bytes, bool untyped) {
+  Tensor tensor(DType::kInt4, bytes.shape());
+  for (uint64_t i = 0, count = bytes.size(); i < count; ++i) {
+    const auto value = static_cast<int8_t>(bytes.data()[i]);
+    if (value < -8 || value > (untyped ? 15 : 7)) {
+      Fail("element {} is {}, which is no int4; if the file packs two in a byte, give the unpacked shape",
+           FormatIndex(bytes.shape(), i), value);
+    }
+    tensor.SetBits(i, bytes.data()[i]);
+  }
+  return tensor;
+}
+
+// Frameworks without int4 hand it over packed in bytes or in int32.
+bool HoldsPackedInt4(const Tensor& tensor, const TensorHint& hint) {
+  const DType type = tensor.dtype();
+  if (!hint.shape || (type != DType::kUint8 && type != DType::kInt8 && type != DType::kInt32)) return false;
+  const uint64_t count = StoredCount(DType::kInt4, *hint.shape, hint.layout);
+  return tensor.byte_size() == ByteSize(DType::kInt4, count) && (count > 1 || type == DType::kUint8);
+}
+
+}  // namespace
+
+void CheckStoredSize(const StoredTensor& stored) {
+  const uint64_t needed = ByteSize(stored.dtype, ElementCount(stored.shape));
+  if (stored.bytes.size == needed) return;
+  Fail("it is {}: its header promises {} {}, which is {} bytes, but it holds {}",
+       stored.bytes.size < needed ? "truncated" : "too long", stored.untyped ? "untyped" : Name(stored.dtype),
+       FormatShape(stored.shape), needed, stored.bytes.size);
+}
+
+Tensor ViewAs(const Tensor& tensor, DType dtype, Shape shape) {
+  const auto owner = std::make_shared<Tensor>(tensor);
+  return {dtype, std::move(shape), {owner, owner->data()}};
+}
+
+Tensor Decode(const StoredTensor& stored, const TensorHint& hint) {
+  const DType held = stored.dtype;
+  if (stored.untyped && !hint.dtype) {
+    Fail("it holds untyped {}-byte elements; name their dtype, such as {}", BitWidth(held) / 8,
+         held == DType::kUint16 ? "bfloat16" : "int4");
+  }
+  const DType wanted = hint.dtype.value_or(held);
+  Tensor tensor = InHostOrder(stored);
+  if (wanted == held) return tensor;
+  const bool same_bits =
+      stored.untyped || (wanted == DType::kBfloat16 && (held == DType::kInt16 || held == DType::kUint16));
+  if (same_bits && BitWidth(wanted) == BitWidth(held)) return ViewAs(tensor, wanted, tensor.shape());
+  if (wanted == DType::kBfloat16 && held == DType::kFloat32) return NarrowToBfloat16(tensor);
+  if (wanted == DType::kInt4 && hint.shape && HoldsPackedInt4(tensor, hint)) {
+    const auto count = static_cast<int64_t>(StoredCount(wanted, *hint.shape, hint.layout));
+    return ViewAs(tensor, wanted, hint.layout == Layout() ? *hint.shape : Shape{count});
+  }
+  if (wanted == DType::kInt4 && (held == DType::kInt8 || (stored.untyped && held == DType::kUint8))) {
+    return PackInt4(tensor, stored.untyped);
+  }
+  Fail("it holds {}, not {}",
+       stored.untyped ? fmt::format("untyped {}-byte elements", BitWidth(held) / 8) : std::string(Name(held)),
+       Name(wanted));
+}
+
+}  // namespace ascsim

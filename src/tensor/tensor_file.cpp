@@ -1,0 +1,123 @@
+// Choosing a file's format, and holding it against what the caller knows.
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "base/fail.h"
+#include "tensor/stored.h"
+
+namespace ascsim {
+namespace {
+
+std::string LowerExtension(const std::filesystem::path& file) {
+  std::string extension = file.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
+}
+
+struct Signature {
+  std::string_view start;
+  std::string_view extension;  // Under which this start is right.
+  std::string_view advice;
+};
+
+constexpr std::array<Signature, 4> kSignatures = {{
+    {"\x93NUMPY", ".npy", "it is an .npy file under another name; rename it"},
+    {"PK\x03\x04", ".npz", "it is a ZIP archive, such as an .npz or .pt file, under another name; rename it"},
+    {"version https://git-lfs", "(none)", "it is a Git LFS pointer, not the data; run 'git lfs pull'"},
+    {"$Version=", "(none)", "it is an ATB dump, which starts with lines of text; keep only what follows its $End line"},
+}};
+
+void RefuseMislabelled(std::string_view bytes, std::string_view extension) {
+  for (const Signature& signature : kSignatures) {
+    if (bytes.starts_with(signature.start) && extension != signature.extension) Fail("{}", signature.advice);
+  }
+}
+
+// `held` and `needed` count bytes.
+void CheckRoom(uint64_t held, DType dtype, const Shape& shape, const Layout& layout) {
+  const uint64_t count = StoredCount(dtype, shape, layout);
+  const uint64_t needed = ByteSize(dtype, count);
+  if (held == needed || (held > needed && layout.padded_tail)) return;
+  const bool scaled =
+      held != 0 && (held == 2 * needed || held == 4 * needed || 2 * held == needed || 4 * held == needed);
+  Fail("it holds {} bytes, but {} {}{} takes {}; {}", held, Name(dtype), FormatShape(shape),
+       count == ElementCount(shape) ? "" : " with its padding", needed,
+       scaled          ? "its dtype or shape may be another"
+       : held < needed ? "it is truncated, or its dtype or shape is another"
+                       : "it is too long: it is padded, or its dtype or shape is another");
+}
+
+Tensor LoadRaw(const SharedBytes& bytes, const TensorHint& hint) {
+  // Raw elements can start with anything, so a file of the right size is believed.
+  const bool fits = hint.dtype && hint.shape &&
+                    bytes.size == ByteSize(*hint.dtype, StoredCount(*hint.dtype, *hint.shape, hint.layout));
+  if (!fits) RefuseMislabelled(bytes.view(), ".bin");
+  if (!hint.dtype) Fail("a raw file does not say what it holds; give its dtype and shape");
+  const uint64_t count = bytes.size * 8 / BitWidth(*hint.dtype);
+  if (hint.shape) {
+    CheckRoom(bytes.size, *hint.dtype, *hint.shape, hint.layout);
+  } else if (ByteSize(*hint.dtype, count) != bytes.size) {
+    Fail("its {} bytes are no whole number of {} elements; it is truncated, or its dtype is another", bytes.size,
+         Name(*hint.dtype));
+  }
+  const Tensor flat(*hint.dtype, {static_cast<int64_t>(count)}, bytes.data);
+  return hint.shape ? Unpad(flat, *hint.shape, hint.layout) : flat;
+}
+
+Tensor LoadDescribed(const StoredTensor& stored, const TensorHint& hint) {
+  Tensor tensor = Decode(stored, hint);
+  if (!hint.shape) return tensor;
+  if (hint.layout == Layout()) {
+    if (tensor.shape() == *hint.shape) return tensor;
+    Fail("its shape is {}, not {}", FormatShape(tensor.shape()), FormatShape(*hint.shape));
+  }
+  CheckRoom(tensor.byte_size(), tensor.dtype(), *hint.shape, hint.layout);
+  return Unpad(tensor, *hint.shape, hint.layout);
+}
+
+Tensor LoadByExtension(const SharedBytes& bytes, const std::string& extension, const TensorHint& hint) {
+  if (!hint.shape && hint.layout != Layout()) Fail("a padded or blocked file needs the shape of the tensor in it");
+  if (extension == ".pt" || extension == ".pth") {
+    Fail(
+        "only PyTorch can read its pickles; load it with torch.load and give the tensor to the ascsim Python package, "
+        "or save it as .npy or .safetensors");
+  }
+  if (extension == ".txt" || extension == ".csv" || extension == ".json") {
+    Fail("text does not keep every bit of a number; save the tensor as .bin or .npy");
+  }
+  if (extension != ".npy") return LoadRaw(bytes, hint);
+  RefuseMislabelled(bytes.view(), extension);
+  return LoadDescribed(ParseNpy(bytes), hint);
+}
+
+Tensor WidenInt4(const Tensor& packed) {
+  Tensor wide(DType::kInt8, packed.shape());
+  for (uint64_t i = 0, count = packed.size(); i < count; ++i) wide.data()[i] = (packed.Bits(i) ^ 8) - 8;
+  return wide;
+}
+
+}  // namespace
+
+Tensor LoadTensor(const std::filesystem::path& file, const TensorHint& hint) {
+  const SharedBytes bytes = MapFile(file);
+  try {
+    Tensor tensor = LoadByExtension(bytes, LowerExtension(file), hint);
+    // The spare half of the last byte is cleared, so that equal tensors have equal bytes.
+    if (tensor.dtype() == DType::kInt4 && tensor.size() % 2 != 0) tensor.SetBits(tensor.size(), 0);
+    return tensor;
+  } catch (const Error& error) {
+    Fail("{}: {}", file.string(), error.what());
+  }
+}
+
+void SaveTensor(const std::filesystem::path& file, const Tensor& tensor) {
+  const std::string extension = LowerExtension(file);
+  const bool npy = extension == ".npy";
+  if (!npy && extension != ".bin") Fail("cannot write {}: tensors are saved as .npy or .bin", file.string());
+  const Tensor saved = npy && tensor.dtype() == DType::kInt4 ? WidenInt4(tensor) : tensor;
+  WriteFileParts(file, {npy ? NpyHeader(saved.dtype(), saved.shape()) : "",
+                        {reinterpret_cast<const char*>(saved.data()), saved.byte_size()}});
+}
+
+}  // namespace ascsim
