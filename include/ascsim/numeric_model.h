@@ -1,8 +1,41 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <memory>
+
 namespace ascsim {
 
+// The result of a half operation for every operand, indexed by the operand's bits, in Inf/NaN mode.
+using HalfTable = std::array<uint16_t, 65536>;
+
 // The parameters of a chip's arithmetic that its documents leave open. A fitted profile can override them.
-struct NumericModel {};
+struct NumericModel {
+  // The bits of every NaN result.
+  uint16_t half_nan = 0x7FFF;
+  uint16_t bfloat16_nan = 0x7FFF;
+  uint32_t float_nan = 0x7FFFFFFF;
+
+  // Subnormal operands and rounded results of arithmetic and casts become a zero of their sign.
+  bool flush_half_subnormals = false;
+  bool flush_float_subnormals = false;  // And bfloat16, which has the same range.
+
+  // A cast of a value past the last binade gives infinity even where the rounding points towards zero.
+  bool casts_overflow_to_infinity = false;
+
+  // A cast from float to float that rounds a negative value to zero gives -0.
+  bool integral_zero_keeps_sign = false;
+
+  // Multiply-add instructions round once, where by default they round the product too.
+  bool fused_half_multiply_add = false;
+  bool fused_float_multiply_add = false;
+
+  // Each replaces the default definition where it is set.
+  std::shared_ptr<const HalfTable> half_exp;
+  std::shared_ptr<const HalfTable> half_ln;
+  std::shared_ptr<const HalfTable> half_sqrt;
+  std::shared_ptr<const HalfTable> half_rsqrt;
+  std::shared_ptr<const HalfTable> half_reciprocal;
+};
 
 }  // namespace ascsim

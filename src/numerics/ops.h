@@ -36,6 +36,8 @@ enum class BinaryOp : uint8_t {
   kLeakyRelu
 };
 
+// Between a float type and itself, any rounding but kNone rounds to an integral value. From int32 to half, the value is
+// scaled by Rules::deq_scale and always rounds to nearest even.
 struct Conversion {
   DType from;
   DType to;
@@ -48,8 +50,17 @@ uint64_t Apply(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rul
 uint64_t Convert(Conversion conversion, uint64_t x, const Rules& rules);
 bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y);
 
+// x * y + z. The factors are of type `source`; z and the result are of type `result`, which is the same or, for half
+// factors, float.
+uint64_t MultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, uint64_t z, const Rules& rules);
+
+// Plain conversions, free of any chip's rules. Integers clamp, NaN gives the integer 0, and an int64 may round.
+double ToDouble(DType type, uint64_t bits);
+uint64_t FromDouble(DType type, double value, Rounding rounding = Rounding::kNearestEven);
+
 const Behaviour& BehaviourOf(UnaryOp op, DType type, const Rules& rules);
 const Behaviour& BehaviourOf(BinaryOp op, DType type, const Rules& rules);
 const Behaviour& BehaviourOf(Conversion conversion, const Rules& rules);
+const Behaviour& BehaviourOfMultiplyAdd(DType source, DType result);
 
 }  // namespace ascsim::num

@@ -16,6 +16,12 @@ void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t
 void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules);
 void FillSpan(DType type, void* dst, uint64_t value, size_t count);
 
+// dst[i] = MultiplyAdd(x[i], y[i], z[i]).
+void MultiplyAddSpan(DType source, DType result, void* dst, const void* x, const void* y, const void* z, size_t count,
+                     const Rules& rules);
+void MultiplyAddScalarSpan(DType source, DType result, void* dst, const void* x, uint64_t y, const void* z,
+                           size_t count, const Rules& rules);
+
 // Element i is bit i % 8 of byte i / 8, and `count` is a multiple of 8.
 void CompareSpan(Comparison comparison, DType type, void* bits, const void* x, const void* y, size_t count);
 void CompareScalarSpan(Comparison comparison, DType type, void* bits, const void* x, uint64_t y, size_t count);

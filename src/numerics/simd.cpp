@@ -1,0 +1,87 @@
+#include "ascsim/simd.h"
+
+#include "numerics/simd_targets.h"
+
+#include <hwy/targets.h>
+#include <strings.h>
+
+#include <cstdlib>
+#include <map>
+#include <mutex>
+
+#include "base/fail.h"
+#include "numerics/kernels.h"
+
+namespace ascsim {
+namespace {
+
+constexpr int64_t kNoSimd = 0;
+
+// Guards the choice of target, which Highway keeps in a global of its own.
+std::mutex target_mutex;
+std::atomic<int64_t> active_target = kNoSimd;
+
+const std::vector<int64_t>& RunnableTargets() {
+  static const std::vector<int64_t> targets = [] {
+    std::vector<int64_t> found;
+    found.push_back(kNoSimd);
+    return found;
+  }();
+  return targets;
+}
+
+const char* NameOfTarget(int64_t target) {
+  if (target == HWY_EMU128) return "EMU128";  // Highway's spelling differs between releases.
+  return target == kNoSimd ? "scalar" : hwy::TargetName(target);
+}
+
+int64_t FindTarget(const std::string& name, std::string_view origin) {
+  for (const int64_t target : RunnableTargets()) {
+    if (strcasecmp(name.c_str(), NameOfTarget(target)) == 0) return target;
+  }
+  Fail("{} '{}' is not available on this host; choose one of {}", origin, name, fmt::join(SimdTargets(), ", "));
+}
+
+void Activate(int64_t target) {
+  // Never freed: another thread may still be running the loops of an earlier choice, even at exit.
+  static auto* const built = new std::map<int64_t, num::Kernels>;
+  const auto entry = built->try_emplace(target).first;
+  active_target = target;
+  num::active_kernels = &entry->second;
+}
+
+}  // namespace
+
+std::atomic<const num::Kernels*> num::active_kernels = nullptr;
+
+const num::Kernels& num::ChooseKernels() {
+  const std::lock_guard lock(target_mutex);
+  if (active_kernels == nullptr) {
+    const char* name = std::getenv("ASCSIM_SIMD");
+    Activate(name != nullptr && *name != '\0' ? FindTarget(name, "ASCSIM_SIMD target") : RunnableTargets().front());
+  }
+  return *active_kernels;
+}
+
+bool num::SimdEnabled() {
+  ActiveKernels();
+  return active_target != kNoSimd;
+}
+
+std::vector<std::string> SimdTargets() {
+  std::vector<std::string> names;
+  for (const int64_t target : RunnableTargets()) names.emplace_back(NameOfTarget(target));
+  return names;
+}
+
+std::string SimdTarget() {
+  num::ActiveKernels();
+  return NameOfTarget(active_target);
+}
+
+void SetSimdTarget(std::string_view name) {
+  const std::lock_guard lock(target_mutex);
+  Activate(FindTarget(std::string(name), "SIMD target"));
+}
+
+}  // namespace ascsim
