@@ -1,0 +1,93 @@
+// What every context of an operator's host code shares: one call's tensors and attributes.
+//
+// There are two ways to count inputs. A plain index runs over the tensors that are present, so that a list takes
+// several and an absent optional input takes none. The Required, Optional and Dynamic calls take the position in the
+// operator's definition. Either gives null where there is no tensor.
+#pragma once
+
+#include "exe_graph/runtime/runtime_attrs.h"
+#include "exe_graph/runtime/tensor.h"
+
+namespace gert {
+
+// The tensors that one declared input or output stands for.
+class AnchorInstanceInfo {
+ public:
+  AnchorInstanceInfo(size_t start, size_t count) : start_(start), count_(count) {}
+  size_t GetInstanceStart() const { return start_; }
+  size_t GetInstanceNum() const { return count_; }
+
+ private:
+  size_t start_;
+  size_t count_;
+};
+
+}  // namespace gert
+
+namespace ascsim::op {
+
+// All inputs, or all outputs, of one call.
+struct TensorTable {
+  gert::Tensor* At(size_t index);
+  gert::Tensor* At(size_t declared, size_t member);
+  const gert::AnchorInstanceInfo* Anchor(size_t declared) const;
+
+  std::vector<gert::Tensor> tensors;
+  std::vector<gert::AnchorInstanceInfo> anchors;
+};
+
+}  // namespace ascsim::op
+
+namespace gert {
+
+class ComputeNodeInfo {
+ public:
+  const char* GetNodeType() const { return type.c_str(); }
+  const char* GetNodeName() const { return type.c_str(); }
+  size_t GetIrInputsNum() const { return inputs.anchors.size(); }
+  size_t GetIrOutputsNum() const { return outputs.anchors.size(); }
+  size_t GetInputsNum() const { return inputs.tensors.size(); }
+  size_t GetOutputsNum() const { return outputs.tensors.size(); }
+  const AnchorInstanceInfo* GetInputInstanceInfo(size_t declared) const { return inputs.Anchor(declared); }
+  const AnchorInstanceInfo* GetOutputInstanceInfo(size_t declared) const { return outputs.Anchor(declared); }
+  const RuntimeAttrs* GetAttrs() const { return &attributes; }
+
+  std::string type;
+  ascsim::op::TensorTable inputs;
+  ascsim::op::TensorTable outputs;
+  RuntimeAttrs attributes;
+};
+
+class ExtendedKernelContext {
+ public:
+  explicit ExtendedKernelContext(ComputeNodeInfo& node) : node_(&node) {}
+
+  const ComputeNodeInfo* GetComputeNodeInfo() const { return node_; }
+  const char* GetNodeType() const { return node_->GetNodeType(); }
+  const char* GetNodeName() const { return node_->GetNodeName(); }
+  const RuntimeAttrs* GetAttrs() const { return node_->GetAttrs(); }
+  size_t GetComputeNodeInputNum() const { return node_->GetInputsNum(); }
+  size_t GetComputeNodeOutputNum() const { return node_->GetOutputsNum(); }
+  const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t declared) const { return node_->inputs.Anchor(declared); }
+  const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t declared) const { return node_->outputs.Anchor(declared); }
+
+  const CompileTimeTensorDesc* GetInputDesc(size_t index) const { return GetInputTensor(index); }
+  const CompileTimeTensorDesc* GetRequiredInputDesc(size_t declared) const { return GetDynamicInputDesc(declared, 0); }
+  const CompileTimeTensorDesc* GetOptionalInputDesc(size_t declared) const { return GetDynamicInputDesc(declared, 0); }
+  const CompileTimeTensorDesc* GetDynamicInputDesc(size_t declared, size_t member) const {
+    return GetDynamicInputTensor(declared, member);
+  }
+  const CompileTimeTensorDesc* GetOutputDesc(size_t index) const { return node_->outputs.At(index); }
+
+  const Tensor* GetInputTensor(size_t index) const { return node_->inputs.At(index); }
+  const Tensor* GetRequiredInputTensor(size_t declared) const { return GetDynamicInputTensor(declared, 0); }
+  const Tensor* GetOptionalInputTensor(size_t declared) const { return GetDynamicInputTensor(declared, 0); }
+  const Tensor* GetDynamicInputTensor(size_t declared, size_t member) const {
+    return node_->inputs.At(declared, member);
+  }
+
+ protected:
+  ComputeNodeInfo* node_;
+};
+
+}  // namespace gert

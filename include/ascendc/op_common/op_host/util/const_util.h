@@ -1,0 +1,1 @@
+#include "util/const_util.h"

@@ -1,0 +1,1 @@
+#include "op_host/infershape_util.h"

@@ -1,0 +1,1 @@
+#include "util/platform_util.h"

@@ -1,0 +1,1 @@
+#include "util/shape_util.h"

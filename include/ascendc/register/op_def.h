@@ -1,0 +1,197 @@
+// An operator's definition: its inputs, outputs, attributes and chips. The classes only collect plain data.
+#pragma once
+
+#include <list>
+
+#include "graph/tensor.h"
+#include "register/op_functions.h"
+
+namespace ops {
+
+enum Option { IGNORE = 0, OPTIONAL = 1, REQUIRED = 2, DYNAMIC = 3, VIRTUAL = 4 };
+enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE, INVALID_TYPE };
+enum class DependScope : uint32_t { ALL, TILING, INVALID_SCOPE };
+enum class FormatCheckOption : uint32_t { DEFAULT, STRICT, MAX };
+enum class ScalarType : uint32_t { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+
+struct ScalarVar {
+  template <typename Number>
+  ScalarVar(ScalarType type, Number number) : scalar_type(type), value(static_cast<long double>(number)) {}
+
+  ScalarType scalar_type;
+  long double value;  // Holds every 64-bit integer and every double.
+};
+
+}  // namespace ops
+
+namespace ascsim::op {
+
+struct ParameterDef {
+  std::string name;
+  ops::Option option = ops::REQUIRED;
+  std::vector<ge::DataType> types;
+  std::vector<ge::Format> formats;
+  // A free list combines with every entry of the other parameters; otherwise entry i goes with their entry i.
+  bool free_types = false;
+  bool free_formats = false;
+  std::string follows;
+  ops::FollowType follow_type = ops::FollowType::ALL;
+  bool read_by_host = false;
+  bool scalar = false;
+  bool scalar_list = false;
+  bool shape_from_kernel = false;
+  std::vector<ops::ScalarVar> initial_values;  // One for all types, or one per entry of `types`.
+};
+
+struct AttributeDef {
+  enum class Kind : uint8_t { kInt, kFloat, kBool, kString, kListInt, kListFloat, kListBool, kListListInt };
+
+  std::string name;
+  bool required = true;
+  Kind kind = Kind::kInt;
+  // The default value: one row of numbers, or one row per inner list; or `text`.
+  std::vector<std::vector<long double>> rows;
+  std::string text;
+};
+
+}  // namespace ascsim::op
+
+namespace ops {
+
+class OpParamDef {
+ public:
+  explicit OpParamDef(const char* name) { def.name = name; }
+
+  OpParamDef& ParamType(Option option);
+  OpParamDef& DataType(const std::vector<ge::DataType>& types);
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& types);
+  OpParamDef& Format(const std::vector<ge::Format>& formats);
+  OpParamDef& FormatList(const std::vector<ge::Format>& formats);
+  OpParamDef& Follow(const char* input, FollowType type = FollowType::ALL);
+  OpParamDef& ValueDepend(Option option, DependScope scope = DependScope::ALL);
+  OpParamDef& Scalar();
+  OpParamDef& ScalarList();
+  OpParamDef& OutputShapeDependOnCompute();
+  OpParamDef& InitValue(uint64_t value);
+  OpParamDef& InitValue(const ScalarVar& value);
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values);
+
+  // These concern the framework that calls the operator, or the packaging of its binaries.
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>&) { return *this; }
+  OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>&) { return *this; }
+  OpParamDef& FormatForBinQuery(const std::vector<ge::Format>&) { return *this; }
+  OpParamDef& AutoContiguous() { return *this; }
+  OpParamDef& IgnoreContiguous() { return *this; }
+  OpParamDef& To(ge::DataType) { return *this; }
+  OpParamDef& To(const char*) { return *this; }
+  OpParamDef& Version(uint32_t) { return *this; }
+  OpParamDef& Comment(const char*) { return *this; }
+
+  ascsim::op::ParameterDef def;
+};
+
+class OpAttrDef {
+ public:
+  explicit OpAttrDef(const char* name) { def.name = name; }
+
+  OpAttrDef& AttrType(Option option);
+  OpAttrDef& Int(int64_t value = 0);
+  OpAttrDef& Float(float value = 0);
+  OpAttrDef& Bool(bool value = false);
+  OpAttrDef& String(const char* value = "");
+  OpAttrDef& ListInt(const std::vector<int64_t>& values = {});
+  OpAttrDef& ListFloat(const std::vector<float>& values = {});
+  OpAttrDef& ListBool(const std::vector<bool>& values = {});
+  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values = {});
+  OpAttrDef& Version(uint32_t) { return *this; }
+  OpAttrDef& Comment(const char*) { return *this; }
+
+  ascsim::op::AttributeDef def;
+};
+
+}  // namespace ops
+
+namespace ascsim::op {
+
+// Lists, because a definition may keep the references that Input() and Output() return.
+class ParameterLists {
+ public:
+  ops::OpParamDef& Input(const char* name);
+  ops::OpParamDef& Output(const char* name);
+
+  std::list<ops::OpParamDef> declared_inputs;
+  std::list<ops::OpParamDef> declared_outputs;
+};
+
+}  // namespace ascsim::op
+
+namespace ops {
+
+// What differs on one chip. Its inputs and outputs replace those of the same name.
+class OpAICoreConfig : public ascsim::op::ParameterLists {
+ public:
+  OpAICoreConfig() = default;
+  explicit OpAICoreConfig(const char* /*chip*/) {}
+
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value);
+
+  // These steer the graph compiler.
+  OpAICoreConfig& DynamicCompileStaticFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicFormatFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicRankSupportFlag(bool) { return *this; }
+  OpAICoreConfig& DynamicShapeSupportFlag(bool) { return *this; }
+  OpAICoreConfig& NeedCheckSupportFlag(bool) { return *this; }
+  OpAICoreConfig& PrecisionReduceFlag(bool) { return *this; }
+
+  std::string chip;
+  std::string kernel_file;  // Without its extension.
+  std::string kernel_entry;
+};
+
+class OpAICoreDef {
+ public:
+  using GraphCallback = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+  OpAICoreDef& SetTiling(ascsim::op::TilingFunction function);
+  OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {});
+  OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launch);
+
+  OpAICoreDef& SetCheckSupport(GraphCallback) { return *this; }
+  OpAICoreDef& SetOpSelectFormat(GraphCallback) { return *this; }
+  OpAICoreDef& SetOpSupportInfo(GraphCallback) { return *this; }
+  OpAICoreDef& SetOpSpecInfo(GraphCallback) { return *this; }
+
+  ascsim::op::TilingFunction tiling = nullptr;
+  std::vector<OpAICoreConfig> configs;
+  bool launches_for_empty_outputs = false;
+};
+
+class OpDef : public ascsim::op::ParameterLists {
+ public:
+  explicit OpDef(const char* type);
+  OpDef(const OpDef& other);
+  ~OpDef();
+
+  OpAttrDef& Attr(const char* name);
+  OpAICoreDef& AICore() { return ai_core; }
+  OpDef& SetInferShape(ascsim::op::InferShapeFunction function);
+  OpDef& SetInferDataType(ascsim::op::InferTypeFunction function);
+
+  OpDef& SetInferShapeRange(ge::graphStatus (*)(gert::InferShapeRangeContext*)) { return *this; }
+  OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
+  OpDef& EnableFallBack() { return *this; }
+
+  std::string operator_type;
+  std::list<OpAttrDef> declared_attributes;
+  OpAICoreDef ai_core;
+};
+
+}  // namespace ops
+
+namespace ascsim::op {
+
+// The definition is built later, so that it can use constants of its own source file and a fault in it is caught.
+bool RegisterDefinition(ops::OpDef (*define)());
+bool RegisterChip(const char* operator_type, const char* chip, ops::OpAICoreConfig (*define)());
+
+}  // namespace ascsim::op

@@ -1,0 +1,5 @@
+// Everything that tiling code can call: the platform, tiling classes, and the tiling of composite calls.
+#pragma once
+
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"

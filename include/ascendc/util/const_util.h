@@ -1,0 +1,25 @@
+// Reading the values of an int32 or int64 input in host code.
+#pragma once
+
+#include "log/log.h"
+
+namespace Ops::Base {
+
+template <typename T>
+void GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
+  values.SetDimNum(0);
+  for (int64_t i = 0; i < tensor->GetShapeSize(); ++i) values.AppendDim(tensor->GetData<T>()[i]);
+}
+
+// False if the input is absent, or of another type.
+bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input, gert::Shape& values);
+
+template <typename T>
+bool GetConstInt(const gert::ExtendedKernelContext* context, int64_t input, T& value) {
+  gert::Shape values;
+  if (!GetConstIntToShape(context, input, values) || values.IsScalar()) return false;
+  value = static_cast<T>(values[0]);
+  return true;
+}
+
+}  // namespace Ops::Base

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <cstring>
+#include <iterator>
+
+#include "exe_graph/runtime/infer_shape_context.h"
+#include "exe_graph/runtime/tiling_context.h"
+
+namespace ascsim::op {
+
+gert::Tensor* TensorTable::At(size_t index) { return index < tensors.size() ? &tensors[index] : nullptr; }
+
+gert::Tensor* TensorTable::At(size_t declared, size_t member) {
+  const gert::AnchorInstanceInfo* anchor = Anchor(declared);
+  return anchor != nullptr && member < anchor->GetInstanceNum() ? At(anchor->GetInstanceStart() + member) : nullptr;
+}
+
+const gert::AnchorInstanceInfo* TensorTable::Anchor(size_t declared) const {
+  return declared < anchors.size() ? &anchors[declared] : nullptr;
+}
+
+}  // namespace ascsim::op
+
+namespace gert {
+namespace {
+
+Shape* OriginShapeOf(Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape().MutableOriginShape() : nullptr; }
+const StorageShape* ShapesOf(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape() : nullptr; }
+ge::DataType TypeOf(const Tensor* tensor) { return tensor != nullptr ? tensor->GetDataType() : ge::DT_UNDEFINED; }
+
+}  // namespace
+
+void Shape::SetDim(size_t axis, int64_t size) {
+  if (axis >= kMaxDimNum) return;
+  dims_[axis] = size;
+  rank_ = std::max(rank_, axis + 1);
+}
+
+Shape& Shape::AppendDim(int64_t size) {
+  SetDim(rank_, size);
+  return *this;
+}
+
+int64_t Shape::GetShapeSize() const {
+  int64_t count = 1;
+  for (size_t axis = 0; axis < rank_; ++axis) {
+    if (axis == kMaxDimNum || __builtin_mul_overflow(count, dims_[axis], &count)) return kInvalidDimValue;
+  }
+  return count;
+}
+
+bool Shape::operator==(const Shape& other) const {
+  return rank_ == other.rank_ && std::equal(dims_, dims_ + std::min(rank_, kMaxDimNum), other.dims_);
+}
+
+const void* RuntimeAttrs::At(size_t index) const { return index < values_.size() ? values_[index] : nullptr; }
+
+const Shape* InferShapeContext::GetInputShape(size_t index) const { return OriginShapeOf(node_->inputs.At(index)); }
+
+const Shape* InferShapeContext::GetDynamicInputShape(size_t declared, size_t member) const {
+  return OriginShapeOf(node_->inputs.At(declared, member));
+}
+
+Shape* InferShapeContext::GetOutputShape(size_t index) { return OriginShapeOf(node_->outputs.At(index)); }
+
+ge::DataType InferDataTypeContext::GetInputDataType(size_t index) const { return TypeOf(GetInputTensor(index)); }
+
+ge::DataType InferDataTypeContext::GetDynamicInputDataType(size_t declared, size_t member) const {
+  return TypeOf(GetDynamicInputTensor(declared, member));
+}
+
+ge::DataType InferDataTypeContext::GetOutputDataType(size_t index) const { return TypeOf(node_->outputs.At(index)); }
+
+ge::graphStatus InferDataTypeContext::SetOutputDataType(size_t index, ge::DataType type) {
+  Tensor* output = node_->outputs.At(index);
+  if (output == nullptr) return ge::GRAPH_FAILED;
+  output->SetDataType(type);
+  return ge::GRAPH_SUCCESS;
+}
+
+ge::graphStatus TilingData::AppendBytes(const void* bytes, size_t count) {
+  if (size_ > capacity_ || count > capacity_ - size_) return ge::GRAPH_FAILED;
+  std::copy_n(static_cast<const uint8_t*>(bytes), count, static_cast<uint8_t*>(data_) + size_);
+  size_ += count;
+  return ge::GRAPH_SUCCESS;
+}
+
+const StorageShape* TilingContext::GetInputShape(size_t index) const { return ShapesOf(GetInputTensor(index)); }
+
+const StorageShape* TilingContext::GetDynamicInputShape(size_t declared, size_t member) const {
+  return ShapesOf(GetDynamicInputTensor(declared, member));
+}
+
+const StorageShape* TilingContext::GetOutputShape(size_t index) const { return ShapesOf(node_->outputs.At(index)); }
+
+size_t* TilingContext::GetWorkspaceSizes(size_t count) {
+  if (count > std::size(state_->workspace_bytes)) return nullptr;
+  state_->workspace_count = count;
+  return state_->workspace_bytes;
+}
+
+}  // namespace gert

@@ -1,0 +1,117 @@
+#include <list>
+#include <mutex>
+
+#include "ascsim/error.h"
+#include "host/op/host_call.h"
+
+namespace {
+
+using ascsim::Space;
+
+bool IsAtlasA2(const ascsim::Soc& soc) { return soc.architecture == ascsim::kArchitectureA2; }
+
+}  // namespace
+
+namespace fe {
+
+uint32_t PlatFormInfos::GetCoreNum() const { return soc_->vector_cores; }
+
+uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
+  return type == "VectorCore" ? soc_->vector_cores : soc_->cube_cores;
+}
+
+void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) const {
+  switch (type) {
+    case LocalMemType::L0_A: bytes = soc_->Capacity(Space::kL0A); break;
+    case LocalMemType::L0_B: bytes = soc_->Capacity(Space::kL0B); break;
+    case LocalMemType::L0_C: bytes = soc_->Capacity(Space::kL0C); break;
+    case LocalMemType::L1: bytes = soc_->Capacity(Space::kL1); break;
+    case LocalMemType::UB: bytes = soc_->Capacity(Space::kUb); break;
+    // Neither L2 nor the size of GM is modelled; these are the Ascend910B1's figures.
+    case LocalMemType::L2: bytes = uint64_t{192} << 20; break;
+    case LocalMemType::HBM: bytes = uint64_t{64} << 30; break;
+    default: bytes = 0;
+  }
+}
+
+bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const {
+  const auto bytes = [&](Space space) { return std::to_string(soc_->Capacity(space)); };
+  const std::pair<std::string, std::string> entries[] = {
+      {"version.SoC_version", soc_->name},
+      {"version.Short_SoC_version", IsAtlasA2(*soc_) ? "Ascend910B" : soc_->name},
+      {"version.NpuArch", std::to_string(soc_->architecture)},
+      {"SoCInfo.ai_core_cnt", std::to_string(soc_->cube_cores)},
+      {"SoCInfo.cube_core_cnt", std::to_string(soc_->cube_cores)},
+      {"SoCInfo.vector_core_cnt", std::to_string(soc_->vector_cores)},
+      {"AICoreSpec.ub_size", bytes(Space::kUb)},
+      {"AICoreSpec.l1_size", bytes(Space::kL1)},
+      {"AICoreSpec.l0_a_size", bytes(Space::kL0A)},
+      {"AICoreSpec.l0_b_size", bytes(Space::kL0B)},
+      {"AICoreSpec.l0_c_size", bytes(Space::kL0C)},
+      {"AICoreSpec.ubblock_size", "32"},
+      {"AICoreintrinsicDtypeMap.Intrinsic_fix_pipe_l0c2out", "f32,s32,f16"}};
+  const std::string wanted = section + "." + key;
+  for (const auto& [name, entry] : entries) {
+    if (name == wanted) {
+      value = entry;
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace fe
+
+namespace platform_ascendc {
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  return IsAtlasA2(soc()) ? SocVersion::ASCEND910B : SocVersion::ASCEND950;
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(soc().architecture); }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return soc().cube_cores; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return soc().vector_cores; }
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::kSystemWorkspaceBytes; }
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const {
+  if (type == CoreMemType::FB || type == CoreMemType::BT) {
+    bytes = soc().Capacity(type == CoreMemType::FB ? Space::kFixBuffer : Space::kBiasTable);
+    return;
+  }
+  platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(type), bytes);
+  // On A2 the vendor's library keeps the last bytes of these two for its messages between cores.
+  if (IsAtlasA2(soc()) && (type == CoreMemType::UB || type == CoreMemType::L1)) bytes -= 256;
+  if (type == CoreMemType::UB) bytes -= reserved_bytes_;
+}
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) const {
+  if (cube_cores == 0 || cube_cores > vector_cores) return slices;
+  const uint32_t per_block = vector_cores / cube_cores;
+  const uint32_t blocks = (slices + per_block - 1) / per_block;
+  return per_block == 2 && blocks > cube_cores ? 0 : blocks;
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
+  ascsim::op::HostCall* call = ascsim::op::HostCall::Current();
+  if (soc_name == nullptr && call != nullptr) return &call->platform_ascendc;
+
+  struct Instance {
+    explicit Instance(const ascsim::Soc& soc) : infos(soc) {}
+    fe::PlatFormInfos infos;
+    PlatformAscendC platform{&infos};
+  };
+  static std::mutex mutex;
+  static std::list<Instance> instances;
+  try {
+    const ascsim::Soc& soc = soc_name != nullptr ? ascsim::FindSoc(soc_name) : ascsim::FindSoc();
+    const std::lock_guard lock(mutex);
+    for (Instance& instance : instances) {
+      if (&instance.infos.soc() == &soc) return &instance.platform;
+    }
+    return &instances.emplace_back(soc).platform;
+  } catch (const ascsim::Error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace platform_ascendc

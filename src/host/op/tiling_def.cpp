@@ -1,0 +1,56 @@
+#include "base/fail.h"
+#include "register/tilingdata_base.h"
+
+namespace optiling {
+
+using ascsim::op::TilingField;
+
+size_t TilingDef::AddField(TilingField field, const void* member) {
+  const bool nested = field.kind == TilingField::Kind::kClass || field.kind == TilingField::Kind::kPlainStruct;
+  const size_t alignment = nested ? 8 : field.element_bytes;
+  const auto align = [&](size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; };
+  field.offset = align(end_);
+  field.member = static_cast<const char*>(member) - reinterpret_cast<const char*>(this);
+  end_ = align(field.offset + field.element_bytes * field.count);
+  fields_.push_back(field);
+  return fields_.size() - 1;
+}
+
+void* TilingDef::FieldAddress(size_t index) const {
+  const TilingField& field = fields_[index];
+  const bool scalar = field.kind == TilingField::Kind::kScalar || field.kind == TilingField::Kind::kArray;
+  if (buffer_ != nullptr && scalar) return buffer_ + field.offset;
+  return const_cast<char*>(reinterpret_cast<const char*>(this)) + field.member;
+}
+
+const TilingDef& TilingDef::NestedClass(const TilingField& field) const {
+  return *static_cast<const TilingDef*>(FieldAddress(&field - fields_.data()));
+}
+
+void TilingDef::SaveToBuffer(void* buffer, size_t capacity) const {
+  if (buffer == nullptr || capacity < GetDataSize()) {
+    ascsim::Fail("SaveToBuffer: {} takes {} bytes, but the buffer holds {}", name_, GetDataSize(),
+                 buffer == nullptr ? 0 : capacity);
+  }
+  // The fields may already live in `buffer`.
+  std::vector<uint8_t> bytes(GetDataSize());
+  for (size_t i = 0; i < fields_.size(); ++i) {
+    const TilingField& field = fields_[i];
+    if (field.kind == TilingField::Kind::kClass) {
+      if (field.element_bytes != 0) NestedClass(field).SaveToBuffer(bytes.data() + field.offset, field.element_bytes);
+    } else {
+      std::memcpy(bytes.data() + field.offset, FieldAddress(i), field.element_bytes * field.count);
+    }
+  }
+  std::copy(bytes.begin(), bytes.end(), static_cast<uint8_t*>(buffer));
+}
+
+void TilingDef::SetDataPtr(void* buffer) {
+  buffer_ = static_cast<uint8_t*>(buffer);
+  for (size_t i = 0; i < fields_.size(); ++i) {
+    if (fields_[i].kind != TilingField::Kind::kClass) continue;
+    static_cast<TilingDef*>(FieldAddress(i))->SetDataPtr(buffer_ != nullptr ? buffer_ + fields_[i].offset : nullptr);
+  }
+}
+
+}  // namespace optiling

@@ -1,0 +1,123 @@
+#include "host/op/types.h"
+
+#include <strings.h>
+
+#include "base/fail.h"
+#include "graph/tensor.h"
+
+namespace ascsim::op {
+namespace {
+
+struct GeTypeRow {
+  std::string_view name;
+  int number;
+  int bits;
+};
+
+#define ASCSIM_ROW(name, number, bits) {#name, number, bits},
+constexpr GeTypeRow kGeTypes[] = {ASCSIM_GE_DATA_TYPES(ASCSIM_ROW)};
+#undef ASCSIM_ROW
+
+#define ASCSIM_ROW(name, number) {#name, number},
+constexpr std::pair<std::string_view, int> kGeFormats[] = {ASCSIM_GE_FORMATS(ASCSIM_ROW)};
+#undef ASCSIM_ROW
+
+constexpr std::pair<ge::DataType, DType> kModelledTypes[] = {
+    {ge::DT_BOOL, DType::kBool},     {ge::DT_INT4, DType::kInt4},       {ge::DT_INT8, DType::kInt8},
+    {ge::DT_UINT8, DType::kUint8},   {ge::DT_INT16, DType::kInt16},     {ge::DT_UINT16, DType::kUint16},
+    {ge::DT_INT32, DType::kInt32},   {ge::DT_UINT32, DType::kUint32},   {ge::DT_INT64, DType::kInt64},
+    {ge::DT_UINT64, DType::kUint64}, {ge::DT_FLOAT16, DType::kFloat16}, {ge::DT_BF16, DType::kBfloat16},
+    {ge::DT_FLOAT, DType::kFloat32}, {ge::DT_DOUBLE, DType::kFloat64}};
+
+const GeTypeRow& RowOf(ge::DataType type) {
+  for (const GeTypeRow& row : kGeTypes) {
+    if (row.number == type) return row;
+  }
+  return RowOf(ge::DT_UNDEFINED);
+}
+
+}  // namespace
+
+std::optional<DType> ToDType(ge::DataType type) {
+  for (const auto& [theirs, ours] : kModelledTypes) {
+    if (theirs == type) return ours;
+  }
+  return std::nullopt;
+}
+
+ge::DataType ToGeType(DType type) {
+  for (const auto& [theirs, ours] : kModelledTypes) {
+    if (ours == type) return theirs;
+  }
+  return ge::DT_UNDEFINED;
+}
+
+std::string TypeName(ge::DataType type) {
+  const std::optional<DType> modelled = ToDType(type);
+  return modelled ? std::string(Name(*modelled)) : ge::TypeUtils::DataTypeToSerialString(type);
+}
+
+ge::Format ParseFormat(const std::string& name) {
+  for (const auto& [known, number] : kGeFormats) {
+    if (strcasecmp(known.data(), name.c_str()) == 0) return static_cast<ge::Format>(number);
+  }
+  Fail("unknown format '{}'; formats are named like ND, NCHW and FRACTAL_NZ", name);
+}
+
+std::string ConstantMacros() {
+  std::string text;
+  for (const GeTypeRow& row : kGeTypes) text += fmt::format("#define DT_{} {}\n", row.name, row.number);
+  for (const auto& [name, number] : kGeFormats) text += fmt::format("#define FORMAT_{} {}\n", name, number);
+  return text;
+}
+
+}  // namespace ascsim::op
+
+namespace ge {
+
+int GetSizeByDataType(DataType type) {
+  const int bits = ascsim::op::RowOf(type).bits;
+  if (bits == 0) return -1;
+  return bits % 8 == 0 ? bits / 8 : kDataTypeSizeBitOffset + bits;
+}
+
+int64_t GetSizeInBytes(int64_t count, DataType type) {
+  const int bits = ascsim::op::RowOf(type).bits;
+  int64_t total = 0;
+  if (bits == 0 || count < 0 || __builtin_mul_overflow(count, bits, &total)) return -1;
+  return total / 8 + (total % 8 != 0 ? 1 : 0);
+}
+
+bool TypeUtils::GetDataTypeLength(DataType type, uint32_t& bytes) {
+  const int size = GetSizeByDataType(type);
+  if (size > 0) bytes = size;
+  return size > 0;
+}
+
+std::string TypeUtils::DataTypeToSerialString(DataType type) {
+  return fmt::format("DT_{}", ascsim::op::RowOf(type).name);
+}
+
+std::string TypeUtils::FormatToSerialString(Format format) {
+  for (const auto& [name, number] : ascsim::op::kGeFormats) {
+    if (number == GetPrimaryFormat(format)) return std::string(name);
+  }
+  return "RESERVED";
+}
+
+graphStatus Shape::SetDim(size_t axis, int64_t size) {
+  if (axis >= dims_.size()) return GRAPH_FAILED;
+  dims_[axis] = size;
+  return GRAPH_SUCCESS;
+}
+
+int64_t Shape::GetShapeSize() const {
+  int64_t count = dims_.empty() ? 0 : 1;
+  for (int64_t size : dims_) {
+    if (size < 0) return UNKNOWN_DIM;
+    if (__builtin_mul_overflow(count, size, &count)) return 0;
+  }
+  return count;
+}
+
+}  // namespace ge
