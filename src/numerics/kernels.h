@@ -9,8 +9,7 @@
 
 namespace ascsim::num {
 
-// No kernel's step is longer than this, in elements or in bytes of one operand.
-inline constexpr size_t kMaxStepElements = 64;
+// No kernel reads or writes more of one operand in a step.
 inline constexpr size_t kMaxStepBytes = 128;
 
 template <class Function>

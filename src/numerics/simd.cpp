@@ -24,6 +24,9 @@ std::atomic<int64_t> active_target = kNoSimd;
 const std::vector<int64_t>& RunnableTargets() {
   static const std::vector<int64_t> targets = [] {
     std::vector<int64_t> found;
+    for (int64_t rest = (hwy::SupportedTargets() | HWY_STATIC_TARGET) & HWY_TARGETS; rest != 0; rest &= rest - 1) {
+      found.push_back(rest & -rest);
+    }
     found.push_back(kNoSimd);
     return found;
   }();
@@ -45,7 +48,15 @@ int64_t FindTarget(const std::string& name, std::string_view origin) {
 void Activate(int64_t target) {
   // Never freed: another thread may still be running the loops of an earlier choice, even at exit.
   static auto* const built = new std::map<int64_t, num::Kernels>;
-  const auto entry = built->try_emplace(target).first;
+  const auto [entry, is_new] = built->try_emplace(target);
+  if (target != kNoSimd) {
+    hwy::DisableTargets(target - 1);  // Better targets have lower bits.
+    if (is_new) {
+      num::AddArithmeticKernels(entry->second);
+      num::AddConversionKernels(entry->second);
+      num::AddElementaryKernels(entry->second);
+    }
+  }
   active_target = target;
   num::active_kernels = &entry->second;
 }

@@ -1,0 +1,261 @@
+// Vector loops for arithmetic, logic, reductions, Compare and Select.
+#include "numerics/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/arithmetic_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numerics/elements.h"
+#include "numerics/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::num::HWY_NAMESPACE {
+namespace {
+
+template <UnaryOp kOp>
+struct Unary {
+  template <class V>
+  static HWY_INLINE V Apply(V x) {
+    const V zero = hn::Zero(hn::DFromV<V>());
+    if constexpr (kOp == UnaryOp::kNot) {
+      return hn::Not(x);
+    } else if constexpr (kOp == UnaryOp::kAbs) {
+      return hn::Abs(x);
+    } else if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+      return hn::IfThenZeroElse(x <= zero, x);
+    } else {
+      return hn::Max(x, zero);
+    }
+  }
+};
+
+template <BinaryOp kOp>
+struct Binary {
+  template <class V>
+  static HWY_INLINE V Apply(V x, V y) {
+    if constexpr (kOp == BinaryOp::kAdd) return x + y;
+    if constexpr (kOp == BinaryOp::kSub) return x - y;
+    if constexpr (kOp == BinaryOp::kMul) return x * y;
+    if constexpr (kOp == BinaryOp::kDiv) return x / y;
+    if constexpr (kOp == BinaryOp::kMax) return hn::Max(x, y);
+    if constexpr (kOp == BinaryOp::kMin) return hn::Min(x, y);
+    if constexpr (kOp == BinaryOp::kAnd) return x & y;
+    if constexpr (kOp == BinaryOp::kOr) return x | y;
+    if constexpr (kOp == BinaryOp::kLeakyRelu) {
+      return hn::IfThenElse(hn::RebindMask(kF32, hn::BitCast(kI32, x) < hn::Zero(kI32)), x * y, x);
+    }
+  }
+};
+
+// Max or Min of floats held as signed integers, which order them alike unless both are negative. Hosts differ over NaN
+// and the two zeros; integers do not.
+template <BinaryOp kOp, int32_t kInfinity>
+struct Extreme {
+  template <class V>
+  static HWY_INLINE V Apply(V x, V y) {
+    const hn::DFromV<V> d;
+    const V nan = hn::Set(d, hwy::LimitsMax<hn::TFromV<V>>());
+    const V reversed = hn::BroadcastSignBit(x & y) & (x ^ y);
+    const V chosen = Binary<kOp>::Apply(x, y) ^ reversed;
+    return hn::IfThenElse(hn::Max(x & nan, y & nan) > hn::Set(d, kInfinity), nan, chosen);
+  }
+};
+
+template <int16_t kInfinity>
+struct Saturate {
+  template <class V>
+  static HWY_INLINE V Apply(V x) {
+    const hn::DFromV<V> d;
+    const V magnitude = x & hn::Set(d, 0x7FFF);
+    const V infinity = hn::Set(d, kInfinity);
+    return hn::IfThenZeroElse(magnitude > infinity, x + hn::VecFromMask(d, magnitude == infinity));
+  }
+};
+
+template <class Format, class Op>
+void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  SecondLanes<Format> second(y, scalar);
+  for (size_t at = 0; at < count * sizeof(typename Format::Bits); at += Format::kBytes) {
+    Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
+  }
+}
+
+template <class Format, class Op>
+void PairsLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
+  for (size_t at = 0; at < count * sizeof(typename Format::Bits); at += Format::kBytes) {
+    const auto low = Format::Load(x + 2 * at);
+    const auto high = Format::Load(x + 2 * at + Format::kBytes);
+    const hn::DFromV<std::remove_const_t<decltype(low)>> d;
+    Format::Store(Op::Apply(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low)), dst + at);
+  }
+}
+
+// Each shift takes two steps, because Highway leaves a shift by the whole width undefined.
+template <class T, BinaryOp kOp>
+void ShiftLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
+  const hn::ScalableTag<T> d;
+  const int distance = static_cast<int>(HWY_MIN(static_cast<hwy::MakeUnsigned<T>>(scalar), 8 * sizeof(T)));
+  const int last = HWY_MIN(distance, 1);
+  const auto moving = hn::Set(d, hwy::LimitsMax<T>());
+  for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) {
+    const auto v = LoadLanes(d, x + at);
+    if constexpr (kOp == BinaryOp::kShiftLeft) {
+      StoreLanes((hn::ShiftLeftSame(hn::ShiftLeftSame(v, distance - last), last) & moving) | hn::AndNot(moving, v),
+                 dst + at);
+    } else {
+      const auto almost = hn::ShiftRightSame(v, distance - last);
+      const auto carry = almost & hn::Set(d, kOp == BinaryOp::kShiftRightRounded ? last : 0);
+      StoreLanes(hn::ShiftRightSame(almost, last) + carry, dst + at);
+    }
+  }
+}
+
+template <class T>
+void FillLoop(uint8_t* dst, const uint8_t* /*x*/, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
+  const auto v = hn::Set(hn::ScalableTag<T>(), static_cast<T>(scalar));
+  for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) StoreLanes(v, dst + at);
+}
+
+template <Comparison kComparison, class V>
+HWY_INLINE auto Holds(V x, V y) {
+  if constexpr (kComparison == Comparison::kLess) return x < y;
+  if constexpr (kComparison == Comparison::kGreater) return x > y;
+  if constexpr (kComparison == Comparison::kEqual) return x == y;
+  if constexpr (kComparison == Comparison::kLessEqual) return x <= y;
+  if constexpr (kComparison == Comparison::kGreaterEqual) return x >= y;
+  if constexpr (kComparison == Comparison::kNotEqual) return hn::Or(x<y, x> y);
+}
+
+// Mask bits move in whole bytes, which may be two vectors' worth.
+template <class Format>
+constexpr size_t kMaskStep = HWY_MAX(Format::kLanes, 8);
+
+template <class Format, Comparison kComparison>
+void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  SecondLanes<Format> second(y, scalar);
+  for (size_t i = 0; i < count; i += kMaskStep<Format>) {
+    uint64_t word = 0;
+    for (size_t lane = 0; lane < kMaskStep<Format>; lane += Format::kLanes, x += Format::kBytes) {
+      auto v = Format::Load(x);
+      uint64_t part = 0;
+      hn::StoreMaskBits(hn::DFromV<decltype(v)>(), Holds<kComparison>(v, second.Next()),
+                        reinterpret_cast<uint8_t*>(&part));
+      word |= part << lane;
+    }
+    __builtin_memcpy(bits + i / 8, &word, kMaskStep<Format> / 8);
+  }
+}
+
+template <class T>
+void SelectLoop(uint8_t* dst, const uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  using Format = Plain<T>;
+  SecondLanes<Format> second(y, scalar);
+  for (size_t i = 0; i < count; i += Format::kLanes) {
+    uint64_t word = 0;
+    __builtin_memcpy(&word, bits + i / 8, kMaskStep<Format> / 8);
+    word >>= Format::kLanes < 8 ? i % 8 : 0;
+    const auto mask = hn::LoadMaskBits(hn::ScalableTag<T>(), reinterpret_cast<const uint8_t*>(&word));
+    Format::Store(hn::IfThenElse(mask, Format::Load(x + i * sizeof(T)), second.Next()), dst + i * sizeof(T));
+  }
+}
+
+template <class Format, BinaryOp... kOps>
+void AddBinary(Kernels& kernels, DType type) {
+  ((kernels.binary[kOps][type] = {BinaryLoop<Format, Binary<kOps>>, Format::kLanes}), ...);
+}
+
+template <class Format, Comparison... kComparisons>
+void AddComparisons(Kernels& kernels, DType type) {
+  ((kernels.compare[kComparisons][type] = {CompareLoop<Format, kComparisons>, kMaskStep<Format>}), ...);
+}
+
+// What depends only on the width of an element.
+template <class T>
+void AddBitKernels(Kernels& kernels, std::initializer_list<DType> types) {
+  for (const DType type : types) {
+    AddBinary<Plain<T>, BinaryOp::kAnd, BinaryOp::kOr>(kernels, type);
+    kernels.unary[UnaryOp::kNot][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kNot>>;
+    kernels.fill[type] = {FillLoop<T>, Plain<T>::kLanes};
+    if constexpr (sizeof(T) == 2 || sizeof(T) == 4) kernels.select[type] = {SelectLoop<T>, kMaskStep<Plain<T>>};
+  }
+}
+
+template <class T>
+void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
+  using enum BinaryOp;
+  using Unsigned = hwy::MakeUnsigned<T>;
+  constexpr size_t kLanes = Plain<T>::kLanes;
+  AddBinary<Plain<T>, kMax, kMin>(kernels, type);
+  for (const DType either : {type, unsigned_type}) {
+    AddBinary<Plain<Unsigned>, kAdd, kSub>(kernels, either);
+    if constexpr (sizeof(T) > 1) AddBinary<Plain<Unsigned>, kMul>(kernels, either);
+  }
+  if constexpr (sizeof(T) > 1) {
+    kernels.unary[UnaryOp::kRelu][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kRelu>>;
+    kernels.binary[kShiftLeft][type] = {ShiftLoop<T, kShiftLeft>, kLanes};
+    kernels.binary[kShiftRight][type] = {ShiftLoop<T, kShiftRight>, kLanes};
+    kernels.binary[kShiftRightRounded][type] = {ShiftLoop<T, kShiftRightRounded>, kLanes};
+    kernels.binary[kShiftLeft][unsigned_type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
+    kernels.binary[kShiftRight][unsigned_type] = {ShiftLoop<Unsigned, kShiftRight>, kLanes};
+    kernels.binary[kShiftRightRounded][unsigned_type] = kernels.binary[kShiftRight][unsigned_type];
+  }
+}
+
+template <class Format, BinaryOp kOp>
+void AddExtreme(Kernels& kernels) {
+  using Lanes = Plain<hwy::MakeSigned<typename Format::Bits>>;
+  using Op = Extreme<kOp, FormatOf(Format::kType).infinity()>;
+  kernels.binary[kOp][Format::kType] = {BinaryLoop<Lanes, Op>, Lanes::kLanes};
+  if constexpr (Format::kType != DType::kBfloat16)
+    kernels.pairs[kOp][Format::kType] = {PairsLoop<Lanes, Op>, Lanes::kLanes};
+}
+
+// The device has only the atomic operations for bfloat16.
+template <class Format>
+void AddFloatKernels(Kernels& kernels) {
+  using enum BinaryOp;
+  using enum Comparison;
+  constexpr DType kType = Format::kType;
+  AddBinary<Format, kAdd>(kernels, kType);
+  AddExtreme<Format, kMax>(kernels);
+  AddExtreme<Format, kMin>(kernels);
+  if constexpr (kType != DType::kFloat32) {
+    kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FormatOf(kType).infinity()>>;
+  }
+  if constexpr (kType != DType::kBfloat16) {
+    AddBinary<Format, kSub, kMul, kDiv, kLeakyRelu>(kernels, kType);
+    AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
+    kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
+    kernels.unary[UnaryOp::kRelu][kType] = kUnaryKernel<Format, Unary<UnaryOp::kRelu>>;
+    kernels.pairs[kAdd][kType] = {PairsLoop<Format, Binary<kAdd>>, Format::kLanes};
+  }
+}
+
+void AddArithmetic(Kernels& kernels) {
+  using enum DType;
+  AddBitKernels<uint8_t>(kernels, {kInt8, kUint8});
+  AddBitKernels<uint16_t>(kernels, {kInt16, kUint16, kFloat16, kBfloat16});
+  AddBitKernels<uint32_t>(kernels, {kInt32, kUint32, kFloat32});
+  AddBitKernels<uint64_t>(kernels, {kInt64, kUint64});
+  AddIntegerKernels<int8_t>(kernels, kInt8, kUint8);
+  AddIntegerKernels<int16_t>(kernels, kInt16, kUint16);
+  AddIntegerKernels<int32_t>(kernels, kInt32, kUint32);
+  AddComparisons<Plain<int32_t>, Comparison::kEqual>(kernels, kInt32);
+  AddFloatKernels<HalfLanes>(kernels);
+  AddFloatKernels<Bfloat16Lanes>(kernels);
+  AddFloatKernels<FloatLanes>(kernels);
+}
+
+}  // namespace
+}  // namespace ascsim::num::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim::num {
+
+HWY_EXPORT(AddArithmetic);
+
+void AddArithmeticKernels(Kernels& kernels) { HWY_DYNAMIC_DISPATCH(AddArithmetic)(kernels); }
+
+}  // namespace ascsim::num
+#endif

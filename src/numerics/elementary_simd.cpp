@@ -1,0 +1,200 @@
+// Vector loops for Exp, Ln, Sqrt and the two estimates.
+#include "numerics/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/elementary_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include <bit>
+#include <numbers>
+
+#include "numerics/elementary.h"
+#include "numerics/elements.h"
+#include "numerics/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::num::HWY_NAMESPACE {
+namespace {
+
+constexpr hn::Half<hn::ScalableTag<float>> kHalfOfF32;
+
+// Exp and Ln are evaluated in double, to a relative error below this.
+constexpr double kErrorBound = 0x1p-39;
+
+// Floats on both sides of a true value. Where they are equal, they are its correct rounding.
+struct Bracket {
+  Floats inner;
+  Floats outer;
+};
+
+HWY_INLINE Doubles LowerDoubles(Floats v) { return hn::PromoteTo(kF64, hn::LowerHalf(kHalfOfF32, v)); }
+HWY_INLINE Doubles UpperDoubles(Floats v) { return hn::PromoteTo(kF64, hn::UpperHalf(kHalfOfF32, v)); }
+
+HWY_INLINE Floats ScaledFloats(Doubles upper, Doubles lower, double factor) {
+  return hn::Combine(kF32, hn::DemoteTo(kHalfOfF32, upper * hn::Set(kF64, factor)),
+                     hn::DemoteTo(kHalfOfF32, lower * hn::Set(kF64, factor)));
+}
+
+// Lanes that are not `ordinary` take the exact value `special`.
+HWY_INLINE Bracket BracketOf(Doubles upper, Doubles lower, hn::Mask<hn::ScalableTag<float>> ordinary, Floats special) {
+  return {hn::IfThenElse(ordinary, ScaledFloats(upper, lower, 1 - kErrorBound), special),
+          hn::IfThenElse(ordinary, ScaledFloats(upper, lower, 1 + kErrorBound), special)};
+}
+
+// Estrin's scheme: these loops are bound by latency.
+HWY_INLINE Doubles Polynomial(Doubles x, const double (&c)[9]) {
+  const Doubles x2 = x * x;
+  const Doubles x4 = x2 * x2;
+  const Doubles c01 = hn::MulAdd(x, hn::Set(kF64, c[1]), hn::Set(kF64, c[0]));
+  const Doubles c23 = hn::MulAdd(x, hn::Set(kF64, c[3]), hn::Set(kF64, c[2]));
+  const Doubles c45 = hn::MulAdd(x, hn::Set(kF64, c[5]), hn::Set(kF64, c[4]));
+  const Doubles c67 = hn::MulAdd(x, hn::Set(kF64, c[7]), hn::Set(kF64, c[6]));
+  const Doubles c678 = hn::MulAdd(x2, hn::Set(kF64, c[8]), c67);
+  return hn::MulAdd(x4, hn::MulAdd(x2, c678, c45), hn::MulAdd(x2, c23, c01));
+}
+
+struct ExpLanes {
+  static constexpr auto kDefinition = Exp;
+
+  // Interpolates 2^f at the Chebyshev nodes of [-1/2, 1/2].
+  static constexpr double kPowerOfTwo[] = {0x1.0000000000000p+0,  0x1.62e42fef84cf0p-1,  0x1.ebfbdff823cedp-3,
+                                           0x1.c6b08dd6fd234p-5,  0x1.3b2ab7181b755p-7,  0x1.5d8745a728441p-10,
+                                           0x1.4308ac85aa947p-13, 0x1.00dc4a532fb8ep-16, 0x1.63d136366db24p-20};
+
+  static HWY_INLINE Doubles Evaluate(Doubles x) {
+    const hn::ScalableTag<uint64_t> du;
+    const Doubles log2e = hn::Set(kF64, std::numbers::log2e);
+    const Doubles anchor = hn::Set(kF64, 0x1.8p52);
+    const Doubles anchored = hn::MulAdd(x, log2e, anchor);  // Its low bits are the nearest integer.
+    const Doubles fraction = hn::MulAdd(x, log2e, anchor - anchored);
+    return hn::BitCast(
+        kF64, hn::BitCast(du, Polynomial(fraction, kPowerOfTwo)) + hn::ShiftLeft<52>(hn::BitCast(du, anchored)));
+  }
+
+  static HWY_INLINE Bracket Apply(Floats x) {
+    const Floats first_overflow = hn::Set(kF32, 0x1.62e43p6f);
+    const Floats clamped = hn::Min(hn::Max(x, hn::Set(kF32, -110)), first_overflow);
+    return BracketOf(Evaluate(UpperDoubles(clamped)), Evaluate(LowerDoubles(clamped)), x < first_overflow,
+                     CanonicalNan(x * FloatsOfBits(0x7F800000)));
+  }
+};
+
+struct LnLanes {
+  static constexpr auto kDefinition = Ln;
+
+  // 2 atanh(s) / s, in powers of s^2.
+  static constexpr double kAtanh[] = {2.0, 2.0 / 3, 2.0 / 5, 2.0 / 7, 2.0 / 9, 2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17};
+
+  static HWY_INLINE Doubles Evaluate(Doubles m, Doubles power) {
+    const Doubles s = (m - hn::Set(kF64, 1)) / (m + hn::Set(kF64, 1));
+    return hn::MulAdd(s, Polynomial(s * s, kAtanh), power * hn::Set(kF64, std::numbers::ln2));
+  }
+
+  static HWY_INLINE Bracket Apply(Floats x) {
+    const Floats zero = hn::Zero(kF32);
+    const Floats infinity = FloatsOfBits(0x7F800000);
+    const auto subnormal = x < hn::Set(kF32, 0x1p-126f);
+    const Words bits = hn::BitCast(kU32, hn::IfThenElse(subnormal, x * hn::Set(kF32, 0x1p24f), x));
+    // x is m * 2^power, with m in [sqrt(1/2), sqrt(2)).
+    const Words above = (bits - hn::Set(kU32, 0x3F3504F3)) & hn::Set(kU32, 0xFF800000);
+    const Floats m = hn::BitCast(kF32, bits - above);
+    const Floats power = hn::ConvertTo(kF32, hn::ShiftRight<23>(hn::BitCast(kI32, above))) -
+                         hn::IfThenElseZero(subnormal, hn::Set(kF32, 24));
+    const Floats special =
+        hn::IfThenElse(x == zero, FloatsOfBits(0xFF800000), hn::IfThenElse(x == infinity, x, FloatsOfBits(0x7FFFFFFF)));
+    return BracketOf(Evaluate(UpperDoubles(m), UpperDoubles(power)), Evaluate(LowerDoubles(m), LowerDoubles(power)),
+                     hn::And(x > zero, x < infinity), special);
+  }
+};
+
+// Replaces the marked lanes of `results` by the scalar definition.
+template <class Format, class Function>
+HWY_NOINLINE void SettleLanes(uint8_t* results, const uint8_t* x, uint64_t lanes) {
+  constexpr FloatFormat kFormat = FormatOf(Format::kType);
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const size_t lane = std::countr_zero(lanes);
+    const Unpacked exact = Function::kDefinition(Unpack(kFormat, LoadElement(Format::kType, x, lane)));
+    StoreElement(Format::kType, results, lane, Pack(kFormat, exact, Rounding::kNearestEven));
+  }
+}
+
+// About one float in 2^14, and one half in 2^11, is too near a tie to be rounded from its bracket.
+template <class Format, class Function>
+void RoundedLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
+  using Bits = typename Format::Bits;
+  const PerFloat<Bits> d;
+  for (size_t at = 0; at < count * sizeof(Bits); at += Format::kBytes) {
+    const Bracket bracket = Function::Apply(Format::Load(x + at));
+    hn::Vec<PerFloat<Bits>> inner;
+    hn::Vec<PerFloat<Bits>> outer;
+    if constexpr (Format::kType == DType::kFloat16) {
+      // Step outwards, in case the rounding to float landed on a tie between halves.
+      inner = ToHalfBits(bracket.inner * hn::Set(kF32, 1 - 0x1p-23f));
+      outer = ToHalfBits(bracket.outer * hn::Set(kF32, 1 + 0x1p-23f));
+    } else {
+      inner = hn::BitCast(d, bracket.inner);
+      outer = hn::BitCast(d, bracket.outer);
+    }
+    if (HWY_UNLIKELY(!hn::AllTrue(d, inner == outer))) {
+      uint8_t results[Format::kBytes];
+      uint64_t lanes = 0;
+      StoreLanes(inner, results);
+      hn::StoreMaskBits(d, hn::Not(inner == outer), reinterpret_cast<uint8_t*>(&lanes));
+      SettleLanes<Format, Function>(results, x + at, lanes);
+      inner = LoadLanes(d, results);
+    }
+    StoreLanes(inner, dst + at);
+  }
+}
+
+struct SqrtLanes {
+  static HWY_INLINE Floats Apply(Floats x) { return hn::Sqrt(x); }
+};
+
+// No cell's value is near enough to a tie for the float division and root to move it across one.
+template <bool kRoot>
+struct EstimateLanes {
+  static HWY_INLINE Floats Apply(Floats x) {
+    const Floats one = hn::Set(kF32, 1);
+    const Floats magnitude = hn::Abs(x);
+    // Bring the operand, and so the result, well inside the normal range.
+    const auto small = magnitude < one;
+    const Floats scale = hn::IfThenElse(small, hn::Set(kF32, 0x1p32f), hn::Set(kF32, 0x1p-32f));
+    constexpr uint32_t kHalfCell = kRoot ? 0x8000 : 0x4000;
+    const Floats cell = hn::AndNot(FloatsOfBits(kHalfCell - 1), x * scale) | FloatsOfBits(kHalfCell);
+    const auto ordinary = hn::And(magnitude > hn::Zero(kF32), magnitude < FloatsOfBits(0x7F800000));
+    const Floats middle = hn::IfThenElse(ordinary, cell, x);
+    const Floats exact = one / (kRoot ? hn::Sqrt(middle) : middle);
+    const Floats unscale = kRoot ? hn::IfThenElse(small, hn::Set(kF32, 0x1p16f), hn::Set(kF32, 0x1p-16f)) : scale;
+    return hn::IfThenElse(hn::IsNaN(exact), exact, RoundLowBits<Rounding::kNearestAway, 15>(exact) * unscale);
+  }
+};
+
+template <class Format>
+void AddFunctions(Kernels& kernels) {
+  constexpr DType kType = Format::kType;
+  kernels.unary[UnaryOp::kExp][kType] = {RoundedLoop<Format, ExpLanes>, kFloatLanes};
+  kernels.unary[UnaryOp::kLn][kType] = {RoundedLoop<Format, LnLanes>, kFloatLanes};
+  kernels.unary[UnaryOp::kSqrt][kType] = kUnaryKernel<Format, SqrtLanes>;
+  kernels.unary[UnaryOp::kRsqrt][kType] = kUnaryKernel<Format, EstimateLanes<true>>;
+  kernels.unary[UnaryOp::kReciprocal][kType] = kUnaryKernel<Format, EstimateLanes<false>>;
+}
+
+void AddElementary(Kernels& kernels) {
+  AddFunctions<HalfLanes>(kernels);
+  AddFunctions<FloatLanes>(kernels);
+}
+
+}  // namespace
+}  // namespace ascsim::num::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim::num {
+
+HWY_EXPORT(AddElementary);
+
+void AddElementaryKernels(Kernels& kernels) { HWY_DYNAMIC_DISPATCH(AddElementary)(kernels); }
+
+}  // namespace ascsim::num
+#endif
