@@ -77,6 +77,16 @@ struct TensorHint {
 // they are, it is mapped and not copied; changing the tensor never changes the file.
 Tensor LoadTensor(const std::filesystem::path& file, const TensorHint& hint = {});
 
+// Whether the extension is that of a file with several named tensors. LoadTensor takes "file.npz:name" for one of them.
+bool IsArchive(const std::filesystem::path& file);
+std::vector<std::string> ListArchive(const std::filesystem::path& file);
+
+// Whether the file is there, leaving aside a ":name" after it.
+bool TensorFileExists(const std::filesystem::path& file);
+
+// Whether LoadTensor takes the file for bare elements, with no header.
+bool IsRaw(const std::filesystem::path& file);
+
 // Writes .npy or raw .bin, by the extension, atomically. In .npy, bfloat16 is '<V2', as ml_dtypes writes it,
 // and int4 is widened to int8; load it with the dtype as a hint to have it packed again.
 void SaveTensor(const std::filesystem::path& file, const Tensor& tensor);

@@ -87,6 +87,12 @@ void CheckStoredSize(const StoredTensor& stored) {
        FormatShape(stored.shape), needed, stored.bytes.size);
 }
 
+void CheckShape(const Shape& shape, const TensorHint& hint) {
+  if (hint.shape && hint.layout == Layout() && shape != *hint.shape) {
+    Fail("its shape is {}, not {}", FormatShape(shape), FormatShape(*hint.shape));
+  }
+}
+
 Tensor ViewAs(const Tensor& tensor, DType dtype, Shape shape) {
   const auto owner = std::make_shared<Tensor>(tensor);
   return {dtype, std::move(shape), {owner, owner->data()}};
@@ -95,7 +101,7 @@ Tensor ViewAs(const Tensor& tensor, DType dtype, Shape shape) {
 Tensor Decode(const StoredTensor& stored, const TensorHint& hint) {
   const DType held = stored.dtype;
   if (stored.untyped && !hint.dtype) {
-    Fail("it holds untyped {}-byte elements; name their dtype, such as {}", BitWidth(held) / 8,
+    Fail("it holds untyped {}-byte elements; name their dtype, as in --dtype {}", BitWidth(held) / 8,
          held == DType::kUint16 ? "bfloat16" : "int4");
   }
   const DType wanted = hint.dtype.value_or(held);

@@ -26,7 +26,17 @@ struct StoredTensor {
 // Refuses bytes that are more or fewer than the header promises.
 void CheckStoredSize(const StoredTensor& stored);
 
+// Refuses a shape that is not the hint's, unless the hint has a layout.
+void CheckShape(const Shape& shape, const TensorHint& hint);
+
 StoredTensor ParseNpy(const SharedBytes& file);
+
+// `member` is one of the names listed. A shape that is not the hint's is refused before anything is inflated.
+std::vector<std::string> ListNpz(const SharedBytes& file);
+StoredTensor ReadNpz(const SharedBytes& file, const std::string& member, const TensorHint& hint);
+
+std::vector<std::string> ListSafetensors(const SharedBytes& file);
+StoredTensor ReadSafetensors(const SharedBytes& file, const std::string& member);
 
 // What precedes the elements in an .npy file. int4 has no such form.
 std::string NpyHeader(DType dtype, const Shape& shape);

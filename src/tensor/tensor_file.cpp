@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "tensor/stored.h"
 
 namespace ascsim {
@@ -13,6 +14,10 @@ std::string LowerExtension(const std::filesystem::path& file) {
   std::string extension = file.extension();
   std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
   return extension;
+}
+
+bool HasHeader(std::string_view extension) {
+  return extension == ".npy" || extension == ".npz" || extension == ".safetensors";
 }
 
 struct Signature {
@@ -53,7 +58,8 @@ Tensor LoadRaw(const SharedBytes& bytes, const TensorHint& hint) {
   const bool fits = hint.dtype && hint.shape &&
                     bytes.size == ByteSize(*hint.dtype, StoredCount(*hint.dtype, *hint.shape, hint.layout));
   if (!fits) RefuseMislabelled(bytes.view(), ".bin");
-  if (!hint.dtype) Fail("a raw file does not say what it holds; give its dtype and shape");
+  if (!hint.dtype)
+    Fail("a raw file does not say what it holds; give its dtype and shape, as in --dtype float16 --shape 8x2048");
   const uint64_t count = bytes.size * 8 / BitWidth(*hint.dtype);
   if (hint.shape) {
     CheckRoom(bytes.size, *hint.dtype, *hint.shape, hint.layout);
@@ -67,13 +73,45 @@ Tensor LoadRaw(const SharedBytes& bytes, const TensorHint& hint) {
 
 Tensor LoadDescribed(const StoredTensor& stored, const TensorHint& hint) {
   Tensor tensor = Decode(stored, hint);
-  if (!hint.shape) return tensor;
-  if (hint.layout == Layout()) {
-    if (tensor.shape() == *hint.shape) return tensor;
-    Fail("its shape is {}, not {}", FormatShape(tensor.shape()), FormatShape(*hint.shape));
-  }
+  CheckShape(tensor.shape(), hint);
+  if (!hint.shape || hint.layout == Layout()) return tensor;
   CheckRoom(tensor.byte_size(), tensor.dtype(), *hint.shape, hint.layout);
   return Unpad(tensor, *hint.shape, hint.layout);
+}
+
+std::vector<std::string> ListMembers(const SharedBytes& bytes, std::string_view extension) {
+  RefuseMislabelled(bytes.view(), extension);
+  std::vector<std::string> names = extension == ".npz" ? ListNpz(bytes) : ListSafetensors(bytes);
+  if (names.empty()) Fail("it holds no tensor");
+  return names;
+}
+
+std::string ChooseMember(const std::vector<std::string>& names, const std::string& wanted) {
+  if (wanted.empty() && names.size() == 1) return names.front();
+  if (wanted.empty()) Fail("it holds several tensors: {}; choose one by adding :NAME to the path", ListNames(names));
+  if (std::ranges::count(names, wanted) == 0) Fail("it has no tensor {:?}, only {}", wanted, ListNames(names));
+  return wanted;
+}
+
+// Splits "file.npz:name", unless that is the name of a file.
+std::pair<std::filesystem::path, std::string> SplitMember(const std::filesystem::path& file) {
+  const std::string& text = file.native();
+  std::error_code ignored;
+  for (size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1)) {
+    if (IsArchive(text.substr(0, colon)) && !exists(file, ignored))
+      return {text.substr(0, colon), text.substr(colon + 1)};
+  }
+  return {file, ""};
+}
+
+template <class Read>
+auto ReadNamingTheFile(const std::filesystem::path& file, Read read) {
+  const SharedBytes bytes = MapFile(file);
+  try {
+    return read(bytes, LowerExtension(file));
+  } catch (const Error& error) {
+    Fail("{}: {}", Printable(file.native()), error.what());
+  }
 }
 
 Tensor LoadByExtension(const SharedBytes& bytes, const std::string& extension, const TensorHint& hint) {
@@ -86,9 +124,13 @@ Tensor LoadByExtension(const SharedBytes& bytes, const std::string& extension, c
   if (extension == ".txt" || extension == ".csv" || extension == ".json") {
     Fail("text does not keep every bit of a number; save the tensor as .bin or .npy");
   }
-  if (extension != ".npy") return LoadRaw(bytes, hint);
-  RefuseMislabelled(bytes.view(), extension);
-  return LoadDescribed(ParseNpy(bytes), hint);
+  if (!HasHeader(extension)) return LoadRaw(bytes, hint);
+  if (extension == ".npy") {
+    RefuseMislabelled(bytes.view(), extension);
+    return LoadDescribed(ParseNpy(bytes), hint);
+  }
+  const std::string member = ChooseMember(ListMembers(bytes, extension), hint.member);
+  return LoadDescribed(extension == ".npz" ? ReadNpz(bytes, member, hint) : ReadSafetensors(bytes, member), hint);
 }
 
 Tensor WidenInt4(const Tensor& packed) {
@@ -100,16 +142,30 @@ Tensor WidenInt4(const Tensor& packed) {
 }  // namespace
 
 Tensor LoadTensor(const std::filesystem::path& file, const TensorHint& hint) {
-  const SharedBytes bytes = MapFile(file);
-  try {
-    Tensor tensor = LoadByExtension(bytes, LowerExtension(file), hint);
-    // The spare half of the last byte is cleared, so that equal tensors have equal bytes.
-    if (tensor.dtype() == DType::kInt4 && tensor.size() % 2 != 0) tensor.SetBits(tensor.size(), 0);
-    return tensor;
-  } catch (const Error& error) {
-    Fail("{}: {}", file.string(), error.what());
-  }
+  const auto [path, member] = SplitMember(file);
+  TensorHint full_hint = hint;
+  if (!member.empty()) full_hint.member = member;
+  Tensor tensor = ReadNamingTheFile(path, [&](const SharedBytes& bytes, const std::string& extension) {
+    return LoadByExtension(bytes, extension, full_hint);
+  });
+  // The spare half of the last byte is cleared, so that equal tensors have equal bytes.
+  if (tensor.dtype() == DType::kInt4 && tensor.size() % 2 != 0) tensor.SetBits(tensor.size(), 0);
+  return tensor;
 }
+
+bool IsArchive(const std::filesystem::path& file) {
+  const std::string extension = LowerExtension(file);
+  return HasHeader(extension) && extension != ".npy";
+}
+
+std::vector<std::string> ListArchive(const std::filesystem::path& file) { return ReadNamingTheFile(file, ListMembers); }
+
+bool TensorFileExists(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return exists(SplitMember(file).first, ignored);
+}
+
+bool IsRaw(const std::filesystem::path& file) { return !HasHeader(LowerExtension(SplitMember(file).first)); }
 
 void SaveTensor(const std::filesystem::path& file, const Tensor& tensor) {
   const std::string extension = LowerExtension(file);

@@ -1,0 +1,107 @@
+// A tensor against a higher-precision reference.
+#include "diff/accuracy.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/fail.h"
+#include "diff/judge.h"
+
+namespace ascsim {
+namespace diff {
+namespace {
+
+std::vector<Rule> StandardsFor(DType type) {
+  using enum Rule::Kind;
+  if (type == DType::kBool) return {};
+  if (!IsFloat(type)) return {{kExact}, {kQuant}};
+  // The vendor pairs two of its three "double" levels with each width.
+  const bool narrow = BitWidth(type) == 16;
+  return {{kMixed},
+          {kMereMare},
+          {narrow ? kDoubleHundredth : kDoubleThousandth},
+          {narrow ? kDoubleThousandth : kDoubleTenThousandth},
+          {kTtkClose},
+          {kCosine},
+          {kMsprobeAbs},
+          {kMsprobeUlp},
+          {kMsopst}};
+}
+
+Rule DecidingRule(const AccuracyCheck& check, DType type, DType reference_type) {
+  using enum Rule::Kind;
+  // An unrounded reference leaves open which neighbour is right. One of integers does not.
+  const Rule usual = RuleFor({IsFloat(type) ? kMixed : IsFloat(reference_type) ? kQuant : kExact}, type);
+  if (!check.rule) return usual;
+  if (NeedsReference(*check.rule)) {
+    Fail("rule {} weighs two tensors against a reference, and cannot judge the accuracy of one",
+         FormatRule(*check.rule));
+  }
+  return RuleFor(*check.rule, type).kind == check.rule->kind ? *check.rule : usual;
+}
+
+// Sums in the fields that become means.
+void Accumulate(DType type, uint64_t position, const Deviation& deviation, Accuracy& sums) {
+  if (deviation.non_finite && sums.non_finite++ == 0) sums.worst_position = position;
+  if (deviation.error == 0) return;
+  const double ulps = deviation.error / UlpAt(type, deviation.expected);
+  if (ulps > sums.max_ulps && sums.non_finite == 0) sums.worst_position = position;
+  sums.max_ulps = std::max(sums.max_ulps, ulps);
+  sums.mean_ulps += ulps;
+  sums.bias_ulps += deviation.actual > deviation.expected ? ulps : -ulps;
+  sums.magnitude_bias_ulps += std::abs(deviation.actual) > std::abs(deviation.expected) ? ulps : -ulps;
+  sums.max_abs_error = std::max(sums.max_abs_error, deviation.error);
+  sums.rmse += deviation.error * deviation.error;
+  const double relative = VendorRelativeError(deviation);
+  sums.mere += relative;
+  sums.mare = std::max(sums.mare, relative);
+  sums.small_value_errors += IsSmallValueError(type, deviation);
+}
+
+}  // namespace
+
+Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const AccuracyCheck& check,
+                        const Coverage& coverage) {
+  if (tensor.shape() != reference.shape()) {
+    Fail("the reference has shape {}, not {}", FormatShape(reference.shape()), FormatShape(tensor.shape()));
+  }
+  const DType type = tensor.dtype();
+  std::vector<Judge> judges;
+  for (const Rule& standard : StandardsFor(type)) judges.emplace_back(standard, type, 0);
+  if (check.decides) {
+    const Rule rule = DecidingRule(check, type, reference.dtype());
+    judges.emplace_back(rule, type, rule.kind == Rule::Kind::kModel ? TypicalMagnitude(reference, coverage) : 0);
+  }
+
+  Accuracy accuracy;
+  for (const PositionRange& range : coverage.ranges) {
+    for (uint64_t i = range.begin; i < range.end; ++i) {
+      const Deviation deviation = DeviateFromReference(reference.dtype(), reference.Bits(i), type, tensor.Bits(i));
+      Accumulate(type, i, deviation, accuracy);
+      for (Judge& judge : judges) {
+        judge.Add(deviation);
+        if (judge.NeedsNorms()) judge.AddToNorms(deviation);
+      }
+    }
+  }
+  const auto count = static_cast<double>(std::max<uint64_t>(coverage.count, 1));
+  for (double* sum :
+       {&accuracy.mean_ulps, &accuracy.bias_ulps, &accuracy.magnitude_bias_ulps, &accuracy.rmse, &accuracy.mere}) {
+    *sum /= count;
+  }
+  accuracy.rmse = std::sqrt(accuracy.rmse);
+  for (const Judge& judge : judges) accuracy.standards.push_back(judge.Decide(coverage.count));
+  if (check.decides) {
+    accuracy.verdict = accuracy.standards.back();
+    accuracy.standards.pop_back();
+  }
+  return accuracy;
+}
+
+}  // namespace diff
+
+Accuracy MeasureAccuracy(const Tensor& tensor, const Tensor& reference, const AccuracyCheck& check) {
+  return diff::MeasureCovered(tensor, reference, check, diff::Coverage(tensor, {}, {}));
+}
+
+}  // namespace ascsim
