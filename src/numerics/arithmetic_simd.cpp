@@ -36,7 +36,7 @@ struct Binary {
     if constexpr (kOp == BinaryOp::kAdd) return x + y;
     if constexpr (kOp == BinaryOp::kSub) return x - y;
     if constexpr (kOp == BinaryOp::kMul) return x * y;
-    if constexpr (kOp == BinaryOp::kDiv) return x / y;
+    if constexpr (kOp == BinaryOp::kDiv) return Divide(x, y);
     if constexpr (kOp == BinaryOp::kMax) return hn::Max(x, y);
     if constexpr (kOp == BinaryOp::kMin) return hn::Min(x, y);
     if constexpr (kOp == BinaryOp::kAnd) return x & y;
@@ -74,7 +74,8 @@ struct Saturate {
 
 template <class Format, class Op>
 void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
-  SecondLanes<Format> second(y, scalar);
+  typename SecondLanes<Format>::Repeated repeated;
+  SecondLanes<Format> second(y, scalar, repeated);
   for (size_t at = 0; at < count * sizeof(typename Format::Bits); at += Format::kBytes) {
     Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
   }
@@ -132,7 +133,8 @@ constexpr size_t kMaskStep = HWY_MAX(Format::kLanes, 8);
 
 template <class Format, Comparison kComparison>
 void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
-  SecondLanes<Format> second(y, scalar);
+  typename SecondLanes<Format>::Repeated repeated;
+  SecondLanes<Format> second(y, scalar, repeated);
   for (size_t i = 0; i < count; i += kMaskStep<Format>) {
     uint64_t word = 0;
     for (size_t lane = 0; lane < kMaskStep<Format>; lane += Format::kLanes, x += Format::kBytes) {
@@ -149,7 +151,8 @@ void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t sca
 template <class T>
 void SelectLoop(uint8_t* dst, const uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
   using Format = Plain<T>;
-  SecondLanes<Format> second(y, scalar);
+  typename SecondLanes<Format>::Repeated repeated;
+  SecondLanes<Format> second(y, scalar, repeated);
   for (size_t i = 0; i < count; i += Format::kLanes) {
     uint64_t word = 0;
     __builtin_memcpy(&word, bits + i / 8, kMaskStep<Format> / 8);

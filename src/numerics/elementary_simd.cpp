@@ -21,24 +21,12 @@ constexpr hn::Half<hn::ScalableTag<float>> kHalfOfF32;
 // Exp and Ln are evaluated in double, to a relative error below this.
 constexpr double kErrorBound = 0x1p-39;
 
-// Floats on both sides of a true value. Where they are equal, they are its correct rounding.
-struct Bracket {
-  Floats inner;
-  Floats outer;
-};
-
 HWY_INLINE Doubles LowerDoubles(Floats v) { return hn::PromoteTo(kF64, hn::LowerHalf(kHalfOfF32, v)); }
 HWY_INLINE Doubles UpperDoubles(Floats v) { return hn::PromoteTo(kF64, hn::UpperHalf(kHalfOfF32, v)); }
 
 HWY_INLINE Floats ScaledFloats(Doubles upper, Doubles lower, double factor) {
   return hn::Combine(kF32, hn::DemoteTo(kHalfOfF32, upper * hn::Set(kF64, factor)),
                      hn::DemoteTo(kHalfOfF32, lower * hn::Set(kF64, factor)));
-}
-
-// Lanes that are not `ordinary` take the exact value `special`.
-HWY_INLINE Bracket BracketOf(Doubles upper, Doubles lower, hn::Mask<hn::ScalableTag<float>> ordinary, Floats special) {
-  return {hn::IfThenElse(ordinary, ScaledFloats(upper, lower, 1 - kErrorBound), special),
-          hn::IfThenElse(ordinary, ScaledFloats(upper, lower, 1 + kErrorBound), special)};
 }
 
 // Estrin's scheme: these loops are bound by latency.
@@ -55,6 +43,7 @@ HWY_INLINE Doubles Polynomial(Doubles x, const double (&c)[9]) {
 
 struct ExpLanes {
   static constexpr auto kDefinition = Exp;
+  static constexpr float kFirstOverflow = 0x1.62e43p6f;
 
   // Interpolates 2^f at the Chebyshev nodes of [-1/2, 1/2].
   static constexpr double kPowerOfTwo[] = {0x1.0000000000000p+0,  0x1.62e42fef84cf0p-1,  0x1.ebfbdff823cedp-3,
@@ -71,11 +60,16 @@ struct ExpLanes {
         kF64, hn::BitCast(du, Polynomial(fraction, kPowerOfTwo)) + hn::ShiftLeft<52>(hn::BitCast(du, anchored)));
   }
 
-  static HWY_INLINE Bracket Apply(Floats x) {
-    const Floats first_overflow = hn::Set(kF32, 0x1.62e43p6f);
-    const Floats clamped = hn::Min(hn::Max(x, hn::Set(kF32, -110)), first_overflow);
-    return BracketOf(Evaluate(UpperDoubles(clamped)), Evaluate(LowerDoubles(clamped)), x < first_overflow,
-                     CanonicalNan(x * FloatsOfBits(0x7F800000)));
+  static HWY_INLINE void Approximate(Floats x, double* values) {
+    const Floats clamped = hn::Min(hn::Max(x, hn::Set(kF32, -110)), hn::Set(kF32, kFirstOverflow));
+    hn::Store(Evaluate(LowerDoubles(clamped)), kF64, values);
+    hn::Store(Evaluate(UpperDoubles(clamped)), kF64, values + kFloatLanes / 2);
+  }
+
+  static HWY_INLINE auto IsOrdinary(Floats x) { return x < hn::Set(kF32, kFirstOverflow); }
+
+  static HWY_INLINE Floats Special(Floats x) {
+    return hn::IfThenElse(hn::IsNaN(x), FloatsOfBits(0x7FFFFFFF), FloatsOfBits(0x7F800000));
   }
 };
 
@@ -90,9 +84,7 @@ struct LnLanes {
     return hn::MulAdd(s, Polynomial(s * s, kAtanh), power * hn::Set(kF64, std::numbers::ln2));
   }
 
-  static HWY_INLINE Bracket Apply(Floats x) {
-    const Floats zero = hn::Zero(kF32);
-    const Floats infinity = FloatsOfBits(0x7F800000);
+  static HWY_INLINE void Approximate(Floats x, double* values) {
     const auto subnormal = x < hn::Set(kF32, 0x1p-126f);
     const Words bits = hn::BitCast(kU32, hn::IfThenElse(subnormal, x * hn::Set(kF32, 0x1p24f), x));
     // x is m * 2^power, with m in [sqrt(1/2), sqrt(2)).
@@ -100,10 +92,15 @@ struct LnLanes {
     const Floats m = hn::BitCast(kF32, bits - above);
     const Floats power = hn::ConvertTo(kF32, hn::ShiftRight<23>(hn::BitCast(kI32, above))) -
                          hn::IfThenElseZero(subnormal, hn::Set(kF32, 24));
-    const Floats special =
-        hn::IfThenElse(x == zero, FloatsOfBits(0xFF800000), hn::IfThenElse(x == infinity, x, FloatsOfBits(0x7FFFFFFF)));
-    return BracketOf(Evaluate(UpperDoubles(m), UpperDoubles(power)), Evaluate(LowerDoubles(m), LowerDoubles(power)),
-                     hn::And(x > zero, x < infinity), special);
+    hn::Store(Evaluate(LowerDoubles(m), LowerDoubles(power)), kF64, values);
+    hn::Store(Evaluate(UpperDoubles(m), UpperDoubles(power)), kF64, values + kFloatLanes / 2);
+  }
+
+  static HWY_INLINE auto IsOrdinary(Floats x) { return hn::And(x > hn::Zero(kF32), x < FloatsOfBits(0x7F800000)); }
+
+  static HWY_INLINE Floats Special(Floats x) {
+    const Floats nonzero = hn::IfThenElse(x == FloatsOfBits(0x7F800000), x, FloatsOfBits(0x7FFFFFFF));
+    return hn::IfThenElse(x == hn::Zero(kF32), FloatsOfBits(0xFF800000), nonzero);
   }
 };
 
@@ -118,32 +115,45 @@ HWY_NOINLINE void SettleLanes(uint8_t* results, const uint8_t* x, uint64_t lanes
   }
 }
 
-// About one float in 2^14, and one half in 2^11, is too near a tie to be rounded from its bracket.
+// Rounds both ends of the approximation's error interval; where they agree, that is the correct rounding. About one
+// float in 2^14, and one half in 2^11, is too near a tie for that.
+template <class Format, class Function>
+HWY_INLINE void RoundApproximations(uint8_t* dst, const uint8_t* x, const double* values) {
+  const PerFloat<typename Format::Bits> d;
+  const Floats operand = Format::Load(x);
+  const auto end = [&](double factor, float outward) HWY_ATTR {
+    Floats v = ScaledFloats(hn::Load(kF64, values + kFloatLanes / 2), hn::Load(kF64, values), factor);
+    v = hn::IfThenElse(Function::IsOrdinary(operand), v, Function::Special(operand));
+    if constexpr (Format::kType == DType::kFloat16) {
+      return ToHalfBits(v * hn::Set(kF32, outward));  // The rounding to float may have landed on a tie of halves.
+    } else {
+      return hn::BitCast(d, v);
+    }
+  };
+  auto inner = end(1 - kErrorBound, 1 - 0x1p-23f);
+  const auto agree = inner == end(1 + kErrorBound, 1 + 0x1p-23f);
+  if (HWY_UNLIKELY(!hn::AllTrue(d, agree))) {
+    uint8_t results[Format::kBytes];
+    uint64_t lanes = 0;
+    StoreLanes(inner, results);
+    hn::StoreMaskBits(d, hn::Not(agree), reinterpret_cast<uint8_t*>(&lanes));
+    SettleLanes<Format, Function>(results, x, lanes);
+    inner = LoadLanes(d, results);
+  }
+  StoreLanes(inner, dst);
+}
+
+// Two passes over each chunk keep the chains of dependent instructions short enough to overlap.
 template <class Format, class Function>
 void RoundedLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
-  using Bits = typename Format::Bits;
-  const PerFloat<Bits> d;
-  for (size_t at = 0; at < count * sizeof(Bits); at += Format::kBytes) {
-    const Bracket bracket = Function::Apply(Format::Load(x + at));
-    hn::Vec<PerFloat<Bits>> inner;
-    hn::Vec<PerFloat<Bits>> outer;
-    if constexpr (Format::kType == DType::kFloat16) {
-      // Step outwards, in case the rounding to float landed on a tie between halves.
-      inner = ToHalfBits(bracket.inner * hn::Set(kF32, 1 - 0x1p-23f));
-      outer = ToHalfBits(bracket.outer * hn::Set(kF32, 1 + 0x1p-23f));
-    } else {
-      inner = hn::BitCast(d, bracket.inner);
-      outer = hn::BitCast(d, bracket.outer);
-    }
-    if (HWY_UNLIKELY(!hn::AllTrue(d, inner == outer))) {
-      uint8_t results[Format::kBytes];
-      uint64_t lanes = 0;
-      StoreLanes(inner, results);
-      hn::StoreMaskBits(d, hn::Not(inner == outer), reinterpret_cast<uint8_t*>(&lanes));
-      SettleLanes<Format, Function>(results, x + at, lanes);
-      inner = LoadLanes(d, results);
-    }
-    StoreLanes(inner, dst + at);
+  constexpr size_t kChunk = 256;
+  constexpr size_t kSize = sizeof(typename Format::Bits);
+  alignas(kVectorBytes) double values[kChunk];
+  for (size_t first = 0; first < count; first += kChunk, x += kChunk * kSize, dst += kChunk * kSize) {
+    const size_t n = HWY_MIN(kChunk, count - first);
+    for (size_t i = 0; i < n; i += kFloatLanes) Function::Approximate(Format::Load(x + i * kSize), values + i);
+    for (size_t i = 0; i < n; i += kFloatLanes)
+      RoundApproximations<Format, Function>(dst + i * kSize, x + i * kSize, values + i);
   }
 }
 
@@ -164,7 +174,7 @@ struct EstimateLanes {
     const Floats cell = hn::AndNot(FloatsOfBits(kHalfCell - 1), x * scale) | FloatsOfBits(kHalfCell);
     const auto ordinary = hn::And(magnitude > hn::Zero(kF32), magnitude < FloatsOfBits(0x7F800000));
     const Floats middle = hn::IfThenElse(ordinary, cell, x);
-    const Floats exact = one / (kRoot ? hn::Sqrt(middle) : middle);
+    const Floats exact = Divide(one, kRoot ? hn::Sqrt(middle) : middle);
     const Floats unscale = kRoot ? hn::IfThenElse(small, hn::Set(kF32, 0x1p16f), hn::Set(kF32, 0x1p-16f)) : scale;
     return hn::IfThenElse(hn::IsNaN(exact), exact, RoundLowBits<Rounding::kNearestAway, 15>(exact) * unscale);
   }

@@ -50,6 +50,15 @@ HWY_INLINE Floats FloatsOfBits(uint32_t bits) { return hn::BitCast(kF32, hn::Set
 
 HWY_INLINE Floats CanonicalNan(Floats v) { return hn::IfThenElse(hn::IsNaN(v), FloatsOfBits(0x7FFFFFFF), v); }
 
+HWY_INLINE Floats Divide(Floats x, Floats y) {
+#if HWY_TARGET == HWY_EMU128
+  // Newer releases of the emulation give 0 for a zero divisor.
+  return hn::IfThenElse(y == hn::Zero(kF32), x * (y | FloatsOfBits(0x7F800000)), x / y);
+#else
+  return x / y;
+#endif
+}
+
 // Highway's half conversions are right only where the processor has them.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
 
@@ -153,11 +162,16 @@ struct Bfloat16Lanes : Plain<uint16_t, PerFloat<uint16_t>> {
 template <class Format>
 class SecondLanes {
  public:
-  HWY_INLINE SecondLanes(const uint8_t* y, uint64_t scalar) : data_(y) {
+  // Owned by the caller, and no member: a pointer into this object would keep it out of registers.
+  struct alignas(kVectorBytes) Repeated {
+    uint8_t bytes[kVectorBytes];
+  };
+
+  HWY_INLINE SecondLanes(const uint8_t* y, uint64_t scalar, Repeated& repeated) : data_(y) {
     if (y != nullptr) return;
     using Bits = typename Format::Bits;
-    StoreLanes(hn::Set(hn::ScalableTag<Bits>(), static_cast<Bits>(scalar)), repeated_);
-    data_ = repeated_;
+    StoreLanes(hn::Set(hn::ScalableTag<Bits>(), static_cast<Bits>(scalar)), repeated.bytes);
+    data_ = repeated.bytes;
     stride_ = 0;
   }
 
@@ -168,7 +182,6 @@ class SecondLanes {
   }
 
  private:
-  alignas(kVectorBytes) uint8_t repeated_[kVectorBytes];
   const uint8_t* data_;
   size_t stride_ = Format::kBytes;
 };

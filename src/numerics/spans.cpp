@@ -58,14 +58,16 @@ inline void RunKernel(const Kernel& kernel, Widths widths, void* dst, const void
   kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, count);
 }
 
-inline void RunOnType(const Kernel& kernel, DType type, void* dst, const void* x, SecondOperand y, size_t count) {
-  if ((count & (kernel.step - 1)) != 0) return RunRagged(kernel, {BitWidth(type), BitWidth(type)}, dst, x, y, count);
+// As RunKernel, but looks up the widths only where they are needed.
+inline void RunOnTypes(const Kernel& kernel, DType to, DType from, void* dst, const void* x, SecondOperand y,
+                       size_t count) {
+  if ((count & (kernel.step - 1)) != 0) return RunRagged(kernel, {BitWidth(to), BitWidth(from)}, dst, x, y, count);
   kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, count);
 }
 
 // Saturation acts on results alone, so it can be a pass of its own.
 inline void SaturateResults(const Kernels& kernels, DType type, void* dst, size_t count, const Rules& rules) {
-  if (Saturates(type, rules)) RunOnType(kernels.saturate[type], type, dst, dst, {}, count);
+  if (Saturates(type, rules)) RunOnTypes(kernels.saturate[type], type, type, dst, dst, {}, count);
 }
 
 // Out of line, so that the short path to a kernel saves no registers for it.
@@ -83,7 +85,7 @@ inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, Second
     return StoreEach(type, dst, count,
                      [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), y.At(type, i), rules); });
   }
-  RunOnType(kernel, type, dst, x, y, count);
+  RunOnTypes(kernel, type, type, dst, x, y, count);
   if (op != BinaryOp::kAnd && op != BinaryOp::kOr) SaturateResults(kernels, type, dst, count, rules);
 }
 
@@ -140,6 +142,11 @@ void SelectAny(DType type, void* dst, const uint8_t* bits, const void* x, Second
   }
 }
 
+[[gnu::noinline]] void ConvertEach(DType from, DType to, Rounding rounding, void* dst, const void* x, size_t count,
+                                   const Rules& rules) {
+  StoreEach(to, dst, count, [&](size_t i) { return Convert({from, to, rounding}, LoadElement(from, x, i), rules); });
+}
+
 uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t width, const Rules& rules) {
   if (width == 1) return LoadElement(type, x, first);
   return Apply(op, type, ReduceTree(op, type, x, first, width / 2, rules),
@@ -155,7 +162,7 @@ void ApplySpan(UnaryOp op, DType type, void* dst, const void* x, size_t count, c
     return StoreEach(type, dst, count,
                      [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), rules); });
   }
-  RunOnType(kernel, type, dst, x, {}, count);
+  RunOnTypes(kernel, type, type, dst, x, {}, count);
   if (op != UnaryOp::kNot) SaturateResults(kernels, type, dst, count, rules);
 }
 
@@ -177,17 +184,16 @@ void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, 
   const bool special =
       IsFloat(to) ? model.casts_overflow_to_infinity || model.integral_zero_keeps_sign : !rules.clamp_casts;
   if (kernel.run == nullptr || splits_a_byte || special || !HasDefaultFloats(model)) {
-    return StoreEach(to, dst, count,
-                     [=, &rules](size_t i) { return Convert(conversion, LoadElement(from, x, i), rules); });
+    return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);
   }
-  RunKernel(kernel, {BitWidth(to), BitWidth(from)}, dst, x, {nullptr, rules.deq_scale}, count);
+  RunOnTypes(kernel, to, from, dst, x, {nullptr, rules.deq_scale}, count);
   SaturateResults(kernels, to, dst, count, rules);
 }
 
 void FillSpan(DType type, void* dst, uint64_t value, size_t count) {
   const Kernel& kernel = ActiveKernels().fill[type];
   if (kernel.run == nullptr) return StoreEach(type, dst, count, [=](size_t) { return value; });
-  RunOnType(kernel, type, dst, nullptr, {nullptr, value}, count);
+  RunOnTypes(kernel, type, type, dst, nullptr, {nullptr, value}, count);
 }
 
 void MultiplyAddSpan(DType source, DType result, void* dst, const void* x, const void* y, const void* z, size_t count,
