@@ -25,6 +25,7 @@ struct RunOptions {
 
   uint32_t threads = 0;  // Cores that run at a time: 0 is one per host CPU, and 1 is the reference schedule.
   bool check = true;
+  bool fast_paths = true;                              // Off, each instruction runs lane by lane from its definition.
   std::map<Code, std::optional<Severity>> severities;  // Overrides by code; no value silences it.
   std::vector<uint32_t> only_blocks;                   // Empty runs them all.
   const std::atomic<bool>* cancel = nullptr;           // Setting it ends the launch early.

@@ -21,8 +21,17 @@ const CoreIdentity& ThisCore();
 // The start of the launch's workspace, or null. The kernel may replace it.
 uint8_t*& SystemWorkspace();
 
+// The CTRL register.
+uint64_t ControlRegister();
+
 // Copies tiling data from GM through the scalar pipe.
 void LoadTiling(void* destination, const void* gm, size_t bytes, Site site);
+
+// The address of a byte of this core's local memory. Its low 32 bits are the offset.
+uintptr_t LocalAddress(Space space, uint32_t offset);
+
+// The storage of a `__ubuf__` array. A line gets the same block each time it runs.
+void* AllocateStaticUb(size_t bytes, Site site);
 
 // These end the launch with a fatal diagnostic. They do not unwind the kernel's stack.
 [[noreturn]] void FailUnsupported(const char* what, Site site);

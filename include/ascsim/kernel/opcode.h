@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+
+namespace ascsim {
+
+// Grouped by the file of src/isa that defines them. The values are not stable between releases.
+// clang-format off
+enum class Opcode : uint16_t {
+  // Element-wise
+  kAbs, kRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNot,
+  kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr,
+  kAdds, kMuls, kMaxs, kMins, kLeakyRelu, kShiftLeft, kShiftRight, kShiftRightRounded,
+  kDuplicate, kCast,
+
+  // Compound arithmetic
+  kAddRelu, kSubRelu, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kMulCast, kAddReluCast, kSubReluCast, kCastDequant,
+
+  // Compare and select
+  kCompare, kCompareScalar, kSelect, kSelectScalar,
+
+  // Reductions
+  kReducePair, kReduceBlock, kReduceRepeat, kReduceSum, kReduceMax, kReduceMin,
+
+  // Rearranging and sorting
+  kCopy, kBrcb, kGather, kGatherBlocks, kGatherMask, kScatter, kTranspose, kTransDataTo5HD, kSort32, kMergeSort,
+
+  // Copies
+  kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy,
+
+  // Cube
+  kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
+  kSetCubeRegister, kMatmul,
+
+  // Scalar
+  kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,
+
+  // Control
+  kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,
+  kSetMask, kSetMaskMode, kSetAtomicOp, kSetAtomicType, kSetControl, kSetDeqScale, kSetPadValue,
+
+  kCount,
+};
+// clang-format on
+
+}  // namespace ascsim

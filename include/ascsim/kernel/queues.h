@@ -1,0 +1,68 @@
+// Buffers, queues and event ids. Their state lives in the core; a kernel holds only these numbers.
+#pragma once
+
+#include "ascsim/kernel/types.h"
+
+namespace ascsim {
+
+// A piece of local memory, as a tensor holds it.
+struct LocalView {
+  uintptr_t address = 0;
+  uint64_t owner = 0;  // The buffer's handle.
+  uint32_t bytes = 0;
+  Space space = Space::kUb;
+};
+
+struct Event {
+  Pipe from;
+  Pipe to;
+};
+
+enum class QueueId : uint32_t { kNone };
+
+// Starts and ends the life of a TPipe. `pipe` is what CurrentPipe returns in between.
+void BeginPipe(void* pipe, Site site);
+void EndPipe(Site site);
+void* CurrentPipe();
+
+// Takes the next bytes of a local memory, rounded up to a block. A full memory is a fatal finding.
+uintptr_t ReserveLocal(Space space, uint64_t bytes, Site site);
+
+// What nobody has reserved, as scratch.
+LocalView SpareLocal(Space space, Site site);
+
+// Declares a buffer, which accesses through the view are then checked against.
+LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site);
+
+// A queue of `count` buffers that follow each other from `address`. Data flows along `event`.
+QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes, int32_t depth, Event event,
+                  Site site);
+
+LocalView AllocFromQueue(QueueId queue, Site site);
+void FreeToQueue(QueueId queue, uint64_t owner, Site site);
+bool Enqueue(QueueId queue, uint64_t owner, Event event, Site site);
+LocalView Dequeue(QueueId queue, Site site);
+void WaitForFreedBuffers(QueueId queue, Site site);
+
+struct QueueCounts {
+  int32_t enqueued;
+  int32_t idle;
+};
+QueueCounts CountQueue(QueueId queue, Site site);
+
+// A value that travels with a buffer through its queue.
+int32_t& UserTag(uint64_t owner);
+
+// An event within one pipe is a barrier on that pipe.
+void SetEvent(Event event, int32_t id, Site site);
+void WaitEvent(Event event, int32_t id, Site site);
+
+// Sets an event and waits for it, as composite calls do between their steps.
+void Synchronize(Event event, Site site);
+
+// The lowest id that is not reserved.
+int32_t FetchEventId(Event event, Site site);
+int32_t ReserveEventId(Event event, Site site);
+void ReleaseEventId(Event event, int32_t id, Site site);
+
+}  // namespace ascsim

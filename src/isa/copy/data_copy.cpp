@@ -1,0 +1,101 @@
+// Copies of bursts: in whole blocks, or to the byte with padding.
+#include "base/align.h"
+#include "base/names.h"
+#include "isa/copy/route.h"
+#include "isa/families.h"
+
+namespace ascsim::isa {
+namespace {
+
+constexpr int64_t kMostBursts = 4095;
+constexpr int64_t kMostPaddedBurstBytes = (1 << 21) - 1;
+
+// From the start of one burst to the start of the next.
+int64_t BurstPitch(const Operand& operand, uint64_t bytes, int64_t gap) {
+  if (operand.space == Space::kGm) return static_cast<int64_t>(bytes) + gap;
+  return static_cast<int64_t>(RoundUp(bytes, kBlockBytes)) + gap * kBlockBytes;
+}
+
+void DecodeRoute(Plan& plan, const CopyInstruction& copy) {
+  plan.pipe = RouteOf(plan, copy.dst, copy.src);
+  plan.RequireRange("blockCount", copy.bursts, 0, kMostBursts);
+  if (copy.dst.space == Space::kGm) plan.behaviour = AtomicBehaviour(plan);
+}
+
+void DecodeDataCopy(Plan& plan) {
+  const auto& copy = plan.As<CopyInstruction>();
+  DecodeRoute(plan, copy);
+  const uint64_t bytes = copy.burst_bytes / kBlockBytes * kBlockBytes;
+  if (bytes != copy.burst_bytes) {
+    plan.remarks.push_back({Code::kMisaligned, Severity::kWarning,
+                            fmt::format("DataCopy of {} bytes copies only {}, because it rounds down to whole blocks",
+                                        copy.burst_bytes, bytes),
+                            "round the count up to 32 bytes, or use DataCopyPad"});
+  }
+  plan.Move(copy.dst, 0, copy.src, 0, bytes,
+            {{copy.bursts, BurstPitch(copy.dst, bytes, copy.dst_gap), BurstPitch(copy.src, bytes, copy.src_gap)}});
+}
+
+// Each burst lands on a block boundary, after its left padding, and the rest of its last block is overwritten too.
+void DecodePaddedLoad(Plan& plan, const CopyInstruction& copy) {
+  const uint32_t element = copy.element_bytes;
+  const int64_t left = int64_t{copy.left_padding} * element;
+  const int64_t right = int64_t{copy.right_padding} * element;
+  plan.RequireRange("leftPadding, in bytes,", left, 0, kBlockBytes);
+  plan.RequireRange("rightPadding, in bytes,", right, 0, kBlockBytes);
+  const int64_t data_end = left + static_cast<int64_t>(copy.burst_bytes);
+  const uint64_t padded = RoundUp(data_end + right, kBlockBytes);
+  const Loop bursts = {copy.bursts, BurstPitch(copy.dst, padded, copy.dst_gap),
+                       BurstPitch(copy.src, copy.burst_bytes, copy.src_gap)};
+  plan.Move(copy.dst, left, copy.src, 0, copy.burst_bytes, {bursts});
+
+  const bool has_value = (copy.has_pad_value || plan.registers.has_pad_value) && left + right > 0;
+  const uint64_t value = copy.has_pad_value ? copy.pad_value : plan.registers.pad_value;
+  const auto pad = [&](int64_t offset, uint64_t bytes) {
+    if (has_value) return plan.Fill(copy.dst, offset, bytes, value, element, {{bursts.count, bursts.dst_stride}});
+    plan.Spoil(copy.dst, offset, bytes, {{bursts.count, bursts.dst_stride}});
+  };
+  pad(0, left);
+  const uint64_t rest = padded - data_end;
+  if (left + right == 0 && copy.burst_bytes % element == 0) {
+    // With no padding asked for, the device repeats the burst's first element.
+    plan.Move(copy.dst, data_end, copy.src, 0, element, {{rest / element, element, 0}, bursts});
+  } else {
+    pad(data_end, rest);
+  }
+}
+
+void DecodeDataCopyPad(Plan& plan) {
+  const auto& copy = plan.As<CopyInstruction>();
+  DecodeRoute(plan, copy);
+  plan.RequireRange("blockLen", static_cast<int64_t>(copy.burst_bytes), 0, kMostPaddedBurstBytes);
+  plan.RequireRange("the element size", copy.element_bytes, 1, 8);
+  if (copy.burst_bytes == 0) return;
+  if (copy.src.space == Space::kGm) {
+    DecodePaddedLoad(plan, copy);
+    plan.DemandAlignment(copy.src, 1);
+  } else {
+    plan.RequireSpace(copy.dst, Space::kGm);
+    plan.Move(copy.dst, 0, copy.src, 0, copy.burst_bytes,
+              {{copy.bursts, BurstPitch(copy.dst, copy.burst_bytes, copy.dst_gap),
+                BurstPitch(copy.src, copy.burst_bytes, copy.src_gap)}});
+    plan.DemandAlignment(copy.dst, 1);
+  }
+}
+
+constexpr std::array kDataCopies = {
+    Definition{
+        Opcode::kDataCopy, "DataCopy", "Copies bursts of whole blocks", sizeof(CopyInstruction), {}, DecodeDataCopy},
+    Definition{Opcode::kDataCopyPad,
+               "DataCopyPad",
+               "Copies bursts of any length to or from GM",
+               sizeof(CopyInstruction),
+               {},
+               DecodeDataCopyPad},
+};
+
+}  // namespace
+
+std::span<const Definition> DataCopyFamily() { return kDataCopies; }
+
+}  // namespace ascsim::isa

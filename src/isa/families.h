@@ -1,0 +1,16 @@
+// Each family's table of definitions. A new family joins the list in definition.cpp.
+#pragma once
+
+#include "isa/definition.h"
+
+namespace ascsim::isa {
+
+std::span<const Definition> ElementwiseFamily();
+std::span<const Definition> CastFamily();
+
+std::span<const Definition> DataCopyFamily();
+
+std::span<const Definition> ScalarFamily();
+std::span<const Definition> ControlFamily();
+
+}  // namespace ascsim::isa

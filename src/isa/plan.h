@@ -1,0 +1,132 @@
+// What one instruction is about to do: the result of decoding it, which units execute and observers read.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ascsim/diagnostic.h"
+#include "ascsim/evidence.h"
+#include "ascsim/kernel/instruction.h"
+#include "ascsim/soc.h"
+#include "base/fail.h"
+#include "isa/region.h"
+#include "isa/registers.h"
+#include "numerics/ops.h"
+
+namespace ascsim::isa {
+
+struct Definition;
+
+enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };
+
+struct Access {
+  Access() {}  // NOLINT(modernize-use-equals-default): clearing unused axes would cost more than a small instruction.
+
+  Region region;
+  ByteRange extent;
+  const Operand* operand;  // Within the instruction. Several accesses may share one.
+  Space space;
+  AccessKind kind;
+  uint8_t alignment;  // What the device demands of the operand's address.
+  // Set by the machine, for GM only: the allocation (null for constants, or if there is none), and the addresses
+  // that may really be touched.
+  GmAllocation* allocation;
+  ByteRange reachable;
+};
+
+// Bytes that are moved or filled, with no arithmetic. The regions of a move differ only in address and strides.
+struct Transfer {
+  enum class Kind : uint8_t { kMove, kFill, kGarbage };  // Garbage: the device writes unspecified bytes.
+
+  Kind kind;
+  uint32_t dst;      // Indices into Plan::accesses.
+  uint32_t src;      // For kMove.
+  uint64_t pattern;  // For kFill: eight bytes, repeated from the start of each run.
+};
+
+// One loop of a move, in bytes.
+struct Loop {
+  uint64_t count;
+  int64_t dst_stride;
+  int64_t src_stride;
+};
+
+// Something legal but doubtful, which only the decoder can see.
+struct Remark {
+  Code code;
+  Severity severity;
+  std::string text;
+  std::string help;
+};
+
+// Thrown while decoding an instruction that cannot run. The core makes it a fatal diagnostic.
+struct Refusal {
+  Code code;
+  std::string text;
+};
+
+template <typename... Args>
+[[noreturn]] void Refuse(Code code, fmt::format_string<Args...> text, Args&&... args) {
+  throw Refusal{code, fmt::format(text, std::forward<Args>(args)...)};
+}
+
+// A core keeps one Plan, and decodes each instruction into it.
+struct Plan {
+  const Soc* soc = nullptr;
+  std::array<uintptr_t, kSpaceCount> bases{};  // Of the core's local memories that are in use.
+  Registers registers;  // Decoding updates them, so units and observers see the values that the instruction uses.
+
+  const Instruction* instruction = nullptr;
+  const Definition* definition = nullptr;
+  Pipe pipe = Pipe::kScalar;
+  std::vector<Access> accesses;  // The footprint.
+  std::vector<Transfer> transfers;
+  std::vector<Remark> remarks;
+  const Behaviour* behaviour = nullptr;  // What the result's bits rest on.
+  bool stray = false;                    // Set by the machine: a GM access leaves what is reachable.
+
+  template <typename Derived>
+  const Derived& As() const {
+    return static_cast<const Derived&>(*instruction);
+  }
+
+  std::string_view name() const;
+
+  num::Rules rules() const {
+    return {&soc->numerics, (registers.ctrl & kCtrlKeepInfNan) == 0, (registers.ctrl & kCtrlSaturateIntegers) != 0,
+            (registers.ctrl & kCtrlWrapCasts) == 0, static_cast<uint16_t>(registers.deq_scale)};
+  }
+
+  // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty
+  // region adds nothing. A write to GM is atomic while the atomic mode is on, unless the scalar pipe makes it.
+  void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes,
+           std::initializer_list<Axis> axes = {});
+  void Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
+            std::span<const Loop> loops);
+  void Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
+            std::initializer_list<Loop> loops = {}) {
+    Move(dst, dst_offset, src, src_offset, bytes, std::span(loops.begin(), loops.size()));
+  }
+  void Fill(const Operand& dst, int64_t offset, uint64_t bytes, uint64_t element, uint32_t element_bytes,
+            std::initializer_list<Axis> axes = {});
+  void Spoil(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes = {});
+
+  // Replaces the usual demand, which is a block in local memory and an element in GM.
+  void DemandAlignment(const Operand& operand, uint8_t alignment);
+
+  // Local bytes that steer the instruction, such as Gather's offsets. They join the footprint.
+  const uint8_t* ReadNow(const Operand& operand, uint64_t bytes);
+
+  // These refuse the instruction.
+  void RequireRange(std::string_view parameter, int64_t value, int64_t least, int64_t most) const {
+    if (value < least || value > most) {
+      Refuse(Code::kBadArgument, "{}: {} is {}, outside [{}, {}]", name(), parameter, value, least, most);
+    }
+  }
+  void RequireSpace(const Operand& operand, Space space) const;
+  void RequireInsideMemory(const Access& access) const;
+};
+
+}  // namespace ascsim::isa

@@ -1,0 +1,81 @@
+// Masks, repeats and strides: where the lanes of a vector instruction are.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "isa/definition.h"
+
+namespace ascsim::isa {
+
+using MaskBits = std::array<uint64_t, 2>;
+
+MaskBits FirstLanes(uint64_t count);
+
+// The active lanes: `repeats` repeats under `mask`, then the first `tail` lanes of one more.
+struct Grid {
+  uint32_t width = 0;  // Lanes in a repeat, which holds 256 bytes of the widest type.
+  uint64_t repeats = 0;
+  MaskBits mask{};
+  uint32_t tail = 0;
+  bool dense = false;  // A call with a count: operands have no gaps, whatever their strides say.
+
+  uint64_t AllRepeats() const { return repeats + (tail > 0 ? 1 : 0); }
+  MaskBits MaskOf(uint64_t repeat) const { return repeat < repeats ? mask : FirstLanes(tail); }
+  static bool Has(const MaskBits& bits, uint32_t lane) { return ((bits[lane / 64] >> (lane % 64)) & 1) != 0; }
+
+  // In bits from the operand's address.
+  uint64_t Offset(const Operand& operand, uint64_t repeat, uint32_t lane) const {
+    const uint64_t bits = BitWidth(operand.type);
+    if (dense) return (repeat * width + lane) * bits;
+    constexpr uint64_t kBlockBits = 8 * kBlockBytes;
+    const uint64_t packed = lane * bits;
+    return (repeat * operand.repeat_stride + packed / kBlockBits * operand.block_stride) * kBlockBits +
+           packed % kBlockBits;
+  }
+
+  Elements At(const Operand& operand, uint64_t repeat, uint32_t lane) const {
+    return Elements::At(operand, Offset(operand, repeat, lane));
+  }
+
+  // Calls visit(first, end) for each unbroken run of set lanes.
+  template <typename Visit>
+  void ForEachRun(const MaskBits& bits, Visit&& visit) const {
+    unsigned __int128 rest = (static_cast<unsigned __int128>(bits[1]) << 64) | bits[0];
+    while (rest != 0) {
+      const uint32_t first = TrailingZeros(rest);
+      rest += static_cast<unsigned __int128>(1) << first;  // The carry clears the run, and sets the bit after it.
+      const uint32_t end = TrailingZeros(rest);
+      rest &= rest - 1;
+      visit(first, end);
+    }
+  }
+
+  // Calls visit(repeat, lane) for each active lane.
+  template <typename Visit>
+  void ForEachLane(Visit&& visit) const {
+    for (uint64_t repeat = 0; repeat < AllRepeats(); ++repeat) {
+      ForEachRun(MaskOf(repeat), [&](uint32_t first, uint32_t end) {
+        for (uint32_t lane = first; lane < end; ++lane) visit(repeat, lane);
+      });
+    }
+  }
+
+ private:
+  static uint32_t TrailingZeros(unsigned __int128 bits) {
+    const auto low = static_cast<uint64_t>(bits);
+    const auto high = static_cast<uint64_t>(bits >> 64);
+    return low != 0 ? __builtin_ctzll(low) : high != 0 ? 64 + __builtin_ctzll(high) : 128;
+  }
+};
+
+// The first step of decoding: checks the count or mask, applies it to the mask register, and returns the grid.
+Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits);
+
+// The same grid again, from a decoded plan.
+Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits);
+
+// Adds the active lanes of an operand, which must be in UB, to the footprint.
+void AddLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid);
+
+}  // namespace ascsim::isa

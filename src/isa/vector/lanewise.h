@@ -1,0 +1,45 @@
+// What all instructions share whose lane i depends only on lane i of each source.
+#pragma once
+
+#include "isa/vector/grid.h"
+
+namespace ascsim::isa {
+
+inline constexpr TypeSet kFloatTypes = {DType::kFloat16, DType::kFloat32};
+inline constexpr TypeSet kArithmeticTypes = {DType::kFloat16, DType::kFloat32, DType::kInt16, DType::kInt32};
+
+inline uint32_t WidestBits(const VectorInstruction& vector) {
+  return std::max(BitWidth(vector.dst.type), BitWidth(vector.src0.type));
+}
+
+inline Grid GridOf(const Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  return GridOf(plan, vector.lanes, WidestBits(vector));
+}
+
+inline const Operand& SourceOf(const VectorInstruction& vector, int index) {
+  return index == 0 ? vector.src0 : index == 1 ? vector.src1 : vector.src2;
+}
+
+// The footprint of an instruction that reads its first kSources sources.
+template <int kSources>
+Grid DecodeLanewise(Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  const Grid grid = DecodeGrid(plan, vector.lanes, WidestBits(vector));
+  for (int i = 0; i < kSources; ++i) AddLanes(plan, AccessKind::kRead, SourceOf(vector, i), grid);
+  AddLanes(plan, AccessKind::kWrite, vector.dst, grid);
+  return grid;
+}
+
+template <int kSources>
+void VisitLanewise(const Plan& plan, LaneVisitor& visitor) {
+  const auto& vector = plan.As<VectorInstruction>();
+  const Grid grid = GridOf(plan);
+  grid.ForEachLane([&](uint64_t repeat, uint32_t lane) {
+    std::array<Elements, kSources> sources;
+    for (int i = 0; i < kSources; ++i) sources[i] = grid.At(SourceOf(vector, i), repeat, lane);
+    visitor.Visit({grid.At(vector.dst, repeat, lane), sources, repeat, repeat * grid.width + lane});
+  });
+}
+
+}  // namespace ascsim::isa

@@ -1,0 +1,12 @@
+// Each family's table of fast paths. A new table joins the list in execute.cpp.
+#pragma once
+
+#include <span>
+
+#include "units/execute.h"
+
+namespace ascsim::units {
+
+std::span<const FastPath> ElementwiseFastPaths();
+
+}  // namespace ascsim::units

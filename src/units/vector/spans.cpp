@@ -1,0 +1,57 @@
+#include "units/vector/spans.h"
+
+namespace ascsim::units {
+namespace {
+
+// Calls visit(address, offset in a packed repeat, bytes) for each unbroken piece of a repeat's active lanes.
+template <typename Visit>
+void ForEachPiece(const isa::Grid& grid, const Operand& operand, uint64_t repeat, Visit&& visit) {
+  const uint32_t bits = BitWidth(operand.type);
+  const uint32_t unbroken = grid.dense || operand.block_stride == 1 ? grid.width : 8 * kBlockBytes / bits;
+  grid.ForEachRun(grid.MaskOf(repeat), [&](uint32_t first, uint32_t end) {
+    while (first < end) {
+      const uint32_t stop = std::min(end, (first | (unbroken - 1)) + 1);
+      visit(reinterpret_cast<uint8_t*>(operand.address + grid.Offset(operand, repeat, first) / 8), first * bits / 8,
+            (stop - first) * bits / 8);
+      first = stop;
+    }
+  });
+}
+
+// One whole block is by far the commonest piece, and a fixed size needs no call.
+void CopyPiece(uint8_t* dst, const uint8_t* src, uint32_t bytes) {
+  bytes == kBlockBytes ? std::memcpy(dst, src, kBlockBytes) : std::memcpy(dst, src, bytes);
+}
+
+}  // namespace
+
+bool OverlapIsHarmless(const isa::Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  const Operand& dst = vector.dst;
+  ByteRange written = {UINT64_MAX, 0};
+  for (const isa::Access& access : plan.accesses) {
+    if (access.operand != &dst) continue;
+    written = {std::min(written.begin, access.extent.begin), std::max(written.end, access.extent.end)};
+  }
+  for (const isa::Access& access : plan.accesses) {
+    const Operand& source = *access.operand;
+    if (&source == &dst || !isa::Overlap(access.extent, written)) continue;
+    const bool same_steps = vector.lanes.kind == Lanes::Kind::kCount ||
+                            (source.block_stride == dst.block_stride && source.repeat_stride == dst.repeat_stride);
+    if (source.address != dst.address || !same_steps || BitWidth(source.type) < BitWidth(dst.type)) return false;
+  }
+  return true;
+}
+
+void GatherRepeat(const isa::Grid& grid, const Operand& operand, uint64_t repeat, uint8_t* packed) {
+  ForEachPiece(grid, operand, repeat, [=](const uint8_t* memory, uint32_t offset, uint32_t bytes) {
+    CopyPiece(packed + offset, memory, bytes);
+  });
+}
+
+void ScatterRepeat(const isa::Grid& grid, const Operand& operand, uint64_t repeat, const uint8_t* packed) {
+  ForEachPiece(grid, operand, repeat,
+               [=](uint8_t* memory, uint32_t offset, uint32_t bytes) { CopyPiece(memory, packed + offset, bytes); });
+}
+
+}  // namespace ascsim::units
