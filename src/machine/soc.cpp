@@ -16,7 +16,7 @@ Soc AtlasA2(std::string name, uint32_t cube_cores) {
           kArchitectureA2,
           cube_cores,
           2 * cube_cores,
-          {0, 192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB}};
+          {0, 192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, kKiB}};
 }
 
 Soc Ascend950() {
@@ -24,7 +24,7 @@ Soc Ascend950() {
           kArchitecture950,
           32,
           64,
-          {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB}};
+          {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB}};
 }
 
 constexpr std::pair<std::string_view, std::string_view> kSocFamilies[] = {

@@ -1,0 +1,222 @@
+#include "machine/core.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/names.h"
+#include "machine/cross_core.h"
+#include "units/execute.h"
+
+namespace ascsim {
+namespace {
+
+// A core that reads the same few GM addresses this often, and writes none, is taken to be waiting for another.
+constexpr uint32_t kReadsThatMakeAPoll = 1024;
+
+// Thrown to end the core from inside an instruction, with nothing more to report.
+struct CoreEnds {
+  CoreEnd::Kind kind;
+};
+
+bool IsCubePipe(Pipe pipe) { return pipe == Pipe::kMatrix || pipe == Pipe::kMte1 || pipe == Pipe::kFixpipe; }
+
+// The kind of core that has the instruction's pipes and memories, if only one kind does.
+std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
+  switch (plan.instruction->opcode) {
+    case Opcode::kCrossCoreSet: return std::nullopt;
+    case Opcode::kSetFlag:
+    case Opcode::kWaitFlag: {
+      const auto& flag = plan.As<ControlInstruction>();
+      if (flag.from == Pipe::kVector || flag.to == Pipe::kVector) return CoreKind::kVector;
+      if (IsCubePipe(flag.from) || IsCubePipe(flag.to)) return CoreKind::kCube;
+      return std::nullopt;
+    }
+    default: break;
+  }
+  if (plan.pipe == Pipe::kVector) return CoreKind::kVector;
+  if (IsCubePipe(plan.pipe)) return CoreKind::kCube;
+  std::optional<CoreKind> kind;
+  for (const isa::Access& access : plan.accesses) {
+    if (access.space == Space::kUb) return CoreKind::kVector;
+    if (access.space != Space::kGm && access.space != Space::kResults) kind = CoreKind::kCube;
+  }
+  return kind;
+}
+
+}  // namespace
+
+constinit thread_local Core* Core::current_ = nullptr;
+
+Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
+    : machine_(machine),
+      index_(index),
+      memories_(memories),
+      workspace_(machine.config().workspace),
+      findings_(machine.config().run.severities) {
+  plan_.soc = &machine.config().soc;
+}
+
+Core::~Core() { current_ = nullptr; }
+
+Core& Core::FailOutsideKernel() { Fail("an Ascend C call was made outside a kernel launch"); }
+
+CoreEnd Core::Run(const std::function<void()>& kernel) {
+  current_ = this;
+  for (const auto& observer : machine_.observers()) {
+    if (auto watcher = observer->Watch(*this)) observers_.push_back(std::move(watcher));
+  }
+  if (sigsetjmp(exit_, 0) == 0) {
+    kernel();
+    for (const auto& observer : observers_) observer->OnReturn();
+    end_.kind = CoreEnd::Kind::kReturned;
+  }
+  return end_;
+}
+
+void Core::Leave(CoreEnd::Kind kind) {
+  end_.kind = kind;
+  siglongjmp(exit_, 1);
+}
+
+Diagnostic* Core::NewDiagnostic(const FindingKind& kind) {
+  if (!machine_.config().run.check && kind.severity != Severity::kFatal) return nullptr;
+  Diagnostic* diagnostic = findings_.Add(kind);
+  if (diagnostic == nullptr) return nullptr;
+  diagnostic->core = index_;
+  diagnostic->instruction = instructions_;
+  diagnostic->context =
+      in_instruction_
+          ? fmt::format("on {}, PIPE_{}, instruction {}", machine_.NameOf(index_), Name(plan_.pipe), instructions_)
+          : fmt::format("on {}, after instruction {}", machine_.NameOf(index_), instructions_);
+  return diagnostic;
+}
+
+void Core::RelyOn(const Behaviour& behaviour) {
+  if (std::ranges::find(behaviours_, &behaviour) == behaviours_.end()) behaviours_.push_back(&behaviour);
+}
+
+// The device compiles a kernel once for each kind of core, and leaves out the calls that belong to the other kind.
+bool Core::RunsHere() {
+  const std::optional<CoreKind> needed = KindThatRuns(plan_);
+  if (!needed || *needed == identity().kind || borrowing_cube_) return true;
+  const KernelType type = identity().kernel_type;
+  if (!plan_.accesses.empty() && (type == KernelType::kVector || type == KernelType::kCube)) {
+    const bool needs_cube = *needed == CoreKind::kCube;
+    Report({Code::kBadArgument, needs_cube ? Severity::kError : Severity::kWarning, plan_.instruction->site},
+           [&](Diagnostic& found) {
+             found.text = fmt::format("{} does nothing, because this kernel has no {} core", plan_.name(),
+                                      needs_cube ? "cube" : "vector");
+             found.help = "declare the kernel's type with __mix__, __cube__ or KERNEL_TASK_TYPE_DEFAULT";
+           });
+  }
+  return false;
+}
+
+void Core::Locate(isa::Access& access) {
+  if (access.space != Space::kGm) {
+    const uintptr_t base = Base(access.space);
+    const ByteRange memory = {base, base + plan_.soc->Capacity(access.space)};
+    if (!isa::Contains(memory, access.extent)) plan_.RequireInsideMemory(access);
+    return;
+  }
+  const GmView& gm = machine_.gm();
+  access.allocation = gm.Near(access.operand->owner);
+  if (access.allocation == nullptr) access.allocation = gm.Near(access.operand->address);
+  if (access.allocation != nullptr) {
+    access.reachable = access.allocation->with_slack();
+  } else {
+    access.reachable = access.kind == isa::AccessKind::kRead ? gm.ConstantsAt(access.operand->address) : ByteRange{};
+  }
+  plan_.stray |= !isa::Contains(access.reachable, access.extent);
+
+  uintptr_t& recent = recent_gm_reads_[(access.region.address * 0x9E3779B97F4A7C15) >> 58];
+  const bool repeated = access.kind == isa::AccessKind::kRead && recent == access.region.address;
+  repeated_gm_reads_ = repeated                                ? repeated_gm_reads_ + 1
+                       : access.kind == isa::AccessKind::kRead ? repeated_gm_reads_
+                                                               : 0;
+  recent = access.region.address;
+}
+
+void Core::GiveWayIfPolling() {
+  if (repeated_gm_reads_ < kReadsThatMakeAPoll) return;
+  repeated_gm_reads_ = 0;
+  if (machine_.faulted()) throw CoreEnds{CoreEnd::Kind::kFaulted};
+  machine_.scheduler().GiveWay(index_);
+}
+
+// Returns whether the instruction ran.
+template <typename Work>
+bool Core::Step(const Instruction& instruction, Work&& work) {
+  CoreEnd::Kind end = CoreEnd::Kind::kFaulted;
+  try {
+    if (machine_.cancelled()) throw CoreEnds{CoreEnd::Kind::kFaulted};
+    ++instructions_;
+    in_instruction_ = true;
+    isa::Decode(instruction, plan_);
+    const bool runs = RunsHere();
+    if (runs) {
+      for (isa::Access& access : plan_.accesses) Locate(access);
+      GiveWayIfPolling();
+      for (const isa::Remark& remark : plan_.remarks) {
+        Report({remark.code, remark.severity, instruction.site}, [&](Diagnostic& found) {
+          found.text = remark.text;
+          found.help = remark.help;
+        });
+      }
+      if (plan_.behaviour != nullptr && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
+      work();
+    }
+    in_instruction_ = false;
+    return runs;
+  } catch (const isa::Refusal& refusal) {
+    Report({refusal.code, Severity::kFatal, instruction.site}, [&](Diagnostic& found) { found.text = refusal.text; });
+  } catch (const CoreEnds& ends) {
+    end = ends.kind;
+  }
+  Leave(end);
+}
+
+void Core::Execute() {
+  std::unique_lock atomically(machine_.atomic_mutex(), std::defer_lock);
+  if (plan_.registers.atomic_op != AtomicOp::kNone &&
+      std::ranges::any_of(plan_.accesses, [](const isa::Access& x) { return x.kind == isa::AccessKind::kAtomic; })) {
+    // Floating-point sums depend on their order, which must not depend on the host's threads.
+    if (plan_.registers.atomic_op == AtomicOp::kAdd && IsFloat(plan_.registers.atomic_type)) {
+      machine_.scheduler().AwaitTurn(index_);
+    }
+    atomically.lock();
+  }
+  for (const auto& observer : observers_) observer->Before(plan_);
+  if (!plan_.accesses.empty()) {
+    units::Execute(plan_, machine_.config().run.fast_paths);
+  } else if (plan_.instruction->opcode == Opcode::kFlushCache) {
+    repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
+  } else if (IsCrossCore(plan_.instruction->opcode) && !MeetOtherCores(*this, observers_)) {
+    end_.site = plan_.instruction->site;
+    end_.wait = DescribeWait(plan_);
+    throw CoreEnds{CoreEnd::Kind::kStuck};
+  }
+  for (const auto& observer : observers_) observer->After(plan_);
+}
+
+void Core::Issue(const Instruction& instruction) {
+  Step(instruction, [&] { Execute(); });
+}
+
+void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
+  auto* bytes = reinterpret_cast<uint8_t*>(instruction.memory.address);
+  const auto use_stand_in = [&] {
+    stand_in_.assign(instruction.bytes, kPoisonByte);
+    bytes = stand_in_.data();
+  };
+  const bool ran = Step(instruction, [&] {
+    if (plan_.stray) use_stand_in();
+    for (const auto& observer : observers_) observer->Before(plan_);
+    if (store != nullptr) std::memcpy(bytes, store, instruction.bytes);
+    for (const auto& observer : observers_) observer->After(plan_);
+  });
+  if (!ran) use_stand_in();
+  return bytes;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,115 @@
+// One simulated core. It owns all the state of the kernel that runs on it.
+#pragma once
+
+#include <csetjmp>
+#include <memory>
+#include <vector>
+
+#include "isa/definition.h"
+#include "machine/buffers.h"
+#include "machine/machine.h"
+#include "machine/observer.h"
+
+namespace ascsim {
+
+class Core {
+ public:
+  Core(Machine& machine, uint32_t index, LocalMemories& memories);
+  ~Core();
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+
+  // The core that runs the calling thread. Throws Error outside a kernel.
+  static Core& Current() { return current_ != nullptr ? *current_ : FailOutsideKernel(); }
+
+  CoreEnd Run(const std::function<void()>& kernel);
+
+  void Issue(const Instruction& instruction);
+
+  // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
+  void* IssueScalar(const ScalarInstruction& instruction, const void* store);
+
+  Machine& machine() const { return machine_; }
+  uint32_t index() const { return index_; }
+  const CoreIdentity& identity() const { return machine_.cores()[index_]; }
+  uint64_t instructions() const { return instructions_; }  // So far, the present one included.
+  const isa::Plan& plan() const { return plan_; }
+  Buffers& buffers() { return buffers_; }
+  uint8_t*& workspace() { return workspace_; }
+
+  // The address of a local memory.
+  uintptr_t Base(Space space) {
+    uintptr_t& base = plan_.bases[static_cast<size_t>(space)];
+    if (base == 0) base = memories_.Poisoned(space, plan_.soc->Capacity(space));
+    return base;
+  }
+
+  // While set, a vector core also runs cube instructions, on a private L1 and L0. The Matmul object works this way.
+  void set_borrowing_cube(bool borrowing) { borrowing_cube_ = borrowing; }
+
+  // State that a higher layer keeps for this core, made on first use.
+  template <typename T>
+  T& State() {
+    static const char kTag = 0;
+    for (const auto& [tag, state] : states_) {
+      if (tag == &kTag) return *static_cast<T*>(state.get());
+    }
+    return *static_cast<T*>(states_.emplace_back(&kTag, std::make_shared<T>()).second.get());
+  }
+
+  void RelyOn(const Behaviour& behaviour);
+  const std::vector<const Behaviour*>& behaviours() const { return behaviours_; }
+
+  // Calls describe(diagnostic) unless the finding is a repeat or is silenced. With the checks off, only fatal ones
+  // count.
+  template <typename Describe>
+  void Report(const FindingKind& kind, Describe&& describe) {
+    if (Diagnostic* diagnostic = NewDiagnostic(kind)) describe(*diagnostic);
+  }
+  Findings& findings() { return findings_; }
+
+  // Reports a fatal finding and leaves the kernel. No destructor runs, so no caller may own anything.
+  template <typename Describe>
+  [[noreturn]] void Fault(Code code, Site site, Describe&& describe) {
+    Report({code, Severity::kFatal, site}, describe);
+    Leave(CoreEnd::Kind::kFaulted);
+  }
+
+ private:
+  [[noreturn]] static Core& FailOutsideKernel();
+  [[noreturn]] void Leave(CoreEnd::Kind kind);
+  Diagnostic* NewDiagnostic(const FindingKind& kind);
+
+  template <typename Work>
+  bool Step(const Instruction& instruction, Work&& work);
+  bool RunsHere();
+  void Locate(isa::Access& access);
+  void GiveWayIfPolling();
+  void Execute();
+
+  // Initial-exec makes it one load, also when this library is opened at run time.
+  __attribute__((tls_model("initial-exec"))) static constinit thread_local Core* current_;
+
+  Machine& machine_;
+  const uint32_t index_;
+  LocalMemories& memories_;
+  isa::Plan plan_;
+  Buffers buffers_;
+  uint8_t* workspace_;
+  std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;
+  std::vector<std::unique_ptr<CoreObserver>> observers_;
+  Findings findings_;
+  std::vector<const Behaviour*> behaviours_;
+  uint64_t instructions_ = 0;
+  bool borrowing_cube_ = false;
+  bool in_instruction_ = false;
+
+  std::array<uintptr_t, 64> recent_gm_reads_{};
+  uint32_t repeated_gm_reads_ = 0;
+  std::vector<uint8_t> stand_in_;  // For a stray scalar access.
+
+  sigjmp_buf exit_;
+  CoreEnd end_;
+};
+
+}  // namespace ascsim

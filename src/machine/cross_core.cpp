@@ -1,0 +1,89 @@
+#include "machine/cross_core.h"
+
+#include "machine/core.h"
+
+namespace ascsim {
+namespace {
+
+constexpr uint64_t kFlagIds = 16;  // The device keeps the low four bits of an id.
+constexpr uint64_t kBarrierMailbox = kFlagIds;
+
+// Channels and mailboxes of software signals are GM addresses, which never have the top bit set.
+uint64_t HardwareChannel(uint64_t mode, uint64_t id, CoreKind sender, uint64_t group) {
+  return uint64_t{1} << 63 | group << 16 | static_cast<uint64_t>(sender) << 12 | mode << 8 | id;
+}
+
+template <typename Sends, typename Receives>
+Signal SignalAmong(const Machine& machine, uint64_t channel, uint64_t mailbox, Sends&& sends, Receives&& receives) {
+  Signal signal = {channel, 0, {}};
+  for (uint32_t core = 0; core < machine.cores().size(); ++core) {
+    if (sends(machine.cores()[core])) ++signal.senders;
+    if (receives(machine.cores()[core])) signal.receivers.push_back({core, mailbox});
+  }
+  return signal;
+}
+
+Signal FlagSignal(const Core& core, const ControlInstruction& flag) {
+  const CoreIdentity& self = core.identity();
+  const auto mode = static_cast<CrossCoreMode>(flag.mode);
+  const bool whole_chip = mode == CrossCoreMode::kSameKind;
+  const auto in_group = [&](const CoreIdentity& other) { return whole_chip || other.block == self.block; };
+  const uint64_t id = flag.value % kFlagIds;
+  return SignalAmong(
+      core.machine(), HardwareChannel(flag.mode, id, self.kind, whole_chip ? 0 : self.block), id,
+      [&](const CoreIdentity& other) { return in_group(other) && other.kind == self.kind; },
+      [&](const CoreIdentity& other) {
+        return in_group(other) && (other.kind == self.kind) != (mode == CrossCoreMode::kCubeAndVectors);
+      });
+}
+
+Signal BarrierSignal(const Core& core, const ControlInstruction& barrier) {
+  const CoreIdentity& self = core.identity();
+  const bool all_kinds = barrier.mode != 0;
+  const auto takes_part = [&](const CoreIdentity& other) {
+    return (all_kinds || other.kind == self.kind) &&
+           (barrier.value == 0 || other.block * other.sub_blocks + other.sub_block < barrier.value);
+  };
+  const uint64_t channel = HardwareChannel(3, barrier.mode, all_kinds ? CoreKind::kCube : self.kind, barrier.value);
+  Signal signal = SignalAmong(core.machine(), channel, kBarrierMailbox, takes_part, takes_part);
+  // The device waits for cores that the launch does not have, for ever.
+  if ((all_kinds && self.kernel_type == KernelType::kVector) || barrier.value > self.blocks * self.sub_blocks) {
+    ++signal.senders;
+  }
+  return signal;
+}
+
+}  // namespace
+
+bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> observers) {
+  const isa::Plan& plan = core.plan();
+  const auto& control = plan.As<ControlInstruction>();
+  Scheduler& scheduler = core.machine().scheduler();
+  const auto post = [&](const Signal& signal) {
+    const SyncToken token = scheduler.NextToken(core.index(), signal);
+    for (const auto& observer : observers) observer->OnSignal(plan, signal, token);
+    scheduler.Post(core.index(), signal, token);
+    return true;
+  };
+  const auto await = [&](Mailbox mailbox) {
+    const std::optional<SyncToken> token = scheduler.Await(core.index(), mailbox);
+    if (!token) return false;
+    for (const auto& observer : observers) observer->OnWaited(plan, *token);
+    return true;
+  };
+  switch (control.opcode) {
+    case Opcode::kCrossCoreSet: return post(FlagSignal(core, control));
+    case Opcode::kCrossCoreWait: return await({core.index(), control.value % kFlagIds});
+    case Opcode::kSoftwareSet: return post({control.value, 1, {{Mailbox::kAnyCore, control.value}}});
+    case Opcode::kSoftwareWait: return await({Mailbox::kAnyCore, control.value});
+    default: return post(BarrierSignal(core, control)) && await({core.index(), kBarrierMailbox});
+  }
+}
+
+std::string DescribeWait(const isa::Plan& plan) {
+  const auto& wait = plan.As<ControlInstruction>();
+  if (wait.opcode == Opcode::kCrossCoreWait) return fmt::format("{}({})", plan.name(), wait.value);
+  return std::string(wait.opcode == Opcode::kSyncAll && wait.mode != 0 ? "SyncAll<false>" : plan.name());
+}
+
+}  // namespace ascsim

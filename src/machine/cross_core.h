@@ -1,0 +1,19 @@
+// Barriers and flags between cores.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "machine/observer.h"
+
+namespace ascsim {
+
+constexpr bool IsCrossCore(Opcode opcode) { return opcode >= Opcode::kCrossCoreSet && opcode <= Opcode::kSoftwareWait; }
+
+// Executes the core's present instruction. Returns false if it waits for something that can never come.
+bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> observers);
+
+// Such as "CrossCoreWaitFlag(3)".
+std::string DescribeWait(const isa::Plan& plan);
+
+}  // namespace ascsim

@@ -1,0 +1,55 @@
+// The functions through which a compiled kernel reaches its core.
+#include <cstring>
+
+#include "ascsim/kernel/instruction.h"
+#include "ascsim/kernel/runtime.h"
+#include "machine/core.h"
+
+namespace ascsim {
+
+void Issue(const Instruction& instruction) { Core::Current().Issue(instruction); }
+
+void* ScalarAccess(Opcode opcode, const Operand& memory, uint32_t bytes, Site site) {
+  return Core::Current().IssueScalar({{opcode, site}, memory, bytes}, nullptr);
+}
+
+void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site) {
+  Core::Current().IssueScalar({{Opcode::kScalarStore, site}, memory, bytes}, value);
+}
+
+Operand OperandAt(uintptr_t pointer, DType type, Space assumed) {
+  Core& core = Core::Current();
+  if (pointer >> 32 == 0 && assumed != Space::kGm) return {core.Base(assumed) + pointer, 0, type, assumed};
+  for (size_t space = 1; space < kSpaceCount; ++space) {
+    const uintptr_t base = core.plan().bases[space];
+    // Other mappings may share the rest of a memory's 4 GiB, so only addresses close to it are taken as its own.
+    if (base != 0 && pointer - base < (32 << 20)) return {pointer, 0, type, static_cast<Space>(space)};
+  }
+  return {pointer, pointer, type, Space::kGm};
+}
+
+const CoreIdentity& ThisCore() { return Core::Current().identity(); }
+
+uint8_t*& SystemWorkspace() { return Core::Current().workspace(); }
+
+uint64_t ControlRegister() { return Core::Current().plan().registers.ctrl; }
+
+uintptr_t LocalAddress(Space space, uint32_t offset) { return Core::Current().Base(space) + offset; }
+
+void LoadTiling(void* destination, const void* gm, size_t bytes, Site site) {
+  if (bytes == 0) return;
+  const auto address = reinterpret_cast<uintptr_t>(gm);
+  const Operand tiling = {address, address, DType::kUint8, Space::kGm};
+  std::memcpy(destination, ScalarAccess(Opcode::kLoadTiling, tiling, bytes, site), bytes);
+}
+
+void FailUnsupported(const char* what, Site site) {
+  Core::Current().Fault(Code::kUnsupported, site,
+                        [&](Diagnostic& found) { found.text = fmt::format("{} is not modelled", what); });
+}
+
+void FailBadArgument(const char* text, Site site) {
+  Core::Current().Fault(Code::kBadArgument, site, [&](Diagnostic& found) { found.text = text; });
+}
+
+}  // namespace ascsim

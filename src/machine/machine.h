@@ -1,0 +1,72 @@
+// One launch: the cores of a chip, and what they share.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "ascsim/kernel/runtime.h"
+#include "ascsim/launch.h"
+#include "machine/findings.h"
+#include "machine/gm_allocation.h"
+#include "machine/scheduler.h"
+
+namespace ascsim {
+
+class Core;
+
+// How a core's run ended.
+struct CoreEnd {
+  enum class Kind : uint8_t { kNeverStarted, kReturned, kFaulted, kStuck };
+
+  Kind kind = Kind::kNeverStarted;
+  Site site;         // For kStuck: the wait,
+  std::string wait;  // and its description.
+};
+
+class Machine {
+ public:
+  // Throws Error for a configuration that the chip cannot launch.
+  Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers);
+
+  LaunchResult Run(const std::function<void()>& kernel);
+
+  const LaunchConfig& config() const { return config_; }
+  const GmView& gm() const { return gm_; }
+  const std::vector<std::shared_ptr<Observer>>& observers() const { return observers_; }
+
+  // By core index: block after block, each with its cube core first.
+  const std::vector<CoreIdentity>& cores() const { return cores_; }
+  std::string NameOf(uint32_t core) const;  // Such as "block 3" or "block 3, vector core 1".
+  uint32_t resident_blocks() const;         // How many the chip holds at a time.
+
+  // These two are for the launching thread, while no core runs.
+  Findings& findings() { return findings_; }
+  const std::vector<CoreEnd>& ends() const { return ends_; }
+
+  Scheduler& scheduler() { return *scheduler_; }
+  std::mutex& atomic_mutex() { return atomic_mutex_; }
+  bool faulted() const { return faulted_.load(std::memory_order_relaxed); }
+  bool cancelled() const {
+    return config_.run.cancel != nullptr && config_.run.cancel->load(std::memory_order_relaxed);
+  }
+
+ private:
+  void RunCore(uint32_t index, LocalMemories& memories, const std::function<void()>& kernel);
+
+  const LaunchConfig& config_;
+  const std::vector<std::shared_ptr<Observer>> observers_;
+  const GmView gm_;
+  const std::vector<CoreIdentity> cores_;
+  std::optional<Scheduler> scheduler_;
+  std::mutex atomic_mutex_;
+  std::atomic<bool> faulted_ = false;
+
+  std::mutex results_mutex_;
+  Findings findings_;
+  std::vector<CoreEnd> ends_;
+  LaunchResult result_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,46 @@
+// How checks and traces watch a launch. Observers never change a result.
+#pragma once
+
+#include <memory>
+
+#include "isa/plan.h"
+#include "machine/scheduler.h"
+
+namespace ascsim {
+
+class Core;
+class Machine;
+
+// Watches one core, on that core's thread. A hook may end the core by throwing isa::Refusal.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+
+  // Around each instruction. The footprint is known in both, and lies within the local memories.
+  virtual void Before(const isa::Plan& /*plan*/) {}
+  virtual void After(const isa::Plan& /*plan*/) {}
+
+  // Between those two, for an instruction that meets other cores. Every signal of a token is seen before any wait for
+  // it.
+  virtual void OnSignal(const isa::Plan& /*plan*/, const Signal& /*signal*/, SyncToken /*token*/) {}
+  virtual void OnWaited(const isa::Plan& /*plan*/, SyncToken /*token*/) {}
+
+  // The kernel has returned. It is not called for a core that a fault ended.
+  virtual void OnReturn() {}
+};
+
+// Watches one launch.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void OnStart(Machine& /*machine*/) {}
+
+  // Called on the core's thread as it starts, so perhaps for several cores at once. Null leaves the core unwatched.
+  virtual std::unique_ptr<CoreObserver> Watch(Core& core) = 0;
+
+  // All cores have ended. Findings about the whole launch go to machine.findings().
+  virtual void OnFinish(Machine& /*machine*/) {}
+};
+
+}  // namespace ascsim

@@ -1,0 +1,151 @@
+#include "machine/scheduler.h"
+
+#include <algorithm>
+
+namespace ascsim {
+
+Scheduler::Scheduler(uint32_t cores, uint32_t resident, uint32_t threads, CoreBody body)
+    : resident_(resident), threads_(threads), body_(std::move(body)), slots_(cores) {}
+
+void Scheduler::Run() {
+  Lock lock(mutex_);
+  for (uint32_t core = 0; core < std::min<size_t>(resident_, slots_.size()); ++core) SetState(core, State::kReady, 0);
+  Dispatch(false);
+  all_idle_.wait(lock, [&] { return workers_ == 0; });
+  if (host_failure_) std::rethrow_exception(host_failure_);
+}
+
+SyncToken Scheduler::NextToken(uint32_t core, const Signal& signal) {
+  const Lock lock(mutex_);
+  const uint32_t sender = signal.senders == 1 ? Mailbox::kAnyCore : core;
+  return {signal.channel, signals_sent_[{signal.channel, sender}]++};
+}
+
+void Scheduler::Post(uint32_t core, const Signal& signal, SyncToken token) {
+  const Lock lock(mutex_);
+  Meeting& meeting = meetings_[token];
+  meeting.round = std::max(meeting.round, slots_[core].round);
+  if (++meeting.arrived < signal.senders) return;
+  for (const Mailbox receiver : signal.receivers) {
+    tokens_[receiver].emplace_back(token, meeting.round);
+    Deliver(receiver);
+  }
+  meetings_.erase(token);
+  Dispatch(false);
+}
+
+std::optional<SyncToken> Scheduler::Await(uint32_t core, Mailbox mailbox) {
+  Lock lock(mutex_);
+  slots_[core].received.reset();
+  SetState(core, State::kBlocked, slots_[core].round);
+  waiting_.emplace(mailbox, core);
+  Deliver(mailbox);
+  Sleep(lock, core);
+  return slots_[core].received;
+}
+
+void Scheduler::GiveWay(uint32_t core) {
+  Lock lock(mutex_);
+  SetState(core, State::kReady, slots_[core].round + 1);
+  Sleep(lock, core);
+}
+
+void Scheduler::AwaitTurn(uint32_t core) {
+  Lock lock(mutex_);
+  if (active_.begin()->second == core) return;
+  SetState(core, State::kAwaitingTurn, slots_[core].round);
+  Sleep(lock, core);
+}
+
+void Scheduler::SetState(uint32_t core, State state, uint64_t round) {
+  Slot& slot = slots_[core];
+  running_ -= slot.state == State::kRunning ? 1 : 0;
+  active_.erase({slot.round, core});
+  ready_.erase({slot.round, core});
+  slot.state = state;
+  slot.round = round;
+  running_ += state == State::kRunning ? 1 : 0;
+  if (state == State::kReady) ready_.insert({round, core});
+  if (state != State::kBlocked && state != State::kDone) active_.insert({round, core});
+}
+
+void Scheduler::Deliver(Mailbox mailbox) {
+  const auto tokens = tokens_.find(mailbox);
+  const auto waiter = waiting_.lower_bound(mailbox);
+  if (tokens == tokens_.end() || waiter == waiting_.end() || waiter->first != mailbox) return;
+  const uint32_t core = waiter->second;
+  const auto [token, round] = tokens->second.front();
+  slots_[core].received = token;
+  SetState(core, State::kReady, std::max(slots_[core].round, round) + 1);
+  waiting_.erase(waiter);
+  tokens->second.pop_front();
+  if (tokens->second.empty()) tokens_.erase(tokens);
+}
+
+std::optional<uint32_t> Scheduler::NextToRun() {
+  if (active_.empty() && !waiting_.empty()) {
+    // Nobody is left to signal. The waiters wake up empty-handed, and end.
+    stuck_ = true;
+    for (const auto& [mailbox, core] : waiting_) SetState(core, State::kReady, slots_[core].round);
+    waiting_.clear();
+  }
+  if (running_ >= threads_ || active_.empty()) return std::nullopt;
+  if (const uint32_t first = active_.begin()->second; slots_[first].state == State::kAwaitingTurn) return first;
+  if (ready_.empty()) return std::nullopt;
+  return ready_.begin()->second;
+}
+
+// A worker that has just finished a core takes a new one itself, which saves a switch and keeps its memories warm.
+std::optional<uint32_t> Scheduler::Dispatch(bool caller_is_free) {
+  std::optional<uint32_t> for_caller;
+  while (const std::optional<uint32_t> core = NextToRun()) {
+    Slot& slot = slots_[*core];
+    SetState(*core, State::kRunning, slot.round);
+    if (slot.wake != nullptr) {
+      slot.wake->notify_one();
+    } else if (caller_is_free && !for_caller) {
+      for_caller = core;
+    } else {
+      try {
+        RunOnWorker([this, core](LocalMemories& memories) { Work(*core, memories); },
+                    [this] {
+                      const Lock lock(mutex_);
+                      if (--workers_ == 0) all_idle_.notify_one();
+                    });
+        ++workers_;
+      } catch (...) {
+        host_failure_ = std::current_exception();
+        SetState(*core, State::kDone, slot.round);
+      }
+    }
+  }
+  return for_caller;
+}
+
+void Scheduler::Sleep(Lock& lock, uint32_t core) {
+  std::condition_variable wake;
+  slots_[core].wake = &wake;
+  Dispatch(false);
+  wake.wait(lock, [&] { return slots_[core].state == State::kRunning; });
+  slots_[core].wake = nullptr;
+}
+
+void Scheduler::Work(uint32_t core, LocalMemories& memories) {
+  for (std::optional<uint32_t> next = core; next;) {
+    core = *next;
+    std::exception_ptr failure;
+    try {
+      body_(core, memories);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    const Lock lock(mutex_);
+    if (failure) host_failure_ = std::move(failure);
+    const uint64_t round = slots_[core].round;
+    SetState(core, State::kDone, round);
+    if (!stuck_ && core + resident_ < slots_.size()) SetState(core + resident_, State::kReady, round);
+    next = Dispatch(true);
+  }
+}
+
+}  // namespace ascsim

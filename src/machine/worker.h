@@ -1,0 +1,27 @@
+// The host threads that cores run on.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+
+#include "ascsim/kernel/types.h"
+#include "machine/mapping.h"
+
+namespace ascsim {
+
+// The local memories of one worker. Each is mapped when it is first used, at a multiple of 4 GiB.
+class LocalMemories {
+ public:
+  // The address of a memory, filled with poison.
+  uintptr_t Poisoned(Space space, uint32_t bytes);
+
+ private:
+  std::array<std::unique_ptr<Mapping>, kSpaceCount> mappings_;
+};
+
+// Runs `job` on an idle worker thread, or on a new one. Workers and their memories are kept for later launches.
+// `done` follows the job on the same thread, once the worker counts as idle again.
+void RunOnWorker(std::function<void(LocalMemories&)> job, std::function<void()> done);
+
+}  // namespace ascsim
