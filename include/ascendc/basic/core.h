@@ -1,0 +1,62 @@
+// Which core this is, and its workspace.
+#pragma once
+
+#include "basic/language.h"
+
+// Kernels write these after `if` with no parentheses of their own.
+#define ASCEND_IS_AIC (::ascsim::ThisCore().kind == ::ascsim::CoreKind::kCube)
+#define ASCEND_IS_AIV (::ascsim::ThisCore().kind == ::ascsim::CoreKind::kVector)
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+
+// The device's built-in variables: the same name on every core, and that core's value. As objects rather than macros,
+// they leave their names free for local use.
+namespace ascsim::facade {
+
+template <int64_t (*kRead)()>
+struct CoreVariable {
+  operator int64_t() const { return kRead(); }
+};
+
+inline int64_t ReadBlockIndex() { return ThisCore().block; }
+inline int64_t ReadBlockCount() { return ThisCore().blocks; }
+inline int64_t ReadCoreType() { return ThisCore().kind == CoreKind::kCube ? 1 : 2; }
+
+}  // namespace ascsim::facade
+
+inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadBlockIndex> block_idx;
+inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadBlockCount> block_num;
+inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadCoreType> g_coreType;
+
+inline uint8_t* GetSysWorkSpacePtr() { return ascsim::SystemWorkspace(); }
+inline void SetSysWorkSpacePtr(uint8_t* workspace) { ascsim::SystemWorkspace() = workspace; }
+
+namespace AscendC {
+
+constexpr int32_t MIX = 0;
+constexpr int32_t AIC = 1;
+constexpr int32_t AIV = 2;
+constexpr uint64_t RESERVED_WORKSPACE = 16 << 20;
+
+inline int64_t GetBlockNum() { return ascsim::ThisCore().blocks; }
+inline int64_t GetSubBlockIdx() { return ascsim::ThisCore().sub_block; }
+inline int64_t GetSubBlockNum() { return ascsim::ThisCore().sub_blocks; }
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
+inline int64_t GetTaskRation() { return GetSubBlockNum(); }
+
+inline int64_t GetBlockIdx() {
+  const ascsim::CoreIdentity& core = ascsim::ThisCore();
+  return int64_t{core.block} * core.sub_blocks + core.sub_block;
+}
+
+using ::GetSysWorkSpacePtr;
+inline void SetSysWorkspace(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
+inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
+
+// As on the device, the answer does not depend on the argument once the launch has a system workspace. Without one,
+// as in the vendor's CPU tests, all of the argument is the user's.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  return GetSysWorkSpacePtr() != nullptr ? GetSysWorkSpacePtr() + RESERVED_WORKSPACE : workspace;
+}
+
+}  // namespace AscendC

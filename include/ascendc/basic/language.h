@@ -1,0 +1,73 @@
+// What the vendor's compiler has built in: qualifiers, number types, pipes and event ids.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "ascsim/kernel/instruction.h"
+#include "ascsim/kernel/numbers.h"
+#include "ascsim/kernel/runtime.h"
+
+// ascsim's compiler driver defines these itself, as marks for its source rewriting.
+#ifndef __global__
+#define __global__
+#define __vector__
+#define __cube__
+#define __aiv__
+#define __aic__
+#define __mix__(cubes, vectors)
+#define __ubuf__
+#endif
+
+#define __aicore__
+#define __host_aicore__
+#define __host__
+#define __gm__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __fbuf__
+#define __kfc_workspace__
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __BLOCK_LOCAL__ thread_local
+
+#ifndef GM_ADDR
+#define GM_ADDR __gm__ uint8_t*
+#endif
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+using half = ascsim::Half;
+using bfloat16_t = ascsim::Bfloat16;
+
+// In the order of ascsim::Pipe.
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
+
+enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+// The last parameter of each call. It records the line of the caller.
+#define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::Here()
+
+namespace AscendC {
+
+using int4b_t = ascsim::Int4;
+
+template <typename T, typename U>
+using IsSameType = std::is_same<T, U>;
+
+constexpr uint16_t ONE_BLK_SIZE = ascsim::kBlockBytes;
+constexpr uint16_t ONE_REPEAT_BYTE_SIZE = ascsim::kRepeatBytes;
+constexpr int32_t DEFAULT_BLK_NUM = ascsim::kBlocksPerRepeat;
+constexpr uint8_t DEFAULT_BLK_STRIDE = 1;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = ascsim::kBlocksPerRepeat;
+constexpr uint8_t MAX_REPEAT_TIMES = 255;
+
+}  // namespace AscendC

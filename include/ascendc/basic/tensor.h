@@ -1,0 +1,227 @@
+// LocalTensor and GlobalTensor. They own nothing: each is an address, a type and what it may stay within.
+#pragma once
+
+#include "basic/language.h"
+#include "basic/position.h"
+#include "basic/shape_info.h"
+
+namespace ascsim::facade {
+
+// The element type of a tensor's template argument.
+template <typename T, typename = void>
+struct ElementOf {
+  using Type = T;
+};
+template <typename T>
+struct ElementOf<T, std::void_t<typename T::LiteType>> {
+  using Type = typename T::LiteType;
+};
+
+// Bytes in `count` elements. Indices of int4 tensors count half bytes.
+template <typename T>
+constexpr uint64_t BytesOf(uint64_t count) {
+  return kDTypeOf<T> == DType::kInt4 ? count / 2 : count * sizeof(T);
+}
+
+template <typename T>
+constexpr uint64_t ElementsIn(uint64_t bytes) {
+  return kDTypeOf<T> == DType::kInt4 ? bytes * 2 : bytes / sizeof(T);
+}
+
+template <typename T>
+T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
+  const void* bytes = ScalarAccess(Opcode::kScalarLoad, tensor + BytesOf<T>(index), sizeof(T), site);
+  if constexpr (kDTypeOf<T> == DType::kInt4) {
+    return T::FromBits(*static_cast<const uint8_t*>(bytes) >> (index % 2 * 4));
+  } else if constexpr (kDTypeOf<T> == DType::kBool) {
+    return *static_cast<const uint8_t*>(bytes) != 0;
+  } else {
+    std::remove_cv_t<T> value;
+    __builtin_memcpy(&value, bytes, sizeof(T));
+    return value;
+  }
+}
+
+template <typename T>
+void StoreScalar(const Operand& tensor, uint64_t index, T value, Site site) {
+  if constexpr (kDTypeOf<T> == DType::kInt4) {
+    const uint8_t other = LoadScalar<T>(tensor, index ^ 1, site).bits();
+    const uint8_t both = index % 2 == 0 ? other << 4 | value.bits() : value.bits() << 4 | other;
+    ScalarStore(tensor + index / 2, &both, 1, site);
+  } else {
+    ScalarStore(tensor + index * sizeof(T), &value, sizeof(T), site);
+  }
+}
+
+template <typename T>
+T& ReferToScalar(const Operand& tensor, uint64_t index, Site site) {
+  return *static_cast<T*>(ScalarAccess(Opcode::kScalarReference, tensor + BytesOf<T>(index), sizeof(T), site));
+}
+
+// Warns that GetSize has no defined answer.
+void ReportUnsizedTensor(Site site);
+
+}  // namespace ascsim::facade
+
+namespace AscendC {
+
+template <typename T>
+using PrimT = typename ascsim::facade::ElementOf<T>::Type;
+
+using TTagType = int32_t;
+
+template <typename T>
+class LocalTensor {
+ public:
+  using PrimType = PrimT<T>;
+
+  LocalTensor() = default;
+  LocalTensor(const ascsim::LocalView& view, TPosition position) : view_(view), position_(position) {}
+
+  // A tensor at a fixed offset, for kernels that lay out memory themselves.
+  LocalTensor(TPosition position, uint32_t offset, uint32_t count, ASCSIM_SITE) : position_(position) {
+    const ascsim::Space space = ascsim::facade::SpaceOf(position);
+    if (space == ascsim::Space::kGm) ascsim::FailBadArgument("a LocalTensor cannot be in GM", site);
+    view_ = ascsim::MakeBuffer(space, ascsim::LocalAddress(space, offset), Bytes(count), site);
+  }
+
+  PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
+    return ascsim::facade::LoadScalar<PrimType>(operand(), index, site);
+  }
+
+  template <typename Value>
+  void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
+    ascsim::facade::StoreScalar(operand(), index, static_cast<PrimType>(value), site);
+  }
+
+  PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
+    return ascsim::facade::ReferToScalar<PrimType>(operand(), index, site);
+  }
+
+  LocalTensor operator[](uint32_t offset) const {
+    // The device's addresses have 32 bits, so a negative offset steps back.
+    const auto bytes = static_cast<int32_t>(Bytes(offset));
+    LocalTensor rest = *this;
+    rest.view_.address += bytes;
+    rest.view_.bytes = static_cast<int64_t>(view_.bytes) > bytes ? view_.bytes - bytes : 0;
+    return rest;
+  }
+
+  template <typename Other>
+  LocalTensor<Other> ReinterpretCast() const {
+    return {view_, position_};
+  }
+
+  template <typename Other>
+  void SetAddrWithOffset(const LocalTensor<Other>& source, uint32_t offset) {
+    *this = source[offset].template ReinterpretCast<T>();
+  }
+
+#ifdef ASCENDC_CPU_DEBUG
+  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(view_.address + Bytes(offset)); }
+#else
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + Bytes(offset); }
+#endif
+
+  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
+  uint32_t GetSize() const { return ascsim::facade::ElementsIn<PrimType>(view_.bytes); }
+  void SetSize(uint32_t count) { view_.bytes = Bytes(count); }
+  uint32_t GetLength() const { return view_.bytes; }
+  void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  void SetUserTag(TTagType tag) { ascsim::UserTag(view_.owner) = tag; }
+  TTagType GetUserTag() const { return ascsim::UserTag(view_.owner); }
+  void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // For the facade itself.
+  const ascsim::LocalView& view() const { return view_; }
+  ascsim::Operand operand() const { return {view_.address, view_.owner, ascsim::kDTypeOf<PrimType>, view_.space}; }
+
+ private:
+  static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
+
+  ascsim::LocalView view_;
+  TPosition position_ = TPosition::VECCALC;
+  ShapeInfo shape_;
+};
+
+enum class CacheMode : uint8_t {
+  CACHE_MODE_DISABLE = 0,
+  CACHE_MODE_NORMAL = 1,
+  CACHE_MODE_LAST = 2,
+  CACHE_MODE_PERSISTENT = 4,
+};
+enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
+
+template <typename T>
+class GlobalTensor {
+ public:
+  using PrimType = PrimT<T>;
+
+  void SetGlobalBuffer(const PrimType* buffer, uint64_t count = kUnsized) {
+    origin_ = address_ = reinterpret_cast<uintptr_t>(buffer);
+    count_ = count;
+  }
+
+  PrimType GetValue(uint64_t index, ASCSIM_SITE) const {
+    return ascsim::facade::LoadScalar<PrimType>(operand(), index, site);
+  }
+
+  void SetValue(uint64_t index, PrimType value, ASCSIM_SITE) const {
+    ascsim::facade::StoreScalar(operand(), index, value, site);
+  }
+
+  PrimType& operator()(uint64_t index, ASCSIM_SITE) const {
+    return ascsim::facade::ReferToScalar<PrimType>(operand(), index, site);
+  }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest = *this;
+    rest.address_ += ascsim::facade::BytesOf<PrimType>(offset);
+    if (count_ != kUnsized) rest.count_ = count_ > offset ? count_ - offset : 0;
+    return rest;
+  }
+
+  template <typename Other>
+  GlobalTensor<Other> ReinterpretCast() const {
+    GlobalTensor<Other> other;
+    other.origin_ = origin_;
+    other.address_ = address_;
+    if (count_ != kUnsized)
+      other.count_ = ascsim::facade::ElementsIn<PrimT<Other>>(ascsim::facade::BytesOf<PrimType>(count_));
+    return other;
+  }
+
+  PrimType* GetPhyAddr(uint64_t offset = 0) const {
+    return reinterpret_cast<PrimType*>(address_ + ascsim::facade::BytesOf<PrimType>(offset));
+  }
+
+  uint64_t GetSize(ASCSIM_SITE) const {
+    if (count_ != kUnsized) return count_;
+    ascsim::facade::ReportUnsizedTensor(site);
+    return 0;
+  }
+
+  void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // A hint that changes timing only.
+  template <CacheRwMode = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode) {}
+
+  // For the facade itself.
+  ascsim::Operand operand() const { return {address_, origin_, ascsim::kDTypeOf<PrimType>, ascsim::Space::kGm}; }
+
+ private:
+  template <typename>
+  friend class GlobalTensor;
+
+  static constexpr uint64_t kUnsized = ~uint64_t{0};
+
+  uintptr_t address_ = 0;
+  uintptr_t origin_ = 0;
+  uint64_t count_ = kUnsized;
+  ShapeInfo shape_;
+};
+
+}  // namespace AscendC

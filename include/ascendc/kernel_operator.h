@@ -1,0 +1,20 @@
+// Ascend C for kernels. Each call only builds instructions; ascsim's runtime gives them their meaning.
+#pragma once
+
+#include "basic/language.h"
+
+// Memory and synchronisation
+#include "basic/core.h"
+#include "basic/pipe.h"
+#include "basic/registers.h"
+#include "basic/sync.h"
+#include "basic/tensor.h"
+
+// Data movement
+#include "basic/data_copy.h"
+
+// The vector unit
+#include "basic/cast.h"
+#include "basic/elementwise.h"
+
+// What the vendor's build adds to an entry point
