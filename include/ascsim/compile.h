@@ -18,12 +18,13 @@ struct EntryInfo;
 
 // How the host compiles. None of this changes the result of a correct kernel.
 struct CompileOptions {
-  // The defaults, overridden by ASCSIM_CXX and ASCSIM_CACHE_DIR.
+  // The defaults, overridden by ASCSIM_CXX, ASCSIM_CACHE_DIR and ASCSIM_DEBUG.
   static CompileOptions FromEnvironment();
 
   std::string cxx;  // A path or a name on PATH. Empty is the first of g++, clang++ and c++.
   std::filesystem::path cache_dir;
-  bool debug = false;  // No optimisation, and variables for the debugger.
+  bool debug = false;           // No optimisation, and variables for the debugger.
+  bool use_precompiled = true;  // Off, built-in operators are compiled like any others.
 };
 
 // Source text that the compiler refused. The message holds its report, with the user's files and lines.
@@ -82,6 +83,8 @@ class Image {
   const std::filesystem::path& source_dir() const { return source_dir_; }
 
  private:
+  friend class Kernel;
+
   void* handle_ = nullptr;
   std::filesystem::path file_;
   bool compiled_now_ = false;

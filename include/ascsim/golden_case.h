@@ -33,7 +33,7 @@ struct CaseOutput {
   std::vector<ByteRange> padding;  // Bytes whose content does not matter.
 };
 
-// Numbers are held as text until the compiled kernel tells their type, so that none is rounded twice.
+// Numbers are held as text until the compiled kernel tells their type: "3", "-1.5e-3", "0x1F", "inf" or "bits:0x3C00".
 struct StructField {
   std::string path;                 // Such as "rows", "cube.M" or "axes[1].size".
   std::vector<std::string> values;  // One, or the first elements of an array.
@@ -113,6 +113,7 @@ struct GoldenCase {
   bool reference_schedule = false;   // Whether the cores raced, so that only that schedule gives these outputs.
   Origin origin;
   std::filesystem::path source_root;  // Where the user keeps the sources, if known. It may have gone since.
+  std::filesystem::path source_dir;   // The folder below which the findings name files.
 };
 
 struct CaseOptions {

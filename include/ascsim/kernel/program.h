@@ -1,0 +1,67 @@
+// Launches from a user's own host program. `ascsim cc` includes this before each source.
+#pragma once
+
+#include "ascsim/kernel/entry.h"
+#include "ascsim/kernel/runtime.h"
+
+namespace ascsim::program {
+
+// `ascsim cc` adds these calls to each source. `signature` is null for a template.
+void Configure(const char* soc);
+void RegisterKernel(const KernelDeclaration* declaration, const Signature* signature, bool auto_sync);
+
+// State of the vendor's CPU test mode.
+void* AllocateZeroed(size_t bytes);
+void Free(void* address);
+void SetTilingKey(uint64_t key);
+void SetKernelType(KernelType type);
+
+struct LaunchCall {
+  const char* name;
+  Site site;
+  int64_t blocks;
+  bool test_mode;  // Whether that state applies.
+};
+
+// Returns when the kernel has ended, having printed its diagnostics. The result is an ACL status.
+int Launch(const LaunchCall& call, void (*body)(void*), void* closure);
+
+template <class Body>
+int Launch(const LaunchCall& call, Body body) {
+  return Launch(
+      call, [](void* closure) { (*static_cast<Body*>(closure))(); }, &body);
+}
+
+// `kernel<<<blocks, l2, stream>>>(arguments)` becomes `Chevrons(name, site, call)(blocks, l2, stream)(arguments)`, so
+// that the arguments are evaluated once, on the host.
+template <class Call>
+auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
+  return [=](int64_t blocks, const auto&...) {
+    return [=](auto... arguments) { Launch({name, site, blocks, test_mode}, [&] { call(arguments...); }); };
+  };
+}
+
+struct ErasedArgument {
+  ParameterInfo type;
+  const void* value;
+};
+
+int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> arguments);
+
+// For ACLRT_LAUNCH_KERNEL, whose caller has no declaration of the kernel.
+inline auto ByName(const char* name, Site site) {
+  return [=](int64_t blocks, void* /*stream*/, auto... arguments) {
+    [[maybe_unused]] const auto erase = [](const auto& argument) -> ErasedArgument {
+      using T = std::decay_t<decltype(argument)>;
+      static constexpr void* kNull = nullptr;
+      if constexpr (std::is_null_pointer_v<T>) {
+        return {entry::DescribeParameter<void*>(), &kNull};
+      } else {
+        return {entry::DescribeParameter<T>(), &argument};
+      }
+    };
+    return static_cast<uint32_t>(LaunchByName({name, site, blocks, false}, {erase(arguments)...}));
+  };
+}
+
+}  // namespace ascsim::program

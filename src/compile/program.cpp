@@ -1,0 +1,192 @@
+// `ascsim cc`: a compiler's command line, split over our steps.
+#include <algorithm>
+
+#include "ascsim/compile.h"
+#include "base/files.h"
+#include "compile/translate.h"
+
+namespace ascsim {
+namespace compile {
+namespace {
+
+enum class Step : uint8_t { kPreprocess, kLink, kAll };
+
+struct FlagRule {
+  std::string_view prefix;
+  Step step;
+  bool takes_value;  // Whether the next argument belongs to it, when it stands alone.
+};
+
+// The first match holds. Any other flag goes to every step.
+constexpr FlagRule kFlagRules[] = {{"-I", Step::kPreprocess, true},
+                                   {"-D", Step::kPreprocess, true},
+                                   {"-U", Step::kPreprocess, true},
+                                   {"-include", Step::kPreprocess, true},
+                                   {"-imacros", Step::kPreprocess, true},
+                                   {"-isystem", Step::kPreprocess, true},
+                                   {"-iquote", Step::kPreprocess, true},
+                                   {"-idirafter", Step::kPreprocess, true},
+                                   {"-MF", Step::kPreprocess, true},
+                                   {"-MT", Step::kPreprocess, true},
+                                   {"-MQ", Step::kPreprocess, true},
+                                   {"-M", Step::kPreprocess, false},
+                                   {"-Wp,", Step::kPreprocess, false},
+                                   {"-l", Step::kLink, true},
+                                   {"-L", Step::kLink, true},
+                                   {"-Wl,", Step::kLink, false},
+                                   {"-Xlinker", Step::kLink, true},
+                                   {"-shared", Step::kLink, false},
+                                   {"-static", Step::kLink, false},
+                                   {"-rdynamic", Step::kLink, false},
+                                   {"--param", Step::kAll, true},
+                                   {"--sysroot", Step::kAll, true},
+                                   {"-o", Step::kAll, true},
+                                   {"-x", Step::kAll, true}};
+
+constexpr std::string_view kSourceExtensions[] = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"};
+
+struct CommandLine {
+  std::vector<size_t> sources;  // Their places in `link`, which their objects will take.
+  Flags preprocess;
+  Flags all;
+  Flags link;
+  std::string output;
+  bool objects_only = false;
+
+  explicit CommandLine(const Flags& arguments) {
+    bool is_language_given = false;
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::string& argument = arguments[i];
+      if (!argument.starts_with('-')) {
+        if (!std::filesystem::exists(argument)) Fail("there is no file {}", argument);
+        const std::string extension = std::filesystem::path(argument).extension();
+        if (is_language_given || std::ranges::count(kSourceExtensions, extension) > 0) sources.push_back(link.size());
+        link.push_back(argument);
+        continue;
+      }
+      if (argument == "-E" || argument == "-S" || argument == "-M" || argument == "-MM") {
+        Fail("{} is not supported: ascsim cc writes programs, libraries and objects", argument);
+      }
+      const auto* rule =
+          std::ranges::find_if(kFlagRules, [&](const FlagRule& r) { return argument.starts_with(r.prefix); });
+      if (rule == std::end(kFlagRules)) {
+        objects_only |= argument == "-c";
+        if (argument != "-c") all.push_back(argument);
+        continue;
+      }
+      Flags words = {argument};
+      if (rule->takes_value && argument == rule->prefix) {
+        if (++i == arguments.size()) Fail("{} needs a value", argument);
+        words.push_back(arguments[i]);
+      }
+      const std::string value = words.size() > 1 ? words[1] : argument.substr(rule->prefix.size());
+      if (rule->prefix == "-o") {
+        output = value;
+      } else if (rule->prefix == "-x") {
+        is_language_given = value != "none";
+      } else {
+        Flags& list = rule->step == Step::kPreprocess ? preprocess : rule->step == Step::kLink ? link : all;
+        list = list + words;
+      }
+    }
+  }
+
+  bool Has(std::string_view prefix) const {
+    return std::ranges::any_of(preprocess, [&](const std::string& flag) { return flag.starts_with(prefix); });
+  }
+};
+
+// The vendor's build generates a header aclrtlaunch_NAME.h for each kernel. We write one when the compiler misses it.
+bool SupplyLaunchHeader(std::string_view report, const std::filesystem::path& folder) {
+  constexpr std::string_view kPrefix = "aclrtlaunch_";
+  for (size_t at = report.find(kPrefix); at != std::string_view::npos; at = report.find(kPrefix, at + 1)) {
+    const std::string_view stem = report.substr(at, report.find_first_of(". /\n", at) - at);
+    const std::filesystem::path header = folder / fmt::format("{}.h", stem);
+    if (!report.substr(at + stem.size()).starts_with(".h") || std::filesystem::exists(header)) continue;
+    WriteFile(header, fmt::format("#pragma once\n#include \"acl/acl.h\"\n#define {} ACLRT_LAUNCH_KERNEL({})\n", stem,
+                                  stem.substr(kPrefix.size())));
+    return true;
+  }
+  return false;
+}
+
+Preprocessed PreprocessWithLaunchHeaders(const Compiler& compiler, const Unit& unit) {
+  for (;;) {
+    try {
+      return Preprocess(compiler, unit);
+    } catch (const CompileError& error) {
+      if (!SupplyLaunchHeader(error.what(), unit.include_dirs.back())) throw;
+    }
+  }
+}
+
+// Tells the runtime about the chip and the kernels, before any of the user's constructors can launch one.
+std::string Registration(const ProgramRequest& request, std::vector<Entry> entries) {
+  std::string text = fmt::format(
+      "\n# 1 \"<generated>\"\n__attribute__((constructor(200))) static void AscsimRegister() {{\n"
+      "::ascsim::program::Configure(\"{}\");\n",
+      request.soc.name);
+  for (Entry& entry : entries) {
+    if (request.kernel_type) {
+      entry.type = *request.kernel_type;
+      entry.keyed_types.clear();
+    }
+    const bool has_address = !entry.is_template && std::ranges::count(entries, entry.name, &Entry::name) == 1;
+    text += fmt::format(
+        "{{ static const ::ascsim::KernelDeclaration ascsim_kernel = {}; "
+        "::ascsim::program::RegisterKernel(&ascsim_kernel, {}, {}); }}\n",
+        entry.Declaration(),
+        has_address ? fmt::format("&::ascsim::entry::FunctionAt<&::{}>::kSignature", entry.qualified_name) : "nullptr",
+        request.auto_sync);
+  }
+  return text + "}\n";
+}
+
+std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOptions& options) {
+  CommandLine line(request.arguments);
+  if (line.objects_only ? line.sources.empty() : line.link.empty()) Fail("there is no source file to compile");
+  if (line.objects_only && line.sources.size() > 1 && !line.output.empty()) Fail("-c with -o takes one source file");
+  for (const std::string& input : line.link) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(input, line.output, absent)) Fail("-o would overwrite the input {}", input);
+  }
+
+  const Compiler compiler = Compiler::Select(options);
+  const Flags flags = LanguageFlags(compiler, options) + Flags{"-fPIC"} + line.all;
+  const WorkDir work(std::filesystem::temp_directory_path());
+  std::string warnings;
+  for (const size_t place : line.sources) {
+    const std::filesystem::path source = line.link[place];
+    std::filesystem::path object = work.path() / fmt::format("{}.o", place);
+    if (line.objects_only) object = line.output.empty() ? source.stem().string() + ".o" : line.output;
+
+    Unit unit{source, source, OwnIncludeDirs(), {}, flags, work.path() / "source.ii"};
+    unit.include_dirs.push_back(work.path());
+    unit.preprocessor_flags =
+        DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"} + line.preprocess;
+    if (line.Has("-MD") || line.Has("-MMD")) {
+      // Left alone, the preprocessor would name both after its own output.
+      const std::filesystem::path target = line.objects_only || line.output.empty() ? object.string() : line.output;
+      Flags& list = unit.preprocessor_flags;
+      if (!line.Has("-MF")) list = list + Flags{"-MF", std::filesystem::path(target).replace_extension(".d")};
+      if (!line.Has("-MT") && !line.Has("-MQ")) list = list + Flags{"-MQ", target};
+    }
+    const Preprocessed preprocessed = PreprocessWithLaunchHeaders(compiler, unit);
+    warnings += preprocessed.warnings;
+    warnings += CompileObject(compiler, unit, preprocessed.text + Registration(request, preprocessed.entries), object);
+    line.link[place] = object;
+  }
+  if (line.objects_only) return warnings;
+  const std::string output = line.output.empty() ? "a.out" : line.output;
+  return warnings +
+         compiler.Run(flags + line.link + ProgramLinkFlags() + Flags{"-o", output}, output + " does not link");
+}
+
+}  // namespace
+}  // namespace compile
+
+std::string BuildProgram(const ProgramRequest& request, const CompileOptions& options) {
+  return compile::BuildFromCommandLine(request, options);
+}
+
+}  // namespace ascsim

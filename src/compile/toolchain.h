@@ -1,0 +1,48 @@
+// The host's compiler, and the flags that we give it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ascsim/compile.h"
+
+namespace ascsim::compile {
+
+using Flags = std::vector<std::string>;
+
+inline Flags operator+(Flags flags, const Flags& more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+  return flags;
+}
+
+struct Compiler {
+  static Compiler Select(const CompileOptions& options);
+
+  // Returns the warnings. Throws CompileError, saying that `subject` failed.
+  std::string Run(const Flags& arguments, const std::string& subject) const;
+
+  std::filesystem::path program;
+  bool is_clang = false;
+  std::string identity;  // Changes when the compiler does, or the variables that steer it.
+};
+
+// The file of the loaded runtime.
+const std::filesystem::path& LibraryFile();
+
+// The language, for every step.
+Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options);
+
+// What the vendor's compiler defines for device code.
+Flags DeviceMacros(const Soc& soc);
+
+// Our headers.
+std::vector<std::filesystem::path> OwnIncludeDirs();
+
+// What keeps the symbols of one image apart from those of the next, in every step.
+Flags ImageFlags(const Compiler& compiler);
+
+// What a program needs to link with the runtime, and to find it when it starts.
+Flags ProgramLinkFlags();
+
+}  // namespace ascsim::compile
