@@ -64,7 +64,8 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
   }
   Dependencies dependencies;
   const std::filesystem::path image = work / "image.so";
-  Flags link = {"-shared", "-Wl,-Bsymbolic", "-Wl,--no-undefined", "-o", image};
+  // Real tiling code names functions for other chips, which nothing defines and nothing calls.
+  Flags link = {"-shared", "-Wl,-Bsymbolic", request.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
   for (size_t i = 0; i < jobs.size(); ++i) {
     dependencies.merge(jobs[i].get());
     link.push_back(work / fmt::format("{}.o", i));
@@ -74,8 +75,7 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
 }
 
 void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request) {
-  // A request that allows undefined symbols means them to stay unresolved until they are called.
-  void* handle = dlopen(file.c_str(), RTLD_LOCAL | (request.flags.empty() ? RTLD_NOW : RTLD_LAZY));
+  void* handle = dlopen(file.c_str(), RTLD_LOCAL | (request.device_code ? RTLD_NOW : RTLD_LAZY));
   if (handle == nullptr) Fail("cannot load the compiled {}: {}", request.sources.files[0].string(), dlerror());
   return handle;
 }
@@ -106,7 +106,9 @@ Image Image::Build(const BuildRequest& request, const CompileOptions& options) {
 
   const auto compiler = compile::Compiler::Select(options);
   using compile::operator+;
-  const compile::Flags flags = LanguageFlags(compiler, options) + ImageFlags(compiler) + request.flags;
+  compile::Flags flags = LanguageFlags(compiler, options) + ImageFlags(compiler);
+  if (!request.device_code) flags.emplace_back("-O0");  // It runs once.
+  flags = flags + request.flags;
   Hasher key = compile::HashRequest(request, sources);
   key.AddField(compiler.identity).AddField(IncludeDir().string()).AddField(fmt::to_string(fmt::join(flags, " ")));
 

@@ -6,6 +6,7 @@
 #include <future>
 #include <thread>
 
+#include "ascsim/case_diff.h"
 #include "base/fail.h"
 #include "base/files.h"
 #include "compile/snapshot.h"
@@ -59,27 +60,6 @@ std::vector<Diagnostic> NewFindings(const GoldenCase& golden, const GoldenCase& 
   return found;
 }
 
-void CompareReplay(const GoldenCase& golden, const GoldenCase& replayed, CaseDiff& diff) {
-  for (const auto& [behaviour, label] : replayed.evidence) {
-    if (label == Evidence::kAssumed) diff.assumed.push_back(behaviour);
-  }
-  Rule rule{Rule::Kind::kBits};
-  if (golden.origin.device) {
-    const std::string& stated = golden.setup.rule;
-    rule = !stated.empty() ? ParseRule(stated) : Rule{diff.assumed.empty() ? Rule::Kind::kExact : Rule::Kind::kModel};
-  }
-  for (const CaseOutput& output : golden.setup.outputs) {
-    TensorDiff& compared = diff.outputs.emplace_back(DiffTensors(
-        golden.outputs.at(output.name), replayed.outputs.at(output.name), {.rule = rule, .padding = output.padding}));
-    compared.name = output.name;
-    compared.source = "the replay";
-    if (compared.passed()) continue;
-    diff.blame = !golden.origin.device  ? Blame::kChanged
-                 : diff.assumed.empty() ? Blame::kCertainFault
-                                        : Blame::kPossibleModelError;
-  }
-}
-
 void ReportFindings(const GoldenCase& golden, const GoldenCase& replayed, CaseDiff& diff) {
   const std::vector<Diagnostic> fresh = NewFindings(golden, replayed);
   if (const size_t known = replayed.findings.size() - fresh.size(); known > 0) {
@@ -105,9 +85,11 @@ bool IsOutdated(const GoldenCase& golden, const GoldenCase& replayed) {
 void UpdateCase(const std::filesystem::path& folder, const GoldenCase& golden, const GoldenCase& replayed,
                 CaseDiff& diff) {
   if (golden.origin.device) {
-    if (!diff.passed()) diff.error += "not updated, as a device wrote its outputs";
+    diff.notes.emplace_back("not updated, as a device wrote its outputs");
   } else if (!diff.error.empty()) {
     diff.notes.emplace_back("not updated, as the kernel has a new fault");
+  } else if (!DiffCases(replayed, replayed).passed()) {
+    diff.notes.emplace_back("not updated, as the new outputs miss their reference or have undefined bytes");
   } else if (IsOutdated(golden, replayed)) {
     SaveGoldenCase(replayed, folder);
     diff.notes.emplace_back(kUpdatedNote);
@@ -190,8 +172,8 @@ CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& 
     const GoldenCase stored = LoadGoldenCase(folder);
     diff.notes = {golden::DescribeSources(stored, nullptr, options.replay)};
     const GoldenCase replayed = Replay(stored, options.replay);
-    diff.notes = {golden::DescribeSources(stored, &replayed, options.replay)};
-    golden::CompareReplay(stored, replayed, diff);
+    diff = DiffCases(stored, replayed, {.folder = folder});
+    diff.notes.push_back(golden::DescribeSources(stored, &replayed, options.replay));
     golden::ReportFindings(stored, replayed, diff);
     if (options.update) golden::UpdateCase(folder, stored, replayed, diff);
   } catch (const KernelFault& fault) {

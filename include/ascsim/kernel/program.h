@@ -11,8 +11,8 @@ void Configure(const char* soc);
 void RegisterKernel(const KernelDeclaration* declaration, const Signature* signature, bool auto_sync);
 
 // State of the vendor's CPU test mode.
-void* AllocateZeroed(size_t bytes);
-void Free(void* address);
+void* AllocateZeroed(size_t bytes, Site site);
+void Free(void* address, Site site);
 void SetTilingKey(uint64_t key);
 void SetKernelType(KernelType type);
 

@@ -1,0 +1,121 @@
+// The common calls of the vendor's host runtime, on one simulated device. Every call has finished when it returns, so
+// streams and events order nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ascsim/kernel/program.h"
+
+using aclError = int;
+using aclFloat16 = uint16_t;
+using aclrtContext = void*;
+using aclrtEvent = void*;
+using aclrtStream = void*;
+
+inline constexpr aclError ACL_SUCCESS = 0;
+inline constexpr aclError ACL_ERROR_NONE = 0;
+inline constexpr aclError ACL_RT_SUCCESS = 0;
+inline constexpr aclError ACL_ERROR_INVALID_PARAM = 100000;
+inline constexpr aclError ACL_ERROR_REPEAT_INITIALIZE = 100002;
+inline constexpr aclError ACL_ERROR_RT_PARAM_INVALID = 107000;
+inline constexpr aclError ACL_ERROR_RT_INVALID_DEVICEID = 107001;
+inline constexpr aclError ACL_ERROR_BAD_ALLOC = 200000;
+inline constexpr aclError ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
+inline constexpr aclError ACL_ERROR_FAILURE = 500000;
+inline constexpr aclError ACL_ERROR_RT_AICORE_EXCEPTION = 507015;
+
+inline constexpr uint32_t ACL_EVENT_SYNC = 1;
+inline constexpr uint32_t ACL_EVENT_TIME_LINE = 8;
+
+enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST, ACL_MEM_MALLOC_HUGE_ONLY, ACL_MEM_MALLOC_NORMAL_ONLY };
+
+enum aclrtMemcpyKind {
+  ACL_MEMCPY_HOST_TO_HOST,
+  ACL_MEMCPY_HOST_TO_DEVICE,
+  ACL_MEMCPY_DEVICE_TO_HOST,
+  ACL_MEMCPY_DEVICE_TO_DEVICE,
+  ACL_MEMCPY_DEFAULT,
+};
+
+enum aclrtRunMode { ACL_DEVICE, ACL_HOST };
+enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL };
+
+enum aclrtDevAttr {
+  ACL_DEV_ATTR_AICORE_CORE_NUM = 101,
+  ACL_DEV_ATTR_CUBE_CORE_NUM = 102,
+  ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
+};
+
+enum aclDataType {
+  ACL_DT_UNDEFINED = -1,
+  ACL_FLOAT = 0,
+  ACL_FLOAT16 = 1,
+  ACL_INT8 = 2,
+  ACL_INT32 = 3,
+  ACL_UINT8 = 4,
+  ACL_INT16 = 6,
+  ACL_UINT16 = 7,
+  ACL_UINT32 = 8,
+  ACL_INT64 = 9,
+  ACL_UINT64 = 10,
+  ACL_DOUBLE = 11,
+  ACL_BOOL = 12,
+  ACL_BF16 = 27,
+  ACL_INT4 = 29,
+};
+
+aclError aclInit(const char* configPath);
+aclError aclFinalize();
+const char* aclGetRecentErrMsg();
+aclError aclrtGetLastError(aclrtLastErrLevel level);
+
+aclError aclrtSetDevice(int32_t deviceId);
+aclError aclrtResetDevice(int32_t deviceId);
+aclError aclrtGetDevice(int32_t* deviceId);
+aclError aclrtGetDeviceCount(uint32_t* count);
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
+aclError aclrtGetRunMode(aclrtRunMode* mode);
+const char* aclrtGetSocName();
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
+aclError aclrtSetCurrentContext(aclrtContext context);
+aclError aclrtDestroyContext(aclrtContext context);
+
+aclError aclrtCreateStream(aclrtStream* stream);
+aclError aclrtDestroyStream(aclrtStream stream);
+aclError aclrtDestroyStreamForce(aclrtStream stream);
+
+// These report a fatal fault of any kernel that this thread launched since the last of them.
+aclError aclrtSynchronizeStream(aclrtStream stream);
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
+aclError aclrtSynchronizeDevice();
+
+aclError aclrtCreateEvent(aclrtEvent* event);
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag);
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag);
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtDestroyEvent(aclrtEvent event);
+
+// Most programs ignore the status of these calls, so a failure is also printed, with the caller's line.
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtFree(void* devPtr, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMallocHost(void** hostPtr, size_t size, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtFreeHost(void* hostPtr, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                     ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                          aclrtStream stream, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                     ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
+                          ascsim::Site site = ascsim::Site::Here());
+
+inline float aclFloat16ToFloat(aclFloat16 value) { return ascsim::Half::FromBits(value); }
+inline aclFloat16 aclFloatToFloat16(float value) { return ascsim::Half(value).bits(); }
+
+#ifndef ACLRT_LAUNCH_KERNEL
+#define ACLRT_LAUNCH_KERNEL(kernel) ::ascsim::program::ByName(#kernel, ::ascsim::Site::Here())
+#endif

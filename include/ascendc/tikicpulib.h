@@ -1,0 +1,33 @@
+// The vendor's CPU test mode.
+#pragma once
+
+#include "ascsim/kernel/program.h"
+#include "kernel_operator.h"
+
+enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
+
+namespace AscendC {
+
+using ::KernelMode;
+
+// As in the vendor's mode, the memory starts as zeros, and the host may use it directly.
+inline void* GmAlloc(size_t size, ascsim::Site site = ascsim::Site::Here()) {
+  return ascsim::program::AllocateZeroed(size, site);
+}
+
+inline void GmFree(void* address, ascsim::Site site = ascsim::Site::Here()) { ascsim::program::Free(address, site); }
+
+inline void SetKernelMode(KernelMode mode) {
+  constexpr ascsim::KernelType kTypes[] = {ascsim::KernelType::kMix1To2, ascsim::KernelType::kCube,
+                                           ascsim::KernelType::kVector, ascsim::KernelType::kMix1To1};
+  ascsim::program::SetKernelType(kTypes[static_cast<int>(mode)]);
+}
+
+}  // namespace AscendC
+
+#define ICPU_SET_TILING_KEY(key) ::ascsim::program::SetTilingKey(key)
+
+#define ICPU_RUN_KF(kernel, blocks, ...)                                                                \
+  ::ascsim::program::Chevrons(                                                                          \
+      #kernel, ::ascsim::Site::Here(), [&](auto&... ascsim_arguments) { kernel(ascsim_arguments...); }, \
+      true)(blocks)(__VA_ARGS__)

@@ -1,0 +1,224 @@
+#include "acl/acl.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "base/fail.h"
+#include "host/program.h"
+
+namespace ascsim::program {
+namespace {
+
+// Live streams, events, contexts and host buffers, so that a stale one is refused.
+class HandleSet {
+ public:
+  aclError Create(void** handle, size_t bytes = 1) {
+    constexpr size_t kAlignment = 64;
+    if (handle == nullptr) return ACL_ERROR_INVALID_PARAM;
+    if (posix_memalign(handle, kAlignment, bytes) != 0) return ACL_ERROR_BAD_ALLOC;
+    const std::lock_guard lock(mutex_);
+    live_.insert(*handle);
+    return ACL_SUCCESS;
+  }
+
+  aclError Check(void* handle) {
+    const std::lock_guard lock(mutex_);
+    return live_.contains(handle) ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+  }
+
+  aclError Destroy(void* handle) {
+    const std::lock_guard lock(mutex_);
+    if (live_.erase(handle) == 0) return ACL_ERROR_INVALID_PARAM;
+    std::free(handle);
+    return ACL_SUCCESS;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<void*> live_;
+};
+
+struct AclHandles {
+  HandleSet contexts;
+  HandleSet streams;
+  HandleSet events;
+  HandleSet host_buffers;
+};
+
+AclHandles& Handles() {
+  static auto* handles = new AclHandles;
+  return *handles;
+}
+
+// Programs pick a device by habit, so every number of a usual server stands for the one simulated chip.
+aclError CheckDevice(int64_t device) {
+  return device >= 0 && device < 16 ? ACL_SUCCESS : ACL_ERROR_RT_INVALID_DEVICEID;
+}
+
+// Null is the default stream.
+aclError CheckStream(aclrtStream stream) { return stream == nullptr ? ACL_SUCCESS : Handles().streams.Check(stream); }
+
+template <class T>
+aclError Answer(T* place, T value) {
+  if (place == nullptr) return ACL_ERROR_INVALID_PARAM;
+  *place = value;
+  return ACL_SUCCESS;
+}
+
+// The allocation that holds these bytes, if they are on the device. Throws Error if they only begin in one.
+std::optional<GlobalBuffer> DeviceSide(const void* address, size_t bytes, bool must_be, std::string_view role) {
+  if (address == nullptr) Fail("the {} is null", role);
+  std::optional<GlobalBuffer> buffer = FindAllocation(address);
+  if (!buffer && must_be) Fail("the {} is not device memory", role);
+  const size_t room = buffer ? buffer->data() + buffer->size() - static_cast<const uint8_t*>(address) : bytes;
+  if (buffer && bytes > room)
+    Fail("the {} has {} bytes left in {}, and the call needs {}", role, room, buffer->name(), bytes);
+  return buffer;
+}
+
+// `write` fills `count` bytes at `destination`.
+template <class Write>
+aclError WriteBytes(const char* call, void* destination, size_t capacity, size_t count, bool on_device, Site site,
+                    Write write) {
+  if (count == 0) return ACL_SUCCESS;
+  try {
+    if (count > capacity) Fail("{} bytes do not fit a destination of {}", count, capacity);
+    std::optional<GlobalBuffer> buffer = DeviceSide(destination, count, on_device, "destination");
+    write();
+    if (buffer) {
+      const auto offset = static_cast<uint64_t>(static_cast<uint8_t*>(destination) - buffer->data());
+      buffer->MarkDefined({offset, offset + count});
+    }
+    return ACL_SUCCESS;
+  } catch (const Error& error) {
+    return Reject(ACL_ERROR_INVALID_PARAM, site, fmt::format("{}: {}", call, error.what()));
+  }
+}
+
+}  // namespace
+}  // namespace ascsim::program
+
+namespace device = ascsim::program;
+
+aclError aclInit(const char* /*configPath*/) { return ACL_SUCCESS; }
+aclError aclFinalize() { return ACL_SUCCESS; }
+
+const char* aclGetRecentErrMsg() {
+  thread_local std::string shown;
+  shown = std::exchange(device::ThreadTrouble().message, "");
+  return shown.empty() ? nullptr : shown.c_str();
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(device::ThreadTrouble().status, 0); }
+
+aclError aclrtSetDevice(int32_t deviceId) { return device::CheckDevice(deviceId); }
+aclError aclrtResetDevice(int32_t deviceId) { return device::CheckDevice(deviceId); }
+aclError aclrtGetDevice(int32_t* deviceId) { return device::Answer(deviceId, 0); }
+aclError aclrtGetDeviceCount(uint32_t* count) { return device::Answer(count, 1U); }
+aclError aclrtGetRunMode(aclrtRunMode* mode) { return device::Answer(mode, ACL_HOST); }
+const char* aclrtGetSocName() { return device::ProgramSoc().name.c_str(); }
+
+aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
+  if (const aclError status = device::CheckDevice(deviceId)) return status;
+  const ascsim::Soc& soc = device::ProgramSoc();
+  return device::Answer<int64_t>(value, attr == ACL_DEV_ATTR_VECTOR_CORE_NUM ? soc.vector_cores : soc.cube_cores);
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+  if (const aclError status = device::CheckDevice(deviceId)) return status;
+  return device::Handles().contexts.Create(context);
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) { return device::Handles().contexts.Check(context); }
+aclError aclrtDestroyContext(aclrtContext context) { return device::Handles().contexts.Destroy(context); }
+
+aclError aclrtCreateStream(aclrtStream* stream) { return device::Handles().streams.Create(stream); }
+aclError aclrtDestroyStream(aclrtStream stream) { return device::Handles().streams.Destroy(stream); }
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+
+aclError aclrtSynchronizeDevice() {
+  return std::exchange(device::ThreadTrouble().kernel_faulted, false) ? ACL_ERROR_RT_AICORE_EXCEPTION : ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeStream(aclrtStream stream) {
+  if (const aclError status = device::CheckStream(stream)) return status;
+  return aclrtSynchronizeDevice();
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout*/) {
+  return aclrtSynchronizeStream(stream);
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) { return device::Handles().events.Create(event); }
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) { return aclrtCreateEvent(event); }
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flag*/) { return aclrtCreateEvent(event); }
+aclError aclrtSynchronizeEvent(aclrtEvent event) { return device::Handles().events.Check(event); }
+aclError aclrtDestroyEvent(aclrtEvent event) { return device::Handles().events.Destroy(event); }
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) { return aclrtRecordEvent(event, stream); }
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+  if (const aclError status = device::CheckStream(stream)) return status;
+  return aclrtSynchronizeEvent(event);
+}
+
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/, ascsim::Site site) {
+  if (devPtr == nullptr || size == 0) {
+    return device::Reject(ACL_ERROR_INVALID_PARAM, site,
+                          "aclrtMalloc needs a place for the address, and a size above zero");
+  }
+  try {
+    return device::Answer<void*>(devPtr, device::Allocate(size, site).data());
+  } catch (const ascsim::Error& error) {
+    return device::Reject(ACL_ERROR_RT_MEMORY_ALLOCATION, site, fmt::format("aclrtMalloc: {}", error.what()));
+  }
+}
+
+aclError aclrtFree(void* devPtr, ascsim::Site site) {
+  if (devPtr == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (device::Release(devPtr)) return ACL_SUCCESS;
+  return device::Reject(ACL_ERROR_INVALID_PARAM, site,
+                        "aclrtFree got an address that is not from aclrtMalloc, or is already free");
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size, ascsim::Site site) {
+  const aclError status = size == 0 ? ACL_ERROR_INVALID_PARAM : device::Handles().host_buffers.Create(hostPtr, size);
+  if (status == ACL_SUCCESS) return status;
+  return device::Reject(status, site, fmt::format("aclrtMallocHost cannot allocate {} bytes", size));
+}
+
+aclError aclrtFreeHost(void* hostPtr, ascsim::Site site) {
+  const aclError status = device::Handles().host_buffers.Destroy(hostPtr);
+  if (status == ACL_SUCCESS || hostPtr == nullptr) return status;
+  return device::Reject(status, site,
+                        "aclrtFreeHost got an address that is not from aclrtMallocHost, or is already free");
+}
+
+aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                     ascsim::Site site) {
+  const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+  const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+  return device::WriteBytes("aclrtMemcpy", dst, destMax, count, to_device, site, [&] {
+    device::DeviceSide(src, count, from_device, "source");
+    std::memmove(dst, src, count);
+  });
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                          aclrtStream stream, ascsim::Site site) {
+  if (const aclError status = device::CheckStream(stream)) return status;
+  return aclrtMemcpy(dst, destMax, src, count, kind, site);
+}
+
+aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count, ascsim::Site site) {
+  return device::WriteBytes("aclrtMemset", devPtr, maxCount, count, false, site,
+                            [&] { std::memset(devPtr, value, count); });
+}
+
+aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
+                          ascsim::Site site) {
+  if (const aclError status = device::CheckStream(stream)) return status;
+  return aclrtMemset(devPtr, maxCount, value, count, site);
+}

@@ -1,0 +1,37 @@
+// The device, as a user's own host program sees it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ascsim/global_memory.h"
+#include "ascsim/kernel/program.h"
+#include "ascsim/soc.h"
+
+namespace ascsim::program {
+
+// The chip that the program was built for.
+const Soc& ProgramSoc();
+
+// Named in diagnostics after the line that asked for it. Throws Error if the host has no room.
+GlobalBuffer Allocate(size_t bytes, Site site);
+
+// Whether `address` was the start of an allocation.
+bool Release(void* address);
+
+// The allocation that holds this address.
+std::optional<GlobalBuffer> FindAllocation(const void* address);
+
+// Prints a misuse of a host call, and returns `status`.
+int Reject(int status, Site site, const std::string& text);
+
+// What went wrong on this thread and has not been asked about yet.
+struct Trouble {
+  int status = 0;
+  std::string message;
+  bool kernel_faulted = false;
+};
+
+Trouble& ThreadTrouble();
+
+}  // namespace ascsim::program

@@ -1,0 +1,215 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "acl/acl.h"
+#include "ascsim/dtype.h"
+#include "ascsim/launch.h"
+#include "base/fail.h"
+#include "host/program.h"
+
+namespace ascsim::program {
+namespace {
+
+struct RegisteredKernel {
+  const KernelDeclaration* declaration;
+  const Signature* signature;
+  bool auto_sync;
+};
+
+struct ProgramState {
+  std::mutex mutex;
+  const Soc* soc = nullptr;  // Set only in what `ascsim cc` built.
+  std::multimap<std::string_view, RegisteredKernel> kernels;
+  uint64_t tiling_key = 0;
+  std::optional<KernelType> kernel_mode;
+};
+
+ProgramState& TheProgram() {
+  static auto* state = new ProgramState;
+  return *state;
+}
+
+std::atomic<bool> program_has_kernel_error = false;
+
+// A library is finalised after the program that uses it, so the program's own destructors and exit handlers have run.
+__attribute__((destructor)) void OverrideExitStatus() {
+  if (!program_has_kernel_error) return;
+  std::fflush(nullptr);
+  _exit(static_cast<int>(ExitStatus::kKernelFault));
+}
+
+// "add", from a spelling such as "(ns::add<half>)".
+std::string_view BareKernelName(std::string_view spelling) {
+  spelling = spelling.substr(0, spelling.find_first_of("<)"));
+  spelling = spelling.substr(0, spelling.find_last_not_of(' ') + 1);
+  return spelling.substr(spelling.find_last_of(":(& ") + 1);
+}
+
+LaunchConfig ConfigFor(const LaunchCall& call) {
+  if (call.blocks < 1 || call.blocks > UINT32_MAX) Fail("{} cannot be launched on {} blocks", call.name, call.blocks);
+  LaunchConfig config{.soc = ProgramSoc(), .blocks = static_cast<uint32_t>(call.blocks), .image = call.site.file()};
+  ProgramState& state = TheProgram();
+  const std::lock_guard lock(state.mutex);
+  if (call.test_mode) config.tiling_key = state.tiling_key;
+
+  // A pointer or a wrapper hides the name. It may then be any kernel, which is no matter if they are all alike.
+  auto [first, last] = state.kernels.equal_range(BareKernelName(call.name));
+  if (first == last) std::tie(first, last) = std::pair(state.kernels.begin(), state.kernels.end());
+  bool is_ambiguous = false;
+  for (auto kernel = first; kernel != last; ++kernel) {
+    const KernelType type = kernel->second.declaration->TypeFor(config.tiling_key);
+    is_ambiguous |= kernel != first && type != config.kernel_type;
+    config.kernel_type = type;
+    config.auto_sync = kernel->second.auto_sync;
+    // Its constants may be in another shared object than the call.
+    config.image = kernel->second.declaration;
+  }
+  if (call.test_mode && state.kernel_mode) {
+    const bool mode_lacks_ratio =
+        state.kernel_mode == KernelType::kMix1To2 && config.kernel_type == KernelType::kMix1To1;
+    if (!mode_lacks_ratio || is_ambiguous) config.kernel_type = *state.kernel_mode;
+  } else if (is_ambiguous) {
+    Fail("cannot tell whether '{}' is a vector, cube or mixed kernel; launch it by a name of its own", call.name);
+  }
+  return config;
+}
+
+int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
+  const std::string report = Format(diagnostics);
+  if (!report.empty()) std::fflush(stdout);
+  std::fputs(report.c_str(), stderr);
+  if (Reaches(diagnostics, Severity::kError)) {
+    const std::lock_guard lock(TheProgram().mutex);
+    if (TheProgram().soc != nullptr) program_has_kernel_error = true;
+  }
+  if (!Reaches(diagnostics, Severity::kFatal)) return ACL_SUCCESS;
+  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, report, true};
+  return ACL_ERROR_RT_AICORE_EXCEPTION;
+}
+
+int RefuseLaunch(const LaunchCall& call, const Error& error) {
+  return ReportLaunch({{Code::kBadArgument, Severity::kFatal, {call.site.file(), call.site.line()}, error.what()}});
+}
+
+// Converts as a call of the declared function would.
+uint64_t ConvertScalar(const ErasedArgument& given, DType to) {
+  const DType from = given.type.dtype;
+  uint64_t bits = 0;
+  std::memcpy(&bits, given.value, given.type.size);
+  if (from == to) return bits;
+  if (IsSignedInteger(from)) bits = static_cast<int64_t>(bits << (64 - BitWidth(from))) >> (64 - BitWidth(from));
+  if (!IsFloat(to)) {
+    if (IsFloat(from)) Fail("the kernel takes {}, and the call gives {}", KernelName(to), KernelName(from));
+    return to == DType::kBool ? bits != 0 : bits;
+  }
+  const auto format_of = [](DType type) {
+    constexpr num::FloatFormat kFormats[] = {num::kHalfFormat, num::kBfloat16Format, num::kFloatFormat,
+                                             num::kDoubleFormat};
+    return kFormats[static_cast<int>(type) - static_cast<int>(DType::kFloat16)];
+  };
+  const num::Unpacked value = IsFloat(from)           ? num::Unpack(format_of(from), bits)
+                              : IsSignedInteger(from) ? num::UnpackNumber(static_cast<int64_t>(bits))
+                                                      : num::UnpackNumber(bits);
+  return num::Pack(format_of(to), value, Rounding::kNearestEven);
+}
+
+void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, uint64_t& storage) {
+  if (given.type.kind == ParameterInfo::kScalar && parameter.kind == ParameterInfo::kScalar) {
+    storage = ConvertScalar(given, parameter.dtype);
+    return &storage;
+  }
+  if (given.type.kind == parameter.kind && given.type.size == parameter.size) return const_cast<void*>(given.value);
+  // The vendor's generated function takes a struct by its address on the host.
+  if (given.type.kind == ParameterInfo::kPointer && parameter.kind == ParameterInfo::kStruct) {
+    if (void* address = *static_cast<void* const*>(given.value)) return address;
+  }
+  constexpr std::string_view kKinds[] = {"an address", "a scalar", "a struct"};
+  Fail("the kernel takes {} of {} bytes, and the call gives {}", kKinds[parameter.kind], parameter.size,
+       kKinds[given.type.kind]);
+}
+
+const Signature& SignatureOf(const char* name) {
+  const std::lock_guard lock(TheProgram().mutex);
+  const auto found = TheProgram().kernels.find(name);
+  if (found == TheProgram().kernels.end()) Fail("no kernel named {} was compiled into this program", name);
+  if (found->second.signature == nullptr) Fail("{} is a template or is overloaded; launch it with <<<>>>", name);
+  return *found->second.signature;
+}
+
+}  // namespace
+
+void Configure(const char* soc) {
+  const std::lock_guard lock(TheProgram().mutex);
+  // A host file that was compiled with no --soc does not undo the choice made for the kernels.
+  if (TheProgram().soc == nullptr || soc != kDefaultSoc) TheProgram().soc = &FindSoc(soc);
+}
+
+const Soc& ProgramSoc() {
+  const std::lock_guard lock(TheProgram().mutex);
+  return TheProgram().soc != nullptr ? *TheProgram().soc : FindSoc();
+}
+
+void RegisterKernel(const KernelDeclaration* declaration, const Signature* signature, bool auto_sync) {
+  const std::lock_guard lock(TheProgram().mutex);
+  TheProgram().kernels.emplace(declaration->name, RegisteredKernel{declaration, signature, auto_sync});
+}
+
+void SetTilingKey(uint64_t key) {
+  const std::lock_guard lock(TheProgram().mutex);
+  TheProgram().tiling_key = key;
+}
+
+void SetKernelType(KernelType type) {
+  const std::lock_guard lock(TheProgram().mutex);
+  TheProgram().kernel_mode = type;
+}
+
+Trouble& ThreadTrouble() {
+  thread_local Trouble trouble;
+  return trouble;
+}
+
+int Reject(int status, Site site, const std::string& text) {
+  std::fputs(Format(Diagnostic{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}).c_str(),
+             stderr);
+  ThreadTrouble().status = status;
+  ThreadTrouble().message = text;
+  return status;
+}
+
+int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
+  try {
+    return ReportLaunch(ascsim::Launch(ConfigFor(call), [=] { body(closure); }).diagnostics);
+  } catch (const Error& error) {
+    return RefuseLaunch(call, error);
+  }
+}
+
+int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> arguments) {
+  try {
+    const Signature& signature = SignatureOf(call.name);
+    if (arguments.size() != signature.count) {
+      Fail("{} takes {} arguments, and the call gives {}", call.name, signature.count, arguments.size());
+    }
+    std::vector<uint64_t> scalars(signature.count);
+    std::vector<void*> values(signature.count);
+    for (size_t i = 0; i < signature.count; ++i) {
+      try {
+        values[i] = BindErased(std::data(arguments)[i], signature.parameters[i], scalars[i]);
+      } catch (const Error& error) {
+        Fail("argument {} of {}: {}", i + 1, call.name, error.what());
+      }
+    }
+    return Launch(call, [&] { signature.call(values.data()); });
+  } catch (const Error& error) {
+    return RefuseLaunch(call, error);
+  }
+}
+
+}  // namespace ascsim::program

@@ -1,0 +1,38 @@
+#include <iostream>
+#include <memory>
+
+#include "ascsim/compile.h"
+#include "settings.h"
+
+namespace ascsim::cli {
+namespace {
+
+Action DeclareCc(CLI::App& command) {
+  const auto request = std::make_shared<ProgramRequest>();
+  command.description(command.get_description() + "\nGive sources, objects, -o and other flags as to a C++ compiler.");
+  command.allow_extras();
+  command
+      .add_option_function<std::string>(
+          "--soc,--npu-arch", [=](const std::string& name) { request->soc = FindSoc(name); }, "The chip (Ascend910B1)")
+      ->type_name("NAME");
+  command
+      .add_option("--auto-sync,--cce-auto-sync", request->auto_sync, "Whether the vendor's compiler adds events (on)")
+      ->type_name("on|off");
+  command
+      .add_option_function<std::string>(
+          "--kernel-type", [=](const std::string& name) { request->kernel_type = ParseKernelType(name); },
+          "vector, cube, mix-1-1 or mix-1-2, whatever the source declares")
+      ->type_name("TYPE");
+  AddCompilerFlags(command);
+  return [request, &command] {
+    request->arguments = command.remaining();
+    std::cerr << BuildProgram(*request);
+    return ExitStatus::kSuccess;
+  };
+}
+
+const Command kCc("cc", "Build a host program and its kernels: <<<>>> with ACL, or ICPU_RUN_KF",
+                  "ascsim cc add.asc -I include -o add && ./add", DeclareCc);
+
+}  // namespace
+}  // namespace ascsim::cli

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <memory>
+
+#include "ascsim/case_diff.h"
+#include "ascsim/suite.h"
+#include "settings.h"
+
+namespace ascsim::cli {
+namespace {
+
+struct RunArguments {
+  std::string input;
+  std::string output;
+  std::optional<uint64_t> seed;
+  std::optional<bool> auto_sync;
+  std::string soc;
+  std::string kernel_type;
+  std::string rule;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  std::vector<std::string> references;
+};
+
+void ApplyOverrides(const RunArguments& arguments, Case& setup) {
+  if (!arguments.soc.empty()) setup.soc = arguments.soc;
+  if (!arguments.kernel_type.empty()) setup.kernel_type = ParseKernelType(arguments.kernel_type);
+  if (!arguments.rule.empty()) setup.rule = arguments.rule;
+  setup.auto_sync = arguments.auto_sync.value_or(setup.auto_sync);
+  Sources& sources = setup.kernel.sources;
+  sources.include_dirs.insert(sources.include_dirs.end(), arguments.include_dirs.begin(), arguments.include_dirs.end());
+  sources.defines.insert(sources.defines.end(), arguments.defines.begin(), arguments.defines.end());
+  for (const std::string& reference : arguments.references) {
+    const size_t equals = reference.find('=');
+    if (equals == std::string::npos) throw Error("--reference takes OUTPUT=FILE, not '" + reference + "'");
+    setup.references[reference.substr(0, equals)] = LoadTensor(reference.substr(equals + 1));
+  }
+}
+
+GoldenCase RunGivenCase(const RunArguments& arguments) {
+  const CaseOptions options = CaseOptions::FromEnvironment();
+  if (!std::filesystem::is_directory(arguments.input)) {
+    Case setup = LoadCaseFile(arguments.input, options, arguments.seed);
+    ApplyOverrides(arguments, setup);
+    return RunCase(setup, options);
+  }
+  if (arguments.seed || !arguments.include_dirs.empty()) {
+    throw Error("--seed and -I need a case file: a golden case brings its inputs and its sources");
+  }
+  GoldenCase stored = LoadGoldenCase(arguments.input);
+  ApplyOverrides(arguments, stored.setup);
+  return Replay(stored, {.run = options, .stored_sources = true});
+}
+
+ExitStatus RunAndSave(const RunArguments& arguments) {
+  CheckCaseDestination(arguments.output);
+  const GoldenCase golden = RunGivenCase(arguments);
+  std::cerr << Format(golden.findings);
+  SaveGoldenCase(golden, arguments.output);
+
+  std::cout << fmt::format("wrote {} (case {})\n", arguments.output, CaseHash(golden));
+  for (const CaseOutput& output : golden.setup.outputs) {
+    std::cout << fmt::format("  {}: {} {}\n", output.name, Name(output.dtype), FormatShape(output.shape));
+  }
+  for (const auto& [behaviour, label] : golden.evidence) {
+    if (label == Evidence::kAssumed) std::cout << fmt::format("  assumed: {}\n", behaviour);
+  }
+  if (Reaches(golden.findings, Severity::kError)) return ExitStatus::kKernelFault;
+  if (golden.setup.references.empty()) return ExitStatus::kSuccess;
+  // Against itself, only the distance from the references can fail.
+  const CaseDiff accuracy = DiffCases(golden, golden, {.folder = arguments.output});
+  std::cout << FormatReport(accuracy, WantsColour());
+  return accuracy.status();
+}
+
+Action DeclareRun(CLI::App& command) {
+  const auto arguments = std::make_shared<RunArguments>();
+  RunArguments& a = *arguments;
+  const auto add = [&](const char* flag, auto& value, const char* type, const char* help) {
+    return command.add_option(flag, value, help)->type_name(type)->allow_extra_args(false);
+  };
+  command.add_option("CASE", a.input, "A case file, or a golden case to run again from its stored sources")->required();
+  add("-o,--output", a.output, "DIR", "The golden case to write; an earlier one there is replaced")->required();
+  add("--seed", a.seed, "N", "Instead of the case file's")
+      ->check(CLI::Validator(CLI::NonNegativeNumber).description(""));
+  add("--soc", a.soc, "NAME", "The chip, instead of the case's");
+  add("--auto-sync", a.auto_sync, "on|off", "Whether the vendor's compiler adds events, instead of the case's setting");
+  add("--kernel-type", a.kernel_type, "TYPE", "vector, cube, mix-1-1 or mix-1-2, whatever the source declares");
+  add("-I", a.include_dirs, "DIR", "One more include folder");
+  add("-D", a.defines, "NAME[=VALUE]", "One more macro");
+  add("--rule", a.rule, "RULE", "What the case asks of a device's outputs");
+  add("--reference", a.references, "OUTPUT=FILE", "A higher-precision result, to check against and to store");
+  AddRunFlags(command);
+  return [arguments] { return RunAndSave(*arguments); };
+}
+
+const Command kRun("run", "Run a case file, and write a golden case", "ascsim run add.json -o cases/add", DeclareRun);
+
+}  // namespace
+}  // namespace ascsim::cli
