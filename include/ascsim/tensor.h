@@ -49,14 +49,14 @@ class Tensor {
   std::shared_ptr<uint8_t> bytes_;
 };
 
-enum class Format : uint8_t { kNd, kFractalNz, kNc1hwc0 };
+enum class TensorFormat : uint8_t { kNd, kFractalNz, kNc1hwc0 };
 
 // Accepts ND, FRACTAL_NZ or NZ, and NC1HWC0 or 5HD, in any case. Throws Error otherwise.
-Format ParseFormat(std::string_view name);
+TensorFormat ParseFormat(std::string_view name);
 
 // How a file arranges a tensor. Padding is dropped when the file is loaded, and needs the tensor's shape.
 struct Layout {
-  Format format = Format::kNd;
+  TensorFormat format = TensorFormat::kNd;
   uint64_t c0 = 0;           // Innermost size of the blocked formats. 0 means as many elements as fill 32 bytes.
   uint64_t row_pitch = 0;    // ND: elements from the start of one row to the next. 0 means dense.
   bool padded_tail = false;  // The file may go on after the tensor.

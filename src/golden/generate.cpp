@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "base/fail.h"
@@ -284,7 +285,7 @@ struct Generator {
   std::string_view name() const { return usage.substr(0, usage.find_first_of("[:")); }
   bool Takes(size_t count) const {
     if (count == 0) return !usage.substr(name().size()).starts_with(':');
-    return usage.ends_with("...") || (usage != name() && count == 1U + std::ranges::count(usage, ','));
+    return usage.ends_with("...") || (usage != name() && std::cmp_equal(count, 1 + std::ranges::count(usage, ',')));
   }
 };
 

@@ -32,7 +32,7 @@ Walk WalkOf(DType dtype, const Shape& shape, const Layout& layout) {
   if (std::max(layout.c0, layout.row_pitch) > kWidestBlock) Fail("the row pitch or C0 is too large");
   ElementCount(shape);
   const size_t rank = shape.size();
-  if (layout.format == Format::kNd) {
+  if (layout.format == TensorFormat::kNd) {
     if (layout.c0 != 0) Fail("C0 applies to FRACTAL_NZ and NC1HWC0, not to ND");
     const int64_t columns = rank == 0 ? 1 : shape.back();
     const int64_t rows = rank == 0 ? 1 : ProductOf(shape, 0, rank - 1);
@@ -43,7 +43,7 @@ Walk WalkOf(DType dtype, const Shape& shape, const Layout& layout) {
   }
   if (layout.row_pitch != 0) Fail("a row pitch applies to ND only");
   const int64_t c0 = layout.c0 != 0 ? static_cast<int64_t>(layout.c0) : 256 / BitWidth(dtype);
-  if (layout.format == Format::kFractalNz) {
+  if (layout.format == TensorFormat::kFractalNz) {
     if (rank < 2) Fail("FRACTAL_NZ needs a shape of at least two axes, not {}", FormatShape(shape));
     const int64_t rows = shape[rank - 2];
     return {ProductOf(shape, 0, rank - 2), rows, shape.back(), c0, BlocksOf(rows, kFractalRows) * kFractalRows};
@@ -55,12 +55,12 @@ Walk WalkOf(DType dtype, const Shape& shape, const Layout& layout) {
 
 }  // namespace
 
-Format ParseFormat(std::string_view name) {
+TensorFormat ParseFormat(std::string_view name) {
   std::string upper(name);
   std::ranges::transform(upper, upper.begin(), [](unsigned char c) { return std::toupper(c); });
-  if (upper == "ND") return Format::kNd;
-  if (upper == "FRACTAL_NZ" || upper == "NZ") return Format::kFractalNz;
-  if (upper == "NC1HWC0" || upper == "5HD") return Format::kNc1hwc0;
+  if (upper == "ND") return TensorFormat::kNd;
+  if (upper == "FRACTAL_NZ" || upper == "NZ") return TensorFormat::kFractalNz;
+  if (upper == "NC1HWC0" || upper == "5HD") return TensorFormat::kNc1hwc0;
   Fail("unknown format '{}'; the formats are ND, FRACTAL_NZ and NC1HWC0", name);
 }
 
@@ -72,7 +72,7 @@ uint64_t StoredCount(DType dtype, const Shape& shape, const Layout& layout) {
 Tensor Unpad(const Tensor& storage, const Shape& shape, const Layout& layout) {
   const DType dtype = storage.dtype();
   const Walk walk = WalkOf(dtype, shape, layout);
-  if (ElementCount(shape) == 0 || (layout.format == Format::kNd && walk.block == walk.columns)) {
+  if (ElementCount(shape) == 0 || (layout.format == TensorFormat::kNd && walk.block == walk.columns)) {
     return ViewAs(storage, dtype, shape);
   }
   Tensor tensor(dtype, shape);
