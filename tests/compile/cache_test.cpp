@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <csignal>
+#include <list>
+#include <thread>
+
+#include "ascsim/compile.h"
+#include "base/fail.h"
+#include "base/files.h"
+#include "support/cli.h"
+#include "support/errors.h"
+
+namespace ascsim::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Pair;
+
+class Cache : public testing::Test {
+ protected:
+  Cache() {
+    WriteFile(root_ / "src/k.cpp",
+              "#include \"value.h\"\n#if __has_include(<extra.h>)\n#define VALUE 9\n#endif\n"
+              "extern \"C\" int Value() { return VALUE; }\n");
+    WriteFile(root_ / "second/value.h", "#define VALUE 1\n");
+  }
+
+  Image Build() const { return Image::Build({{{root_ / "src/k.cpp"}, {root_ / "first", root_ / "second"}}, false}, options_); }
+
+  // What the image computes, and whether it had to be compiled.
+  std::pair<int, bool> Built() const {
+    const Image image = Build();
+    return {reinterpret_cast<int (*)()>(image.Symbol("Value"))(), image.compiled_now()};
+  }
+
+  // A compiler that runs `before`, and then the real one with `flags`.
+  std::string WrapCompiler(std::string_view before, std::string_view flags = "") const {
+    const std::filesystem::path file = dir_ / "cxx";
+    WriteFile(file, fmt::format("#!/bin/sh\n{}\nexec '{}' {} \"$@\"\n", before, FindCompiler({}).string(), flags));
+    std::filesystem::permissions(file, std::filesystem::perms::owner_all);
+    return file;
+  }
+
+  std::vector<std::string> RunCommand(const std::string& output, const std::string& cxx) const {
+    WriteFile(root_ / "k.cpp", "__global__ void k(int* y) { *y = 5; }");
+    WriteFile(root_ / "k.json", R"({"kernel": "k.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 1}]})");
+    return {CliFile(), "run", root_ / "k.json", "-o", root_ / output, "--cache-dir", options_.cache_dir, "--cxx", cxx};
+  }
+
+  ScratchDir dir_;
+  std::filesystem::path root_ = dir_ / "算子 \"a\" it's $(b), c";
+  CompileOptions options_ = {.cache_dir = root_ / "cache"};
+};
+
+TEST_F(Cache, FollowsChangedAndShadowingHeaders) {
+  EXPECT_THAT(Built(), Pair(1, true));
+  EXPECT_THAT(Built(), Pair(1, false));
+  const auto time = std::filesystem::last_write_time(root_ / "second/value.h");
+  WriteFile(root_ / "second/value.h", "#define VALUE 2\n");
+  std::filesystem::last_write_time(root_ / "second/value.h", time);
+  EXPECT_THAT(Built(), Pair(2, true));
+  WriteFile(root_ / "first/value.h", "#define VALUE 3\n");
+  EXPECT_THAT(Built(), Pair(3, true));
+  WriteFile(root_ / "src/value.h", "#define VALUE 4\n");
+  EXPECT_THAT(Built(), Pair(4, true));
+  WriteFile(root_ / "second/extra.h", "");
+  EXPECT_THAT(Built(), Pair(9, true));
+  EXPECT_THAT(Built(), Pair(9, false));
+}
+
+TEST_F(Cache, RebuildsADamagedEntry) {
+  const std::filesystem::path image = Build().file();
+  for (const std::filesystem::path& file : {image.parent_path() / "manifest", image}) {
+    WriteFile(file, ReadFile(file).substr(0, 60));
+    EXPECT_THAT(Built(), Pair(1, true));
+  }
+}
+
+TEST_F(Cache, NoticesAnotherCompilerAtTheSamePath) {
+  WriteFile(root_ / "second/value.h", "");
+  options_.cxx = WrapCompiler("", "-DVALUE=5");
+  EXPECT_THAT(Built(), Pair(5, true));
+  options_.cxx = WrapCompiler("", "-DVALUE=66");
+  EXPECT_THAT(Built(), Pair(66, true));
+  options_.cxx = "no-such-compiler";
+  EXPECT_THAT(ErrorOf([&] { Build(); }), HasSubstr("'no-such-compiler' was not found"));
+}
+
+TEST_F(Cache, NoticesAHeaderSavedDuringTheCompile) {
+  const std::string folder = dir_.path();
+  WriteFile(dir_ / "late.h", "#define VALUE 1\n");
+  WriteFile(root_ / "second/value.h", fmt::format("#include \"{}/late.h\"\n", folder));
+  options_.cxx = WrapCompiler(fmt::format(
+      R"(case "$*" in *" -E "*) '{1}' "$@"; echo '#define VALUE 2' >{0}/late.h; exit;; esac)", folder, FindCompiler({}).string()));
+  EXPECT_THAT(Built(), Pair(2, true));
+}
+
+TEST_F(Cache, WorksWithClang) {
+  options_.cxx = "clang++";
+  if (ErrorOf([&] { FindCompiler(options_); }) != "(no error)") GTEST_SKIP() << "needs clang++";
+  EXPECT_THAT(Built(), Pair(1, true));
+  EXPECT_THAT(Built(), Pair(1, false));
+  WriteFile(root_ / "src/value.h", "#define VALUE 4\n");
+  EXPECT_THAT(Built(), Pair(4, true));
+  EXPECT_THAT(Build().snapshot().sources.tree, testing::ElementsAre(testing::Key("k.cpp"), testing::Key("value.h")));
+}
+
+TEST_F(Cache, EightProcessesShareOneCompileAfterAKilledOne) {
+  // The first link hangs, with its output half written.
+  const std::string cxx = WrapCompiler(fmt::format(
+      R"(if [ "$1" = -shared ]; then echo >>{0}/links; [ -e {0}/hung ] || {{ echo junk >"$5"; : >{0}/hung; sleep 60; }}; fi)",
+      dir_.path().string()));
+  {
+    Process killed(RunCommand("killed", cxx));
+    const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(50);
+    while (!std::filesystem::exists(dir_ / "hung") && std::chrono::steady_clock::now() < give_up) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    killed.Signal(SIGKILL);
+    ASSERT_EQ(killed.Wait().status, 128 + SIGKILL);
+  }
+  std::list<Process> runs;
+  for (int i = 0; i < 8; ++i) runs.emplace_back(RunCommand(std::to_string(i), cxx));
+  for (Process& run : runs) {
+    const Finished finished = run.Wait();
+    EXPECT_EQ(finished.status, 0) << finished;
+  }
+  EXPECT_EQ(ReadFile(dir_ / "links"), "\n\n");
+  EXPECT_FALSE(std::filesystem::exists(root_ / "killed"));
+}
+
+}  // namespace
+}  // namespace ascsim::test

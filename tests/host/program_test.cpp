@@ -1,0 +1,57 @@
+// Programs built by `ascsim cc`.
+#include <gmock/gmock.h>
+
+#include "base/files.h"
+#include "support/cli.h"
+
+namespace ascsim::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string ProgramSource(const char* name) { return SourceDir() / "tests/host/kernels" / name; }
+
+TEST(Program, LaunchesThroughAclAndExitsWithThreeAfterAFault) {
+  const ScratchDir dir;
+  const Finished object = RunCli({"cc", "-c", ProgramSource("offset.cpp"), "-MMD"}, dir.path());
+  ASSERT_EQ(object.status, 0) << object;
+  EXPECT_THAT(ReadFile(dir / "offset.d"), testing::StartsWith("offset.o:"));
+  const Finished build = RunCli({"cc", "-D", "FIRST=10", ProgramSource("main.asc"), "offset.o", "--soc", "ascend910b3", "-lm",
+                                 "-std=c++17", "-Wall", "-o", "my program"}, dir.path());
+  ASSERT_EQ(build.status, 0) << build;
+  EXPECT_EQ(build.err, "");
+
+  const Finished good = Process({dir / "my program"}).Wait();
+  EXPECT_EQ(good.out, "10 12 1 96, status 0, Ascend910B3, line 40\nfarewell\n") << good;
+  EXPECT_EQ(good.status, 0);
+
+  const Finished bad = Process({dir / "my program", "fault"}).Wait();
+  EXPECT_EQ(bad.status, 3);
+  EXPECT_THAT(bad.out, testing::AllOf(HasSubstr("status 507015"), HasSubstr("farewell")));
+  EXPECT_THAT(bad.err, HasSubstr("main.asc:16: error: on purpose"));
+  EXPECT_THAT(bad.err, HasSubstr("main.asc:36: error: aclrtMemcpy: the source has 124 bytes left"));
+}
+
+TEST(Program, RunsTheCpuTestMode) {
+  const ScratchDir dir;
+  const Finished build = RunCli({"cc", ProgramSource("cpu_mode.cpp")}, dir.path());
+  ASSERT_EQ(build.status, 0) << build;
+  const Finished run = Process({dir / "a.out"}).Wait();
+  EXPECT_EQ(run.out, "11 0\n70 1\n70 0\n") << run;
+  EXPECT_EQ(run.status, 0);
+}
+
+TEST(Program, ReportsErrorsAtTheUsersLine) {
+  const ScratchDir dir;
+  const std::string source = "__global__ void k(int) {}\nint main() {\n  k<<<1,\n 0>>>(1);\n  oops;\n}\n";
+  WriteFile(dir / "bad.asc", source);
+  const Finished build = RunCli({"cc", "bad.asc", "-o", "bad"}, dir.path());
+  EXPECT_EQ(build.status, 2);
+  EXPECT_THAT(build.err, HasSubstr("bad.asc:5:"));
+  EXPECT_FALSE(std::filesystem::exists(dir / "bad"));
+  EXPECT_THAT(RunCli({"cc", "bad.asc", "-o", "./bad.asc"}, dir.path()).err, HasSubstr("would overwrite"));
+  EXPECT_EQ(ReadFile(dir / "bad.asc"), source);
+}
+
+}  // namespace
+}  // namespace ascsim::test
