@@ -181,6 +181,7 @@ std::string PatternFinder::Saturation() const {
 }
 
 std::string PatternFinder::Flushed() const {
+  if (count_ < 4 && up_ + down_ == count_) return {};  // A few errors of one ULP are ordinary rounding.
   if (FillsHalf(flushed_, count_))
     return fmt::format("flushed subnormals: {} are zero where a subnormal is expected", flushed_);
   if (FillsHalf(unflushed_, count_))

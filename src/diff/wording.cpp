@@ -46,7 +46,7 @@ std::string Evidence(const CaseDiff& diff) {
   switch (diff.blame) {
     case Blame::kPossibleModelError: return "possible model error: the case relies on assumed behaviour: " + assumed;
     case Blame::kCertainFault:
-      return "certain fault: the case relies on no assumed behaviour, so the model is not the cause";
+      return "certain fault: the case relies only on documented or measured behaviour";
     case Blame::kChanged: return "the simulator wrote both sides, so the sources, the inputs or the simulator changed";
     case Blame::kNone: break;
   }
