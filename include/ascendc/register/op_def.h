@@ -154,8 +154,9 @@ class OpAICoreDef {
 
   OpAICoreDef& SetTiling(ascsim::op::TilingFunction function);
   OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {});
-  OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launch);
 
+  // A case is always launched, and no graph is compiled.
+  OpAICoreDef& LaunchWithZeroEleOutputTensors(bool) { return *this; }
   OpAICoreDef& SetCheckSupport(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSelectFormat(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSupportInfo(GraphCallback) { return *this; }
@@ -163,7 +164,6 @@ class OpAICoreDef {
 
   ascsim::op::TilingFunction tiling = nullptr;
   std::vector<OpAICoreConfig> configs;
-  bool launches_for_empty_outputs = false;
 };
 
 class OpDef : public ascsim::op::ParameterLists {

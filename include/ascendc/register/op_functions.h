@@ -6,6 +6,8 @@
 
 namespace ascsim::op {
 
+class ReferenceContext;
+
 using InferShapeFunction = ge::graphStatus (*)(gert::InferShapeContext*);
 using InferTypeFunction = ge::graphStatus (*)(gert::InferDataTypeContext*);
 using TilingFunction = ge::graphStatus (*)(gert::TilingContext*);
@@ -16,6 +18,7 @@ struct Functions {
   InferTypeFunction infer_type = nullptr;
   TilingFunction tiling = nullptr;
   TilingParseFunction tiling_parse = nullptr;
+  void (*reference)(ReferenceContext&) = nullptr;
   void* (*new_compile_info)() = nullptr;
   void (*delete_compile_info)(void*) = nullptr;
   uint64_t inputs_read_by_host = 0;  // One bit per declared input.

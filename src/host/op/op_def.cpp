@@ -141,11 +141,6 @@ OpAICoreDef& OpAICoreDef::AddConfig(const char* chip, const OpAICoreConfig& conf
   return *this;
 }
 
-OpAICoreDef& OpAICoreDef::LaunchWithZeroEleOutputTensors(bool launch) {
-  launches_for_empty_outputs = launch;
-  return *this;
-}
-
 OpDef::OpDef(const char* type) : operator_type(type) {}
 OpDef::OpDef(const OpDef& other) = default;
 OpDef::~OpDef() = default;

@@ -45,6 +45,12 @@ std::optional<DType> ToDType(ge::DataType type) {
   return std::nullopt;
 }
 
+DType ModelledType(ge::DataType type) {
+  const std::optional<DType> modelled = ToDType(type);
+  if (!modelled) Fail("tensors of the type {} are not modelled", TypeName(type));
+  return *modelled;
+}
+
 ge::DataType ToGeType(DType type) {
   for (const auto& [theirs, ours] : kModelledTypes) {
     if (ours == type) return theirs;
@@ -64,11 +70,11 @@ ge::Format ParseFormat(const std::string& name) {
   Fail("unknown format '{}'; formats are named like ND, NCHW and FRACTAL_NZ", name);
 }
 
-std::string ConstantMacros() {
-  std::string text;
-  for (const GeTypeRow& row : kGeTypes) text += fmt::format("#define DT_{} {}\n", row.name, row.number);
-  for (const auto& [name, number] : kGeFormats) text += fmt::format("#define FORMAT_{} {}\n", name, number);
-  return text;
+std::map<std::string, int> NamedConstants() {
+  std::map<std::string, int> constants;
+  for (const GeTypeRow& row : kGeTypes) constants[fmt::format("DT_{}", row.name)] = row.number;
+  for (const auto& [name, number] : kGeFormats) constants[fmt::format("FORMAT_{}", name)] = number;
+  return constants;
 }
 
 }  // namespace ascsim::op

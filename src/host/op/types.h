@@ -1,6 +1,7 @@
 // Between the vendor's element types and ours.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -11,6 +12,8 @@ namespace ascsim::op {
 
 // Empty for the types that are not modelled, such as complex numbers.
 std::optional<DType> ToDType(ge::DataType type);
+// The same, but throws Error for those.
+DType ModelledType(ge::DataType type);
 ge::DataType ToGeType(DType type);
 
 // Our name for a modelled type, and the vendor's for any other.
@@ -18,7 +21,7 @@ std::string TypeName(ge::DataType type);
 
 ge::Format ParseFormat(const std::string& name);
 
-// A #define for each DT_ and FORMAT_ constant, because kernels test them in the preprocessor.
-std::string ConstantMacros();
+// Each DT_ and FORMAT_ constant, with its number.
+std::map<std::string, int> NamedConstants();
 
 }  // namespace ascsim::op

@@ -1,0 +1,49 @@
+#include <cctype>
+
+#include "ascsim/operator.h"
+#include "base/fail.h"
+
+namespace ascsim {
+
+TensorSpec TensorSpec::Parse(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string_view::npos || equals + 1 == text.size()) {
+    Fail(
+        "'{}' does not describe a tensor; write x=float16:8x2048, x=float16:8x2048:normal, x=x.npy or "
+        "x=float16:64@x.bin",
+        text);
+  }
+  TensorSpec spec{std::string(text.substr(0, equals))};
+  std::string_view rest = text.substr(equals + 1);
+
+  // A type or a shape is one word, so a dot or a slash before the first ':' or '@' belongs to a file's name.
+  const std::string_view head = rest.substr(0, rest.find_first_of(":@"));
+  const bool qualified_type = head.starts_with("torch.") || head.starts_with("np.") || head.starts_with("numpy.");
+  if (head.find('/') != std::string_view::npos || (head.find('.') != std::string_view::npos && !qualified_type)) {
+    spec.file = rest;
+    return spec;
+  }
+  if (const size_t at = rest.find('@'); at != std::string_view::npos) {
+    spec.file = rest.substr(at + 1);
+    rest = rest.substr(0, at);
+    if (spec.file.empty()) Fail("'{}' names no file after its '@'", text);
+  }
+  const auto field = [&] { return rest.substr(0, rest.find(':')); };
+  const auto next = [&] { rest.remove_prefix(std::min(field().size() + 1, rest.size())); };
+  const auto at_shape = [&] {
+    return field() == "scalar" || (!rest.empty() && std::isalpha(static_cast<unsigned char>(rest[0])) == 0);
+  };
+  if (!at_shape() || field().empty()) {
+    if (!field().empty()) spec.dtype = ParseDType(field());
+    next();
+  }
+  if (at_shape()) {
+    if (!field().empty()) spec.shape = ParseShape(field());
+    next();
+  }
+  spec.generator = rest;
+  if (!spec.generator.empty() && !spec.file.empty()) Fail("'{}' names both a generator and a file", text);
+  return spec;
+}
+
+}  // namespace ascsim

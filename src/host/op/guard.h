@@ -1,0 +1,23 @@
+// Calling a user's host code, which may fail in any way, without ending the process.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ascsim/soc.h"
+#include "graph/types.h"
+
+namespace ascsim::op {
+
+// Throws Error if `function` returns a failure, throws or crashes. The message begins with `what`, and holds the error
+// lines that the function logged. After a crash, what it had allocated is lost.
+void CallGuarded(std::string_view what, const Soc& soc, const std::function<ge::graphStatus()>& function);
+
+// Host code often names functions for other chips, which nothing defines and it never calls. The loader would end the
+// process at such a call; after this, the call throws Error instead. `library` is loaded, with lazy binding.
+void TrapUndefinedFunctions(const std::filesystem::path& library);
+
+}  // namespace ascsim::op
