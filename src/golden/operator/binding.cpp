@@ -169,7 +169,8 @@ std::vector<Constraint> ConstraintsOf(const Signature& signature, const Operator
   if (const auto given = call.attributes.find(kOutputTypeAttribute);
       attribute != nullptr && given != call.attributes.end()) {
     const auto number = static_cast<int64_t>(ParseAttribute(*attribute, given->second).rows[0][0]);
-    const auto named = static_cast<ge::DataType>(number >= 0 && number < ge::DT_MAX ? number : ge::DT_UNDEFINED);
+    const auto named =
+        static_cast<ge::DataType>(number >= 0 && number < ge::DT_MAX ? number : int64_t{ge::DT_UNDEFINED});
     std::optional<ge::DataType>& type = constraints[signature.input_count].type;
     if (type && *type != named) {
       Fail("{} says {}, but {} is {}", kOutputTypeAttribute, op::TypeName(named),

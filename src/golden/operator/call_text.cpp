@@ -1,9 +1,44 @@
 #include <cctype>
 
-#include "ascsim/operator.h"
+#include "ascsim/sweep.h"
 #include "base/fail.h"
 
 namespace ascsim {
+namespace {
+
+std::map<std::string, std::string> ParseAssignments(const std::vector<std::string>& texts, const char* example) {
+  std::map<std::string, std::string> values;
+  for (const std::string& text : texts) {
+    const size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) Fail("'{}' needs a name and a value, as in {}", text, example);
+    const std::string name = text.substr(0, equals);
+    if (!values.emplace(name, text.substr(equals + 1)).second) Fail("{} is given twice", name);
+  }
+  return values;
+}
+
+}  // namespace
+
+OperatorCall CallText::Parse() const {
+  OperatorCall call{{},
+                    {},
+                    ParseAssignments(attributes, "axis=1"),
+                    ParseAssignments(formats, "x=NCHW"),
+                    ParseAssignments(in_place, "y=x"),
+                    {},
+                    infer_shapes,
+                    own_reference,
+                    rule,
+                    seed};
+  for (const std::string& text : inputs) call.inputs.push_back(TensorSpec::Parse(text));
+  for (const std::string& text : outputs) call.outputs.push_back(TensorSpec::Parse(text));
+  for (const std::string& text : references) {
+    const TensorSpec spec = TensorSpec::Parse(text);
+    if (spec.file.empty()) Fail("the reference '{}' names no file, as y=y64.npy does", text);
+    call.references[spec.name] = LoadTensor(spec.file, {spec.dtype, spec.shape});
+  }
+  return call;
+}
 
 TensorSpec TensorSpec::Parse(std::string_view text) {
   const size_t equals = text.find('=');

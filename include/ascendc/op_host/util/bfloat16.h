@@ -1,0 +1,1 @@
+#include "util/fp16.h"

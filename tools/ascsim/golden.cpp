@@ -1,0 +1,42 @@
+#include <iostream>
+#include <memory>
+
+#include "operator_flags.h"
+#include "settings.h"
+
+namespace ascsim::cli {
+namespace {
+
+struct GoldenArguments {
+  OperatorSource source;
+  CallText call;
+  std::filesystem::path folder;
+};
+
+ExitStatus RunGolden(const GoldenArguments& arguments) {
+  const CaseOptions options = CaseOptions::FromEnvironment();
+  const OperatorCall call = arguments.call.Parse();
+  CheckCaseDestination(arguments.folder);
+  const GoldenCase golden = Operator::Load(arguments.source, options.compile).Run(call, options);
+  SaveGoldenCase(golden, arguments.folder);
+  std::cerr << Format(golden.findings);
+  return Reaches(golden.findings, Severity::kError) ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
+}
+
+Action DeclareGolden(CLI::App& command) {
+  const auto arguments = std::make_shared<GoldenArguments>();
+  command
+      .add_option("operator", arguments->source.name, "A built-in operator, or a folder with op_host/ and op_kernel/")
+      ->required();
+  command.add_option("-o", arguments->folder, "The golden case to write")->type_name("DIR")->required();
+  AddCallFlags(command, arguments->call);
+  AddOperatorFlags(command, arguments->source);
+  AddRunFlags(command);
+  return [arguments] { return RunGolden(*arguments); };
+}
+
+const Command kGolden("golden", "Write a golden case for an operator, using its own tiling",
+                      "ascsim golden dynamic_quant --input x=float16:8x2048 -o case", DeclareGolden);
+
+}  // namespace
+}  // namespace ascsim::cli
