@@ -90,7 +90,7 @@ std::string Format(const OperatorInfo& info, bool all_combinations = false);
 
 std::vector<std::string> BuiltinOperators();
 
-namespace golden {
+namespace operators {
 struct LoadedOperator;
 }
 
@@ -120,7 +120,7 @@ class Operator {
                     const CompileOptions& options = CompileOptions::FromEnvironment()) const;
 
  private:
-  std::shared_ptr<const golden::LoadedOperator> loaded_;
+  std::shared_ptr<const operators::LoadedOperator> loaded_;
 };
 
 }  // namespace ascsim

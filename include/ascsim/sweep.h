@@ -24,6 +24,7 @@ struct CallText {
   bool own_reference = true;
   std::string rule;
   uint64_t seed = 0;
+  std::filesystem::path base;  // Where relative paths start. Empty is the working directory.
 };
 
 // Each {name} in the call's text takes every value of that variable. Some names need no values:
@@ -43,7 +44,7 @@ struct Sweep {
 };
 
 // Reads a suite: a JSON file of sweeps. Its paths are relative to the file. Throws Error.
-std::vector<Sweep> LoadSuite(const std::filesystem::path& file);
+std::vector<Sweep> LoadSweepSuite(const std::filesystem::path& file);
 
 struct SweepCase {
   std::string name;  // Such as "dtype-float16_length-17".

@@ -47,7 +47,7 @@ std::vector<Sweep> SweepsOf(const SweepArguments& arguments) {
       !sweep.variables.empty()) {
     throw Error("a suite file describes its own calls, so it takes no --input, --output, --attr or --vary");
   }
-  std::vector<Sweep> sweeps = LoadSuite(sweep.source.name);
+  std::vector<Sweep> sweeps = LoadSweepSuite(sweep.source.name);
   for (Sweep& each : sweeps) {
     if (sweep.sample != 0) each.sample = sweep.sample;
     if (sweep.call.seed != 0) each.call.seed = sweep.call.seed;

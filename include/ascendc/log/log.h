@@ -1,6 +1,7 @@
 // Logging and checking in host code. Error lines are kept, and shown when the function that wrote them fails.
 #pragma once
 
+#include <functional>
 #include <sstream>
 
 #include "register/op_impl_registry.h"

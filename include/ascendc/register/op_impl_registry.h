@@ -14,6 +14,8 @@
 #include "register/op_functions.h"
 #include "securec.h"
 
+using std::string;  // As does the vendor's, by way of another header.
+
 namespace gert {
 
 class OpImplRegisterV2 {

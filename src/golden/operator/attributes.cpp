@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "host/op/types.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 using AttributeKind = op::AttributeDef::Kind;
@@ -169,4 +169,4 @@ const void* AttributeValues::Store(const op::AttributeDef& attribute) {
   return attribute.kind < AttributeKind::kString ? lists[0].GetData() : Keep(lists);
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -5,7 +5,7 @@
 
 #include "golden/operator/signature.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 AttributeInfo DescribeAttribute(const op::AttributeDef& attribute);
 
@@ -36,4 +36,4 @@ class AttributeValues {
 // The attribute with its value replaced. An int may be the name of a type. Throws Error.
 op::AttributeDef ParseAttribute(op::AttributeDef attribute, std::string_view text);
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "golden/operator/folder.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 // In the operator's CMake files: the compiler's flag, or add_kernel_sources(... AUTO_SYNC false).
@@ -56,4 +56,4 @@ bool ProjectAutoSync(const OperatorFolder& folder) {
       .value_or(true);
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

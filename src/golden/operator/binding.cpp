@@ -6,7 +6,7 @@
 #include "base/fail.h"
 #include "host/op/types.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 // By the vendor's convention, this attribute repeats the type of the first output. A call may give either.
@@ -289,4 +289,4 @@ void Binding::InferShapes(bool use_function) {
   }
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -4,7 +4,7 @@
 #include "golden/operator/attributes.h"
 #include "golden/operator/loaded_operator.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 struct BoundTensor {
   TensorSpec spec;       // Its name is the one in the case: "x", or "x_0" in a list.
@@ -51,4 +51,4 @@ class Binding {
 // What the call's own types, formats and attributes fix.
 std::vector<Constraint> ConstraintsOf(const Signature& signature, const OperatorCall& call);
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -20,6 +20,11 @@ std::map<std::string, std::string> ParseAssignments(const std::vector<std::strin
 }  // namespace
 
 OperatorCall CallText::Parse() const {
+  const auto parse = [&](const std::string& text) {
+    TensorSpec spec = TensorSpec::Parse(text);
+    if (!spec.file.empty()) spec.file = base / spec.file;
+    return spec;
+  };
   OperatorCall call{{},
                     {},
                     ParseAssignments(attributes, "axis=1"),
@@ -30,10 +35,10 @@ OperatorCall CallText::Parse() const {
                     own_reference,
                     rule,
                     seed};
-  for (const std::string& text : inputs) call.inputs.push_back(TensorSpec::Parse(text));
-  for (const std::string& text : outputs) call.outputs.push_back(TensorSpec::Parse(text));
+  for (const std::string& text : inputs) call.inputs.push_back(parse(text));
+  for (const std::string& text : outputs) call.outputs.push_back(parse(text));
   for (const std::string& text : references) {
-    const TensorSpec spec = TensorSpec::Parse(text);
+    const TensorSpec spec = parse(text);
     if (spec.file.empty()) Fail("the reference '{}' names no file, as y=y64.npy does", text);
     call.references[spec.name] = LoadTensor(spec.file, {spec.dtype, spec.shape});
   }

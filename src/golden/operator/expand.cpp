@@ -159,7 +159,7 @@ void Sweep::Vary(std::string_view text) {
   std::string_view values = text.substr(equals + 1);
   const char separator = values.find(';') != std::string_view::npos ? ';' : ',';
   if (values.ends_with(separator)) values.remove_suffix(1);
-  std::ranges::copy(golden::SplitList(values, separator),
+  std::ranges::copy(operators::SplitList(values, separator),
                     std::back_inserter(variables[std::string(text.substr(0, equals))]));
 }
 

@@ -19,7 +19,7 @@ std::vector<std::string> BuiltinOperators() {
   return names;
 }
 
-namespace golden {
+namespace operators {
 namespace {
 
 using Path = std::filesystem::path;
@@ -334,5 +334,5 @@ Sources OperatorFolder::MakeSources(const Paths& files) const {
   return sources;
 }
 
-}  // namespace golden
+}  // namespace operators
 }  // namespace ascsim

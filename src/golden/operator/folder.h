@@ -4,7 +4,7 @@
 #include "ascsim/operator.h"
 #include "golden/operator/source_text.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 // The name that the vendor's definitions and settings use for a chip, such as "ascend910b".
 std::string ConfigName(const Soc& soc);
@@ -55,4 +55,4 @@ class OperatorFolder {
 // Whether the project has the vendor's compiler add events and barriers to this operator. It does by default.
 bool ProjectAutoSync(const OperatorFolder& folder);
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

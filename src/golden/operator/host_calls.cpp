@@ -7,7 +7,7 @@
 #include "host/op/types.h"
 #include "register/op_reference.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 constexpr size_t kTilingCapacity = 1 << 18;
@@ -90,4 +90,4 @@ std::map<std::string, Tensor> Binding::RunReference() const {
   return references;
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -8,7 +8,7 @@
 #include "host/op/kernel_structs.h"
 #include "host/op/types.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 std::string KernelTypeName(ge::DataType type) {
@@ -141,4 +141,4 @@ std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded) {
   return keys;
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

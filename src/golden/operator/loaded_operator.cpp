@@ -7,7 +7,7 @@
 #include "host/op/guard.h"
 #include "host/op/types.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 // Tiling runs once, so only the time to compile it counts. See TrapUndefinedFunctions for the link flags.
@@ -114,4 +114,4 @@ void LoadedOperator::Call(std::string_view what, const std::function<ge::graphSt
   op::CallGuarded(fmt::format("{} of {}", what, signature.type), folder.soc(), function);
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -7,7 +7,7 @@
 #include "golden/operator/signature.h"
 #include "host/op/registry.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 // One loaded image. It lives as long as the process, as the image does.
 struct HostLibrary {
@@ -47,4 +47,4 @@ KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& comb
 // Keys that, between them, lead to every kernel that can be foreseen without running the tiling.
 std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded);
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

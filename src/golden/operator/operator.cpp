@@ -17,7 +17,7 @@ constexpr char kComputedShapes[] = "output_shapes";
 constexpr int64_t kWordsPerComputedShape = 9;
 
 // The definition's InitValue for an output, if it has one.
-std::optional<Tensor> InitialContents(const golden::Parameter& parameter, DType dtype, const Shape& shape) {
+std::optional<Tensor> InitialContents(const operators::Parameter& parameter, DType dtype, const Shape& shape) {
   if (parameter.initial_values.empty()) return std::nullopt;
   const size_t column = std::ranges::find(parameter.types, op::ToGeType(dtype)) - parameter.types.begin();
   const long double value = parameter.initial_values[column < parameter.initial_values.size() ? column : 0].value;
@@ -29,7 +29,7 @@ std::optional<Tensor> InitialContents(const golden::Parameter& parameter, DType 
   return tensor;
 }
 
-void AddOutput(Case& setup, const golden::Parameter& parameter, const golden::BoundTensor& bound) {
+void AddOutput(Case& setup, const operators::Parameter& parameter, const operators::BoundTensor& bound) {
   const TensorSpec& spec = bound.spec;
   CaseOutput output{spec.name, spec.dtype.value(), spec.shape.value(), bound.in_place};
   std::optional<Tensor> contents = spec.tensor;
@@ -43,12 +43,12 @@ void AddOutput(Case& setup, const golden::Parameter& parameter, const golden::Bo
 }
 
 // The entry takes the inputs, the outputs, the computed shapes if there are any, the workspace and the tiling.
-void AddTensors(Case& setup, const golden::Signature& signature, const golden::Binding& binding) {
+void AddTensors(Case& setup, const operators::Signature& signature, const operators::Binding& binding) {
   int64_t computed_shapes = 0;
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
-    const golden::Parameter& parameter = signature.parameters[i];
+    const operators::Parameter& parameter = signature.parameters[i];
     std::vector<std::string> names;
-    for (const golden::BoundTensor& bound : binding.tensors()[i]) {
+    for (const operators::BoundTensor& bound : binding.tensors()[i]) {
       names.push_back(bound.spec.name);
       if (parameter.is_output) {
         AddOutput(setup, parameter, bound);
@@ -99,7 +99,7 @@ std::string Format(const OperatorInfo& info, bool all_combinations) {
 
 Operator Operator::Load(const OperatorSource& source, const CompileOptions& options) {
   Operator result;
-  result.loaded_ = std::make_shared<golden::LoadedOperator>(source, options);
+  result.loaded_ = std::make_shared<operators::LoadedOperator>(source, options);
   return result;
 }
 
@@ -110,13 +110,13 @@ bool Operator::AcceptsTypes(const OperatorCall& call) const {
 }
 
 Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) const {
-  const golden::Binding binding(*loaded_, call, options);
-  golden::Tiling tiling = binding.RunTiling();
+  const operators::Binding binding(*loaded_, call, options);
+  operators::Tiling tiling = binding.RunTiling();
   // The entry's parameter points past the system's part, whatever the tiling asks for.
   const uint64_t workspace = std::clamp<uint64_t>(tiling.workspace_bytes, kSystemWorkspaceBytes, INT64_MAX);
   CheckSizeLimit("the tensors and the workspace that the tiling asks for",
                  binding.TensorBytes() + workspace - kSystemWorkspaceBytes, options);
-  golden::KernelVariant variant = DeriveKernel(*loaded_, binding.combination(), tiling.key);
+  operators::KernelVariant variant = DeriveKernel(*loaded_, binding.combination(), tiling.key);
 
   Case setup{
       std::move(variant.spec), info().soc, variant.kernel_type, tiling.blocks, info().auto_sync, tiling.key, call.seed};
@@ -148,7 +148,7 @@ size_t Operator::Precompile(const std::vector<DType>& dtypes, size_t limit, cons
     return dtype && (dtypes.empty() || std::ranges::find(dtypes, *dtype) != dtypes.end());
   };
   std::set<std::string> built;
-  for (const golden::Combination& combination : loaded_->signature.combinations) {
+  for (const operators::Combination& combination : loaded_->signature.combinations) {
     if (!std::ranges::all_of(combination.types, is_wanted)) continue;
     for (const uint64_t key : DeclaredKeys(*loaded_)) {
       const KernelSpec spec = DeriveKernel(*loaded_, combination, key).spec;

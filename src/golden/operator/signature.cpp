@@ -5,7 +5,7 @@
 #include "base/fail.h"
 #include "host/op/types.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 constexpr size_t kMaxCombinations = 1 << 18;
@@ -140,4 +140,4 @@ std::vector<std::string> Signature::Describe(const std::vector<Combination>& som
   return texts;
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

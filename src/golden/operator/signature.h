@@ -4,7 +4,7 @@
 #include "ascsim/operator.h"
 #include "register/op_def.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 struct Parameter : op::ParameterDef {
   bool is_output = false;
@@ -47,4 +47,4 @@ struct Signature {
   std::vector<Combination> combinations;
 };
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

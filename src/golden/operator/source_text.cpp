@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 namespace {
 
 bool IsWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
@@ -79,4 +79,4 @@ SourceText IncludeClosure::AllText() const {
   return all;
 }
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::golden {
+namespace ascsim::operators {
 
 // Words, string literals with their quotes, and single other characters. Comments are dropped.
 class SourceText {
@@ -46,4 +46,4 @@ struct IncludeClosure {
   std::map<std::filesystem::path, SourceText> files;
 };
 
-}  // namespace ascsim::golden
+}  // namespace ascsim::operators

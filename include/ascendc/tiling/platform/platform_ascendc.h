@@ -3,6 +3,9 @@
 
 #include "platform/platform_infos_def.h"
 
+// Tiling code may open this namespace without using anything in it.
+namespace AscendC {}
+
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };

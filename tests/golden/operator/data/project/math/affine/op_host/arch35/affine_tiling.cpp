@@ -1,0 +1,1 @@
+#error "Sources for another chip must not be compiled."

@@ -1,0 +1,1 @@
+#error "The callers of an operator must not be compiled."
