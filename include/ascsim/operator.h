@@ -57,7 +57,7 @@ struct OperatorCall {
   uint64_t seed = 0;
 };
 
-struct ParameterInfo {
+struct OperatorParameter {
   enum class Presence : uint8_t { kRequired, kOptional, kList };
 
   std::string name;
@@ -66,7 +66,7 @@ struct ParameterInfo {
   bool read_by_host = false;  // Whether shape inference or tiling depends on its values.
 };
 
-struct AttributeInfo {
+struct OperatorAttribute {
   std::string name;
   std::string type;                          // "int", "float", "bool", "string", "list of int" and so on.
   std::optional<std::string> default_value;  // Empty if it is required.
@@ -77,9 +77,9 @@ struct OperatorInfo {
   std::string type;
   std::string soc;
   std::vector<std::string> registered_socs;  // In the definition's spelling.
-  std::vector<ParameterInfo> inputs;
-  std::vector<ParameterInfo> outputs;
-  std::vector<AttributeInfo> attributes;
+  std::vector<OperatorParameter> inputs;
+  std::vector<OperatorParameter> outputs;
+  std::vector<OperatorAttribute> attributes;
   std::vector<std::string> combinations;  // Such as "x=float16 -> y=int8".
   bool auto_sync = true;
   bool has_reference = false;

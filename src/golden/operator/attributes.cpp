@@ -67,7 +67,7 @@ std::string AttributeText(const op::AttributeDef& attribute) {
 
 }  // namespace
 
-AttributeInfo DescribeAttribute(const op::AttributeDef& attribute) {
+OperatorAttribute DescribeAttribute(const op::AttributeDef& attribute) {
   return {attribute.name, kAttributeTypes[static_cast<size_t>(attribute.kind)].first,
           attribute.required ? std::nullopt : std::optional(AttributeText(attribute))};
 }

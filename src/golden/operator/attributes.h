@@ -7,7 +7,7 @@
 
 namespace ascsim::operators {
 
-AttributeInfo DescribeAttribute(const op::AttributeDef& attribute);
+OperatorAttribute DescribeAttribute(const op::AttributeDef& attribute);
 
 // Splits at each separator, and trims blanks. Empty text has no parts.
 std::vector<std::string> SplitList(std::string_view text, char separator);

@@ -62,10 +62,10 @@ const ops::OpAICoreConfig& ConfigOf(const ops::OpDef& definition, const Soc& soc
   return nearest != configs.end() ? *nearest : configs.front();
 }
 
-ParameterInfo DescribeParameter(const LoadedOperator& loaded, size_t index) {
-  using Presence = ParameterInfo::Presence;
+OperatorParameter DescribeParameter(const LoadedOperator& loaded, size_t index) {
+  using Presence = OperatorParameter::Presence;
   const Parameter& parameter = loaded.signature.parameters[index];
-  ParameterInfo info{parameter.name};
+  OperatorParameter info{parameter.name};
   info.presence = parameter.option == ops::DYNAMIC    ? Presence::kList
                   : parameter.option == ops::REQUIRED ? Presence::kRequired
                                                       : Presence::kOptional;

@@ -68,8 +68,8 @@ void AddTensors(Case& setup, const operators::Signature& signature, const operat
   setup.arguments.push_back(Argument::OfTensor(kComputedShapes));
 }
 
-std::string ParameterLine(const char* kind, const ParameterInfo& parameter) {
-  using Presence = ParameterInfo::Presence;
+std::string ParameterLine(const char* kind, const OperatorParameter& parameter) {
+  using Presence = OperatorParameter::Presence;
   std::vector<std::string_view> types;
   for (const DType dtype : parameter.dtypes) types.push_back(Name(dtype));
   return fmt::format("  {:<9} {:<18} {}{}{}\n", kind, parameter.name, fmt::join(types, ", "),
@@ -84,9 +84,9 @@ std::string ParameterLine(const char* kind, const ParameterInfo& parameter) {
 std::string Format(const OperatorInfo& info, bool all_combinations) {
   std::string text =
       fmt::format("{} ({}, on {}{})\n", info.name, info.type, info.soc, info.auto_sync ? "" : ", without auto-sync");
-  for (const ParameterInfo& input : info.inputs) text += ParameterLine("input", input);
-  for (const ParameterInfo& output : info.outputs) text += ParameterLine("output", output);
-  for (const AttributeInfo& attribute : info.attributes) {
+  for (const OperatorParameter& input : info.inputs) text += ParameterLine("input", input);
+  for (const OperatorParameter& output : info.outputs) text += ParameterLine("output", output);
+  for (const OperatorAttribute& attribute : info.attributes) {
     const std::string value = attribute.default_value.value_or("");
     text += fmt::format("  attribute {:<18} {}; {}\n", attribute.name, attribute.type,
                         !attribute.default_value ? "required"
