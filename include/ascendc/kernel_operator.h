@@ -18,3 +18,4 @@
 #include "basic/elementwise.h"
 
 // What the vendor's build adds to an entry point
+#include "basic/tiling_macros.h"
