@@ -7,9 +7,9 @@
 #include <functional>
 #include <numeric>
 
-#include "numerics/oracle.h"
-#include "numerics/samples.h"
 #include "numerics/spans.h"
+#include "support/oracle.h"
+#include "support/samples.h"
 
 namespace ascsim::num {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "numerics/oracle.h"
-#include "numerics/samples.h"
+#include "support/oracle.h"
+#include "support/samples.h"
 
 namespace ascsim {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "ascsim/dtype.h"
 #include "ascsim/error.h"
-#include "numerics/oracle.h"
-#include "numerics/samples.h"
+#include "support/oracle.h"
+#include "support/samples.h"
 
 namespace ascsim::num {
 namespace {

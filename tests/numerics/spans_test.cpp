@@ -11,7 +11,7 @@
 #include "ascsim/simd.h"
 #include "numerics/elements.h"
 #include "numerics/kernels.h"
-#include "numerics/samples.h"
+#include "support/samples.h"
 
 namespace ascsim::num {
 namespace {

@@ -1,4 +1,4 @@
-#include "numerics/oracle.h"
+#include "support/oracle.h"
 
 #define MPFR_USE_INTMAX_T
 #include <mpfr.h>

@@ -1,4 +1,4 @@
-#include "numerics/samples.h"
+#include "support/samples.h"
 
 #include <algorithm>
 #include <map>

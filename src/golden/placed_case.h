@@ -1,0 +1,42 @@
+// The steps of RunCase, for callers that launch a case more than once or time the launch alone.
+#pragma once
+
+#include "ascsim/golden_case.h"
+#include "ascsim/kernel/entry.h"
+
+namespace ascsim::golden {
+
+// A case with its kernel compiled and its arguments encoded.
+struct BuiltCase {
+  GoldenCase golden;  // With no results yet.
+  Kernel kernel;
+  LaunchConfig config;
+};
+
+BuiltCase BuildCase(const Case& setup, const CaseOptions& options);
+
+// A case in the simulated GM.
+class PlacedCase {
+ public:
+  PlacedCase(const Case& setup, const EntryInfo& entry);
+
+  LaunchResult Launch(LaunchConfig config) const;
+
+  // Ends the case's time in GM.
+  std::map<std::string, Tensor> TakeOutputs();
+
+ private:
+  std::vector<uint64_t> DescribeList(const std::vector<std::string>& members) const;
+  uint8_t* Place(const Argument& argument);
+
+  const Case& setup_;
+  const EntryInfo& entry_;
+  std::map<std::string, GlobalBuffer> tensors_;
+  std::vector<GlobalBuffer> others_;
+  std::vector<uint8_t*> addresses_;
+  std::vector<std::vector<uint8_t>> copies_;
+  std::vector<void*> values_;
+  uint8_t* workspace_ = nullptr;
+};
+
+}  // namespace ascsim::golden
