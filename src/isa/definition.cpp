@@ -12,6 +12,7 @@ constexpr std::array kFamilies = {
     // The vector unit
     ElementwiseFamily,
     CastFamily,
+    ClobberFamily,
     // Data movement
     DataCopyFamily,
     // The scalar unit

@@ -7,6 +7,7 @@ namespace ascsim::isa {
 
 std::span<const Definition> ElementwiseFamily();
 std::span<const Definition> CastFamily();
+std::span<const Definition> ClobberFamily();
 
 std::span<const Definition> DataCopyFamily();
 

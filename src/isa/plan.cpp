@@ -103,7 +103,7 @@ const uint8_t* Plan::ReadNow(const Operand& operand, uint64_t bytes) {
 }
 
 void Plan::RequireSpace(const Operand& operand, Space space) const {
-  if (operand.space != space) {
+  if (operand.space != space && !(space == Space::kUb && operand.space == Space::kScratch)) {
     Refuse(Code::kBadArgument, "{} needs an operand in {}, but this one is in {}", name(), Name(space),
            Name(operand.space));
   }

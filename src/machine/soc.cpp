@@ -10,21 +10,24 @@ namespace ascsim {
 namespace {
 
 constexpr uint32_t kKiB = 1024;
+// Ten float copies of a UB full of halves. Only the pages that a call needs are ever touched.
+constexpr uint32_t kLibraryScratchBytes = 4096 * kKiB;
 
 Soc AtlasA2(std::string name, uint32_t cube_cores) {
   return {std::move(name),
           kArchitectureA2,
           cube_cores,
           2 * cube_cores,
-          {0, 192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, kKiB}};
+          {0, 192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, kKiB, kLibraryScratchBytes}};
 }
 
 Soc Ascend950() {
-  return {"Ascend950",
-          kArchitecture950,
-          32,
-          64,
-          {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB}};
+  return {
+      "Ascend950",
+      kArchitecture950,
+      32,
+      64,
+      {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB, kLibraryScratchBytes}};
 }
 
 constexpr std::pair<std::string_view, std::string_view> kSocFamilies[] = {

@@ -25,6 +25,9 @@ enum class Opcode : uint16_t {
   // Rearranging and sorting
   kCopy, kBrcb, kGather, kGatherBlocks, kGatherMask, kScatter, kTranspose, kTransDataTo5HD, kSort32, kMergeSort,
 
+  // The high-level library
+  kClobber,
+
   // Copies
   kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy,
 

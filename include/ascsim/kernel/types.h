@@ -58,9 +58,10 @@ enum class Rounding : uint8_t { kNone, kNearestEven, kFloor, kCeil, kNearestAway
 enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
 
 // kResults holds the registers that vector instructions write, such as the compare mask. As memory, they are checked
-// and traced like any other operand.
-enum class Space : uint8_t { kGm, kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kResults };
-inline constexpr size_t kSpaceCount = 9;
+// and traced like any other operand. kScratch holds the intermediate values of the high-level library. It serves
+// wherever UB does, and kernels cannot reach it.
+enum class Space : uint8_t { kGm, kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kResults, kScratch };
+inline constexpr size_t kSpaceCount = 10;
 
 enum class Pipe : uint8_t { kScalar, kVector, kMatrix, kMte1, kMte2, kMte3, kFixpipe, kAll };
 inline constexpr size_t kPipeCount = 7;  // kAll is no pipe of its own.
