@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "ascsim/evidence.h"
+
 namespace ascsim {
 
 // The result of a half operation for every operand, indexed by the operand's bits, in Inf/NaN mode.
@@ -36,6 +38,15 @@ struct NumericModel {
   std::shared_ptr<const HalfTable> half_sqrt;
   std::shared_ptr<const HalfTable> half_rsqrt;
   std::shared_ptr<const HalfTable> half_reciprocal;
+
+  // What a device profile found out about behaviours. Null without a profile.
+  std::shared_ptr<const EvidenceRecord> labels;
+
+  Evidence LabelOf(const Behaviour& behaviour) const {
+    if (labels == nullptr) return behaviour.label;
+    const auto found = labels->find(std::string(behaviour.name));
+    return found == labels->end() ? behaviour.label : found->second;
+  }
 };
 
 }  // namespace ascsim

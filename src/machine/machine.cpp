@@ -105,7 +105,9 @@ void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::functi
   ends_[index] = std::move(end);
   findings_.Merge(std::move(core.findings()));
   result_.instructions += core.instructions();
-  for (const Behaviour* behaviour : core.behaviours()) result_.evidence.emplace(behaviour->name, behaviour->label);
+  for (const Behaviour* behaviour : core.behaviours()) {
+    result_.evidence.emplace(behaviour->name, config_.soc.numerics.LabelOf(*behaviour));
+  }
 }
 
 }  // namespace ascsim
