@@ -76,12 +76,12 @@ int WriteAndClose(Descriptor& out, std::initializer_list<std::string_view> parts
   return close(out.Release()) == 0 ? 0 : errno;
 }
 
-// A live run holds a lock on its folder. An empty one may be about to be locked, and is left alone.
+// A live run holds a lock on its folder.
 void RemoveAbandonedStaging(const fs::path& target) {
   std::error_code ignored;
   const std::string prefix = StagingPrefix(target);
   for (const fs::directory_entry& entry : fs::directory_iterator(target.parent_path(), ignored)) {
-    if (!entry.path().filename().string().starts_with(prefix) || fs::is_empty(entry.path(), ignored)) continue;
+    if (!entry.path().filename().string().starts_with(prefix)) continue;
     const Descriptor folder(entry.path(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
     if (flock(folder.get(), LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
   }
@@ -137,9 +137,14 @@ AtomicDirectory::AtomicDirectory(const fs::path& target, std::vector<std::string
     : target_(PrepareDestination(target)), own_entries_(std::move(own_entries)), staging_(StagingPath(target_)) {
   CheckReplaceable();
   RemoveAbandonedStaging(target_);
-  if (mkdir(staging_.c_str(), 0777) != 0) FailOnFile("write", target);
-  lock_ = Descriptor(staging_, O_RDONLY | O_DIRECTORY).Release();
-  flock(lock_, LOCK_EX);
+  // Until it is locked, another run may take the folder for abandoned.
+  while (lock_ < 0) {
+    if (mkdir(staging_.c_str(), 0777) != 0) FailOnFile("write", target);
+    Descriptor folder(staging_, O_RDONLY | O_DIRECTORY);
+    if (folder.get() < 0 && errno != ENOENT) FailOnFile("write", target);
+    flock(folder.get(), LOCK_EX);
+    if (fs::exists(staging_)) lock_ = folder.Release();
+  }
 }
 
 AtomicDirectory::~AtomicDirectory() {

@@ -100,7 +100,7 @@ void UpdateCase(const std::filesystem::path& folder, const GoldenCase& golden, c
 bool LooksLikeCase(const std::filesystem::path& folder) {
   const auto has = [&](const char* name) { return std::filesystem::exists(folder / name); };
   if (has("case.json") && !std::filesystem::is_empty(folder / "case.json")) return IsGoldenCase(folder);
-  return has("inputs") && has("outputs") && (has("kernel") || has("case.json"));
+  return has("outputs") && (has("kernel") || has("case.json"));
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ class Cache : public testing::Test {
     WriteFile(root_ / "second/value.h", "#define VALUE 1\n");
   }
 
-  Image Build() const { return Image::Build({{{root_ / "src/k.cpp"}, {root_ / "first", root_ / "second"}}, false}, options_); }
+  Image Build() const {
+    return Image::Build({{{root_ / "src/k.cpp"}, {root_ / "first", root_ / "second"}}, false}, options_);
+  }
 
   // What the image computes, and whether it had to be compiled.
   std::pair<int, bool> Built() const {
@@ -70,8 +72,9 @@ TEST_F(Cache, FollowsChangedAndShadowingHeaders) {
 }
 
 TEST_F(Cache, RebuildsADamagedEntry) {
-  const std::filesystem::path image = Build().file();
-  for (const std::filesystem::path& file : {image.parent_path() / "manifest", image}) {
+  for (const bool is_image : {false, true}) {
+    const std::filesystem::path image = Build().file();
+    const std::filesystem::path file = is_image ? image : image.parent_path() / "manifest";
     WriteFile(file, ReadFile(file).substr(0, 60));
     EXPECT_THAT(Built(), Pair(1, true));
   }
@@ -91,8 +94,9 @@ TEST_F(Cache, NoticesAHeaderSavedDuringTheCompile) {
   const std::string folder = dir_.path();
   WriteFile(dir_ / "late.h", "#define VALUE 1\n");
   WriteFile(root_ / "second/value.h", fmt::format("#include \"{}/late.h\"\n", folder));
-  options_.cxx = WrapCompiler(fmt::format(
-      R"(case "$*" in *" -E "*) '{1}' "$@"; echo '#define VALUE 2' >{0}/late.h; exit;; esac)", folder, FindCompiler({}).string()));
+  options_.cxx =
+      WrapCompiler(fmt::format(R"(case "$*" in *" -E "*) '{1}' "$@"; echo '#define VALUE 2' >{0}/late.h; exit;; esac)",
+                               folder, FindCompiler({}).string()));
   EXPECT_THAT(Built(), Pair(2, true));
 }
 

@@ -17,7 +17,8 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-std::string ScaleCase(const std::filesystem::path& source, int mode = 0, std::string_view x = R"("shape": [16], "generate": "iota")") {
+std::string ScaleCase(const std::filesystem::path& source, int mode = 0,
+                      std::string_view x = R"("shape": [16], "generate": "iota")") {
   return fmt::format(R"({{
     "kernel": {{"source": "{}", "entry": "scale<float>"}}, "blocks": 2,
     "arguments": [{{"input": "x", "dtype": "float32", {}}}, {{"same_as": "x"}},
@@ -39,15 +40,18 @@ class Commands : public testing::Test {
 
   std::vector<std::string> Listing(const std::string& folder) const {
     std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(dir_ / folder)) names.push_back(entry.path().filename());
+    for (const auto& entry : std::filesystem::directory_iterator(dir_ / folder))
+      names.push_back(entry.path().filename());
     return names;
   }
 
   ScratchDir dir_;
 };
 
-testing::Matcher<Finished> Ends(int status, const testing::Matcher<std::string>& err, const testing::Matcher<std::string>& out = testing::_) {
-  return AllOf(testing::Field(&Finished::status, status), testing::Field(&Finished::err, err), testing::Field(&Finished::out, out));
+testing::Matcher<Finished> Ends(int status, const testing::Matcher<std::string>& err,
+                                const testing::Matcher<std::string>& out = testing::_) {
+  return AllOf(testing::Field(&Finished::status, status), testing::Field(&Finished::err, err),
+               testing::Field(&Finished::out, out));
 }
 
 TEST_F(Commands, RunWritesACaseThatHoldsTheRightValues) {
@@ -57,7 +61,8 @@ TEST_F(Commands, RunWritesACaseThatHoldsTheRightValues) {
   const Tensor z = LoadTensor(dir_ / "cases/a/outputs/z.npy");
   EXPECT_EQ(z.shape(), (Shape{2, 8}));
   EXPECT_EQ(BitsOfTensor(z), BitsOfTensor(TensorOfValues(DType::kFloat32, expected)));
-  EXPECT_THAT(ReadFile(dir_ / "cases/a/case.json"), AllOf(HasSubstr("08000000000000000000c03f"), testing::Not(HasSubstr("\"/"))));
+  EXPECT_THAT(ReadFile(dir_ / "cases/a/case.json"),
+              AllOf(HasSubstr("08000000000000000000c03f"), testing::Not(HasSubstr("\"/"))));
 }
 
 TEST_F(Commands, EachFailureNamesItsCauseAndLeavesTheEarlierCase) {
@@ -71,7 +76,7 @@ TEST_F(Commands, EachFailureNamesItsCauseAndLeavesTheEarlierCase) {
       {ScaleCase(Kernel(), 0, R"("shape": [16], "file": "short.bin")"), 2, {"short.bin", "60", "64"}},
       {ScaleCase(Kernel(), 0, R"("shape": [1000000, 1000000])"), 2, {"--max-bytes"}},
       {ScaleCase("absent.cpp"), 2, {"no source file", "absent.cpp"}},
-      {ScaleCase(Kernel(), 1), 3, {"scale.cpp:", "Cast", "float", "int8", "[unsupported]"}},
+      {ScaleCase(Kernel(), 1), 3, {"scale.cpp:", "Cast", "float", "int8", "[bad-argument]"}},
       {ScaleCase(Kernel(), 2), 3, {"scale.cpp:", "UB", "[out-of-memory]"}}};
   for (const auto& [text, status, words] : failures) {
     for (const char* output : {"cases/a", "cases/new"}) {
@@ -119,10 +124,13 @@ TEST_F(Commands, RegressFollowsEditsAndMoves) {
   WriteFile(dir_ / "src/k.cpp", "#include \"../common/value.h\"\n__global__ void k(int* y) { *y = kValue; }\n");
   WriteFile(dir_ / "common/value.h", "constexpr int kValue = 1;\n");
   for (const char* name : {"cases/a", "cases/deep/b"}) {
-    ASSERT_THAT(RunText(R"({"kernel": "src/k.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 1}]})", name), Ends(0, ""));
+    ASSERT_THAT(
+        RunText(R"({"kernel": "src/k.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 1}]})", name),
+        Ends(0, ""));
   }
   EXPECT_THAT(Ascsim({"regress", "cases"}), Ends(0, "", AllOf(HasSubstr("unchanged"), HasSubstr("2 passed"))));
-  EXPECT_THAT(Ascsim({"regress", "cases", "--shard", "2/2"}), Ends(0, "", AllOf(HasSubstr("deep/b"), HasSubstr("1 passed"))));
+  EXPECT_THAT(Ascsim({"regress", "cases", "--shard", "2/2"}),
+              Ends(0, "", AllOf(HasSubstr("deep/b"), HasSubstr("1 passed"))));
   EXPECT_THAT(Ascsim({"regress", "cases", "--shard", "0/2"}), Ends(2, HasSubstr("from 1 to N")));
   EXPECT_THAT(Ascsim({"regress", "src"}), Ends(2, HasSubstr("no golden case")));
 
@@ -149,7 +157,8 @@ TEST_F(Commands, UsageErrorsExitWithTwo) {
   EXPECT_EQ(Ascsim({}).status, 2);
   EXPECT_EQ(Ascsim({"run", "--no-such-flag"}).status, 2);
   EXPECT_THAT(Ascsim({"--version"}), Ends(0, "", HasSubstr(ASCSIM_VERSION)));
-  for (const char* command : {"cc", "run", "regress"}) EXPECT_THAT(Ascsim({command, "--help"}), Ends(0, "", HasSubstr("Example:")));
+  for (const char* command : {"cc", "run", "regress"})
+    EXPECT_THAT(Ascsim({command, "--help"}), Ends(0, "", HasSubstr("Example:")));
 }
 
 }  // namespace

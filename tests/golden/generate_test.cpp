@@ -16,7 +16,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::vector<uint64_t> Drawn(const char* generator, DType dtype, int64_t count, uint64_t seed = 7, const char* name = "x") {
+std::vector<uint64_t> Drawn(const char* generator, DType dtype, int64_t count, uint64_t seed = 7,
+                            const char* name = "x") {
   return BitsOfTensor(Generate(generator, dtype, {count}, seed, name));
 }
 
@@ -31,7 +32,10 @@ TEST(Generate, FollowsTheDocumentedStream) {
 // Users' seeds stand for these bytes, so the hashes may never change.
 TEST(Generate, KeepsItsBytes) {
   const std::pair<const char*, const char*> pinned[] = {
-      {"uniform", "?"}, {"normal:0,50", "?"}, {"integers", "?"}, {"special", "?"}, {"special:0.1", "?"}, {"bits", "?"}, {"iota:1,3", "?"}, {"ties", "?"}};
+      {"uniform", "fd2a61f73d8771cd2ddd13a64b1fc524"},     {"normal:0,50", "62cc14379405a53db3ea86cadbd3ccc5"},
+      {"integers", "4dd6db6878a1fbf49cea59ad0f9ad191"},    {"special", "416a45a070eb5f93a1490420f4f86e4e"},
+      {"special:0.1", "971b94f616b4b147ac27e6fe2f9bd4dc"}, {"bits", "9d234808f29ff6a964bb26581e02116d"},
+      {"iota:1,3", "74784fbfc8a980ff1b8f4a9d5f287607"},    {"ties", "c23b8606ae74ecd3e4b9ca87b4cc8ec6"}};
   for (const auto& [generator, hash] : pinned) {
     Hasher hasher;
     for (int type = static_cast<int>(DType::kBool); type <= static_cast<int>(DType::kFloat64); ++type) {
@@ -52,8 +56,10 @@ TEST(Generate, CoversRangesAndSpecialValues) {
   const auto distinct = [](const std::vector<uint64_t>& bits) { return std::set(bits.begin(), bits.end()); };
   EXPECT_THAT(distinct(Drawn("integers:-2,1", DType::kInt8, 200)), ElementsAre(0, 1, 0xFE, 0xFF));
   EXPECT_EQ(distinct(Drawn("patterns", DType::kBfloat16, 65536)).size(), 65536U);
-  EXPECT_THAT(Drawn("special", DType::kFloat16, 22), testing::IsSupersetOf({0, 0x8000, 1, 0x3FF, 0x400, 0x7BFF, 0xFBFF, 0x7C00, 0xFC00, 0x7E00}));
-  EXPECT_THAT(Drawn("values:1.5, -0, inf, bits:0x7C01", DType::kFloat16, 5), ElementsAre(0x3E00, 0x8000, 0x7C00, 0x7C01, 0x3E00));
+  EXPECT_THAT(Drawn("special", DType::kFloat16, 22),
+              testing::IsSupersetOf({0, 0x8000, 1, 0x3FF, 0x400, 0x7BFF, 0xFBFF, 0x7C00, 0xFC00, 0x7E00}));
+  EXPECT_THAT(Drawn("values:1.5, -0, inf, bits:0x7C01", DType::kFloat16, 5),
+              ElementsAre(0x3E00, 0x8000, 0x7C00, 0x7C01, 0x3E00));
   EXPECT_THAT(Drawn("iota:6,1", DType::kInt4, 3), ElementsAre(6, 7, 8));
 }
 
