@@ -5,11 +5,23 @@
 #include <memory>
 
 #include "ascsim/evidence.h"
+#include "ascsim/kernel/types.h"
 
 namespace ascsim {
 
 // The result of a half operation for every operand, indexed by the operand's bits, in Inf/NaN mode.
 using HalfTable = std::array<uint16_t, 65536>;
+
+// How the Cube adds products along k: a block at a time, in ascending order, with one rounding to float for each.
+struct Accumulation {
+  uint32_t block = 16;  // Products in a block, from 1 up.
+  // 0: the terms are added in order in binary64. From 1 to 47: each is first cut, towards zero, to this many bits from
+  // the leading bit of the largest, which makes their sum exact.
+  uint32_t sum_bits = 0;
+  Rounding rounding = Rounding::kNearestEven;
+  // Off, the accumulator is the block's first term. On, the products are summed and rounded before it is added.
+  bool accumulator_joins_last = false;
+};
 
 // The parameters of a chip's arithmetic that its documents leave open. A fitted profile can override them.
 struct NumericModel {
@@ -31,6 +43,14 @@ struct NumericModel {
   // Multiply-add instructions round once, where by default they round the product too.
   bool fused_half_multiply_add = false;
   bool fused_float_multiply_add = false;
+
+  // Floating-point Mmad, by the type of its factors.
+  Accumulation half_mmad;
+  Accumulation bfloat16_mmad;
+  Accumulation float_mmad = {4};
+  Accumulation hf32_mmad = {4};
+  uint32_t hf32_fraction_bits = 11;                       // From 1 to 22.
+  Rounding hf32_other_rounding = Rounding::kNearestAway;  // The mode that is not ties-to-even.
 
   // Each replaces the default definition where it is set.
   std::shared_ptr<const HalfTable> half_exp;

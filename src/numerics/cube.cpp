@@ -1,0 +1,156 @@
+#include "numerics/cube.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "numerics/elements.h"
+
+namespace ascsim::num {
+namespace {
+
+constexpr Behaviour kIntegerMmad{"integer Mmad", Evidence::kDocumented,
+                                 "Exact. A sum that leaves int32 is taken to clamp after each fractal."};
+constexpr Behaviour kHalfMmad{"half Mmad", Evidence::kAssumed,
+                              "One rounding for each 16 products. Reproduces every published 910B statistic that we "
+                              "found, but those leave the width of the block sum open."};
+constexpr Behaviour kBfloat16Mmad{"bfloat16 Mmad", Evidence::kAssumed,
+                                  "One rounding for each 16 products, as for half. No device output tests it."};
+constexpr Behaviour kFloatMmad{"float Mmad", Evidence::kAssumed,
+                               "One rounding for each 4 products, by one third-party note. No device output tests it."};
+constexpr Behaviour kHf32Mmad{"HF32 Mmad", Evidence::kAssumed,
+                              "As float Mmad, on factors rounded to 11 fraction bits. The vendor's texts give no width "
+                              "for A2, and disagree on the second rounding mode."};
+constexpr Behaviour kFixpipeCast{"Fixpipe cast and ReLU", Evidence::kDocumented,
+                                 "ReLU is exact, and the cast rounds to nearest even."};
+constexpr Behaviour kFixpipeQuantisation{"Fixpipe quantisation", Evidence::kAssumed,
+                                         "The word's fields are documented. The product is taken in float, as in the "
+                                         "vendor's scripts; a wider one would differ by at most 1 ULP."};
+
+uint64_t IntegerDotProduct(DType factor, uint64_t initial, std::span<const uint64_t> x, std::span<const uint64_t> y) {
+  const size_t fractal = 256 / BitWidth(factor);
+  uint64_t accumulator = initial;
+  for (size_t first = 0; first < x.size(); first += fractal) {
+    Int128 sum = IntegerValue(DType::kInt32, accumulator);
+    for (size_t i = first; i < std::min(first + fractal, x.size()); ++i) {
+      sum += IntegerValue(factor, x[i]) * IntegerValue(factor, y[i]);
+    }
+    accumulator = IntegerBits(DType::kInt32, sum, true);
+  }
+  return accumulator;
+}
+
+// The sum of term(0) to term(count - 1).
+template <typename Term>
+double BlockSum(size_t count, uint32_t sum_bits, const Term& term) {
+  double sum = -0.0;
+  double largest = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const double value = term(i);
+    sum += value;
+    largest = std::max(largest, std::abs(value));
+  }
+  if (sum_bits == 0 || !std::isfinite(sum) || largest == 0) return sum;
+  const double unit = std::ldexp(1.0, std::ilogb(largest) + 1 - static_cast<int>(sum_bits));
+  sum = -0.0;
+  for (size_t i = 0; i < count; ++i) sum += std::trunc(term(i) / unit) * unit;
+  return sum;
+}
+
+// Unlike the vector unit, the Cube saturates float too.
+uint64_t RoundAccumulator(double sum, Rounding rounding, const Rules& rules) {
+  const uint64_t bits = FloatResult(DType::kFloat32, FromDouble(DType::kFloat32, sum, rounding), rules);
+  if (!rules.saturate_floats || kFloatFormat.Magnitude(bits) < kFloatFormat.infinity()) return bits;
+  return kFloatFormat.IsNan(bits) ? 0 : (bits & kFloatFormat.sign()) | kFloatFormat.largest();
+}
+
+double CubeOperand(DType type, uint64_t bits, const Rules& rules) {
+  return ToDouble(type, FloatOperand(type, bits, rules));
+}
+
+// The fields of a quantisation word.
+struct QuantisationWord {
+  uint64_t bits;
+
+  float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(bits & 0xFFFFE000)); }
+  int shift() const { return static_cast<int>(bits >> 32 & 0xF) + 1; }
+  bool shifts() const { return (bits >> 36 & 1) != 0; }
+  int offset() const { return static_cast<int>((bits >> 37 & 0x1FF) ^ 0x100) - 0x100; }
+  bool is_signed() const { return (bits >> 46 & 1) != 0; }
+};
+
+}  // namespace
+
+const Accumulation& AccumulationOf(DType factor, Hf32 hf32, const NumericModel& model) {
+  if (factor == DType::kFloat16) return model.half_mmad;
+  if (factor == DType::kBfloat16) return model.bfloat16_mmad;
+  return hf32 == Hf32::kOff ? model.float_mmad : model.hf32_mmad;
+}
+
+uint32_t RoundToHf32(uint32_t bits, Hf32 hf32, const NumericModel& model) {
+  if (hf32 == Hf32::kOff || kFloatFormat.Magnitude(bits) >= kFloatFormat.infinity()) return bits;
+  const int dropped = kFloatFormat.fraction_bits - static_cast<int>(model.hf32_fraction_bits);
+  const uint64_t sign = bits & kFloatFormat.sign();
+  const Rounding rounding = hf32 == Hf32::kNearestEven ? Rounding::kNearestEven : model.hf32_other_rounding;
+  return sign | RoundShifted(sign != 0, kFloatFormat.Magnitude(bits), dropped, rounding) << dropped;
+}
+
+uint64_t DotProduct(DType factor, Hf32 hf32, uint64_t initial, std::span<const uint64_t> x, std::span<const uint64_t> y,
+                    const Rules& rules) {
+  if (!IsFloat(factor)) return IntegerDotProduct(factor, initial, x, y);
+  const Accumulation& how = AccumulationOf(factor, hf32, *rules.model);
+  const auto value = [&](uint64_t bits) {
+    return CubeOperand(factor, factor == DType::kFloat32 ? RoundToHf32(bits, hf32, *rules.model) : bits, rules);
+  };
+  uint64_t accumulator = initial;
+  for (size_t first = 0; first < x.size(); first += how.block) {
+    const size_t count = std::min<size_t>(how.block, x.size() - first);
+    const double before = CubeOperand(DType::kFloat32, accumulator, rules);
+    const auto product = [&](size_t i) { return value(x[first + i]) * value(y[first + i]); };  // Exact in binary64.
+    double sum = 0;
+    if (how.accumulator_joins_last) {
+      const uint64_t products = RoundAccumulator(BlockSum(count, how.sum_bits, product), how.rounding, rules);
+      sum = before + ToDouble(DType::kFloat32, products);
+    } else {
+      sum = BlockSum(count + 1, how.sum_bits, [&](size_t i) { return i == 0 ? before : product(i - 1); });
+    }
+    accumulator = RoundAccumulator(sum, how.rounding, rules);
+  }
+  return accumulator;
+}
+
+const Behaviour& BehaviourOfDotProduct(DType factor, Hf32 hf32) {
+  switch (factor) {
+    case DType::kFloat16: return kHalfMmad;
+    case DType::kBfloat16: return kBfloat16Mmad;
+    case DType::kFloat32: return hf32 == Hf32::kOff ? kFloatMmad : kHf32Mmad;
+    default: return kIntegerMmad;
+  }
+}
+
+uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rules) {
+  const auto [from, to, relu] = narrowing;
+  if (relu) x = Apply(UnaryOp::kRelu, from, x, rules);
+  if (from == to) return x;
+  if (!narrowing.scaled()) return Convert({from, to, Rounding::kNearestEven}, x, rules);
+
+  const QuantisationWord fields = {word};
+  auto value = std::bit_cast<float>(static_cast<uint32_t>(x));
+  if (from == DType::kInt32) {
+    const auto whole = static_cast<int32_t>(x);
+    value = static_cast<float>(fields.shifts() ? std::clamp(whole >> fields.shift(), INT16_MIN, INT16_MAX) : whole);
+  }
+  value *= fields.scale();
+  if (to == DType::kFloat16) {
+    return Convert({DType::kFloat32, to, Rounding::kNearestEven}, std::bit_cast<uint32_t>(value), rules);
+  }
+  const int rounded = std::isnan(value) ? 0 : static_cast<int>(std::nearbyint(std::clamp(value, -256.0F, 255.0F)));
+  return IntegerBits(fields.is_signed() ? DType::kInt8 : DType::kUint8, rounded + fields.offset(), true);
+}
+
+const Behaviour* BehaviourOf(Narrowing narrowing) {
+  if (narrowing.scaled()) return &kFixpipeQuantisation;
+  return narrowing.relu || narrowing.from != narrowing.to ? &kFixpipeCast : nullptr;
+}
+
+}  // namespace ascsim::num
