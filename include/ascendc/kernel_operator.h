@@ -15,7 +15,13 @@
 
 // The vector unit
 #include "basic/cast.h"
+#include "basic/compare.h"
 #include "basic/elementwise.h"
+#include "basic/reduce.h"
+
+// The scalar unit
+#include "basic/debug.h"
+#include "basic/scalar.h"
 
 // What the vendor's build adds to an entry point
 #include "basic/tiling_macros.h"

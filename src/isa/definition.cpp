@@ -12,9 +12,12 @@ constexpr std::array kFamilies = {
     // The vector unit
     ElementwiseFamily,
     CastFamily,
+    CompareFamily,
+    ReduceFamily,
     ClobberFamily,
     // Data movement
     DataCopyFamily,
+    RegisterMoveFamily,
     // The scalar unit
     ScalarFamily,
     ControlFamily,

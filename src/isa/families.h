@@ -7,9 +7,12 @@ namespace ascsim::isa {
 
 std::span<const Definition> ElementwiseFamily();
 std::span<const Definition> CastFamily();
+std::span<const Definition> CompareFamily();
+std::span<const Definition> ReduceFamily();
 std::span<const Definition> ClobberFamily();
 
 std::span<const Definition> DataCopyFamily();
+std::span<const Definition> RegisterMoveFamily();
 
 std::span<const Definition> ScalarFamily();
 std::span<const Definition> ControlFamily();

@@ -13,8 +13,8 @@ void* ScalarAccess(Opcode opcode, const Operand& memory, uint32_t bytes, Site si
   return Core::Current().IssueScalar({{opcode, site}, memory, bytes}, nullptr);
 }
 
-void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site) {
-  Core::Current().IssueScalar({{Opcode::kScalarStore, site}, memory, bytes}, value);
+void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site, Opcode opcode) {
+  Core::Current().IssueScalar({{opcode, site}, memory, bytes}, value);
 }
 
 Operand OperandAt(uintptr_t pointer, DType type, Space assumed) {

@@ -12,6 +12,8 @@ namespace {
 constexpr std::array kFastPathTables = {
     // The vector unit
     ElementwiseFastPaths,
+    CompareFastPaths,
+    ReduceFastPaths,
 };
 
 const auto kFastPathByOpcode = [] {

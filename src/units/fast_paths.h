@@ -8,5 +8,7 @@
 namespace ascsim::units {
 
 std::span<const FastPath> ElementwiseFastPaths();
+std::span<const FastPath> CompareFastPaths();
+std::span<const FastPath> ReduceFastPaths();
 
 }  // namespace ascsim::units

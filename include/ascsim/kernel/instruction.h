@@ -109,7 +109,8 @@ inline void IssueControl(Opcode opcode, Site site, uint64_t value = 0, uint64_t 
 
 // Issues a scalar access, and returns where its bytes are. A stray GM access gets a poisoned stand-in.
 void* ScalarAccess(Opcode opcode, const Operand& memory, uint32_t bytes, Site site);
-void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site);
+void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site,
+                 Opcode opcode = Opcode::kScalarStore);
 
 // The operand for a raw pointer. A value below 4 GiB is an offset into `assumed`; any other names its own space.
 Operand OperandAt(uintptr_t pointer, DType type, Space assumed);

@@ -17,13 +17,15 @@ enum class Opcode : uint16_t {
   kAddRelu, kSubRelu, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kMulCast, kAddReluCast, kSubReluCast, kCastDequant,
 
   // Compare and select
-  kCompare, kCompareScalar, kSelect, kSelectScalar,
+  kCompare, kCompareScalar, kCompareToRegister, kSelect, kSelectScalar, kMoveRegister,
 
   // Reductions
-  kReducePair, kReduceBlock, kReduceRepeat, kReduceSum, kReduceMax, kReduceMin,
+  kPairReduceSum, kBlockReduceSum, kBlockReduceMax, kBlockReduceMin, kWholeReduceSum, kWholeReduceMax, kWholeReduceMin,
+  kReduceSum,
 
   // Rearranging and sorting
-  kCopy, kBrcb, kGather, kGatherBlocks, kGatherMask, kScatter, kTranspose, kTransDataTo5HD, kSort32, kMergeSort,
+  kCopy, kBrcb, kGather, kGatherBlocks, kGatherMask, kTranspose, kPermute, kTransDataTo5HD,
+  kSort32, kMergeSort,
 
   // The high-level library
   kClobber,
@@ -37,6 +39,7 @@ enum class Opcode : uint16_t {
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,
+  kScalarMove,
 
   // Control
   kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,
