@@ -1,0 +1,24 @@
+// Each operand by itself: its bounds, its alignment, and whether the kernel still holds its buffer.
+#pragma once
+
+#include "machine/core.h"
+
+namespace ascsim::check {
+
+// Reports whatever is wrong with the access.
+void ExamineOperand(Core& core, const isa::Plan& plan, const isa::Access& access);
+
+inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
+  const Operand& operand = *access.operand;
+  bool sound = (operand.address & (access.alignment - 1)) == 0;
+  if (access.space == Space::kGm) {
+    sound &= isa::Contains(access.allocation != nullptr ? access.allocation->range() : access.reachable, access.extent);
+  } else if (const Buffer* buffer = core.buffers().Find(operand.owner)) {
+    sound &= isa::Contains(buffer->range, access.extent) && !Buffers::IsStale(operand.owner, *buffer);
+  }
+  if (!sound) [[unlikely]] {
+    ExamineOperand(core, plan, access);
+  }
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,77 @@
+// The order that events and barriers put on the pipes of one core, as vector clocks.
+#pragma once
+
+#include <map>
+
+#include "observers/check/access_log.h"
+
+namespace ascsim {
+class Core;
+}
+
+namespace ascsim::check {
+
+// The scalar pipe has two clocks. Its stores need an event like any pipe's work. Its loads are complete when the next
+// instruction is issued, and have this slot.
+inline constexpr size_t kIssueSlot = kPipeCount;
+
+constexpr size_t SlotOf(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+// For each pipe, the instruction up to which its work is known to be complete.
+using Clock = std::array<Time, kPipeCount + 1>;
+
+inline void Join(Clock& clock, const Clock& other) {
+  for (size_t i = 0; i < clock.size(); ++i) clock[i] = std::max(clock[i], other[i]);
+}
+
+// It also reports flags that do not pair up.
+class PipeOrder {
+ public:
+  explicit PipeOrder(Core& core);
+
+  void OnSetFlag(const ControlInstruction& flag, Time now);
+  void OnWaitFlag(const ControlInstruction& flag);
+  void OnBarrier(Pipe pipe, Time now);
+  void OnReturn();
+
+  // As an event that is set and waited for just before instruction `now`.
+  void Order(Pipe from, Pipe to, Time now) { Acquire(to, Release(from, now - 1)); }
+
+  // What is complete when the pipe has done its work up to `now`.
+  Clock Release(Pipe pipe, Time now);
+
+  // The pipe goes on only after what the clock holds. Since the scalar pipe issues everything, it speaks for all.
+  void Acquire(Pipe pipe, const Clock& clock);
+
+  // From now on, accesses before and after `now` are kept apart in every log.
+  void CutAll(Time now);
+
+  const Clock& KnownTo(Pipe pipe) const { return known_[SlotOf(pipe)]; }
+
+  // The last time of this slot that a clock has taken.
+  Time Epoch(size_t slot) const { return epochs_[slot]; }
+
+  // Every time of this slot that a clock still holds, in ascending order.
+  std::vector<Time> Cuts(size_t slot) const;
+
+ private:
+  static constexpr size_t kEventIds = 8;
+
+  struct Flag {
+    uint64_t level = 0;  // Sets less waits. It passes 1 only after a finding.
+    Site set_at;
+    Clock clock{};
+  };
+  using EventFlags = std::array<Flag, kEventIds>;
+
+  Flag& FlagOf(const ControlInstruction& flag);
+
+  Core& core_;
+  std::array<Clock, kPipeCount> known_{};
+  Clock epochs_{};
+  Time last_cut_ = 0;
+  std::array<std::array<uint8_t, kPipeCount + 1>, kPipeCount + 1> event_numbers_{};  // From 1, into `events_`.
+  std::vector<EventFlags> events_;
+};
+
+}  // namespace ascsim::check

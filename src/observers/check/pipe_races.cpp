@@ -1,0 +1,135 @@
+#include "observers/check/pipe_races.h"
+
+#include "base/names.h"
+#include "machine/core.h"
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+using isa::AccessKind;
+
+// Bytes that belong to no buffer are watched in pieces of this size.
+constexpr uint64_t kOwnerlessZoneBytes = 4096;
+
+bool IsWatched(const isa::Access& access) {
+  if (access.space != Space::kGm) return access.space != Space::kScratch;
+  return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
+}
+
+// On a vector core, the vendor's compiler adds the events to and from the scalar pipe.
+bool CompilerOrders(Pipe from, Pipe to) { return from == Pipe::kScalar || to == Pipe::kScalar; }
+
+std::string RaceFix(Pipe from, Pipe to) {
+  if (from == to) return fmt::format("put PipeBarrier<PIPE_{}>() between them", Name(to));
+  return fmt::format("set and wait for HardEvent::{}_{} between them", Name(from), Name(to));
+}
+
+}  // namespace
+
+PipeRaces::PipeRaces(Core& core, PipeOrder& order)
+    : core_(core),
+      order_(order),
+      auto_sync_(core.machine().config().auto_sync && core.identity().kind == CoreKind::kVector) {
+  recent_zones_.fill(&nowhere_);
+}
+
+PipeRaces::Zone& PipeRaces::ZoneAt(uint64_t address, const isa::Access& access) {
+  const auto next = zones_.upper_bound(address);
+  if (next != zones_.end() && next->second.range.begin <= address) return next->second;
+  ByteRange range = access.reachable;
+  if (access.space != Space::kGm) {
+    const Buffer* buffer = core_.buffers().Find(access.operand->owner);
+    const uint64_t piece = address / kOwnerlessZoneBytes * kOwnerlessZoneBytes;
+    range = buffer != nullptr && isa::Contains(buffer->range, {address, address + 1})
+                ? buffer->range
+                : ByteRange{piece, piece + kOwnerlessZoneBytes};
+  }
+  if (next != zones_.end()) range.end = std::min(range.end, next->second.range.begin);
+  if (next != zones_.begin()) range.begin = std::max(range.begin, std::prev(next)->first);
+  Zone& zone = zones_.emplace_hint(next, range.end, Zone{range, access.allocation, {}})->second;
+  if (access.space == Space::kGm) gm_zones_.push_back(&zone);
+  return zone;
+}
+
+template <typename Visit>
+inline void PipeRaces::ForEachZone(const isa::Access& access, Visit&& visit) {
+  const uint64_t key = access.operand->owner + (reinterpret_cast<uintptr_t>(access.allocation) >> 6);
+  Zone*& recent = recent_zones_[key % recent_zones_.size()];
+  if (isa::Contains(recent->range, access.extent)) [[likely]] {
+    return visit(*recent);
+  }
+  if (!IsWatched(access)) return;
+  for (uint64_t address = access.extent.begin; address < access.extent.end; address = recent->range.end) {
+    recent = &ZoneAt(address, access);
+    visit(*recent);
+  }
+}
+
+inline void PipeRaces::Compare(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe) {
+  const Clock& known = order_.KnownTo(pipe);
+  const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_);
+  const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
+  ForEachZone(access, [&](const Zone& zone) {
+    for (const Track& track : zone.tracks) {
+      if (track.log.latest() <= known[track.slot] || track.slot == harmless_slot) continue;
+      if (track.kind != access.kind || track.kind == AccessKind::kWrite) Examine(plan, access, stamp, pipe, track);
+    }
+  });
+}
+
+inline void PipeRaces::Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe) {
+  const bool is_load = pipe == Pipe::kScalar && access.kind == AccessKind::kRead;
+  if (is_load && access.space != Space::kGm) return;  // Only another core can race with a later write to it.
+  const auto slot = static_cast<uint8_t>(is_load ? kIssueSlot : SlotOf(pipe));
+  ForEachZone(access, [&](Zone& zone) {
+    auto track = zone.tracks.begin();
+    while (track != zone.tracks.end() && (track->slot != slot || track->kind != access.kind)) ++track;
+    if (track == zone.tracks.end()) [[unlikely]] {
+      track = zone.tracks.insert(track, {slot, access.kind, {}});
+    }
+    if (track->log.Add(access, stamp, order_.Epoch(slot))) Compact(*track);
+  });
+}
+
+void PipeRaces::Check(const isa::Plan& plan, Time now) {
+  const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
+  for (const isa::Access& access : plan.accesses) Compare(plan, access, stamp, plan.pipe);
+  for (const isa::Access& access : plan.accesses) Remember(access, stamp, plan.pipe);
+  if (plan.pipe == Pipe::kVector) last_vector_work_ = now;
+}
+
+void PipeRaces::CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
+  Compare(plan, access, stamp, Pipe::kScalar);
+  Remember(access, stamp, Pipe::kScalar);
+}
+
+void PipeRaces::Examine(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe,
+                        const Track& track) {
+  const std::optional<Conflict> conflict = track.log.Find(Patch(access), order_.KnownTo(pipe)[track.slot]);
+  if (!conflict) return;
+  const auto other_pipe = static_cast<Pipe>(track.slot);
+  if (auto_sync_ && CompilerOrders(other_pipe, pipe)) return order_.Order(other_pipe, pipe, stamp.time);
+
+  // The documents do not say how far apart vector instructions are safe, nor that a write can overtake a read there.
+  const Stamp& other = conflict->record->stamp;
+  const bool within_vector_pipe = pipe == Pipe::kVector && other_pipe == Pipe::kVector;
+  const bool certain = !within_vector_pipe || (other.time == last_vector_work_ && track.kind != AccessKind::kRead);
+  const Severity severity = certain ? Severity::kError : Severity::kWarning;
+  core_.Report({Code::kPipeRace, severity, stamp.site, other.site}, [&](Diagnostic& found) {
+    const std::string_view doing = track.kind == AccessKind::kRead ? "reading" : "writing";
+    found.text = fmt::format("{} on {} {} {}, which {} on {} may still be {}", NameOf(stamp.opcode), Name(pipe),
+                             Verb(access.kind), Describe(plan, access, conflict->bytes), NameOf(other.opcode),
+                             Name(other_pipe), doing);
+    found.notes.push_back({LineOf(other.site), fmt::format("{} {} them here", NameOf(other.opcode), Verb(track.kind))});
+    NoteBuffer(core_, *access.operand, found);
+    found.help = RaceFix(other_pipe, pipe);
+    if (!core_.machine().config().auto_sync && (within_vector_pipe || CompilerOrders(other_pipe, pipe))) {
+      found.help += "; with auto-sync off, the compiler does not";
+    }
+  });
+  // Going on as if the fix were made gives one finding for one missing event.
+  if (!within_vector_pipe) order_.Order(other_pipe, pipe, stamp.time);
+}
+
+}  // namespace ascsim::check
