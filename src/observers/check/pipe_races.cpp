@@ -1,5 +1,7 @@
 #include "observers/check/pipe_races.h"
 
+#include <algorithm>
+
 #include "base/names.h"
 #include "machine/core.h"
 #include "observers/check/wording.h"
@@ -66,14 +68,14 @@ inline void PipeRaces::ForEachZone(const isa::Access& access, Visit&& visit) {
   }
 }
 
-inline void PipeRaces::Compare(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe) {
+inline void PipeRaces::Compare(const isa::Access& access, Pipe pipe) {
   const Clock& known = order_.KnownTo(pipe);
   const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_);
   const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
   ForEachZone(access, [&](const Zone& zone) {
     for (const Track& track : zone.tracks) {
       if (track.log.latest() <= known[track.slot] || track.slot == harmless_slot) continue;
-      if (track.kind != access.kind || track.kind == AccessKind::kWrite) Examine(plan, access, stamp, pipe, track);
+      if (track.kind != access.kind || track.kind == AccessKind::kWrite) Search(access, track, known[track.slot]);
     }
   });
 }
@@ -94,32 +96,52 @@ inline void PipeRaces::Remember(const isa::Access& access, const Stamp& stamp, P
 
 void PipeRaces::Check(const isa::Plan& plan, Time now) {
   const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
-  for (const isa::Access& access : plan.accesses) Compare(plan, access, stamp, plan.pipe);
+  for (const isa::Access& access : plan.accesses) Compare(access, plan.pipe);
+  if (!hazards_.empty()) Resolve(plan, stamp, plan.pipe);
   for (const isa::Access& access : plan.accesses) Remember(access, stamp, plan.pipe);
   if (plan.pipe == Pipe::kVector) last_vector_work_ = now;
 }
 
 void PipeRaces::CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
-  Compare(plan, access, stamp, Pipe::kScalar);
+  Compare(access, Pipe::kScalar);
+  Resolve(plan, stamp, Pipe::kScalar);
   Remember(access, stamp, Pipe::kScalar);
 }
 
-void PipeRaces::Examine(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe,
-                        const Track& track) {
-  const std::optional<Conflict> conflict = track.log.Find(Patch(access), order_.KnownTo(pipe)[track.slot]);
-  if (!conflict) return;
+void PipeRaces::Search(const isa::Access& access, const Track& track, Time known) {
+  if (const auto conflict = track.log.Find(Patch(access), known)) hazards_.push_back({&access, &track, *conflict});
+}
+
+// The newest comes first, since the event that orders it often orders the older ones too.
+void PipeRaces::Resolve(const isa::Plan& plan, const Stamp& stamp, Pipe pipe) {
+  const auto rank = [](const Hazard& hazard) {
+    return std::pair(hazard.conflict.record->stamp.time, hazard.track->kind != AccessKind::kRead);
+  };
+  std::optional<Time> last_time;
+  while (!hazards_.empty()) {
+    const auto newest = std::ranges::max_element(hazards_, {}, rank);
+    const Time time = rank(*newest).first;
+    if (time != last_time && time > order_.KnownTo(pipe)[newest->track->slot]) Judge(plan, stamp, pipe, *newest);
+    last_time = time;
+    hazards_.erase(newest);
+  }
+}
+
+void PipeRaces::Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, const Hazard& hazard) {
+  const isa::Access& access = *hazard.access;
+  const Track& track = *hazard.track;
   const auto other_pipe = static_cast<Pipe>(track.slot);
   if (auto_sync_ && CompilerOrders(other_pipe, pipe)) return order_.Order(other_pipe, pipe, stamp.time);
 
   // The documents do not say how far apart vector instructions are safe, nor that a write can overtake a read there.
-  const Stamp& other = conflict->record->stamp;
+  const Stamp& other = hazard.conflict.record->stamp;
   const bool within_vector_pipe = pipe == Pipe::kVector && other_pipe == Pipe::kVector;
   const bool certain = !within_vector_pipe || (other.time == last_vector_work_ && track.kind != AccessKind::kRead);
   const Severity severity = certain ? Severity::kError : Severity::kWarning;
   core_.Report({Code::kPipeRace, severity, stamp.site, other.site}, [&](Diagnostic& found) {
     const std::string_view doing = track.kind == AccessKind::kRead ? "reading" : "writing";
     found.text = fmt::format("{} on {} {} {}, which {} on {} may still be {}", NameOf(stamp.opcode), Name(pipe),
-                             Verb(access.kind), Describe(plan, access, conflict->bytes), NameOf(other.opcode),
+                             Verb(access.kind), Describe(plan, access, hazard.conflict.bytes), NameOf(other.opcode),
                              Name(other_pipe), doing);
     found.notes.push_back({LineOf(other.site), fmt::format("{} {} them here", NameOf(other.opcode), Verb(track.kind))});
     NoteBuffer(core_, *access.operand, found);

@@ -35,13 +35,22 @@ class PipeRaces {
   void Compact(Track& track) { track.log.Compact(order_.Cuts(track.slot)); }
 
  private:
+  // An access of the present instruction, and an earlier one that nothing orders before it.
+  struct Hazard {
+    const isa::Access* access;
+    const Track* track;
+    Conflict conflict;
+  };
+
   template <typename Visit>
   void ForEachZone(const isa::Access& access, Visit&& visit);
   Zone& ZoneAt(uint64_t address, const isa::Access& access);
 
-  void Compare(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe);
+  void Compare(const isa::Access& access, Pipe pipe);
   void Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe);
-  void Examine(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp, Pipe pipe, const Track& track);
+  void Search(const isa::Access& access, const Track& track, Time known);
+  void Resolve(const isa::Plan& plan, const Stamp& stamp, Pipe pipe);
+  void Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, const Hazard& hazard);
 
   Core& core_;
   PipeOrder& order_;
@@ -49,6 +58,7 @@ class PipeRaces {
   Time last_vector_work_ = 0;
   std::map<uint64_t, Zone> zones_;  // By their ends. They do not overlap.
   std::vector<Zone*> gm_zones_;
+  std::vector<Hazard> hazards_;
   Zone nowhere_;
   std::array<Zone*, 64> recent_zones_;  // By a hash of the operand's owner.
 };
