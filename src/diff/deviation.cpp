@@ -63,13 +63,4 @@ Deviation DeviateFromReference(DType reference_type, uint64_t reference, DType t
   return deviation;
 }
 
-double UlpAt(DType type, double value) {
-  if (!IsFloat(type)) return 1;
-  const num::FloatFormat format = num::FormatOf(type);
-  const int exponent = static_cast<int>(num::kDoubleFormat.Magnitude(std::bit_cast<uint64_t>(value)) >>
-                                        num::kDoubleFormat.fraction_bits) -
-                       num::kDoubleFormat.bias();
-  return std::ldexp(1.0, std::max(exponent - format.fraction_bits, format.lowest_exponent()));
-}
-
 }  // namespace ascsim::diff

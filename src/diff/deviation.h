@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ascsim/kernel/types.h"
+#include "numerics/measure.h"
 
 namespace ascsim::diff {
 
@@ -21,8 +21,5 @@ Deviation Deviate(DType type, uint64_t expected, uint64_t actual);
 
 // From a reference of any type. `ulps` and `same` compare with the reference as rounded to `type`.
 Deviation DeviateFromReference(DType reference_type, uint64_t reference, DType type, uint64_t actual);
-
-// The spacing of the type's values at `value`: 1 for integers.
-double UlpAt(DType type, double value);
 
 }  // namespace ascsim::diff

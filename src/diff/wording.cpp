@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "base/text.h"
@@ -45,8 +44,7 @@ std::string Evidence(const CaseDiff& diff) {
   const std::string assumed = fmt::format("{}", fmt::join(diff.assumed, ", "));
   switch (diff.blame) {
     case Blame::kPossibleModelError: return "possible model error: the case relies on assumed behaviour: " + assumed;
-    case Blame::kCertainFault:
-      return "certain fault: the case relies only on documented or measured behaviour";
+    case Blame::kCertainFault: return "certain fault: the case relies only on documented or measured behaviour";
     case Blame::kChanged: return "the simulator wrote both sides, so the sources, the inputs or the simulator changed";
     case Blame::kNone: break;
   }
@@ -231,22 +229,6 @@ std::string ExplainCommand(const CaseDiff& diff, const TensorDiff& output) {
   return fmt::format("ascsim explain {} {}", ShellWord(diff.case_folder.native()),
                      ShellWord(output.name + FormatIndex(output.shape, position)));
 }
-
-std::string FormatValue(DType type, uint64_t bits) {
-  if (!IsFloat(type)) return fmt::format("{}", num::IntegerValue(type, bits));
-  const double value = num::ToDouble(type, bits);
-  if (type == DType::kFloat64 || !std::isfinite(value)) return fmt::format("{}", value);
-  // Starts with the digits before the point, so that 65504 does not become 6.55e+04.
-  for (int digits = std::abs(value) < 1e6 ? static_cast<int>(std::log10(std::max(std::abs(value), 1.0))) + 1 : 1;;
-       ++digits) {
-    std::string text = fmt::format("{:.{}g}", value, digits);
-    double read = 0;
-    std::from_chars(text.data(), text.data() + text.size(), read);
-    if (num::FromDouble(type, read) == bits) return text;
-  }
-}
-
-std::string FormatBits(DType type, uint64_t bits) { return fmt::format("0x{:0{}X}", bits, BitWidth(type) / 4); }
 
 std::string PrintableLines(std::string_view text) {
   std::string lines;

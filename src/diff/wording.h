@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ascsim/diff.h"
+#include "numerics/measure.h"
 
 namespace ascsim::diff {
 
@@ -40,10 +41,6 @@ std::vector<Bar> BarsOf(const TensorDiff& diff);
 
 // The command that explains the worst element; empty if there is none.
 std::string ExplainCommand(const CaseDiff& diff, const TensorDiff& output);
-
-// With as few digits as give the same element when read back.
-std::string FormatValue(DType type, uint64_t bits);
-std::string FormatBits(DType type, uint64_t bits);
 
 // For XML and HTML alike, in text and in quoted attributes. Line breaks are kept.
 std::string EscapeMarkup(std::string_view text);

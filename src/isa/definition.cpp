@@ -54,6 +54,7 @@ void Decode(const Instruction& instruction, Plan& plan) {
   plan.remarks.clear();
   plan.behaviour = nullptr;
   plan.stray = false;
+  plan.scalar = {};
   if (plan.definition == nullptr) {
     Refuse(Code::kUnsupported, "instruction {} is not modelled", static_cast<int>(instruction.opcode));
   }

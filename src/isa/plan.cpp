@@ -21,6 +21,7 @@ Access& AppendRun(Plan& plan, AccessKind kind, const Operand& operand, int64_t o
   access.space = operand.space;
   access.kind = atomic ? AccessKind::kAtomic : kind;
   access.alignment = in_gm ? ByteSize(operand.type, 1) : kBlockBytes;
+  access.steers = false;
   access.allocation = nullptr;
   return access;
 }
@@ -98,6 +99,7 @@ const uint8_t* Plan::ReadNow(const Operand& operand, uint64_t bytes) {
   if (bytes == 0) return nullptr;
   if (operand.space == Space::kGm) RequireSpace(operand, Space::kUb);
   Add(AccessKind::kRead, operand, 0, bytes);
+  accesses.back().steers = true;
   RequireInsideMemory(accesses.back());
   return reinterpret_cast<const uint8_t*>(operand.address);
 }

@@ -30,6 +30,7 @@ struct Access {
   Space space;
   AccessKind kind;
   uint8_t alignment;  // What the device demands of the operand's address.
+  bool steers;        // The decoder read it, so its bytes decide which elements the instruction touches.
   // Set by the machine, for GM only: the allocation (null for constants, or if there is none), and the addresses
   // that may really be touched.
   GmAllocation* allocation;
@@ -72,6 +73,12 @@ template <typename... Args>
   throw Refusal{code, fmt::format(text, std::forward<Args>(args)...)};
 }
 
+// A number that the kernel's own C++ hands to an instruction.
+struct ScalarOperand {
+  DType type = DType::kOpaque;  // If there is none.
+  uint64_t bits = 0;
+};
+
 // A core keeps one Plan, and decodes each instruction into it.
 struct Plan {
   const Soc* soc = nullptr;
@@ -86,6 +93,8 @@ struct Plan {
   std::vector<Remark> remarks;
   const Behaviour* behaviour = nullptr;  // What the result's bits rest on.
   bool stray = false;                    // Set by the machine: a GM access leaves what is reachable.
+  ScalarOperand scalar;                  // Set by the decoder, for traces and `explain`.
+  num::Witness* witness = nullptr;       // Null in a core's own plan.
 
   template <typename Derived>
   const Derived& As() const {
@@ -95,8 +104,12 @@ struct Plan {
   std::string_view name() const;
 
   num::Rules rules() const {
-    return {&soc->numerics, (registers.ctrl & kCtrlKeepInfNan) == 0, (registers.ctrl & kCtrlSaturateIntegers) != 0,
-            (registers.ctrl & kCtrlWrapCasts) == 0, static_cast<uint16_t>(registers.deq_scale)};
+    return {&soc->numerics,
+            (registers.ctrl & kCtrlKeepInfNan) == 0,
+            (registers.ctrl & kCtrlSaturateIntegers) != 0,
+            (registers.ctrl & kCtrlWrapCasts) == 0,
+            static_cast<uint16_t>(registers.deq_scale),
+            witness};
   }
 
   // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty
@@ -116,7 +129,8 @@ struct Plan {
   // Replaces the usual demand, which is a block in local memory and an element in GM.
   void DemandAlignment(const Operand& operand, uint8_t alignment);
 
-  // Local bytes that steer the instruction, such as Gather's offsets. They join the footprint.
+  // Local bytes that steer the instruction, such as Gather's offsets. They join the footprint. `decode` and `lanes`
+  // read no other memory, and `evaluate` reads none, because `explain` calls them again after the launch.
   const uint8_t* ReadNow(const Operand& operand, uint64_t bytes);
 
   // These refuse the instruction.

@@ -80,6 +80,7 @@ LaunchResult Machine::Run(const std::function<void()>& kernel) {
   scheduler_.emplace(cores_.size(), resident_blocks() * per_block,
                      config_.run.threads > 0 ? config_.run.threads : HostCpus(),
                      [&](uint32_t index, LocalMemories& memories) { RunCore(index, memories, kernel); });
+  for (const auto& observer : observers_) observer->Rehearse(config_, kernel);
   for (const auto& observer : observers_) observer->OnStart(*this);
   scheduler_->Run();
   // Cores that wait for a faulted or cancelled one are no deadlock of their own.

@@ -1,6 +1,7 @@
 // How checks and traces watch a launch. Observers never change a result.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "isa/plan.h"
@@ -10,6 +11,7 @@ namespace ascsim {
 
 class Core;
 class Machine;
+struct LaunchConfig;
 
 // Watches one core, on that core's thread. A hook may end the core by throwing isa::Refusal.
 class CoreObserver {
@@ -33,6 +35,9 @@ class CoreObserver {
 class Observer {
  public:
   virtual ~Observer() = default;
+
+  // Before any observer's OnStart. One that needs two looks at the kernel takes its first here, and restores GM.
+  virtual void Rehearse(const LaunchConfig& /*config*/, const std::function<void()>& /*kernel*/) {}
 
   virtual void OnStart(Machine& /*machine*/) {}
 

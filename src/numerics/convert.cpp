@@ -4,6 +4,7 @@
 
 #include "numerics/elements.h"
 #include "numerics/ops.h"
+#include "numerics/witness.h"
 
 namespace ascsim::num {
 namespace {
@@ -47,14 +48,27 @@ uint64_t Dequantise(uint64_t x, const Rules& rules) {
   return FromDouble(DType::kFloat16, ToDouble(DType::kFloat32, FromDouble(DType::kFloat32, factor * scale)));
 }
 
-}  // namespace
+bool IsScaled(Conversion conversion) { return conversion.from == DType::kInt32 && conversion.to == DType::kFloat16; }
 
-uint64_t Convert(Conversion conversion, uint64_t x, const Rules& rules) {
+uint64_t Converted(Conversion conversion, uint64_t x, const Rules& rules) {
   const auto [from, to, rounding] = conversion;
-  if (from == DType::kInt32 && to == DType::kFloat16) return FloatResult(to, Dequantise(x, rules), rules);
+  if (IsScaled(conversion)) return FloatResult(to, Dequantise(x, rules), rules);
   const Unpacked value = UnpackElement(from, IsFloat(from) ? FloatOperand(from, x, rules) : x);
   if (!IsFloat(to)) return ToInteger(to, value, rounding, rules.clamp_casts);
   return FloatResult(to, ToFloat(conversion, value, *rules.model), rules);
+}
+
+}  // namespace
+
+uint64_t Convert(Conversion conversion, uint64_t x, const Rules& rules) {
+  const uint64_t bits = Converted(conversion, x, rules);
+  if (rules.witness != nullptr) {
+    Operation operation = {
+        Operation::Kind::kConvert, {conversion.to, bits}, {{{conversion.from, x}}}, 0, conversion.rounding};
+    if (IsScaled(conversion)) operation.operands[1] = {DType::kFloat16, rules.deq_scale};
+    rules.witness->See(operation);
+  }
+  return bits;
 }
 
 double ToDouble(DType type, uint64_t bits) {

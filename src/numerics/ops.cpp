@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "numerics/elementary.h"
 #include "numerics/elements.h"
+#include "numerics/witness.h"
 
 namespace ascsim::num {
 namespace {
@@ -111,9 +112,7 @@ double SumRoundedToOdd(double a, double b) {
   return ToDouble(DType::kFloat64, truncated | 1);
 }
 
-}  // namespace
-
-uint64_t Apply(UnaryOp op, DType type, uint64_t x, const Rules& rules) {
+uint64_t UnaryResult(UnaryOp op, DType type, uint64_t x, const Rules& rules) {
   if (op == UnaryOp::kNot) return ~x & AllBits(type);
   if (!IsFloat(type)) return IntegerUnary(op, type, IntegerValue(type, x), rules);
   if (const HalfTable* table = TableOf(op, type, *rules.model)) {
@@ -123,11 +122,29 @@ uint64_t Apply(UnaryOp op, DType type, uint64_t x, const Rules& rules) {
   return FloatResult(type, FloatUnary(op, type, FloatOperand(type, x, rules)), rules);
 }
 
-uint64_t Apply(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rules) {
+uint64_t BinaryResult(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rules) {
   if (op == BinaryOp::kAnd) return x & y & AllBits(type);
   if (op == BinaryOp::kOr) return (x | y) & AllBits(type);
   if (!IsFloat(type)) return IntegerBinary(op, type, x, y, rules);
   return FloatResult(type, FloatBinary(op, type, FloatOperand(type, x, rules), FloatOperand(type, y, rules)), rules);
+}
+
+}  // namespace
+
+uint64_t Apply(UnaryOp op, DType type, uint64_t x, const Rules& rules) {
+  const uint64_t bits = UnaryResult(op, type, x, rules);
+  if (rules.witness != nullptr) {
+    rules.witness->See({Operation::Kind::kUnary, {type, bits}, {{{type, x}}}, static_cast<uint8_t>(op)});
+  }
+  return bits;
+}
+
+uint64_t Apply(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rules) {
+  const uint64_t bits = BinaryResult(op, type, x, y, rules);
+  if (rules.witness != nullptr) {
+    rules.witness->See({Operation::Kind::kBinary, {type, bits}, {{{type, x}, {type, y}}}, static_cast<uint8_t>(op)});
+  }
+  return bits;
 }
 
 bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y) {
@@ -141,7 +158,11 @@ uint64_t MultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, uint64_
   if (!fused) return Apply(BinaryOp::kAdd, result, Apply(BinaryOp::kMul, source, x, y, rules), z, rules);
   const auto value = [&](DType type, uint64_t bits) { return ToDouble(type, FloatOperand(type, bits, rules)); };
   const double sum = SumRoundedToOdd(value(source, x) * value(source, y), value(result, z));
-  return FloatResult(result, FromDouble(result, sum), rules);
+  const uint64_t bits = FloatResult(result, FromDouble(result, sum), rules);
+  if (rules.witness != nullptr) {
+    rules.witness->See({Operation::Kind::kMultiplyAdd, {result, bits}, {{{source, x}, {source, y}, {result, z}}}});
+  }
+  return bits;
 }
 
 }  // namespace ascsim::num

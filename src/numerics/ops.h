@@ -9,6 +9,8 @@
 
 namespace ascsim::num {
 
+class Witness;
+
 // The control registers and chip parameters that a result can depend on.
 struct Rules {
   const NumericModel* model = nullptr;  // Never null in a call.
@@ -16,6 +18,7 @@ struct Rules {
   bool saturate_integers = false;
   bool clamp_casts = true;      // Off, a cast to an integer keeps the low bits.
   uint16_t deq_scale = 0x3C00;  // The half that scales a cast from int32 to half.
+  Witness* witness = nullptr;   // Told of each operation that the scalar calls below make. See witness.h.
 };
 
 enum class UnaryOp : uint8_t { kAbs, kRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNot };

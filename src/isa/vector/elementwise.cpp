@@ -17,6 +17,7 @@ void DecodeElementwise(Plan& plan) {
   const DType type = plan.As<VectorInstruction>().dst.type;
   RequireType(plan, type);
   DecodeLanewise<kSources>(plan);
+  if (std::is_same_v<Op, BinaryOp> && kSources == 1) plan.scalar = {type, plan.As<VectorInstruction>().scalar};
   plan.behaviour = &num::BehaviourOf(static_cast<Op>(plan.definition->variant), type, plan.rules());
 }
 
@@ -27,8 +28,10 @@ void DecodeShift(Plan& plan) {
 }
 
 void DecodeDuplicate(Plan& plan) {
-  RequireType(plan, plan.As<VectorInstruction>().dst.type);
+  const auto& fill = plan.As<VectorInstruction>();
+  RequireType(plan, fill.dst.type);
   DecodeLanewise<0>(plan);
+  plan.scalar = {fill.dst.type, fill.scalar};
 }
 
 uint64_t EvaluateUnary(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
