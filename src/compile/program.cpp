@@ -9,7 +9,7 @@ namespace ascsim {
 namespace compile {
 namespace {
 
-enum class Step : uint8_t { kPreprocess, kLink, kAll };
+enum class Step : uint8_t { kPreprocess, kLink, kAll, kNone };
 
 struct FlagRule {
   std::string_view prefix;
@@ -18,30 +18,43 @@ struct FlagRule {
 };
 
 // The first match holds. Any other flag goes to every step.
-constexpr FlagRule kFlagRules[] = {{"-I", Step::kPreprocess, true},
-                                   {"-D", Step::kPreprocess, true},
-                                   {"-U", Step::kPreprocess, true},
-                                   {"-include", Step::kPreprocess, true},
-                                   {"-imacros", Step::kPreprocess, true},
-                                   {"-isystem", Step::kPreprocess, true},
-                                   {"-iquote", Step::kPreprocess, true},
-                                   {"-idirafter", Step::kPreprocess, true},
-                                   {"-MF", Step::kPreprocess, true},
-                                   {"-MT", Step::kPreprocess, true},
-                                   {"-MQ", Step::kPreprocess, true},
-                                   {"-M", Step::kPreprocess, false},
-                                   {"-Wp,", Step::kPreprocess, false},
-                                   {"-l", Step::kLink, true},
-                                   {"-L", Step::kLink, true},
-                                   {"-Wl,", Step::kLink, false},
-                                   {"-Xlinker", Step::kLink, true},
-                                   {"-shared", Step::kLink, false},
-                                   {"-static", Step::kLink, false},
-                                   {"-rdynamic", Step::kLink, false},
-                                   {"--param", Step::kAll, true},
-                                   {"--sysroot", Step::kAll, true},
-                                   {"-o", Step::kAll, true},
-                                   {"-x", Step::kAll, true}};
+constexpr FlagRule kFlagRules[] = {
+    // The vendor's compiler has these for reports, tuning and its own tool chain. None changes what a kernel computes.
+    {"--cce-res-usage", Step::kNone, false},
+    {"--cce-simd-vf-fusion", Step::kNone, false},
+    {"--gcc-toolchain", Step::kNone, true},
+    {"--sanitizer", Step::kNone, false},
+    {"--run-mode", Step::kNone, true},
+    {"-Xaicore-", Step::kNone, false},
+    {"-Xhost-", Step::kNone, false},
+    {"-mllvm", Step::kNone, true},
+    {"-dc", Step::kNone, false},
+    {"--asc-aicore-lang", Step::kNone, false},
+    // Those of a C++ compiler.
+    {"-I", Step::kPreprocess, true},
+    {"-D", Step::kPreprocess, true},
+    {"-U", Step::kPreprocess, true},
+    {"-include", Step::kPreprocess, true},
+    {"-imacros", Step::kPreprocess, true},
+    {"-isystem", Step::kPreprocess, true},
+    {"-iquote", Step::kPreprocess, true},
+    {"-idirafter", Step::kPreprocess, true},
+    {"-MF", Step::kPreprocess, true},
+    {"-MT", Step::kPreprocess, true},
+    {"-MQ", Step::kPreprocess, true},
+    {"-M", Step::kPreprocess, false},
+    {"-Wp,", Step::kPreprocess, false},
+    {"-l", Step::kLink, true},
+    {"-L", Step::kLink, true},
+    {"-Wl,", Step::kLink, false},
+    {"-Xlinker", Step::kLink, true},
+    {"-shared", Step::kLink, false},
+    {"-static", Step::kLink, false},
+    {"-rdynamic", Step::kLink, false},
+    {"--param", Step::kAll, true},
+    {"--sysroot", Step::kAll, true},
+    {"-o", Step::kAll, true},
+    {"-x", Step::kAll, true}};
 
 constexpr std::string_view kSourceExtensions[] = {".asc", ".cce", ".cpp", ".cc", ".cxx", ".c++", ".C", ".c"};
 
@@ -67,6 +80,7 @@ struct CommandLine {
       if (argument == "-E" || argument == "-S" || argument == "-M" || argument == "-MM") {
         Fail("{} is not supported: ascsim cc writes programs, libraries and objects", argument);
       }
+      if (argument == "--enable-simt") Fail("--enable-simt is not supported: SIMT kernels are not modelled");
       const auto* rule =
           std::ranges::find_if(kFlagRules, [&](const FlagRule& r) { return argument.starts_with(r.prefix); });
       if (rule == std::end(kFlagRules)) {
@@ -82,9 +96,11 @@ struct CommandLine {
       const std::string value = words.size() > 1 ? words[1] : argument.substr(rule->prefix.size());
       if (rule->prefix == "-o") {
         output = value;
-      } else if (rule->prefix == "-x") {
+      } else if (rule->prefix == "-x" || rule->prefix == "--asc-aicore-lang") {
         is_language_given = value != "none";
-      } else {
+      } else if (rule->prefix == "--run-mode" && value.ends_with("cpu")) {
+        preprocess.emplace_back("-DASCENDC_CPU_DEBUG");
+      } else if (rule->step != Step::kNone) {
         Flags& list = rule->step == Step::kPreprocess ? preprocess : rule->step == Step::kLink ? link : all;
         list = list + words;
       }

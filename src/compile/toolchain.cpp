@@ -159,6 +159,7 @@ Flags ImageFlags(const Compiler& compiler) {
 
 Flags ProgramLinkFlags() {
   Flags flags = {LibraryFile(), "-Xlinker", "-rpath", "-Xlinker", LibraryFile().parent_path()};
+  flags = flags + Flags{"-L", LibraryFile().parent_path() / "ascsim-stubs"};
   // A sanitizer that the runtime was built with has to be loaded before it.
 #if defined(__SANITIZE_ADDRESS__)
   flags.emplace_back("-fsanitize=address");

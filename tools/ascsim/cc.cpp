@@ -11,13 +11,15 @@ Action DeclareCc(CLI::App& command) {
   const auto request = std::make_shared<ProgramRequest>();
   command.description(command.get_description() + "\nGive sources, objects, -o and other flags as to a C++ compiler.");
   command.allow_extras();
+  command.option_defaults()->take_last();
   command
       .add_option_function<std::string>(
-          "--soc,--npu-arch", [=](const std::string& name) { request->soc = FindSoc(name); }, "The chip (Ascend910B1)")
+          "--soc,--npu-arch,--npu-soc", [=](const std::string& name) { request->soc = FindSoc(name); },
+          "The chip (Ascend910B1)")
       ->type_name("NAME");
-  command
-      .add_option("--auto-sync,--cce-auto-sync", request->auto_sync, "Whether the vendor's compiler adds events (on)")
+  command.add_option("--auto-sync", request->auto_sync, "Whether the vendor's compiler adds events (on)")
       ->type_name("on|off");
+  command.add_flag("--cce-auto-sync", request->auto_sync, "The vendor's spelling: alone, or with =on or =off");
   command
       .add_option_function<std::string>(
           "--kernel-type", [=](const std::string& name) { request->kernel_type = ParseKernelType(name); },

@@ -1,0 +1,6 @@
+get_filename_component(CMAKE_ASC_COMPILER "${CMAKE_CURRENT_LIST_DIR}/../../../bin/ascsim" ABSOLUTE)
+set(CMAKE_ASC_COMPILER_ENV_VAR "")
+if(NOT CMAKE_AR)
+  include(CMakeFindBinUtils)
+endif()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/CMakeASCCompiler.cmake.in" "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" @ONLY)
