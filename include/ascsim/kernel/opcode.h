@@ -31,7 +31,7 @@ enum class Opcode : uint16_t {
   kClobber,
 
   // Copies
-  kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy,
+  kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy, kRefreshMultiCopy, kCompactCopy, kSetLoopMode,
 
   // Cube
   kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
