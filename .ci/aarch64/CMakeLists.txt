@@ -1,0 +1,33 @@
+# tests/determinism for aarch64, with only the layers that a launch needs.
+cmake_minimum_required(VERSION 3.25)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+project(ascsim_aarch64 LANGUAGES CXX)
+
+set(root ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/cmake/options.cmake)
+
+add_executable(determinism_test)
+set_target_properties(determinism_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+target_include_directories(determinism_test PRIVATE ${root}/src ${root}/tests ${root}/include ${root}/include/ascendc)
+target_compile_definitions(determinism_test PRIVATE ASCSIM_VERSION="0" FMT_HEADER_ONLY)
+target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
+target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libxxhash.a)
+
+foreach(layer src/base src/numerics src/isa src/units src/machine src/observers/check src/library tests/determinism)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/${layer}/*.cpp)
+  target_sources(determinism_test PRIVATE ${sources})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${root})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    if(NOT source MATCHES "_simd\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+    # Only the arithmetic is worth the optimiser's time.
+    if(NOT layer MATCHES "numerics|units")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O0)
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,55 @@
+# Set-up that the scripts beside this file share. Source it from the project's root.
+
+# Installs whichever of these Debian packages are missing. On another system it only names them.
+require_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Install the equivalents of: $*" >&2
+    echo "Then set ASCSIM_SKIP_PACKAGES=1 and run this again." >&2
+    exit 2
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -cx installed)" -gt 0 ] || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  echo "Installing Debian packages: ${missing[*]}"
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+[ -z "${ASCSIM_SKIP_PACKAGES:-}" ] || require_packages() { :; }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+require_build_packages() {
+  require_packages g++ cmake ninja-build pkg-config libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libxxhash-dev \
+    libzip-dev nlohmann-json3-dev "$@"
+}
+
+require_test_packages() {
+  require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev librapidcheck-dev python3-dev python3-venv gdb "$@"
+}
+
+# Puts a virtual environment with the tests' Python packages first on PATH.
+enter_test_environment() {
+  local venv=$PWD/build/venv
+  if ! cmp -s tests/requirements.txt "$venv/requirements.txt"; then
+    echo "Installing Python packages into $venv"
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --no-compile --disable-pip-version-check -r tests/requirements.txt
+    cp tests/requirements.txt "$venv/"
+  fi
+  export PATH=$venv/bin:$PATH
+}
+
+# Configures build/. A tree that exists keeps its preset.
+configure() {
+  local preset=(--preset release)
+  [ ! -f build/build.ninja ] || preset=(-B build)
+  cmake "${preset[@]}" --log-level=WARNING "$@" >/dev/null
+}
+
+# Ninja's own default is two more than the CPUs, which only costs memory.
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$(nproc)}
