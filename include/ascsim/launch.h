@@ -28,8 +28,12 @@ struct RunOptions {
   bool fast_paths = true;                              // Off, each instruction runs lane by lane from its definition.
   std::map<Code, std::optional<Severity>> severities;  // Overrides by code; no value silences it.
   std::vector<uint32_t> only_blocks;                   // Empty runs them all.
-  const std::atomic<bool>* cancel = nullptr;           // Setting it ends the launch early.
-  std::vector<std::shared_ptr<Observer>> observers;    // Beyond the checks.
+  // In seconds on a CPU, and 0 for none: how long all cores may go without writing GM or returning, and the whole
+  // launch.
+  double spin_limit = 30;
+  double time_limit = 3600;
+  const std::atomic<bool>* cancel = nullptr;         // Setting it ends the launch early.
+  std::vector<std::shared_ptr<Observer>> observers;  // Beyond the checks.
 };
 
 struct LaunchConfig {

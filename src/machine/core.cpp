@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/crash_scope.h"
 #include "base/names.h"
 #include "machine/cross_core.h"
+#include "machine/scalar_faults.h"
 #include "units/execute.h"
 
 namespace ascsim {
@@ -65,6 +67,8 @@ CoreEnd Core::Run(const std::function<void()>& kernel) {
   for (const auto& observer : machine_.observers()) {
     if (auto watcher = observer->Watch(*this)) observers_.push_back(std::move(watcher));
   }
+  const CrashScope crashes(
+      [this](const siginfo_t& signal, ucontext_t& context) { OnKernelSignal(*this, signal, context); });
   if (sigsetjmp(exit_, 0) == 0) {
     kernel();
     for (const auto& observer : observers_) observer->OnReturn();
@@ -129,6 +133,7 @@ void Core::Locate(isa::Access& access) {
   }
   plan_.stray |= !isa::Contains(access.reachable, access.extent);
 
+  if (access.kind != isa::AccessKind::kRead) machine_.watchdog().NoteProgress();
   uintptr_t& recent = recent_gm_reads_[(access.region.address * 0x9E3779B97F4A7C15) >> 58];
   const bool repeated = access.kind == isa::AccessKind::kRead && recent == access.region.address;
   repeated_gm_reads_ = repeated                                ? repeated_gm_reads_ + 1
@@ -149,8 +154,12 @@ template <typename Work>
 bool Core::Step(const Instruction& instruction, Work&& work) {
   CoreEnd::Kind end = CoreEnd::Kind::kFaulted;
   try {
-    if (machine_.cancelled()) throw CoreEnds{CoreEnd::Kind::kFaulted};
+    if (machine_.watchdog().stopped()) {
+      ReportStop(*this);
+      throw CoreEnds{CoreEnd::Kind::kFaulted};
+    }
     ++instructions_;
+    last_site_ = instruction.site;
     in_instruction_ = true;
     isa::Decode(instruction, plan_);
     const bool runs = RunsHere();

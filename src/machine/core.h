@@ -21,6 +21,7 @@ class Core {
 
   // The core that runs the calling thread. Throws Error outside a kernel.
   static Core& Current() { return current_ != nullptr ? *current_ : FailOutsideKernel(); }
+  static Core* CurrentOrNull() { return current_; }
 
   CoreEnd Run(const std::function<void()>& kernel);
 
@@ -33,6 +34,8 @@ class Core {
   uint32_t index() const { return index_; }
   const CoreIdentity& identity() const { return machine_.cores()[index_]; }
   uint64_t instructions() const { return instructions_; }  // So far, the present one included.
+  Site last_site() const { return last_site_; }
+  bool in_instruction() const { return in_instruction_; }
   const isa::Plan& plan() const { return plan_; }
   Buffers& buffers() { return buffers_; }
   uint8_t*& workspace() { return workspace_; }
@@ -74,10 +77,10 @@ class Core {
     Report({code, Severity::kFatal, site}, describe);
     Leave(CoreEnd::Kind::kFaulted);
   }
+  [[noreturn]] void Leave(CoreEnd::Kind kind);
 
  private:
   [[noreturn]] static Core& FailOutsideKernel();
-  [[noreturn]] void Leave(CoreEnd::Kind kind);
   Diagnostic* NewDiagnostic(const FindingKind& kind);
 
   template <typename Work>
@@ -101,6 +104,7 @@ class Core {
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;
   uint64_t instructions_ = 0;
+  Site last_site_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
 

@@ -7,6 +7,7 @@
 #include <cfenv>
 
 #include "ascsim/simd.h"
+#include "base/crash_scope.h"
 #include "base/fail.h"
 #include "machine/core.h"
 #include "machine/deadlock.h"
@@ -56,6 +57,7 @@ Machine::Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observe
       observers_(std::move(observers)),
       gm_(config.image),
       cores_(ListCores(config)),
+      watchdog_(config.run),
       findings_(config.run.severities),
       ends_(cores_.size()) {
   if (resident_blocks() == 0) Fail("chip '{}' has no core for this kernel type", config.soc.name);
@@ -82,16 +84,32 @@ LaunchResult Machine::Run(const std::function<void()>& kernel) {
                      [&](uint32_t index, LocalMemories& memories) { RunCore(index, memories, kernel); });
   for (const auto& observer : observers_) observer->Rehearse(config_, kernel);
   for (const auto& observer : observers_) observer->OnStart(*this);
-  scheduler_->Run();
+  scheduler_->Run(Watchdog::kTick, [this] { Watch(); });
   // Cores that wait for a faulted or cancelled one are no deadlock of their own.
   if (!faulted()) ReportDeadlock(*this);
-  result_.cancelled = faulted() && cancelled();
+  result_.cancelled = faulted() && watchdog_.verdict() == Watchdog::Verdict::kCancelled;
   for (const auto& observer : observers_) observer->OnFinish(*this);
   result_.diagnostics = findings_.Sorted();
   return std::move(result_);
 }
 
+void Machine::Watch() {
+  watchdog_.Tick();
+  if (!watchdog_.stopped()) return;
+  // A loop that issues no instruction would never notice.
+  const std::lock_guard lock(results_mutex_);
+  for (const pthread_t thread : threads_) pthread_kill(thread, kNudgeSignal);
+}
+
 void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::function<void()>& kernel) {
+  if (watchdog_.stopped() && (faulted() || watchdog_.verdict() == Watchdog::Verdict::kCancelled)) {
+    faulted_ = true;
+    return;
+  }
+  {
+    const std::lock_guard lock(results_mutex_);
+    threads_.push_back(pthread_self());
+  }
   const CoreIdentity& identity = cores_[index];
   const bool is_cube = identity.kind == CoreKind::kCube;
   const uint32_t number = identity.block * identity.sub_blocks + identity.sub_block;
@@ -103,6 +121,8 @@ void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::functi
   if (end.kind == CoreEnd::Kind::kFaulted) faulted_ = true;
 
   const std::lock_guard lock(results_mutex_);
+  std::erase(threads_, pthread_self());
+  watchdog_.NoteProgress();
   ends_[index] = std::move(end);
   findings_.Merge(std::move(core.findings()));
   result_.instructions += core.instructions();

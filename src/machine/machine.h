@@ -1,6 +1,8 @@
 // One launch: the cores of a chip, and what they share.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -11,6 +13,7 @@
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"
 #include "machine/scheduler.h"
+#include "machine/watchdog.h"
 
 namespace ascsim {
 
@@ -48,12 +51,11 @@ class Machine {
   Scheduler& scheduler() { return *scheduler_; }
   std::mutex& atomic_mutex() { return atomic_mutex_; }
   bool faulted() const { return faulted_.load(std::memory_order_relaxed); }
-  bool cancelled() const {
-    return config_.run.cancel != nullptr && config_.run.cancel->load(std::memory_order_relaxed);
-  }
+  Watchdog& watchdog() { return watchdog_; }
 
  private:
   void RunCore(uint32_t index, LocalMemories& memories, const std::function<void()>& kernel);
+  void Watch();
 
   const LaunchConfig& config_;
   const std::vector<std::shared_ptr<Observer>> observers_;
@@ -62,8 +64,10 @@ class Machine {
   std::optional<Scheduler> scheduler_;
   std::mutex atomic_mutex_;
   std::atomic<bool> faulted_ = false;
+  Watchdog watchdog_;
 
   std::mutex results_mutex_;
+  std::vector<pthread_t> threads_;  // Those that have a core.
   Findings findings_;
   std::vector<CoreEnd> ends_;
   LaunchResult result_;

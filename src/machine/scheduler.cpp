@@ -7,11 +7,11 @@ namespace ascsim {
 Scheduler::Scheduler(uint32_t cores, uint32_t resident, uint32_t threads, CoreBody body)
     : resident_(resident), threads_(threads), body_(std::move(body)), slots_(cores) {}
 
-void Scheduler::Run() {
+void Scheduler::Run(std::chrono::milliseconds period, const std::function<void()>& tick) {
   Lock lock(mutex_);
   for (uint32_t core = 0; core < std::min<size_t>(resident_, slots_.size()); ++core) SetState(core, State::kReady, 0);
   Dispatch(false);
-  all_idle_.wait(lock, [&] { return workers_ == 0; });
+  while (!all_idle_.wait_for(lock, period, [&] { return workers_ == 0; })) tick();
   if (host_failure_) std::rethrow_exception(host_failure_);
 }
 

@@ -5,6 +5,7 @@
 // for its turn, and then goes on only when no core before it has work left.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -52,8 +53,8 @@ class Scheduler {
   // Only `resident` cores exist at a time: core i + resident starts when core i ends.
   Scheduler(uint32_t cores, uint32_t resident, uint32_t threads, CoreBody body);
 
-  // Returns when no core can go on.
-  void Run();
+  // Returns when no core can go on. Until then it calls `tick` once in each period.
+  void Run(std::chrono::milliseconds period, const std::function<void()>& tick);
 
   // The rest is called by a core's body, with its own index.
 
