@@ -23,5 +23,8 @@
 #include "basic/debug.h"
 #include "basic/scalar.h"
 
+// The high-level library
+#include "high_level/library.h"
+
 // What the vendor's build adds to an entry point
 #include "basic/tiling_macros.h"

@@ -1,0 +1,122 @@
+#include "library/high_level/call.h"
+
+#include <algorithm>
+
+#include "ascsim/dtype.h"
+#include "base/align.h"
+#include "machine/core.h"
+
+namespace ascsim::library {
+
+constinit thread_local Call* Call::current_ = nullptr;
+
+bool Call::Enter(DType type) {
+  Core& core = Core::Current();
+  if (core.identity().kind == CoreKind::kCube && core.identity().kernel_type != KernelType::kCube) return false;
+  if (core.plan().soc->architecture != kArchitectureA2) Unsupported("the algorithm of this chip");
+  RequireType(type, info_.types, "its source");
+  core.RelyOn(info_.behaviour);
+  current_ = this;
+  scratch_base_ = core.Base(Space::kScratch);
+  if (core.plan().registers.counter_mode) IssueControl(Opcode::kSetMaskMode, site(), 0);
+  IssueControl(Opcode::kPipeBarrier, site(), 0, 0, Pipe::kVector);
+  return true;
+}
+
+void Call::Leave() {
+  const Operand& tmp = caller_.tmp.operand;
+  // Without a TPipe nothing is reserved, and so "spare" UB is the kernel's own data.
+  if (spoilt_tmp_bytes_ > 0 && (!uses_spare_ub_ || CurrentPipe() != nullptr)) {
+    if (lowest_touched_in_tmp_ >= tmp.address + spoilt_tmp_bytes_) {
+      Spoil(tmp, spoilt_tmp_bytes_);
+    } else {
+      Report(Code::kOverlap, Severity::kWarning, "has an operand inside its temporary buffer",
+             "the device overwrites that buffer while it works; give it bytes of its own");
+    }
+  }
+  if (Core::Current().plan().registers.mask != isa::Registers().mask) {
+    IssueControl(Opcode::kSetMask, site(), ~uint64_t{0}, ~uint64_t{0});
+  }
+}
+
+void Call::Step(const Instruction& instruction) {
+  Issue(instruction);
+  IssueControl(Opcode::kPipeBarrier, site(), 0, 0, Pipe::kVector);
+}
+
+uint32_t Call::TmpBytes() {
+  if (!caller_.tmp) {
+    uses_spare_ub_ = true;
+    caller_.tmp = TmpBuffer(SpareLocal(Space::kUb, site()), AscendC::TPosition::VECCALC);
+  }
+  return caller_.tmp.bytes;
+}
+
+void Call::NeedTmp(uint64_t least, uint64_t spoilt) {
+  if (least == 0) return;
+  const uint32_t bytes = TmpBytes();
+  spoilt_tmp_bytes_ = std::min<uint64_t>(spoilt, bytes);
+  if (bytes >= least) return;
+  Report(uses_spare_ub_ ? Code::kOutOfMemory : Code::kBadArgument, Severity::kError,
+         fmt::format("needs a temporary buffer of at least {} bytes, but {} has {}", least,
+                     uses_spare_ub_ ? "the UB that is not reserved" : "this one", bytes),
+         uses_spare_ub_ ? "reserve less UB, or pass a temporary buffer"
+                        : "size it with the call's MinTmpSize function in tiling/tiling_api.h");
+}
+
+void Call::Spoil(const Operand& tensor, uint64_t bytes) {
+  Step(VectorInstruction{
+      {Opcode::kClobber, site()}, Lanes::Count(static_cast<int64_t>(bytes)), tensor.As(DType::kUint8)});
+}
+
+void Call::Touch(const Operand& tensor, uint64_t bytes) {
+  if (bytes > 0 && tensor.address + bytes > caller_.tmp.operand.address) {
+    lowest_touched_in_tmp_ = std::min(lowest_touched_in_tmp_, tensor.address);
+  }
+}
+
+void Call::Fault(Code code, fmt::string_view text, fmt::format_args args) const {
+  Core::Current().Fault(
+      code, site(), [&](Diagnostic& found) { found.text = fmt::format("{}: {}", name(), fmt::vformat(text, args)); });
+}
+
+void Call::Unsupported(std::string_view what) const {
+  Fault(Code::kUnsupported, "{} is not modelled", fmt::make_format_args(what));
+}
+
+void Call::RequireType(DType type, isa::TypeSet allowed, std::string_view what) const {
+  if (allowed.Has(type)) return;
+  Core::Current().Fault(Code::kBadArgument, site(), [&](Diagnostic& found) {
+    found.text = fmt::format("{} does not take {} as {}; it takes {}", name(), KernelName(type), what, allowed.Names());
+  });
+}
+
+void Call::Report(Code code, Severity severity, const std::string& text, std::string_view help) const {
+  Core::Current().Report({code, severity, site()}, [&](Diagnostic& found) {
+    found.text = fmt::format("{} {}", name(), text);
+    found.help = help;
+  });
+}
+
+// The smallest free piece that is large enough, or else a new one. A piece is whole repeats, as some instructions
+// write no less.
+Call::Piece Call::Allocate(uint64_t bytes) {
+  uint32_t best = piece_count_;
+  for (uint32_t i = 0; i < piece_count_; ++i) {
+    const PieceState& piece = pieces_[i];
+    if (piece.references == 0 && piece.bytes >= bytes && (best == piece_count_ || piece.bytes < pieces_[best].bytes)) {
+      best = i;
+    }
+  }
+  if (best == piece_count_) {
+    const uint32_t end = best == 0 ? 0 : pieces_[best - 1].offset + pieces_[best - 1].bytes;
+    const uint64_t whole = RoundUp(bytes, kRepeatBytes);
+    Require(best < pieces_.size() && end + whole <= Core::Current().plan().soc->Capacity(Space::kScratch),
+            "its shape is larger than UB");
+    pieces_[piece_count_++] = {end, static_cast<uint32_t>(whole), 0};
+  }
+  Retain(best);
+  return best;
+}
+
+}  // namespace ascsim::library

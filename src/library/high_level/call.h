@@ -1,0 +1,89 @@
+// One call of the high-level library, while it runs.
+//
+// Intermediate values live in the core's own scratch memory, so a formula need not fit the caller's temporary buffer.
+// That buffer is checked against what the device needs, and is spoilt as the device would spoil it.
+#pragma once
+
+#include <array>
+
+#include "ascsim/global_memory.h"
+#include "ascsim/kernel/queues.h"
+#include "isa/definition.h"
+#include "library/high_level/catalogue.h"
+
+namespace ascsim::library {
+
+class Call {
+ public:
+  // Runs `body` as the current call. `type` is that of the main source. The cube core of a mixed kernel skips it.
+  template <typename Body>
+  static void Run(CallId id, const Caller& caller, DType type, Body&& body) {
+    Call call(id, caller);
+    if (!call.Enter(type)) return;
+    body(call);
+    call.Leave();
+  }
+
+  static Call& Current() { return *current_; }
+
+  Site site() const { return caller_.site; }
+  std::string_view name() const { return info_.name(); }
+
+  // Issues an instruction, and the barrier that orders it before the next.
+  void Step(const Instruction& instruction);
+  void Synchronize(Pipe from, Pipe to) const { ascsim::Synchronize({from, to}, site()); }
+
+  // The device needs `least` bytes of temporary buffer, and overwrites at least the first `spoilt` of those it gets.
+  void NeedTmp(uint64_t least, uint64_t spoilt);
+  uint32_t TmpBytes();
+
+  // Leaves unspecified bytes in a tensor that the device works in.
+  void Spoil(const Operand& tensor, uint64_t bytes);
+
+  // Notes bytes of an operand, which the temporary buffer must stay clear of.
+  void Touch(const Operand& tensor, uint64_t bytes);
+
+  // These end the launch.
+  template <typename... Args>
+  void Require(bool condition, fmt::format_string<Args...> text, const Args&... args) const {
+    if (!condition) Fault(Code::kBadArgument, text, fmt::make_format_args(args...));
+  }
+  [[noreturn]] void Unsupported(std::string_view what) const;
+  void RequireType(DType type, isa::TypeSet allowed, std::string_view what) const;
+
+  // A finding after which the kernel goes on. `text` follows the call's name.
+  void Report(Code code, Severity severity, const std::string& text, std::string_view help) const;
+
+  // Counted references to pieces of scratch.
+  using Piece = uint8_t;
+  Piece Allocate(uint64_t bytes);
+  uintptr_t AddressOf(Piece piece) const { return scratch_base_ + pieces_[piece].offset; }
+  void Retain(Piece piece) { ++pieces_[piece].references; }
+  void Release(Piece piece) { --pieces_[piece].references; }
+
+ private:
+  struct PieceState {
+    uint32_t offset;
+    uint32_t bytes;
+    uint32_t references;
+  };
+
+  Call(CallId id, const Caller& caller) : info_(Catalogue()[static_cast<size_t>(id)]), caller_(caller) {}
+
+  bool Enter(DType type);
+  void Leave();
+  [[noreturn]] void Fault(Code code, fmt::string_view text, fmt::format_args args) const;
+
+  static constinit thread_local Call* current_;
+
+  const CallInfo& info_;
+  Caller caller_;
+  bool uses_spare_ub_ = false;
+  uint64_t spoilt_tmp_bytes_ = 0;
+  uintptr_t lowest_touched_in_tmp_ = UINTPTR_MAX;
+  uintptr_t scratch_base_ = 0;
+  std::array<PieceState, 128> pieces_;
+  uint32_t piece_count_ = 0;
+};
+
+}  // namespace ascsim::library

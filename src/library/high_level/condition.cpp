@@ -1,0 +1,78 @@
+#include "library/high_level/condition.h"
+
+#include "base/align.h"
+
+namespace ascsim::library {
+namespace {
+
+constexpr uint8_t kSelectTensorOrScalar = 1;
+constexpr uint8_t kSelectTensorOrTensor = 2;
+
+// A comparison reads whole repeats.
+Value WholeRepeats(const Value& x) {
+  if (!x || x.columns() % PerRepeat(x.type()) == 0) return x;
+  Value padded = Value::Scratch(x.type(), 1, RoundUp(x.columns(), PerRepeat(x.type())));
+  Fill(padded, 0);
+  Store(padded.Columns(0, x.columns()), x);
+  return padded;
+}
+
+Condition IssueCompare(Opcode opcode, Comparison comparison, const Value& x, const Value& y, uint64_t scalar) {
+  Call& call = Call::Current();
+  const Value left = WholeRepeats(x);
+  const Value right = WholeRepeats(y);
+  const Value bits = Value::Scratch(DType::kUint8, 1, left.columns() / 8);
+  call.Step(VectorInstruction{{opcode, call.site()},
+                              Lanes::Count(left.columns()),
+                              bits.At(),
+                              left.At(),
+                              right.At(),
+                              {},
+                              scalar,
+                              static_cast<uint8_t>(comparison)});
+  return {bits};
+}
+
+// Select moves bits, but knows only floating-point types.
+Value IssueSelect(Opcode opcode, uint8_t mode, const Condition& condition, const Value& yes, const Value& no,
+                  uint64_t scalar) {
+  Call& call = Call::Current();
+  const DType type = BitWidth(yes.type()) == 16 ? DType::kFloat16 : DType::kFloat32;
+  Value result = Value::Scratch(yes.type(), 1, yes.columns());
+  call.Step(VectorInstruction{{opcode, call.site()},
+                              Lanes::Count(yes.columns()),
+                              result.At().As(type),
+                              yes.At().As(type),
+                              no.At().As(type),
+                              condition.bits.At(),
+                              scalar,
+                              mode});
+  return result;
+}
+
+Condition CombineBits(Opcode opcode, const Condition& a, const Condition& b) {
+  return {Apply(opcode, a.bits.As(DType::kUint16), b.bits.As(DType::kUint16)).As(DType::kUint8)};
+}
+
+}  // namespace
+
+Condition Compare(const Value& x, Comparison comparison, double number) {
+  return IssueCompare(Opcode::kCompareScalar, comparison, x, {}, ScalarBits(x.type(), number));
+}
+
+Condition Compare(const Value& x, Comparison comparison, const Value& y) {
+  return IssueCompare(Opcode::kCompare, comparison, x, y, 0);
+}
+
+Condition operator&(const Condition& a, const Condition& b) { return CombineBits(Opcode::kAnd, a, b); }
+Condition operator|(const Condition& a, const Condition& b) { return CombineBits(Opcode::kOr, a, b); }
+
+Value Where(const Condition& condition, const Value& yes, const Value& no) {
+  return IssueSelect(Opcode::kSelect, kSelectTensorOrTensor, condition, yes, no, 0);
+}
+
+Value Where(const Condition& condition, const Value& yes, double no) {
+  return IssueSelect(Opcode::kSelectScalar, kSelectTensorOrScalar, condition, yes, {}, ScalarBits(yes.type(), no));
+}
+
+}  // namespace ascsim::library
