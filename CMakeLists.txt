@@ -11,6 +11,7 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+include(cmake/operators.cmake)
 include(cmake/install.cmake)
 if(ASCSIM_BUILD_TESTS)
   enable_testing()

@@ -26,7 +26,7 @@ install(TARGETS ascsim ascsim_cli LIBRARY DESTINATION lib RUNTIME DESTINATION bi
 install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY ${lib}/cmake ${lib}/ascsim-stubs DESTINATION lib)
 install(DIRECTORY ${lib}/ascsim DESTINATION lib OPTIONAL)
-install(DIRECTORY src/operators DESTINATION share/ascsim OPTIONAL PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY src/operators DESTINATION share/ascsim)
 install(DIRECTORY docs DESTINATION share/ascsim)
 install(FILES LICENSE DESTINATION share/ascsim)
 if(ASCSIM_BUNDLE_LIBRARIES)
