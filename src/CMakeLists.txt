@@ -31,3 +31,6 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   endif()
 endforeach()
+
+include(../cmake/embed.cmake)
+ascsim_embed(ascsim_golden ${CMAKE_CURRENT_SOURCE_DIR}/golden device/project/* probe/kernels/*)

@@ -11,6 +11,7 @@
 
 #include "ascsim/compile.h"
 #include "ascsim/launch.h"
+#include "ascsim/profile.h"
 #include "ascsim/tensor.h"
 
 namespace ascsim {
@@ -91,6 +92,7 @@ struct Case {
   std::map<std::string, Tensor> references;  // Higher-precision results, by output.
   EvidenceRecord evidence;                   // What the set-up relies on, beyond the instructions that run.
   std::optional<OperatorRecord> op;
+  std::shared_ptr<const DeviceProfile> profile;  // Null for the chip's own arithmetic.
 
   // Null if there is none of that name.
   const CaseInput* FindInput(std::string_view name) const;
@@ -122,7 +124,8 @@ struct CaseOptions {
 
   CompileOptions compile;
   RunOptions run;
-  uint64_t max_bytes = uint64_t{16} << 30;  // Of a case's tensors and workspace together: ASCSIM_MAX_BYTES.
+  uint64_t max_bytes = uint64_t{16} << 30;       // Of a case's tensors and workspace together: ASCSIM_MAX_BYTES.
+  std::shared_ptr<const DeviceProfile> profile;  // Replaces a case's own: ASCSIM_PROFILE.
 };
 
 // Throws Error if `bytes` is past the limit. `what` begins the message.

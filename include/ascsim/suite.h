@@ -37,12 +37,17 @@ struct RegressOptions {
   bool update = false;  // Rewrite the cases whose outputs, sources or findings have changed.
   Shard shard;
   size_t jobs = 0;  // Cases that run at a time; 0 is one per host CPU.
+  // A device's outputs, in one folder for each case, to compare with instead of a replay.
+  std::filesystem::path actual;
+  DiffChoices choices;           // For those.
+  std::filesystem::path bundle;  // A ZIP file for the cases that fail. It is removed if none does.
 };
 
 // Among the notes of a case that was rewritten.
 inline constexpr std::string_view kUpdatedNote = "updated";
 
-// Replays one case and compares bits. What goes wrong is in the result, and is not thrown.
+// Replays one case and compares bits, or judges a device's outputs. What goes wrong is in the result, and is not
+// thrown.
 CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& options = {});
 
 // Every case of the shard. `report` gets each result in order, as soon as it is known, and never two at once.

@@ -37,6 +37,7 @@ CaseOptions CaseOptions::FromEnvironment() {
   CaseOptions options{CompileOptions::FromEnvironment(), RunOptions::FromEnvironment()};
   const char* limit = std::getenv("ASCSIM_MAX_BYTES");
   if (limit != nullptr && *limit != '\0') options.max_bytes = golden::ParseByteCount(limit);
+  options.profile = ProfileFromEnvironment();
   return options;
 }
 
@@ -119,6 +120,20 @@ uint64_t AddSizes(uint64_t a, uint64_t b) { return a + std::min(b, UINT64_MAX - 
 uint64_t BytesOfShape(DType dtype, const Shape& shape) {
   const uint64_t count = ElementCount(shape);
   return count > UINT64_MAX / 128 ? UINT64_MAX : ByteSize(dtype, count);
+}
+
+std::vector<uint64_t> TensorListHeader(const Case& setup, const std::vector<std::string>& members) {
+  if (members.empty()) return {24, 0, 0xFFFFFFFF};
+  std::vector<uint64_t> words = {0};
+  for (const std::string& name : members) {
+    const CaseOutput* output = setup.FindOutput(name);
+    Shape shape = output != nullptr ? output->shape : setup.FindInput(name)->tensor.shape();
+    if (shape.empty()) shape = {1};
+    words.push_back(shape.size() | members.size() << 32);
+    words.insert(words.end(), shape.begin(), shape.end());
+  }
+  words[0] = words.size() * sizeof(uint64_t);
+  return words;
 }
 
 void RebaseFindings(std::vector<Diagnostic>& findings, const std::filesystem::path& from,

@@ -136,6 +136,10 @@ GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& fo
   if (const auto op = index.Find("operator")) setup.op = {(*op)["name"].Text(), ReadTexts((*op)["attributes"])};
   setup.kernel = ReadStoredKernel(index["kernel"], folder / kKernelFolder);
   ReadLaunch(index, golden);
+  if (const auto hash = index["launch"].Find("profile")) {
+    CheckUnchanged(folder / kProfileFile, Hash(ReadFile(folder / kProfileFile)), *hash);
+    setup.profile = std::make_shared<DeviceProfile>(LoadProfile(folder / kProfileFile));
+  }
   setup.seed = index["seed"].Unsigned();
   setup.rule = index.TextOf("rule");
   for (const JsonNode& argument : index.ItemsOf("arguments")) setup.arguments.push_back(ReadStoredArgument(argument));

@@ -14,6 +14,15 @@ void CheckTensorName(std::string_view name);
 uint64_t AddSizes(uint64_t a, uint64_t b);
 uint64_t BytesOfShape(DType dtype, const Shape& shape);
 
+// What ListTensorDesc reads before the members' addresses: their offset, and each member's rank and sizes.
+std::vector<uint64_t> TensorListHeader(const Case& setup, const std::vector<std::string>& members);
+
+// What a case that FindCases found in `suite` is called in exports, results and bundles.
+std::string CaseName(const std::filesystem::path& suite, const std::filesystem::path& folder);
+
+// What a device is compared with: the stored outputs, or a replay of the stored sources under `options.profile`.
+GoldenCase UnderProfile(GoldenCase golden, const CaseOptions& options);
+
 // Makes the findings that name a file below `from` name it below `to`.
 void RebaseFindings(std::vector<Diagnostic>& findings, const std::filesystem::path& from,
                     const std::filesystem::path& to);

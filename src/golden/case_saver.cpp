@@ -121,6 +121,7 @@ Json IndexJson(const GoldenCase& golden) {
                      {"kernel_type", Name(golden.kernel_type)},
                      {"auto_sync", setup.auto_sync},
                      {"tiling_key", setup.tiling_key}};
+  if (setup.profile) index["launch"]["profile"] = Hash(FormatProfile(*setup.profile));
   if (setup.kernel_type) index["kernel_type_forced"] = true;
   if (golden.reference_schedule) index["reference_schedule"] = true;
   index["seed"] = setup.seed;
@@ -204,7 +205,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   }
 
   AtomicDirectory staging(folder, {stored::kIndexFile, stored::kKernelFolder, stored::kInputsFolder,
-                                   stored::kOutputsFolder, stored::kReferencesFolder});
+                                   stored::kOutputsFolder, stored::kReferencesFolder, stored::kProfileFile});
   const auto save = [&](const char* part, const std::string& name, const Tensor& tensor) {
     SaveTensor(staging.path() / part / (name + ".npy"), tensor);
   };
@@ -216,6 +217,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   for (const CaseOutput& output : setup.outputs)
     save(stored::kOutputsFolder, output.name, golden.outputs.at(output.name));
   for (const auto& [name, tensor] : setup.references) save(stored::kReferencesFolder, name, tensor);
+  if (setup.profile) WriteFile(staging.path() / stored::kProfileFile, FormatProfile(*setup.profile));
   WriteFile(staging.path() / stored::kIndexFile, stored::LayOut(index, 0) + "\n");
   staging.Commit();
 }

@@ -151,7 +151,7 @@ CaseDiff DiffCaseWithFiles(const GoldenCase& golden, const std::filesystem::path
                            const CaseDiffOptions& options) {
   for (const auto& [name, file] : options.files) diff::RequireOutput(OutputNamesOf(golden), name);
   CaseComparison comparison(golden, nullptr, options);
-  const ActualFiles files(actual, options.files, comparison.names());
+  const ActualFiles files(actual, options.files, comparison.names(), golden.outputs.size() == 1);
   for (const std::string& name : comparison.names()) {
     const Tensor& expected = golden.outputs.at(name);
     std::optional<ActualFile> found;

@@ -9,8 +9,8 @@
 namespace ascsim {
 
 ActualFiles::ActualFiles(std::filesystem::path place, std::map<std::string, std::filesystem::path> mapped,
-                         const std::vector<std::string>& outputs)
-    : place_(std::move(place)), mapped_(std::move(mapped)) {
+                         const std::vector<std::string>& outputs, bool has_one_output)
+    : place_(std::move(place)), mapped_(std::move(mapped)), has_one_output_(has_one_output) {
   std::error_code error;
   if (is_directory(place_, error)) {
     // Cases keep their results in outputs/, and the vendor's samples in output/.
@@ -50,6 +50,11 @@ std::optional<ActualFile> ActualFiles::Find(const std::string& output) const {
         !IsRaw(file) || file.extension() == ".bin" || file.extension() == ".pt" || file == place_;
     if (file.stem() == output && holds_a_tensor && (!IsArchive(file) || ListArchive(file).size() == 1))
       found.push_back({file});
+  }
+  // The vendor's samples write output_NAME.bin, or output.bin if they have only one.
+  for (const std::string& name : {"output_" + output + ".bin", std::string(has_one_output_ ? "output.bin" : "")}) {
+    const auto file = std::ranges::find_if(files_, [&](const auto& path) { return path.filename() == name; });
+    if (found.empty() && file != files_.end()) found.push_back({*file});
   }
   // An archive that is left in the folder, such as one of inputs, does not compete with a file of the output's name.
   if (found.empty()) {

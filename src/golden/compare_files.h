@@ -22,7 +22,7 @@ class ActualFiles {
  public:
   // See DiffCaseWithFiles. Throws Error if `place` is one plain file and it is not clear whose.
   ActualFiles(std::filesystem::path place, std::map<std::string, std::filesystem::path> mapped,
-              const std::vector<std::string>& outputs);
+              const std::vector<std::string>& outputs, bool has_one_output);
 
   // Throws Error if several files could be meant.
   std::optional<ActualFile> Find(const std::string& output) const;
@@ -33,6 +33,7 @@ class ActualFiles {
  private:
   std::filesystem::path place_;
   std::map<std::string, std::filesystem::path> mapped_;
+  bool has_one_output_;  // Counting those that were not chosen.
   std::vector<std::filesystem::path> files_;
   std::string sole_output_;  // The output that `place_` is, if it is one tensor.
 };

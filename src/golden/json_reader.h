@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,13 +9,12 @@
 #include "ascsim/global_memory.h"
 #include "ascsim/tensor.h"
 #include "base/fail.h"
+#include "base/json_file.h"
 
 namespace ascsim::golden {
 
-using Json = nlohmann::ordered_json;
-
-// Allows comments and a byte order mark, and refuses a key that stands twice.
-Json ReadJsonFile(const std::filesystem::path& file);
+using ascsim::Json;
+using ascsim::ReadJsonFile;
 
 class JsonNode {
  public:

@@ -59,18 +59,8 @@ std::map<std::string, Tensor> PlacedCase::TakeOutputs() {
   return outputs;
 }
 
-// What ListTensorDesc reads: the offset of the addresses, each member's rank and sizes, and then the addresses.
 std::vector<uint64_t> PlacedCase::DescribeList(const std::vector<std::string>& members) const {
-  if (members.empty()) return {24, 0, 0xFFFFFFFF};
-  std::vector<uint64_t> words = {0};
-  for (const std::string& name : members) {
-    const CaseOutput* output = setup_.FindOutput(name);
-    Shape shape = output != nullptr ? output->shape : setup_.FindInput(name)->tensor.shape();
-    if (shape.empty()) shape = {1};
-    words.push_back(shape.size() | members.size() << 32);
-    words.insert(words.end(), shape.begin(), shape.end());
-  }
-  words[0] = words.size() * sizeof(uint64_t);
+  std::vector<uint64_t> words = TensorListHeader(setup_, members);
   for (const std::string& name : members) words.push_back(reinterpret_cast<uintptr_t>(tensors_.at(name).data()));
   return words;
 }

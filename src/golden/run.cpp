@@ -54,7 +54,9 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
     // One order gives one hash and one compilation, however the fields were listed.
     if (argument.fields) std::ranges::stable_sort(*argument.fields, {}, &StructField::path);
   }
-  const Soc& soc = FindSoc(setup.soc);
+  if (options.profile) result.setup.profile = options.profile;
+  const DeviceProfile* profile = result.setup.profile.get();
+  const Soc soc = profile != nullptr ? WithProfile(FindSoc(setup.soc), *profile) : FindSoc(setup.soc);
   const Kernel kernel = BuildKernelOf(result.setup, soc, options.compile);
   CheckSignature(result.setup, kernel.entry());
   EncodeArguments(result.setup, kernel.entry());

@@ -11,6 +11,7 @@ namespace ascsim::golden {
 
 inline constexpr char kFormatName[] = "ascsim golden case";
 inline constexpr char kIndexFile[] = "case.json";
+inline constexpr char kProfileFile[] = "profile.json";
 inline constexpr char kKernelFolder[] = "kernel";
 inline constexpr char kInputsFolder[] = "inputs";
 inline constexpr char kOutputsFolder[] = "outputs";

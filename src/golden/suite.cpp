@@ -6,11 +6,12 @@
 #include <future>
 #include <thread>
 
-#include "ascsim/case_diff.h"
+#include "ascsim/device.h"
 #include "base/fail.h"
 #include "base/files.h"
 #include "compile/snapshot.h"
 #include "golden/case_rules.h"
+#include "golden/device/bundle.h"
 
 namespace ascsim {
 namespace golden {
@@ -103,7 +104,82 @@ bool LooksLikeCase(const std::filesystem::path& folder) {
   return has("outputs") && (has("kernel") || has("case.json"));
 }
 
+class CaseRegression {
+ public:
+  CaseRegression(const std::filesystem::path& suite, const std::filesystem::path& folder, const RegressOptions& options,
+                 const Bundle* bundle)
+      : suite_(suite), folder_(folder), options_(options), bundle_(bundle) {}
+
+  CaseDiff Run() {
+    Guarded([&] { options_.actual.empty() ? AgainstReplay() : AgainstDevice(); });
+    if (bundle_ != nullptr && stored_ && !diff_.passed()) Guarded([&] { AddToBundle(); });
+    return std::move(diff_);
+  }
+
+ private:
+  template <class Step>
+  void Guarded(Step step) {
+    try {
+      step();
+    } catch (const KernelFault& fault) {
+      diff_.error += fault.what();
+      diff_.error_status = ExitStatus::kKernelFault;
+    } catch (const std::exception& error) {
+      diff_.error += error.what();
+      diff_.error_status = ExitStatus::kBadInput;
+    }
+  }
+
+  void AgainstReplay() {
+    if (options_.update && !options_.replay.run.run.check)
+      Fail("an update needs the checks, as it records their findings");
+    const GoldenCase& stored = stored_.emplace(LoadGoldenCase(folder_));
+    diff_.notes = {DescribeSources(stored, nullptr, options_.replay)};
+    const GoldenCase& replayed = replayed_.emplace(Replay(stored, options_.replay));
+    diff_ = DiffCases(stored, replayed, {.choices = options_.choices, .folder = folder_});
+    diff_.notes.push_back(DescribeSources(stored, &replayed, options_.replay));
+    ReportFindings(stored, replayed, diff_);
+    if (options_.update) UpdateCase(folder_, stored, replayed, diff_);
+  }
+
+  void AgainstDevice() {
+    const GoldenCase& stored = stored_.emplace(UnderProfile(LoadGoldenCase(folder_), options_.replay.run));
+    diff_ = DiffCaseWithRun(stored, DeviceFolder(), {.choices = options_.choices, .folder = folder_});
+  }
+
+  // The outputs of a lone case need no folder of their own.
+  std::filesystem::path DeviceFolder() const {
+    const std::filesystem::path own = options_.actual / CaseName(suite_, folder_);
+    return suite_ == folder_ && !exists(own) ? options_.actual : own;
+  }
+
+  void AddToBundle() const {
+    const std::string name = CaseName(suite_, folder_);
+    if (stored_) bundle_->AddCase(name, *stored_);
+    if (replayed_) bundle_->AddResult(name, *replayed_);
+    if (!options_.actual.empty()) bundle_->AddResult(name, DeviceFolder());
+  }
+
+  const std::filesystem::path& suite_;
+  const std::filesystem::path& folder_;
+  const RegressOptions& options_;
+  const Bundle* bundle_;
+  std::optional<GoldenCase> stored_;
+  std::optional<GoldenCase> replayed_;
+  CaseDiff diff_{.name = folder_.string(), .case_folder = folder_};
+};
+
 }  // namespace
+
+std::string CaseName(const std::filesystem::path& suite, const std::filesystem::path& folder) {
+  return folder == suite ? canonical(folder).filename() : folder.lexically_relative(suite);
+}
+
+GoldenCase UnderProfile(GoldenCase golden, const CaseOptions& options) {
+  if (!options.profile || golden.origin.device) return golden;
+  return Replay(golden, {.run = options, .stored_sources = true});
+}
+
 }  // namespace golden
 
 GoldenCase Replay(const GoldenCase& golden, const ReplayOptions& options) {
@@ -165,30 +241,14 @@ std::vector<std::filesystem::path> FindCases(const std::filesystem::path& folder
 }
 
 CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& options) {
-  CaseDiff diff{.name = folder.string(), .case_folder = folder};
-  try {
-    if (options.update && !options.replay.run.run.check)
-      Fail("an update needs the checks, as it records their findings");
-    const GoldenCase stored = LoadGoldenCase(folder);
-    diff.notes = {golden::DescribeSources(stored, nullptr, options.replay)};
-    const GoldenCase replayed = Replay(stored, options.replay);
-    diff = DiffCases(stored, replayed, {.folder = folder});
-    diff.notes.push_back(golden::DescribeSources(stored, &replayed, options.replay));
-    golden::ReportFindings(stored, replayed, diff);
-    if (options.update) golden::UpdateCase(folder, stored, replayed, diff);
-  } catch (const KernelFault& fault) {
-    diff.error = fault.what();
-    diff.error_status = ExitStatus::kKernelFault;
-  } catch (const std::exception& error) {
-    diff.error = error.what();
-    diff.error_status = ExitStatus::kBadInput;
-  }
-  return diff;
+  return golden::CaseRegression(folder, folder, options, nullptr).Run();
 }
 
 std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const RegressOptions& options,
                               const std::function<void(const CaseDiff&)>& report) {
   const std::vector<std::filesystem::path> cases = FindCases(folder, options.shard);
+  if (options.update && !options.actual.empty()) Fail("an update replays the cases, so it takes no device's outputs");
+  const auto bundle = options.bundle.empty() ? nullptr : std::make_unique<golden::Bundle>();
   std::vector<std::promise<CaseDiff>> results(cases.size());
   std::vector<std::future<CaseDiff>> futures;
   futures.reserve(results.size());
@@ -196,7 +256,7 @@ std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const Regress
   std::atomic<size_t> next = 0;
   const auto work = [&](const std::stop_token& stop) {
     for (size_t i = next++; i < cases.size() && !stop.stop_requested(); i = next++)
-      results[i].set_value(RegressCase(cases[i], options));
+      results[i].set_value(golden::CaseRegression(folder, cases[i], options, bundle.get()).Run());
   };
   const size_t jobs = options.jobs != 0 ? options.jobs : std::max(1U, std::thread::hardware_concurrency());
   std::vector<std::jthread> workers;
@@ -207,6 +267,7 @@ std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const Regress
     diffs.push_back(future.get());
     if (report) report(diffs.back());
   }
+  if (bundle) bundle->Write(options.bundle, diffs);
   return diffs;
 }
 

@@ -10,6 +10,7 @@
 #include "acl/acl.h"
 #include "ascsim/dtype.h"
 #include "ascsim/launch.h"
+#include "ascsim/profile.h"
 #include "base/fail.h"
 #include "host/program.h"
 
@@ -54,6 +55,9 @@ std::string_view BareKernelName(std::string_view spelling) {
 LaunchConfig ConfigFor(const LaunchCall& call) {
   if (call.blocks < 1 || call.blocks > UINT32_MAX) Fail("{} cannot be launched on {} blocks", call.name, call.blocks);
   LaunchConfig config{.soc = ProgramSoc(), .blocks = static_cast<uint32_t>(call.blocks), .image = call.site.file()};
+  // Never destroyed: a program may launch from the destructor of a global.
+  static const auto* profile = new std::shared_ptr(ProfileFromEnvironment());
+  if (*profile) config.soc = WithProfile(config.soc, **profile);
   ProgramState& state = TheProgram();
   const std::lock_guard lock(state.mutex);
   if (call.test_mode) config.tiling_key = state.tiling_key;

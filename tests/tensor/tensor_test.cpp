@@ -30,7 +30,8 @@ TEST(Shape, ParsesItsOwnFormAndPythons) {
   EXPECT_THAT(ParseShape("(8,)"), ElementsAre(8));
   EXPECT_EQ(FormatShape(ParseShape("scalar")), "scalar");
   EXPECT_EQ(FormatShape(ParseShape("0x3")), "0x3");
-  for (const char* text : {"", "8x", "x8", "8x-1", "1.5", "8 8", "(8", "99999999999999999999", "4294967296x4294967296", "0x4294967296x4294967296"}) {
+  for (const char* text : {"", "8x", "x8", "8x-1", "1.5", "8 8", "(8", "99999999999999999999", "4294967296x4294967296",
+                           "0x4294967296x4294967296"}) {
     EXPECT_THROW(ParseShape(text), Error) << text;
   }
   EXPECT_EQ(FormatIndex({4, 5, 6}, 2 * 30 + 3 * 6 + 4), "[2,3,4]");
@@ -64,9 +65,11 @@ TEST(TensorFile, WritesWhatNumPyWrites) {
   const test::ScratchDir dir;
   const auto padded = [](std::string dict) { return dict.append(117 - dict.size(), ' ') + '\n'; };
   SaveTensor(dir / "t.npy", test::TensorOfBits(DType::kBfloat16, {0x3F80}));
-  EXPECT_EQ(ReadFile(dir / "t.npy"), test::NpyWithDict(padded("{'descr': '<V2', 'fortran_order': False, 'shape': (1,), }"), "\x80\x3F"));
+  EXPECT_EQ(ReadFile(dir / "t.npy"),
+            test::NpyWithDict(padded("{'descr': '<V2', 'fortran_order': False, 'shape': (1,), }"), "\x80\x3F"));
   SaveTensor(dir / "t.npy", test::TensorOfBits(DType::kInt4, {0x7, 0x8}));
-  EXPECT_EQ(ReadFile(dir / "t.npy"), test::NpyWithDict(padded("{'descr': '|i1', 'fortran_order': False, 'shape': (2,), }"), "\x07\xF8"));
+  EXPECT_EQ(ReadFile(dir / "t.npy"),
+            test::NpyWithDict(padded("{'descr': '|i1', 'fortran_order': False, 'shape': (2,), }"), "\x07\xF8"));
 }
 
 TEST(TensorFile, ReadsHeadersOfOtherWriters) {
@@ -107,10 +110,10 @@ TEST(TensorFile, BadFilesGetAMessageThatNamesTheCause) {
       {"t.bin", "abcd", {DType::kFloat16, Shape{1 << 30, 1 << 20}}, "truncated"},
       {"t.bin", good, two_halves, ".npy file under another name"},
       {"t.bin", "$Version=1.0\n", two_halves, "ATB dump"},
-      {"t.bin", "abcd", {.dtype = DType::kFloat16, .layout = {Format::kFractalNz}}, "needs the shape"},
-      {"t.bin", "abcd", {DType::kFloat16, Shape{2}, {Format::kFractalNz}}, "at least two axes"},
-      {"t.bin", "abcd", {DType::kFloat16, Shape{2}, {Format::kNc1hwc0}}, "NxCxHxW"},
-      {"t.bin", "abcd", {DType::kFloat16, Shape{1, 2}, {Format::kFractalNz}}, "with its padding takes 512"},
+      {"t.bin", "abcd", {.dtype = DType::kFloat16, .layout = {TensorFormat::kFractalNz}}, "needs the shape"},
+      {"t.bin", "abcd", {DType::kFloat16, Shape{2}, {TensorFormat::kFractalNz}}, "at least two axes"},
+      {"t.bin", "abcd", {DType::kFloat16, Shape{2}, {TensorFormat::kNc1hwc0}}, "NxCxHxW"},
+      {"t.bin", "abcd", {DType::kFloat16, Shape{1, 2}, {TensorFormat::kFractalNz}}, "with its padding takes 512"},
       {"t.bin", "abcd", {DType::kFloat16, Shape{1, 2}, {.row_pitch = 1}}, "shorter than a row"},
       {"t.pt", zipped, {}, "Python package"},
       {"t.txt", "1 2", two_halves, "text does not keep"},
@@ -148,11 +151,18 @@ TEST(TensorFile, BadFilesGetAMessageThatNamesTheCause) {
       {"t.safetensors", test::Safetensors(entry, "abcde"), {}, "too long"},
       {"t.safetensors", test::Safetensors("{,", ""), {}, "not valid JSON"},
       {"t.safetensors", test::Safetensors(R"({"y":3})", ""), {}, "lacks a valid"},
-      {"t.safetensors", test::Safetensors("{\"y\":" + std::string(20000, '[') + std::string(20000, ']') + "}", ""), {}, "lacks a valid"},
-      {"t.safetensors", test::Safetensors(R"({"y":{"dtype":"F8_E4M3","shape":[],"data_offsets":[0,1]}})", "a"), {}, "\"F8_E4M3\""},
+      {"t.safetensors",
+       test::Safetensors("{\"y\":" + std::string(20000, '[') + std::string(20000, ']') + "}", ""),
+       {},
+       "lacks a valid"},
+      {"t.safetensors",
+       test::Safetensors(R"({"y":{"dtype":"F8_E4M3","shape":[],"data_offsets":[0,1]}})", "a"),
+       {},
+       "\"F8_E4M3\""},
   };
   for (const Row& row : rows) {
-    EXPECT_THAT(ErrorOf([&] { LoadBytes(row.name, row.bytes, row.hint); }), AllOf(HasSubstr(row.name), HasSubstr(row.cause)));
+    EXPECT_THAT(ErrorOf([&] { LoadBytes(row.name, row.bytes, row.hint); }),
+                AllOf(HasSubstr(row.name), HasSubstr(row.cause)));
   }
 }
 

@@ -1,9 +1,8 @@
-#include "ascsim/diff.h"
-
 #include <iostream>
 #include <memory>
 
-#include "command.h"
+#include "ascsim/case_diff.h"
+#include "settings.h"
 
 namespace ascsim::cli {
 namespace {
@@ -11,6 +10,7 @@ namespace {
 struct DiffArguments {
   std::string expected;
   std::string actual;
+  std::vector<std::string> files;
   std::string dtype;
   std::string shape;
   std::vector<std::string> rules;
@@ -34,7 +34,26 @@ DiffChoices ChoicesOf(const DiffArguments& arguments) {
   return choices;
 }
 
+CaseDiff CompareCase(const DiffArguments& arguments) {
+  if (!arguments.dtype.empty() || !arguments.shape.empty())
+    throw Error("a case states its types and shapes, so it takes no --dtype or --shape");
+  CaseDiffOptions options{ChoicesOf(arguments)};
+  for (const std::string& file : arguments.files) {
+    const size_t equals = file.find('=');
+    if (equals == std::string::npos) throw Error("--actual takes OUTPUT=FILE, not '" + file + "'");
+    if (!options.files.emplace(file.substr(0, equals), file.substr(equals + 1)).second) {
+      throw Error("--actual names two files for " + file.substr(0, equals));
+    }
+  }
+  return DiffCaseFolder(arguments.expected, arguments.actual, options);
+}
+
 CaseDiff CompareArguments(const DiffArguments& arguments) {
+  if (arguments.actual.empty() && arguments.files.empty()) throw Error("give ACTUAL, the outputs to compare with");
+  const std::filesystem::path expected = arguments.expected;
+  if (is_directory(expected) || expected.extension() == ".json") return CompareCase(arguments);
+  if (!arguments.files.empty())
+    throw Error("--actual names the outputs of a case, and " + arguments.expected + " is a file");
   FileDiffOptions options{ChoicesOf(arguments)};
   if (!arguments.dtype.empty()) options.dtype = ParseDType(arguments.dtype);
   if (!arguments.shape.empty()) options.shape = ParseShape(arguments.shape);
@@ -66,9 +85,10 @@ Action DeclareDiff(CLI::App& command) {
     return command.add_option(flag, value, help)->type_name(type)->group(group)->allow_extra_args(false);
   };
   const CLI::Validator whole = CLI::Range(int64_t{0}, INT64_MAX).description("");
-  command.add_option("EXPECTED", a.expected, "A golden case, or a .npy, .npz, .safetensors or raw file")->required();
+  command.add_option("EXPECTED", a.expected, "A case, or a .npy, .npz, .safetensors or raw file")->required();
   command.add_option("ACTUAL", a.actual, "Such a file; for a case also a folder of outputs, or another case");
 
+  add("Files", "--actual", a.files, "NAME=FILE", "The file of a case's output, where it has another name");
   add("Files", "--dtype", a.dtype, "TYPE", "Element type, where no file or case states it");
   add("Files", "--shape", a.shape, "AxB", "Shape, where no file or case states it");
   add("Files", "--only", a.choices.only, "NAME", "Compare only this output; may be repeated");
@@ -89,6 +109,7 @@ Action DeclareDiff(CLI::App& command) {
   add("Reports", "--json", a.reports.json, "FILE", "Write a JSON report");
   add("Reports", "--junit", a.reports.junit, "FILE", "Write a JUnit report");
   add("Reports", "--html", a.reports.html, "FILE", "Write a page with a heat map and a histogram");
+  AddProfileFlag(command);
   return [arguments] { return RunDiff(*arguments); };
 }
 

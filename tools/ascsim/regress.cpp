@@ -17,6 +17,9 @@ struct RegressArguments {
   bool stored_sources = false;
   bool update = false;
   size_t jobs = 0;
+  std::string actual;
+  std::string rule;
+  std::string bundle;
   ReportFiles reports;
 };
 
@@ -36,10 +39,13 @@ void PrintRegressed(const CaseDiff& diff) {
 ExitStatus RunRegress(const RegressArguments& arguments) {
   std::vector<CaseDiff> diffs;
   try {
-    const RegressOptions options{{CaseOptions::FromEnvironment(), arguments.stored_sources, arguments.source_root},
-                                 arguments.update,
-                                 ParseShard(arguments.shard),
-                                 arguments.jobs};
+    RegressOptions options{{CaseOptions::FromEnvironment(), arguments.stored_sources, arguments.source_root},
+                           arguments.update,
+                           ParseShard(arguments.shard),
+                           arguments.jobs,
+                           arguments.actual};
+    options.bundle = arguments.bundle;
+    if (!arguments.rule.empty()) options.choices.rule = ParseRule(arguments.rule);
     diffs = Regress(arguments.folder, options, PrintRegressed);
   } catch (const Error& error) {
     // Otherwise CI would publish the reports of an earlier run.
@@ -65,12 +71,19 @@ Action DeclareRegress(CLI::App& command) {
   command.add_option("-j,--jobs", a.jobs, "Cases that run at a time (one per CPU)")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
-  command.add_flag("--update", a.update, "Rewrite the cases that changed, and show how");
+  CLI::Option* update = command.add_flag("--update", a.update, "Rewrite the cases that changed, and show how");
   CLI::Option* stored =
       command.add_flag("--stored-sources", a.stored_sources, "Run each case's own copy of the sources");
   command.add_option("--source-root", a.source_root, "Where your sources are, if they have moved")
       ->type_name("DIR")
       ->excludes(stored);
+  CLI::Option* actual = command.add_option("--actual", a.actual, "Compare with a device's outputs, one folder a case")
+                            ->type_name("DIR")
+                            ->excludes(update);
+  command.add_option("--rule", a.rule, "For those, instead of each case's own")->type_name("RULE")->needs(actual);
+  command.add_option("--bundle", a.bundle, "Pack the failing cases, with their sources and outputs")
+      ->type_name("FILE.zip")
+      ->group("Reports");
   command.add_option("--json", a.reports.json, "Write a JSON report")->type_name("FILE")->group("Reports");
   command.add_option("--junit", a.reports.junit, "Write a JUnit report")->type_name("FILE")->group("Reports");
   command.add_option("--html", a.reports.html, "Write a report as one page")->type_name("FILE")->group("Reports");
@@ -78,7 +91,8 @@ Action DeclareRegress(CLI::App& command) {
   return [arguments] { return RunRegress(*arguments); };
 }
 
-const Command kRegress("regress", "Run golden cases again, on your edited sources, and compare every bit",
+const Command kRegress("regress",
+                       "Run golden cases again on your edited sources, or compare them with a device's outputs",
                        "ascsim regress cases --shard 1/4 --junit report.xml", DeclareRegress);
 
 }  // namespace

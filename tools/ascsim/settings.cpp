@@ -26,8 +26,13 @@ void AddCompilerFlags(CLI::App& command) {
   AddSetting(command, "--cxx", "PROGRAM", "ASCSIM_CXX", "The C++ compiler: g++ or clang++");
 }
 
+void AddProfileFlag(CLI::App& command) {
+  AddSetting(command, "--profile", "FILE", "ASCSIM_PROFILE", "A device's arithmetic, from `ascsim probe fit`");
+}
+
 void AddRunFlags(CLI::App& command) {
   AddCompilerFlags(command);
+  AddProfileFlag(command);
   AddSetting(command, "--cache-dir", "DIR", "ASCSIM_CACHE_DIR", "Where compiled kernels are kept");
   AddSwitch(command, "--debug", "ASCSIM_DEBUG", "Compile kernels for a debugger");
   AddSetting(command, "--threads", "N", "ASCSIM_THREADS", "Cores that run at a time");

@@ -8,6 +8,9 @@ namespace ascsim::cli {
 // --cxx.
 void AddCompilerFlags(CLI::App& command);
 
+// --profile.
+void AddProfileFlag(CLI::App& command);
+
 // Those, with --cache-dir, --debug, --threads, --check, --simd and --max-bytes.
 void AddRunFlags(CLI::App& command);
 

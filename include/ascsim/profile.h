@@ -1,0 +1,35 @@
+// What probing a device found out about its arithmetic. docs/calibration.md describes the file.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "ascsim/soc.h"
+
+namespace ascsim {
+
+inline constexpr int kProfileFormatVersion = 1;
+
+struct DeviceProfile {
+  uint32_t architecture = kArchitectureA2;
+  std::map<std::string, std::string> device;       // Such as the chip and the toolkit.
+  NumericModel numerics;                           // Its labels come from the two fields below.
+  std::map<std::string, std::string> measured;     // By behaviour: what supports it.
+  std::map<std::string, std::string> unexplained;  // By behaviour: how the device departs from every candidate.
+};
+
+// Throws Error, naming the place, for a newer format and for anything that is no profile.
+DeviceProfile LoadProfile(const std::filesystem::path& file);
+
+std::string FormatProfile(const DeviceProfile& profile);
+
+// The file that ASCSIM_PROFILE names, or null.
+std::shared_ptr<const DeviceProfile> ProfileFromEnvironment();
+
+// The chip with the profile's arithmetic. What it measured is `measured`, and what it could not explain is `assumed`.
+// Throws Error for a chip of another architecture.
+Soc WithProfile(Soc soc, const DeviceProfile& profile);
+
+}  // namespace ascsim

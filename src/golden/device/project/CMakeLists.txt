@@ -1,0 +1,21 @@
+# Written by `ascsim export`. run.sh builds and runs it.
+cmake_minimum_required(VERSION 3.16)
+
+find_package(ASC REQUIRED)
+project(exported_cases LANGUAGES ASC CXX)
+
+include(kernels/settings.cmake)
+add_compile_options($<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>)
+add_library(host OBJECT host/main.asc)
+
+# One program for each kernel, as variants of a kernel share its names.
+function(add_kernel name)
+  cmake_parse_arguments(PARSE_ARGV 1 kernel NO_AUTO_SYNC "" "SOURCES;INCLUDE")
+  add_executable(${name} ${kernel_SOURCES} $<TARGET_OBJECTS:host>)
+  target_include_directories(${name} PRIVATE ${kernel_INCLUDE})
+  if(kernel_NO_AUTO_SYNC)
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--cce-auto-sync=off>)
+  endif()
+endfunction()
+
+include(kernels/kernels.cmake)
