@@ -18,12 +18,13 @@ struct EntryInfo;
 
 // How the host compiles. None of this changes the result of a correct kernel.
 struct CompileOptions {
-  // The defaults, overridden by ASCSIM_CXX, ASCSIM_CACHE_DIR and ASCSIM_DEBUG.
+  // The defaults, overridden by ASCSIM_CXX, ASCSIM_CACHE_DIR, ASCSIM_DEBUG and ASCSIM_SANITIZE.
   static CompileOptions FromEnvironment();
 
   std::string cxx;  // A path or a name on PATH. Empty is the first of g++, clang++ and c++.
   std::filesystem::path cache_dir;
   bool debug = false;           // No optimisation, and variables for the debugger.
+  bool sanitize = false;        // Report overflow and out-of-range conversions in the kernel's own C++.
   bool use_precompiled = true;  // Off, built-in operators are compiled like any others.
 };
 

@@ -42,10 +42,10 @@ std::string IncludeLine(const std::string& path) {
 
 std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& compiler, const BuildRequest& request,
                                                             const Sources& sources, const Flags& flags,
-                                                            const std::filesystem::path& work) {
+                                                            const Flags& checks, const std::filesystem::path& work) {
   const auto compile_file = [&](size_t index) {
     const std::string stem = work / std::to_string(index);
-    Unit unit{stem + ".cpp", sources.files[index], sources.include_dirs, {}, flags, stem + ".ii"};
+    Unit unit{stem + ".cpp", sources.files[index], sources.include_dirs, {}, flags + checks, stem + ".ii"};
     for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
     if (request.device_code)
       unit.preprocessor_flags = DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"};
@@ -91,7 +91,7 @@ Image Image::Build(const BuildRequest& request, const CompileOptions& options) {
   if (!given.builtin.empty()) {
     image.source_dir_ = BuiltinOperatorsDir() / given.builtin;
     image.file_ = compile::PrecompiledFile(request);
-    if (!options.debug && options.use_precompiled && std::filesystem::exists(image.file_)) {
+    if (!options.debug && !options.sanitize && options.use_precompiled && std::filesystem::exists(image.file_)) {
       image.handle_ = compile::LoadLibrary(image.file_, request);
       return image;
     }
@@ -109,15 +109,18 @@ Image Image::Build(const BuildRequest& request, const CompileOptions& options) {
   compile::Flags flags = LanguageFlags(compiler, options) + ImageFlags(compiler);
   if (!request.device_code) flags.emplace_back("-O0");  // It runs once.
   flags = flags + request.flags;
+  const compile::Flags checks = request.device_code ? CheckFlags(compiler, options) : compile::Flags{};
   Hasher key = compile::HashRequest(request, sources);
-  key.AddField(compiler.identity).AddField(IncludeDir().string()).AddField(fmt::to_string(fmt::join(flags, " ")));
+  key.AddField(compiler.identity)
+      .AddField(IncludeDir().string())
+      .AddField(fmt::to_string(fmt::join(flags + checks, " ")));
 
   const compile::CacheEntry entry(compile::CacheRoot(options) / "images" / key.Hex());
   std::optional<compile::CachedImage> cached = entry.Find();
   if (!cached) {
     entry.Clear();
     const compile::WorkDir work(entry.folder());
-    auto [built, dependencies] = compile::CompileImage(compiler, request, sources, flags, work.path());
+    auto [built, dependencies] = compile::CompileImage(compiler, request, sources, flags, checks, work.path());
     cached = entry.Store(built, std::move(dependencies));
     image.compiled_now_ = true;
   }

@@ -176,7 +176,7 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     std::filesystem::path object = work.path() / fmt::format("{}.o", place);
     if (line.objects_only) object = line.output.empty() ? source.stem().string() + ".o" : line.output;
 
-    Unit unit{source, source, OwnIncludeDirs(), {}, flags, work.path() / "source.ii"};
+    Unit unit{source, source, OwnIncludeDirs(), {}, flags + CheckFlags(compiler, options), work.path() / "source.ii"};
     unit.include_dirs.push_back(work.path());
     unit.preprocessor_flags =
         DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"} + line.preprocess;

@@ -19,6 +19,12 @@ std::string Variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+bool IsOn(const char* name) {
+  const std::string value = Variable(name);
+  if (!value.empty() && value != "on" && value != "off") Fail("{} is '{}'; it takes on or off", name, value);
+  return value == "on";
+}
+
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   std::istringstream folders(name.find('/') == std::string::npos ? Variable("PATH") : ".");
   for (std::string folder; std::getline(folders, folder, ':');) {
@@ -43,9 +49,8 @@ CompileOptions CompileOptions::FromEnvironment() {
       options.cache_dir = home + "/.cache/ascsim";
     }
   }
-  const std::string debug = Variable("ASCSIM_DEBUG");
-  if (!debug.empty() && debug != "on" && debug != "off") Fail("ASCSIM_DEBUG is '{}'; it takes on or off", debug);
-  options.debug = debug == "on";
+  options.debug = IsOn("ASCSIM_DEBUG");
+  options.sanitize = IsOn("ASCSIM_SANITIZE");
   return options;
 }
 
@@ -129,6 +134,17 @@ Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options) {
   for (const auto& [family, flag] : kLanguageFlags) {
     if (family == Family::kAny || (family == Family::kClang) == compiler.is_clang) flags.emplace_back(flag);
   }
+  return flags;
+}
+
+Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
+  Flags flags = {"-DASCSIM_CHECK_DIVISION", "-fsanitize=integer-divide-by-zero"};
+  // Otherwise g++ turns a division that it knows to be by zero into a trap.
+  if (!compiler.is_clang) flags.emplace_back("-fno-isolate-erroneous-paths-dereference");
+  if (!options.sanitize) return flags;
+  flags = flags + Flags{"-DASCSIM_CHECK_OVERFLOW", "-fno-wrapv",
+                        "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent"};
+  if (compiler.is_clang) flags.emplace_back("-fsanitize=unsigned-integer-overflow,implicit-integer-truncation");
   return flags;
 }
 

@@ -33,6 +33,10 @@ const std::filesystem::path& LibraryFile();
 // The language, for every step.
 Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options);
 
+// The checks that ascsim/kernel/compiler_checks.h receives. Not for linking, which would bring in the compiler's
+// runtime.
+Flags CheckFlags(const Compiler& compiler, const CompileOptions& options);
+
 // What the vendor's compiler defines for device code.
 Flags DeviceMacros(const Soc& soc);
 

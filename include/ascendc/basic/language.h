@@ -18,6 +18,7 @@
 #define __aic__
 #define __mix__(cubes, vectors)
 #define __ubuf__
+#define __kfc_workspace__
 #endif
 
 #define __aicore__
@@ -29,7 +30,6 @@
 #define __cb__
 #define __cc__
 #define __fbuf__
-#define __kfc_workspace__
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)

@@ -18,8 +18,10 @@ void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, 
     ReportCompilerCheck(CompilerCheck::k##check, data, left, right, __FILE__);                          \
   }
 
+#ifdef ASCSIM_CHECK_DIVISION
 ASCSIM_RECEIVE(divrem_overflow, Divide)
-#ifdef ASCSIM_SANITIZE
+#endif
+#ifdef ASCSIM_CHECK_OVERFLOW
 ASCSIM_RECEIVE(add_overflow, Add)
 ASCSIM_RECEIVE(sub_overflow, Subtract)
 ASCSIM_RECEIVE(mul_overflow, Multiply)

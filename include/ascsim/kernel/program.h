@@ -1,6 +1,7 @@
 // Launches from a user's own host program. `ascsim cc` includes this before each source.
 #pragma once
 
+#include "ascsim/kernel/compiler_checks.h"
 #include "ascsim/kernel/entry.h"
 #include "ascsim/kernel/runtime.h"
 
