@@ -6,3 +6,9 @@ if(commands)
   # The commands hold no logic, and optimising CLI11 would triple their build time.
   target_compile_options(ascsim_cli PRIVATE -O0)
 endif()
+
+if(ASCSIM_BUILD_TESTS)
+  file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+  add_executable(ascsim_bench ${benchmarks})
+  target_link_libraries(ascsim_bench PRIVATE benchmark::benchmark_main ascsim_test_support)
+endif()

@@ -1,0 +1,22 @@
+// Benchmarks of one launch, from its start to its end. tools/bench/run sets them beside NumPy and PyTorch.
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+
+#include "ascsim/golden_case.h"
+
+namespace ascsim::bench {
+
+// Registers NAME/checks:0|1/cores:1|2. Each reports its best time as `seconds`, that of a memcpy of its inputs as
+// `memcpy_seconds`, and their ratio. `make` gets the size as a multiple of the usual one (ASCSIM_BENCH_SCALE).
+bool AddRow(const char* name, std::function<Case(int64_t scale)> make);
+
+// Whether the vendor's kernels are there. If not, rows use the built-in operators.
+bool HasVendorKernels();
+
+// The least time of one call.
+double BestSeconds(int calls, const std::function<void()>& work);
+
+}  // namespace ascsim::bench

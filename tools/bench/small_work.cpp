@@ -1,0 +1,77 @@
+// The cost of one small instruction, and of a launch that does nothing.
+#include "kernel_operator.h"
+#include "rows.h"
+
+namespace ascsim::bench {
+namespace {
+
+constexpr int kCalls = 100000;
+using Floats = AscendC::LocalTensor<float>;
+
+LaunchConfig OneThread(const benchmark::State& state, uint32_t blocks) {
+  return {.blocks = blocks, .run = {.threads = 1, .check = state.range(0) != 0}};
+}
+
+void Report(benchmark::State& state, int calls, const std::function<void()>& work) {
+  for ([[maybe_unused]] const auto iteration : state) state.counters["seconds"] = BestSeconds(15, work) / calls;
+}
+
+template <typename Step>
+void TimeInstruction(benchmark::State& state, Step step) {
+  Report(state, kCalls, [&] {
+    const LaunchResult result = Launch(OneThread(state, 1), [&] {
+      AscendC::TPipe pipe;
+      AscendC::TBuf<AscendC::TPosition::VECCALC> buffers[3];
+      for (auto& buffer : buffers) {
+        pipe.InitBuffer(buffer, 64 * sizeof(float));
+        AscendC::Duplicate(buffer.template Get<float>(), 1.0F, 64);
+      }
+      const Floats x = buffers[0].template Get<float>();
+      const Floats y = buffers[1].template Get<float>();
+      const Floats z = buffers[2].template Get<float>();
+      for (int i = 0; i < kCalls; ++i) step(z, x, y, i);
+    });
+    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
+  });
+}
+
+void Add64(benchmark::State& state) {
+  TimeInstruction(state, [](const Floats& z, const Floats& x, const Floats& y, int) { AscendC::Add(z, x, y, 64); });
+}
+
+void GetValue(benchmark::State& state) {
+  TimeInstruction(state, [](const Floats&, const Floats& x, const Floats&, int i) {
+    benchmark::DoNotOptimize(x.GetValue(i % 64));
+  });
+}
+
+void PlainAdd64(benchmark::State& state) {
+  float values[3][64] = {};
+  benchmark::DoNotOptimize(values);
+  Report(state, kCalls, [&] {
+    for (int i = 0; i < kCalls; ++i) {
+      for (int lane = 0; lane < 64; ++lane) values[2][lane] = values[0][lane] + values[1][lane];
+      benchmark::ClobberMemory();
+    }
+  });
+}
+
+void PlainGetValue(benchmark::State& state) {
+  const volatile float values[64] = {};
+  Report(state, kCalls, [&] {
+    for (int i = 0; i < kCalls; ++i) benchmark::DoNotOptimize(+values[i % 64]);
+  });
+}
+
+void EmptyLaunch(benchmark::State& state) {
+  Report(state, 1, [&] { Launch(OneThread(state, 48), [] {}); });
+}
+
+BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
+BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
+BENCHMARK(PlainAdd64)->Name("add64/plain")->Iterations(1);
+BENCHMARK(PlainGetValue)->Name("get_value/plain")->Iterations(1);
+BENCHMARK(EmptyLaunch)->Name("empty_launch")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
+
+}  // namespace
+}  // namespace ascsim::bench

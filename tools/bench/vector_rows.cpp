@@ -1,0 +1,47 @@
+// Whole kernels on the vector unit.
+#include "ascsim/generate.h"
+#include "ascsim/operator.h"
+#include "rows.h"
+#include "support/paths.h"
+#include "support/vendor_kernels.h"
+
+namespace ascsim::bench {
+namespace {
+
+Case BuiltinCase(const char* name, const Tensor& x, std::vector<TensorSpec> outputs = {}) {
+  const OperatorCall call{
+      .inputs = {{.name = "x", .tensor = x}}, .outputs = std::move(outputs), .own_reference = false};
+  return Operator::Load({name}).MakeCase(call);
+}
+
+Case DynamicQuant(int64_t scale) {
+  const Tensor x = Generate("uniform:-4,4", DType::kFloat16, {512 * scale, 32768}, 1, "x");
+  return HasVendorKernels() ? test::VendorDynamicQuant(x) : BuiltinCase("dynamic_quant", x);
+}
+
+template <DType kFrom, DType kTo>
+Case Cast(int64_t scale) {
+  const Tensor x = Generate("uniform:-120,120", kFrom, {scale << 24}, 1, "x");
+  return HasVendorKernels() ? test::VendorCast(x, kTo) : BuiltinCase("cast", x, {{"y", kTo}});
+}
+
+Case Softmax(int64_t scale) {
+  const Shape shape = {4096 * scale, 4096};
+  Case setup{.kernel = {{.files = {test::SourceDir() / "tools/bench/kernels/softmax.cpp"}}}, .blocks = 48};
+  setup.inputs = {{"x", Generate("uniform:-4,4", DType::kFloat32, shape, 1, "x")}};
+  setup.outputs = {{"y", DType::kFloat32, shape}};
+  setup.arguments = {Argument::OfTensor("x"), Argument::OfTensor("y"), Argument::OfScalar(std::to_string(shape[0])),
+                     Argument::OfScalar(std::to_string(shape[1]))};
+  return setup;
+}
+
+[[maybe_unused]] const bool kVectorRows[] = {
+    AddRow("dynamic_quant", DynamicQuant),
+    AddRow("cast_half_int8", Cast<DType::kFloat16, DType::kInt8>),
+    AddRow("cast_float_half", Cast<DType::kFloat32, DType::kFloat16>),
+    AddRow("cast_float_bfloat16", Cast<DType::kFloat32, DType::kBfloat16>),
+    AddRow("softmax", Softmax),
+};
+
+}  // namespace
+}  // namespace ascsim::bench
