@@ -1,0 +1,1 @@
+#include "basic/vector_functions.h"
