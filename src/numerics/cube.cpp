@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "numerics/elements.h"
+#include "numerics/witness.h"
 
 namespace ascsim::num {
 namespace {
@@ -114,7 +115,14 @@ uint64_t DotProduct(DType factor, Hf32 hf32, uint64_t initial, std::span<const u
     } else {
       sum = BlockSum(count + 1, how.sum_bits, [&](size_t i) { return i == 0 ? before : product(i - 1); });
     }
-    accumulator = RoundAccumulator(sum, how.rounding, rules);
+    const uint64_t after = RoundAccumulator(sum, how.rounding, rules);
+    if (rules.witness != nullptr) {
+      const auto products = std::bit_cast<uint64_t>(BlockSum(count, 0, product));
+      rules.witness->See({Operation::Kind::kAccumulate,
+                          {DType::kFloat32, after},
+                          {{{DType::kFloat32, accumulator}, {DType::kFloat64, products}}}});
+    }
+    accumulator = after;
   }
   return accumulator;
 }

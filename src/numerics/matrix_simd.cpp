@@ -1,0 +1,504 @@
+// Matrix products: factors are widened and packed a slab at a time, and a tile of C stays in registers along the slab.
+//
+// Floats are widened to double, where products are exact, so a fused and an unfused multiply-add agree.
+#include "numerics/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/matrix_simd.cpp"
+#include <hwy/aligned_allocator.h>
+#include <hwy/foreach_target.h>
+
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <optional>
+
+#include "numerics/elements.h"
+#include "numerics/lanes-inl.h"
+#include "numerics/matrix.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::num::HWY_NAMESPACE {
+namespace {
+
+// A tile is six rows of two vectors. With two vectors of B and one value of A, that fills AVX2's registers.
+constexpr uint32_t kTileRows = 6;
+constexpr uint32_t kSlabColumns = 256;
+constexpr uint32_t kSlabLineBytes = 1024;  // A slab of B, with C, then fits a second-level cache of 512 KiB.
+constexpr uint32_t kLinesAhead = 6;        // Strided rows defeat the processor's own prefetching.
+
+struct DepthRange {
+  uint32_t begin;
+  uint32_t end;
+};
+
+// One tile's work. Rows of C are kStripColumns apart.
+template <class Wide>
+struct Tile {
+  const Wide* a;
+  const Wide* b;
+  const uint8_t* initial;
+  size_t initial_row_bytes;
+  uint8_t* c;
+  size_t strip_bytes;
+  uint32_t rows;
+};
+
+constexpr size_t kRowBytes = kStripColumns * 4;
+
+template <class Visit>
+HWY_INLINE void ForEachTileRow(Visit&& visit) {
+#pragma GCC unroll 6
+  for (uint32_t row = 0; row < kTileRows; ++row) visit(row);
+}
+
+class FloatArithmetic {
+ public:
+  using Wide = double;
+  static constexpr uint32_t kColumns = kFloatLanes;
+  static constexpr uint32_t kDepth = kSlabLineBytes / sizeof(Wide);
+  static constexpr uint32_t kInterleaved = 1;
+
+  FloatArithmetic(const MatrixProduct& product, const Rules& rules)
+      : type_(product.type),
+        hf32_(type_ == DType::kFloat32 ? product.hf32 : Hf32::kOff),
+        rules_(rules),
+        block_(AccumulationOf(type_, hf32_, *rules.model).block) {}
+
+  void Widen(const uint8_t* data, int64_t offset, uint32_t count, double* wide) const {
+    const uint8_t* first = data + offset * (BitWidth(type_) / 8);
+    if (type_ == DType::kFloat16) return WidenAs<HalfLanes>(first, count, wide);
+    if (type_ == DType::kBfloat16) return WidenAs<Bfloat16Lanes>(first, count, wide);
+    if (hf32_ == Hf32::kOff) return WidenAs<FloatLanes>(first, count, wide);
+    for (uint32_t i = 0; i < count; ++i) {
+      wide[i] = std::bit_cast<float>(RoundToHf32(LoadElement(type_, first, i), hf32_, *rules_.model));
+    }
+  }
+
+  static HWY_INLINE void PackRow(const double* row, const double* /*next*/, double* panel) {
+    std::memcpy(panel, row, kColumns * sizeof(double));
+  }
+
+  // Leaving out zero products changes nothing but the sign of a zero accumulator, which they can turn from -0 to +0.
+  // So a tile that left some out gives up, and returns false, if it ends with a -0.
+  HWY_INLINE bool Multiply(const Tile<double>& tile, DepthRange range, bool partial) const {
+    Doubles left[kTileRows];
+    Doubles right[kTileRows];
+    ForEachTileRow([&](uint32_t row) HWY_ATTR {
+      const uint8_t* initial = tile.initial + (row < tile.rows ? row : 0) * tile.initial_row_bytes;
+      left[row] = hn::PromoteTo(kF64, LoadLanes(kHalfOfF32, initial));
+      right[row] = hn::PromoteTo(kF64, LoadLanes(kHalfOfF32, initial + kVectorBytes / 2));
+    });
+    for (uint32_t k = range.begin; k < range.end;) {
+      const uint32_t block_end = std::min(range.end, (k | (block_ - 1)) + 1);
+      const double* a = tile.a + k;
+      const double* b = tile.b + size_t{k} * kColumns;
+      for (const double* end = tile.a + block_end; a != end; ++a, b += kColumns) {
+        const Doubles b_left = hn::Load(kF64, b);
+        const Doubles b_right = hn::Load(kF64, b + kColumns / 2);
+        ForEachTileRow([&](uint32_t row) HWY_ATTR {
+          const Doubles factor = hn::Set(kF64, a[size_t{row} * kDepth]);
+          left[row] = hn::MulAdd(factor, b_left, left[row]);
+          right[row] = hn::MulAdd(factor, b_right, right[row]);
+        });
+      }
+      k = block_end;
+      if (k == range.end) break;
+      ForEachTileRow([&](uint32_t row) HWY_ATTR {
+        left[row] = hn::PromoteTo(kF64, hn::DemoteTo(kHalfOfF32, left[row]));
+        right[row] = hn::PromoteTo(kF64, hn::DemoteTo(kHalfOfF32, right[row]));
+      });
+    }
+    Floats results[kTileRows];
+    Ints least = hn::Zero(kI32);
+    Floats not_finite = hn::Zero(kF32);
+    ForEachTileRow([&](uint32_t row) HWY_ATTR {
+      results[row] = hn::Combine(kF32, hn::DemoteTo(kHalfOfF32, right[row]), hn::DemoteTo(kHalfOfF32, left[row]));
+      least = hn::Min(least, hn::BitCast(kI32, results[row]));
+      not_finite = hn::MulAdd(results[row], hn::Zero(kF32), not_finite);
+    });
+    if (partial && !hn::AllFalse(kI32, least == hn::Set(kI32, INT32_MIN))) return false;
+    if (HWY_UNLIKELY(!hn::AllFalse(kF32, hn::IsNaN(not_finite)))) {
+      if (rules_.saturate_floats) return MultiplySaturating(tile, range, partial);
+      const Floats nan = FloatsOfBits(rules_.model->float_nan);
+      ForEachTileRow([&](uint32_t row)
+                         HWY_ATTR { results[row] = hn::IfThenElse(hn::IsNaN(results[row]), nan, results[row]); });
+    }
+    ForEachTileRow([&](uint32_t row) HWY_ATTR {
+      if (row < tile.rows) StoreLanes(results[row], tile.c + row * kRowBytes);
+    });
+    return true;
+  }
+
+  // The depths outside which a packed panel is zero.
+  static DepthRange NonzeroInPanel(const double* panel, uint32_t depth) {
+    const auto is_zero = [&](uint32_t k) HWY_ATTR {
+      const double* row = panel + size_t{k} * kColumns;
+      return hn::AllTrue(kF64, (hn::Load(kF64, row) | hn::Load(kF64, row + kColumns / 2)) == hn::Zero(kF64));
+    };
+    DepthRange range = {0, depth};
+    while (range.begin < range.end && is_zero(range.begin)) ++range.begin;
+    while (range.begin < range.end && is_zero(range.end - 1)) --range.end;
+    return range;
+  }
+
+  static DepthRange NonzeroInRows(const double* rows, uint32_t depth) {
+    const auto is_zero = [&](uint32_t k) {
+      for (size_t row = 0; row < kTileRows; ++row) {
+        if (rows[row * kDepth + k] != 0) return false;
+      }
+      return true;
+    };
+    DepthRange range = {0, depth};
+    while (range.begin < range.end && is_zero(range.begin)) ++range.begin;
+    while (range.begin < range.end && is_zero(range.end - 1)) --range.end;
+    return range;
+  }
+
+  // Zero times a value that is not finite is not zero. A sum of widened floats cannot overflow.
+  static bool AllFinite(const double* values, size_t count) {
+    Doubles sums[2] = {hn::Zero(kF64), hn::Zero(kF64)};
+    size_t i = 0;
+    for (; i + kColumns <= count; i += kColumns) {
+      sums[0] += hn::Load(kF64, values + i);
+      sums[1] += hn::Load(kF64, values + i + kColumns / 2);
+    }
+    double rest = 0;
+    for (; i < count; ++i) rest += values[i];
+    return hn::AllTrue(kF64, hn::IsFinite(sums[0] + sums[1] + hn::Set(kF64, rest)));
+  }
+
+ private:
+  static constexpr hn::Half<hn::ScalableTag<float>> kHalfOfF32{};
+
+  template <class Format>
+  static void WidenAs(const uint8_t* from, uint32_t count, double* wide) {
+    constexpr size_t kElementBytes = sizeof(typename Format::Bits);
+    const auto widen = [&](size_t i) HWY_ATTR {
+      const Floats floats = Format::Load(from + i * kElementBytes);
+      hn::StoreU(hn::PromoteTo(kF64, hn::LowerHalf(kHalfOfF32, floats)), kF64, wide + i);
+      hn::StoreU(hn::PromoteTo(kF64, hn::UpperHalf(kHalfOfF32, floats)), kF64, wide + i + kFloatLanes / 2);
+    };
+    if (count < kFloatLanes) {
+      for (uint32_t i = 0; i < count; ++i) wide[i] = ToDouble(Format::kType, LoadElement(Format::kType, from, i));
+      return;
+    }
+    for (size_t i = 0; i + kFloatLanes < count; i += kFloatLanes) widen(i);
+    widen(count - kFloatLanes);
+  }
+
+  // The rare tile in which saturation acts.
+  HWY_NOINLINE bool MultiplySaturating(const Tile<double>& tile, DepthRange range, bool partial) const {
+    if (partial) return false;
+    constexpr float kLargest = std::numeric_limits<float>::max();
+    for (size_t row = 0; row < tile.rows; ++row) {
+      for (size_t column = 0; column < kColumns; ++column) {
+        float accumulator = 0;
+        std::memcpy(&accumulator, tile.initial + row * tile.initial_row_bytes + column * 4, 4);
+        for (size_t first = 0; first < range.end; first += block_) {
+          double sum = accumulator;
+          for (size_t k = first; k < std::min<size_t>(first + block_, range.end); ++k) {
+            sum += tile.a[row * kDepth + k] * tile.b[k * kColumns + column];
+          }
+          accumulator = sum != sum ? 0 : std::clamp(static_cast<float>(sum), -kLargest, kLargest);
+        }
+        std::memcpy(tile.c + row * kRowBytes + column * 4, &accumulator, 4);
+      }
+    }
+    return true;
+  }
+
+  DType type_;
+  Hf32 hf32_;
+  Rules rules_;
+  uint32_t block_;
+};
+
+// Neighbouring depths share a 32-bit lane, as the processor's widening multiply-add wants them.
+class IntegerArithmetic {
+ public:
+  using Wide = int16_t;
+  static constexpr uint32_t kColumns = 2 * kFloatLanes;
+  static constexpr uint32_t kDepth = kSlabLineBytes / sizeof(Wide);
+  static constexpr uint32_t kInterleaved = 2;
+
+  IntegerArithmetic(const MatrixProduct& product, const Rules& /*rules*/) : type_(product.type) {}
+
+  void Widen(const uint8_t* data, int64_t offset, uint32_t count, int16_t* wide) const {
+    uint32_t i = 0;
+    for (; type_ == DType::kInt8 && i + kColumns <= count; i += kColumns) {
+      hn::StoreU(hn::PromoteTo(kI16, LoadLanes(hn::Rebind<int8_t, decltype(kI16)>(), data + offset + i)), kI16,
+                 wide + i);
+    }
+    for (; i < count; ++i) wide[i] = static_cast<int16_t>(IntegerValue(type_, LoadElement(type_, data, offset + i)));
+  }
+
+  static HWY_INLINE void PackRow(const int16_t* row, const int16_t* next, int16_t* panel) {
+    hn::StoreInterleaved2(hn::LoadU(kI16, row), hn::LoadU(kI16, next), kI16, panel);
+  }
+
+  HWY_INLINE bool Multiply(const Tile<int16_t>& tile, DepthRange range, bool /*partial*/) const {
+    Ints left[kTileRows][2];
+    Ints right[kTileRows][2];
+    ForEachTileRow([&](uint32_t row)
+                       HWY_ATTR { left[row][0] = left[row][1] = right[row][0] = right[row][1] = hn::Zero(kI32); });
+    for (size_t k = 0; k < range.end; k += 2) {
+      const auto b_left = hn::Load(kI16, tile.b + k * kColumns);
+      const auto b_right = hn::Load(kI16, tile.b + (k + 1) * kColumns);
+      ForEachTileRow([&](uint32_t row) HWY_ATTR {
+        int32_t pair = 0;
+        std::memcpy(&pair, tile.a + size_t{row} * kDepth + k, 4);
+        const auto factors = hn::BitCast(kI16, hn::Set(kI32, pair));
+        left[row][0] = hn::ReorderWidenMulAccumulate(kI32, factors, b_left, left[row][0], left[row][1]);
+        right[row][0] = hn::ReorderWidenMulAccumulate(kI32, factors, b_right, right[row][0], right[row][1]);
+      });
+    }
+    // With the widest vectors, a tile spans two strips.
+    const size_t c_right = kColumns > kStripColumns ? tile.strip_bytes : kVectorBytes;
+    const size_t initial_right = tile.initial_row_bytes == 0 ? kVectorBytes : c_right;
+    ForEachTileRow([&](uint32_t row) HWY_ATTR {
+      if (row >= tile.rows) return;
+      const uint8_t* initial = tile.initial + row * tile.initial_row_bytes;
+      uint8_t* c = tile.c + row * kRowBytes;
+      StoreLanes(LoadLanes(kI32, initial) + hn::RearrangeToOddPlusEven(left[row][0], left[row][1]), c);
+      if (c_right == 0) return;
+      StoreLanes(LoadLanes(kI32, initial + initial_right) + hn::RearrangeToOddPlusEven(right[row][0], right[row][1]),
+                 c + c_right);
+    });
+    return true;
+  }
+
+  static DepthRange NonzeroInPanel(const int16_t* /*panel*/, uint32_t depth) { return {0, depth}; }
+  static DepthRange NonzeroInRows(const int16_t* /*rows*/, uint32_t depth) { return {0, depth}; }
+  static bool AllFinite(const int16_t* /*values*/, size_t /*count*/) { return true; }
+
+ private:
+  static constexpr hn::ScalableTag<int16_t> kI16{};
+
+  DType type_;
+};
+
+template <class Arithmetic>
+class SlabProduct {
+ public:
+  SlabProduct(const MatrixProduct& product, const Rules& rules) : product_(product), arithmetic_(product, rules) {}
+
+  void Run() {
+    for (uint32_t column = 0; column < product_.n; column += kSlabColumns) {
+      const uint32_t columns = std::min(kSlabColumns, product_.n - column);
+      std::memset(first_row_, 0, sizeof(first_row_));
+      if (product_.bias != nullptr) {
+        std::memcpy(first_row_, static_cast<const uint8_t*>(product_.bias) + size_t{column} * 4, size_t{columns} * 4);
+      }
+      for (uint32_t k = 0; k < product_.k; k += kDepth) {
+        MultiplySlab(column, columns, k, std::min(kDepth, product_.k - k));
+      }
+    }
+  }
+
+ private:
+  using Wide = typename Arithmetic::Wide;
+  static constexpr uint32_t kColumns = Arithmetic::kColumns;
+  static constexpr uint32_t kDepth = Arithmetic::kDepth;
+  static constexpr uint32_t kInterleaved = Arithmetic::kInterleaved;
+
+  // Widens the elements [begin, begin + count) along one side, from `offset` along the other.
+  void WidenAlong(const uint8_t* data, int64_t offset, const Stepping& side, uint32_t begin, uint32_t count,
+                  Wide* wide) const {
+    side.ForEachRun(begin, begin + count, [&](uint32_t index, uint32_t run) HWY_ATTR {
+      const int64_t first = offset + side.Offset(index);
+      if (side.step == 1) return arithmetic_.Widen(data, first, run, wide + (index - begin));
+      for (uint32_t i = 0; i < run; ++i) arithmetic_.Widen(data, first + i * side.step, 1, wide + (index - begin) + i);
+    });
+  }
+
+  HWY_INLINE void Prefetch(const Factor& factor, const Stepping& side, uint32_t line, uint32_t k,
+                           uint32_t count) const {
+    if (side.group != Stepping::kUngrouped) return;
+    const uintptr_t first =
+        reinterpret_cast<uintptr_t>(factor.data) + factor.layout.Offset(line, k) * BitWidth(product_.type) / 8;
+    for (uintptr_t at = first & ~uintptr_t{63}; at < first + ByteSize(product_.type, count); at += 64) {
+      __builtin_prefetch(reinterpret_cast<const void*>(at));
+    }
+  }
+
+  // A panel holds kColumns columns, depth after depth.
+  void PackB(uint32_t column, uint32_t columns, uint32_t k, uint32_t depth, size_t panel_size) {
+    const Factor& b = product_.b;
+    const uint32_t padded = (columns + kColumns - 1) / kColumns * kColumns;
+    if (b.layout.line.step == 1) {
+      Wide rows[2][kSlabColumns] = {};
+      for (uint32_t i = 0; i < depth; i += kInterleaved) {
+        for (uint32_t j = 0; j < kInterleaved; ++j) {
+          if (i + j == depth) {
+            std::fill_n(rows[j], padded, 0);
+            continue;
+          }
+          Prefetch(b, b.layout.line, column, k + i + j + kLinesAhead, columns);
+          WidenAlong(b.data, b.layout.depth.Offset(k + i + j), b.layout.line, column, columns, rows[j]);
+        }
+        Wide* to = panels_ + size_t{i} * kColumns;
+        for (uint32_t j = 0; j < padded; j += kColumns, to += panel_size) {
+          Arithmetic::PackRow(rows[0] + j, rows[1] + j, to);
+        }
+      }
+      return;
+    }
+    Wide line[kDepth] = {};
+    for (uint32_t j = 0; j < padded; ++j) {
+      if (j < columns) WidenAlong(b.data, b.layout.line.Offset(column + j), b.layout.depth, k, depth, line);
+      Wide* to = panels_ + j / kColumns * panel_size + size_t{j % kColumns} * kInterleaved;
+      for (size_t i = 0; i < depth; i += kInterleaved) {
+        std::memcpy(to + i * kColumns, line + i, kInterleaved * sizeof(Wide));
+      }
+    }
+  }
+
+  // Packed rows of A are kDepth apart.
+  void PackA(uint32_t row, uint32_t rows, uint32_t k, uint32_t depth) {
+    const Factor& a = product_.a;
+    for (size_t i = 0; i < rows; ++i) {
+      Prefetch(a, a.layout.depth, row + i + kLinesAhead, k, depth);
+      WidenAlong(a.data, a.layout.line.Offset(row + i), a.layout.depth, k, depth, rows_ + i * kDepth);
+    }
+  }
+
+  void PackTransposedA(uint32_t row, uint32_t rows, uint32_t k, uint32_t depth) {
+    const Factor& a = product_.a;
+    Wide across[kTransposedRows];
+    for (uint32_t j = 0; j < depth; ++j) {
+      WidenAlong(a.data, a.layout.depth.Offset(k + j), a.layout.line, row, rows, across);
+      for (size_t i = 0; i < rows; ++i) rows_[i * kDepth + j] = across[i];
+    }
+  }
+
+  void MultiplySlab(uint32_t column, uint32_t columns, uint32_t k, uint32_t depth) {
+    // One more than is needed keeps the panels off the same cache sets.
+    const size_t panel_size = size_t{(depth | 1) + 1} * kColumns;
+    PackB(column, columns, k, depth, panel_size);
+    const uint32_t panels = (columns + kColumns - 1) / kColumns;
+    DepthRange b_ranges[kSlabColumns / kColumns];
+    bool b_is_banded = false;
+    for (uint32_t panel = 0; panel < panels; ++panel) {
+      b_ranges[panel] = Arithmetic::NonzeroInPanel(panels_ + panel * panel_size, depth);
+      b_is_banded |= b_ranges[panel].end - b_ranges[panel].begin < depth;
+    }
+    std::optional<bool> b_is_finite;
+    const bool transposed = product_.a.layout.depth.step != 1;
+    const bool continues = product_.accumulate || k > 0;
+    const size_t strip_bytes = size_t{product_.strip_rows} * kRowBytes;
+
+    for (uint32_t row = 0; row < product_.m; row += kTileRows) {
+      const uint32_t rows = std::min(kTileRows, product_.m - row);
+      if (!transposed) PackA(row, rows, k, depth);
+      if (transposed && row % kTransposedRows == 0) {
+        PackTransposedA(row, std::min(kTransposedRows, product_.m - row), k, depth);
+      }
+      Wide* a = rows_ + size_t{transposed ? row % kTransposedRows : 0} * kDepth;
+      for (size_t i = rows; i < kTileRows; ++i) std::fill_n(a + i * kDepth, depth, 0);
+
+      // Resize weights are banded: most of their products are zero.
+      DepthRange a_range = Arithmetic::NonzeroInRows(a, depth);
+      if (a_range.end - a_range.begin < depth) {
+        if (!b_is_finite) {
+          b_is_finite = true;
+          for (uint32_t panel = 0; panel < panels && *b_is_finite; ++panel) {
+            b_is_finite = Arithmetic::AllFinite(panels_ + panel * panel_size, size_t{depth} * kColumns);
+          }
+        }
+        if (!*b_is_finite) a_range = {0, depth};
+      }
+      bool use_b_ranges = b_is_banded;
+      for (size_t i = 0; i < rows && use_b_ranges; ++i) use_b_ranges = Arithmetic::AllFinite(a + i * kDepth, depth);
+
+      for (uint32_t panel = 0; panel < panels; ++panel) {
+        const uint32_t j = column + panel * kColumns;
+        uint8_t* c = product_.c + j / kStripColumns * strip_bytes + row * kRowBytes + size_t{j % kStripColumns} * 4;
+        const bool last_strip = j / kStripColumns == (product_.n - 1) / kStripColumns;
+        const Tile<Wide> tile = {a,
+                                 panels_ + panel * panel_size,
+                                 continues ? c : first_row_ + size_t{panel} * kColumns * 4,
+                                 continues ? kRowBytes : 0,
+                                 c,
+                                 last_strip ? 0 : strip_bytes,
+                                 rows};
+        DepthRange range = a_range;
+        if (use_b_ranges) {
+          range.begin = std::max(range.begin, b_ranges[panel].begin);
+          range.end = std::max(range.begin, std::min(range.end, b_ranges[panel].end));
+        }
+        while (!arithmetic_.Multiply(tile, range, range.end - range.begin < depth)) range = {0, depth};
+      }
+    }
+  }
+
+  static Wide* ThreadsPanels() {
+    static thread_local const auto panels = hwy::AllocateAligned<Wide>(size_t{kSlabColumns} * (kDepth + 2));
+    return panels.get();
+  }
+
+  static constexpr uint32_t kTransposedRows = 4 * kTileRows;
+
+  const MatrixProduct& product_;
+  const Arithmetic arithmetic_;
+  Wide* const panels_ = ThreadsPanels();
+  HWY_ALIGN Wide rows_[kTransposedRows * kDepth];
+  uint8_t first_row_[kSlabColumns * 4];
+};
+
+void MultiplyOnTarget(const MatrixProduct& product, const Rules& rules) {
+  if (IsFloat(product.type)) return SlabProduct<FloatArithmetic>(product, rules).Run();
+  SlabProduct<IntegerArithmetic>(product, rules).Run();
+}
+
+}  // namespace
+}  // namespace ascsim::num::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim::num {
+namespace {
+
+// The shortest slab of any target.
+constexpr uint32_t kLongestBlock = 128;
+
+bool IsPlainAccumulation(const MatrixProduct& product, const NumericModel& model) {
+  const Accumulation& how = AccumulationOf(product.type, product.hf32, model);
+  return std::has_single_bit(how.block) && how.block <= kLongestBlock && how.sum_bits == 0 &&
+         how.rounding == Rounding::kNearestEven && !how.accumulator_joins_last && !model.flush_float_subnormals &&
+         !model.flush_half_subnormals;
+}
+
+bool CannotClamp(const MatrixProduct& product) {
+  const int64_t headroom = INT32_MAX - (int64_t{product.k} << 14);
+  const auto fits = [&](const void* values, size_t count) {
+    int64_t largest = 0;
+    for (size_t i = 0; i < count; ++i) {
+      largest = std::max(largest, std::abs(int64_t{static_cast<int32_t>(LoadElement(DType::kInt32, values, i))}));
+    }
+    return largest <= headroom;
+  };
+  if (!product.accumulate) return fits(product.bias, product.bias != nullptr ? product.n : 0);
+  const size_t strips = (product.n + kStripColumns - 1) / kStripColumns;
+  for (size_t strip = 0; strip < strips; ++strip) {
+    const size_t columns = std::min<size_t>(kStripColumns, product.n - strip * kStripColumns);
+    for (size_t row = 0; row < product.m; ++row) {
+      if (!fits(product.c + (strip * product.strip_rows + row) * kStripColumns * 4, columns)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+HWY_EXPORT(MultiplyOnTarget);
+
+bool MultiplyMatrices(const MatrixProduct& product, const Rules& rules) {
+  if (!SimdEnabled()) return false;
+  if (!(IsFloat(product.type) ? IsPlainAccumulation(product, *rules.model) : CannotClamp(product))) return false;
+  HWY_DYNAMIC_DISPATCH(MultiplyOnTarget)(product, rules);
+  return true;
+}
+
+}  // namespace ascsim::num
+#endif
