@@ -2,4 +2,5 @@
 #pragma once
 
 #include "register/tilingdata_base.h"
+#include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -1,0 +1,231 @@
+// Tiling for a Matmul object, on the host. Every tiling is legal on the device, but the vendor's library may choose
+// another. No bit of a product depends on the choice, unless k is split between cores.
+#pragma once
+
+#include "kernel_tiling/cube_tiling.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace optiling {
+
+BEGIN_TILING_DATA_DEF(TCubeTiling)
+#define ASCSIM_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
+ASCSIM_CUBE_TILING_FIELDS(ASCSIM_FIELD)
+#undef ASCSIM_FIELD
+END_TILING_DATA_DEF
+
+}  // namespace optiling
+
+namespace matmul_tiling {
+
+// Tiling code casts ge::DataType to this, so the values agree.
+// clang-format off
+enum class DataType : int32_t {
+  DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6, DT_UINT16 = 7, DT_UINT32 = 8,
+  DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12, DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29,
+  DT_BFLOAT16 = 33, DT_HIFLOAT8 = 34, DT_FLOAT8_E4M3FN = 35, DT_FLOAT8_E5M2 = 36, DT_FLOAT4_E2M1 = 37,
+  DT_FLOAT8_E8M0 = 38, DT_FLOAT4_E1M2 = 39, DT_MAX = 40,
+};
+enum class TPosition : int32_t {
+  GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX,
+};
+// clang-format on
+enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, COLUMN_MAJOR, ROW_MAJOR = ND };
+enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
+enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
+enum class DequantType : int32_t { SCALAR, TENSOR };
+enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
+
+struct SysTilingTempBufSize {
+  int32_t ubSize = 0;
+  int32_t l1Size = 0;
+  int32_t l0cSize = 0;
+};
+
+struct PlatformInfo {
+  platform_ascendc::SocVersion socVersion;
+  uint64_t l1Size = 0;
+  uint64_t l0CSize = 0;
+  uint64_t ubSize = 0;
+  uint64_t l0ASize = 0;
+  uint64_t l0BSize = 0;
+};
+
+struct MatmulConfigParams {
+  MatmulConfigParams(int32_t kind = 1, bool cache_in_l1 = false, ScheduleType schedule = ScheduleType::INNER_PRODUCT,
+                     MatrixTraverse order = MatrixTraverse::NOSET, bool vector_nd_to_nz = false)
+      : mmConfigType(kind),
+        enableL1CacheUB(cache_in_l1),
+        scheduleType(schedule),
+        traverse(order),
+        enVecND2NZ(vector_nd_to_nz) {}
+
+  int32_t mmConfigType;
+  bool enableL1CacheUB;
+  ScheduleType scheduleType;
+  MatrixTraverse traverse;
+  bool enVecND2NZ;
+};
+
+}  // namespace matmul_tiling
+
+namespace ascsim::op {
+
+// What the setters ask for. A size of -1 is left to the search.
+struct MatmulRequest {
+  struct Matrix {
+    matmul_tiling::TPosition position = matmul_tiling::TPosition::GM;
+    matmul_tiling::CubeFormat format = matmul_tiling::CubeFormat::ND;
+    matmul_tiling::DataType type = matmul_tiling::DataType::DT_FLOAT;
+    bool transposed = false;
+  };
+  struct Sizes {
+    int32_t m = -1;
+    int32_t n = -1;
+    int32_t k = -1;
+  };
+
+  Matrix a;
+  Matrix b;
+  Matrix c;
+  AscendC::tiling::TCubeTiling given;  // The original shape, the bias and the batch layouts.
+  Sizes shape;
+  Sizes single;
+  Sizes most_single;
+  Sizes least_single;
+  Sizes single_unit;
+  Sizes base;
+  int32_t cores = 1;
+  bool split_k = false;
+  matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
+  matmul_tiling::PlatformInfo chip;
+  matmul_tiling::PlatformInfo room;  // What the product may use of it.
+  uint64_t bias_table_bytes = 1024;
+};
+
+}  // namespace ascsim::op
+
+namespace matmul_tiling {
+
+// Calls that return a number give 0 for success and -1 for failure.
+class MatmulApiTilingBase {
+ public:
+  MatmulApiTilingBase();
+  explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform);
+  explicit MatmulApiTilingBase(const PlatformInfo& platform) { request_.chip = request_.room = platform; }
+
+  int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool transposed = false) {
+    return Set(request_.a, {position, format, type, transposed});
+  }
+  int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool transposed = false) {
+    return Set(request_.b, {position, format, type, transposed});
+  }
+  int32_t SetCType(TPosition position, CubeFormat format, DataType type) {
+    return Set(request_.c, {position, format, type});
+  }
+  int32_t EnableBias(bool enable = false) { return Set(request_.given.isBias, enable ? 1 : 0); }
+  int32_t SetBias(bool enable = false) { return EnableBias(enable); }
+
+  int32_t SetShape(int32_t m, int32_t n, int32_t k) { return Set(request_.shape, {m, n, k}); }
+  int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
+  int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb);
+  int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1);
+  int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t ub = -1, int32_t bias_table = -1);
+  int32_t SetTraverse(MatrixTraverse traverse) { return Set(request_.traverse, traverse); }
+
+  int32_t SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
+  int32_t SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
+  int32_t SetCLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
+  int32_t SetBatchInfoForNormal(int32_t batch_a, int32_t batch_b, int32_t m, int32_t n, int32_t k);
+  int32_t SetBatchNum(int32_t batches) { return Set(request_.given.BatchNum, batches); }
+
+  void SetMatmulConfigParams(const MatmulConfigParams& params) {
+    if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);
+  }
+  void SetMatmulConfigParams(int32_t kind = 1, bool cache_in_l1 = false,
+                             ScheduleType schedule = ScheduleType::INNER_PRODUCT,
+                             MatrixTraverse traverse = MatrixTraverse::NOSET, bool vector_nd_to_nz = false) {
+    SetMatmulConfigParams(MatmulConfigParams(kind, cache_in_l1, schedule, traverse, vector_nd_to_nz));
+  }
+
+  // The tilings leave room for any of these choices.
+  int32_t SetBiasType(TPosition, CubeFormat, DataType) { return 0; }
+  int32_t SetDequantType(DequantType) { return 0; }
+  int32_t SetSparse(bool = false) { return 0; }
+  int32_t SetMadType(MatrixMadType type) { return type == MatrixMadType::MXMODE ? -1 : 0; }
+  // The vendor documents these as having no effect.
+  int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
+    return 0;
+  }
+  int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
+  bool EnableL1BankConflictOptimise() { return false; }
+
+  int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling);
+  int64_t GetTiling(optiling::TCubeTiling& tiling);
+
+  int32_t GetBaseM() const { return result_.baseM; }
+  int32_t GetBaseN() const { return result_.baseN; }
+  int32_t GetBaseK() const { return result_.baseK; }
+
+ protected:
+  template <typename T>
+  static int32_t Set(T& field, const T& value) {
+    field = value;
+    return 0;
+  }
+
+  ascsim::op::MatmulRequest request_;
+  AscendC::tiling::TCubeTiling result_;
+};
+
+// For one core.
+class MatmulApiTiling : public MatmulApiTilingBase {
+ public:
+  using MatmulApiTilingBase::MatmulApiTilingBase;
+};
+
+class MultiCoreMatmulTiling : public MatmulApiTilingBase {
+ public:
+  using MatmulApiTilingBase::MatmulApiTilingBase;
+
+  int32_t SetDim(int32_t cores) { return cores > 0 ? Set(request_.cores, cores) : -1; }
+  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return Set(request_.single, {m, n, k}); }
+  int32_t SetSingleRange(int32_t most_m = -1, int32_t most_n = -1, int32_t most_k = -1, int32_t least_m = -1,
+                         int32_t least_n = -1, int32_t least_k = -1) {
+    request_.most_single = {most_m, most_n, most_k};
+    return Set(request_.least_single, {least_m, least_n, least_k});
+  }
+  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return Set(request_.single_unit, {m, n, k}); }
+  void EnableMultiCoreSplitK(bool enable) { request_.split_k = enable; }
+  void SetSplitK(bool enable) { EnableMultiCoreSplitK(enable); }
+
+  int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k);
+  int32_t GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n);
+};
+
+class BatchMatmulTiling : public MatmulApiTilingBase {
+ public:
+  using MatmulApiTilingBase::MatmulApiTilingBase;
+
+  // It tiles the batches of one core.
+  int32_t GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n, int32_t& batch_m, int32_t& batch_n) {
+    cores = along_m = along_n = batch_m = batch_n = 1;
+    return result_.usedCoreNum > 0 ? 0 : -1;
+  }
+};
+
+}  // namespace matmul_tiling
+
+#define ASCSIM_MATMUL_BUFFER_SIZES(Name)                                                                      \
+  inline int32_t Name(optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) {            \
+    sizes = {tiling.get_shareUbSize(), tiling.get_shareL1Size(), tiling.get_shareL0CSize()};                  \
+    return 0;                                                                                                 \
+  }                                                                                                           \
+  inline int32_t Name##V2(AscendC::tiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) { \
+    sizes = {tiling.shareUbSize, tiling.shareL1Size, tiling.shareL0CSize};                                    \
+    return 0;                                                                                                 \
+  }
+ASCSIM_MATMUL_BUFFER_SIZES(MatmulGetTmpBufSize)
+ASCSIM_MATMUL_BUFFER_SIZES(MultiCoreMatmulGetTmpBufSize)
+ASCSIM_MATMUL_BUFFER_SIZES(BatchMatmulGetTmpBufSize)
+#undef ASCSIM_MATMUL_BUFFER_SIZES
