@@ -7,6 +7,7 @@
 #include "basic/core.h"
 #include "basic/pipe.h"
 #include "basic/registers.h"
+#include "basic/software_sync.h"
 #include "basic/sync.h"
 #include "basic/tensor.h"
 
@@ -18,6 +19,10 @@
 #include "basic/compare.h"
 #include "basic/elementwise.h"
 #include "basic/reduce.h"
+
+// The Cube
+#include "basic/cube.h"
+#include "kernel_tiling/kernel_tiling.h"
 
 // The scalar unit
 #include "basic/debug.h"

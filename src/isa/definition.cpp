@@ -18,6 +18,11 @@ constexpr std::array kFamilies = {
     // Data movement
     DataCopyFamily,
     RegisterMoveFamily,
+    // The Cube
+    CubeLoadFamily,
+    WindowLoadFamily,
+    ProductFamily,
+    FixpipeFamily,
     // The scalar unit
     ScalarFamily,
     ControlFamily,

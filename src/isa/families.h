@@ -14,6 +14,11 @@ std::span<const Definition> ClobberFamily();
 std::span<const Definition> DataCopyFamily();
 std::span<const Definition> RegisterMoveFamily();
 
+std::span<const Definition> CubeLoadFamily();
+std::span<const Definition> WindowLoadFamily();
+std::span<const Definition> ProductFamily();
+std::span<const Definition> FixpipeFamily();
+
 std::span<const Definition> ScalarFamily();
 std::span<const Definition> ControlFamily();
 

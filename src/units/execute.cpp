@@ -14,6 +14,8 @@ constexpr std::array kFastPathTables = {
     ElementwiseFastPaths,
     CompareFastPaths,
     ReduceFastPaths,
+    // The Cube
+    CubeFastPaths,
 };
 
 const auto kFastPathByOpcode = [] {

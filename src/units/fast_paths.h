@@ -11,4 +11,6 @@ std::span<const FastPath> ElementwiseFastPaths();
 std::span<const FastPath> CompareFastPaths();
 std::span<const FastPath> ReduceFastPaths();
 
+std::span<const FastPath> CubeFastPaths();
+
 }  // namespace ascsim::units

@@ -62,7 +62,20 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 
 namespace ascsim::facade {
 
+// The bias table and the Fixpipe buffer count in larger units than blocks. This is 0 for other memories.
+constexpr uint32_t TableUnit(Space space) {
+  return space == Space::kBiasTable ? 64 : space == Space::kFixBuffer ? 128 : 0;
+}
+void CopyToTable(const Operand& dst, const Operand& src, const AscendC::DataCopyParams& params, Site site);
+
+inline void CopyRun(const Operand& dst, const Operand& src, uint64_t bytes, Site site) {
+  const uint32_t unit = TableUnit(dst.space);
+  if (unit != 0) return CopyToTable(dst, src, {1, static_cast<uint16_t>(bytes / unit), 0, 0}, site);
+  Issue(CopyInstruction{{Opcode::kDataCopy, site}, dst, src, 1, bytes});
+}
+
 inline void CopyBlocks(const Operand& dst, const Operand& src, const AscendC::DataCopyParams& params, Site site) {
+  if (TableUnit(dst.space) != 0) return CopyToTable(dst, src, params, site);
   const auto gap = [](const Operand& side, int64_t blocks) {
     return side.space == Space::kGm ? blocks * kBlockBytes : blocks;
   };
@@ -96,18 +109,14 @@ void CopyBytes(const Operand& dst, const Operand& src, const Params& params, Sit
 
 namespace AscendC {
 
-#define ASCSIM_DATA_COPY(Dst, Src)                                                                 \
-  template <typename T>                                                                            \
-  void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params, ASCSIM_SITE) { \
-    ascsim::facade::CopyBlocks(dst.operand(), src.operand(), params, site);                        \
-  }                                                                                                \
-  template <typename T>                                                                            \
-  void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count, ASCSIM_SITE) {               \
-    ascsim::Issue(ascsim::CopyInstruction{{ascsim::Opcode::kDataCopy, site},                       \
-                                          dst.operand(),                                           \
-                                          src.operand(),                                           \
-                                          1,                                                       \
-                                          ascsim::facade::BytesOf<PrimT<T>>(count)});              \
+#define ASCSIM_DATA_COPY(Dst, Src)                                                                         \
+  template <typename T>                                                                                    \
+  void DataCopy(const Dst<T>& dst, const Src<T>& src, const DataCopyParams& params, ASCSIM_SITE) {         \
+    ascsim::facade::CopyBlocks(dst.operand(), src.operand(), params, site);                                \
+  }                                                                                                        \
+  template <typename T>                                                                                    \
+  void DataCopy(const Dst<T>& dst, const Src<T>& src, uint32_t count, ASCSIM_SITE) {                       \
+    ascsim::facade::CopyRun(dst.operand(), src.operand(), ascsim::facade::BytesOf<PrimT<T>>(count), site); \
   }
 ASCSIM_DATA_COPY(LocalTensor, GlobalTensor)
 ASCSIM_DATA_COPY(GlobalTensor, LocalTensor)

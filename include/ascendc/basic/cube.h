@@ -1,0 +1,208 @@
+// The Cube: loads into L1 and L0, Mmad, and Fixpipe.
+#pragma once
+
+#include "basic/cube_params.h"
+#include "basic/data_copy.h"
+#include "basic/pipe.h"
+#include "basic/registers.h"
+
+namespace ascsim::facade {
+
+// What the Cube's setters hold for later calls.
+struct CubeRegisters {
+  struct FeatureMap {
+    uint16_t height = 0;
+    uint16_t width = 0;
+    uint8_t pads[4] = {};
+  };
+
+  FeatureMap maps[2];
+  uint64_t pad_value = 0;
+  uint32_t boundary = 0;
+  AscendC::LoadDataRepeatParam repeat;
+  uint16_t matrices = 0;
+  uint16_t src_matrix_stride = 0;
+  uint16_t dst_matrix_stride = 0;
+  uint64_t word = 0;
+  Operand words;
+};
+CubeRegisters& ThisCubesRegisters();
+
+void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, Site site);
+void LoadFractals(const Operand& dst, const Operand& src, const AscendC::LoadData2DParams& params, Site site);
+void LoadSquares(const Operand& dst, const Operand& src, const AscendC::LoadData2dTransposeParams& params, Site site);
+void LoadSparse(const Operand& dst, const Operand& src, const Operand& indices, const AscendC::LoadData2DParams& params,
+                Site site);
+// These two take the map's size and its padding from the registers.
+void LoadWindows(const Operand& dst, const Operand& src, const WindowParams& params, Site site);
+void LoadWindows(const Operand& dst, const Operand& src, const AscendC::LoadData3DParamsV2Pro& params, Site site);
+void FillFractals(const Operand& dst, uint32_t repeats, uint32_t blocks, uint32_t gap, uint64_t value, Site site);
+
+// `bias` and `words` may be null.
+void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
+                      const AscendC::MmadParams& params, bool sparse, Site site);
+void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words,
+                      const AscendC::FixpipeParamsV220& params, AscendC::CO2Layout layout, Site site);
+void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::DataCopyCO12DstParams& params, Site site);
+void ClearUnitFlags();
+
+}  // namespace ascsim::facade
+
+namespace AscendC {
+
+constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t CUBE_MAX_SIZE = 256;
+
+// A queue in L1, for a Matmul object's operands.
+template <TPosition pos, int32_t depth = 1, auto config = 0>
+using TSCM = TQueBind<pos, TPosition::TSCM, depth, config>;
+
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params, ASCSIM_SITE) {
+  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params, ASCSIM_SITE) {
+  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
+}
+
+// A half bias on its way to the bias table.
+template <typename T, typename U, std::enable_if_t<!std::is_same_v<T, U>, int> = 0>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params, ASCSIM_SITE) {
+  ascsim::facade::CopyToTable(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T>
+void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParams& params, ASCSIM_SITE) {
+  ascsim::facade::LoadFractals(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T>
+void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParams& params, ASCSIM_SITE) {
+  ascsim::facade::LoadFractals(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T>
+void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                           const LoadData2dTransposeParams& params, ASCSIM_SITE) {
+  ascsim::facade::LoadSquares(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T = int8_t, typename U = uint8_t>
+void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& indices,
+                        const LoadData2DParams& params, ASCSIM_SITE) {
+  ascsim::facade::LoadSparse(dst.operand(), src.operand(), indices.operand(), params, site);
+}
+
+inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t pads[4], FmatrixMode mode) {
+  ascsim::facade::ThisCubesRegisters().maps[mode == FmatrixMode::FMATRIX_RIGHT ? 1 : 0] = {
+      height, width, {pads[0], pads[1], pads[2], pads[3]}};
+}
+
+template <typename T>
+void SetLoadDataPaddingValue(T value) {
+  ascsim::facade::ThisCubesRegisters().pad_value = ascsim::BitsOf(value);
+}
+
+inline void SetLoadDataBoundary(uint32_t bytes) { ascsim::facade::ThisCubesRegisters().boundary = bytes; }
+inline void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
+  ascsim::facade::ThisCubesRegisters().repeat = params;
+}
+
+template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>
+void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params, ASCSIM_SITE) {
+  if (config.isSetFMatrix) SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode::FMATRIX_LEFT);
+  if (config.isSetPadding) SetLoadDataPaddingValue(params.padValue);
+  ascsim::facade::LoadWindows(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T>
+void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& params, ASCSIM_SITE) {
+  ascsim::facade::LoadWindows(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T, typename U = PrimT<T>>
+void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<U>& params, ASCSIM_SITE) {
+  ascsim::facade::FillFractals(dst.operand(), params.repeatTimes, params.blockNum, params.dstGap,
+                               ascsim::BitsOf(static_cast<PrimT<T>>(params.initValue)), site);
+}
+
+template <typename T, typename U = PrimT<T>>
+void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params, ASCSIM_SITE) {
+  InitConstValue(dst, params, site);
+}
+
+template <typename T, typename U, typename S>
+void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<S>& b, const MmadParams& params,
+          ASCSIM_SITE) {
+  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), nullptr, params, false, site);
+}
+
+template <typename T, typename U, typename S, typename V>
+void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<S>& b, const LocalTensor<V>& bias,
+          const MmadParams& params, ASCSIM_SITE) {
+  const ascsim::Operand initial = bias.operand();
+  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), &initial, params, false, site);
+}
+
+template <typename T = int32_t, typename U = int8_t>
+void MmadWithSparse(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<U>& b, const MmadParams& params,
+                    ASCSIM_SITE) {
+  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), nullptr, params, true, site);
+}
+
+inline void SetHF32Mode(bool enable, ASCSIM_SITE) { SetCtrlSpr<46, 46>(enable ? 1 : 0, site); }
+inline void SetHF32Mode(HF32Mode mode, ASCSIM_SITE) { SetHF32Mode(mode == HF32Mode::ENABLE, site); }
+inline void SetHF32TransMode(bool other_mode, ASCSIM_SITE) { SetCtrlSpr<47, 47>(other_mode ? 1 : 0, site); }
+inline void SetHF32TransMode(HF32TransMode mode, ASCSIM_SITE) {
+  SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO, site);
+}
+
+// The order in which Mmad produces its fractals changes only timing.
+inline void SetMMLayoutTransform(bool row_major, ASCSIM_SITE) { SetCtrlSpr<51, 51>(row_major ? 1 : 0, site); }
+inline void SetMMRowMajor(ASCSIM_SITE) { SetMMLayoutTransform(true, site); }
+inline void SetMMColumnMajor(ASCSIM_SITE) { SetMMLayoutTransform(false, site); }
+
+#define ASCSIM_FIXPIPE(Dst)                                                                                       \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR>                                  \
+  void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params, ASCSIM_SITE) {      \
+    ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), nullptr, params, config.format, site);         \
+  }                                                                                                               \
+  template <typename T, typename U, const FixpipeConfig& config = CFG_ROW_MAJOR, typename S = uint64_t>           \
+  void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& words,                         \
+               const FixpipeParamsV220& params, ASCSIM_SITE) {                                                    \
+    const ascsim::Operand in_l1 = words.operand();                                                                \
+    ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), &in_l1, params, config.format, site);          \
+  }                                                                                                               \
+  template <typename T, typename U>                                                                               \
+  void DataCopy(const Dst<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params, ASCSIM_SITE) { \
+    ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), params, site);                                 \
+  }
+ASCSIM_FIXPIPE(GlobalTensor)
+ASCSIM_FIXPIPE(LocalTensor)
+#undef ASCSIM_FIXPIPE
+
+inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t src_stride, uint16_t dst_stride) {
+  ascsim::facade::CubeRegisters& registers = ascsim::facade::ThisCubesRegisters();
+  registers.matrices = matrices;
+  registers.src_matrix_stride = src_stride;
+  registers.dst_matrix_stride = dst_stride;
+}
+
+inline void SetFixpipePreQuantFlag(uint64_t word) { ascsim::facade::ThisCubesRegisters().word = word; }
+
+template <typename T, bool setRelu = false>
+void SetFixPipeConfig(const LocalTensor<T>& words, bool clear_unit_flags = false, ASCSIM_SITE) {
+  if (setRelu) ascsim::FailUnsupported("a ReLU slope for each column", site);
+  ascsim::facade::ThisCubesRegisters().words = words.operand();
+  if (clear_unit_flags) ascsim::facade::ClearUnitFlags();
+}
+
+// A2 reserves the first argument.
+template <typename T>
+void SetFixPipeConfig(const LocalTensor<T>&, const LocalTensor<T>& words, bool clear_unit_flags = false, ASCSIM_SITE) {
+  SetFixPipeConfig(words, clear_unit_flags, site);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,277 @@
+// The parameters of the Cube's calls.
+#pragma once
+
+#include <cstdint>
+
+// A mode whose name starts with V takes one quantisation word for each column.
+enum QuantMode_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+
+namespace AscendC {
+
+using ::QuantMode_t;
+
+struct Nd2NzParams {
+  Nd2NzParams() = default;
+  Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t src_matrix_stride, uint16_t src_row_stride,
+              uint16_t dst_strip_stride, uint16_t dst_row_stride, uint16_t dst_matrix_stride)
+      : ndNum(matrices),
+        nValue(rows),
+        dValue(columns),
+        srcNdMatrixStride(src_matrix_stride),
+        srcDValue(src_row_stride),
+        dstNzC0Stride(dst_strip_stride),
+        dstNzNStride(dst_row_stride),
+        dstNzMatrixStride(dst_matrix_stride) {}
+
+  uint16_t ndNum = 0;
+  uint16_t nValue = 0;
+  uint16_t dValue = 0;
+  uint16_t srcNdMatrixStride = 0;
+  uint16_t srcDValue = 0;
+  uint16_t dstNzC0Stride = 0;
+  uint16_t dstNzNStride = 0;
+  uint16_t dstNzMatrixStride = 0;
+};
+
+struct LoadData2DParams {
+  LoadData2DParams() = default;
+  LoadData2DParams(uint16_t start, uint8_t repeats, uint16_t src_stride, uint8_t unused, uint16_t dst_gap,
+                   bool transpose, uint8_t backwards)
+      : startIndex(start),
+        repeatTimes(repeats),
+        srcStride(src_stride),
+        sid(unused),
+        dstGap(dst_gap),
+        ifTranspose(transpose),
+        addrMode(backwards) {}
+
+  uint16_t startIndex = 0;
+  uint8_t repeatTimes = 0;
+  uint16_t srcStride = 0;
+  uint8_t sid = 0;
+  uint16_t dstGap = 0;
+  bool ifTranspose = false;
+  uint8_t addrMode = 0;
+};
+using LoadData2dParams = LoadData2DParams;
+
+struct LoadData2dTransposeParams {
+  LoadData2dTransposeParams() = default;
+  LoadData2dTransposeParams(uint16_t start, uint8_t repeats, uint16_t src_stride, uint16_t dst_gap,
+                            uint16_t dst_fractal_gap, uint8_t backwards = 0)
+      : startIndex(start),
+        repeatTimes(repeats),
+        srcStride(src_stride),
+        dstGap(dst_gap),
+        dstFracGap(dst_fractal_gap),
+        addrMode(backwards) {}
+
+  uint16_t startIndex = 0;
+  uint8_t repeatTimes = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstGap = 0;
+  uint16_t dstFracGap = 0;
+  uint8_t addrMode = 0;
+};
+
+}  // namespace AscendC
+
+namespace ascsim::facade {
+
+// LoadData3DParamsV2 without its typed padding value.
+struct WindowParams {
+  uint8_t padList[4] = {};  // Left, right, top, bottom.
+  uint16_t l1H = 0;
+  uint16_t l1W = 0;
+  uint16_t channelSize = 0;
+  uint16_t kExtension = 0;
+  uint16_t mExtension = 0;
+  uint16_t kStartPt = 0;
+  uint16_t mStartPt = 0;
+  uint8_t strideW = 1;
+  uint8_t strideH = 1;
+  uint8_t filterW = 1;
+  uint8_t filterH = 1;
+  uint8_t dilationFilterW = 1;
+  uint8_t dilationFilterH = 1;
+  bool enTranspose = false;
+  bool enSmallK = false;
+  bool filterSizeW = false;
+  bool filterSizeH = false;
+  bool fMatrixCtrl = false;
+};
+
+}  // namespace ascsim::facade
+
+namespace AscendC {
+
+template <typename T>
+struct LoadData3DParamsV2 : ascsim::facade::WindowParams {
+  LoadData3DParamsV2() = default;
+  LoadData3DParamsV2(const uint8_t pads[4], uint16_t height, uint16_t width, uint16_t channels, uint16_t columns,
+                     uint16_t rows, uint16_t first_column, uint16_t first_row, uint8_t stride_w, uint8_t stride_h,
+                     uint8_t filter_w, uint8_t filter_h, uint8_t dilation_w, uint8_t dilation_h, bool transpose,
+                     bool small_k, T pad_value, bool wider = false, bool taller = false, bool right_map = false)
+      // clang-format off
+      : WindowParams{{pads[0], pads[1], pads[2], pads[3]}, height, width, channels, columns, rows, first_column,
+                     first_row, stride_w, stride_h, filter_w, filter_h, dilation_w, dilation_h, transpose, small_k,
+                     wider, taller, right_map},
+        // clang-format on
+        padValue(pad_value) {}
+
+  T padValue = T(0);
+};
+
+struct LoadData3DParamsV2Pro {
+  LoadData3DParamsV2Pro() = default;
+  LoadData3DParamsV2Pro(uint16_t channels, bool transpose, bool small_k, bool wider, bool taller, bool right_map,
+                        uint64_t extents, uint64_t filter)
+      : channelSize(channels),
+        enTranspose(transpose),
+        enSmallK(small_k),
+        filterSizeW(wider),
+        filterSizeH(taller),
+        fMatrixCtrl(right_map),
+        extConfig(extents),
+        filterConfig(filter) {}
+
+  uint16_t channelSize = 0;
+  bool enTranspose = false;
+  bool enSmallK = false;
+  bool filterSizeW = false;
+  bool filterSizeH = false;
+  bool fMatrixCtrl = false;
+  uint64_t extConfig = 0;                  // From the low end: kExtension, mExtension, kStartPt, mStartPt.
+  uint64_t filterConfig = 0x010101010101;  // A byte each: strides, filter sizes and dilations, width first.
+};
+
+struct IsResetLoad3dConfig {
+  constexpr IsResetLoad3dConfig(bool map = true, bool padding = true) : isSetFMatrix(map), isSetPadding(padding) {}
+
+  bool isSetFMatrix;
+  bool isSetPadding;
+};
+inline constexpr IsResetLoad3dConfig IS_RESER_LOAD3D_DEFAULT_CONFIG;
+
+enum class FmatrixMode : uint8_t { FMATRIX_LEFT, FMATRIX_RIGHT };
+
+struct LoadDataRepeatParam {
+  LoadDataRepeatParam() = default;
+  LoadDataRepeatParam(uint16_t stride, uint8_t repeats, uint8_t along_k)
+      : repeatStride(stride), repeatTime(repeats), repeatMode(along_k) {}
+
+  uint16_t repeatStride = 0;
+  uint8_t repeatTime = 1;
+  uint8_t repeatMode = 0;
+  uint8_t reserved = 0;
+};
+
+template <typename T>
+struct InitConstValueParams {
+  InitConstValueParams() = default;
+  InitConstValueParams(uint16_t repeats, uint16_t blocks, uint16_t gap, T value)
+      : repeatTimes(repeats), blockNum(blocks), dstGap(gap), initValue(value) {}
+  InitConstValueParams(uint16_t repeats, T value) : repeatTimes(repeats), initValue(value) {}
+
+  uint16_t repeatTimes = 0;
+  uint16_t blockNum = 0;
+  uint16_t dstGap = 0;
+  T initValue = T(0);
+};
+
+struct MmadParams {
+  MmadParams() = default;
+  MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, uint8_t unit_flag, bool from_bias, bool from_zero)
+      : m(rows), n(columns), k(depth), unitFlag(unit_flag), cmatrixSource(from_bias), cmatrixInitVal(from_zero) {}
+  MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulate, int32_t, bool, bool, bool)
+      : m(rows), n(columns), k(depth), isBias(accumulate) {}
+
+  uint16_t m = 0;
+  uint16_t n = 0;
+  uint16_t k = 0;
+  bool isBias = false;
+  uint8_t unitFlag = 0;
+  bool kDirectionAlign = false;
+  bool cmatrixSource = false;
+  bool cmatrixInitVal = true;
+  // A2 ignores these.
+  int32_t fmOffset = 0;
+  bool enSsparse = false;
+  bool enWinogradA = false;
+  bool enWinogradB = false;
+};
+
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
+
+enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
+
+struct FixpipeConfig {
+  CO2Layout format;
+  bool isToUB = false;
+};
+inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
+inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
+inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
+
+struct FixpipeParamsV220 {
+  FixpipeParamsV220() = default;
+  FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t src_stride, uint32_t dst_stride, bool relu,
+                    QuantMode_t mode = NoQuant, int64_t word = 0, uint16_t matrices = 1, uint16_t src_matrix_stride = 0,
+                    uint16_t dst_matrix_stride = 0, uint8_t unit_flag = 0, bool split = false)
+      : nSize(columns),
+        mSize(rows),
+        srcStride(src_stride),
+        dstStride(dst_stride),
+        quantPre(mode),
+        deqScalar(word),
+        ndNum(matrices),
+        srcNdStride(src_matrix_stride),
+        dstNdStride(dst_matrix_stride),
+        reluEn(relu),
+        unitFlag(unit_flag),
+        isChannelSplit(split) {}
+
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint16_t srcStride = 0;
+  uint32_t dstStride = 0;
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;
+  uint16_t dstNdStride = 0;
+  bool reluEn = false;
+  uint8_t unitFlag = 0;
+  bool isChannelSplit = false;
+};
+
+// Fixpipe as a DataCopy, which takes the rest of its parameters from registers.
+struct DataCopyCO12DstParams {
+  DataCopyCO12DstParams() = default;
+  DataCopyCO12DstParams(uint16_t columns, uint16_t rows, uint32_t dst_stride, uint16_t src_stride, QuantMode_t mode,
+                        uint8_t relu, bool split, bool row_major)
+      : nSize(columns),
+        mSize(rows),
+        dstStride(dst_stride),
+        srcStride(src_stride),
+        quantPre(mode),
+        reluPre(relu),
+        channelSplit(split),
+        nz2ndEn(row_major) {}
+
+  uint8_t sid = 0;
+  uint16_t nSize = 0;
+  uint16_t mSize = 0;
+  uint32_t dstStride = 0;
+  uint16_t srcStride = 0;
+  uint8_t unitFlag = 0;
+  uint8_t clipReluPre = 0;
+  uint8_t eltWiseOp = 0;
+  QuantMode_t quantPre = NoQuant;
+  uint8_t reluPre = 0;
+  bool channelSplit = false;
+  bool nz2ndEn = false;
+};
+
+}  // namespace AscendC

@@ -1,0 +1,29 @@
+// Fixpipe: accumulators leave L0C, with a change of type and of layout.
+#pragma once
+
+#include "isa/cube/fractal.h"
+
+namespace ascsim::isa {
+
+// The sources of a lane are the accumulator and, with `per_column`, its column's quantisation word.
+struct FixpipeInstruction : Instruction {
+  Operand dst;
+  Operand src;
+  num::MatrixLayout dst_layout;
+  uint32_t src_strip_rows = 0;
+  uint32_t m = 0;
+  uint32_t n = 0;
+  uint32_t matrices = 1;
+  int64_t dst_matrix_bytes = 0;
+  int64_t src_matrix_bytes = 0;
+  bool relu = false;
+  bool per_column = false;
+  uint64_t word = 0;
+  Operand words;
+  Pipe pipe = Pipe::kFixpipe;
+
+  num::Narrowing narrowing() const { return {src.type, dst.type, relu}; }
+  num::MatrixLayout src_layout() const { return Strips(num::kStripColumns, src_strip_rows); }
+};
+
+}  // namespace ascsim::isa

@@ -1,0 +1,152 @@
+#include "isa/cube/product.h"
+
+#include "ascsim/dtype.h"
+#include "isa/families.h"
+
+namespace ascsim::isa {
+namespace {
+
+using Start = ProductInstruction::Start;
+
+constexpr int64_t kLongestMmadSide = 4095;
+constexpr uint8_t kIndexBits = 2;
+
+void RequireProductTypes(const Plan& plan, const ProductInstruction& product) {
+  const DType factor = product.a.memory.type;
+  RequireType(plan, factor);
+  const DType accumulator = num::AccumulatorOf(factor);
+  if (product.b.memory.type != factor || product.c.type != accumulator) {
+    Refuse(Code::kBadArgument, "{} of {} and {} into {} does not exist; {} factors go together, into {}", plan.name(),
+           KernelName(factor), KernelName(product.b.memory.type), KernelName(product.c.type), KernelName(factor),
+           KernelName(accumulator));
+  }
+  if (product.sparse && factor != DType::kInt8) {
+    Refuse(Code::kBadArgument, "a sparse {} takes int8_t factors, not {}", plan.name(), KernelName(factor));
+  }
+  if (product.start != Start::kBias) return;
+  // A Matmul object widens a half bias on its way to the bias table.
+  const bool widened = product.opcode == Opcode::kMatmul && IsFloat(factor) && product.bias.type == DType::kFloat16;
+  if (product.bias.type != accumulator && !widened) {
+    Refuse(Code::kBadArgument, "{} of {} takes a bias of {}, not {}", plan.name(), KernelName(factor),
+           KernelName(accumulator), KernelName(product.bias.type));
+  }
+}
+
+void DecodeProduct(Plan& plan) {
+  const auto& product = plan.As<ProductInstruction>();
+  RequireA2Cube(plan);
+  RequireProductTypes(plan, product);
+  plan.RequireSpace(product.c, Space::kL0C);
+  plan.pipe = product.pipe;
+  const auto [m, n] = std::pair(product.m, product.n);
+  if (m == 0 || n == 0 || product.k == 0) return;
+
+  const DType factor = product.a.memory.type;
+  plan.behaviour = &num::BehaviourOfDotProduct(factor, product.hf32);
+  AddMatrix(plan, AccessKind::kRead, product.a.memory, BitWidth(factor), product.a.layout, m, product.k);
+  AddMatrix(plan, AccessKind::kRead, product.b.memory, BitWidth(factor), product.b.layout, n, product.b_depth());
+  if (product.sparse) {
+    AddMatrix(plan, AccessKind::kRead, product.indices.memory, kIndexBits, product.indices.layout, n,
+              product.b_depth());
+  }
+  if (product.start == Start::kBias) plan.Add(AccessKind::kRead, product.bias, 0, ByteSize(product.bias.type, n));
+  if (product.start == Start::kAccumulator) AddMatrix(plan, AccessKind::kRead, product.c, 32, product.c_layout(), m, n);
+  AddMatrix(plan, AccessKind::kWrite, product.c, 32, product.c_layout(), m, n);
+
+  // The device computes whole fractals, from whatever pads the factors.
+  const int64_t strip_bytes = int64_t{WholeFractalRows(m)} * kAccumulatorRowBytes;
+  const auto strips = static_cast<int64_t>(DivideUp(n, num::kStripColumns));
+  const int64_t last_bytes = n % num::kStripColumns * 4L;
+  plan.Spoil(product.c, int64_t{m} * kAccumulatorRowBytes, uint64_t{WholeFractalRows(m) - m} * kAccumulatorRowBytes,
+             {{static_cast<uint64_t>(strips), strip_bytes}});
+  if (last_bytes != 0) {
+    plan.Spoil(product.c, (strips - 1) * strip_bytes + last_bytes, kAccumulatorRowBytes - last_bytes,
+               {{m, kAccumulatorRowBytes}});
+  }
+  DemandBoundary(plan, product.c, "C", kFractalRows * kAccumulatorRowBytes);
+}
+
+void DecodeMmad(Plan& plan) {
+  const auto& product = plan.As<ProductInstruction>();
+  plan.RequireRange("m", product.m, 0, kLongestMmadSide);
+  plan.RequireRange("n", product.n, 0, kLongestMmadSide);
+  plan.RequireRange("k", product.k, 0, kLongestMmadSide);
+  plan.RequireSpace(product.a.memory, Space::kL0A);
+  plan.RequireSpace(product.b.memory, Space::kL0B);
+  DecodeProduct(plan);
+  DemandBoundary(plan, product.a.memory, "A", kFractalBytes);
+  DemandBoundary(plan, product.b.memory, "B", kFractalBytes);
+  if (product.start != Start::kBias) return;
+  plan.RequireSpace(product.bias, Space::kBiasTable);
+  DemandBoundary(plan, product.bias, "the bias", kAccumulatorRowBytes);
+}
+
+void AppendLine(std::vector<Elements>& sources, const MatrixOperand& matrix, uint8_t bits, uint32_t line,
+                uint32_t depth) {
+  const Operand& memory = matrix.memory;
+  matrix.layout.depth.ForEachRun(0, depth, [&](uint32_t index, uint32_t count) {
+    sources.push_back({memory.space, memory.type, bits, memory.address * 8 + matrix.layout.Offset(line, index) * bits,
+                       count, matrix.layout.depth.step * bits});
+  });
+}
+
+void ProductLanes(const Plan& plan, LaneVisitor& visitor) {
+  const auto& product = plan.As<ProductInstruction>();
+  if (product.k == 0) return;
+  const auto bits = static_cast<uint8_t>(BitWidth(product.a.memory.type));
+  std::vector<Elements> sources;
+  for (uint32_t row = 0; row < product.m; ++row) {
+    for (uint32_t column = 0; column < product.n; ++column) {
+      const Elements result = Elements::At(product.c, product.c_layout().Offset(row, column) * 32);
+      sources.clear();
+      if (product.start == Start::kAccumulator) sources.push_back(result);
+      if (product.start == Start::kBias) {
+        sources.push_back(Elements::At(product.bias, uint64_t{column} * BitWidth(product.bias.type)));
+      }
+      AppendLine(sources, product.a, bits, row, product.k);
+      AppendLine(sources, product.b, bits, column, product.b_depth());
+      if (product.sparse) AppendLine(sources, product.indices, kIndexBits, column, product.b_depth());
+      visitor.Visit({result, sources, row, uint64_t{row} * product.n + column});
+    }
+  }
+}
+
+uint64_t EvaluateProduct(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+  const auto& product = plan.As<ProductInstruction>();
+  uint64_t initial = 0;
+  if (product.start != Start::kZero) {
+    initial = values[0];
+    values = values.subspan(1);
+  }
+  if (product.start == Start::kBias && product.bias.type == DType::kFloat16) {
+    initial = num::Convert({DType::kFloat16, DType::kFloat32, Rounding::kNone}, initial, plan.rules());
+  }
+  std::span<const uint64_t> a = values.first(product.k);
+  const std::span<const uint64_t> b = values.subspan(product.k, product.b_depth());
+  std::vector<uint64_t> chosen;
+  if (product.sparse) {
+    // The first index of a pair chooses among the first three of four values, and the second among the last three.
+    const std::span<const uint64_t> indices = values.last(b.size());
+    for (size_t i = 0; i < b.size(); ++i) {
+      const size_t at = i / 2 * 4 + i % 2 + indices[i];
+      chosen.push_back(at < a.size() ? a[at] : 0);
+    }
+    a = chosen;
+  }
+  return num::DotProduct(product.a.memory.type, product.hf32, initial, a, b, plan.rules());
+}
+
+constexpr TypeSet kFactorTypes = {DType::kInt4, DType::kInt8, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
+
+constexpr std::array kProducts = {
+    Definition{Opcode::kMmad, "Mmad", "Multiplies the matrices in L0A and L0B into L0C", sizeof(ProductInstruction),
+               kFactorTypes, DecodeMmad, ProductLanes, EvaluateProduct},
+    Definition{Opcode::kMatmul, "Matmul", "Computes one tile of a Matmul object's product into L0C",
+               sizeof(ProductInstruction), kFactorTypes, DecodeProduct, ProductLanes, EvaluateProduct},
+};
+
+}  // namespace
+
+std::span<const Definition> ProductFamily() { return kProducts; }
+
+}  // namespace ascsim::isa

@@ -1,0 +1,35 @@
+// Matrix products into L0C: Mmad on the contents of L0A and L0B, and a Matmul object's on its own operands.
+#pragma once
+
+#include "isa/cube/fractal.h"
+
+namespace ascsim::isa {
+
+struct MatrixOperand {
+  Operand memory;
+  num::MatrixLayout layout;
+};
+
+// For kMmad and kMatmul. The sources of a lane are the initial value, unless that is zero; then `k` values of A; then
+// as many of B. A sparse product has half as many of B, and then an index for each.
+struct ProductInstruction : Instruction {
+  enum class Start : uint8_t { kZero, kBias, kAccumulator };
+
+  Operand c;
+  MatrixOperand a;
+  MatrixOperand b;
+  uint32_t m = 0;
+  uint32_t n = 0;
+  uint32_t k = 0;
+  Start start = Start::kZero;
+  Operand bias;
+  bool sparse = false;    // B holds two of every four values along k.
+  MatrixOperand indices;  // Two bits for each of those.
+  num::Hf32 hf32 = num::Hf32::kOff;
+  Pipe pipe = Pipe::kMatrix;
+
+  uint32_t b_depth() const { return sparse ? DivideUp(k, 4) * 2 : k; }
+  num::MatrixLayout c_layout() const { return Strips(num::kStripColumns, WholeFractalRows(m)); }
+};
+
+}  // namespace ascsim::isa
