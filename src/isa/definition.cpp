@@ -14,7 +14,7 @@ constexpr std::array kFamilies = {
     CastFamily,
     CompareFamily,
     ReduceFamily,
-    ClobberFamily,
+    LibraryStepFamily,
     // Data movement
     DataCopyFamily,
     RegisterMoveFamily,

@@ -9,7 +9,7 @@ std::span<const Definition> ElementwiseFamily();
 std::span<const Definition> CastFamily();
 std::span<const Definition> CompareFamily();
 std::span<const Definition> ReduceFamily();
-std::span<const Definition> ClobberFamily();
+std::span<const Definition> LibraryStepFamily();
 
 std::span<const Definition> DataCopyFamily();
 std::span<const Definition> RegisterMoveFamily();

@@ -28,7 +28,7 @@ enum class Opcode : uint16_t {
   kSort32, kMergeSort,
 
   // The high-level library
-  kClobber,
+  kClobber, kRearrange,
 
   // Copies
   kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy, kRefreshMultiCopy, kCompactCopy, kSetLoopMode,
