@@ -31,5 +31,11 @@
 // The high-level library
 #include "high_level/library.h"
 
+// The Ascend950
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#include "basic/multi_copy.h"
+#include "basic/vector_functions.h"
+#endif
+
 // What the vendor's build adds to an entry point
 #include "basic/tiling_macros.h"

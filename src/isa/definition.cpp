@@ -17,6 +17,7 @@ constexpr std::array kFamilies = {
     LibraryStepFamily,
     // Data movement
     DataCopyFamily,
+    MultiCopyFamily,
     RegisterMoveFamily,
     // The Cube
     CubeLoadFamily,

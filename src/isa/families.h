@@ -12,6 +12,7 @@ std::span<const Definition> ReduceFamily();
 std::span<const Definition> LibraryStepFamily();
 
 std::span<const Definition> DataCopyFamily();
+std::span<const Definition> MultiCopyFamily();
 std::span<const Definition> RegisterMoveFamily();
 
 std::span<const Definition> CubeLoadFamily();

@@ -1,6 +1,7 @@
 // Copies of bursts: in whole blocks, or to the byte with padding.
 #include "base/align.h"
 #include "base/names.h"
+#include "isa/copy/loop_mode.h"
 #include "isa/copy/route.h"
 #include "isa/families.h"
 
@@ -34,6 +35,7 @@ void DecodeDataCopy(Plan& plan) {
   }
   plan.Move(copy.dst, 0, copy.src, 0, bytes,
             {{copy.bursts, BurstPitch(copy.dst, bytes, copy.dst_gap), BurstPitch(copy.src, bytes, copy.src_gap)}});
+  RepeatInLoopMode(plan);
 }
 
 // Each burst lands on a block boundary, after its left padding, and the rest of its last block is overwritten too.
@@ -81,6 +83,7 @@ void DecodeDataCopyPad(Plan& plan) {
                 BurstPitch(copy.src, copy.burst_bytes, copy.src_gap)}});
     plan.DemandAlignment(copy.dst, 1);
   }
+  RepeatInLoopMode(plan);
 }
 
 constexpr std::array kDataCopies = {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "numerics/spans.h"
+#include "units/copy/transpose.h"
 #include "units/element.h"
 
 namespace ascsim::units {
@@ -91,7 +92,7 @@ void RunTransfer(const isa::Plan& plan, const isa::Transfer& transfer) {
   if (transfer.kind != isa::Transfer::Kind::kMove) return FillRuns(dst, transfer.pattern);
   if (dst.kind == isa::AccessKind::kAtomic) return MoveAtomically(plan, dst, src);
   if (plan.stray) return MoveClipped(dst, src);
-  MoveRuns(dst.region, src.region);
+  if (dst.region.rank < 2 || !MoveTransposed(dst.region, src.region)) MoveRuns(dst.region, src.region);
 }
 
 }  // namespace ascsim::units
