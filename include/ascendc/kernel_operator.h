@@ -4,7 +4,9 @@
 #include "basic/language.h"
 
 // Memory and synchronisation
+#include "basic/allocator.h"
 #include "basic/core.h"
+#include "basic/layout.h"
 #include "basic/pipe.h"
 #include "basic/registers.h"
 #include "basic/software_sync.h"
@@ -12,13 +14,19 @@
 #include "basic/tensor.h"
 
 // Data movement
+#include "basic/composed_copy.h"
 #include "basic/data_copy.h"
 
 // The vector unit
 #include "basic/cast.h"
 #include "basic/compare.h"
+#include "basic/compound.h"
 #include "basic/elementwise.h"
+#include "basic/gather.h"
+#include "basic/operators.h"
 #include "basic/reduce.h"
+#include "basic/sort.h"
+#include "basic/transpose.h"
 
 // The Cube
 #include "basic/cube.h"
@@ -27,6 +35,7 @@
 // The scalar unit
 #include "basic/debug.h"
 #include "basic/scalar.h"
+#include "basic/utility.h"
 
 // The high-level library
 #include "high_level/library.h"

@@ -15,6 +15,10 @@ constexpr std::array kFamilies = {
     CompareFamily,
     ReduceFamily,
     LibraryStepFamily,
+    CompoundFamily,
+    GatherFamily,
+    TransposeFamily,
+    SortFamily,
     // Data movement
     DataCopyFamily,
     MultiCopyFamily,

@@ -10,6 +10,10 @@ std::span<const Definition> CastFamily();
 std::span<const Definition> CompareFamily();
 std::span<const Definition> ReduceFamily();
 std::span<const Definition> LibraryStepFamily();
+std::span<const Definition> CompoundFamily();
+std::span<const Definition> GatherFamily();
+std::span<const Definition> TransposeFamily();
+std::span<const Definition> SortFamily();
 
 std::span<const Definition> DataCopyFamily();
 std::span<const Definition> MultiCopyFamily();

@@ -16,12 +16,23 @@ constexpr int32_t kPresetIds = 3;
 
 struct PipeState {
   void* pipe = nullptr;
+  uint8_t* spill_area = nullptr;
   std::array<uint64_t, kSpaceCount> reserved{};
   uint64_t static_ub_bytes = 0;  // A new pipe starts above them.
   std::map<std::tuple<const char*, uint32_t, size_t>, uintptr_t> static_ub;
 };
 
 PipeState& ThisPipe() { return Core::Current().State<PipeState>(); }
+
+uint64_t EndWithin(std::string_view name, uint64_t capacity, uint64_t offset, uint64_t bytes, Site site) {
+  const uint64_t left = capacity - std::min(offset, capacity);
+  if (bytes <= left) return offset + RoundUp(bytes, kBlockBytes);
+  Core::Current().Fault(Code::kOutOfMemory, site, [&](Diagnostic& found) {
+    found.text =
+        fmt::format("{} is full: {} bytes are asked for, and {} of its {} are left", name, bytes, left, capacity);
+    found.help = "use smaller tiles or fewer buffers";
+  });
+}
 
 }  // namespace
 
@@ -36,31 +47,42 @@ void BeginPipe(void* pipe, Site site) {
   for (int32_t i = 0; i < kPresetIds; ++i) SetEvent(kPresetEvent, ReserveEventId(kPresetEvent, site), site);
 }
 
-void EndPipe(Site site) {
+void EndPipe(Site site, bool with_barrier) {
   if (std::exchange(ThisPipe().pipe, nullptr) == nullptr) return;
-  WaitForAllFreedBuffers(site);
+  WaitForFreedBuffersIn({0, UINT64_MAX}, site);
   for (int32_t id = 0; id < kPresetIds && ThisCore().kind == CoreKind::kCube; ++id) {
     WaitEvent(kPresetEvent, id, site);
     ReleaseEventId(kPresetEvent, id, site);
   }
-  IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kAll);
+  if (with_barrier) IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kAll);
 }
 
 void* CurrentPipe() { return ThisPipe().pipe; }
 
-uintptr_t ReserveLocal(Space space, uint64_t bytes, Site site) {
+uint8_t*& SpillArea() { return ThisPipe().spill_area; }
+
+uint32_t StaticBytes(Space space) { return space == Space::kUb ? ThisPipe().static_ub_bytes : 0; }
+
+uint32_t EndOfAllocation(Space space, uint32_t offset, uint64_t bytes, Site site) {
   if (space == Space::kGm) FailBadArgument("InitBuffer: a buffer cannot be in GM", site);
-  Core& core = Core::Current();
+  return EndWithin(Name(space), Core::Current().plan().soc->Capacity(space), offset, bytes, site);
+}
+
+uintptr_t ReserveLocal(Space space, uint64_t bytes, Site site) {
   uint64_t& reserved = ThisPipe().reserved[static_cast<size_t>(space)];
-  const uint32_t capacity = core.plan().soc->Capacity(space);
-  if (bytes > capacity - reserved) {
-    core.Fault(Code::kOutOfMemory, site, [&](Diagnostic& found) {
-      found.text = fmt::format("{} is full: {} bytes are asked for, and {} of its {} are left", Name(space), bytes,
-                               capacity - reserved, capacity);
-      found.help = "use smaller tiles or fewer buffers";
-    });
-  }
-  return core.Base(space) + std::exchange(reserved, reserved + RoundUp(bytes, kBlockBytes));
+  return LocalAddress(space, std::exchange(reserved, EndOfAllocation(space, reserved, bytes, site)));
+}
+
+uintptr_t ReserveInPool(Pool& pool, Space space, uint64_t bytes, Site site) {
+  if (pool.address == 0) FailBadArgument("this TBufPool has no memory; call InitBufPool on it first", site);
+  if (space != pool.space) FailBadArgument("a TBufPool hands out only the memory that it is in", site);
+  return pool.address +
+         std::exchange(pool.reserved, EndWithin("this TBufPool", pool.bytes, pool.reserved, bytes, site));
+}
+
+void ResetPool(Pool& pool, Site site) {
+  WaitForFreedBuffersIn({pool.address, pool.address + pool.bytes}, site);
+  pool.reserved = 0;
 }
 
 LocalView SpareLocal(Space space, Site site) {

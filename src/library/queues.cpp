@@ -90,15 +90,13 @@ QueueSlot* HeldSlot(Core& core, Queue& queue, uint64_t owner, std::string_view c
   return nullptr;
 }
 
-}  // namespace
-
-QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes, int32_t depth, Event event,
-                  Site site) {
+template <typename RangeOf>
+QueueId AddQueue(Space space, uint32_t count, RangeOf&& range_of, int32_t depth, Event event, Site site) {
   if (count == 0) FailBadArgument("InitBuffer: a queue needs at least one buffer", site);
   Core& core = Core::Current();
   Queue queue = {event, depth};
-  for (uint32_t i = 0; i < count; ++i, address += bytes) {
-    const uint32_t index = core.buffers().Add(space, {address, address + bytes}, site, i + 1);
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t index = core.buffers().Add(space, range_of(i), site, i + 1);
     core.buffers()[index].state = Buffer::State::kFree;
     queue.slots.push_back({index});
   }
@@ -107,6 +105,22 @@ QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes
   if (queues.size() <= first) queues.resize(first + 1);
   queues[first] = std::move(queue);
   return static_cast<QueueId>(first + 1);
+}
+
+}  // namespace
+
+QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes, int32_t depth, Event event,
+                  Site site) {
+  const auto range_of = [&](uint64_t i) { return ByteRange{address + i * bytes, address + (i + 1) * bytes}; };
+  return AddQueue(space, count, range_of, depth, event, site);
+}
+
+QueueId MakeQueue(Space space, const uint32_t (*buffers)[2], uint32_t count, int32_t depth, Event event, Site site) {
+  const auto range_of = [&](uint32_t i) {
+    const auto [offset, bytes] = buffers[i];
+    return ByteRange{LocalAddress(space, offset), LocalAddress(space, EndOfAllocation(space, offset, bytes, site))};
+  };
+  return AddQueue(space, count, range_of, depth, event, site);
 }
 
 LocalView AllocFromQueue(QueueId id, Site site) {
@@ -180,9 +194,12 @@ void WaitForFreedBuffers(QueueId id, Site site) {
   for (QueueSlot& slot : QueueOf(Core::Current(), id, site).slots) WaitUntilFreed(slot, site);
 }
 
-void WaitForAllFreedBuffers(Site site) {
-  for (Queue& queue : Core::Current().State<QueueTable>().by_first_buffer) {
-    for (QueueSlot& slot : queue.slots) WaitUntilFreed(slot, site);
+void WaitForFreedBuffersIn(ByteRange memory, Site site) {
+  Core& core = Core::Current();
+  for (Queue& queue : core.State<QueueTable>().by_first_buffer) {
+    for (QueueSlot& slot : queue.slots) {
+      if (isa::Contains(memory, core.buffers()[slot.buffer].range)) WaitUntilFreed(slot, site);
+    }
   }
 }
 

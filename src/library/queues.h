@@ -1,10 +1,11 @@
 #pragma once
 
+#include "ascsim/global_memory.h"
 #include "ascsim/kernel/types.h"
 
 namespace ascsim {
 
 // Waits for the events that freed buffers still hold, in every queue of the core.
-void WaitForAllFreedBuffers(Site site);
+void WaitForFreedBuffersIn(ByteRange memory, Site site);
 
 }  // namespace ascsim

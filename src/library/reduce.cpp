@@ -160,7 +160,7 @@ void ReduceToExtreme(ReduceType type, Site site, int32_t count, const Operand& d
   // The scratch is sized for the whole repeats only, so the tail gets its turn after them.
   const ReduceSteps::Extreme body =
       steps.FindExtreme(src, work, Lanes::Masked(steps.width(), repeats), repeats, kBlocksPerRepeat, with_index);
-  const Operand kept = OperandOf(ResultRegister::kScratch, src.type);
+  const Operand kept = OperandOf(ResultRegister::kKept, src.type);
   steps.MoveValue(kept, body.value);
   const ReduceSteps::Extreme rest = steps.FindExtreme(src + int64_t{repeats} * kRepeatBytes, work,
                                                       Lanes::Masked(tail, 1), 1, kBlocksPerRepeat, with_index);

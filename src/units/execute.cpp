@@ -14,6 +14,8 @@ constexpr std::array kFastPathTables = {
     ElementwiseFastPaths,
     CompareFastPaths,
     ReduceFastPaths,
+    CompoundFastPaths,
+    RearrangeFastPaths,
     // The Cube
     CubeFastPaths,
 };

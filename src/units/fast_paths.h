@@ -10,6 +10,8 @@ namespace ascsim::units {
 std::span<const FastPath> ElementwiseFastPaths();
 std::span<const FastPath> CompareFastPaths();
 std::span<const FastPath> ReduceFastPaths();
+std::span<const FastPath> CompoundFastPaths();
+std::span<const FastPath> RearrangeFastPaths();
 
 std::span<const FastPath> CubeFastPaths();
 

@@ -1,6 +1,9 @@
 // TPipe, and the queues and buffers that it hands out.
 #pragma once
 
+#include "basic/data_copy.h"
+#include "basic/registers.h"
+#include "basic/std.h"
 #include "basic/sync.h"
 
 namespace AscendC {
@@ -75,6 +78,10 @@ class TQueBind {
     id_ = ascsim::MakeQueue(ascsim::facade::SpaceOf(kPosition), address, count, bytes, depth,
                             ascsim::facade::QueueEvent(src, dst), site);
   }
+  void Place(const uint32_t (*buffers)[2], uint32_t count, ascsim::Site site) {
+    id_ = ascsim::MakeQueue(ascsim::facade::SpaceOf(kPosition), buffers, count, depth,
+                            ascsim::facade::QueueEvent(src, dst), site);
+  }
 
  private:
   ascsim::QueueId id_ = ascsim::QueueId::kNone;
@@ -127,8 +134,74 @@ class TBuf {
   ascsim::LocalView view_;
 };
 
-class TPipe {
+}  // namespace AscendC
+
+namespace ascsim::facade {
+
+// The calls that TPipe and TBufPool share. `Source::Reserve` finds the memory.
+template <typename Source>
+class BufferSource {
  public:
+  template <TPosition src, TPosition dst, int32_t depth, auto config>
+  bool InitBuffer(AscendC::TQueBind<src, dst, depth, config>& queue, uint8_t count, uint32_t bytes, ASCSIM_SITE) {
+    queue.Place(Take(SpaceOf(BufferPosition(src, dst)), WholeBlocks(bytes) * count, site), count, WholeBlocks(bytes),
+                site);
+    return true;
+  }
+
+  template <TPosition pos>
+  bool InitBuffer(AscendC::TBuf<pos>& buffer, uint32_t bytes, ASCSIM_SITE) {
+    buffer.Place(Take(SpaceOf(pos), WholeBlocks(bytes), site), WholeBlocks(bytes), site);
+    return true;
+  }
+
+  template <typename BufPool>
+  bool InitBufPool(BufPool& part, uint32_t bytes, ASCSIM_SITE) {
+    part.pool() = {BufPool::kSpace, Take(BufPool::kSpace, WholeBlocks(bytes), site), WholeBlocks(bytes)};
+    return true;
+  }
+
+  // The new pool lies over `shared`.
+  template <typename BufPool, typename Shared, Space = Shared::kSpace>
+  bool InitBufPool(BufPool& part, uint32_t bytes, Shared& shared, ASCSIM_SITE) {
+    Pool whole = {Shared::kSpace, shared.pool().address, shared.pool().bytes};
+    part.pool() = {BufPool::kSpace, ReserveInPool(whole, BufPool::kSpace, bytes, site), shared.pool().bytes};
+    return true;
+  }
+
+ private:
+  static uint64_t WholeBlocks(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+  uintptr_t Take(Space space, uint64_t bytes, Site site) {
+    return static_cast<Source*>(this)->Reserve(space, bytes, site);
+  }
+};
+
+// Marks a TPipe that only serves its calls, and neither starts nor ends anything.
+struct IdlePipe {};
+
+}  // namespace ascsim::facade
+
+namespace AscendC {
+
+template <TPosition pos, uint32_t bufIDSize = 4>
+class TBufPool : public ascsim::facade::BufferSource<TBufPool<pos, bufIDSize>> {
+ public:
+  void Reset(ASCSIM_SITE) { ascsim::ResetPool(pool_, site); }
+
+  // For the facade itself.
+  static constexpr ascsim::Space kSpace = ascsim::facade::SpaceOf(pos);
+  ascsim::Pool& pool() { return pool_; }
+  uintptr_t Reserve(ascsim::Space space, uint64_t bytes, ascsim::Site site) {
+    return ascsim::ReserveInPool(pool_, space, bytes, site);
+  }
+
+ private:
+  ascsim::Pool pool_;
+};
+
+class TPipe : public ascsim::facade::BufferSource<TPipe> {
+ public:
+  constexpr explicit TPipe(ascsim::facade::IdlePipe) {}
   TPipe(ASCSIM_SITE) : site_(site) { Init(site); }
   ~TPipe() {
     if (ascsim::CurrentPipe() == this) ascsim::EndPipe(site_);
@@ -137,22 +210,48 @@ class TPipe {
   TPipe& operator=(const TPipe&) = default;
 
   void Init(ASCSIM_SITE) { ascsim::BeginPipe(this, site); }
-  void Reset(ASCSIM_SITE) { ascsim::BeginPipe(this, site); }
+  void Reset(ASCSIM_SITE) {
+    ascsim::BeginPipe(this, site);
+    InitSocState(site);
+  }
   void Destroy(ASCSIM_SITE) { ascsim::EndPipe(site); }
+  void DestroyWithoutPipeAll(ASCSIM_SITE) { ascsim::EndPipe(site, false); }
 
-  template <TPosition src, TPosition dst, int32_t depth, auto config>
-  bool InitBuffer(TQueBind<src, dst, depth, config>& queue, uint8_t count, uint32_t bytes, ASCSIM_SITE) {
-    const uint64_t each = WholeBlocks(bytes);
-    const ascsim::Space space = ascsim::facade::SpaceOf(ascsim::facade::BufferPosition(src, dst));
-    queue.Place(ascsim::ReserveLocal(space, each * count, site), count, each, site);
+  using BufferSource::InitBuffer;
+
+  // A queue with one buffer for each tuple of an offset and a length.
+  template <TPosition src, TPosition dst, int32_t depth, auto config, typename Offset, typename Length,
+            typename... More>
+  bool InitBuffer(TQueBind<src, dst, depth, config>& queue, const Std::tuple<Offset, Length>& first,
+                  const More&... more) {
+    const uint32_t buffers[][2] = {
+        {static_cast<uint32_t>(Std::get<0>(first)), static_cast<uint32_t>(Std::get<1>(first))},
+        {static_cast<uint32_t>(Std::get<0>(more)), static_cast<uint32_t>(Std::get<1>(more))}...};
+    queue.Place(buffers, 1 + sizeof...(more), site_);
     return true;
   }
 
-  template <TPosition pos>
-  bool InitBuffer(TBuf<pos>& buffer, uint32_t bytes, ASCSIM_SITE) {
-    buffer.Place(ascsim::ReserveLocal(ascsim::facade::SpaceOf(pos), WholeBlocks(bytes), site), WholeBlocks(bytes),
-                 site);
-    return true;
+  uint8_t* GetBaseAddr(int8_t position) {
+    const ascsim::Space space = ascsim::facade::SpaceOf(static_cast<TPosition>(position));
+    return space == ascsim::Space::kGm ? nullptr : reinterpret_cast<uint8_t*>(ascsim::LocalAddress(space, 0));
+  }
+
+  // Spilling a buffer to GM and back. `extent` is a count or a DataCopyParams, and `offset` counts bytes.
+  template <typename T>
+  void InitSpmBuffer(const GlobalTensor<T>& area, int32_t /*bytes*/) {
+    ascsim::SpillArea() = reinterpret_cast<uint8_t*>(area.GetPhyAddr());
+  }
+  template <typename T, typename Extent>
+  void WriteSpmBuffer(const LocalTensor<T>& tensor, const Extent& extent, int32_t offset = 0, ASCSIM_SITE) {
+    PipeBarrier<PIPE_ALL>(site);
+    DataCopy(SpilledAt<T>(offset), tensor, extent, site);
+    PipeBarrier<PIPE_ALL>(site);
+  }
+  template <typename T, typename Extent>
+  void ReadSpmBuffer(const LocalTensor<T>& tensor, const Extent& extent, int32_t offset = 0, ASCSIM_SITE) {
+    PipeBarrier<PIPE_ALL>(site);
+    DataCopy(tensor, SpilledAt<T>(offset), extent, site);
+    PipeBarrier<PIPE_ALL>(site);
   }
 
   TEventID FetchEventID(HardEvent event, ASCSIM_SITE) {
@@ -172,9 +271,20 @@ class TPipe {
   }
 
  private:
-  static uint64_t WholeBlocks(uint64_t bytes) { return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE; }
+  friend BufferSource;
 
-  ascsim::Site site_;
+  static uintptr_t Reserve(ascsim::Space space, uint64_t bytes, ascsim::Site site) {
+    return ascsim::ReserveLocal(space, bytes, site);
+  }
+
+  template <typename T>
+  static GlobalTensor<T> SpilledAt(int32_t offset) {
+    GlobalTensor<uint8_t> area;
+    area.SetGlobalBuffer(ascsim::SpillArea());
+    return area[offset].ReinterpretCast<T>();
+  }
+
+  ascsim::Site site_ = ascsim::Site();
 };
 
 // The memory that InitBuffer has not handed out.
@@ -186,7 +296,16 @@ bool PopStackBuffer(LocalTensor<T>& tensor, ASCSIM_SITE) {
 
 }  // namespace AscendC
 
-inline AscendC::TPipe* GetTPipePtr() { return static_cast<AscendC::TPipe*>(ascsim::CurrentPipe()); }
+// A kernel that lays out its own memory has no TPipe, but may still ask this one for event ids.
+inline AscendC::TPipe* GetTPipePtr() {
+  static union Undestroyed {
+    AscendC::TPipe pipe;
+    Undestroyed() : pipe(ascsim::facade::IdlePipe()) {}
+    ~Undestroyed() {}
+  } idle;
+  void* pipe = ascsim::CurrentPipe();
+  return pipe != nullptr ? static_cast<AscendC::TPipe*>(pipe) : &idle.pipe;
+}
 
 namespace AscendC {
 using ::GetTPipePtr;

@@ -17,10 +17,10 @@ struct ElementOf<T, std::void_t<typename T::LiteType>> {
   using Type = typename T::LiteType;
 };
 
-// Bytes in `count` elements. Indices of int4 tensors count half bytes.
+// Bytes in `count` elements. Indices of int4 tensors count half bytes, and a negative one steps back.
 template <typename T>
 constexpr uint64_t BytesOf(uint64_t count) {
-  return kDTypeOf<T> == DType::kInt4 ? count / 2 : count * sizeof(T);
+  return kDTypeOf<T> == DType::kInt4 ? static_cast<int64_t>(count) >> 1 : count * sizeof(T);
 }
 
 template <typename T>
@@ -85,6 +85,18 @@ class LocalTensor {
     view_ = ascsim::MakeBuffer(space, ascsim::LocalAddress(space, offset), Bytes(count), site);
   }
 
+  // For a TensorTrait with a position and a constant shape.
+  template <typename Trait = T, typename = typename Trait::LiteLayoutType>
+  LocalTensor(uint32_t offset, ASCSIM_SITE)
+      : LocalTensor(Trait::tPos, offset, typename Trait::LiteLayoutType().GetSize(), site) {}
+
+  // Computes `a + b` and the like into all of this tensor.
+  template <typename Expression, typename = decltype(&Expression::WriteTo)>
+  const LocalTensor& operator=(const Expression& expression) const {  // NOLINT(misc-unconventional-assign-operator)
+    expression.WriteTo(operand(), GetSize());
+    return *this;
+  }
+
   PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
     return ascsim::facade::LoadScalar<PrimType>(operand(), index, site);
   }
@@ -100,7 +112,7 @@ class LocalTensor {
 
   LocalTensor operator[](uint32_t offset) const {
     // The device's addresses have 32 bits, so a negative offset steps back.
-    const auto bytes = static_cast<int32_t>(Bytes(offset));
+    const auto bytes = static_cast<int32_t>(ascsim::facade::BytesOf<PrimType>(static_cast<int32_t>(offset)));
     LocalTensor rest = *this;
     rest.view_.address += bytes;
     rest.view_.bytes = static_cast<int64_t>(view_.bytes) > bytes ? view_.bytes - bytes : 0;

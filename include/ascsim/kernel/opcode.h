@@ -14,7 +14,8 @@ enum class Opcode : uint16_t {
   kDuplicate, kCast,
 
   // Compound arithmetic
-  kAddRelu, kSubRelu, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kMulCast, kAddReluCast, kSubReluCast, kCastDequant,
+  kAddRelu, kSubRelu, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kMulCast, kAddReluCast, kSubReluCast, kAddDeqRelu,
+  kCastDequant,
 
   // Compare and select
   kCompare, kCompareScalar, kCompareToRegister, kSelect, kSelectScalar, kMoveRegister,
@@ -31,7 +32,7 @@ enum class Opcode : uint16_t {
   kClobber, kRearrange,
 
   // Copies
-  kDataCopy, kDataCopyPad, kNdToNz, kNzToNd, kMultiCopy, kRefreshMultiCopy, kCompactCopy, kSetLoopMode,
+  kDataCopy, kDataCopyPad, kNdToNz, kMultiCopy, kRefreshMultiCopy, kCompactCopy, kSetLoopMode,
 
   // Cube
   kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,

@@ -22,11 +22,32 @@ enum class QueueId : uint32_t { kNone };
 
 // Starts and ends the life of a TPipe. `pipe` is what CurrentPipe returns in between.
 void BeginPipe(void* pipe, Site site);
-void EndPipe(Site site);
+void EndPipe(Site site, bool with_barrier = true);
 void* CurrentPipe();
 
 // Takes the next bytes of a local memory, rounded up to a block. A full memory is a fatal finding.
 uintptr_t ReserveLocal(Space space, uint64_t bytes, Site site);
+
+// The bytes of a local memory that static arrays take.
+uint32_t StaticBytes(Space space);
+
+// `offset + bytes`, rounded up to a block. Passing the end of the memory is a fatal finding.
+uint32_t EndOfAllocation(Space space, uint32_t offset, uint64_t bytes, Site site);
+
+// A part of a local memory that is handed out like the whole.
+struct Pool {
+  Space space = Space::kUb;
+  uintptr_t address = 0;
+  uint64_t bytes = 0;
+  uint64_t reserved = 0;
+};
+uintptr_t ReserveInPool(Pool& pool, Space space, uint64_t bytes, Site site);
+
+// Waits for the freed buffers of its queues, and hands it out from the start again.
+void ResetPool(Pool& pool, Site site);
+
+// The GM that a pipe spills buffers to.
+uint8_t*& SpillArea();
 
 // What nobody has reserved, as scratch.
 LocalView SpareLocal(Space space, Site site);
@@ -37,6 +58,9 @@ LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site);
 // A queue of `count` buffers that follow each other from `address`. Data flows along `event`.
 QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes, int32_t depth, Event event,
                   Site site);
+
+// The same with buffers anywhere, each given by its offset and its length.
+QueueId MakeQueue(Space space, const uint32_t (*buffers)[2], uint32_t count, int32_t depth, Event event, Site site);
 
 LocalView AllocFromQueue(QueueId queue, Site site);
 void FreeToQueue(QueueId queue, uint64_t owner, Site site);

@@ -43,6 +43,7 @@ void DecodeCompare(Plan& plan) {
   for (int i = 0; i < kSources; ++i) AddLanes(plan, AccessKind::kRead, SourceOf(compare, i), grid);
   plan.RequireSpace(compare.dst, Space::kUb);
   plan.Add(AccessKind::kWrite, compare.dst, 0, lanes / 8);
+  if (kSources == 1) plan.scalar = {compare.src0.type, compare.scalar};
   plan.behaviour = &kCompareBehaviour;
 }
 
@@ -108,11 +109,12 @@ void DecodeSelect(Plan& plan) {
     grid.ForEachRun(grid.MaskOf(repeat),
                     [&](uint32_t, uint32_t end) { bits = std::max(bits, SelectingBit(select, grid, repeat, end)); });
   }
-  plan.Add(AccessKind::kRead, select.src2, 0, DivideUp(bits, 8));
+  plan.ReadNow(select.src2, DivideUp(bits, 8));
   if (static_cast<SelectBits>(select.mode) == SelectBits::kSameEachRepeat) {
     plan.DemandAlignment(select.src2, kCompareMaskBytes);
   }
   if (ScalarIsInRegister(select)) plan.Add(AccessKind::kRead, select.src1, 0, ByteSize(select.dst.type, 1));
+  if (kSources == 1 && !ScalarIsInRegister(select)) plan.scalar = {select.dst.type, select.scalar};
   plan.behaviour = &kSelectBehaviour;
 }
 

@@ -1,0 +1,62 @@
+// Small helpers and constants that kernels take from the vendor's namespace. Most kernels open that namespace, so a
+// name is here only if public code uses it.
+#pragma once
+
+#include "basic/core.h"
+
+namespace AscendC {
+
+constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
+constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+
+template <typename T, typename... Types>
+constexpr bool SupportType() {
+  return (std::is_same_v<T, Types> || ...);
+}
+
+template <typename T, typename Result = uint64_t>
+Result GetScalarBitcodeValue(T value) {
+  return ascsim::FromBits<Result>(ascsim::BitsOf(value));
+}
+
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+inline void GetArchVersion(uint32_t&, ASCSIM_SITE) {
+  ascsim::FailUnsupported("GetArchVersion, whose value is not published,", site);
+}
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+// Calls the function on one kind of core only.
+template <EngineType engine, auto function, typename... Arguments>
+void Async(Arguments... arguments) {
+  if (g_coreType == static_cast<int32_t>(engine)) function(arguments...);
+}
+
+// These steer a profiler or the overlap of tasks, so they change timing only.
+inline void MetricsProfStart() {}
+inline void MetricsProfStop() {}
+inline void PrintTimeStamp(uint32_t) {}
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX, bool = false>
+void SetNextTaskStart() {}
+template <bool = false>
+void WaitPreTaskEnd() {}
+
+constexpr uint8_t B8_BYTE_SIZE = 1;
+constexpr uint8_t B16_BYTE_SIZE = 2;
+constexpr uint8_t B32_BYTE_SIZE = 4;
+constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
+constexpr uint32_t ONE_BLK_FLOAT_NUM = ONE_BLK_SIZE / sizeof(float);
+constexpr uint32_t ONE_BLK_HALF_NUM = ONE_BLK_SIZE / sizeof(half);
+constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = ONE_REPEAT_BYTE_SIZE / sizeof(float);
+constexpr uint32_t ONE_REPEAT_HALF_SIZE = ONE_REPEAT_BYTE_SIZE / sizeof(half);
+constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = DEFAULT_REPEAT_STRIDE / 2;
+constexpr uint64_t FULL_MASK = ~uint64_t{0};
+constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
+constexpr uint32_t TMP_UB_OFFSET = 184 * 1024;  // The vendor's calls may use what lies above.
+constexpr uint32_t TMP_UB_SIZE = TOTAL_UB_SIZE - TMP_UB_OFFSET;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
+
+}  // namespace AscendC

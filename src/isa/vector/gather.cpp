@@ -1,0 +1,212 @@
+#include "isa/vector/gather.h"
+
+#include <bit>
+
+#include "base/align.h"
+#include "isa/families.h"
+#include "isa/vector/lanewise.h"
+
+namespace ascsim::isa {
+namespace {
+
+constexpr TypeSet kMovableTypes = {DType::kInt16, DType::kUint16, DType::kFloat16, DType::kBfloat16,
+                                   DType::kInt32, DType::kUint32, DType::kFloat32};
+
+uint64_t EvaluateLastSource(const Plan&, const Lane&, std::span<const uint64_t> values) { return values.back(); }
+
+// Calls add(offset in the destination, offset in the source, bytes, blocks) for the pieces of one repeat's `bytes`.
+template <typename Add>
+void ForEachPieceOfRow(const VectorInstruction& vector, uint64_t bytes, Add&& add) {
+  const auto blocks = static_cast<int64_t>(bytes / kBlockBytes);
+  add(0, 0, kBlockBytes, blocks);
+  add(blocks * vector.dst.block_stride * kBlockBytes, blocks * vector.src0.block_stride * kBlockBytes,
+      bytes % kBlockBytes, 1);
+}
+
+// In counter mode, the count is that of each repeat.
+bool CopiesRows(const Plan& plan) { return plan.registers.counter_mode; }
+
+void DecodeCopy(Plan& plan) {
+  const auto& copy = plan.As<VectorInstruction>();
+  RequireType(plan, copy.dst.type);
+  DecodeLanewise<1>(plan);
+  if (!CopiesRows(plan)) return;
+  plan.accesses.clear();
+  const auto loop = [](uint64_t count, int64_t dst_blocks, int64_t src_blocks) {
+    return Loop{count, dst_blocks * kBlockBytes, src_blocks * kBlockBytes};
+  };
+  ForEachPieceOfRow(copy, ByteSize(copy.dst.type, plan.registers.mask[0]),
+                    [&](int64_t to, int64_t from, uint64_t bytes, uint64_t blocks) {
+                      plan.Move(copy.dst, to, copy.src0, from, bytes,
+                                {loop(blocks, copy.dst.block_stride, copy.src0.block_stride),
+                                 loop(copy.lanes.repeats, copy.dst.repeat_stride, copy.src0.repeat_stride)});
+                    });
+}
+
+void VisitCopy(const Plan& plan, LaneVisitor& visitor) {
+  if (!CopiesRows(plan)) VisitLanewise<1>(plan, visitor);
+}
+
+void DecodeBrcb(Plan& plan) {
+  const auto& brcb = plan.As<VectorInstruction>();
+  RequireType(plan, brcb.dst.type);
+  plan.RequireSpace(brcb.dst, Space::kUb);
+  plan.RequireSpace(brcb.src0, Space::kUb);
+  plan.pipe = Pipe::kVector;
+  plan.registers.mask = FirstLanes(128);
+  const int64_t size = BitWidth(brcb.dst.type) / 8;
+  plan.Move(brcb.dst, 0, brcb.src0, 0, size,
+            {{static_cast<uint64_t>(kBlockBytes / size), size, 0},
+             {kBlocksPerRepeat, int64_t{std::max<uint16_t>(brcb.dst.block_stride, 1)} * kBlockBytes, size},
+             {brcb.lanes.repeats, int64_t{brcb.dst.repeat_stride} * kBlockBytes, kBlocksPerRepeat * size}});
+}
+
+// The footprint of the source is the range between the lowest and the highest offset.
+void AddGathered(Plan& plan, const Grid& grid, uint32_t lanes_per_offset) {
+  const auto& gather = plan.As<VectorInstruction>();
+  plan.RequireSpace(gather.src0, Space::kUb);
+  if (plan.accesses.empty()) return;
+  int32_t lowest = INT32_MAX;
+  int32_t highest = INT32_MIN;
+  int32_t any_bits = 0;
+  const int shift = std::countr_zero(lanes_per_offset);
+  for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
+    grid.ForEachRun(grid.MaskOf(repeat), [&](uint32_t first, uint32_t end) {
+      for (uint64_t i = (repeat * grid.width + first) >> shift; i < (repeat * grid.width + end) >> shift; ++i) {
+        const int32_t offset = GatherOffset(gather, i);
+        lowest = std::min(lowest, offset);
+        highest = std::max(highest, offset);
+        any_bits |= offset;
+      }
+    });
+  }
+  const auto bytes = static_cast<int32_t>(ByteSize(gather.dst.type, lanes_per_offset));
+  if ((any_bits & (bytes - 1)) != 0) {
+    plan.remarks.push_back({Code::kMisaligned, Severity::kError,
+                            fmt::format("{} has an offset that is no multiple of {} bytes", plan.name(), bytes),
+                            "offsets count bytes, not elements"});
+  }
+  plan.Add(AccessKind::kRead, gather.src0, lowest, int64_t{highest} - lowest + bytes);
+  AddLanes(plan, AccessKind::kWrite, gather.dst, grid);
+}
+
+void DecodeGather(Plan& plan) {
+  const auto& gather = plan.As<VectorInstruction>();
+  RequireType(plan, gather.dst.type);
+  const Grid grid = DecodeGrid(plan, gather.lanes, BitWidth(gather.dst.type));
+  uint64_t offsets = 0;
+  const uint64_t last = grid.AllRepeats() - 1;
+  if (grid.AllRepeats() > 0)
+    grid.ForEachRun(grid.MaskOf(last), [&](uint32_t, uint32_t end) { offsets = last * grid.width + end; });
+  plan.ReadNow(gather.src1, offsets * sizeof(uint32_t));
+  AddGathered(plan, grid, 1);
+}
+
+uint32_t LanesInBlock(DType type) { return 8 * kBlockBytes / BitWidth(type); }
+
+void DecodeGatherBlocks(Plan& plan) {
+  const auto& gather = plan.As<VectorInstruction>();
+  RequireType(plan, gather.dst.type);
+  if (plan.registers.counter_mode) Refuse(Code::kBadArgument, "Gatherb does not work in counter mode");
+  const Grid grid = DecodeGrid(plan, gather.lanes, BitWidth(gather.dst.type));
+  plan.ReadNow(gather.src1, grid.repeats * kBlocksPerRepeat * sizeof(uint32_t));
+  AddGathered(plan, grid, LanesInBlock(gather.dst.type));
+}
+
+void VisitGather(const Plan& plan, LaneVisitor& visitor) {
+  const auto& gather = plan.As<VectorInstruction>();
+  const Grid grid = GridOf(plan);
+  const uint32_t lanes_per_offset = gather.opcode == Opcode::kGather ? 1 : LanesInBlock(gather.dst.type);
+  // A destination that overwrites its own offsets must not send a later lane outside what was checked.
+  const auto source = std::ranges::find(plan.accesses, &gather.src0, &Access::operand);
+  grid.ForEachLane([&](uint64_t repeat, uint32_t lane) {
+    const uint64_t index = repeat * grid.width + lane;
+    const uint64_t size = ByteSize(gather.dst.type, 1);
+    const uint64_t wanted =
+        gather.src0.address + GatherOffset(gather, index / lanes_per_offset) + lane % lanes_per_offset * size;
+    const uint64_t address = std::clamp(wanted, source->extent.begin, source->extent.end - size);
+    const std::array sources = {Elements::At(gather.src1, index / lanes_per_offset * 32),
+                                Elements::At(gather.src0, 8 * (address - gather.src0.address))};
+    visitor.Visit({grid.At(gather.dst, repeat, lane), sources, repeat, index});
+  });
+}
+
+void DecodeGatherMask(Plan& plan) {
+  const auto& gather = plan.As<VectorInstruction>();
+  RequireType(plan, gather.dst.type);
+  plan.RequireRange("the pattern", gather.mode, gather.src1.address == 0 ? 1 : 0, 7);
+  plan.RequireSpace(gather.dst, Space::kUb);
+  plan.RequireSpace(gather.src0, Space::kUb);
+  plan.pipe = Pipe::kVector;
+  plan.registers.counter_mode = false;
+  plan.registers.mask = FirstLanes(128);
+  const auto repeats_of = [&](const Operand& x) {
+    return Axis{gather.lanes.repeats, int64_t{x.repeat_stride} * kBlockBytes};
+  };
+  ForEachPieceOfRow(gather, ByteSize(gather.dst.type, gather.lanes.low),
+                    [&](int64_t, int64_t from, uint64_t bytes, uint64_t blocks) {
+                      plan.Add(AccessKind::kRead, gather.src0, from, bytes,
+                               {{blocks, int64_t{gather.src0.block_stride} * kBlockBytes}, repeats_of(gather.src0)});
+                    });
+  for (const Access& access : plan.accesses) plan.RequireInsideMemory(access);
+  if (gather.mode == 0 && !plan.accesses.empty()) {
+    plan.ReadNow(gather.src1,
+                 (gather.lanes.repeats - 1) * repeats_of(gather.src1).stride + DivideUp(gather.lanes.low, 8));
+  }
+
+  uint64_t kept = 0;
+  for (uint64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
+    for (uint64_t word = 0; 64 * word < gather.lanes.low; ++word) kept += std::popcount(KeptBits(gather, repeat, word));
+  }
+  plan.Add(AccessKind::kWrite, gather.dst, 0, ByteSize(gather.dst.type, kept));
+  plan.Fill(gather.src2, 0, sizeof(kept), kept, sizeof(kept));
+}
+
+void VisitGatherMask(const Plan& plan, LaneVisitor& visitor) {
+  const auto& gather = plan.As<VectorInstruction>();
+  const auto written = std::ranges::find(plan.accesses, &gather.dst, &Access::operand);
+  if (written == plan.accesses.end()) return;
+  const uint64_t size = ByteSize(gather.dst.type, 1);
+  uint64_t kept = 0;
+  ForEachKept(gather, [&](uint64_t repeat, uint64_t element, uint64_t offset) {
+    if (kept * size == written->region.bytes) return;  // The destination has overwritten the pattern.
+    const uint64_t bit = (gather.src1.address + repeat * gather.src1.repeat_stride * kBlockBytes) * 8 + element;
+    const std::array sources = {Elements{gather.src1.space, DType::kBool, 1, bit},
+                                Elements::At(gather.src0, 8 * offset)};
+    visitor.Visit({Elements::At(gather.dst, 8 * size * kept), std::span(sources).last(gather.mode == 0 ? 2 : 1),
+                   repeat << 32 | element * size / kRepeatBytes, kept});
+    ++kept;
+  });
+}
+
+constexpr Definition Moving(Opcode opcode, std::string_view name, std::string_view summary, void (*decode)(Plan&),
+                            void (*lanes)(const Plan&, LaneVisitor&)) {
+  return {opcode, name, summary, sizeof(VectorInstruction), kMovableTypes, decode, lanes, EvaluateLastSource};
+}
+
+constexpr std::array kGathers = {
+    Moving(Opcode::kCopy, "Copy", "Copies lanes; in counter mode, the count is that of each repeat", DecodeCopy,
+           VisitCopy),
+    Moving(Opcode::kBrcb, "Brcb", "Fills a block with each element", DecodeBrcb, nullptr),
+    Moving(Opcode::kGather, "Gather", "The element at each byte offset", DecodeGather, VisitGather),
+    Moving(Opcode::kGatherBlocks, "Gatherb", "The block at each byte offset", DecodeGatherBlocks, VisitGather),
+    Moving(Opcode::kGatherMask, "GatherMask", "Packs the elements whose bits are set, and counts them",
+           DecodeGatherMask, VisitGatherMask),
+};
+
+}  // namespace
+
+uint64_t KeptBits(const VectorInstruction& gather, uint64_t repeat, uint64_t word) {
+  constexpr uint8_t kPatterns[] = {0, 0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
+  const uint64_t count = std::min<uint64_t>(gather.lanes.low - 64 * word, 64);
+  uint64_t bits = kPatterns[gather.mode] * 0x0101010101010101U;
+  if (gather.mode == 0) {
+    const uintptr_t address = gather.src1.address + repeat * gather.src1.repeat_stride * kBlockBytes + 8 * word;
+    std::memcpy(&bits, reinterpret_cast<const void*>(address), DivideUp(count, 8));
+  }
+  return bits & LowBits(count);
+}
+
+std::span<const Definition> GatherFamily() { return kGathers; }
+
+}  // namespace ascsim::isa

@@ -1,0 +1,150 @@
+// Sorting by descending score. Equal scores keep their order.
+#include "isa/vector/sort.h"
+
+#include <bit>
+
+#include "isa/families.h"
+#include "isa/vector/lanewise.h"
+#include "numerics/elements.h"
+#include "numerics/extreme.h"
+
+namespace ascsim::isa {
+namespace {
+
+constexpr int64_t kSortedRun = 32;
+constexpr int64_t kIndexBytes = sizeof(uint32_t);
+
+constexpr Behaviour kSortOrder = {"sorting", Evidence::kDocumented,
+                                  "Descending and stable. NaN is taken to come first, as one report from a 910B says, "
+                                  "+0 before -0, and the spare bytes of a half record to be 0."};
+
+int32_t RankOfScore(const Operand& score) {
+  return num::ExtremeRank(num::BinaryOp::kMax, score.type,
+                          num::LoadElement(score.type, reinterpret_cast<const void*>(score.address), 0));
+}
+
+std::vector<SortedRecord> SortRuns(const VectorInstruction& sort) {
+  const int64_t size = BitWidth(sort.src0.type) / 8;
+  std::vector<SortedRecord> records;
+  for (int64_t first = 0; first < sort.lanes.repeats * kSortedRun; first += kSortedRun) {
+    std::array<std::pair<int32_t, int64_t>, kSortedRun> order;
+    for (int64_t i = 0; i < kSortedRun; ++i) order[i] = {~RankOfScore(sort.src0 + (first + i) * size), first + i};
+    std::ranges::sort(order);
+    for (const auto& [rank, i] : order) records.push_back({sort.src0 + i * size, sort.src1 + i * kIndexBytes});
+  }
+  return records;
+}
+
+using ListCounts = std::array<uint16_t, MergeInstruction::kLists>;
+
+ListCounts LengthsOf(const MergeInstruction& merge) {
+  ListCounts lengths{};
+  std::copy_n(merge.lengths, std::popcount(merge.valid_lists), lengths.begin());
+  return lengths;
+}
+
+// Each repeat's lists, and its result, lie this many bytes after the last one's.
+int64_t MergePitch(const MergeInstruction& merge) {
+  int64_t records = 0;
+  for (const uint16_t length : LengthsOf(merge)) records += length;
+  return records * kRecordBytes;
+}
+
+uint32_t MergeRepeats(const MergeInstruction& merge) {
+  return merge.stops_at_empty_list || merge.valid_lists != 15 ? std::min(merge.repeats, 1U) : merge.repeats;
+}
+
+std::vector<SortedRecord> MergeLists(const MergeInstruction& merge, ListCounts& taken) {
+  const ListCounts lengths = LengthsOf(merge);
+  std::vector<SortedRecord> records;
+  for (uint32_t repeat = 0; repeat < MergeRepeats(merge); ++repeat) {
+    taken = {};
+    const auto head = [&](size_t list) {
+      return merge.lists[list] + (repeat * MergePitch(merge) + int64_t{taken[list]} * kRecordBytes);
+    };
+    const auto rank = [&](size_t list) { return taken[list] < lengths[list] ? RankOfScore(head(list)) : INT64_MIN; };
+    std::array<int64_t, MergeInstruction::kLists> ranks = {rank(0), rank(1), rank(2), rank(3)};
+    for (;;) {
+      const size_t list = std::ranges::max_element(ranks) - ranks.begin();
+      if (ranks[list] == INT64_MIN) break;
+      records.push_back({head(list), head(list).As(DType::kUint32) + (kRecordBytes - kIndexBytes)});
+      if (++taken[list] == lengths[list] && merge.stops_at_empty_list) break;
+      ranks[list] = rank(list);
+    }
+  }
+  return records;
+}
+
+void DecodeSort32(Plan& plan) {
+  const auto& sort = plan.As<VectorInstruction>();
+  RequireType(plan, sort.src0.type);
+  plan.RequireRange("the repeat count", static_cast<int32_t>(sort.lanes.repeats), 0, 255);
+  plan.RequireSpace(sort.dst, Space::kUb);
+  plan.pipe = Pipe::kVector;
+  const uint64_t count = sort.lanes.repeats * kSortedRun;
+  plan.ReadNow(sort.src0, ByteSize(sort.src0.type, count));
+  plan.ReadNow(sort.src1, count * kIndexBytes);
+  plan.Add(AccessKind::kWrite, sort.dst, 0, count * kRecordBytes);
+  plan.behaviour = &kSortOrder;
+}
+
+void DecodeMergeSort(Plan& plan) {
+  const auto& merge = plan.As<MergeInstruction>();
+  RequireType(plan, merge.dst.type);
+  plan.RequireRange("the repeat count", merge.repeats, 0, 255);
+  if (merge.valid_lists > 15 || !std::has_single_bit(merge.valid_lists + 1) || merge.valid_lists == 0) {
+    Refuse(Code::kBadArgument, "MrgSort: validBit is {}, but must be 3, 7 or 15", merge.valid_lists);
+  }
+  plan.RequireSpace(merge.dst, Space::kUb);
+  plan.pipe = Pipe::kVector;
+  const ListCounts lengths = LengthsOf(merge);
+  for (size_t list = 0; list < lengths.size(); ++list) {
+    plan.RequireRange("the length of a list", lengths[list], 0, 4095);
+    if (lengths[list] == 0 || merge.repeats == 0) continue;
+    plan.ReadNow(merge.lists[list],
+                 (MergeRepeats(merge) - 1) * MergePitch(merge) + int64_t{lengths[list]} * kRecordBytes);
+    plan.DemandAlignment(merge.lists[list], kRecordBytes);
+  }
+  ListCounts taken{};
+  const uint64_t bytes = merge.stops_at_empty_list ? MergeLists(merge, taken).size() * kRecordBytes
+                                                   : MergeRepeats(merge) * MergePitch(merge);
+  plan.Add(AccessKind::kWrite, merge.dst, 0, bytes);
+  plan.Fill(merge.taken, 0, sizeof(taken), std::bit_cast<uint64_t>(taken), sizeof(taken));
+  plan.behaviour = &kSortOrder;
+}
+
+// The sources of a lane are the record that lands there, and not the scores that it was compared with.
+void VisitSort(const Plan& plan, LaneVisitor& visitor) {
+  const Operand& dst = SortDestination(plan);
+  uint64_t bit = 0;
+  for (const SortedRecord& record : SortedRecords(plan)) {
+    const std::array sources = {Elements::At(record.score, 0), Elements::At(record.index, 0)};
+    visitor.Visit({Elements::At(dst, bit), std::span(sources).first(1), 0, bit / 64});
+    if (dst.type == DType::kFloat16) visitor.Visit({Elements::At(dst, bit + 16), {}, 0, bit / 64});
+    visitor.Visit({Elements::At(dst.As(DType::kUint32), bit + 32), std::span(sources).last(1), 0, bit / 64});
+    bit += uint64_t{8} * kRecordBytes;
+  }
+}
+
+uint64_t EvaluateSort(const Plan&, const Lane&, std::span<const uint64_t> values) {
+  return values.empty() ? 0 : values[0];
+}
+
+constexpr std::array kSorts = {
+    Definition{Opcode::kSort32, "Sort32", "Sorts each 32 scores, with their indices, into records",
+               sizeof(VectorInstruction), kFloatTypes, DecodeSort32, VisitSort, EvaluateSort},
+    Definition{Opcode::kMergeSort, "MrgSort", "Merges up to four sorted lists of records", sizeof(MergeInstruction),
+               kFloatTypes, DecodeMergeSort, VisitSort, EvaluateSort},
+};
+
+}  // namespace
+
+std::vector<SortedRecord> SortedRecords(const Plan& plan) {
+  if (plan.instruction->opcode == Opcode::kSort32) return SortRuns(plan.As<VectorInstruction>());
+  ListCounts taken{};
+  return MergeLists(plan.As<MergeInstruction>(), taken);
+}
+
+std::span<const Definition> SortFamily() { return kSorts; }
+
+}  // namespace ascsim::isa
