@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "ascsim/global_memory.h"
+
+namespace ascsim {
+
+// A set of offsets, as a bitmap in pages. Only pages that are partly in the set take memory.
+class ByteSet {
+ public:
+  void Add(ByteRange range) { Assign(range, true); }
+  void Remove(ByteRange range) {
+    if (size_ > 0) Assign(range, false);
+  }
+
+  uint64_t size() const { return size_; }
+  bool Contains(ByteRange range) const { return Find(range, false) == range.end; }
+  bool Touches(ByteRange range) const { return size_ > 0 && Find(range, true) != range.end; }
+
+  // The first offset of the range that is a member, or that is none; else the end of the range.
+  uint64_t Find(ByteRange range, bool member) const;
+
+  // Calls visit(run) for each unbroken run of members, or of others, within the range. It may change those bytes.
+  template <typename Visit>
+  void ForEachRun(ByteRange range, bool member, Visit&& visit) const {
+    while ((range.begin = Find(range, member)) < range.end) {
+      const uint64_t end = Find(range, !member);
+      visit(ByteRange{range.begin, end});
+      range.begin = end;
+    }
+  }
+
+ private:
+  static constexpr uint64_t kPageBytes = 32 << 10;
+  using Bits = std::array<uint64_t, kPageBytes / 64>;
+
+  struct Page {
+    uint64_t members = 0;
+    std::unique_ptr<Bits> bits;  // It may be null if all or none are members.
+  };
+
+  void Assign(ByteRange range, bool member);
+  void AssignWithin(Page& page, uint64_t begin, uint64_t end, bool member);
+
+  std::vector<Page> pages_;
+  uint64_t size_ = 0;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,81 @@
+// Which bytes of a memory hold defined values.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "ascsim/diagnostic.h"
+#include "base/byte_set.h"
+
+namespace ascsim {
+
+// A byte is defined, or spoiled by a value that rests on undefined ones, or not yet written. Ranges are host addresses,
+// and what lies outside the memory counts as defined.
+class Shadow {
+ public:
+  explicit Shadow(ByteRange memory = {}) : memory_(memory) {}
+
+  void Define(ByteRange range) {
+    defined_.Add(Offsets(range));
+    spoiled_.Remove(Offsets(range));
+  }
+  void Spoil(ByteRange range) {
+    defined_.Remove(Offsets(range));
+    spoiled_.Add(Offsets(range));
+  }
+
+  uint64_t defined_bytes() const { return defined_.size(); }
+  bool IsDefined(ByteRange range) const { return defined_.Contains(Offsets(range)); }
+  bool IsSpoiledAt(uint64_t address) const { return spoiled_.Touches(Offsets({address, address + 1})); }
+
+  // These append in ascending order. Bytes that differ from the poison were written through a raw pointer, and the
+  // first two define them as they find them.
+  void AppendUndefined(ByteRange range, std::vector<ByteRange>& runs);
+  void AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs);
+  void AppendSpoiled(ByteRange range, std::vector<ByteRange>& runs) const;
+
+ private:
+  ByteRange Offsets(ByteRange range) const {
+    const auto offset = [&](uint64_t address) {
+      return (address < memory_.begin ? memory_.begin : address > memory_.end ? memory_.end : address) - memory_.begin;
+    };
+    return {offset(range.begin), offset(range.end)};
+  }
+  void AdoptRawWrites(ByteRange range);
+  void AdoptWithin(ByteRange unwritten);
+
+  ByteRange memory_;
+  ByteSet defined_;
+  ByteSet spoiled_;
+};
+
+// The shadow of a GM allocation, which all cores share and which outlasts launches.
+struct GmShadow {
+  // A line that has stored undefined values here.
+  struct Spoiler {
+    SourceLine where;
+    std::string_view call;
+    Note origin;     // Where those values came from.
+    ByteRange hull;  // Host addresses.
+    bool reported = false;
+  };
+
+  GmShadow(ByteRange range, ByteRange with_slack) : range(range), bytes(with_slack) {}
+
+  // To follow each change of `bytes`.
+  void Refresh() {
+    complete.store(bytes.defined_bytes() >= range.size() && bytes.IsDefined(range), std::memory_order_relaxed);
+  }
+
+  const ByteRange range;
+  std::atomic<bool> complete = false;  // All of the range is defined.
+  std::mutex mutex;                    // Guards the rest.
+  Shadow bytes;
+  std::vector<Spoiler> spoilers;
+  bool spoiled_bytes_were_read = false;  // By a kernel, as those of a workspace are.
+  uint64_t furthest_write = 0;           // With its line, which is the suspect if a tail stays unwritten.
+  SourceLine furthest_writer;
+};
+
+}  // namespace ascsim

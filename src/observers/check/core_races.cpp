@@ -1,0 +1,192 @@
+#include "observers/check/core_races.h"
+
+#include <algorithm>
+
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+constexpr size_t kUses = 6;
+
+constexpr uint32_t Bit(Use use) { return 1U << static_cast<uint32_t>(use); }
+
+// The uses that each one clashes with.
+constexpr std::array<uint32_t, kUses> kClashes = {
+    Bit(Use::kWrite) | Bit(Use::kAtomic) | Bit(Use::kUnflushed),
+    Bit(Use::kRead) | Bit(Use::kWrite) | Bit(Use::kAtomic) | Bit(Use::kLineWrite) | Bit(Use::kCachedRead),
+    Bit(Use::kRead) | Bit(Use::kWrite) | Bit(Use::kLineWrite) | Bit(Use::kCachedRead),
+    Bit(Use::kWrite) | Bit(Use::kAtomic) | Bit(Use::kLineWrite),
+    Bit(Use::kRead),
+    Bit(Use::kWrite) | Bit(Use::kAtomic),
+};
+
+bool Precedes(const SharedAccess& earlier, const SharedAccess& later) {
+  const Clock* clock = later.known != nullptr ? later.known->Of(earlier.core) : nullptr;
+  return clock != nullptr && (*clock)[earlier.slot] >= earlier.record.stamp.time;
+}
+
+bool IsCachedStore(const SharedAccess& access) {
+  const Opcode opcode = access.record.stamp.opcode;
+  return access.use == Use::kWrite && (opcode == Opcode::kScalarStore || opcode == Opcode::kScalarReference);
+}
+
+// A finding stands at the read, or else at the scalar store, or else at the later line.
+auto BlameOf(const SharedAccess& access) {
+  return std::tuple(access.use == Use::kRead || access.use == Use::kCachedRead, access.use == Use::kLineWrite,
+                    access.record.stamp.site.line(), access.core);
+}
+
+std::string_view VerbOf(Use use) { return use <= Use::kAtomic ? Verb(static_cast<isa::AccessKind>(use)) : "writes"; }
+
+}  // namespace
+
+CoreRaces::CoreRaces(Machine& machine, Overwrites& overwrites)
+    : machine_(machine), overwrites_(overwrites), batches_(machine.gm().allocations().size()) {}
+
+void CoreRaces::HandIn(std::vector<SharedAccess>& accesses) {
+  if (accesses.empty()) return;
+  const std::lock_guard lock(mutex_);
+  for (SharedAccess& access : accesses) {
+    Batch& batch = batches_[IndexOf(machine_.gm(), *access.allocation)];
+    batch.accesses.push_back(std::move(access));
+    if (batch.accesses.size() >= batch.limit) Sweep(batch);
+  }
+  accesses.clear();
+}
+
+void CoreRaces::SuspectPoll(Site site) {
+  const std::lock_guard lock(mutex_);
+  polls_.emplace(site.line(), site.file());
+}
+
+// Returns whether they race.
+bool CoreRaces::Compare(const SharedAccess& a, const SharedAccess& b) {
+  if (a.core == b.core || (a.compared && b.compared) || Precedes(a, b) || Precedes(b, a)) return false;
+  const bool a_is_blamed = BlameOf(a) > BlameOf(b);
+  const SharedAccess& blamed = a_is_blamed ? a : b;
+  const SharedAccess& other = a_is_blamed ? b : a;
+  if (blamed.use == Use::kLineWrite && IsCachedStore(other)) return false;  // Its own write-back stands for it.
+  const std::optional<ByteRange> bytes = CommonRun(blamed.record.patch, other.record.patch);
+  if (!bytes) return false;
+
+  const Code code = std::max(a.use, b.use) <= Use::kAtomic ? Code::kCoreRace : Code::kCacheLine;
+  Race& race = races_[{code, KeyOf(blamed), KeyOf(other)}];
+  bool certain = code == Code::kCoreRace || blamed.use == Use::kLineWrite;
+  if (a.use == Use::kWrite && b.use == Use::kWrite) {
+    const ByteRange shared = {std::max(a.record.patch.begin, b.record.patch.begin),
+                              std::min(a.record.patch.end, b.record.patch.end)};
+    certain = overwrites_.HasChanged(*a.allocation, shared);
+  }
+  const auto order = [](bool is_certain, const SharedAccess& x, const SharedAccess& y, ByteRange at) {
+    return std::tuple(!is_certain, x.core, y.core, at.begin - x.allocation->range().begin);
+  };
+  if (race.count++ == 0 ||
+      order(certain, blamed, other, *bytes) < order(race.certain, race.blamed, race.other, race.bytes)) {
+    race = {blamed, other, *bytes, certain, race.count};
+  }
+  return true;
+}
+
+void CoreRaces::Sweep(Batch& batch) {
+  std::vector<SharedAccess>& accesses = batch.accesses;
+  std::vector<std::tuple<uint64_t, uint32_t, Use, uint8_t, Time, size_t>> order;
+  order.reserve(accesses.size());
+  for (size_t i = 0; i < accesses.size(); ++i) {
+    const SharedAccess& x = accesses[i];
+    order.emplace_back(x.record.patch.begin, x.core, x.use, x.slot, ~x.record.stamp.time, i);
+  }
+  std::ranges::sort(order);
+
+  std::array<std::vector<const SharedAccess*>, kUses> open;  // Those that may reach the present address.
+  for (const auto& entry : order) {
+    const SharedAccess& access = accesses[std::get<5>(entry)];
+    for (size_t use = 0; use < kUses; ++use) {
+      if ((kClashes[static_cast<size_t>(access.use)] >> use & 1) == 0) continue;
+      std::erase_if(open[use], [&](const SharedAccess* other) {
+        if (other->record.patch.end <= access.record.patch.begin) return true;
+        // When thousands of blocks write one place, each stands in for the last.
+        return Compare(*other, access) && other->use == access.use && KeyOf(*other) == KeyOf(access) &&
+               access.record.patch.Covers(other->record.patch);
+      });
+    }
+    open[static_cast<size_t>(access.use)].push_back(&access);
+  }
+
+  // Whatever is still to come, and races with an access, also races with a later one of that pipe to the same bytes.
+  std::vector<SharedAccess> kept;
+  size_t first = 0;
+  for (const auto& entry : order) {
+    SharedAccess& access = accesses[std::get<5>(entry)];
+    const auto group = [](const SharedAccess& x) { return std::tuple(x.record.patch.begin, x.core, x.use, x.slot); };
+    if (first < kept.size() && group(kept[first]) != group(access)) first = kept.size();
+    const auto covers = [&](const SharedAccess& later) { return later.record.patch.Covers(access.record.patch); };
+    if (std::any_of(kept.begin() + first, kept.end(), covers)) continue;
+    access.compared = true;
+    kept.push_back(std::move(access));
+  }
+  accesses = std::move(kept);
+  batch.limit = std::max(Batch().limit, 2 * accesses.size());
+}
+
+void CoreRaces::Describe(Code code, const Race& race, Diagnostic& found) const {
+  const std::string_view call = NameOf(race.blamed.record.stamp.opcode);
+  const std::string_view other_call = NameOf(race.other.record.stamp.opcode);
+  const std::string other_core = machine_.NameOf(race.other.core);
+  const std::string bytes = check::Describe(*race.blamed.allocation, race.bytes);
+  if (code == Code::kCoreRace) {
+    if (race.blamed.use == Use::kRead) {
+      found.text = fmt::format("{} reads {}, which {} may write at the same time", call, bytes, other_core);
+      found.help = "put SyncAll or a cross-core flag between the write and the read";
+    } else {
+      found.text = fmt::format("{} {} {}, which {} {} too{}", call, VerbOf(race.blamed.use), bytes, other_core,
+                               VerbOf(race.other.use), race.certain ? "" : ", with the same values");
+      found.help = "give each core bytes of its own, or order the writes with SyncAll, or make both atomic";
+    }
+  } else if (race.blamed.use == Use::kLineWrite) {
+    found.text = fmt::format("{} dirties a 64-byte cache line, and writing it back may undo what {} writes to {}", call,
+                             other_core, bytes);
+    found.help = "keep each core's scalar stores on 64-byte lines of their own, or copy out with DataCopyPad";
+  } else if (race.blamed.use == Use::kCachedRead) {
+    found.text = fmt::format("{} may read {} from a line that was cached before {} wrote it", call, bytes, other_core);
+    found.help = "call DataCacheCleanAndInvalid after the wait and before the read";
+  } else {
+    found.text = fmt::format("{} reads {}, which may still be in the scalar cache of {}", call, bytes, other_core);
+    found.help = "call DataCacheCleanAndInvalid after the store and before the signal";
+  }
+  found.notes.push_back({LineOf(race.other.record.stamp.site),
+                         fmt::format("{} on {} {} here", other_call, other_core, VerbOf(race.other.use))});
+  found.core = race.blamed.core;
+  found.instruction = race.blamed.record.stamp.time;
+  found.context = "on " + machine_.NameOf(race.blamed.core);
+  found.count = race.count;
+}
+
+void CoreRaces::Report() {
+  for (Batch& batch : batches_) {
+    const auto only_reads = [](const SharedAccess& access) { return access.use == Use::kRead; };
+    if (!std::ranges::all_of(batch.accesses, only_reads)) Sweep(batch);
+  }
+  // A polling loop races by design, and orders the cores in a way that no instruction shows.
+  const bool polls = std::ranges::any_of(races_, [&](const auto& entry) {
+    return std::get<0>(entry.first) == Code::kCoreRace && entry.second.blamed.use == Use::kRead &&
+           polls_.contains(std::get<1>(entry.first));
+  });
+  if (polls) return;
+  for (const auto& entry : races_) {
+    const auto& [code, line, other_line] = entry.first;
+    const Race& race = entry.second;
+    if (code == Code::kCacheLine && (races_.contains({Code::kCoreRace, line, other_line}) ||
+                                     races_.contains({Code::kCoreRace, other_line, line}))) {
+      continue;
+    }
+    const FindingKind kind = {code, race.certain ? Severity::kError : Severity::kWarning, race.blamed.record.stamp.site,
+                              race.other.record.stamp.site};
+    if (Diagnostic* found = machine_.findings().Add(kind)) {
+      Describe(code, race, *found);
+      Announce(*found);
+    }
+  }
+}
+
+}  // namespace ascsim::check

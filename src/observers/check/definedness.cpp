@@ -1,0 +1,193 @@
+#include "observers/check/definedness.h"
+
+#include <algorithm>
+
+#include "observers/check/spread.h"
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+constexpr size_t kRememberedOrigins = 64;
+
+bool WritesGarbage(const isa::Plan& plan, const isa::Access& access) {
+  return std::ranges::any_of(plan.transfers, [&](const isa::Transfer& transfer) {
+    return transfer.kind == isa::Transfer::Kind::kGarbage && &plan.accesses[transfer.dst] == &access;
+  });
+}
+
+bool IsAt(const SourceLine& line, Site site) { return line.line == site.line() && line.file == site.file(); }
+
+Note OriginNote(Site site, Opcode opcode, bool writes_garbage) {
+  return {LineOf(site), fmt::format(writes_garbage ? fmt::runtime("{} leaves unspecified bytes here")
+                                                   : fmt::runtime("{} reads bytes here that nothing has written"),
+                                    NameOf(opcode))};
+}
+
+}  // namespace
+
+template <typename Work>
+void Definedness::WithShadow(const isa::Access& access, Work&& work) {
+  if (access.space != Space::kGm) {
+    std::optional<Shadow>& shadow = shadows_[static_cast<size_t>(access.space)];
+    if (!shadow) {
+      const uintptr_t base = core_.Base(access.space);
+      shadow.emplace(ByteRange{base, base + core_.plan().soc->Capacity(access.space)});
+    }
+    work(*shadow);
+  } else if (access.allocation != nullptr) {
+    GmShadow& shadow = access.allocation->shadow();
+    const std::lock_guard lock(shadow.mutex);
+    work(shadow.bytes);
+    shadow.Refresh();
+  }
+}
+
+void Definedness::RememberDefined(const isa::Access& access) {
+  if (access.space == Space::kGm) return;
+  ByteRange& known = KnownDefined(access);
+  const ByteRange extent = access.extent;
+  const bool touches = known.begin <= extent.end && extent.begin <= known.end;
+  known = touches ? ByteRange{std::min(known.begin, extent.begin), std::max(known.end, extent.end)} : extent;
+}
+
+void Definedness::FindHoles(const isa::Access& access) {
+  WithShadow(access, [&](Shadow& shadow) {
+    if (shadow.IsDefined(access.extent)) return RememberDefined(access);
+    const size_t before = holes_.size();
+    Patch(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, holes_); });
+    if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && holes_.size() > before) {
+      access.allocation->shadow().spoiled_bytes_were_read = true;
+    }
+  });
+}
+
+void Definedness::Define(const isa::Access& access, Site site) {
+  WithShadow(access, [&](Shadow& shadow) {
+    if (access.region.rank == 0) {
+      shadow.Define(access.extent);
+      RememberDefined(access);
+    } else if (access.space != Space::kGm && shadow.IsDefined(access.extent)) {
+      RememberDefined(access);
+    } else {
+      Patch(access).ForEachRun([&](ByteRange run) { shadow.Define(run); });
+    }
+    if (access.allocation == nullptr) return;
+    GmShadow& gm = access.allocation->shadow();
+    if (std::pair(access.extent.end, site.line()) <= std::pair(gm.furthest_write, gm.furthest_writer.line)) return;
+    gm.furthest_write = access.extent.end;
+    if (!IsAt(gm.furthest_writer, site)) gm.furthest_writer = LineOf(site);
+  });
+}
+
+// Marks the stains that lie in the access.
+void Definedness::Spoil(const isa::Access& access, const Origin& origin) {
+  const auto first = std::ranges::partition_point(stains_, [&](ByteRange x) { return x.end <= access.extent.begin; });
+  const auto last = std::ranges::partition_point(stains_, [&](ByteRange x) { return x.begin < access.extent.end; });
+  if (first >= last) return;
+  const ByteRange hull = {first->begin, (last - 1)->end};
+  WithShadow(access, [&](Shadow& shadow) {
+    std::for_each(first, last, [&](ByteRange stain) { shadow.Spoil(stain); });
+    if (access.allocation == nullptr) return;
+    const isa::Plan& plan = core_.plan();
+    auto& spoilers = access.allocation->shadow().spoilers;
+    const auto same =
+        std::ranges::find_if(spoilers, [&](const auto& x) { return IsAt(x.where, plan.instruction->site); });
+    GmShadow::Spoiler& spoiler = same != spoilers.end() ? *same : spoilers.emplace_back();
+    // The lowest address tells the story, whichever core comes first.
+    if (spoiler.hull.size() == 0 || hull.begin < spoiler.hull.begin) {
+      spoiler = {LineOf(plan.instruction->site),
+                 plan.name(),
+                 OriginNote(origin.site, origin.opcode, origin.writes_garbage),
+                 {hull.begin, spoiler.hull.end}};
+    }
+    spoiler.hull.end = std::max(spoiler.hull.end, hull.end);
+  });
+  for (ByteRange& known : known_) {
+    if (isa::Overlap(known, hull)) known.end = std::max(known.begin, hull.begin);
+  }
+  const auto same = std::ranges::find_if(origins_, [&](const auto& old) { return isa::Contains(hull, old.first); });
+  if (same != origins_.end()) origins_.erase(same);
+  origins_.emplace_front(hull, origin);
+  if (origins_.size() > kRememberedOrigins) origins_.pop_back();
+}
+
+// Nothing for a byte that was never written, or that was spoiled long ago or by another core.
+std::optional<Definedness::Origin> Definedness::OriginOfHole(const isa::Access& access, uint64_t address) {
+  bool spoiled = false;
+  WithShadow(access, [&](const Shadow& shadow) { spoiled = shadow.IsSpoiledAt(address); });
+  for (const auto& [hull, origin] : origins_) {
+    if (spoiled && isa::Contains(hull, {address, address + 1})) return origin;
+  }
+  return std::nullopt;
+}
+
+void Definedness::Update(const isa::Plan& plan) {
+  const Instruction& instruction = *plan.instruction;
+  if (instruction.opcode == Opcode::kScalarReference) return;
+  holes_.clear();
+  stains_.clear();
+  const isa::Access* holed = nullptr;
+  for (const isa::Access& access : plan.accesses) {
+    if (access.kind == isa::AccessKind::kWrite || IsKnownDefined(access)) continue;
+    FindHoles(access);
+    if (holed == nullptr && !holes_.empty()) holed = &access;
+  }
+
+  Origin origin = {instruction.site, instruction.opcode, false};
+  if (holed != nullptr) {
+    if (plan.transfers.empty() && plan.definition->lanes == nullptr && plan.pipe == Pipe::kScalar) {
+      return ReportLoad(plan, *holed, {0, instruction.site, instruction.opcode});
+    }
+    origin = OriginOfHole(*holed, holes_[0].begin).value_or(origin);
+    Coalesce(holes_);
+    Spread(plan, holes_, stains_);
+  }
+  bool has_garbage = false;
+  for (const isa::Access& access : plan.accesses) {
+    if (access.kind != isa::AccessKind::kWrite) continue;
+    if (WritesGarbage(plan, access)) {
+      has_garbage = true;
+    } else if (!IsKnownDefined(access)) {
+      Define(access, instruction.site);
+    }
+  }
+  for (const isa::Access& access : plan.accesses) {
+    if (access.kind != isa::AccessKind::kRead && !stains_.empty()) Spoil(access, origin);
+  }
+  for (const isa::Access& access : plan.accesses) {
+    if (!has_garbage || !WritesGarbage(plan, access)) continue;
+    stains_.clear();
+    Patch(access).ForEachRun([&](ByteRange run) { stains_.push_back(run); });
+    Coalesce(stains_);
+    Spoil(access, {instruction.site, instruction.opcode, true});
+  }
+}
+
+void Definedness::OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
+  if (IsKnownDefined(access)) return;
+  if (access.kind == isa::AccessKind::kRead) {
+    holes_.clear();
+    WithShadow(access, [&](Shadow& shadow) { shadow.AppendUnwritten(access.extent, holes_); });
+    if (!holes_.empty()) return ReportLoad(plan, access, stamp);
+  }
+  // A spoiled byte that looks unchanged may have been assigned the value that it had.
+  Define(access, stamp.site);
+}
+
+void Definedness::ReportLoad(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
+  core_.Report({Code::kUninitialized, Severity::kWarning, stamp.site}, [&](Diagnostic& found) {
+    const std::optional<Origin> origin = OriginOfHole(access, holes_[0].begin);
+    bool spoiled = false;
+    WithShadow(access, [&](const Shadow& shadow) { spoiled = shadow.IsSpoiledAt(holes_[0].begin); });
+    found.text = fmt::format("{} reads {}, which {}", NameOf(stamp.opcode), Describe(plan, access, holes_[0]),
+                             spoiled ? "hold an undefined value" : "nothing has written");
+    if (origin) found.notes.push_back(OriginNote(origin->site, origin->opcode, origin->writes_garbage));
+    NoteBuffer(core_, *access.operand, found);
+    found.help = stamp.opcode == Opcode::kLoadTiling
+                     ? "a kernel's parameters come in the order inputs, outputs, workspace, tiling"
+                     : "write the bytes first; on a device they hold whatever an earlier kernel left";
+  });
+}
+
+}  // namespace ascsim::check

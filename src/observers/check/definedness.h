@@ -1,0 +1,62 @@
+// Follows undefined bytes through the instructions of one core. They are reported here if a scalar load meets them, and
+// by outputs.h if they reach an output.
+#pragma once
+
+#include <deque>
+
+#include "machine/core.h"
+#include "machine/shadow.h"
+#include "observers/check/access_log.h"
+
+namespace ascsim::check {
+
+class Definedness {
+ public:
+  explicit Definedness(Core& core) : core_(core) {}
+
+  void Follow(const isa::Plan& plan) {
+    bool settled = true;
+    for (const isa::Access& access : plan.accesses) settled &= IsKnownDefined(access);
+    for (const isa::Transfer& transfer : plan.transfers) settled &= transfer.kind != isa::Transfer::Kind::kGarbage;
+    if (!settled) Update(plan);
+  }
+
+  // For operator(), once it is known whether the kernel wrote through the reference.
+  void OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
+
+ private:
+  // The instruction with which some undefined values began.
+  struct Origin {
+    Site site;
+    Opcode opcode;
+    bool writes_garbage;  // Or else it reads bytes that were never written.
+  };
+
+  ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
+  bool IsKnownDefined(const isa::Access& access) {
+    if (access.allocation == nullptr) return isa::Contains(KnownDefined(access), access.extent);
+    const GmShadow& shadow = access.allocation->shadow();
+    return shadow.complete.load(std::memory_order_relaxed) && isa::Contains(shadow.range, access.extent);
+  }
+
+  // Calls work(shadow), unless the access has none.
+  template <typename Work>
+  void WithShadow(const isa::Access& access, Work&& work);
+
+  void Update(const isa::Plan& plan);
+  void FindHoles(const isa::Access& access);
+  void Define(const isa::Access& access, Site site);
+  void Spoil(const isa::Access& access, const Origin& origin);
+  void RememberDefined(const isa::Access& access);
+  std::optional<Origin> OriginOfHole(const isa::Access& access, uint64_t address);
+  void ReportLoad(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
+
+  Core& core_;
+  std::array<ByteRange, 32> known_{};  // Local bytes that are defined, by a hash of the operand's owner.
+  std::array<std::optional<Shadow>, kSpaceCount> shadows_;
+  std::vector<ByteRange> holes_;
+  std::vector<ByteRange> stains_;
+  std::deque<std::pair<ByteRange, Origin>> origins_;  // Of the latest stains, newest first.
+};
+
+}  // namespace ascsim::check

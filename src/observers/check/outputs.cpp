@@ -1,0 +1,131 @@
+#include "observers/check/outputs.h"
+
+#include <algorithm>
+
+#include "machine/findings.h"
+#include "machine/gm_allocation.h"
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+constexpr char kSpoiledOutputHelp[] =
+    "compute or fill every byte that is copied out, and check counts and repeats for narrow integer types";
+
+ByteRange AddressesOf(const GmAllocation& allocation, ByteRange offsets) {
+  return {allocation.range().begin + offsets.begin, allocation.range().begin + offsets.end};
+}
+
+void ToOffsets(const GmAllocation& allocation, std::vector<ByteRange>& runs) {
+  for (ByteRange& run : runs) run = {run.begin - allocation.range().begin, run.end - allocation.range().begin};
+}
+
+// Such as "bytes [8, 12) of 'y' (and 24 more in 6 places)".
+std::string DescribeRuns(const GmAllocation& allocation, std::span<const ByteRange> runs) {
+  uint64_t more = 0;
+  for (const ByteRange run : runs.subspan(1)) more += run.size();
+  const std::string first = Describe(allocation, runs[0]);
+  return more == 0
+             ? first
+             : fmt::format("{} (and {} more, up to byte {})", first, more, runs.back().end - allocation.range().begin);
+}
+
+std::span<const ByteRange> RunsWithin(const std::vector<ByteRange>& runs, ByteRange hull) {
+  return {std::ranges::partition_point(runs, [&](ByteRange run) { return run.end <= hull.begin; }),
+          std::ranges::partition_point(runs, [&](ByteRange run) { return run.begin < hull.end; })};
+}
+
+}  // namespace
+
+void OutputReview::Warn(SourceLine where, std::string text, std::vector<Note> notes, std::string help) {
+  const std::optional<Severity> severity =
+      ChosenSeverity(options_.severities, Code::kUninitialized, Severity::kWarning);
+  if (!severity) return;
+  diagnostics_.push_back({Code::kUninitialized, *severity, std::move(where), std::move(text), "", std::move(notes),
+                          std::move(help), UINT32_MAX});
+  Announce(diagnostics_.back());
+}
+
+void OutputReview::WarnOfSpoilers(GmAllocation& allocation, const std::vector<ByteRange>& spoiled) {
+  auto& spoilers = allocation.shadow().spoilers;
+  std::ranges::sort(spoilers, {}, [](const GmShadow::Spoiler& x) { return std::pair(x.hull.begin, x.where.line); });
+  for (GmShadow::Spoiler& spoiler : spoilers) {
+    const std::span<const ByteRange> runs = RunsWithin(spoiled, spoiler.hull);
+    if (runs.empty() || std::exchange(spoiler.reported, true)) continue;
+    Warn(spoiler.where, fmt::format("{} leaves undefined values in {}", spoiler.call, DescribeRuns(allocation, runs)),
+         {spoiler.origin}, kSpoiledOutputHelp);
+  }
+}
+
+std::vector<ByteRange> OutputReview::OfOutput(const GlobalBuffer& output, std::span<const ByteRange> padding) {
+  GmAllocation& allocation = output.allocation();
+  GmShadow& shadow = allocation.shadow();
+  if (!options_.check || shadow.complete) return {};
+  std::vector<ByteRange> excused(padding.begin(), padding.end());
+  std::ranges::sort(excused, {}, &ByteRange::begin);
+  excused.push_back({output.size(), output.size()});
+
+  std::unique_lock lock(shadow.mutex);
+  std::vector<ByteRange> unwritten;
+  std::vector<ByteRange> spoiled;
+  uint64_t from = 0;
+  for (const ByteRange gap : excused) {
+    if (from < gap.begin) {
+      shadow.bytes.AppendUnwritten(AddressesOf(allocation, {from, gap.begin}), unwritten);
+      shadow.bytes.AppendSpoiled(AddressesOf(allocation, {from, gap.begin}), spoiled);
+    }
+    from = std::max(from, gap.end);
+  }
+  WarnOfSpoilers(allocation, spoiled);
+  if (!unwritten.empty() && options_.only_blocks.empty()) {
+    Warn(shadow.furthest_writer, fmt::format("{} are never written", DescribeRuns(allocation, unwritten)), {},
+         "check the tail and each core's share; if the bytes do not matter, declare them as the output's padding");
+  }
+  lock.unlock();
+  return UndefinedBytes(output, {0, output.size()});
+}
+
+void OutputReview::OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, std::string_view call, Site site) {
+  GmAllocation& allocation = source.allocation();
+  GmShadow& shadow = allocation.shadow();
+  if (!options_.check || shadow.complete) return;
+  const std::lock_guard lock(shadow.mutex);
+  std::vector<ByteRange> spoiled;
+  shadow.bytes.AppendSpoiled(AddressesOf(allocation, offsets), spoiled);
+  WarnOfSpoilers(allocation, spoiled);
+  std::vector<ByteRange> unwritten;
+  shadow.bytes.AppendUnwritten(AddressesOf(allocation, offsets), unwritten);
+  if (unwritten.empty() || !options_.only_blocks.empty()) return;
+  std::vector<Note> notes;
+  if (shadow.furthest_write != 0) notes.push_back({shadow.furthest_writer, "the kernel writes other bytes here"});
+  Warn(LineOf(site), fmt::format("{} reads {}, which nothing has written", call, DescribeRuns(allocation, unwritten)),
+       std::move(notes), "check the kernel's tail and each core's share, or copy fewer bytes");
+}
+
+void OutputReview::OfSharedMemory(const GlobalBuffer& buffer) {
+  GmAllocation& allocation = buffer.allocation();
+  GmShadow& shadow = allocation.shadow();
+  const std::lock_guard lock(shadow.mutex);
+  if (!options_.check || shadow.spoilers.empty() || shadow.spoiled_bytes_were_read) return;
+  std::vector<ByteRange> spoiled;
+  shadow.bytes.AppendSpoiled(allocation.range(), spoiled);
+  WarnOfSpoilers(allocation, spoiled);
+}
+
+std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offsets) {
+  GmAllocation& allocation = buffer.allocation();
+  const std::lock_guard lock(allocation.shadow().mutex);
+  std::vector<ByteRange> runs;
+  allocation.shadow().bytes.AppendUndefined(AddressesOf(allocation, offsets), runs);
+  ToOffsets(allocation, runs);
+  return runs;
+}
+
+void MarkUndefined(const GlobalBuffer& buffer, ByteRange offsets) {
+  GmShadow& shadow = buffer.allocation().shadow();
+  const std::lock_guard lock(shadow.mutex);
+  shadow.bytes.Spoil(AddressesOf(buffer.allocation(), offsets));
+  shadow.Refresh();
+}
+
+}  // namespace ascsim::check

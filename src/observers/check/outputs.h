@@ -1,0 +1,39 @@
+// Undefined bytes in what a launch hands to the host.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ascsim/launch.h"
+
+namespace ascsim::check {
+
+// Collects warnings, with the user's choice of severities. With the checks off it finds nothing.
+class OutputReview {
+ public:
+  explicit OutputReview(const RunOptions& options) : options_(options) {}
+
+  // Returns the offsets of an output's undefined bytes, and warns of those outside `padding`.
+  std::vector<ByteRange> OfOutput(const GlobalBuffer& output, std::span<const ByteRange> padding = {});
+
+  // For a host call that reads these offsets.
+  void OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, std::string_view call, Site site);
+
+  // For memory that the host reads in place, and that may be a workspace. Each line is reported once.
+  void OfSharedMemory(const GlobalBuffer& buffer);
+
+  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+ private:
+  void Warn(SourceLine where, std::string text, std::vector<Note> notes, std::string help);
+  void WarnOfSpoilers(GmAllocation& allocation, const std::vector<ByteRange>& spoiled);
+
+  const RunOptions& options_;
+  std::vector<Diagnostic> diagnostics_;
+};
+
+// The offsets of the undefined bytes among these, for a copy that must carry them along.
+std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offsets);
+void MarkUndefined(const GlobalBuffer& buffer, ByteRange offsets);
+
+}  // namespace ascsim::check

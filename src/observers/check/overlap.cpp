@@ -1,0 +1,134 @@
+#include "observers/check/overlap.h"
+
+#include "base/align.h"
+#include "base/byte_set.h"
+#include "observers/check/patch.h"
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+struct Overwrite {
+  Severity severity;
+  uint64_t address;
+  uint32_t source;
+};
+
+uint64_t ShapeOf(const isa::Plan& plan) {
+  uint64_t hash = static_cast<uint64_t>(plan.instruction->opcode) + 1;
+  const auto mix = [&](uint64_t value) {
+    hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 32;
+  };
+  for (const isa::Access& access : plan.accesses) {
+    const isa::Region& region = access.region;
+    // Operands that overlap nothing may move without changing the verdict.
+    const bool overlaps = std::ranges::any_of(plan.accesses, [&](const isa::Access& other) {
+      return other.kind != access.kind && isa::Overlap(other.extent, access.extent);
+    });
+    mix(overlaps ? region.address - plan.accesses.back().region.address : 0);
+    mix(region.bytes << 8 | static_cast<uint64_t>(access.operand->type));
+    for (uint32_t i = 0; i < region.rank; ++i) mix(region.axes[i].count << 32 ^ region.axes[i].stride);
+  }
+  return hash;
+}
+
+// The device forwards results to the next repeat of these, if that is how the call accumulates.
+bool Accumulates(const isa::Plan& plan) {
+  switch (plan.instruction->opcode) {
+    case Opcode::kAdd:
+    case Opcode::kSub:
+    case Opcode::kMul:
+    case Opcode::kMax:
+    case Opcode::kMin:
+    case Opcode::kAddRelu:
+    case Opcode::kSubRelu: break;
+    default: return false;
+  }
+  const auto& vector = plan.As<VectorInstruction>();
+  return vector.dst.type != DType::kInt16 && (vector.dst.repeat_stride == 0 || vector.src1.repeat_stride == 0);
+}
+
+class OverwriteSearch final : public isa::LaneVisitor {
+ public:
+  explicit OverwriteSearch(const isa::Plan& plan)
+      : base_(plan.bases[static_cast<size_t>(Space::kUb)]), accumulates_(Accumulates(plan)) {}
+
+  void Visit(const isa::Lane& lane) override {
+    if (found) return;
+    if (lane.group != group_) {
+      for (const ByteRange range : pending_) written_.Add(range);
+      pending_.clear();
+      group_ = lane.group;
+    }
+    for (uint32_t i = 0; i < lane.sources.size(); ++i) {
+      if (accumulates_ && i == 1) continue;
+      const isa::Elements& source = lane.sources[i];
+      for (uint32_t n = 0; n < source.count && source.space == Space::kUb && !found; ++n) {
+        const ByteRange bytes = BytesOf(source, n);
+        if (!written_.Touches(bytes)) continue;
+        // Accumulating in place is common beyond what the documents allow, and is not known to go wrong.
+        const bool in_place = source.position == lane.result.position && source.width == lane.result.width;
+        found = {in_place ? Severity::kWarning : Severity::kError, base_ + bytes.begin, i};
+      }
+    }
+    if (lane.result.space != Space::kUb) return;
+    const ByteRange bytes = BytesOf(lane.result, 0);
+    if (!pending_.empty() && pending_.back().begin <= bytes.begin && bytes.begin <= pending_.back().end) {
+      pending_.back().end = std::max(pending_.back().end, bytes.end);
+    } else {
+      pending_.push_back(bytes);
+    }
+  }
+
+  std::optional<Overwrite> found;
+
+ private:
+  ByteRange BytesOf(const isa::Elements& elements, uint32_t index) const {
+    const uint64_t position = elements.position + index * elements.stride;
+    return {position / 8 - base_, DivideUp(position + elements.width, 8) - base_};
+  }
+
+  const uintptr_t base_;
+  const bool accumulates_;
+  uint64_t group_ = 0;
+  std::vector<ByteRange> pending_;  // The present group's results.
+  ByteSet written_;
+};
+
+// The documents do not say in what pieces a copy within UB proceeds.
+std::optional<Overwrite> SearchMoves(const isa::Plan& plan) {
+  for (const isa::Transfer& move : plan.transfers) {
+    if (move.kind != isa::Transfer::Kind::kMove) continue;
+    const Patch source(plan.accesses[move.src]);
+    const Patch destination(plan.accesses[move.dst]);
+    if (destination.begin <= source.begin && destination.end <= source.end) continue;
+    if (const auto run = CommonRun(source, destination)) return Overwrite{Severity::kWarning, run->begin, 0};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void OverlapCheck::Examine(const isa::Plan& plan) {
+  const uint64_t shape = ShapeOf(plan);
+  const uint64_t anchor = plan.accesses.back().region.address;
+  Verdict& verdict = verdicts_[shape % verdicts_.size()];
+  if (verdict.shape != shape) {
+    OverwriteSearch search(plan);
+    if (plan.definition->lanes != nullptr) plan.definition->lanes(plan, search);
+    const std::optional<Overwrite> found = search.found ? search.found : SearchMoves(plan);
+    verdict = found ? Verdict{shape, found->severity, static_cast<int64_t>(found->address - anchor), found->source}
+                    : Verdict{shape};
+  }
+  if (!verdict.severity) return;
+  core_.Report({Code::kOverlap, *verdict.severity, plan.instruction->site}, [&](Diagnostic& found) {
+    found.text = fmt::format("{} overwrites byte {} of UB before a later repeat reads it as src{}", plan.name(),
+                             anchor + verdict.offset - plan.bases[static_cast<size_t>(Space::kUb)], verdict.source);
+    found.help = Accumulates(plan) && verdict.severity == Severity::kWarning
+                     ? "only the second source may accumulate across repeats; swap the sources"
+                     : "give the result a buffer of its own";
+  });
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,168 @@
+#include "observers/check/scalar_cache.h"
+
+#include <bit>
+
+#include "base/align.h"
+#include "machine/core.h"
+#include "observers/check/wording.h"
+
+namespace ascsim::check {
+namespace {
+
+uint64_t MaskWithin(uint64_t line, ByteRange range) {
+  return LowBits(range.end - line) & ~LowBits(std::max(range.begin, line) - line);
+}
+
+ByteRange FirstRunOf(uint64_t line, uint64_t mask) {
+  const uint64_t first = std::countr_zero(mask);
+  return {line + first, line + first + std::countr_one(mask >> first)};
+}
+
+template <typename Visit>
+void ForEachRunOf(uint64_t line, uint64_t mask, Visit&& visit) {
+  while (mask != 0) {
+    const ByteRange run = FirstRunOf(line, mask);
+    visit(run);
+    mask &= ~MaskWithin(line, run);
+  }
+}
+
+}  // namespace
+
+template <typename Visit>
+void ScalarCache::ForEachLine(const isa::Access& access, Time now, Visit&& visit) {
+  if (lines_.empty()) lines_.resize(kLines);
+  for (uint64_t address = access.extent.begin / kLineBytes * kLineBytes; address < access.extent.end;
+       address += kLineBytes) {
+    // Allocations begin on huge pages, so their sizes spread them over the table, and their addresses must not.
+    const uint64_t index =
+        (address - access.allocation->range().begin) / kLineBytes + access.allocation->size() * 37 / 4;
+    Line& line = lines_[index % kLines];
+    if (line.address != address) Load(line, address, access.allocation, now);
+    visit(line, MaskWithin(address, access.extent));
+  }
+}
+
+void ScalarCache::Load(Line& line, uint64_t address, GmAllocation* allocation, Time now) {
+  Drop(line, now);
+  if (!std::exchange(line.used, true)) used_.push_back(&line);
+  line.address = address;
+  line.allocation = allocation;
+  line.known = known_;
+  ByteRange& hull = hulls_.try_emplace(allocation, ByteRange{address, address}).first->second;
+  hull = {std::min(hull.begin, address), std::max(hull.end, address + kLineBytes)};
+}
+
+void ScalarCache::WriteBack(const Line& line, Time time, Time epoch) {
+  AccessLog& log = written_back_[line.allocation];
+  const Stamp stamp = {time, line.stored.site, line.stored.opcode};
+  if (log.Insert({stamp, Patch(ByteRange{line.address, line.address + kLineBytes})}, epoch)) {
+    log.Compact(std::span(&epoch, 1));
+  }
+}
+
+void ScalarCache::Drop(Line& line, Time now) {
+  if (line.dirty != 0) {
+    WriteBack(line, now, 0);
+    --dirty_lines_;
+  }
+  line.address = line.dirty = line.stale = line.noted = 0;
+}
+
+void ScalarCache::Warn(const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask,
+                       std::string_view problem) {
+  core_.Report({Code::kCacheLine, Severity::kWarning, stamp.site, other.site}, [&](Diagnostic& found) {
+    found.text = fmt::format(fmt::runtime(problem), NameOf(stamp.opcode),
+                             Describe(*line.allocation, FirstRunOf(line.address, mask)), NameOf(other.opcode));
+    found.notes.push_back({LineOf(other.site), fmt::format("{} writes here", NameOf(other.opcode))});
+    found.help = "call DataCacheCleanAndInvalid between them, or do not mix scalar accesses and copies on one line";
+  });
+}
+
+void ScalarCache::OnLoad(const isa::Access& access, const Stamp& stamp) {
+  ForEachLine(access, stamp.time, [&](Line& line, uint64_t mask) {
+    if ((line.stale & mask) != 0) {
+      Warn(stamp, line.overtaken, line, line.stale & mask,
+           "{} may read {} from a line that was cached before {} wrote it");
+    }
+    if (line.known == known_) return;
+    ForEachRunOf(line.address, mask & ~line.noted & ~line.dirty, [&](ByteRange run) {
+      hits_.push_back({line.allocation, {stamp, Patch(run)}, line.known, core_.index(), kIssueSlot, Use::kCachedRead});
+    });
+    line.noted |= mask;
+  });
+}
+
+void ScalarCache::OnStore(const isa::Access& access, const Stamp& stamp) {
+  ForEachLine(access, stamp.time, [&](Line& line, uint64_t mask) {
+    line.stale &= ~mask;
+    if (line.stale != 0) {
+      Warn(stamp, line.overtaken, line, line.stale,
+           "{0} dirties an old cache line, and writing it back may undo what {2} wrote to {1}");
+    }
+    dirty_lines_ += line.dirty == 0 ? 1 : 0;
+    line.dirty |= mask;
+    line.stored = stamp;
+  });
+}
+
+void ScalarCache::OnBypass(const isa::Access& access, const Stamp& stamp) {
+  const bool reads = access.kind == isa::AccessKind::kRead;
+  if (reads && dirty_lines_ == 0) return;
+  const auto hull = hulls_.find(access.allocation);
+  if (hull == hulls_.end() || !isa::Overlap(hull->second, access.extent)) return;
+  const Patch patch(access);
+  for (Line* line : used_) {
+    const ByteRange whole = {line->address, line->address + kLineBytes};
+    if (!isa::Overlap(whole, access.extent)) continue;
+    uint64_t mask = 0;
+    for (ByteRange rest = whole; rest.begin < rest.end;) {
+      const std::optional<ByteRange> run = CommonRun(patch, Patch(rest));
+      if (!run) break;
+      mask |= MaskWithin(line->address, *run);
+      rest.begin = run->end;
+    }
+    if (reads && (mask & line->dirty) != 0) {
+      Warn(stamp, line->stored, *line, mask & line->dirty, "{} reads {}, which {} may have left in the scalar cache");
+    } else if (!reads && mask != 0 && line->dirty != 0) {
+      Warn(stamp, line->stored, *line, mask,
+           "{} writes {}, and writing back the cache line that {} dirtied may undo that");
+    } else if (!reads && mask != 0) {
+      line->stale |= mask;
+      line->overtaken = stamp;
+    }
+  }
+}
+
+void ScalarCache::OnFlush(const ScalarInstruction& flush, Time now) {
+  const uint64_t address = flush.memory.address / kLineBytes * kLineBytes;
+  for (Line* line : used_) {
+    if (flush.bytes == 0 || line->address == address) Drop(*line, now);
+    line->used = line->address != 0;
+  }
+  std::erase_if(used_, [](const Line* line) { return !line->used; });
+  if (used_.empty()) hulls_.clear();
+}
+
+void ScalarCache::HandIn(Time now, std::vector<SharedAccess>& accesses) {
+  for (Line* line : used_) {
+    line->noted = 0;
+    if (line->dirty == 0) continue;
+    // It may be written back at any time, and so after what the core is about to signal.
+    WriteBack(*line, now + 1, now);
+    ForEachRunOf(line->address, line->dirty, [&](ByteRange run) {
+      const Stamp stamp = {now + 1, line->stored.site, line->stored.opcode};
+      accesses.push_back({line->allocation, {stamp, Patch(run)}, known_, core_.index(), kIssueSlot, Use::kUnflushed});
+    });
+  }
+  for (const auto& [allocation, log] : written_back_) {
+    for (const Record& record : log.Since(0)) {
+      accesses.push_back({allocation, record, known_, core_.index(), kIssueSlot, Use::kLineWrite});
+    }
+  }
+  written_back_.clear();
+  accesses.insert(accesses.end(), hits_.begin(), hits_.end());
+  hits_.clear();
+}
+
+}  // namespace ascsim::check
