@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ascsim/report.h"
 #include "base/fail.h"
 
 namespace ascsim {
@@ -21,6 +22,13 @@ std::string LinePrefix(const SourceLine& where) {
 }  // namespace
 
 std::string_view Name(Code code) { return kCodeNames.at(static_cast<size_t>(code)); }
+
+std::vector<Code> AllCodes() {
+  std::vector<Code> codes;
+  codes.reserve(kCodeNames.size());
+  for (const std::string_view name : kCodeNames) codes.push_back(ParseCode(name));
+  return codes;
+}
 
 Code ParseCode(std::string_view name) {
   const auto* found = std::ranges::find(kCodeNames, name);

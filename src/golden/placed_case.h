@@ -22,6 +22,8 @@ class PlacedCase {
 
   LaunchResult Launch(LaunchConfig config) const;
 
+  const GlobalBuffer& Buffer(const std::string& tensor) const { return tensors_.at(tensor); }
+
   // Ends the case's time in GM.
   std::map<std::string, Tensor> TakeOutputs();
 

@@ -5,6 +5,7 @@
 #include "golden/binding.h"
 #include "golden/case_rules.h"
 #include "golden/placed_case.h"
+#include "observers/check/outputs.h"
 
 namespace ascsim {
 namespace golden {
@@ -32,16 +33,29 @@ Kernel BuildKernelOf(const Case& setup, const Soc& soc, const CompileOptions& op
   }
 }
 
-void LaunchCase(GoldenCase& golden, const EntryInfo& entry, const LaunchConfig& config) {
+void LaunchCase(GoldenCase& golden, const EntryInfo& entry, LaunchConfig config) {
+  // A race decides the schedule even if the user does not want to hear of it.
+  const bool hides_races = std::erase_if(config.run.severities, [](const auto& choice) {
+                             return choice.first == Code::kCoreRace && !choice.second;
+                           }) > 0;
   PlacedCase placed(golden.setup, entry);
   LaunchResult result = placed.Launch(config);
+  golden.reference_schedule = std::ranges::count(result.diagnostics, Code::kCoreRace, &Diagnostic::code) > 0;
+  if (hides_races) std::erase_if(result.diagnostics, [](const Diagnostic& x) { return x.code == Code::kCoreRace; });
   if (result.cancelled) Fail("the run was cancelled");
   if (!result.completed()) throw KernelFault(std::move(result.diagnostics));
+
+  check::OutputReview review(config.run);
+  golden.undefined.clear();
+  for (const CaseOutput& output : golden.setup.outputs) {
+    std::vector<ByteRange> undefined = review.OfOutput(placed.Buffer(output.name), output.padding);
+    if (!undefined.empty()) golden.undefined[output.name] = std::move(undefined);
+  }
   golden.outputs = placed.TakeOutputs();
   golden.findings = std::move(result.diagnostics);
+  golden.findings.insert(golden.findings.end(), review.diagnostics().begin(), review.diagnostics().end());
   golden.evidence = std::move(result.evidence);
   golden.evidence.insert(golden.setup.evidence.begin(), golden.setup.evidence.end());
-  golden.reference_schedule = std::ranges::count(golden.findings, Code::kCoreRace, &Diagnostic::code) > 0;
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "host/program.h"
+#include "observers/check/outputs.h"
 
 namespace ascsim::program {
 namespace {
@@ -77,6 +78,24 @@ std::optional<GlobalBuffer> DeviceSide(const void* address, size_t bytes, bool m
   if (buffer && bytes > room)
     Fail("the {} has {} bytes left in {}, and the call needs {}", role, room, buffer->name(), bytes);
   return buffer;
+}
+
+// A copy to the host warns of undefined bytes. One within the device returns where they land, to carry them along.
+std::vector<ByteRange> ReviewCopy(const GlobalBuffer& source, const void* from, size_t count, const void* to,
+                                  Site site) {
+  const RunOptions options = RunOptions::FromEnvironment();
+  const uint64_t offset = static_cast<const uint8_t*>(from) - source.data();
+  const std::optional<GlobalBuffer> destination = FindAllocation(to);
+  if (!destination) {
+    check::OutputReview review(options);
+    review.OfCopyToHost(source, {offset, offset + count}, "aclrtMemcpy", site);
+    ReportFindings(review.diagnostics());
+  }
+  if (!destination || !options.check) return {};
+  std::vector<ByteRange> undefined = check::UndefinedBytes(source, {offset, offset + count});
+  const uint64_t shift = static_cast<const uint8_t*>(to) - destination->data() - offset;
+  for (ByteRange& run : undefined) run = {run.begin + shift, run.end + shift};
+  return undefined;
 }
 
 // `write` fills `count` bytes at `destination`.
@@ -200,10 +219,15 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
                      ascsim::Site site) {
   const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
   const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-  return device::WriteBytes("aclrtMemcpy", dst, destMax, count, to_device, site, [&] {
-    device::DeviceSide(src, count, from_device, "source");
+  std::vector<ascsim::ByteRange> undefined;
+  const aclError status = device::WriteBytes("aclrtMemcpy", dst, destMax, count, to_device, site, [&] {
+    if (const auto source = device::DeviceSide(src, count, from_device, "source")) {
+      undefined = device::ReviewCopy(*source, src, count, dst, site);
+    }
     std::memmove(dst, src, count);
   });
+  for (const ascsim::ByteRange offsets : undefined) ascsim::check::MarkUndefined(*device::FindAllocation(dst), offsets);
+  return status;
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "ascsim/diagnostic.h"
 #include "ascsim/global_memory.h"
 #include "ascsim/kernel/program.h"
 #include "ascsim/soc.h"
@@ -21,6 +22,12 @@ bool Release(void* address);
 
 // The allocation that holds this address.
 std::optional<GlobalBuffer> FindAllocation(const void* address);
+
+// Prints findings, and lets an error decide the program's exit status.
+void ReportFindings(const std::vector<Diagnostic>& diagnostics);
+
+// Warns of undefined values in the memory from GmAlloc, which the host reads in place.
+void ReviewSharedMemory();
 
 // Prints a misuse of a host call, and returns `status`.
 int Reject(int status, Site site, const std::string& text);

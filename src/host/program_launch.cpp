@@ -11,6 +11,7 @@
 #include "ascsim/dtype.h"
 #include "ascsim/launch.h"
 #include "ascsim/profile.h"
+#include "ascsim/report.h"
 #include "base/fail.h"
 #include "host/program.h"
 
@@ -85,15 +86,9 @@ LaunchConfig ConfigFor(const LaunchCall& call) {
 }
 
 int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
-  const std::string report = Format(diagnostics);
-  if (!report.empty()) std::fflush(stdout);
-  std::fputs(report.c_str(), stderr);
-  if (Reaches(diagnostics, Severity::kError)) {
-    const std::lock_guard lock(TheProgram().mutex);
-    if (TheProgram().soc != nullptr) program_has_kernel_error = true;
-  }
+  ReportFindings(diagnostics);
   if (!Reaches(diagnostics, Severity::kFatal)) return ACL_SUCCESS;
-  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, report, true};
+  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, Format(diagnostics), true};
   return ACL_ERROR_RT_AICORE_EXCEPTION;
 }
 
@@ -179,9 +174,15 @@ Trouble& ThreadTrouble() {
   return trouble;
 }
 
+void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
+  PrintDiagnostics(diagnostics);
+  if (!Reaches(diagnostics, Severity::kError)) return;
+  const std::lock_guard lock(TheProgram().mutex);
+  if (TheProgram().soc != nullptr) program_has_kernel_error = true;
+}
+
 int Reject(int status, Site site, const std::string& text) {
-  std::fputs(Format(Diagnostic{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}).c_str(),
-             stderr);
+  PrintDiagnostics({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;
   return status;
@@ -189,7 +190,9 @@ int Reject(int status, Site site, const std::string& text) {
 
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
   try {
-    return ReportLaunch(ascsim::Launch(ConfigFor(call), [=] { body(closure); }).diagnostics);
+    const int status = ReportLaunch(ascsim::Launch(ConfigFor(call), [=] { body(closure); }).diagnostics);
+    if (call.test_mode) ReviewSharedMemory();
+    return status;
   } catch (const Error& error) {
     return RefuseLaunch(call, error);
   }

@@ -6,6 +6,7 @@
 #include "acl/acl.h"
 #include "base/fail.h"
 #include "host/program.h"
+#include "observers/check/outputs.h"
 
 namespace ascsim::program {
 namespace {
@@ -45,6 +46,15 @@ std::optional<GlobalBuffer> FindAllocation(const void* address) {
   if (after == heap.buffers.begin()) return std::nullopt;
   const GlobalBuffer& buffer = std::prev(after)->second;
   return address <= buffer.data() + buffer.size() ? std::optional(buffer) : std::nullopt;
+}
+
+void ReviewSharedMemory() {
+  const RunOptions options = RunOptions::FromEnvironment();
+  check::OutputReview review(options);
+  DeviceHeap& heap = TheDeviceHeap();
+  const std::lock_guard lock(heap.mutex);
+  for (const auto& entry : heap.buffers) review.OfSharedMemory(entry.second);
+  ReportFindings(review.diagnostics());
 }
 
 void* AllocateZeroed(size_t bytes, Site site) {

@@ -203,6 +203,8 @@ void Core::Execute() {
   } else if (IsCrossCore(plan_.instruction->opcode) && !MeetOtherCores(*this, observers_)) {
     end_.site = plan_.instruction->site;
     end_.wait = DescribeWait(plan_);
+    if (!machine_.faulted())
+      Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"});
     throw CoreEnds{CoreEnd::Kind::kStuck};
   }
   for (const auto& observer : observers_) observer->After(plan_);

@@ -67,7 +67,10 @@ class Core {
   // count.
   template <typename Describe>
   void Report(const FindingKind& kind, Describe&& describe) {
-    if (Diagnostic* diagnostic = NewDiagnostic(kind)) describe(*diagnostic);
+    if (Diagnostic* diagnostic = NewDiagnostic(kind)) {
+      describe(*diagnostic);
+      Announce(*diagnostic);
+    }
   }
   Findings& findings() { return findings_; }
 

@@ -1,6 +1,11 @@
 #include "machine/findings.h"
 
 #include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+
+#include "ascsim/report.h"
 
 namespace ascsim {
 namespace {
@@ -9,13 +14,31 @@ bool Earlier(const Diagnostic& a, const Diagnostic& b) {
   return std::tie(a.core, a.instruction) < std::tie(b.core, b.instruction);
 }
 
+bool HasDebugger() {
+  std::ifstream status("/proc/self/status");
+  for (std::string word; status >> word;) {
+    if (word == "TracerPid:") return status >> word && word != "0";
+  }
+  return false;
+}
+
 }  // namespace
 
+std::optional<Severity> ChosenSeverity(const std::map<Code, std::optional<Severity>>& choices, Code code,
+                                       Severity severity) {
+  const auto chosen = choices.find(code);
+  return chosen == choices.end() || severity == Severity::kFatal ? severity : chosen->second;
+}
+
+void Announce(const Diagnostic& diagnostic) {
+  const char* setting = std::getenv("ASCSIM_BREAK");
+  if (setting == nullptr || std::string_view(setting) != "on" || !HasDebugger()) return;
+  PrintDiagnostics({diagnostic});
+  std::raise(SIGTRAP);
+}
+
 Diagnostic* Findings::Add(const FindingKind& kind) {
-  std::optional<Severity> severity = kind.severity;
-  if (const auto chosen = severities_->find(kind.code); chosen != severities_->end() && severity != Severity::kFatal) {
-    severity = chosen->second;
-  }
+  const std::optional<Severity> severity = ChosenSeverity(*severities_, kind.code, kind.severity);
   if (!severity) return nullptr;
   const auto [entry, is_new] = by_kind_.try_emplace(
       {kind.site.line(), kind.related.line(), kind.code, kind.severity, kind.site.file(), kind.related.file()});

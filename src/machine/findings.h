@@ -21,6 +21,13 @@ struct FindingKind {
   Site related = Site();  // The other party, as in a race.
 };
 
+// What the user's choices make of a finding: nothing, if it is silenced. A fatal one stays as it is.
+std::optional<Severity> ChosenSeverity(const std::map<Code, std::optional<Severity>>& choices, Code code,
+                                       Severity severity);
+
+// For each new finding, once it is described. With ASCSIM_BREAK=on and a debugger attached, it stops the thread.
+void Announce(const Diagnostic& diagnostic);
+
 // Diagnostics with their repeats folded, and the user's choice of severities applied.
 class Findings {
  public:

@@ -90,7 +90,8 @@ GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role)
     : name_(std::move(name)),
       size_(WithinLimit(name_, bytes)),
       role_(role),
-      mapping_(bytes + kGmSlackBytes, kHugePageBytes, kLeastGuardBytes + bytes) {
+      mapping_(bytes + kGmSlackBytes, kHugePageBytes, kLeastGuardBytes + bytes),
+      shadow_(range(), with_slack()) {
   // Most kernels never touch the system's part of the workspace.
   const size_t unused = role == BufferRole::kWorkspace && bytes >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0;
   const size_t lazy = bytes > kLargestEagerBytes ? mapping_.size() : unused;
@@ -122,7 +123,10 @@ void GlobalBuffer::MarkDefined(ByteRange range) {
   if (range.begin > range.end || range.end > size()) {
     Fail("bytes [{}, {}) are outside '{}', which has {} bytes", range.begin, range.end, name(), size());
   }
-  allocation_->host_writes().Add(range);
+  GmShadow& shadow = allocation_->shadow();
+  const std::lock_guard lock(shadow.mutex);
+  shadow.bytes.Define({shadow.range.begin + range.begin, shadow.range.begin + range.end});
+  shadow.Refresh();
 }
 
 GmView::GmView(const void* image) {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "ascsim/global_memory.h"
-#include "base/range_set.h"
 #include "machine/mapping.h"
+#include "machine/shadow.h"
 
 namespace ascsim {
 
@@ -25,8 +25,7 @@ class GmAllocation {
   ByteRange with_slack() const { return {address(), address() + size_ + kGmSlackBytes}; }
   ByteRange with_guards() const { return mapping_.with_guards(); }
 
-  // The offsets that the host has written.
-  RangeSet& host_writes() { return host_writes_; }
+  GmShadow& shadow() { return shadow_; }
 
  private:
   uintptr_t address() const { return reinterpret_cast<uintptr_t>(data()); }
@@ -35,7 +34,7 @@ class GmAllocation {
   size_t size_;
   BufferRole role_;
   Mapping mapping_;
-  RangeSet host_writes_;
+  GmShadow shadow_;
 };
 
 // The GM of one launch: the allocations that were alive when it began, and the constants of the kernel's binary.

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <sstream>
 #include <string_view>
 
 #include "ascsim/launch.h"
+#include "ascsim/report.h"
 #include "base/fail.h"
 
 namespace ascsim {
@@ -42,6 +44,28 @@ std::vector<uint32_t> ReadBlocks() {
   return blocks;
 }
 
+// A code by name overrides "all", whichever variable has it.
+std::map<Code, std::optional<Severity>> ReadSeverities() {
+  constexpr std::pair<const char*, std::optional<Severity>> kVariables[] = {
+      {"ASCSIM_SILENCE", std::nullopt}, {"ASCSIM_WARN", Severity::kWarning}, {"ASCSIM_ERROR", Severity::kError}};
+  std::map<Code, std::optional<Severity>> named;
+  std::map<Code, std::optional<Severity>> others;
+  for (const auto& [variable, severity] : kVariables) {
+    std::string text(Setting(variable));
+    std::ranges::replace(text, ',', ' ');
+    std::istringstream list(text);
+    for (std::string name; list >> name;) {
+      if (name == "all") {
+        for (const Code code : AllCodes()) others[code] = severity;
+      } else if (named.emplace(ParseCode(name), severity).first->second != severity) {
+        Fail("'{}' is in more than one of ASCSIM_SILENCE, ASCSIM_WARN and ASCSIM_ERROR", name);
+      }
+    }
+  }
+  named.merge(others);
+  return named;
+}
+
 }  // namespace
 
 RunOptions RunOptions::FromEnvironment() {
@@ -56,6 +80,8 @@ RunOptions RunOptions::FromEnvironment() {
   ReadSeconds("ASCSIM_SPIN_LIMIT", options.spin_limit);
   ReadSeconds("ASCSIM_TIME_LIMIT", options.time_limit);
   options.only_blocks = ReadBlocks();
+  options.severities = ReadSeverities();
+  WantsJsonDiagnostics();  // A bad value is refused before the kernel runs.
   return options;
 }
 

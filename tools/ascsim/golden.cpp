@@ -1,6 +1,7 @@
 #include <iostream>
 #include <memory>
 
+#include "ascsim/report.h"
 #include "operator_flags.h"
 #include "settings.h"
 
@@ -19,7 +20,7 @@ ExitStatus RunGolden(const GoldenArguments& arguments) {
   CheckCaseDestination(arguments.folder);
   const GoldenCase golden = Operator::Load(arguments.source, options.compile).Run(call, options);
   SaveGoldenCase(golden, arguments.folder);
-  std::cerr << Format(golden.findings);
+  PrintDiagnostics(golden.findings);
   return Reaches(golden.findings, Severity::kError) ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "ascsim/diagnostic.h"
+#include "ascsim/report.h"
 #include "ascsim/version.h"
 #include "command.h"
 
@@ -45,7 +45,7 @@ int main(int argc, char** argv) {
   try {
     return static_cast<int>(ascsim::cli::Dispatch(argc, argv));
   } catch (const ascsim::KernelFault& fault) {
-    std::cerr << fault.what();
+    ascsim::PrintDiagnostics(fault.diagnostics());
     return static_cast<int>(ExitStatus::kKernelFault);
   } catch (const std::exception& error) {
     std::cerr << "ascsim: error: " << error.what() << '\n';

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "ascsim/case_diff.h"
+#include "ascsim/report.h"
 #include "ascsim/suite.h"
 #include "settings.h"
 
@@ -56,7 +57,7 @@ GoldenCase RunGivenCase(const RunArguments& arguments) {
 ExitStatus RunAndSave(const RunArguments& arguments) {
   CheckCaseDestination(arguments.output);
   const GoldenCase golden = RunGivenCase(arguments);
-  std::cerr << Format(golden.findings);
+  PrintDiagnostics(golden.findings);
   SaveGoldenCase(golden, arguments.output);
 
   std::cout << fmt::format("wrote {} (case {})\n", arguments.output, CaseHash(golden));

@@ -37,6 +37,12 @@ void AddRunFlags(CLI::App& command) {
   AddSwitch(command, "--debug", "ASCSIM_DEBUG", "Compile kernels for a debugger");
   AddSetting(command, "--threads", "N", "ASCSIM_THREADS", "Cores that run at a time");
   AddSetting(command, "--check", "on|off", "ASCSIM_CHECK", "Whether to look for faults in the kernel");
+  AddSetting(command, "--silence", "CODES", "ASCSIM_SILENCE",
+             "Findings to leave out, such as overlap,cache-line or all");
+  AddSetting(command, "--warn", "CODES", "ASCSIM_WARN", "Findings to make warnings");
+  AddSetting(command, "--error", "CODES", "ASCSIM_ERROR", "Findings to make errors");
+  AddSetting(command, "--diagnostics", "text|json", "ASCSIM_DIAGNOSTICS", "How findings are printed");
+  AddSwitch(command, "--break", "ASCSIM_BREAK", "Under a debugger, stop at each new finding");
   AddSetting(command, "--simd", "TARGET", "ASCSIM_SIMD", "The host's vector target, or 'scalar'");
   AddSetting(command, "--max-bytes", "SIZE", "ASCSIM_MAX_BYTES", "The largest case, such as 64G; 16G by default");
 }

@@ -29,9 +29,10 @@ std::string RaceFix(Pipe from, Pipe to) {
 
 }  // namespace
 
-PipeRaces::PipeRaces(Core& core, PipeOrder& order)
+PipeRaces::PipeRaces(Core& core, PipeOrder& order, Overwrites& overwrites)
     : core_(core),
       order_(order),
+      overwrites_(overwrites),
       auto_sync_(core.machine().config().auto_sync && core.identity().kind == CoreKind::kVector) {
   recent_zones_.fill(&nowhere_);
 }
@@ -94,12 +95,11 @@ inline void PipeRaces::Remember(const isa::Access& access, const Stamp& stamp, P
   });
 }
 
-void PipeRaces::Check(const isa::Plan& plan, Time now) {
-  const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
+void PipeRaces::Check(const isa::Plan& plan, const Stamp& stamp) {
   for (const isa::Access& access : plan.accesses) Compare(access, plan.pipe);
   if (!hazards_.empty()) Resolve(plan, stamp, plan.pipe);
   for (const isa::Access& access : plan.accesses) Remember(access, stamp, plan.pipe);
-  if (plan.pipe == Pipe::kVector) last_vector_work_ = now;
+  if (plan.pipe == Pipe::kVector) last_vector_work_ = stamp.time;
 }
 
 void PipeRaces::CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
@@ -109,6 +109,8 @@ void PipeRaces::CheckOne(const isa::Plan& plan, const isa::Access& access, const
 }
 
 void PipeRaces::Search(const isa::Access& access, const Track& track, Time known) {
+  // The vector pipe keeps its own registers in order.
+  if (access.space == Space::kResults && track.slot == SlotOf(core_.plan().pipe)) return;
   if (const auto conflict = track.log.Find(Patch(access), known)) hazards_.push_back({&access, &track, *conflict});
 }
 
@@ -136,13 +138,17 @@ void PipeRaces::Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, cons
   // The documents do not say how far apart vector instructions are safe, nor that a write can overtake a read there.
   const Stamp& other = hazard.conflict.record->stamp;
   const bool within_vector_pipe = pipe == Pipe::kVector && other_pipe == Pipe::kVector;
+  // Nor do they say that two writes of the same values can do harm.
+  const bool same_values = access.allocation != nullptr && access.kind == AccessKind::kWrite &&
+                           track.kind == access.kind && !overwrites_.HasChanged(*access.allocation, access.extent);
   const bool certain = !within_vector_pipe || (other.time == last_vector_work_ && track.kind != AccessKind::kRead);
-  const Severity severity = certain ? Severity::kError : Severity::kWarning;
+  const Severity severity = certain && !same_values ? Severity::kError : Severity::kWarning;
   core_.Report({Code::kPipeRace, severity, stamp.site, other.site}, [&](Diagnostic& found) {
     const std::string_view doing = track.kind == AccessKind::kRead ? "reading" : "writing";
     found.text = fmt::format("{} on {} {} {}, which {} on {} may still be {}", NameOf(stamp.opcode), Name(pipe),
                              Verb(access.kind), Describe(plan, access, hazard.conflict.bytes), NameOf(other.opcode),
                              Name(other_pipe), doing);
+    if (same_values) found.text += " with the same values";
     found.notes.push_back({LineOf(other.site), fmt::format("{} {} them here", NameOf(other.opcode), Verb(track.kind))});
     NoteBuffer(core_, *access.operand, found);
     found.help = RaceFix(other_pipe, pipe);

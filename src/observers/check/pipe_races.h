@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "observers/check/overwrites.h"
 #include "observers/check/pipe_order.h"
 
 namespace ascsim::check {
@@ -24,9 +25,9 @@ class PipeRaces {
     std::vector<Track> tracks;
   };
 
-  PipeRaces(Core& core, PipeOrder& order);
+  PipeRaces(Core& core, PipeOrder& order, Overwrites& overwrites);
 
-  void Check(const isa::Plan& plan, Time now);
+  void Check(const isa::Plan& plan, const Stamp& stamp);
 
   // For a write that is found out late: one through operator().
   void CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
@@ -54,6 +55,7 @@ class PipeRaces {
 
   Core& core_;
   PipeOrder& order_;
+  Overwrites& overwrites_;
   const bool auto_sync_;
   Time last_vector_work_ = 0;
   std::map<uint64_t, Zone> zones_;  // By their ends. They do not overlap.

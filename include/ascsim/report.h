@@ -1,0 +1,19 @@
+// Showing diagnostics to the user.
+#pragma once
+
+#include "ascsim/diagnostic.h"
+
+namespace ascsim {
+
+std::vector<Code> AllCodes();
+
+// One line of JSON, ending in a newline.
+std::string FormatJson(const Diagnostic& diagnostic);
+
+// Whether ASCSIM_DIAGNOSTICS asks for JSON. Throws Error for a bad value.
+bool WantsJsonDiagnostics();
+
+// To standard error, as text or as JSON.
+void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics);
+
+}  // namespace ascsim
