@@ -17,9 +17,9 @@ using Time = uint64_t;
 
 // The instruction behind an access.
 struct Stamp {
-  Time time;
-  Site site;
-  Opcode opcode;
+  Time time = 0;
+  Site site = Site();
+  Opcode opcode{};
 
   bool IsRepeatOf(const Stamp& other) const {
     return site.line() == other.site.line() && site.file() == other.site.file() && opcode == other.opcode;

@@ -1,6 +1,7 @@
 #include "observers/check/checks.h"
 
 #include <cstring>
+#include <utility>
 
 #include "observers/check/definedness.h"
 #include "observers/check/gm_traffic.h"

@@ -1,6 +1,7 @@
 #include "observers/check/outputs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"

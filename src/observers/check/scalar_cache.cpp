@@ -1,6 +1,7 @@
 #include "observers/check/scalar_cache.h"
 
 #include <bit>
+#include <utility>
 
 #include "base/align.h"
 #include "machine/core.h"
