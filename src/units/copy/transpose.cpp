@@ -25,7 +25,6 @@ void TransposePlane(uintptr_t dst, uintptr_t src, Plane plane) {
     }
     for (uint64_t j = 0; j < columns; ++j) {
       auto* to = reinterpret_cast<uint8_t*>(dst + (column + j) * plane.columns.stride + row * sizeof(Element));
-#pragma GCC unroll 8
       for (uint64_t i = 0; i < rows; ++i) std::memcpy(to + i * sizeof(Element), &square[i][j], sizeof(Element));
     }
   };
