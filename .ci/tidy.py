@@ -1,0 +1,51 @@
+"""Runs clang-tidy on the sources of build/. A folder is one translation unit, as parsing headers is most of the time."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def tidy(entry: dict[str, str]) -> bool:
+    words = shlex.split(entry["command"])
+    flags = [
+        word
+        for word in words[1 : words.index("-o")]
+        if not word.startswith(("-O", "-f"))
+    ]
+    # Highway would otherwise have each of its files parsed once for every target.
+    flags.append("-DHWY_COMPILE_ONLY_STATIC")
+    command = [
+        "clang-tidy",
+        "--quiet",
+        f"--config-file={ROOT / '.clang-tidy'}",
+        entry["file"],
+        "--",
+        *flags,
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
+    entries = [
+        entry
+        for entry in entries
+        if Path(entry["file"]).is_relative_to(ROOT) and "venv" not in entry["file"]
+    ]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed = list(pool.map(tidy, entries))
+    print(f"clang-tidy: {sum(passed)} of {len(passed)} translation units are clean")
+    return 0 if passed and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
