@@ -1,6 +1,8 @@
-// The scheduler does the waiting, so that a deadlock is known at once. The calls still touch their own slots in GM and
+// The scheduler does the waiting, so that a deadlock is known at once. SyncAll, IBSet and IBWait still touch their own slots in GM and
 // UB as the device does, which shows the checks an area that is too small or was never zeroed.
 #include "basic/software_sync.h"
+
+#include <utility>
 
 #include "machine/core.h"
 
@@ -16,13 +18,46 @@ int32_t ReadSlot(const Operand& gm, const Operand& ub, Site site) {
   return LoadScalar<int32_t>(ub, 0, site);
 }
 
+struct Turns {
+  bool begun = false;
+  bool first_round = true;
+};
+
+int64_t VectorIndex(const CoreIdentity& core) { return int64_t{core.block} * core.sub_blocks + core.sub_block; }
+
 }  // namespace
+
+void RaiseSignal(uintptr_t name, Site site) {
+  if (ThisCore().kind == CoreKind::kCube) return;
+  DrainPipes(site);
+  IssueControl(Opcode::kSoftwareSet, site, name);
+}
+
+void AwaitSignal(uintptr_t name, Site site) {
+  if (ThisCore().kind == CoreKind::kCube) return;
+  DrainPipes(site);
+  IssueControl(Opcode::kSoftwareWait, site, name);
+}
+
+void BeginTurns() { Core::Current().State<Turns>() = {true}; }
+
+void AwaitTurn(const Operand& gm, Site site) {
+  auto& turns = Core::Current().State<Turns>();
+  if (!turns.begun) FailBadArgument("WaitPreBlock needs InitDetermineComputeWorkspace first", site);
+  const int64_t index = VectorIndex(ThisCore());
+  if (std::exchange(turns.first_round, false) && index == 0) return DrainPipes(site);
+  AwaitSignal((gm + index * kBlockBytes).address, site);
+}
+
+void PassTurn(const Operand& gm, Site site) {
+  RaiseSignal((gm + (VectorIndex(ThisCore()) + 1) % ThisCore().blocks * kBlockBytes).address, site);
+}
 
 void MeetThroughGm(const Operand& gm, const Operand& ub, int32_t cores, Site site) {
   const CoreIdentity& core = ThisCore();
   if (core.kind == CoreKind::kCube) return;
   if (cores < 0) FailBadArgument("SyncAll: usedCores is negative", site);
-  const int64_t offset = (int64_t{core.block} * core.sub_blocks + core.sub_block) * kBlockBytes;
+  const int64_t offset = VectorIndex(core) * kBlockBytes;
   const auto meetings = static_cast<uint32_t>(ReadSlot(gm + offset, ub + offset, site));
   StoreScalar(ub + offset, 0, meetings + 1, site);
   DrainPipes(site);
@@ -46,8 +81,7 @@ void SignalThroughGm(const Operand& gm, const Operand& ub, int64_t slot, Site si
 void AwaitThroughGm(const Operand& gm, const Operand& ub, int64_t slot, Site site) {
   if (ThisCore().kind == CoreKind::kCube) return;
   const Operand flag = gm + slot * kBlockBytes;
-  DrainPipes(site);
-  IssueControl(Opcode::kSoftwareWait, site, flag.address);
+  AwaitSignal(flag.address, site);
   ReadSlot(flag, ub, site);
 }
 

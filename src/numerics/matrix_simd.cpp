@@ -105,15 +105,15 @@ class FloatArithmetic {
       k = block_end;
       if (k == range.end) break;
       ForEachTileRow([&](uint32_t row) HWY_ATTR {
-        left[row] = hn::PromoteTo(kF64, hn::DemoteTo(kHalfOfF32, left[row]));
-        right[row] = hn::PromoteTo(kF64, hn::DemoteTo(kHalfOfF32, right[row]));
+        left[row] = hn::PromoteTo(kF64, RoundToFloats(left[row]));
+        right[row] = hn::PromoteTo(kF64, RoundToFloats(right[row]));
       });
     }
     Floats results[kTileRows];
     Ints least = hn::Zero(kI32);
     Floats not_finite = hn::Zero(kF32);
     ForEachTileRow([&](uint32_t row) HWY_ATTR {
-      results[row] = hn::Combine(kF32, hn::DemoteTo(kHalfOfF32, right[row]), hn::DemoteTo(kHalfOfF32, left[row]));
+      results[row] = hn::Combine(kF32, RoundToFloats(right[row]), RoundToFloats(left[row]));
       least = hn::Min(least, hn::BitCast(kI32, results[row]));
       not_finite = hn::MulAdd(results[row], hn::Zero(kF32), not_finite);
     });
@@ -170,6 +170,16 @@ class FloatArithmetic {
 
  private:
   static constexpr hn::Half<hn::ScalableTag<float>> kHalfOfF32{};
+
+  static HWY_INLINE hn::Vec<hn::Half<hn::ScalableTag<float>>> RoundToFloats(Doubles v) {
+#if HWY_TARGET == HWY_EMU128
+    // The emulation clamps where a processor overflows to infinity.
+    const float rounded[] = {static_cast<float>(hn::GetLane(v)), static_cast<float>(hn::ExtractLane(v, 1))};
+    return hn::LoadU(kHalfOfF32, rounded);
+#else
+    return hn::DemoteTo(kHalfOfF32, v);
+#endif
+  }
 
   template <class Format>
   static void WidenAs(const uint8_t* from, uint32_t count, double* wide) {

@@ -67,6 +67,12 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzP
   ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
 }
 
+template <typename Dst, typename Src, typename Enhanced,
+          std::enable_if_t<std::is_same_v<Enhanced, DataCopyEnhancedParams>, int> = 0>
+void DataCopy(const Dst& dst, const Src& src, const DataCopyParams& params, const Enhanced&, ASCSIM_SITE) {
+  ascsim::facade::CopyBlocks(dst.operand(), src.operand(), params, site);
+}
+
 // A half bias on its way to the bias table.
 template <typename T, typename U, std::enable_if_t<!std::is_same_v<T, U>, int> = 0>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params, ASCSIM_SITE) {
