@@ -18,7 +18,7 @@ enum class CallId : uint8_t {
   kWelfordUpdate, kWelfordFinalize,
   kAscendQuant, kAscendDequant, kAscendAntiQuant,
   kSum, kMean, kReduceXorSum, kReduceSum, kReduceMean, kReduceProd, kReduceMax, kReduceMin, kReduceAny, kReduceAll,
-  kConcat, kExtract, kSort, kTopK,
+  kExtract, kSort, kTopK,
   kBroadcast, kPad, kUnPad, kTransData, kTranspose, kDropOut, kSelect,
   kCount,
 };

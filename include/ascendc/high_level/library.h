@@ -1,4 +1,11 @@
 // The whole high-level library, apart from Matmul.
 #pragma once
 
+#include "high_level/filters.h"
 #include "high_level/functions.h"
+#include "high_level/layouts.h"
+#include "high_level/normalization.h"
+#include "high_level/quantization.h"
+#include "high_level/reductions.h"
+#include "high_level/softmax.h"
+#include "high_level/sorting.h"

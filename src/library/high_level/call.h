@@ -35,6 +35,7 @@ class Call {
 
   // The device needs `least` bytes of temporary buffer, and overwrites at least the first `spoilt` of those it gets.
   void NeedTmp(uint64_t least, uint64_t spoilt);
+  void NeedTmp(uint64_t bytes) { NeedTmp(bytes, bytes); }
   uint32_t TmpBytes();
 
   // Leaves unspecified bytes in a tensor that the device works in.

@@ -6,11 +6,21 @@ namespace ascsim::library {
 namespace {
 
 constexpr isa::TypeSet kHalfOrFloat = {DType::kFloat16, DType::kFloat32};
+constexpr isa::TypeSet kMovable = {DType::kInt16,  DType::kUint16,  DType::kInt32,
+                                   DType::kUint32, DType::kFloat16, DType::kFloat32};
+constexpr isa::TypeSet kMovableOrBytes = {DType::kInt8,    DType::kUint8,    DType::kInt16,
+                                          DType::kUint16,  DType::kInt32,    DType::kUint32,
+                                          DType::kFloat16, DType::kBfloat16, DType::kFloat32};
 
 constexpr CallInfo Follows(CallId id, std::string_view name, std::string_view summary,
                            isa::TypeSet types = kHalfOrFloat) {
   return {
       id, summary, types, {name, Evidence::kDocumented, "the vendor's published constants and order of operations"}};
+}
+
+constexpr CallInfo Moves(CallId id, std::string_view name, std::string_view summary,
+                         isa::TypeSet types = kHalfOrFloat) {
+  return {id, summary, types, {name, Evidence::kDocumented, "the result is made of the source's own elements"}};
 }
 
 constexpr std::array kCatalogue = {
@@ -58,8 +68,57 @@ constexpr std::array kCatalogue = {
     Follows(CallId::kReGlu, "ReGlu", "x * max(y, 0)", {DType::kFloat16, DType::kBfloat16, DType::kFloat32}),
     Follows(CallId::kArange, "Arange", "An arithmetic progression; also ArithProgression",
             {DType::kInt16, DType::kInt32, DType::kFloat16, DType::kFloat32}),
+    Follows(CallId::kCumSum, "CumSum", "Running sums along either axis, in float"),
+    Follows(CallId::kSoftMax, "SoftMax", "Softmax of each row, with its sum and maximum"),
+    Follows(CallId::kSimpleSoftMax, "SimpleSoftMax", "Softmax from a given sum and maximum"),
+    Follows(CallId::kLogSoftMax, "LogSoftMax", "Logarithm to base 10 of the softmax"),
+    Follows(CallId::kSoftmaxFlash, "SoftmaxFlash", "Online softmax, normalised at each step"),
+    Follows(CallId::kSoftmaxFlashV2, "SoftmaxFlashV2", "Online softmax, not normalised"),
+    Follows(CallId::kSoftmaxFlashV3, "SoftmaxFlashV3", "Online softmax, shifted by a running mean", {DType::kFloat16}),
+    Follows(CallId::kSoftmaxGrad, "SoftmaxGrad", "Gradient of the softmax"),
+    Follows(CallId::kSoftmaxGradFront, "SoftmaxGradFront", "The row sums that the gradient needs"),
+    Follows(CallId::kAdjustSoftMaxRes, "AdjustSoftMaxRes", "Fills the rows that have a given maximum"),
+    Follows(CallId::kLayerNorm, "LayerNorm", "Normalises each row"),
+    Follows(CallId::kLayerNormGrad, "LayerNormGrad", "Gradient of LayerNorm's source"),
+    Follows(CallId::kLayerNormGradBeta, "LayerNormGradBeta", "Gradients of LayerNorm's gamma and beta"),
+    Follows(CallId::kRmsNorm, "RmsNorm", "Divides each row by its root mean square"),
+    Follows(CallId::kDeepNorm, "DeepNorm", "LayerNorm of alpha * x + residual"),
+    Follows(CallId::kBatchNorm, "BatchNorm", "Normalises along the first axis"),
+    Follows(CallId::kGroupNorm, "GroupNorm", "Normalises groups of channels"),
+    Follows(CallId::kNormalize, "Normalize", "Normalises with a given mean and variance"),
+    Follows(CallId::kWelfordUpdate, "WelfordUpdate", "One step of running means and squared deviations"),
+    Follows(CallId::kWelfordFinalize, "WelfordFinalize", "Merges them into a mean and a variance", {DType::kFloat32}),
+    Follows(CallId::kAscendQuant, "AscendQuant", "x * scale + offset in half, to int8_t"),
+    Follows(CallId::kAscendDequant, "AscendDequant", "x * scale in float", {DType::kInt32}),
+    Follows(CallId::kAscendAntiQuant, "AscendAntiQuant", "(x + offset) * scale, to half or bfloat16_t",
+            {DType::kInt4, DType::kInt8}),
+    Follows(CallId::kSum, "Sum", "Sum of each row"),
+    Follows(CallId::kMean, "Mean", "Mean of each row"),
+    Follows(CallId::kReduceXorSum, "ReduceXorSum", "Sum of the exclusive or", {DType::kInt16}),
+    Follows(CallId::kReduceSum, "high-level ReduceSum", "Sums along either axis", {DType::kFloat32}),
+    Follows(CallId::kReduceMean, "ReduceMean", "Means along either axis", {DType::kFloat32}),
+    Follows(CallId::kReduceProd, "ReduceProd", "Products along either axis", {DType::kFloat32}),
+    Follows(CallId::kReduceMax, "high-level ReduceMax", "Maxima along either axis"),
+    Follows(CallId::kReduceMin, "high-level ReduceMin", "Minima along either axis"),
+    Follows(CallId::kReduceAny, "ReduceAny", "Whether any of the zeros and ones is one",
+            {DType::kUint8, DType::kFloat32}),
+    Follows(CallId::kReduceAll, "ReduceAll", "Whether all of the zeros and ones are one",
+            {DType::kUint8, DType::kFloat32}),
+    Moves(CallId::kExtract, "Extract", "Splits records into scores and indices"),
+    Moves(CallId::kSort, "Sort", "Stable descending sort, into records"),
+    Moves(CallId::kTopK, "TopK", "The k largest or smallest of each row"),
+    Moves(CallId::kBroadcast, "Broadcast", "Repeats a row, a column or one element; also BroadCast", kMovableOrBytes),
+    Moves(CallId::kPad, "Pad", "Pads rows with a number", kMovable),
+    Moves(CallId::kUnPad, "UnPad", "Drops the ends of rows", kMovable),
+    Moves(CallId::kTransData, "TransData", "Between NCDHW and its two blocked formats",
+          {DType::kInt16, DType::kUint16, DType::kFloat16, DType::kBfloat16}),
+    Moves(CallId::kTranspose, "high-level Transpose",
+          "Swaps, splits or joins the axes of attention heads; also ConfusionTranspose", kMovable),
+    Follows(CallId::kDropOut, "DropOut", "Masks, and divides by the probability of keeping"),
+    Moves(CallId::kSelect, "high-level Select", "Replaces elements by a mask of numbers; also SelectWithBytesMask"),
 };
 
+static_assert(kCatalogue.size() == static_cast<size_t>(CallId::kCount));
 static_assert(std::ranges::all_of(kCatalogue, [](const CallInfo& row) {
   return &row == &kCatalogue[static_cast<size_t>(row.id)];
 }));

@@ -1,18 +1,15 @@
 #include "library/high_level/condition.h"
 
+#include "ascsim/kernel/vector.h"
 #include "base/align.h"
 
 namespace ascsim::library {
 namespace {
 
-constexpr uint8_t kSelectTensorOrScalar = 1;
-constexpr uint8_t kSelectTensorOrTensor = 2;
-
 // A comparison reads whole repeats.
 Value WholeRepeats(const Value& x) {
   if (!x || x.columns() % PerRepeat(x.type()) == 0) return x;
-  Value padded = Value::Scratch(x.type(), 1, RoundUp(x.columns(), PerRepeat(x.type())));
-  Fill(padded, 0);
+  Value padded = Zeros(x.type(), 1, RoundUp(x.columns(), PerRepeat(x.type())));
   Store(padded.Columns(0, x.columns()), x);
   return padded;
 }
@@ -34,7 +31,7 @@ Condition IssueCompare(Opcode opcode, Comparison comparison, const Value& x, con
 }
 
 // Select moves bits, but knows only floating-point types.
-Value IssueSelect(Opcode opcode, uint8_t mode, const Condition& condition, const Value& yes, const Value& no,
+Value IssueSelect(Opcode opcode, SelectBits mode, const Condition& condition, const Value& yes, const Value& no,
                   uint64_t scalar) {
   Call& call = Call::Current();
   const DType type = BitWidth(yes.type()) == 16 ? DType::kFloat16 : DType::kFloat32;
@@ -46,7 +43,7 @@ Value IssueSelect(Opcode opcode, uint8_t mode, const Condition& condition, const
                               no.At().As(type),
                               condition.bits.At(),
                               scalar,
-                              mode});
+                              static_cast<uint8_t>(mode)});
   return result;
 }
 
@@ -68,11 +65,11 @@ Condition operator&(const Condition& a, const Condition& b) { return CombineBits
 Condition operator|(const Condition& a, const Condition& b) { return CombineBits(Opcode::kOr, a, b); }
 
 Value Where(const Condition& condition, const Value& yes, const Value& no) {
-  return IssueSelect(Opcode::kSelect, kSelectTensorOrTensor, condition, yes, no, 0);
+  return IssueSelect(Opcode::kSelect, SelectBits::kWithTensor, condition, yes, no, 0);
 }
 
 Value Where(const Condition& condition, const Value& yes, double no) {
-  return IssueSelect(Opcode::kSelectScalar, kSelectTensorOrScalar, condition, yes, {}, ScalarBits(yes.type(), no));
+  return IssueSelect(Opcode::kSelectScalar, SelectBits::kWithScalar, condition, yes, {}, ScalarBits(yes.type(), no));
 }
 
 }  // namespace ascsim::library

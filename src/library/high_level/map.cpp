@@ -57,10 +57,6 @@ Value FracOf(const Arguments& a) {
   return x - Trunc(x);
 }
 
-Value XorOf(const Arguments& a) {
-  return Apply(Opcode::kAnd, Apply(Opcode::kOr, a.x, a.y), Apply(Opcode::kNot, Apply(Opcode::kAnd, a.x, a.y)));
-}
-
 Value PowerOf(const Arguments& a) {
   const Value base = a.x ? a.x : Constant(a.y, a.scalar);
   const Value exponent = a.y ? a.y : Constant(a.x, a.scalar);
@@ -81,7 +77,7 @@ constexpr Function kFunctions[] = {
     {CallId::kClampMax,  0,  0, 0,               [](const Arguments& a) { return Min(a.x, a.scalar); }},
     {CallId::kClampMin,  0,  0, 0,               [](const Arguments& a) { return Max(a.x, a.scalar); }},
     {CallId::kAxpy,      4,  0, 0,               [](const Arguments& a) { return a.x32() * a.scalar + a.y32(); }},
-    {CallId::kXor,       2,  0, kNotInPlace,     XorOf},
+    {CallId::kXor,       2,  0, kNotInPlace,     [](const Arguments& a) { return Xor(a.x, a.y); }},
     {CallId::kSin,      16, 12, kMayReuseSource, [](const Arguments& a) { return Sin(a.x32()); }},
     {CallId::kCos,      16, 12, kMayReuseSource, [](const Arguments& a) { return Cos(a.x32()); }},
     {CallId::kTan,      20, 16, 0,               [](const Arguments& a) { return Tan(a.x32()); }},

@@ -4,16 +4,20 @@
 #include <utility>
 
 #include "base/align.h"
+#include "isa/vector/library_steps.h"
 
 namespace ascsim::library {
 namespace {
 
-constexpr uint32_t kMostRepeats = 255;
+void RequireWholeBlocks(DType type, uint32_t rows, uint32_t pitch) {
+  Call::Current().Require(rows <= 1 || pitch % PerBlock(type) == 0,
+                          "its rows are {} bytes apart, which is not a multiple of 32", ByteSize(type, pitch));
+}
 
 bool IsContiguous(const Value& x, uint32_t rows) {
   if (!x) return true;
   if (x.is_per_row() || x.rows() < rows) return false;
-  return rows == 1 || uint64_t{x.pitch_blocks()} * PerBlock(x.type()) == x.columns();
+  return rows == 1 || x.pitch() == x.columns();
 }
 
 // Lays repeats over a matrix, each within one row.
@@ -125,8 +129,7 @@ Value Value::Row(const TensorArgument& tensor, uint32_t count) { return Matrix(t
 Value Value::Matrix(const TensorArgument& tensor, uint32_t rows, uint32_t columns, uint32_t pitch) {
   Call& call = Call::Current();
   call.Require(static_cast<bool>(tensor), "a tensor that it needs has no memory");
-  call.Require(rows <= 1 || pitch % PerBlock(tensor.type()) == 0,
-               "its rows are {} bytes apart, which is not a multiple of 32", ByteSize(tensor.type(), pitch));
+  RequireWholeBlocks(tensor.type(), rows, pitch);
   Value value;
   value.data_ = tensor.operand;
   value.rows_ = rows;
@@ -140,11 +143,10 @@ Operand Value::At(uint32_t row, uint32_t column) const {
   return data_ + static_cast<int64_t>(uint64_t{row} * pitch_blocks_ * kBlockBytes + ByteSize(type(), column));
 }
 
-Value Value::Rows(uint32_t first, uint32_t count, uint32_t step) const {
+Value Value::Rows(uint32_t first, uint32_t count) const {
   Value part = *this;
   part.data_ = At(first);
   part.rows_ = count;
-  part.pitch_blocks_ *= step;
   return part;
 }
 
@@ -164,6 +166,7 @@ Value Value::As(DType other) const {
 }
 
 Value Value::Reshaped(uint32_t rows, uint32_t columns) const {
+  RequireWholeBlocks(type(), rows, columns);
   Value same = Columns(0, columns);
   same.rows_ = rows;
   same.pitch_blocks_ = DivideUp(columns, PerBlock(type()));
@@ -198,13 +201,28 @@ void Compute(Opcode opcode, const Value& dst, const Value& x, const Value& y, ui
   RepeatCover(whole, dst, x, y).Issue();
 }
 
+void Rearrange(const Value& dst, const Value& src, uint32_t run, std::initializer_list<isa::Loop> loops,
+               int64_t dst_offset, int64_t src_offset, uint8_t dst_alignment) {
+  Call& call = Call::Current();
+  const auto size = static_cast<int64_t>(ByteSize(dst.type(), 1));
+  isa::RearrangeInstruction move = {
+      {Opcode::kRearrange, call.site()}, dst.At(), src.At(), dst_offset * size, src_offset * size,
+      ByteSize(dst.type(), run)};
+  for (const isa::Loop& loop : loops)
+    move.loops.at(move.rank++) = {loop.count, loop.dst_stride * size, loop.src_stride * size};
+  move.dst_alignment = dst_alignment;
+  call.Step(move);
+}
+
 void Store(const Value& dst, const Value& x, Rounding rounding) {
   Compute(Opcode::kCast, dst, x, {}, 0, static_cast<uint8_t>(rounding));
 }
 
 void Store(const Value& dst, const Value& x) {
   if (dst.type() != x.type()) return Store(dst, x, UsualRounding(x.type(), dst.type()));
-  Compute(Opcode::kOr, dst.As(DType::kUint16), x.As(DType::kUint16), x.As(DType::kUint16));
+  const isa::Loop rows = {dst.rows(), dst.pitch(), x.rows() == 1 ? 0 : x.pitch()};
+  if (x.is_per_row()) return Rearrange(dst, x, 1, {{dst.columns(), 1, 0}, rows});
+  Rearrange(dst, x, dst.columns(), {rows});
 }
 
 void Fill(const Value& dst, double number) { Compute(Opcode::kDuplicate, dst, {}, {}, ScalarBits(dst.type(), number)); }
@@ -213,6 +231,12 @@ Value Copy(const Value& x) {
   Value copy = Value::Scratch(x.type(), x.rows(), x.columns());
   Store(copy, x);
   return copy;
+}
+
+Value Zeros(DType type, uint32_t rows, uint32_t columns) {
+  Value zeros = Value::Scratch(type, rows, columns);
+  Fill(zeros, 0);
+  return zeros;
 }
 
 Value Constant(const Value& like, double number) {

@@ -8,6 +8,11 @@
 
 namespace ascsim::library {
 
+inline constexpr uint32_t kMostRepeats = 255;
+
+constexpr uint32_t PerBlock(DType type) { return 8 * kBlockBytes / BitWidth(type); }
+constexpr uint32_t PerRepeat(DType type) { return kBlocksPerRepeat * PerBlock(type); }
+
 // A matrix in UB or in scratch, whose rows start on blocks. In arithmetic, a single row stands for all rows.
 class Value {
  public:
@@ -31,12 +36,13 @@ class Value {
   uint32_t rows() const { return rows_; }
   uint32_t columns() const { return columns_; }
   uint32_t pitch_blocks() const { return pitch_blocks_; }
+  uint32_t pitch() const { return pitch_blocks_ * PerBlock(type()); }
   bool is_per_row() const { return is_per_row_; }
 
   Operand At(uint32_t row = 0, uint32_t column = 0) const;
 
   // Views of the same bytes.
-  Value Rows(uint32_t first, uint32_t count, uint32_t step = 1) const;
+  Value Rows(uint32_t first, uint32_t count) const;
   Value Columns(uint32_t first, uint32_t count) const;
   Value As(DType type) const;
   Value Reshaped(uint32_t rows, uint32_t columns) const;  // Only for contiguous rows.
@@ -54,9 +60,6 @@ class Value {
   Call::Piece piece_ = kNoPiece;
 };
 
-constexpr uint32_t PerBlock(DType type) { return 8 * kBlockBytes / BitWidth(type); }
-constexpr uint32_t PerRepeat(DType type) { return kBlocksPerRepeat * PerBlock(type); }
-
 // A number as an element. It is rounded to float first, as the constants of the device's code are.
 uint64_t ScalarBits(DType type, double number);
 
@@ -64,12 +67,18 @@ uint64_t ScalarBits(DType type, double number);
 void Compute(Opcode opcode, const Value& dst, const Value& x, const Value& y = {}, uint64_t scalar = 0,
              uint8_t mode = 0);
 
+// Moves runs of `run` elements. Offsets and strides count elements, and loops come innermost first. The operands must
+// not overlap.
+void Rearrange(const Value& dst, const Value& src, uint32_t run, std::initializer_list<isa::Loop> loops,
+               int64_t dst_offset = 0, int64_t src_offset = 0, uint8_t dst_alignment = kBlockBytes);
+
 // Copies, or converts with the usual rounding.
 void Store(const Value& dst, const Value& x);
 void Store(const Value& dst, const Value& x, Rounding rounding);
 void Fill(const Value& dst, double number);
 
 Value Copy(const Value& x);
+Value Zeros(DType type, uint32_t rows, uint32_t columns);
 Value Constant(const Value& like, double number);
 Value Convert(const Value& x, DType type, Rounding rounding);
 // These return `x` itself if it has the type.
@@ -103,6 +112,9 @@ inline Value Min(const Value& x, const Value& y) { return Apply(Opcode::kMin, x,
 inline Value Max(const Value& x, double c) { return Apply(Opcode::kMaxs, x, c); }
 inline Value Min(const Value& x, double c) { return Apply(Opcode::kMins, x, c); }
 inline Value Clip(const Value& x, double limit) { return Max(Min(x, limit), -limit); }
+inline Value Xor(const Value& x, const Value& y) {
+  return Apply(Opcode::kAnd, Apply(Opcode::kOr, x, y), Apply(Opcode::kNot, Apply(Opcode::kAnd, x, y)));
+}
 
 // To whole numbers, in float.
 inline Value Floor(const Value& x) { return Convert(x, x.type(), Rounding::kFloor); }

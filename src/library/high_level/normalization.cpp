@@ -1,0 +1,198 @@
+#include "high_level/normalization.h"
+
+#include "library/high_level/rows.h"
+
+namespace ascsim::library {
+namespace {
+
+Value InverseSqrt(const Value& x) { return 1 / Sqrt(x); }
+Value InverseSqrtByLn(const Value& x) { return Exp(Ln(x) * -0.5); }
+
+Value FloatRow(const TensorArgument& tensor, uint32_t count) { return Float(Value::Row(tensor, count)); }
+
+// One number for each row, from a vector.
+Value FloatPerRow(const TensorArgument& tensor, uint32_t rows) { return SpreadVector(FloatRow(tensor, rows), rows); }
+
+Value Affine(const Value& x, const Normalization& norm) {
+  const Value scaled = norm.gamma ? x * FloatRow(norm.gamma, x.columns()) : x;
+  return norm.beta ? scaled + FloatRow(norm.beta, x.columns()) : scaled;
+}
+
+// A tiling function that is given too small a workspace leaves zeros.
+void RequireTiling(Call& call, uint64_t elements, uint64_t floats_of_tmp) {
+  call.Require(elements != 0, "its tiling is empty; the tiling function needs a larger workspace");
+  call.NeedTmp(floats_of_tmp * sizeof(float));
+}
+
+template <typename Tiling>
+void RequirePasses(Call& call, const Tiling& tiling) {
+  RequireTiling(call, tiling.inputXSize, tiling.firstTmpStartPos + uint64_t{tiling.numberOfTmpBuf} * tiling.oneTmpSize);
+}
+
+// Each element is divided by the length before it is added. `sum` reduces a matrix to a column.
+template <typename Sum>
+void NormalizeRows(const Value& x, const Normalization& norm, const Moments& out, float inverse_length, Sum sum) {
+  const Value mean = Spread(sum(x * inverse_length));
+  const Value deviation = x - mean;
+  const Value variance = Spread(sum(Square(deviation) * inverse_length));
+  StoreColumn(out.mean, mean);
+  StoreColumn(out.variance, variance);
+  Store(Value::Matrix(norm.dst, x.rows(), x.columns()), Affine(deviation * InverseSqrt(variance + norm.epsilon), norm));
+}
+
+void NormalizeWith(const Value& deviation, const Value& variance, const Normalization& norm, const TensorArgument& rstd,
+                   uint32_t pitch) {
+  const Value scale = InverseSqrt(variance + norm.epsilon);
+  StoreColumn(rstd, scale);
+  StorePadded(Value::Matrix(norm.dst, deviation.rows(), pitch), Affine(deviation * scale, norm));
+}
+
+Value LoadPadded(Call& call, const Normalization& norm, uint32_t rows, uint32_t columns, uint32_t pitch) {
+  call.Require(columns >= 1 && columns <= pitch, "rLength is {}, outside [1, {}]", columns, pitch);
+  for (const TensorArgument& factor : {norm.gamma, norm.beta}) {
+    if (factor) call.RequireType(factor.type(), {norm.src.type(), DType::kFloat32}, "its gamma and beta");
+  }
+  return Float(Value::Matrix(norm.src, rows, columns, pitch));
+}
+
+// Small groups are cut into equal strips of at most a repeat.
+Value GroupSums(const Value& groups, bool is_small) {
+  uint32_t width = PerRepeat(DType::kFloat32);
+  if (!is_small) return SumRowsInOrder(Transposed(StripSums(groups, width)));
+  while (groups.columns() % width != 0) width -= PerBlock(DType::kFloat32);
+  return Transposed(TreeSum(StripSums(groups, width)));
+}
+
+}  // namespace
+
+// As on the device, the padding of a row counts in both moments.
+void LayerNorm(const Caller& caller, const Normalization& norm, const Moments& out, const LayerNormTiling& tiling) {
+  Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
+    RequirePasses(call, tiling);
+    const Value x = Float(Value::Matrix(norm.src, tiling.meanVarSize, tiling.hLength));
+    NormalizeRows(x, norm, out, tiling.lastDimValueBack, FoldedSum);
+  });
+}
+
+void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgument& mean, const TensorArgument& rstd,
+               const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling) {
+  Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
+    RequirePasses(call, tiling);
+    const Value x = LoadPadded(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
+    const Value means = Spread(FoldedSum(x * tiling.rValueBack));
+    const Value deviation = x - means;
+    const Value variance = Spread(FoldedSum(Square(deviation) * tiling.rValueBack));
+    StoreColumn(mean, means);
+    NormalizeWith(deviation, variance, norm, rstd, shape.rLengthWithPadding);
+  });
+}
+
+void Normalize(const Caller& caller, const Normalization& norm, const Moments& in, const TensorArgument& rstd,
+               const AscendC::NormalizePara& shape) {
+  Call::Run(CallId::kNormalize, caller, norm.src.type(), [&](Call& call) {
+    call.NeedTmp(uint64_t{2} * shape.rLengthWithPadding * sizeof(float));
+    const Value x = LoadPadded(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
+    NormalizeWith(x - FloatPerRow(in.mean, x.rows()), FloatPerRow(in.variance, x.rows()), norm, rstd,
+                  shape.rLengthWithPadding);
+  });
+}
+
+void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTiling& tiling, bool is_basic_block) {
+  Call::Run(CallId::kRmsNorm, caller, norm.src.type(), [&](Call& call) {
+    RequireTiling(call, tiling.mainBshLength, tiling.mainBsLengthAlign + tiling.mainBshLength);
+    const Value x = Float(Value::Matrix(norm.src, tiling.bLength * tiling.sLength, tiling.hLength));
+    const Value sum = is_basic_block ? FoldedSum(Square(x)) : TreeSum(Square(x.Columns(0, tiling.originalHLength)));
+    const Value scale = InverseSqrtByLn(Spread(sum) * tiling.reciprocalOfHLength + norm.epsilon);
+    Store(Value::Matrix(norm.dst, x.rows(), x.columns()), Affine(x * scale, norm));
+  });
+}
+
+void DeepNorm(const Caller& caller, const Normalization& norm, const Moments& out, const TensorArgument& residual,
+              float alpha, const DeepNormTiling& tiling, bool is_basic_block) {
+  Call::Run(CallId::kDeepNorm, caller, norm.src.type(), [&](Call& call) {
+    RequirePasses(call, tiling);
+    const auto load = [&](const TensorArgument& tensor) {
+      return Float(Value::Matrix(tensor, tiling.meanVarSize, tiling.hLength));
+    };
+    NormalizeRows(load(residual) + load(norm.src) * alpha, norm, out, tiling.lastDimValueBack, [&](const Value& x) {
+      return is_basic_block ? FoldedSum(x) : TreeSum(x.Columns(0, tiling.originalHLength));
+    });
+  });
+}
+
+// Gamma and beta have one element for each batch.
+void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling) {
+  Call::Run(CallId::kBatchNorm, caller, norm.src.type(), [&](Call& call) {
+    RequireTiling(call, tiling.oneTmpSize, tiling.thirdTmpStartPos + tiling.oneTmpSize);
+    const Value x = Float(Value::Matrix(norm.src, tiling.originalBLength, tiling.meanVarSize));
+    const Value mean = SumRowsInOrder(x * tiling.firstDimValueBack);
+    const Value deviation = x - mean;
+    const Value variance = SumRowsInOrder(Square(deviation) * tiling.firstDimValueBack);
+    Store(Value::Row(out.mean, x.columns()), mean);
+    Store(Value::Row(out.variance, x.columns()), variance);
+    const Value normalized = deviation * InverseSqrtByLn(variance + norm.epsilon);
+    Store(Value::Matrix(norm.dst, x.rows(), x.columns()),
+          normalized * FloatPerRow(norm.gamma, x.rows()) + FloatPerRow(norm.beta, x.rows()));
+  });
+}
+
+// A row is one channel of one batch. Its padding counts in the mean, and so should be zero.
+void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& out, const GroupNormTiling& tiling) {
+  Call::Run(CallId::kGroupNorm, caller, norm.src.type(), [&](Call& call) {
+    RequirePasses(call, tiling);
+    const uint32_t rows = tiling.n * tiling.c;
+    const auto group_means = [&](const Value& channels) {
+      return GroupSums(channels.Reshaped(tiling.meanVarSize, tiling.dhwAlignSize), tiling.smallShape) * tiling.factor;
+    };
+    const Value x = Float(Value::Matrix(norm.src, rows, tiling.hwAlignSize));
+    const Value mean = group_means(x);
+    const Value padded = Zeros(DType::kFloat32, rows, tiling.hwAlignSize);
+    const Value deviation = padded.Columns(0, tiling.hw);
+    Compute(Opcode::kSub, deviation, x.Columns(0, tiling.hw), SpreadVector(mean, rows, tiling.d));
+    const Value variance = group_means(Square(padded));
+    Store(Value::Row(out.mean, tiling.meanVarSize), mean);
+    Store(Value::Row(out.variance, tiling.meanVarSize), variance);
+    const Value normalized = deviation * SpreadVector(InverseSqrt(variance + norm.epsilon), rows, tiling.d);
+    StorePadded(Value::Matrix(norm.dst, rows, tiling.hwAlignSize),
+                normalized * SpreadVector(FloatRow(norm.gamma, tiling.c), rows) +
+                    SpreadVector(FloatRow(norm.beta, tiling.c), rows));
+  });
+}
+
+void LayerNormGrad(const Caller& caller, const Normalization& norm, const Moments& in, const TensorArgument& dy,
+                   const TensorArgument& normalized, const LayerNormGradTiling& tiling, AscendC::DataFormat format) {
+  Call::Run(CallId::kLayerNormGrad, caller, norm.src.type(), [&](Call& call) {
+    call.Require(format == AscendC::DataFormat::ND, "its format can only be ND");
+    RequireTiling(call, tiling.oneCalSize, tiling.hLength);
+    const uint32_t rows = tiling.bLength * tiling.sLength;
+    const auto matrix = [&](const TensorArgument& tensor) { return Value::Matrix(tensor, rows, tiling.hLength); };
+    const auto sum = [](const Value& x) { return Spread(TreeSum(x)); };
+    const auto inverse_length = FromBits<float>(tiling.lastDimValueBack);
+    const Value scaled_dy = Float(matrix(dy)) * FloatRow(norm.gamma, tiling.hLength);
+    const Value deviation = Float(matrix(norm.src)) - FloatPerRow(in.mean, rows);
+    const Value variance = FloatPerRow(in.variance, rows) + norm.epsilon;
+    const Value rstd = InverseSqrt(variance);
+    const Value direct = scaled_dy * rstd;
+    const Value d_variance = sum(scaled_dy * (deviation * InverseSqrt(Square(variance) * variance)) * -0.5);
+    const Value d_mean = sum(-direct) + d_variance * (sum(deviation * -2) * inverse_length);
+    Store(matrix(normalized), deviation * rstd);
+    Store(matrix(norm.dst),
+          deviation * (d_variance * FromBits<float>(tiling.lastDimValueBackMulTwo)) + d_mean * inverse_length + direct);
+  });
+}
+
+void LayerNormGradBeta(const Caller& caller, const TensorArgument& d_gamma, const TensorArgument& d_beta,
+                       const TensorArgument& normalized, const TensorArgument& dy,
+                       const LayerNormGradBetaTiling& tiling) {
+  Call::Run(CallId::kLayerNormGradBeta, caller, dy.type(), [&](Call& call) {
+    RequireTiling(call, tiling.oneCalSize, dy.type() == DType::kFloat16 ? tiling.oneCalSize : 0);
+    const auto load = [&](const TensorArgument& tensor) {
+      return Float(Value::Matrix(tensor, tiling.bsLength, tiling.originalHLength, tiling.hLength));
+    };
+    const Value gradient = load(dy);
+    Store(Value::Row(d_gamma, gradient.columns()), SumRowsInOrder(gradient * load(normalized)));
+    Store(Value::Row(d_beta, gradient.columns()), SumRowsInOrder(gradient));
+  });
+}
+
+}  // namespace ascsim::library

@@ -1,0 +1,122 @@
+#include "high_level/reductions.h"
+
+#include <bit>
+
+#include "base/align.h"
+#include "library/high_level/rows.h"
+
+namespace ascsim::library {
+namespace {
+
+float InverseOf(uint32_t count) { return 1.0F / static_cast<float>(count); }
+
+Opcode CombinerOf(CallId id, DType type) {
+  switch (id) {
+    case CallId::kReduceProd: return Opcode::kMul;
+    case CallId::kReduceMax: return Opcode::kMax;
+    case CallId::kReduceMin: return Opcode::kMin;
+    case CallId::kReduceAny: return IsFloat(type) ? Opcode::kMax : Opcode::kOr;
+    case CallId::kReduceAll: return IsFloat(type) ? Opcode::kMin : Opcode::kAnd;
+    default: return Opcode::kAdd;
+  }
+}
+
+// A row longer than a repeat is first folded to the largest power of two below its length.
+Value SumOfRow(const Value& x) {
+  if (x.columns() <= PerRepeat(x.type())) return TreeSum(x);
+  return TreeSum(FoldStrips(Opcode::kAdd, x, std::bit_floor(x.columns() - 1)));
+}
+
+// Both of these give a vector.
+Value ReduceEachRow(CallId id, const Value& x) {
+  const Value numbers = x.type() == DType::kUint8 ? Convert(x, DType::kFloat16) : x;
+  switch (CombinerOf(id, numbers.type())) {
+    case Opcode::kMul: return FoldRowsByHalves(Opcode::kMul, Transposed(x)) + 0;
+    case Opcode::kMax: return Transposed(RowMax(numbers));
+    case Opcode::kMin: return Transposed(RowMin(numbers));
+    default: return Transposed(SumOfRow(x));
+  }
+}
+
+Value ReduceEachColumn(CallId id, const Value& x) {
+  const Opcode combiner = CombinerOf(id, x.type());
+  if (IsFloat(x.type())) return FoldRowsByHalves(combiner, x) + 0;
+  const Value pairs = x.Columns(0, RoundUp(x.columns(), 2)).As(DType::kUint16);
+  return FoldRowsByHalves(combiner, pairs).As(DType::kUint8).Columns(0, x.columns());
+}
+
+// No more than the device needs for any of these calls.
+uint64_t LeastTmpToReduce(CallId id, const Value& x, bool along_rows) {
+  if (!along_rows) return x.rows() < 2 ? 0 : uint64_t{std::bit_floor(x.rows() - 1)} * x.pitch_blocks() * kBlockBytes;
+  if (x.columns() <= PerRepeat(x.type())) return 0;
+  const bool adds = id == CallId::kReduceSum || id == CallId::kReduceMean;
+  return uint64_t{x.rows()} * (adds ? std::bit_floor(x.columns() - 1) * sizeof(float) : kBlockBytes);
+}
+
+void AccumulateRows(const Value& x) {
+  for (uint32_t row = 1; row < x.rows(); ++row)
+    Compute(Opcode::kAdd, x.Rows(row, 1), x.Rows(row - 1, 1), x.Rows(row, 1));
+}
+
+}  // namespace
+
+void SumRows(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
+             const AscendC::SumParams& shape, DType accumulator) {
+  Call::Run(id, caller, src.type(), [&](Call& call) {
+    call.RequireType(accumulator, {src.type(), DType::kFloat32}, "its accumulator");
+    call.Require(shape.n >= 1 && (shape.n <= shape.inner || shape.outter == 1), "n is {}, outside [1, {}]", shape.n,
+                 shape.inner);
+    const uint32_t repeats = DivideUp(shape.n, PerRepeat(accumulator));
+    call.NeedTmp(accumulator != src.type() ? shape.n * sizeof(float) : repeats > 1 ? repeats : 0);
+    const Value sums =
+        Transposed(TreeSum(Convert(Value::Matrix(src, shape.outter, shape.n, shape.inner), accumulator)));
+    const Value results = Value::Row(dst, shape.outter);
+    if (id == CallId::kMean) return Store(results, sums * InverseOf(shape.n));
+    // The device writes each sum by itself, so these need not start on a block.
+    Rearrange(results, sums, shape.outter, {}, 0, 0, ByteSize(dst.type(), 1));
+  });
+}
+
+void ReduceAxis(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
+                const uint32_t* shape, AscendC::ReducePattern pattern, bool reuses_source) {
+  Call::Run(id, caller, src.type(), [&](Call& call) {
+    const bool along_rows = pattern == AscendC::ReducePattern::AR;
+    call.Require(along_rows || pattern == AscendC::ReducePattern::RA, "its pattern can only be AR or RA");
+    call.Require(shape[0] != 0 && shape[1] != 0, "its shape is {}x{}", shape[0], shape[1]);
+    const Value x = Value::Matrix(src, shape[0], shape[1], RoundUp(shape[1], PerBlock(src.type())));
+    if (!reuses_source) call.NeedTmp(LeastTmpToReduce(id, x, along_rows), kBlockBytes);
+    const Value reduced = along_rows ? ReduceEachRow(id, x) : ReduceEachColumn(id, x);
+    Store(Value::Row(dst, reduced.columns()),
+          id == CallId::kReduceMean ? reduced * InverseOf(shape[along_rows ? 1 : 0]) : reduced);
+  });
+}
+
+// The sum is made in float, and saturates.
+void ReduceXorSum(const Caller& caller, const TensorArgument& dst, const TensorArgument& x, const TensorArgument& y,
+                  uint32_t count) {
+  Call::Run(CallId::kReduceXorSum, caller, x.type(), [&](Call& call) {
+    call.Require(count != 0, "the count is 0");
+    call.NeedTmp(uint64_t{count} * sizeof(float));
+    const Value terms = Float(Xor(Value::Row(x, count), Value::Row(y, count)));
+    const Value sum = SumRowsInOrder(Transposed(StripSums(terms, PerRepeat(DType::kFloat32))));
+    Store(Value::Row(dst, 1), sum, Rounding::kNearestAway);
+  });
+}
+
+void CumSum(const Caller& caller, const TensorArgument& dst, const TensorArgument& last_row, const TensorArgument& src,
+            const AscendC::CumSumInfo& shape, const AscendC::CumSumConfig& config) {
+  Call::Run(CallId::kCumSum, caller, src.type(), [&](Call& call) {
+    call.Require(shape.outter != 0 && shape.inner != 0, "its shape is {}x{}", shape.outter, shape.inner);
+    const bool is_half = src.type() == DType::kFloat16;
+    const uint64_t rows_in_tmp = config.isLastAxis ? (is_half ? 24 : 32) : (is_half ? shape.outter : 0);
+    call.NeedTmp(rows_in_tmp * shape.inner * sizeof(float));
+    const Value x = Float(Value::Matrix(src, shape.outter, shape.inner));
+    const Value running = config.isLastAxis ? Transposed(x) : Copy(x);
+    AccumulateRows(running);
+    const Value sums = Value::Matrix(dst, shape.outter, shape.inner);
+    Store(sums, (config.isLastAxis ? Transposed(running) : running) + 0);
+    if (config.outputLastRow) Store(Value::Row(last_row, shape.inner), sums.Rows(shape.outter - 1, 1));
+  });
+}
+
+}  // namespace ascsim::library
