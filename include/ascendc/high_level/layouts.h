@@ -3,7 +3,7 @@
 
 #include "high_level/call.h"
 #include "high_level/options.h"
-#include "kernel_tiling/library_tiling.h"
+#include "kernel_tiling/kernel_tiling.h"
 
 namespace AscendC {
 

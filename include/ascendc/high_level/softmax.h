@@ -2,7 +2,8 @@
 #pragma once
 
 #include "high_level/call.h"
-#include "kernel_tiling/library_tiling.h"
+#include "high_level/softmax_passes.h"
+#include "kernel_tiling/kernel_tiling.h"
 
 namespace AscendC {
 
@@ -94,40 +95,6 @@ void SoftmaxGrad(CallId id, const Caller& caller, const TensorArgument& dst, con
                  const SoftMaxSource& src, bool sums_only);
 bool AdjustSoftMaxRes(const Caller& caller, const TensorArgument& results, const TensorArgument& max, uint32_t from,
                       double to, const AscendC::SoftMaxShapeInfo& shape, bool is_nz, bool has_dense_max);
-
-// Cuts `rows` into passes of `pass` rows. `statistic` is the length of a row of statistics.
-constexpr SoftMaxTiling SoftMaxPasses(uint32_t rows, uint32_t columns, uint32_t statistic, uint32_t pass) {
-  const uint32_t tail = pass == 0 ? 0 : rows % pass;
-  return {rows,
-          columns,
-          rows * columns,
-          rows,
-          statistic,
-          rows * statistic,
-          pass,
-          columns,
-          pass * columns,
-          pass,
-          statistic,
-          pass * statistic,
-          pass == 0 ? 0 : rows / pass,
-          tail,
-          tail * columns,
-          tail * statistic};
-}
-
-// The most rows, up to `pass`, that make whole basic blocks.
-constexpr uint32_t BasicBlockPass(uint32_t rows, uint32_t columns, uint32_t pass) {
-  if (pass <= 8 || rows % 8 != 0 || columns % 64 != 0) return pass;
-  for (pass -= pass % 8; rows % pass != 0;) pass -= 8;
-  while (pass * columns >= 64 * 256) pass /= 2;
-  return pass;
-}
-
-// A pass that is not all rows is whole groups of `unit`, if it can be.
-constexpr uint32_t AlignedPass(uint32_t rows, uint32_t pass, uint32_t unit = 8) {
-  return pass >= rows ? rows : pass > unit ? pass - pass % unit : pass;
-}
 
 }  // namespace ascsim::library
 

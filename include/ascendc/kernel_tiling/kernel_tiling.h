@@ -2,5 +2,10 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
+#include "kernel_tiling/library_tiling.h"
 
 using AscendC::tiling::TCubeTiling;
+
+#define ASCSIM_GLOBAL_NAME(Name, FIELDS) using AscendC::tiling::Name;
+ASCSIM_LIBRARY_TILINGS(ASCSIM_GLOBAL_NAME)
+#undef ASCSIM_GLOBAL_NAME

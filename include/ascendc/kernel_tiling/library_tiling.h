@@ -85,13 +85,12 @@
 #define ASCSIM_FIELD(type, name) type name = 0;
 #define ASCSIM_UINT_FIELD(name) uint32_t name = 0;
 #define ASCSIM_PLAIN_TILING(Name, FIELDS)   \
-  namespace AscendC::tiling {               \
   struct alignas(8) Name {                  \
     FIELDS(ASCSIM_UINT_FIELD, ASCSIM_FIELD) \
-  };                                        \
-  }                                         \
-  using AscendC::tiling::Name;
+  };
+namespace AscendC::tiling {
 ASCSIM_LIBRARY_TILINGS(ASCSIM_PLAIN_TILING)
+}
 #undef ASCSIM_PLAIN_TILING
 #undef ASCSIM_UINT_FIELD
 #undef ASCSIM_FIELD

@@ -2,5 +2,8 @@
 #pragma once
 
 #include "register/tilingdata_base.h"
+#include "tiling/library/functions.h"
+#include "tiling/library/layouts.h"
+#include "tiling/library/rows.h"
 #include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -268,16 +268,6 @@ Value Polynomial(const Value& x, std::initializer_list<double> coefficients) {
   return *next == 0 ? sum : sum + *next;
 }
 
-double GetElement(const Value& x, uint32_t row, uint32_t column) {
-  const Site site = Call::Current().site();
-  const Operand element = x.At(row, column);
-  switch (x.type()) {
-    case DType::kFloat32: return facade::LoadScalar<float>(element, 0, site);
-    case DType::kFloat16: return facade::LoadScalar<Half>(element, 0, site);
-    default: return facade::LoadScalar<int32_t>(element, 0, site);
-  }
-}
-
 void SetElement(const Value& dst, uint32_t row, uint32_t column, double number) {
   const uint64_t bits = ScalarBits(dst.type(), number);
   ScalarStore(dst.At(row, column), &bits, ByteSize(dst.type(), 1), Call::Current().site());

@@ -125,8 +125,7 @@ inline Value RoundAway(const Value& x) { return Convert(x, x.type(), Rounding::k
 // A polynomial by Horner's rule, from the highest power down.
 Value Polynomial(const Value& x, std::initializer_list<double> coefficients);
 
-// The scalar unit's view of one element, as a number. The caller orders these against the vector unit.
-double GetElement(const Value& x, uint32_t row, uint32_t column);
+// A store by the scalar unit. The caller orders it against the vector unit.
 void SetElement(const Value& dst, uint32_t row, uint32_t column, double number);
 
 }  // namespace ascsim::library
