@@ -61,6 +61,7 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& lists, const ui
              uint16_t valid_lists, int32_t repeats, ASCSIM_SITE) {
   MrgSort(dst, lists, MrgSort4Info(lengths, isExhaustedSuspension, valid_lists, repeats), site);
   if constexpr (isExhaustedSuspension) {
+    ascsim::Synchronize({ascsim::Pipe::kVector, ascsim::Pipe::kScalar}, site);
     uint16_t counts[4] = {};
     GetMrgSortResult(counts[0], counts[1], counts[2], counts[3], site);
     for (int list = 0; list < 4; ++list) taken[list] = counts[list];

@@ -7,8 +7,6 @@
 namespace ascsim::test {
 namespace {
 
-using AscendC::LocalTensor;
-
 template <typename T>
 using Unary = void (*)(const LocalTensor<T>&, const LocalTensor<T>&, uint32_t, Site);
 
@@ -101,6 +99,75 @@ TEST(Map, UnaryFunctionsStayWithinTheirBounds) {
     CheckUnary(row, row.of_float, row.float_bound);
     CheckUnary(row, row.of_half, row.half_bound);
   }
+}
+
+template <typename T>
+struct BinaryCase {
+  const char* name;
+  void (*call)(const LocalTensor<T>& dst, const LocalTensor<T>& x, const LocalTensor<T>& y, uint32_t count);
+  Real (*expected)(Real x, Real y);
+  double least_x;
+  double float_bound;
+};
+
+#define BINARY(...)                                                                                               \
+#__VA_ARGS__, [](const LocalTensor <T>& z, const LocalTensor <T>& x, [[maybe_unused]] const LocalTensor <T>& y, \
+                   uint32_t n) { __VA_ARGS__; }
+
+template <typename T>
+void CheckBinaryFunctions() {
+  using namespace AscendC;
+  const BinaryCase<T> cases[] = {
+      {BINARY(Fmod(z, x, y, n)), fmodl, -4, 3e-7},
+      {BINARY(Power(z, x, y, n)), powl, 0.1, 1e-6},
+      {BINARY(Power(z, x, T(3), n)), [](Real x, Real) { return x * x * x; }, -4, 1e-6},
+      {BINARY(Power(z, T(2), x, n)), [](Real x, Real) { return exp2l(x); }, -4, 1e-6},
+      {BINARY(ClampMax(z, x, T(1), n)), [](Real x, Real) { return fminl(x, 1); }, -4, 0},
+      {BINARY(ClampMin(z, x, T(1), n)), [](Real x, Real) { return fmaxl(x, 1); }, -4, 0},
+      {BINARY(Adds(z, y, T(0), n); Axpy(z, x, T(3), Ub<uint8_t>(1024), n)), [](Real x, Real y) { return 3 * x + y; },
+       -4, 3e-7},
+      {BINARY(SwiGLU(z, x, y, 0.5F, n)), [](Real x, Real y) { return x * y * SigmoidOf(y / 2); }, -4, 3e-7},
+      {BINARY(GeGLU(z, x, y, n)), [](Real x, Real y) { return x * GeluOf(y); }, -4, 1e-6},
+      {BINARY(ReGlu(z, x, y, n)), [](Real x, Real y) { return x * fmaxl(y, 0); }, -4, 1e-7},
+  };
+  const std::vector<T> y = Uniform<T>(333, -3, 3, 2);
+  for (const BinaryCase<T>& row : cases) {
+    const std::vector<T> x = Uniform<T>(y.size(), row.least_x, 4);
+    const auto z = Evaluate<T>(x.size(), [&](const LocalTensor<T>& dst) { row.call(dst, In(x), In(y), x.size()); });
+    const Numbers expected = Tabulate(x.size(), [&](size_t i) {
+      return static_cast<double>(row.expected(static_cast<float>(x[i]), static_cast<float>(y[i])));
+    });
+    EXPECT_TRUE(Near(z, expected, sizeof(T) == 2 ? kOneRounding : row.float_bound)) << row.name << sizeof(T);
+  }
+}
+
+TEST(Map, FunctionsOfTwoOperandsStayWithinTheirBounds) {
+  CheckBinaryFunctions<float>();
+  CheckBinaryFunctions<half>();
+}
+
+TEST(Map, SwishTakesItsSlope) {
+  const std::vector<float> x = Uniform<float>(100, -5, 5);
+  const auto y = Evaluate<float>(100, [&](const LocalTensor<float>& dst) { AscendC::Swish(dst, In(x), 100, 1.5F); });
+  EXPECT_TRUE(Near(y, Tabulate(100, [&](size_t i) { return x[i] / (1 + std::exp(-1.5 * x[i])); }), 2e-7));
+}
+
+TEST(Map, IntegersAreExact) {
+  const auto x = Uniform<int16_t>(200, -32768, 32767);
+  const auto y = Uniform<int16_t>(200, -32768, 32767, 2);
+  EXPECT_TRUE(Near(Evaluate<int16_t>(200, [&](const auto& dst) { AscendC::Xor(dst, In(x), In(y), 200); }),
+                   Tabulate(200, [&](size_t i) { return x[i] ^ y[i]; }), 0));
+  const auto base = Uniform<int32_t>(200, -9, 9);
+  const auto exponent = Uniform<int32_t>(200, 0, 10, 2);
+  EXPECT_TRUE(Near(Evaluate<int32_t>(200, [&](const auto& dst) { AscendC::Power(dst, In(base), In(exponent), 200); }),
+                   Tabulate(200, [&](size_t i) { return std::pow(base[i], exponent[i]); }), 0));
+}
+
+TEST(Map, PowerHasTheSpecialValuesOfC) {
+  const std::vector<float> base = {-2, -2, 0, 0, 1, 5, -1, 0.5, INFINITY, -INFINITY};
+  const std::vector<float> exponent = {0.5, -3, 0, -1, INFINITY, 0, INFINITY, INFINITY, -1, 3};
+  EXPECT_TRUE(Near(Evaluate<float>(10, [&](const auto& dst) { AscendC::Power(dst, In(base), In(exponent), 10); }),
+                   Tabulate(10, [&](size_t i) { return std::pow(base[i], exponent[i]); }), 1e-6));
 }
 
 TEST(Arange, CountsInEveryTypeAndLength) {

@@ -6,8 +6,16 @@
 #include <random>
 
 #include "support/kernel.h"
+#include "tiling/tiling_api.h"
 
 namespace ascsim::test {
+
+using AscendC::LocalTensor;
+using Numbers = std::vector<double>;
+
+// Bounds for a formula of a few steps that is computed in float. A result in half adds one rounding, of 2^-11.
+template <typename T>
+constexpr double kFewRoundings = sizeof(T) == 2 ? 5e-4 : 1e-6;
 
 template <typename T>
 std::vector<T> Uniform(size_t count, double least, double most, uint32_t seed = 1) {
@@ -21,6 +29,7 @@ std::vector<T> Uniform(size_t count, double least, double most, uint32_t seed = 
 template <typename T>
 AscendC::LocalTensor<T> In(const std::vector<T>& values) {
   const AscendC::LocalTensor<T> local = Ub<T>(values.size());
+  AscendC::PipeBarrier<PIPE_ALL>();
   ScalarStore(local.operand(), values.data(), values.size() * sizeof(T), Site::Here());
   AscendC::PipeBarrier<PIPE_ALL>();
   return local;
@@ -63,6 +72,39 @@ template <typename T>
 std::vector<double> Doubles(const std::vector<T>& values) {
   return {values.begin(), values.end()};
 }
+
+inline Numbers Tabulate(size_t count, const std::function<double(size_t)>& element) {
+  Numbers values(count);
+  for (size_t i = 0; i < count; ++i) values[i] = element(i);
+  return values;
+}
+
+inline double SumOf(size_t count, const std::function<double(size_t)>& term) {
+  double sum = 0;
+  for (size_t i = 0; i < count; ++i) sum += term(i);
+  return sum;
+}
+
+// The first `columns` of each row.
+template <typename T>
+Numbers Cropped(const std::vector<T>& values, size_t pitch, size_t columns) {
+  return Tabulate(values.size() / pitch * columns,
+                  [&](size_t i) { return static_cast<double>(values[i / columns * pitch + i % columns]); });
+}
+
+inline ge::Shape Dims(const std::vector<int64_t>& axes) { return ge::Shape(axes); }
+
+inline const platform_ascendc::PlatformAscendC& Chip() {
+  return *platform_ascendc::PlatformAscendCManager::GetInstance();
+}
+
+// Tests lend the least that the host's function allows, so that the two are checked against each other.
+struct TmpSizes {
+  LocalTensor<uint8_t> Least() const { return Ub<uint8_t>(std::max(least, 32U)); }
+
+  uint32_t most = 0;
+  uint32_t least = 0;
+};
 
 // The bound is on |error| / max(1, |expected|).
 template <typename T>
