@@ -119,6 +119,7 @@ struct TensorLayout {
   std::string name;
   DType dtype = DType::kOpaque;
   Shape shape;
+  std::string in_place;  // The allocation, if that has another name.
 };
 
 // Runs the kernel twice on the reference schedule, and leaves GM as one run does. `element` is such as "y[3,17]", and

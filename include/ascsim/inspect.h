@@ -39,6 +39,9 @@ class Inspector {
   ReplayOptions options_;
 };
 
+// Replaces the file in one step.
+void SaveReport(const std::filesystem::path& file, std::string_view report);
+
 // A WriterLookup, which runs the case's stored sources. Throws as Replay does.
 std::vector<WrittenRange> FindWriters(const GoldenCase& golden, const std::string& output);
 

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "golden/case_rules.h"
 #include "golden/number_text.h"
+#include "observers/trace/environment.h"
 
 namespace ascsim {
 
@@ -38,6 +39,7 @@ CaseOptions CaseOptions::FromEnvironment() {
   const char* limit = std::getenv("ASCSIM_MAX_BYTES");
   if (limit != nullptr && *limit != '\0') options.max_bytes = golden::ParseByteCount(limit);
   options.profile = ProfileFromEnvironment();
+  trace::AddTrapFromEnvironment(options.run);
   return options;
 }
 

@@ -10,6 +10,7 @@
 #include "ascsim/dtype.h"
 #include "base/names.h"
 #include "machine/core.h"
+#include "machine/mute.h"
 #include "numerics/elements.h"
 
 namespace ascsim::facade {
@@ -72,7 +73,10 @@ std::string Formatted(std::string_view format, std::span<const Printable> argume
   return text;
 }
 
-int PrintAtOnce(const std::string& text) { return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout)); }
+int PrintAtOnce(const std::string& text) {
+  if (kernel_output_is_muted) return static_cast<int>(text.size());
+  return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
+}
 
 // Opens or closes the brackets of every dimension that starts at this element.
 std::string Brackets(char bracket, const AscendC::ShapeInfo& shape, uint64_t element) {

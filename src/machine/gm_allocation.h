@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "ascsim/global_memory.h"
@@ -19,6 +20,7 @@ class GmAllocation {
   BufferRole role() const { return role_; }
   uint8_t* data() const { return mapping_.data(); }
   size_t size() const { return size_; }
+  std::thread::id creator() const { return creator_; }
 
   // These three are host addresses.
   ByteRange range() const { return {address(), address() + size_}; }
@@ -33,6 +35,7 @@ class GmAllocation {
   std::string name_;
   size_t size_;
   BufferRole role_;
+  std::thread::id creator_ = std::this_thread::get_id();
   Mapping mapping_;
   GmShadow shadow_;
 };

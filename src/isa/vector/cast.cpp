@@ -86,6 +86,10 @@ void DecodeCast(Plan& plan) {
                             "Cast from int32_t to half multiplies by a scale that this kernel never set",
                             "call SetDeqScale first; the scale is 0 here, and whatever was left in it on a device"});
   }
+  if (conversion.from == DType::kInt32 && conversion.to == DType::kFloat16 &&
+      plan.rules().deq_scale != num::Rules().deq_scale) {
+    plan.scalar = {DType::kFloat16, plan.rules().deq_scale};
+  }
   plan.behaviour = &num::BehaviourOf(conversion, plan.rules());
 }
 

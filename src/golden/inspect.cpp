@@ -1,0 +1,94 @@
+#include "ascsim/inspect.h"
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "observers/trace/element.h"
+#include "observers/trace/explainer.h"
+#include "observers/trace/steps.h"
+#include "observers/trace/words.h"
+#include "observers/trace/writers.h"
+
+namespace ascsim {
+namespace golden {
+namespace {
+
+std::vector<TensorLayout> LayoutsOf(const Case& setup) {
+  std::vector<TensorLayout> tensors;
+  tensors.reserve(setup.inputs.size() + setup.outputs.size());
+  for (const CaseInput& input : setup.inputs)
+    tensors.push_back({input.name, input.tensor.dtype(), input.tensor.shape()});
+  for (const CaseOutput& output : setup.outputs)
+    tensors.push_back({output.name, output.dtype, output.shape, output.in_place});
+  return tensors;
+}
+
+void NoteStoredValue(const GoldenCase& golden, std::string_view element, Explanation& explanation) {
+  const trace::ElementName name = trace::ElementName::Parse(element);
+  const auto output = golden.outputs.find(name.tensor);
+  if (output == golden.outputs.end()) return;
+  const TypedBits stored = {output->second.dtype(), output->second.Bits(name.PositionIn(output->second.shape()))};
+  if (stored.bits == explanation.steps[0].value.bits) return;
+  explanation.notes.push_back(
+      fmt::format("the case holds {} instead{}", trace::Describe(stored),
+                  golden.origin.device ? ", which a device wrote" : ", from other sources or settings"));
+}
+
+}  // namespace
+}  // namespace golden
+
+Inspector::Inspector(Case setup, ReplayOptions options) : subject_(std::move(setup)), options_(std::move(options)) {}
+Inspector::Inspector(GoldenCase golden, ReplayOptions options)
+    : subject_(std::move(golden)), options_(std::move(options)) {}
+
+Inspector Inspector::Load(const std::filesystem::path& file_or_folder, ReplayOptions options) {
+  if (is_directory(file_or_folder)) return Inspector(LoadGoldenCase(file_or_folder), std::move(options));
+  Case setup = LoadCaseFile(file_or_folder, options.run);
+  return Inspector(std::move(setup), std::move(options));
+}
+
+const Case& Inspector::setup() const {
+  const auto* golden = std::get_if<GoldenCase>(&subject_);
+  return golden != nullptr ? golden->setup : std::get<Case>(subject_);
+}
+
+GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observers) const {
+  ReplayOptions options = options_;
+  RunOptions& run = options.run.run;
+  run.threads = 1;
+  run.observers.insert(run.observers.begin(), observers.begin(), observers.end());
+  const auto* golden = std::get_if<GoldenCase>(&subject_);
+  return golden != nullptr ? Replay(*golden, options) : RunCase(setup(), options.run);
+}
+
+Explanation Inspector::Explain(std::string_view element, const ExplainOptions& options) const {
+  const auto explainer = trace::Explainer::ForElement(element, golden::LayoutsOf(setup()), options);
+  const std::vector<Diagnostic> findings = Run({explainer}).findings;
+  Explanation explanation = explainer->TakeExplanation();
+  if (const auto* golden = std::get_if<GoldenCase>(&subject_)) golden::NoteStoredValue(*golden, element, explanation);
+  for (const Diagnostic& finding : findings) {
+    explanation.notes.push_back(
+        fmt::format("{}: {} [{}]", trace::ShortLine(finding.where), finding.text, Name(finding.code)));
+  }
+  return explanation;
+}
+
+PrecisionProfile Inspector::ProfilePrecision() const {
+  const PrecisionProfiler profiler;
+  Run({profiler.observer()});
+  return profiler.Profile();
+}
+
+void SaveReport(const std::filesystem::path& file, std::string_view report) { WriteFile(file, report); }
+
+std::vector<WrittenRange> FindWriters(const GoldenCase& golden, const std::string& output) {
+  const std::vector<TensorLayout> tensors = golden::LayoutsOf(golden.setup);
+  const auto writers =
+      std::make_shared<trace::LastWriters>(trace::AllocationOf(trace::ElementName{output}.FindIn(tensors)));
+  ReplayOptions options{.stored_sources = true};
+  options.run.run.check = false;
+  options.run.run.observers.clear();
+  Inspector(golden, options).Run({writers});
+  return writers->Ranges();
+}
+
+}  // namespace ascsim

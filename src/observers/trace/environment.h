@@ -1,0 +1,18 @@
+// Explaining, profiling and tracing a user's own program, as its environment asks.
+#pragma once
+
+#include <functional>
+
+#include "ascsim/launch.h"
+
+namespace ascsim::trace {
+
+// Launch, with the observers that ASCSIM_EXPLAIN, ASCSIM_TRACE and the like ask for. Reports go to standard error: an
+// explanation after each launch that writes the element, and the rest when the program ends. Throws Error for a bad
+// setting.
+LaunchResult LaunchInProgram(LaunchConfig config, const std::function<void()>& kernel);
+
+// Adds the observer that ASCSIM_TRAP asks for, if it is set.
+void AddTrapFromEnvironment(RunOptions& options);
+
+}  // namespace ascsim::trace
