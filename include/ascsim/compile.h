@@ -16,6 +16,11 @@ namespace ascsim {
 
 struct EntryInfo;
 
+// Remembers images by their request, so that a repeated Build costs nothing and does not look for edits. Any number of
+// threads may share one.
+struct LoadedImages;
+std::shared_ptr<LoadedImages> MakeLoadedImages();
+
 // How the host compiles. None of this changes the result of a correct kernel.
 struct CompileOptions {
   // The defaults, overridden by ASCSIM_CXX, ASCSIM_CACHE_DIR, ASCSIM_DEBUG and ASCSIM_SANITIZE.
@@ -26,6 +31,7 @@ struct CompileOptions {
   bool debug = false;           // No optimisation, and variables for the debugger.
   bool sanitize = false;        // Report overflow and out-of-range conversions in the kernel's own C++.
   bool use_precompiled = true;  // Off, built-in operators are compiled like any others.
+  std::shared_ptr<LoadedImages> loaded;
 };
 
 // Source text that the compiler refused. The message holds its report, with the user's files and lines.
@@ -60,6 +66,7 @@ struct BuildRequest {
   bool device_code = true;  // False for host code such as tiling, which must not see the device's macros.
   Soc soc = FindSoc();
   std::vector<std::string> flags;  // For the compiler and the linker, after our own.
+  bool launches_kernels = false;   // Whether its host code does, so that the runtime has to know them.
 };
 
 // A loaded shared object. It stays loaded for the life of the process.
@@ -86,6 +93,8 @@ class Image {
  private:
   friend class Kernel;
 
+  static Image FindOrCompile(const BuildRequest& request, const CompileOptions& options);
+
   void* handle_ = nullptr;
   std::filesystem::path file_;
   bool compiled_now_ = false;
@@ -103,6 +112,7 @@ struct StructQuery {
 struct KernelSpec {
   Sources sources;    // The first file holds the entry.
   std::string entry;  // A name, a macro or an instance such as "add<half, 2>". Empty is the only __global__ function.
+  bool is_host_function = false;  // Whether the entry runs on the host, and launches kernels itself.
 };
 
 // A compiled entry point. ascsim/kernel/entry.h describes what the compiler found out about it.

@@ -1,13 +1,14 @@
 #include <dlfcn.h>
 
 #include <future>
+#include <mutex>
 
 #include "ascsim/compile.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "compile/cache.h"
+#include "compile/launches.h"
 #include "compile/snapshot.h"
-#include "compile/translate.h"
 
 namespace ascsim {
 namespace compile {
@@ -26,6 +27,7 @@ Hasher HashRequest(const BuildRequest& request, const Sources& sources) {
   add_all(request.flags);
   add_all(request.device_code ? DeviceMacros(request.soc) : Flags{});
   hasher.AddField(sources.prelude).AddField(sources.epilogue).AddField(sources.builtin);
+  if (request.launches_kernels) hasher.AddField("launches");
   return hasher;
 }
 
@@ -53,7 +55,9 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
     WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude,
                                        IncludeLine(sources.files[index]), index == 0 ? sources.epilogue : ""));
     unit.generated = true;
-    Preprocessed preprocessed = Preprocess(compiler, unit);
+    if (request.launches_kernels) unit.include_dirs.push_back(work);
+    Preprocessed preprocessed = (request.launches_kernels ? PreprocessWithLaunchHeaders : Preprocess)(compiler, unit);
+    if (request.launches_kernels) preprocessed.text += Registration(preprocessed.entries, nullptr);
     CompileObject(compiler, unit, preprocessed.text, stem + ".o");
     return std::move(preprocessed.dependencies);
   };
@@ -83,7 +87,28 @@ void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request
 }  // namespace
 }  // namespace compile
 
+struct LoadedImages {
+  std::mutex mutex;
+  std::map<std::string, Image> by_request;
+};
+
+std::shared_ptr<LoadedImages> MakeLoadedImages() { return std::make_shared<LoadedImages>(); }
+
 Image Image::Build(const BuildRequest& request, const CompileOptions& options) {
+  if (!options.loaded) return FindOrCompile(request, options);
+  Hasher hasher = compile::HashRequest(request, request.sources);
+  for (const auto& [name, content] : request.sources.tree) hasher.AddField(name).AddField(content);
+  const std::string key = hasher.Hex();
+  LoadedImages& loaded = *options.loaded;
+  std::unique_lock lock(loaded.mutex);
+  if (const auto found = loaded.by_request.find(key); found != loaded.by_request.end()) return found->second;
+  lock.unlock();
+  Image image = FindOrCompile(request, options);
+  lock.lock();
+  return loaded.by_request.emplace(key, std::move(image)).first->second;
+}
+
+Image Image::FindOrCompile(const BuildRequest& request, const CompileOptions& options) {
   const Sources& given = request.sources;
   if (given.files.empty()) Fail("there is no source file to compile");
   Image image;
@@ -138,7 +163,10 @@ std::filesystem::path Image::Precompile(const BuildRequest& request, const Compi
   CompileOptions afresh = options;
   afresh.use_precompiled = false;
   std::filesystem::path file = compile::PrecompiledFile(request);
-  WriteFile(file, ReadFile(Build(request, afresh).file()));
+  // The image will move with the installation, so it names its sources from there.
+  BuildRequest movable = request;
+  movable.flags.push_back(fmt::format("-ffile-prefix-map={}=share/ascsim/operators", BuiltinOperatorsDir().string()));
+  WriteFile(file, ReadFile(Build(movable, afresh).file()));
   return file;
 }
 

@@ -18,15 +18,23 @@ void CheckFieldPath(const std::string& path) {
 }
 
 // Each #line makes the compiler's own message name what the user wrote.
-std::string DescribeEntry(const std::string& entry, const std::vector<StructQuery>& structs) {
+std::string DescribeEntry(const KernelSpec& spec, const std::vector<StructQuery>& structs) {
+  std::string function = fmt::format("{}({})", compile::kEntryPlaceholder, spec.entry);
+  std::string declaration(compile::kDeclarationPlaceholder);
+  std::string_view tiling = compile::kTilingPlaceholder;
+  if (spec.is_host_function) {
+    if (spec.entry.empty()) Fail("a host function has to be named");
+    function = spec.entry;
+    declaration = fmt::format("{{R\"({})\", {{}}, {{}}, {{}}}}", spec.entry);
+    tiling = "void";
+  }
   std::string text =
-      fmt::format("\n#line 1 \"<entry>\"\nusing AscsimFunction = ::ascsim::entry::FunctionAt<&{}({})>;\n",
-                  compile::kEntryPlaceholder, entry);
+      fmt::format("\n#line 1 \"<entry>\"\nusing AscsimFunction = ::ascsim::entry::FunctionAt<&{}>;\n", function);
   std::string infos;
   for (const StructQuery& query : structs) {
     const std::string alias = fmt::format("AscsimStruct{}", query.parameter);
-    const std::string deduced = fmt::format("::ascsim::entry::StructOf<AscsimFunction::Parameter<{}>, {}>",
-                                            query.parameter, compile::kTilingPlaceholder);
+    const std::string deduced =
+        fmt::format("::ascsim::entry::StructOf<AscsimFunction::Parameter<{}>, {}>", query.parameter, tiling);
     text += fmt::format(
         "#line 1 \"<argument {0}>\"\nusing {1} = {2}; static_assert(std::is_class_v<{1}>, \"the source does not tell "
         "which struct these fields belong to: give the argument a 'type'\");\n",
@@ -45,14 +53,15 @@ std::string DescribeEntry(const std::string& entry, const std::vector<StructQuer
                     "extern \"C\" const ::ascsim::EntryInfo* {}() {{\n"
                     "static const ::ascsim::EntryInfo info = {{{}, AscsimFunction::kSignature, {{{}}}}};\n"
                     "return &info; }}\n",
-                    kEntrySymbol, compile::kDeclarationPlaceholder, infos);
+                    kEntrySymbol, declaration, infos);
 }
 
 }  // namespace
 
 BuildRequest Kernel::Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs) {
   BuildRequest request{spec.sources, true, soc};
-  request.sources.epilogue += DescribeEntry(spec.entry, structs);
+  request.sources.epilogue += DescribeEntry(spec, structs);
+  request.launches_kernels = spec.is_host_function;
   return request;
 }
 

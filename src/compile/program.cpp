@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ascsim/compile.h"
-#include "base/files.h"
+#include "compile/launches.h"
 #include "compile/translate.h"
 
 namespace ascsim {
@@ -112,52 +112,6 @@ struct CommandLine {
   }
 };
 
-// The vendor's build generates a header aclrtlaunch_NAME.h for each kernel. We write one when the compiler misses it.
-bool SupplyLaunchHeader(std::string_view report, const std::filesystem::path& folder) {
-  constexpr std::string_view kPrefix = "aclrtlaunch_";
-  for (size_t at = report.find(kPrefix); at != std::string_view::npos; at = report.find(kPrefix, at + 1)) {
-    const std::string_view stem = report.substr(at, report.find_first_of(". /\n", at) - at);
-    const std::filesystem::path header = folder / fmt::format("{}.h", stem);
-    if (!report.substr(at + stem.size()).starts_with(".h") || std::filesystem::exists(header)) continue;
-    WriteFile(header, fmt::format("#pragma once\n#include \"acl/acl.h\"\n#define {} ACLRT_LAUNCH_KERNEL({})\n", stem,
-                                  stem.substr(kPrefix.size())));
-    return true;
-  }
-  return false;
-}
-
-Preprocessed PreprocessWithLaunchHeaders(const Compiler& compiler, const Unit& unit) {
-  for (;;) {
-    try {
-      return Preprocess(compiler, unit);
-    } catch (const CompileError& error) {
-      if (!SupplyLaunchHeader(error.what(), unit.include_dirs.back())) throw;
-    }
-  }
-}
-
-// Tells the runtime about the chip and the kernels, before any of the user's constructors can launch one.
-std::string Registration(const ProgramRequest& request, std::vector<Entry> entries) {
-  std::string text = fmt::format(
-      "\n# 1 \"<generated>\"\n__attribute__((constructor(200))) static void AscsimRegister() {{\n"
-      "::ascsim::program::Configure(\"{}\");\n",
-      request.soc.name);
-  for (Entry& entry : entries) {
-    if (request.kernel_type) {
-      entry.type = *request.kernel_type;
-      entry.keyed_types.clear();
-    }
-    const bool has_address = !entry.is_template && std::ranges::count(entries, entry.name, &Entry::name) == 1;
-    text += fmt::format(
-        "{{ static const ::ascsim::KernelDeclaration ascsim_kernel = {}; "
-        "::ascsim::program::RegisterKernel(&ascsim_kernel, {}, {}); }}\n",
-        entry.Declaration(),
-        has_address ? fmt::format("&::ascsim::entry::FunctionAt<&::{}>::kSignature", entry.qualified_name) : "nullptr",
-        request.auto_sync);
-  }
-  return text + "}\n";
-}
-
 std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOptions& options) {
   CommandLine line(request.arguments);
   if (line.objects_only ? line.sources.empty() : line.link.empty()) Fail("there is no source file to compile");
@@ -189,7 +143,8 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     }
     const Preprocessed preprocessed = PreprocessWithLaunchHeaders(compiler, unit);
     warnings += preprocessed.warnings;
-    warnings += CompileObject(compiler, unit, preprocessed.text + Registration(request, preprocessed.entries), object);
+    const std::string registration = Registration(preprocessed.entries, &request);
+    warnings += CompileObject(compiler, unit, preprocessed.text + registration, object);
     line.link[place] = object;
   }
   if (line.objects_only) return warnings;

@@ -22,6 +22,9 @@ class PlacedCase {
 
   LaunchResult Launch(LaunchConfig config) const;
 
+  // Calls the entry on this thread, for one that is a host function.
+  void Call() const { entry_.signature.call(values_.data()); }
+
   const GlobalBuffer& Buffer(const std::string& tensor) const { return tensors_.at(tensor); }
 
   // Ends the case's time in GM.

@@ -13,6 +13,7 @@
 #include "ascsim/profile.h"
 #include "ascsim/report.h"
 #include "base/fail.h"
+#include "host/library_call.h"
 #include "host/program.h"
 
 namespace ascsim::program {
@@ -53,27 +54,50 @@ std::string_view BareKernelName(std::string_view spelling) {
   return spelling.substr(spelling.find_last_of(":(& ") + 1);
 }
 
+// Those of this name, or with no name all.
+std::vector<RegisteredKernel> FindKernels(std::optional<std::string_view> name) {
+  std::vector<RegisteredKernel> found;
+  {
+    const std::lock_guard lock(TheProgram().mutex);
+    const auto& kernels = TheProgram().kernels;
+    const auto [first, last] = name ? kernels.equal_range(*name) : std::pair(kernels.begin(), kernels.end());
+    for (auto kernel = first; kernel != last; ++kernel) found.push_back(kernel->second);
+  }
+  // Outside the lock: this asks the loader, which holds its own while an image registers.
+  if (const LibraryCall* caller = LibraryCall::Current()) {
+    std::erase_if(found, [&](const RegisteredKernel& kernel) { return !caller->IsInImage(kernel.declaration); });
+  }
+  return found;
+}
+
 LaunchConfig ConfigFor(const LaunchCall& call) {
   if (call.blocks < 1 || call.blocks > UINT32_MAX) Fail("{} cannot be launched on {} blocks", call.name, call.blocks);
   LaunchConfig config{.soc = ProgramSoc(), .blocks = static_cast<uint32_t>(call.blocks), .image = call.site.file()};
   // Never destroyed: a program may launch from the destructor of a global.
   static const auto* profile = new std::shared_ptr(ProfileFromEnvironment());
   if (*profile) config.soc = WithProfile(config.soc, **profile);
+  // A pointer or a wrapper hides the name. It may then be any kernel, which is no matter if they are all alike.
+  std::vector<RegisteredKernel> kernels = FindKernels(BareKernelName(call.name));
+  if (kernels.empty()) kernels = FindKernels(std::nullopt);
+
   ProgramState& state = TheProgram();
   const std::lock_guard lock(state.mutex);
   if (call.test_mode) config.tiling_key = state.tiling_key;
-
-  // A pointer or a wrapper hides the name. It may then be any kernel, which is no matter if they are all alike.
-  auto [first, last] = state.kernels.equal_range(BareKernelName(call.name));
-  if (first == last) std::tie(first, last) = std::pair(state.kernels.begin(), state.kernels.end());
   bool is_ambiguous = false;
-  for (auto kernel = first; kernel != last; ++kernel) {
-    const KernelType type = kernel->second.declaration->TypeFor(config.tiling_key);
-    is_ambiguous |= kernel != first && type != config.kernel_type;
+  for (const RegisteredKernel& kernel : kernels) {
+    const KernelType type = kernel.declaration->TypeFor(config.tiling_key);
+    is_ambiguous |= &kernel != kernels.data() && type != config.kernel_type;
     config.kernel_type = type;
-    config.auto_sync = kernel->second.auto_sync;
+    config.auto_sync = kernel.auto_sync;
     // Its constants may be in another shared object than the call.
-    config.image = kernel->second.declaration;
+    config.image = kernel.declaration;
+  }
+  if (const LibraryCall* caller = LibraryCall::Current()) {
+    config.soc = caller->config.soc;
+    config.auto_sync = caller->config.auto_sync;
+    config.run = caller->config.run;
+    config.kernel_type = caller->kernel_type.value_or(config.kernel_type);
+    is_ambiguous &= !caller->kernel_type;
   }
   if (call.test_mode && state.kernel_mode) {
     const bool mode_lacks_ratio =
@@ -134,11 +158,10 @@ void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, ui
 }
 
 const Signature& SignatureOf(const char* name) {
-  const std::lock_guard lock(TheProgram().mutex);
-  const auto found = TheProgram().kernels.find(name);
-  if (found == TheProgram().kernels.end()) Fail("no kernel named {} was compiled into this program", name);
-  if (found->second.signature == nullptr) Fail("{} is a template or is overloaded; launch it with <<<>>>", name);
-  return *found->second.signature;
+  const std::vector<RegisteredKernel> found = FindKernels(name);
+  if (found.empty()) Fail("no kernel named {} was compiled into this program", name);
+  if (found[0].signature == nullptr) Fail("{} is a template or is overloaded; launch it with <<<>>>", name);
+  return *found[0].signature;
 }
 
 }  // namespace
@@ -150,6 +173,7 @@ void Configure(const char* soc) {
 }
 
 const Soc& ProgramSoc() {
+  if (const LibraryCall* caller = LibraryCall::Current()) return FindSoc(caller->config.soc.name);
   const std::lock_guard lock(TheProgram().mutex);
   return TheProgram().soc != nullptr ? *TheProgram().soc : FindSoc();
 }
@@ -175,6 +199,10 @@ Trouble& ThreadTrouble() {
 }
 
 void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
+  if (LibraryCall* caller = LibraryCall::Current()) {
+    caller->findings.insert(caller->findings.end(), diagnostics.begin(), diagnostics.end());
+    return;
+  }
   PrintDiagnostics(diagnostics);
   if (!Reaches(diagnostics, Severity::kError)) return;
   const std::lock_guard lock(TheProgram().mutex);
@@ -182,7 +210,12 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
 }
 
 int Reject(int status, Site site, const std::string& text) {
-  PrintDiagnostics({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
+  const std::vector<Diagnostic> misuse = {{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}};
+  if (LibraryCall::Current() != nullptr) {
+    ReportFindings(misuse);
+  } else {
+    PrintDiagnostics(misuse);
+  }
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;
   return status;

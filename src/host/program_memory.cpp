@@ -5,6 +5,7 @@
 
 #include "acl/acl.h"
 #include "base/fail.h"
+#include "host/library_call.h"
 #include "host/program.h"
 #include "observers/check/outputs.h"
 
@@ -40,6 +41,11 @@ bool Release(void* address) {
 }
 
 std::optional<GlobalBuffer> FindAllocation(const void* address) {
+  if (const LibraryCall* caller = LibraryCall::Current()) {
+    for (const GlobalBuffer& buffer : caller->buffers) {
+      if (address >= buffer.data() && address <= buffer.data() + buffer.size()) return buffer;
+    }
+  }
   DeviceHeap& heap = TheDeviceHeap();
   const std::lock_guard lock(heap.mutex);
   const auto after = heap.buffers.upper_bound(static_cast<const uint8_t*>(address));

@@ -1,0 +1,135 @@
+"""Golden cases."""
+
+import json
+import pathlib
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ascsim import _core, _errors, _tensors
+from ascsim._errors import Diagnostic, Error
+from ascsim._tensors import Array, Path
+
+# Higher-precision results, or a function that takes a case's inputs in order and returns them.
+Reference: TypeAlias = Any
+
+
+def by_name(values: Any, names: Sequence[str]) -> dict[str, Any]:
+    """Names one tensor, or a tuple of them in order. None stands for one that is left out."""
+    if _tensors.is_torch_dump(values):
+        values = _tensors.load_torch_dump(values)
+    if not isinstance(values, Mapping):
+        listed = values if isinstance(values, tuple) or _is_tensor_list(values) else [values]
+        if len(listed) != len(names):
+            raise Error(f"expected a tensor for each of {', '.join(names)}, and got {len(listed)}")
+        values = dict(zip(names, listed, strict=True))
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _is_tensor_list(values: object) -> bool:
+    return isinstance(values, list) and any(map(_tensors.is_tensor, values))
+
+
+def _read_only(tensors: Iterable[tuple[str, _core.Tensor]]) -> dict[str, Array]:
+    return {name: _tensors.from_native(tensor, writeable=False) for name, tensor in tensors}
+
+
+class Case:
+    """One launch with its sources, inputs and outputs. It never changes, and its arrays are read-only."""
+
+    def __init__(self, golden: _core.GoldenCase, folder: Path | None = None, for_torch: bool = False) -> None:
+        self._golden = golden
+        self._for_torch = for_torch
+        #: Where it was loaded from, or last saved.
+        self.folder = None if folder is None else pathlib.Path(folder)
+
+    @property
+    def inputs(self) -> dict[str, Array]:
+        return _read_only(self._golden.inputs())
+
+    @property
+    def outputs(self) -> dict[str, Array]:
+        return _read_only(self._golden.outputs())
+
+    @property
+    def references(self) -> dict[str, Array]:
+        return _read_only(self._golden.references().items())
+
+    @property
+    def findings(self) -> list[Diagnostic]:
+        return self._golden.findings()
+
+    @property
+    def evidence(self) -> dict[str, str]:
+        """The behaviours that the outputs rely on, each with its label: measured, documented or assumed."""
+        return self._golden.evidence()
+
+    @property
+    def hash(self) -> str:
+        """The hash that `ascsim run` prints, and case.json holds."""
+        return self._golden.hash()
+
+    def save(self, folder: Path) -> None:
+        """Writes the case whole or not at all. It replaces only an empty folder or an earlier case."""
+        self._golden.save(folder)
+        self.folder = pathlib.Path(folder)
+
+    def replay(self, stored_sources: bool = False) -> "Case":
+        """Runs the inputs again: on your sources if they are still there, and otherwise on the case's copy."""
+        return Case(self._golden.replay(stored_sources), for_torch=self._for_torch)
+
+    def with_reference(self, reference: Reference) -> "Case":
+        """This case with higher-precision results, which every diff then judges accuracy by.
+
+        A function gets the inputs in order, as PyTorch tensors if the call that made the case had any.
+        """
+        if reference is None:
+            return self
+        if callable(reference):
+            inputs = self.inputs.values()
+            reference = reference(*(_tensors.to_torch(x) if self._for_torch else x for x in inputs))
+        named = by_name(reference, [name for name, _ in self._golden.outputs()])
+        tensors = {name: _tensors.to_native(tensor) for name, tensor in named.items()}
+        return Case(self._golden.with_references(tensors), self.folder, self._for_torch)
+
+    def explain(self, element: str, every_step: bool = False) -> str:
+        """How an element such as "y[3,17]" was computed, as `ascsim explain` prints it."""
+        return self._golden.explain(element, every_step, False)
+
+    def explain_json(self, element: str) -> Any:
+        """The same chain as data, as `ascsim explain --json` writes it."""
+        return json.loads(self._golden.explain(element, True, True))
+
+    def __repr__(self) -> str:
+        outputs = ", ".join(f"{name}: {tensor.dtype}{tensor.shape}" for name, tensor in self._golden.outputs())
+        return f"<ascsim.Case {outputs}>"
+
+    # A pickle holds the case's files, so that it has the one format, with its hashes.
+    def __getstate__(self) -> Any:
+        with tempfile.TemporaryDirectory() as scratch:
+            root = pathlib.Path(scratch, "case")
+            self._golden.save(root)
+            files = {str(file.relative_to(root)): file.read_bytes() for file in root.rglob("*") if file.is_file()}
+        return files, self._golden.places(), self.folder, self._for_torch
+
+    def __setstate__(self, state: Any) -> None:
+        files, places, self.folder, self._for_torch = state
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, content in files.items():
+                file = pathlib.Path(scratch, name)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+            self._golden = _core.GoldenCase.load(scratch)
+        self._golden.restore_places(places)
+
+
+def load_case(folder: Path) -> Case:
+    """Reads a golden case, and checks every file against its hash."""
+    return Case(_core.GoldenCase.load(folder), folder)
+
+
+def run(file: Path, *, seed: int | None = None, reference: Reference = None, allow_errors: bool = False) -> Case:
+    """Runs a case file, as `ascsim run` does. With `allow_errors`, only a fatal fault raises."""
+    case = Case(_core.GoldenCase.run_file(file, seed))
+    _errors.report(case.findings, allow_errors)
+    return case.with_reference(reference)

@@ -1,0 +1,115 @@
+"""Kernels and host functions, compiled from the user's source."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from ascsim import _core, _errors, _tensors
+from ascsim._arguments import Binder
+from ascsim._case import Case, Reference
+from ascsim._tensors import Path
+
+Defines: TypeAlias = Mapping[str, Any] | Sequence[str]
+_Self = TypeVar("_Self", bound="_Compiled")
+
+
+def define_list(defines: Defines) -> list[str]:
+    if isinstance(defines, Mapping):
+        return [name if value is None else f"{name}={_tensors.number_text(value)}" for name, value in defines.items()]
+    return [defines] if isinstance(defines, str) else list(defines)
+
+
+def absolute_paths(paths: Path | Sequence[Path]) -> list[str]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [os.path.join(os.getcwd(), path) for path in listed]
+
+
+class _Text(str):
+    """Source text, where a path could stand."""
+
+
+class _Compiled:
+    _IS_HOST_FUNCTION = False
+
+    def __init__(
+        self,
+        source: Path | Sequence[Path],
+        entry: str = "",
+        *,
+        include: Path | Sequence[Path] = (),
+        defines: Defines = (),
+        soc: str = _core.DEFAULT_SOC,
+        kernel_type: str | None = None,
+        auto_sync: bool = True,
+    ) -> None:
+        texts = {"kernel.cpp": str(source)} if isinstance(source, _Text) else {}
+        files = list(texts) or absolute_paths(source)
+        self._recipe = (files, texts, entry, absolute_paths(include), define_list(defines), soc, kernel_type, auto_sync)
+        self._code = _core.Code(*self._recipe, self._IS_HOST_FUNCTION)
+
+    @classmethod
+    def from_string(cls: type[_Self], text: str, entry: str = "", **options: Any) -> _Self:
+        """Compiles `text`, which diagnostics call kernel.cpp. The options are the constructor's."""
+        return cls(_Text(text), entry, **options)
+
+    def __getstate__(self) -> Any:
+        return self._recipe
+
+    def __setstate__(self, recipe: Any) -> None:
+        self._recipe = recipe
+        self._code = _core.Code(*self._recipe, self._IS_HOST_FUNCTION)
+
+
+class Kernel(_Compiled):
+    """A `__global__` function. It is compiled at once, or found in the cache; make a new one after an edit.
+
+    `entry` is a name or a template's instance, and is not needed if the source has only one kernel.
+    """
+
+    @property
+    def parameters(self) -> list[str]:
+        return self._code.parameters
+
+    def __call__(self, *arguments: Any, blocks: int = 1, tiling_key: int = 0) -> Any:
+        """Launches the kernel, and returns its outputs in order. Raises KernelFault for an error in it."""
+        bound = self._bind(arguments, blocks, tiling_key)
+        golden = self._code.run(bound.setup)
+        _errors.report(golden.findings())
+        return _tensors.as_results((tensor for _, tensor in golden.outputs()), bound.has_torch)
+
+    def run(
+        self,
+        *arguments: Any,
+        blocks: int = 1,
+        tiling_key: int = 0,
+        rule: str = "",
+        reference: Reference = None,
+        allow_errors: bool = False,
+    ) -> Case:
+        """Launches the kernel, and returns a golden case. With `allow_errors`, only a fatal fault raises."""
+        bound = self._bind(arguments, blocks, tiling_key)
+        bound.setup.rule = rule
+        case = Case(self._code.run(bound.setup), for_torch=bound.has_torch)
+        _errors.report(case.findings, allow_errors)
+        return case.with_reference(reference)
+
+    def _bind(self, arguments: Sequence[Any], blocks: int, tiling_key: int) -> Binder:
+        if not 0 < blocks < 2**32 or not 0 <= tiling_key < 2**64:
+            raise _errors.Error(f"a kernel cannot be launched on {blocks} blocks with the tiling key {tiling_key}")
+        bound = Binder(self._code, arguments)
+        bound.setup.blocks = blocks
+        bound.setup.tiling_key = tiling_key
+        return bound
+
+
+class HostFunction(_Compiled):
+    """The host function named `entry`, which launches kernels itself, with <<<>>> or ACLRT_LAUNCH_KERNEL."""
+
+    _IS_HOST_FUNCTION = True
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Calls it with its tensors in GM, and returns the outputs in order. Pass None for a stream."""
+        bound = Binder(self._code, arguments)
+        outputs, findings = self._code.call(bound.setup)
+        _errors.report(findings)
+        return _tensors.as_results((outputs[name] for name in bound.outputs), bound.has_torch)

@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include "ascsim/device.h"
+#include "ascsim/inspect.h"
+#include "binding.h"
+#include "diff_bytes.h"
+
+namespace ascsim::python {
+namespace {
+
+using Path = std::filesystem::path;
+
+DiffChoices Choose(const std::vector<std::string>& rules, const std::string& accuracy, std::vector<std::string> only) {
+  DiffChoices choices{.only = std::move(only)};
+  for (const std::string& rule : rules) AddRuleChoice(rule, choices);
+  if (!accuracy.empty()) choices.accuracy = ParseAccuracyCheck(accuracy);
+  return choices;
+}
+
+TensorDiff DiffPair(const std::string& name, const Tensor& expected, const Tensor& actual,
+                    std::optional<Tensor> reference, const DiffChoices& choices) {
+  const auto own_rule = choices.output_rules.find(name);
+  const Rule rule = own_rule != choices.output_rules.end() ? own_rule->second : choices.rule.value_or(Rule());
+  TensorDiff diff =
+      DiffTensors(expected, actual, {.rule = rule, .reference = std::move(reference), .accuracy = choices.accuracy});
+  diff.name = name;
+  return diff;
+}
+
+// `compare` is one of the library's comparisons with a case, which may run it again to find who wrote an element.
+template <class Actual, auto kCompare>
+CaseDiff DiffCase(const GoldenCase& golden, const Actual& actual, const DiffChoices& choices,
+                  const std::optional<Path>& folder) {
+  return kCompare(golden, actual, {.choices = choices, .folder = folder.value_or(Path()), .writers = FindWriters});
+}
+
+CaseDiff RegressFolder(const Path& folder, bool update, bool stored_sources) {
+  return Interruptibly([&](CaseOptions options) {
+    return RegressCase(folder, {{std::move(options), stored_sources}, update});
+  });
+}
+
+}  // namespace
+
+void BindDiffs(nb::module_& module) {
+  nb::class_<DiffChoices>(module, "DiffChoices").def_static("choose", &Choose);
+  nb::class_<TensorDiff>(module, "TensorDiff")
+      .def_static("of", &DiffPair, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), ReleaseGil());
+
+  const auto def_comparison = [&](const char* name, auto compare) {
+    module.def(name, compare, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), ReleaseGil());
+  };
+  nb::class_<CaseDiff>(module, "CaseDiff")
+      .def_static("of",
+                  [](std::string name, std::vector<TensorDiff> outputs) {
+                    return CaseDiff{std::move(name), std::move(outputs)};
+                  })
+      .def("name", [](const CaseDiff& diff) { return Text(diff.name); })
+      .def(
+          "rename",
+          [](CaseDiff& diff, std::string name, const std::optional<Path>& folder) {
+            diff.name = std::move(name);
+            diff.case_folder = folder.value_or(Path());
+          },
+          nb::arg(), nb::arg().none())
+      .def("status", [](const CaseDiff& diff) { return static_cast<int>(diff.status()); })
+      .def("updated", [](const CaseDiff& diff) { return std::ranges::count(diff.notes, kUpdatedNote) > 0; })
+      .def("report", [](const CaseDiff& diff) { return Text(FormatReport(diff)); })
+      .def("error", [](const CaseDiff& diff) { return Text(diff.error); })
+      .def("json",
+           [](const CaseDiff& diff) {
+             return Text(JsonReport({&diff, 1}));
+           })
+      .def("__getstate__",
+           [](const CaseDiff& diff) {
+             const std::vector<uint8_t> bytes = ToBytes(diff);
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__", [](CaseDiff* diff, const nb::bytes& bytes) {
+        new (diff) CaseDiff(FromBytes({bytes.c_str(), bytes.size()}));
+      });
+  def_comparison("diff_with_tensors", &DiffCase<Tensors, DiffCaseWithTensors>);
+  def_comparison("diff_with_files", &DiffCase<Path, DiffCaseWithRun>);
+  def_comparison("diff_with_case", &DiffCase<GoldenCase, DiffCases>);
+  module.def("regress_case", &RegressFolder);
+  module.def(
+      "write_reports",
+      [](const std::vector<CaseDiff>& diffs, const std::optional<Path>& json, const std::optional<Path>& junit,
+         const std::optional<Path>& html) {
+        WriteReports(diffs, {json.value_or(Path()), junit.value_or(Path()), html.value_or(Path())});
+      },
+      nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none());
+}
+
+}  // namespace ascsim::python

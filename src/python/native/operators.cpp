@@ -1,0 +1,78 @@
+#include "ascsim/operator.h"
+#include "binding.h"
+
+namespace ascsim::python {
+namespace {
+
+// An operator whose kernels stay as they were compiled.
+class KeptOperator {
+ public:
+  explicit KeptOperator(const OperatorSource& source)
+      : op_(Interruptibly([&](const CaseOptions& options) { return Operator::Load(source, options.compile); })) {}
+
+  const OperatorInfo& info() const { return op_.info(); }
+
+  GoldenCase Run(const OperatorCall& call) const {
+    return Interruptibly([&](CaseOptions options) {
+      options.compile.loaded = images_;
+      return op_.Run(call, options);
+    });
+  }
+
+ private:
+  Operator op_;
+  std::shared_ptr<LoadedImages> images_ = MakeLoadedImages();
+};
+
+template <auto kList>
+std::vector<std::string> NamesIn(const KeptOperator& op) {
+  std::vector<std::string> names;
+  for (const auto& item : op.info().*kList) names.push_back(item.name);
+  return names;
+}
+
+}  // namespace
+
+void BindOperators(nb::module_& module) {
+  nb::class_<OperatorSource>(module, "OperatorSource")
+      .def(nb::init<>())
+      .def_rw("name", &OperatorSource::name)
+      .def_rw("type", &OperatorSource::type)
+      .def_rw("soc", &OperatorSource::soc)
+      .def_rw("assume_soc", &OperatorSource::assume_soc)
+      .def_rw("include_dirs", &OperatorSource::include_dirs)
+      .def_rw("defines", &OperatorSource::defines)
+      .def_rw("host_sources", &OperatorSource::host_sources)
+      .def_rw("kernel_file", &OperatorSource::kernel_file)
+      .def("set_auto_sync", [](OperatorSource& source, bool on) { source.auto_sync = on; })
+      .def("set_kernel_type",
+           [](OperatorSource& source, std::string_view name) { source.kernel_type = ParseKernelType(name); });
+
+  nb::class_<TensorSpec>(module, "TensorSpec")
+      .def_static("parse", &TensorSpec::Parse)
+      .def_static("holding", [](std::string name, const Tensor& tensor) {
+        return TensorSpec{.name = std::move(name), .dtype = tensor.dtype(), .shape = tensor.shape(), .tensor = tensor};
+      });
+
+  nb::class_<OperatorCall>(module, "OperatorCall")
+      .def(nb::init<>())
+      .def_rw("inputs", &OperatorCall::inputs)
+      .def_rw("outputs", &OperatorCall::outputs)
+      .def_rw("attributes", &OperatorCall::attributes)
+      .def_rw("formats", &OperatorCall::formats)
+      .def_rw("in_place", &OperatorCall::in_place)
+      .def_rw("infer_shapes", &OperatorCall::infer_shapes)
+      .def_rw("own_reference", &OperatorCall::own_reference)
+      .def_rw("rule", &OperatorCall::rule)
+      .def_rw("seed", &OperatorCall::seed);
+
+  nb::class_<KeptOperator>(module, "Operator")
+      .def(nb::init<const OperatorSource&>())
+      .def("inputs", &NamesIn<&OperatorInfo::inputs>)
+      .def("outputs", &NamesIn<&OperatorInfo::outputs>)
+      .def("describe", [](const KeptOperator& op) { return Text(Format(op.info())); })
+      .def("run", &KeptOperator::Run);
+  module.def("builtin_operators", &BuiltinOperators);
+}
+
+}  // namespace ascsim::python
