@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "ascsim/compile.h"
+#include "base/files.h"
 #include "compile/launches.h"
+#include "compile/process.h"
 #include "compile/translate.h"
 
 namespace ascsim {
@@ -28,7 +30,6 @@ constexpr FlagRule kFlagRules[] = {
     {"-Xaicore-", Step::kNone, false},
     {"-Xhost-", Step::kNone, false},
     {"-mllvm", Step::kNone, true},
-    {"-dc", Step::kNone, false},
     {"--asc-aicore-lang", Step::kNone, false},
     // Those of a C++ compiler.
     {"-I", Step::kPreprocess, true},
@@ -65,6 +66,7 @@ struct CommandLine {
   Flags link;
   std::string output;
   bool objects_only = false;
+  bool archives = false;
 
   explicit CommandLine(const Flags& arguments) {
     bool is_language_given = false;
@@ -81,11 +83,15 @@ struct CommandLine {
         Fail("{} is not supported: ascsim cc writes programs, libraries and objects", argument);
       }
       if (argument == "--enable-simt") Fail("--enable-simt is not supported: SIMT kernels are not modelled");
+      // The vendor's -dc makes an object whose kernels may call into others, as any object's may here.
+      if (argument == "-c" || argument == "-dc" || argument == "-lib") {
+        (argument == "-lib" ? archives : objects_only) = true;
+        continue;
+      }
       const auto* rule =
           std::ranges::find_if(kFlagRules, [&](const FlagRule& r) { return argument.starts_with(r.prefix); });
       if (rule == std::end(kFlagRules)) {
-        objects_only |= argument == "-c";
-        if (argument != "-c") all.push_back(argument);
+        all.push_back(argument);
         continue;
       }
       Flags words = {argument};
@@ -149,6 +155,13 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
   }
   if (line.objects_only) return warnings;
   const std::string output = line.output.empty() ? "a.out" : line.output;
+  if (line.archives) {
+    const std::filesystem::path archive = work.path() / "archive.a";
+    const ProcessResult archived = RunProcess(Flags{"/usr/bin/env", "ar", "rcs", archive} + line.link);
+    if (!archived.succeeded) Fail("{} cannot be archived:\n{}", output, archived.output);
+    WriteFile(output, ReadFile(archive));
+    return warnings;
+  }
   return warnings +
          compiler.Run(flags + line.link + ProgramLinkFlags() + Flags{"-o", output}, output + " does not link");
 }

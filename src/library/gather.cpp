@@ -1,7 +1,6 @@
 #include "basic/gather.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "isa/vector/lanewise.h"
 #include "numerics/elements.h"
@@ -47,11 +46,13 @@ uint64_t IssueGatherMask(Site site, const Operand& dst, const Operand& src, cons
                           counter,
                           0,
                           pattern});
-  // The call itself hands the count over, so the kernel needs no event for it.
-  uint64_t kept = 0;
-  if (ThisCore().kind == CoreKind::kVector)
-    std::memcpy(&kept, reinterpret_cast<const void*>(counter.address), sizeof(kept));
-  return kept;
+  return KeptByGatherMask();
+}
+
+uint64_t KeptByGatherMask() {
+  if (ThisCore().kind == CoreKind::kCube) return 0;
+  return num::LoadElement(
+      DType::kUint64, reinterpret_cast<const void*>(OperandOf(ResultRegister::kSelected, DType::kUint64).address), 0);
 }
 
 // The scalar unit writes the first lanes. Each later block, and each later repeat, is the one before it plus a

@@ -123,6 +123,16 @@ QueueId MakeQueue(Space space, const uint32_t (*buffers)[2], uint32_t count, int
   return AddQueue(space, count, range_of, depth, event, site);
 }
 
+void AddToQueue(QueueId id, uint32_t offset, uint32_t bytes, Site site) {
+  Core& core = Core::Current();
+  Queue& queue = QueueOf(core, id, site);
+  const Space space = core.buffers()[queue.slots[0].buffer].space;
+  const ByteRange range = {LocalAddress(space, offset),
+                           LocalAddress(space, EndOfAllocation(space, offset, bytes, site))};
+  queue.slots.push_back({core.buffers().Add(space, range, site, queue.slots.size() + 1)});
+  core.buffers()[queue.slots.back().buffer].state = Buffer::State::kFree;
+}
+
 LocalView AllocFromQueue(QueueId id, Site site) {
   Core& core = Core::Current();
   Queue& queue = QueueOf(core, id, site);

@@ -16,8 +16,9 @@ TEST(Program, LaunchesThroughAclAndExitsWithThreeAfterAFault) {
   const Finished object = RunCli({"cc", "-c", ProgramSource("offset.cpp"), "-MMD"}, dir.path());
   ASSERT_EQ(object.status, 0) << object;
   EXPECT_THAT(ReadFile(dir / "offset.d"), testing::StartsWith("offset.o:"));
-  const Finished build = RunCli({"cc", "-D", "FIRST=10", ProgramSource("main.asc"), "offset.o", "--soc", "ascend910b3", "-lm",
-                                 "-std=c++17", "-Wall", "-o", "my program"}, dir.path());
+  const Finished build = RunCli({"cc", "-D", "FIRST=10", ProgramSource("main.asc"), "offset.o", "--soc", "ascend910b3",
+                                 "-lm", "-std=c++17", "-Wall", "-o", "my program"},
+                                dir.path());
   ASSERT_EQ(build.status, 0) << build;
   EXPECT_EQ(build.err, "");
 
@@ -39,6 +40,16 @@ TEST(Program, RunsTheCpuTestMode) {
   const Finished run = Process({dir / "a.out"}).Wait();
   EXPECT_EQ(run.out, "11 0\n70 1\n70 0\n") << run;
   EXPECT_EQ(run.status, 0);
+}
+
+TEST(Program, TakesTheVendorsFlagsForObjectsAndArchives) {
+  const ScratchDir dir;
+  WriteFile(dir / "part.asc", "int Part() { return 7; }\n");
+  WriteFile(dir / "main.cpp", "int Part();\nint main() { return Part(); }\n");
+  ASSERT_EQ(RunCli({"cc", "-dc", "main.cpp", "-o", "main.o"}, dir.path()).status, 0);
+  ASSERT_EQ(RunCli({"cc", "-lib", "part.asc", "-o", "libpart.a"}, dir.path()).status, 0);
+  ASSERT_EQ(RunCli({"cc", "main.o", "-L.", "-lpart"}, dir.path()).status, 0);
+  EXPECT_EQ(Process({dir / "a.out"}).Wait().status, 7);
 }
 
 TEST(Program, ReportsErrorsAtTheUsersLine) {

@@ -119,6 +119,39 @@ TEST(BufferPools, NestShareAndStartAgain) {
   EXPECT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kOutOfMemory, "TBufPool is full")));
 }
 
+// It leaves a block free after each buffer.
+class SparsePool {
+ public:
+  template <typename Queue>
+  void InitBuffer(Queue& queue, uint8_t count, uint32_t bytes) {
+    queue.InitStartBufHandle(GetBufHandle(GetCurBufSize()), count, bytes);
+    for (uint8_t i = 0; i < count; ++i) {
+      queue.InitBufHandle(this, i, GetBufHandle(i), GetCurAddr(), bytes);
+      SetCurAddr(GetCurAddr() + bytes + 32);
+    }
+  }
+
+  EXTERN_IMPL_BUFPOOL(SparsePool, TPosition::VECCALC, 4);
+};
+
+TEST(BufferPools, OfTheUsersOwnPlaceEachBuffer) {
+  ExpectClean([] {
+    TPipe pipe;
+    SparsePool pool;
+    TQue<TPosition::VECIN, 2> queue;
+    Ub<float>(8);
+    pipe.InitBufPool(pool, 1024);
+    pool.InitBuffer(queue, 2, 64);
+    for (const uint32_t offset : {32, 128, 32}) {
+      const auto tensor = queue.AllocTensor<float>();
+      EXPECT_EQ(OffsetOf(tensor), offset);
+      queue.FreeTensor(tensor);
+    }
+    pool.Reset();
+    EXPECT_EQ(pool.GetCurAddr(), 32);
+  });
+}
+
 TEST(LocalMemAllocator, RoundsToBlocksAndStopsAtTheEnd) {
   const LaunchResult result = RunKernel([] {
     LocalMemAllocator allocator;

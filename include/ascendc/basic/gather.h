@@ -67,6 +67,9 @@ void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Op
 uint64_t IssueGatherMask(Site site, const Operand& dst, const Operand& src, const Operand& bits, uint8_t pattern,
                          bool counted, uint32_t count, const AscendC::GatherMaskParams& params);
 
+// By the last one. Reading it needs no event.
+uint64_t KeptByGatherMask();
+
 // The destination carries its strides.
 void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t first);
 

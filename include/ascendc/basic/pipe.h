@@ -20,6 +20,9 @@ struct TQueConfig {
   bool enableLoopQueue = false;
 };
 
+// A pool of the user's own passes these around, but they stand for nothing here.
+using TBufHandle = uint8_t*;
+
 // `config` only tunes the device's code.
 template <TPosition src, TPosition dst, int32_t depth, auto config = 0>
 class TQueBind {
@@ -73,6 +76,14 @@ class TQueBind {
   bool HasIdleBuffer(ASCSIM_SITE) { return ascsim::CountQueue(id_, site).idle > 0; }
   void FreeAllEvent(ASCSIM_SITE) { ascsim::WaitForFreedBuffers(id_, site); }
 
+  // For a pool of the user's own, which gives the buffers one by one.
+  void InitStartBufHandle(TBufHandle, uint8_t /*count*/, uint32_t /*bytes*/) { id_ = ascsim::QueueId::kNone; }
+  void InitBufHandle(const void* /*pool*/, uint32_t /*index*/, TBufHandle, uint32_t offset, uint32_t bytes,
+                     ASCSIM_SITE) {
+    const uint32_t first[][2] = {{offset, bytes}};
+    id_ == ascsim::QueueId::kNone ? Place(first, 1, site) : ascsim::AddToQueue(id_, offset, bytes, site);
+  }
+
   // For the facade itself.
   void Place(uintptr_t address, uint32_t count, uint32_t bytes, ascsim::Site site) {
     id_ = ascsim::MakeQueue(ascsim::facade::SpaceOf(kPosition), address, count, bytes, depth,
@@ -124,6 +135,12 @@ class TBuf {
   void EnQue(const LocalTensor<T>&) const {}
   template <typename T>
   void FreeTensor(const LocalTensor<T>&) const {}
+
+  void InitStartBufHandle(TBufHandle, uint8_t /*count*/, uint32_t /*bytes*/) {}
+  void InitBufHandle(const void* /*pool*/, uint32_t /*index*/, TBufHandle, uint32_t offset, uint32_t bytes,
+                     ASCSIM_SITE) {
+    Place(ascsim::LocalAddress(ascsim::facade::SpaceOf(pos), offset), bytes, site);
+  }
 
   // For the facade itself.
   void Place(uintptr_t address, uint32_t bytes, ascsim::Site site) {
@@ -310,3 +327,21 @@ inline AscendC::TPipe* GetTPipePtr() {
 namespace AscendC {
 using ::GetTPipePtr;
 }
+
+// The members of a pool of the user's own, whose InitBuffer decides where each buffer goes.
+#define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                                \
+ public:                                                                                                             \
+  static constexpr AscendC::TPosition poolPos = position;                                                            \
+  static constexpr ascsim::Space kSpace = ascsim::facade::SpaceOf(position);                                         \
+  ascsim::Pool& pool() { return ascsim_pool_; }                                                                      \
+  void Init() { ascsim_pool_ = {}, ascsim_buffers_ = 0; }                                                            \
+  void Reset(ASCSIM_SITE) { ascsim::ResetPool(ascsim_pool_, site), ascsim_buffers_ = 0; }                            \
+  AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; }                                                      \
+  uint32_t GetCurAddr() const { return static_cast<uint32_t>(ascsim_pool_.address + ascsim_pool_.reserved); }        \
+  void SetCurAddr(uint32_t offset) { ascsim_pool_.reserved = offset - static_cast<uint32_t>(ascsim_pool_.address); } \
+  uint8_t GetCurBufSize() const { return ascsim_buffers_; }                                                          \
+  void SetCurBufSize(uint8_t count) { ascsim_buffers_ = count; }                                                     \
+                                                                                                                     \
+ private:                                                                                                            \
+  ascsim::Pool ascsim_pool_;                                                                                         \
+  uint8_t ascsim_buffers_ = 0

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "basic/core.h"
+#include "basic/gather.h"
+#include "basic/registers.h"
 
 namespace AscendC {
 
@@ -11,6 +13,9 @@ constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+
+template <bool condition, typename T, typename U>
+using Conditional = std::conditional<condition, T, U>;
 
 template <typename T, typename... Types>
 constexpr bool SupportType() {
@@ -27,12 +32,34 @@ inline void GetArchVersion(uint32_t&, ASCSIM_SITE) {
   ascsim::FailUnsupported("GetArchVersion, whose value is not published,", site);
 }
 
+// Not in the vendor's manual.
+struct AscendCUtils {
+  static void SetOverflow(uint64_t keeps_infinity, ASCSIM_SITE) {
+    SetSaturationFlag<SaturationMode::FLOAT>(keeps_infinity != 1, site);
+  }
+  static int64_t GetRsvdCnt() { return static_cast<int64_t>(ascsim::facade::KeptByGatherMask()); }
+  static constexpr int32_t GetC0Size() { return ONE_BLK_SIZE; }
+  static constexpr int32_t GetC0Count(int32_t element_bytes) { return ONE_BLK_SIZE / element_bytes; }
+};
+
 enum class EngineType : int32_t { AIC = 1, AIV = 2 };
 
 // Calls the function on one kind of core only.
 template <EngineType engine, auto function, typename... Arguments>
 void Async(Arguments... arguments) {
   if (g_coreType == static_cast<int32_t>(engine)) function(arguments...);
+}
+
+// For the scalar unit's atomic stores.
+enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM };
+
+template <AtomicDtype, AtomicOp>
+void SetStoreAtomicConfig(ASCSIM_SITE) {
+  ascsim::FailUnsupported("SetStoreAtomicConfig", site);
+}
+inline void GetStoreAtomicConfig(uint16_t&, uint16_t&, ASCSIM_SITE) {
+  ascsim::FailUnsupported("GetStoreAtomicConfig", site);
 }
 
 // These steer a profiler or the overlap of tasks, so they change timing only.
@@ -44,6 +71,7 @@ void SetNextTaskStart() {}
 template <bool = false>
 void WaitPreTaskEnd() {}
 
+constexpr int32_t K_MAX_DIM = 8;
 constexpr uint8_t B8_BYTE_SIZE = 1;
 constexpr uint8_t B16_BYTE_SIZE = 2;
 constexpr uint8_t B32_BYTE_SIZE = 4;

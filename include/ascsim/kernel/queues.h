@@ -62,6 +62,8 @@ QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes
 // The same with buffers anywhere, each given by its offset and its length.
 QueueId MakeQueue(Space space, const uint32_t (*buffers)[2], uint32_t count, int32_t depth, Event event, Site site);
 
+void AddToQueue(QueueId queue, uint32_t offset, uint32_t bytes, Site site);
+
 LocalView AllocFromQueue(QueueId queue, Site site);
 void FreeToQueue(QueueId queue, uint64_t owner, Site site);
 bool Enqueue(QueueId queue, uint64_t owner, Event event, Site site);
