@@ -5,7 +5,6 @@
 
 #include "ascsim/tensor.h"
 #include "ascsim/trace.h"
-#include "base/range_set.h"
 #include "base/text.h"
 #include "machine/core.h"
 #include "observers/trace/filters.h"
@@ -69,7 +68,7 @@ class DumpingObserver final : public Observer {
         if (!last_ || (access.space != Space::kScratch && access.space != Space::kResults)) last_ = destination;
         const ByteRange reachable = access.space == Space::kGm ? access.reachable : access.extent;
         access.region.ForEachRun([&](uintptr_t run) {
-          written_[destination].Add(
+          written_[destination].push_back(
               {std::max<uint64_t>(run, reachable.begin), std::min(run + access.region.bytes, reachable.end)});
         });
       }
@@ -94,22 +93,28 @@ class DumpingObserver final : public Observer {
     const std::string core_;
     size_t line_ = 0;
     std::optional<Destination> last_;
-    std::map<Destination, RangeSet> written_;
+    std::map<Destination, std::vector<ByteRange>> written_;
   };
 
-  static Tensor Gather(DType type, const RangeSet& ranges) {
-    uint64_t bytes = 0;
-    ranges.ForEach([&](ByteRange range) { bytes += range.size(); });
-    if (type == DType::kOpaque || bytes * 8 % BitWidth(type) != 0) type = DType::kUint8;
-    Tensor tensor(type, {static_cast<int64_t>(bytes * 8 / BitWidth(type))});
-    uint8_t* end = tensor.data();
-    ranges.ForEach(
-        [&](ByteRange range) { end = std::copy_n(reinterpret_cast<const uint8_t*>(range.begin), range.size(), end); });
+  // Each byte once, in the order of addresses.
+  static Tensor Gather(DType type, std::vector<ByteRange>& ranges) {
+    std::ranges::sort(ranges, {}, &ByteRange::begin);
+    std::vector<uint8_t> bytes;
+    uint64_t done = 0;
+    for (const ByteRange range : ranges) {
+      const uint64_t first = std::max(range.begin, done);
+      if (first >= range.end) continue;
+      bytes.insert(bytes.end(), reinterpret_cast<const uint8_t*>(first), reinterpret_cast<const uint8_t*>(range.end));
+      done = range.end;
+    }
+    if (type == DType::kOpaque || bytes.size() * 8 % BitWidth(type) != 0) type = DType::kUint8;
+    Tensor tensor(type, {static_cast<int64_t>(bytes.size() * 8 / BitWidth(type))});
+    std::ranges::copy(bytes, tensor.data());
     return tensor;
   }
 
   // It runs inside the kernel, which no exception may pass through.
-  void Save(size_t line, const std::string& core, DType type, const RangeSet& ranges) noexcept {
+  void Save(size_t line, const std::string& core, DType type, std::vector<ByteRange>& ranges) noexcept {
     const std::lock_guard lock(mutex_);
     if (!failure_.empty()) return;
     try {

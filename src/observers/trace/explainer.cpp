@@ -34,16 +34,14 @@ uint64_t LoadFromGm(const GmView& gm, const Chain::Node& node) {
   return isa::Contains(reachable, bytes) ? LoadBits(node.position, node.width) : PoisonOf(node);
 }
 
-// GM that the host has not filled counts as written only where it differs from the poison.
+// GM that is not known to be defined counts as written only where it differs from the poison.
 bool IsUnwritten(const GmView& gm, const Chain::Node& node) {
   const uintptr_t address = node.position / 8;
   GmAllocation* allocation = gm.Near(address);
   if (node.bits != PoisonOf(node)) return false;
   if (allocation == nullptr) return gm.ConstantsAt(address).size() == 0;
-  const uint64_t offset = address - allocation->range().begin;
-  bool is_written = false;
-  allocation->host_writes().ForEach([&](ByteRange range) { is_written |= isa::Contains(range, {offset, offset + 1}); });
-  return !is_written;
+  const std::lock_guard lock(allocation->shadow().mutex);
+  return !allocation->shadow().bytes.IsDefined({address, address + 1});
 }
 
 // Names need not be unique in a process. One that the launch wrote comes first, then one that this thread made.
