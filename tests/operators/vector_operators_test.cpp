@@ -54,7 +54,7 @@ TEST(BuiltinCast, CoversEveryLength) {
   // The last has more than one tile for each core.
   for (const int64_t length : {0, 1, 31, 2049, 48 * 7424 + 77}) {
     const Tensor x = Generate("integers:-9999,9999", kInt64, {length}, 1, "x");
-    const Tensor y = RunInSilence(cast, {{Given("x", x)}, {{"y", kInt16}}, .own_reference = false}).outputs.at("y");
+    const Tensor y = RunInSilence(cast, {{Given("x", x)}, {{"y", kInt16}}}).outputs.at("y");
     Tensor expected(kInt16, {length});
     for (int64_t i = 0; i < length; ++i) expected.SetBits(i, x.Bits(i) & 0xFFFF);
     EXPECT_TRUE(SameBits(y, expected)) << length;
