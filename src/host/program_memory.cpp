@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <map>
@@ -23,11 +24,25 @@ DeviceHeap& TheDeviceHeap() {
   return *heap;
 }
 
+// For programs that count on a device's fresh pages being zero, which nothing promises.
+bool StartsAsZero() {
+  const char* value = std::getenv("ASCSIM_MALLOC");
+  const std::string_view setting = value == nullptr || *value == '\0' ? "poison" : value;
+  if (setting != "poison" && setting != "zero") Fail("ASCSIM_MALLOC must be poison or zero, not '{}'", setting);
+  return setting == "zero";
+}
+
+void Clear(GlobalBuffer& buffer) {
+  std::memset(buffer.data(), 0, buffer.size());
+  buffer.MarkDefined({0, buffer.size()});
+}
+
 }  // namespace
 
 GlobalBuffer Allocate(size_t bytes, Site site) {
   const std::string file = std::filesystem::path(site.file()).filename();
   GlobalBuffer buffer(fmt::format("the allocation at {}:{}", file, site.line()), bytes);
+  if (StartsAsZero()) Clear(buffer);
   DeviceHeap& heap = TheDeviceHeap();
   const std::lock_guard lock(heap.mutex);
   heap.buffers.emplace(buffer.data(), buffer);
@@ -66,8 +81,7 @@ void ReviewSharedMemory() {
 void* AllocateZeroed(size_t bytes, Site site) {
   try {
     GlobalBuffer buffer = Allocate(bytes, site);
-    std::memset(buffer.data(), 0, bytes);
-    buffer.MarkDefined({0, bytes});
+    Clear(buffer);
     return buffer.data();
   } catch (const Error& error) {
     Reject(ACL_ERROR_RT_MEMORY_ALLOCATION, site, fmt::format("GmAlloc: {}", error.what()));

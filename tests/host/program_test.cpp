@@ -42,6 +42,23 @@ TEST(Program, RunsTheCpuTestMode) {
   EXPECT_EQ(run.status, 0);
 }
 
+TEST(Program, GetsZeroedDeviceMemoryOnlyOnRequest) {
+  const ScratchDir dir;
+  WriteFile(dir / "fresh.cpp", R"(#include "acl/acl.h"
+    int main() {
+      void* device = nullptr;
+      char byte = 1;
+      if (aclrtMalloc(&device, 64, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS) return 9;
+      aclrtMemcpy(&byte, 1, device, 1, ACL_MEMCPY_DEVICE_TO_HOST);
+      return byte != 0;
+    })");
+  ASSERT_EQ(RunCli({"cc", "fresh.cpp"}, dir.path()).status, 0);
+  const auto run = [&](const char* setting) { return Process({dir / "a.out"}, {}, {setting}).Wait(); };
+  EXPECT_EQ(run("ASCSIM_MALLOC=").status, 1);
+  EXPECT_EQ(run("ASCSIM_MALLOC=zero").status, 0);
+  EXPECT_THAT(run("ASCSIM_MALLOC=0").err, HasSubstr("must be poison or zero"));
+}
+
 TEST(Program, TakesTheVendorsFlagsForObjectsAndArchives) {
   const ScratchDir dir;
   WriteFile(dir / "part.asc", "int Part() { return 7; }\n");
