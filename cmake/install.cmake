@@ -23,7 +23,12 @@ target_link_options(ascsim PRIVATE -Wl,--disable-new-dtags)
 target_link_options(ascsim_cli PRIVATE -Wl,--disable-new-dtags)
 
 install(TARGETS ascsim ascsim_cli LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
-install(DIRECTORY include/ DESTINATION include)
+# File by file, because some folders are links, which a wheel cannot hold.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS FOLLOW_SYMLINKS RELATIVE ${PROJECT_SOURCE_DIR} include/*)
+foreach(header IN LISTS headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${folder})
+endforeach()
 install(DIRECTORY ${lib}/cmake ${lib}/ascsim-stubs DESTINATION lib)
 install(DIRECTORY ${lib}/ascsim DESTINATION lib OPTIONAL)
 install(DIRECTORY src/operators DESTINATION share/ascsim)

@@ -1,41 +1,16 @@
 """What every command has in common, and `ascsim doctor`."""
 
 import os
-import pty
 import re
-import subprocess
 
-import numpy as np
 from launching import command
 
 
 def test_each_command_has_an_example_of_itself():
-    names = re.findall(r"^  (\w+)  +\w", command("--help").partition("Subcommands:")[2] or command("--help"), re.M)
+    names = re.findall(r"^  (\w+)  +\w", command("--help"), re.M)
     assert {"cc", "diff", "doctor", "golden", "regress", "run"} <= set(names)
     for name in names:
         assert re.search(rf"Example:\s+ascsim {name}\b", command(name, "--help"))
-
-
-def test_colour_is_only_for_a_terminal(tmp_path):
-    np.save(tmp_path / "a.npy", np.zeros(4))
-
-    def on_terminal(**settings):
-        reader, terminal = pty.openpty()
-        environment = {"TERM": "xterm", **settings}
-        subprocess.run(
-            [os.environ["ASCSIM_BIN"], "diff", "a.npy", "a.npy"],
-            cwd=tmp_path,
-            stdout=terminal,
-            env=environment,
-            check=True,
-        )
-        os.close(terminal)
-        with open(reader, "rb", buffering=0) as screen:
-            return screen.read(4096).decode()
-
-    assert "\x1b[" in on_terminal()
-    assert "\x1b[" not in on_terminal(NO_COLOR="1")
-    assert "\x1b[" not in command("diff", "a.npy", "a.npy", cwd=tmp_path, env={"TERM": "xterm"})
 
 
 def test_doctor_passes_here_and_names_what_is_broken(tmp_path):

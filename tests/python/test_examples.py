@@ -10,9 +10,12 @@ import pathlib
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 from launching import ROOT
+
+import ascsim
 
 BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+?) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 FAILING = re.compile(r"^(.+?)\s+# exits with (\d)\b.*", re.M)
@@ -31,21 +34,26 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     program = pathlib.Path(os.environ["ASCSIM_BIN"])
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    # What pip would have arranged.
+    monkeypatch.setenv("PYTHONPATH", str(pathlib.Path(ascsim.__file__).parents[1]))
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p ascsim.pytest_plugin")
     monkeypatch.setenv("SOURCE", str(ROOT))
     (tmp_path / "build").mkdir()
     (tmp_path / "build/bin").symlink_to(program.parent)
     if any("golden_data" in text for *_, text in blocks):
         shutil.copytree(ROOT / "golden_data", "golden_data")
+    for marker, file, _, text in blocks:
+        if marker == "file":
+            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / file).write_text(text)
     setup = ROOT / "tests/python/examples" / f"{page.stem}.sh"
     if setup.exists():
         run_shell(setup.read_text())
 
     names = {"__name__": "example"}
-    for marker, file, language, text in blocks:
-        if marker == "file":
-            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / file).write_text(text)
-        elif language == "sh":
+    for _, _, language, text in (block for block in blocks if block[0] != "file"):
+        if language == "sh":
             run_shell(text)
         elif language == "python":
             exec(compile(text, page.name, "exec"), names)

@@ -65,7 +65,7 @@ def _as_case(value: Any) -> Case:
 def _native(value: Any, like: _core.Tensor | None = None) -> _core.Tensor:
     """`like` tells the type and shape of a raw file, and that int8 stands for int4, as it does in PyTorch."""
     if _tensors.is_path(value):
-        value = _tensors.load_tensor(value, *([] if like is None else [like.dtype, like.shape]))
+        value = _tensors.load_tensor(value) if like is None else _tensors.load_tensor(value, like.dtype, like.shape)
     array = _tensors.to_numpy(value)
     if like is not None and like.dtype == "int4" and array.dtype == "int8" and ((array >= -8) & (array < 8)).all():
         array = array.astype("int4")

@@ -44,8 +44,8 @@ class _Compiled:
     ) -> None:
         texts = {"kernel.cpp": str(source)} if isinstance(source, _Text) else {}
         files = list(texts) or absolute_paths(source)
-        self._recipe = (files, texts, entry, absolute_paths(include), define_list(defines), soc, kernel_type, auto_sync)
-        self._code = _core.Code(*self._recipe, self._IS_HOST_FUNCTION)
+        choices = (soc, kernel_type, auto_sync, self._IS_HOST_FUNCTION)
+        self.__setstate__((files, texts, entry, absolute_paths(include), define_list(defines), *choices))
 
     @classmethod
     def from_string(cls: type[_Self], text: str, entry: str = "", **options: Any) -> _Self:
@@ -57,7 +57,7 @@ class _Compiled:
 
     def __setstate__(self, recipe: Any) -> None:
         self._recipe = recipe
-        self._code = _core.Code(*self._recipe, self._IS_HOST_FUNCTION)
+        self._code = _core.Code(*recipe)
 
 
 class Kernel(_Compiled):

@@ -85,7 +85,7 @@ def to_native(value: Tensor) -> _core.Tensor:
 
 def from_native(tensor: _core.Tensor, writeable: bool = True) -> Array:
     """Shares the tensor's memory."""
-    array = tensor.bytes().view(_ML_DTYPES.get(tensor.dtype, tensor.dtype)).reshape(tensor.shape)
+    array: Array = tensor.bytes().view(_ML_DTYPES.get(tensor.dtype, tensor.dtype)).reshape(tensor.shape)
     array.flags.writeable = writeable
     return array
 

@@ -1,0 +1,2 @@
+mkdir -p path/to
+cp -r "$SOURCE/src/operators/dynamic_quant" path/to/op
