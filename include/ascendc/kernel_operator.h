@@ -33,6 +33,7 @@
 #include "kernel_tiling/kernel_tiling.h"
 
 // The scalar unit
+#include "basic/builtins.h"
 #include "basic/debug.h"
 #include "basic/scalar.h"
 #include "basic/utility.h"

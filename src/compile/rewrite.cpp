@@ -172,7 +172,7 @@ class Rewriter {
                                        fmt::join(known, ", ")));
       }
       chosen_ = entries_.data();
-      return Replace(close, chosen_->qualified_name);
+      return Replace(close, "::" + chosen_->qualified_name);
     }
     const size_t name_end = tokens_[close - 1] == ">" ? tokens_.Match(close - 1) : close;
     const std::string spelled = tokens_.Join(placeholder + 2, name_end);
@@ -183,7 +183,8 @@ class Rewriter {
     if (chosen_ == nullptr) {
       throw CompileError(fmt::format("the source has no entry '{}'; it has {}", spelled, fmt::join(known, ", ")));
     }
-    if (chosen_->name == spelled) Replace(placeholder + 2, chosen_->qualified_name);
+    // From the global scope, an entry named sqrt hides the built-in one.
+    if (chosen_->name == spelled) Replace(placeholder + 2, "::" + chosen_->qualified_name);
   }
 
   const TokenStream& tokens_;

@@ -165,7 +165,9 @@ Flags DeviceMacros(const Soc& soc) {
   return flags;
 }
 
-std::vector<std::filesystem::path> OwnIncludeDirs() { return {IncludeDir() / "ascendc", IncludeDir()}; }
+std::vector<std::filesystem::path> OwnIncludeDirs() {
+  return {IncludeDir() / "ascendc", IncludeDir() / "ascendc/basic_api", IncludeDir()};
+}
 
 Flags ImageFlags(const Compiler& compiler) {
   Flags flags = {"-fPIC", "-fvisibility-inlines-hidden", "-fno-semantic-interposition"};

@@ -214,6 +214,28 @@ TEST(ScalarCalls, CountBitsAndConvert) {
               ElementsAre(IsFatal(Code::kBadArgument, "no Cast from float to half")));
 }
 
+TEST(ScalarCalls, IncludeWhatTheCompilerHasBuiltIn) {
+  EXPECT_EQ(facade::builtin::sqrt(6.25F), 2.5F);
+  EXPECT_EQ(facade::builtin::abs(int64_t{-1} << 40), int64_t{1} << 40);
+  EXPECT_EQ(BitsOf(facade::builtin::abs(-0.0F)), 0U);
+  const Gm<int32_t> x(Iota<int32_t>(16));
+  const Gm<int32_t> y(8);
+  ExpectClean([&] {
+    TPipe pipe;
+    TQue<TPosition::VECIN, 1> queue;
+    pipe.InitBuffer(queue, 1, 64);
+    const LocalTensor<int32_t> local = queue.AllocTensor<int32_t>();
+    DataCopy(local, x.tensor(), 16);
+    queue.EnQue(local);
+    queue.DeQue();
+    EXPECT_FALSE(queue.HasTensorInQue());
+    PipeBarrier<PIPE_ALL>();
+    DataCopyUB2GMImpl(y.tensor().GetPhyAddr(), reinterpret_cast<int32_t*>(local.GetPhyAddr(8)), {1, 1, 0, 0});
+    queue.FreeTensor(local);
+  });
+  EXPECT_EQ(y.values(), Iota<int32_t>(8, 8));
+}
+
 TEST(ScalarCalls, ReachGmThroughOrPastTheCache) {
   const Gm<int32_t> x(Iota<int32_t>(64));
   ExpectClean([&] {

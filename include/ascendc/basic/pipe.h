@@ -61,6 +61,7 @@ class TQueBind {
   LocalTensor<T> DeQue(ASCSIM_SITE) {
     return {ascsim::Dequeue(id_, site), kPosition};
   }
+  TBufHandle DeQue(ASCSIM_SITE) { return reinterpret_cast<TBufHandle>(ascsim::Dequeue(id_, site).address); }
   template <TPosition from, TPosition to, typename T>
   LocalTensor<T> DeQue(ASCSIM_SITE) {
     return DeQue<T>(site);

@@ -38,6 +38,7 @@ int GetSizeByDataType(DataType type);
 int64_t GetSizeInBytes(int64_t count, DataType type);
 
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
+const char* GetFormatName(Format format);
 
 class TypeUtils {
  public:

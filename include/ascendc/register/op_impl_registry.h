@@ -14,7 +14,10 @@
 #include "register/op_functions.h"
 #include "securec.h"
 
-using std::string;  // As does the vendor's, by way of another header.
+// As does the vendor's, by way of other headers.
+using std::map;
+using std::string;
+using std::vector;
 
 namespace gert {
 

@@ -99,6 +99,11 @@ KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& comb
   std::string tiling_struct;
   if (const op::TemplateKeys* keys = TemplateKeysOf(loaded)) {
     const op::Instantiation instance = keys->Decode(tiling_key);
+    if (!instance.selected && !tests_key && !keys->selected.empty()) {
+      Fail("the tiling of {} chose the key {}, which is none that ASCENDC_TPL_SEL in {} selects (its arguments are {})",
+           loaded.signature.type, tiling_key, loaded.kernel.template_key_header.string(),
+           fmt::join(instance.values, ", "));
+    }
     std::vector<std::string> arguments;
     for (size_t i = 0; i < instance.values.size(); ++i) {
       const bool is_type = keys->declared[i].kind == op::TemplateArgument::Kind::kType;
@@ -106,10 +111,6 @@ KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& comb
       arguments.push_back(is_type ? KernelTypeName(static_cast<ge::DataType>(value)) : std::to_string(value));
     }
     variant.spec.entry += fmt::format("<{}>", fmt::join(arguments, ", "));
-    if (!instance.selected && !tests_key && !keys->selected.empty()) {
-      Fail("the tiling of {} chose the key {}, which is none that ASCENDC_TPL_SEL in {} selects (the nearest is {})",
-           loaded.signature.type, tiling_key, loaded.kernel.template_key_header.string(), variant.spec.entry);
-    }
     if (!variant.kernel_type) variant.kernel_type = instance.kernel_type;
     tiling_struct = instance.tiling_struct;
   }

@@ -104,12 +104,14 @@ std::string TypeUtils::DataTypeToSerialString(DataType type) {
   return fmt::format("DT_{}", ascsim::op::RowOf(type).name);
 }
 
-std::string TypeUtils::FormatToSerialString(Format format) {
+const char* GetFormatName(Format format) {
   for (const auto& [name, number] : ascsim::op::kGeFormats) {
-    if (number == GetPrimaryFormat(format)) return std::string(name);
+    if (number == GetPrimaryFormat(format)) return name.data();
   }
   return "RESERVED";
 }
+
+std::string TypeUtils::FormatToSerialString(Format format) { return GetFormatName(format); }
 
 graphStatus Shape::SetDim(size_t axis, int64_t size) {
   if (axis >= dims_.size()) return GRAPH_FAILED;
