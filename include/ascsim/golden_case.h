@@ -134,6 +134,9 @@ void CheckSizeLimit(std::string_view what, uint64_t bytes, const CaseOptions& op
 // Compiles and launches. Findings that let the kernel finish are in the result; a fatal one throws KernelFault.
 GoldenCase RunCase(const Case& setup, const CaseOptions& options = CaseOptions::FromEnvironment());
 
+// Launches only the blocks that `options.run` chooses, which RunCase refuses to do. Returns the findings, fatal or not.
+std::vector<Diagnostic> TryBlocks(const Case& setup, const CaseOptions& options);
+
 // Reads a hand-written case file, with its inputs loaded or generated. `seed` overrides the file's.
 Case LoadCaseFile(const std::filesystem::path& file, const CaseOptions& options = CaseOptions::FromEnvironment(),
                   std::optional<uint64_t> seed = std::nullopt);

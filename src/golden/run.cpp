@@ -93,7 +93,13 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
 
 }  // namespace golden
 
+std::vector<Diagnostic> TryBlocks(const Case& setup, const CaseOptions& options) {
+  const golden::BuiltCase built = golden::BuildCase(setup, options);
+  return golden::PlacedCase(built.golden.setup, built.kernel.entry()).Launch(built.config).diagnostics;
+}
+
 GoldenCase RunCase(const Case& setup, const CaseOptions& options) {
+  if (!options.run.only_blocks.empty()) Fail("a golden case needs every block, but ASCSIM_BLOCKS chooses some");
   golden::BuiltCase built = golden::BuildCase(setup, options);
   golden::LaunchCase(built.golden, built.kernel.entry(), built.config);
   if (built.golden.reference_schedule && built.config.run.threads != 1) {

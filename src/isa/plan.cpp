@@ -9,23 +9,6 @@
 namespace ascsim::isa {
 namespace {
 
-Access& AppendRun(Plan& plan, AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes) {
-  const bool in_gm = operand.space == Space::kGm;
-  const bool atomic =
-      in_gm && kind == AccessKind::kWrite && plan.pipe != Pipe::kScalar && plan.registers.atomic_op != AtomicOp::kNone;
-  Access& access = plan.accesses.emplace_back();
-  access.region.address = operand.address + static_cast<uintptr_t>(offset);
-  access.region.bytes = bytes;
-  access.region.rank = 0;
-  access.operand = &operand;
-  access.space = operand.space;
-  access.kind = atomic ? AccessKind::kAtomic : kind;
-  access.alignment = in_gm ? ByteSize(operand.type, 1) : kBlockBytes;
-  access.steers = false;
-  access.allocation = nullptr;
-  return access;
-}
-
 // Whether repeating the region with this stride only makes its outermost part longer.
 bool Continues(const Region& region, int64_t stride) {
   if (region.rank == 0) return stride > 0 && static_cast<uint64_t>(stride) == region.bytes;
@@ -56,7 +39,7 @@ std::string_view Plan::name() const { return definition->name; }
 void Plan::Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes,
                std::initializer_list<Axis> axes) {
   if (bytes == 0 || std::ranges::any_of(axes, [](Axis axis) { return axis.count == 0; })) return;
-  Access& access = AppendRun(*this, kind, operand, offset, bytes);
+  Access& access = AddRun(kind, operand, offset, bytes);
   for (const Axis axis : axes) Repeat(access.region, axis, Continues(access.region, axis.stride));
   access.extent = access.region.Extent();
 }
@@ -65,8 +48,8 @@ void Plan::Move(const Operand& dst, int64_t dst_offset, const Operand& src, int6
                 std::span<const Loop> loops) {
   if (bytes == 0 || std::ranges::any_of(loops, [](Loop loop) { return loop.count == 0; })) return;
   const auto index = static_cast<uint32_t>(accesses.size());
-  AppendRun(*this, AccessKind::kRead, src, src_offset, bytes);
-  Access& write = AppendRun(*this, AccessKind::kWrite, dst, dst_offset, bytes);
+  AddRun(AccessKind::kRead, src, src_offset, bytes);
+  Access& write = AddRun(AccessKind::kWrite, dst, dst_offset, bytes);
   Access& read = accesses[index];
   for (const Loop loop : loops) {
     const bool merge = Continues(write.region, loop.dst_stride) && Continues(read.region, loop.src_stride);
@@ -102,6 +85,10 @@ const uint8_t* Plan::ReadNow(const Operand& operand, uint64_t bytes) {
   accesses.back().steers = true;
   RequireInsideMemory(accesses.back());
   return reinterpret_cast<const uint8_t*>(operand.address);
+}
+
+void Plan::RefuseRange(std::string_view parameter, int64_t value, int64_t least, int64_t most) const {
+  Refuse(Code::kBadArgument, "{}: {} is {}, outside [{}, {}]", name(), parameter, value, least, most);
 }
 
 void Plan::RequireSpace(const Operand& operand, Space space) const {

@@ -114,8 +114,10 @@ struct Plan {
 
   // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty
   // region adds nothing. A write to GM is atomic while the atomic mode is on, unless the scalar pipe makes it.
-  void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes,
-           std::initializer_list<Axis> axes = {});
+  void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes);
+  void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes) {
+    if (bytes > 0) AddRun(kind, operand, offset, bytes);
+  }
   void Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
             std::span<const Loop> loops);
   void Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
@@ -135,12 +137,33 @@ struct Plan {
 
   // These refuse the instruction.
   void RequireRange(std::string_view parameter, int64_t value, int64_t least, int64_t most) const {
-    if (value < least || value > most) {
-      Refuse(Code::kBadArgument, "{}: {} is {}, outside [{}, {}]", name(), parameter, value, least, most);
-    }
+    if (value < least || value > most) RefuseRange(parameter, value, least, most);
   }
   void RequireSpace(const Operand& operand, Space space) const;
   void RequireInsideMemory(const Access& access) const;
+
+ private:
+  [[noreturn]] void RefuseRange(std::string_view parameter, int64_t value, int64_t least, int64_t most) const;
+
+  // Inline, because this is most of the work of decoding a small instruction.
+  [[gnu::always_inline]] Access& AddRun(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes) {
+    const bool in_gm = operand.space == Space::kGm;
+    const bool atomic =
+        in_gm && kind == AccessKind::kWrite && pipe != Pipe::kScalar && registers.atomic_op != AtomicOp::kNone;
+    const uintptr_t address = operand.address + static_cast<uintptr_t>(offset);
+    Access& access = accesses.emplace_back();
+    access.region.address = address;
+    access.region.bytes = bytes;
+    access.region.rank = 0;
+    access.extent = {address, address + bytes < address ? UINT64_MAX : address + bytes};
+    access.operand = &operand;
+    access.space = operand.space;
+    access.kind = atomic ? AccessKind::kAtomic : kind;
+    access.alignment = in_gm ? ByteSize(operand.type, 1) : kBlockBytes;
+    access.steers = false;
+    access.allocation = nullptr;
+    return access;
+  }
 };
 
 }  // namespace ascsim::isa

@@ -7,11 +7,11 @@ namespace {
 template <AccessKind kKind>
 void DecodeScalar(Plan& plan) {
   const auto& scalar = plan.As<ScalarInstruction>();
-  if (scalar.memory.space != Space::kGm && scalar.memory.space != Space::kResults) {
+  const Space space = scalar.memory.space;
+  if (space != Space::kUb && space != Space::kGm && space != Space::kResults)
     plan.RequireSpace(scalar.memory, Space::kUb);
-  }
   plan.Add(kKind, scalar.memory, 0, scalar.bytes);
-  plan.DemandAlignment(scalar.memory, ByteSize(scalar.memory.type, 1));
+  if (scalar.bytes > 0) plan.accesses.back().alignment = ByteSize(scalar.memory.type, 1);
 }
 
 // The model has no stale lines to drop. The checks read the operand: `bytes` is 0 for the whole cache.

@@ -52,6 +52,7 @@ constinit thread_local Core* Core::current_ = nullptr;
 Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
     : machine_(machine),
       index_(index),
+      kind_(identity().kind),
       memories_(memories),
       workspace_(machine.config().workspace),
       findings_(machine.config().run.severities) {
@@ -99,10 +100,15 @@ void Core::RelyOn(const Behaviour& behaviour) {
   if (std::ranges::find(behaviours_, &behaviour) == behaviours_.end()) behaviours_.push_back(&behaviour);
 }
 
+inline bool Core::RunsHere() {
+  const bool uses_ub = !plan_.accesses.empty() && plan_.accesses[0].space == Space::kUb && !IsCubePipe(plan_.pipe);
+  return (uses_ub && kind_ == CoreKind::kVector) || !SkipIfOfOtherKind();
+}
+
 // The device compiles a kernel once for each kind of core, and leaves out the calls that belong to the other kind.
-bool Core::RunsHere() {
+bool Core::SkipIfOfOtherKind() {
   const std::optional<CoreKind> needed = KindThatRuns(plan_);
-  if (!needed || *needed == identity().kind || borrowing_cube_) return true;
+  if (!needed || *needed == kind_ || borrowing_cube_) return false;
   const KernelType type = identity().kernel_type;
   if (!plan_.accesses.empty() && (type == KernelType::kVector || type == KernelType::kCube)) {
     const bool needs_cube = *needed == CoreKind::kCube;
@@ -113,16 +119,17 @@ bool Core::RunsHere() {
              found.help = "declare the kernel's type with __mix__, __cube__ or KERNEL_TASK_TYPE_DEFAULT";
            });
   }
-  return false;
+  return true;
 }
 
-void Core::Locate(isa::Access& access) {
-  if (access.space != Space::kGm) {
-    const uintptr_t base = Base(access.space);
-    const ByteRange memory = {base, base + plan_.soc->Capacity(access.space)};
-    if (!isa::Contains(memory, access.extent)) plan_.RequireInsideMemory(access);
-    return;
-  }
+inline void Core::Locate(isa::Access& access) {
+  if (access.space == Space::kGm) return LocateInGm(access);
+  const uintptr_t base = Base(access.space);
+  if (!isa::Contains({base, base + plan_.soc->Capacity(access.space)}, access.extent))
+    plan_.RequireInsideMemory(access);
+}
+
+void Core::LocateInGm(isa::Access& access) {
   const GmView& gm = machine_.gm();
   access.allocation = gm.Near(access.operand->owner);
   if (access.allocation == nullptr) access.allocation = gm.Near(access.operand->address);
@@ -142,16 +149,24 @@ void Core::Locate(isa::Access& access) {
   recent = access.region.address;
 }
 
-void Core::GiveWayIfPolling() {
-  if (repeated_gm_reads_ < kReadsThatMakeAPoll) return;
+void Core::GiveWayToOthers() {
   repeated_gm_reads_ = 0;
   if (machine_.faulted()) throw CoreEnds{CoreEnd::Kind::kFaulted};
   machine_.scheduler().GiveWay(index_);
 }
 
+void Core::ReportRemarks() {
+  for (const isa::Remark& remark : plan_.remarks) {
+    Report({remark.code, remark.severity, last_.site}, [&](Diagnostic& found) {
+      found.text = remark.text;
+      found.help = remark.help;
+    });
+  }
+}
+
 // Returns whether the instruction ran.
 template <typename Work>
-bool Core::Step(const Instruction& instruction, Work&& work) {
+[[gnu::always_inline]] inline bool Core::Step(const Instruction& instruction, Work&& work) {
   CoreEnd::Kind end = CoreEnd::Kind::kFaulted;
   try {
     if (machine_.watchdog().stopped()) {
@@ -159,20 +174,17 @@ bool Core::Step(const Instruction& instruction, Work&& work) {
       throw CoreEnds{CoreEnd::Kind::kFaulted};
     }
     ++instructions_;
-    last_site_ = instruction.site;
+    last_ = instruction;
     in_instruction_ = true;
     isa::Decode(instruction, plan_);
     const bool runs = RunsHere();
     if (runs) {
       for (isa::Access& access : plan_.accesses) Locate(access);
-      GiveWayIfPolling();
-      for (const isa::Remark& remark : plan_.remarks) {
-        Report({remark.code, remark.severity, instruction.site}, [&](Diagnostic& found) {
-          found.text = remark.text;
-          found.help = remark.help;
-        });
-      }
-      if (plan_.behaviour != nullptr && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
+      if (repeated_gm_reads_ >= kReadsThatMakeAPoll) GiveWayToOthers();
+      if (!plan_.remarks.empty()) ReportRemarks();
+      const bool is_known =
+          plan_.behaviour == nullptr || (!behaviours_.empty() && behaviours_.back() == plan_.behaviour);
+      if (!is_known && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
       work();
     }
     in_instruction_ = false;
@@ -185,33 +197,40 @@ bool Core::Step(const Instruction& instruction, Work&& work) {
   Leave(end);
 }
 
-void Core::Execute() {
-  std::unique_lock atomically(machine_.atomic_mutex(), std::defer_lock);
-  if (plan_.registers.atomic_op != AtomicOp::kNone &&
-      std::ranges::any_of(plan_.accesses, [](const isa::Access& x) { return x.kind == isa::AccessKind::kAtomic; })) {
-    // Floating-point sums depend on their order, which must not depend on the host's threads.
-    if (plan_.registers.atomic_op == AtomicOp::kAdd && IsFloat(plan_.registers.atomic_type)) {
-      machine_.scheduler().AwaitTurn(index_);
-    }
-    atomically.lock();
-  }
+inline void Core::Execute() {
   for (const auto& observer : observers_) observer->Before(plan_);
-  if (!plan_.accesses.empty()) {
-    units::Execute(plan_, machine_.config().run.fast_paths);
-  } else if (plan_.instruction->opcode == Opcode::kFlushCache) {
-    repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
-  } else if (IsCrossCore(plan_.instruction->opcode) && !MeetOtherCores(*this, observers_)) {
-    end_.site = plan_.instruction->site;
-    end_.wait = DescribeWait(plan_);
-    if (!machine_.faulted())
-      Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"});
-    throw CoreEnds{CoreEnd::Kind::kStuck};
-  }
+  plan_.accesses.empty() ? ExecuteWithoutMemory() : units::Execute(plan_, machine_.config().run.fast_paths);
   for (const auto& observer : observers_) observer->After(plan_);
 }
 
+void Core::ExecuteAtomically() {
+  // Floating-point sums depend on their order, which must not depend on the host's threads.
+  if (plan_.registers.atomic_op == AtomicOp::kAdd && IsFloat(plan_.registers.atomic_type)) {
+    machine_.scheduler().AwaitTurn(index_);
+  }
+  const std::lock_guard lock(machine_.atomic_mutex());
+  Execute();
+}
+
+void Core::ExecuteWithoutMemory() {
+  if (last_.opcode == Opcode::kFlushCache) {
+    repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
+  } else if (IsCrossCore(last_.opcode) && !MeetOtherCores(*this, observers_)) {
+    end_.site = last_.site;
+    end_.wait = DescribeWait(plan_);
+    if (!machine_.faulted()) {
+      Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"});
+    }
+    throw CoreEnds{CoreEnd::Kind::kStuck};
+  }
+}
+
 void Core::Issue(const Instruction& instruction) {
-  Step(instruction, [&] { Execute(); });
+  Step(instruction, [&] {
+    const bool is_atomic = plan_.registers.atomic_op != AtomicOp::kNone &&
+                           std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
+    is_atomic ? ExecuteAtomically() : Execute();
+  });
 }
 
 void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
@@ -227,6 +246,9 @@ void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store)
     for (const auto& observer : observers_) observer->After(plan_);
   });
   if (!ran) use_stand_in();
+  if (observers_.empty() && kind_ == CoreKind::kVector && instruction.memory.space == Space::kUb) {
+    unwatched_ub_ = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
+  }
   return bytes;
 }
 

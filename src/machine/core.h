@@ -30,11 +30,21 @@ class Core {
   // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
   void* IssueScalar(const ScalarInstruction& instruction, const void* store);
 
+  // Where nobody watches, a scalar access inside UB needs no plan. Counts it and returns true, or does nothing.
+  bool IssueUnwatched(Opcode opcode, const Operand& memory, uint32_t bytes, Site site) {
+    const bool inside =
+        memory.address - unwatched_ub_.begin < unwatched_ub_.size() && bytes <= unwatched_ub_.end - memory.address;
+    if (!inside || memory.space != Space::kUb || machine_.watchdog().stopped()) return false;
+    ++instructions_;
+    last_ = {opcode, site};
+    return true;
+  }
+
   Machine& machine() const { return machine_; }
   uint32_t index() const { return index_; }
   const CoreIdentity& identity() const { return machine_.cores()[index_]; }
   uint64_t instructions() const { return instructions_; }  // So far, the present one included.
-  Site last_site() const { return last_site_; }
+  const Instruction& last() const { return last_; }
   bool in_instruction() const { return in_instruction_; }
   const isa::Plan& plan() const { return plan_; }
   Buffers& buffers() { return buffers_; }
@@ -89,15 +99,21 @@ class Core {
   template <typename Work>
   bool Step(const Instruction& instruction, Work&& work);
   bool RunsHere();
+  bool SkipIfOfOtherKind();
   void Locate(isa::Access& access);
-  void GiveWayIfPolling();
+  void LocateInGm(isa::Access& access);
+  void GiveWayToOthers();
+  void ReportRemarks();
   void Execute();
+  void ExecuteAtomically();
+  void ExecuteWithoutMemory();
 
   // Initial-exec makes it one load, also when this library is opened at run time.
   __attribute__((tls_model("initial-exec"))) static constinit thread_local Core* current_;
 
   Machine& machine_;
   const uint32_t index_;
+  const CoreKind kind_;
   LocalMemories& memories_;
   isa::Plan plan_;
   Buffers buffers_;
@@ -107,7 +123,8 @@ class Core {
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;
   uint64_t instructions_ = 0;
-  Site last_site_;
+  Instruction last_;
+  ByteRange unwatched_ub_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
 

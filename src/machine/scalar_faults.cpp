@@ -45,8 +45,8 @@ bool StepOverDivision(ucontext_t& /*context*/) { return false; }  // It does not
 
 // Follows a description of the kernel's own C++, whose line we do not know.
 std::string SinceLastInstruction(const Core& core) {
-  return core.plan().definition == nullptr ? "before its first instruction"
-                                           : fmt::format("at or after this {}", core.plan().name());
+  const isa::Definition* last = core.instructions() > 0 ? isa::Find(core.last().opcode) : nullptr;
+  return last == nullptr ? "before its first instruction" : fmt::format("at or after this {}", last->name);
 }
 
 std::string DescribeAddress(const Core& core, uintptr_t address) {
@@ -76,14 +76,14 @@ void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context) {
   }
   if (signal.si_signo == SIGFPE && !core.in_instruction() && StepOverDivision(context)) {
     if (std::exchange(core.State<Divisions>().announced, false)) return;
-    core.Report({Code::kDivideByZero, Severity::kWarning, core.last_site()}, [&](Diagnostic& found) {
+    core.Report({Code::kDivideByZero, Severity::kWarning, core.last().site}, [&](Diagnostic& found) {
       found.text =
           fmt::format("the kernel divides by zero, or the least integer by -1, {}", SinceLastInstruction(core));
       found.help = kQuotientHelp;
     });
     return;
   }
-  core.Fault(Code::kScalarFault, core.last_site(), [&](Diagnostic& found) {
+  core.Fault(Code::kScalarFault, core.last().site, [&](Diagnostic& found) {
     found.text = fmt::format("the kernel crashed on {}, {}", CauseOfCrash(signal.si_signo), SinceLastInstruction(core));
     if (signal.si_signo == SIGSEGV || signal.si_signo == SIGBUS) {
       found.notes.push_back({{}, "it touched " + DescribeAddress(core, reinterpret_cast<uintptr_t>(signal.si_addr))});
@@ -105,7 +105,7 @@ void ReportStop(Core& core) {
   if (verdict == Watchdog::Verdict::kCancelled) return;
   const RunOptions& run = core.machine().config().run;
   const bool spins = verdict == Watchdog::Verdict::kSpinning;
-  core.Report({Code::kDeadlock, Severity::kFatal, core.last_site()}, [&](Diagnostic& found) {
+  core.Report({Code::kDeadlock, Severity::kFatal, core.last().site}, [&](Diagnostic& found) {
     found.text = spins ? fmt::format("no core has written GM or returned for {} s", run.spin_limit)
                        : fmt::format("the launch has not ended after {} s", run.time_limit);
     found.text += ", and this core was stopped " + SinceLastInstruction(core);

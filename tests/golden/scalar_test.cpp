@@ -1,7 +1,8 @@
 // The host compiler's checks of a kernel's own C++.
 #include <gmock/gmock.h>
 
-#include "support/paths.h"
+#include "base/files.h"
+#include "support/cli.h"
 #include "support/vendor_kernels.h"
 
 namespace ascsim::test {
@@ -59,6 +60,20 @@ TEST(ScalarChecks, ClangAlsoSeesNarrowing) {
   EXPECT_THAT(RunScalar("256", "2", "1", true, "clang++").findings,
               ElementsAre(IsFinding(Code::kScalarFault, Severity::kWarning, 9,
                                     testing::StartsWith("256 does not fit in 'const uint8_t'"))));
+}
+
+TEST(ChosenBlocks, ShowAnOffsetThatWrapsOnEightGibibytes) {
+  const ScratchDir dir;
+  WriteFile(dir / "huge.json", R"({"kernel": ")" + (SourceDir() / "tests/golden/kernels/huge.cpp").string() + R"(",
+      "blocks": 32, "arguments": [{"output": "y", "dtype": "int8", "shape": [32, 268435456]}, 268435456]})");
+  const Finished wrapped = RunCli({"run", dir / "huge.json", "--blocks", "0,16-17"});
+  EXPECT_EQ(wrapped.status, 3) << wrapped;
+  EXPECT_THAT(wrapped.err, testing::HasSubstr("[core-race]"));
+  const Finished below = RunCli({"run", dir / "huge.json", "--blocks", "0,15"});
+  EXPECT_EQ(below.status, 0) << below;
+  EXPECT_EQ(below.err, "");
+  EXPECT_THAT(RunCli({"run", dir / "huge.json", "--blocks", "32"}).err, testing::HasSubstr("blocks 0 to 31"));
+  EXPECT_THAT(RunCli({"run", dir / "huge.json", "--blocks", "3-"}).err, testing::HasSubstr("must list blocks"));
 }
 
 }  // namespace

@@ -11,12 +11,15 @@ namespace {
 struct GoldenArguments {
   OperatorSource source;
   CallText call;
-  std::filesystem::path folder;
+  std::string folder;
 };
 
 ExitStatus RunGolden(const GoldenArguments& arguments) {
   const CaseOptions options = CaseOptions::FromEnvironment();
   const OperatorCall call = arguments.call.Parse();
+  if (arguments.folder.empty()) {
+    return ReportChosenBlocks(Operator::Load(arguments.source, options.compile).MakeCase(call, options), options);
+  }
   CheckCaseDestination(arguments.folder);
   const GoldenCase golden = Operator::Load(arguments.source, options.compile).Run(call, options);
   SaveGoldenCase(golden, arguments.folder);
@@ -29,7 +32,7 @@ Action DeclareGolden(CLI::App& command) {
   command
       .add_option("operator", arguments->source.name, "A built-in operator, or a folder with op_host/ and op_kernel/")
       ->required();
-  command.add_option("-o", arguments->folder, "The golden case to write")->type_name("DIR")->required();
+  AddCaseOrBlocksFlags(command, "-o", arguments->folder);
   AddCallFlags(command, arguments->call);
   AddOperatorFlags(command, arguments->source);
   AddRunFlags(command);

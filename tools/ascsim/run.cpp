@@ -54,6 +54,14 @@ GoldenCase RunGivenCase(const RunArguments& arguments) {
   return Replay(stored, {.run = options, .stored_sources = true});
 }
 
+ExitStatus TryChosenBlocks(const RunArguments& arguments) {
+  const CaseOptions options = CaseOptions::FromEnvironment();
+  Case setup =
+      arguments.seed ? LoadCaseFile(arguments.input, options, arguments.seed) : LoadCase(arguments.input, options);
+  ApplyOverrides(arguments, setup);
+  return ReportChosenBlocks(setup, options);
+}
+
 ExitStatus RunAndSave(const RunArguments& arguments) {
   CheckCaseDestination(arguments.output);
   const GoldenCase golden = RunGivenCase(arguments);
@@ -82,7 +90,7 @@ Action DeclareRun(CLI::App& command) {
     return command.add_option(flag, value, help)->type_name(type)->allow_extra_args(false);
   };
   command.add_option("CASE", a.input, "A case file, or a golden case to run again from its stored sources")->required();
-  add("-o,--output", a.output, "DIR", "The golden case to write; an earlier one there is replaced")->required();
+  AddCaseOrBlocksFlags(command, "-o,--output", a.output);
   add("--seed", a.seed, "N", "Instead of the case file's")
       ->check(CLI::Validator(CLI::NonNegativeNumber).description(""));
   add("--soc", a.soc, "NAME", "The chip, instead of the case's");
@@ -93,7 +101,7 @@ Action DeclareRun(CLI::App& command) {
   add("--rule", a.rule, "RULE", "What the case asks of a device's outputs");
   add("--reference", a.references, "OUTPUT=FILE", "A higher-precision result, to check against and to store");
   AddRunFlags(command);
-  return [arguments] { return RunAndSave(*arguments); };
+  return [arguments] { return arguments->output.empty() ? TryChosenBlocks(*arguments) : RunAndSave(*arguments); };
 }
 
 const Command kRun("run", "Run a case file, and write a golden case", "ascsim run add.json -o cases/add", DeclareRun);

@@ -1,7 +1,10 @@
 #include "settings.h"
 
 #include <cstdlib>
+#include <iostream>
 #include <string>
+
+#include "ascsim/report.h"
 
 namespace ascsim::cli {
 namespace {
@@ -24,6 +27,7 @@ void AddSwitch(CLI::App& command, const char* flag, const char* variable, const 
 
 void AddCompilerFlags(CLI::App& command) {
   AddSetting(command, "--cxx", "PROGRAM", "ASCSIM_CXX", "The C++ compiler: g++ or clang++");
+  AddSwitch(command, "--sanitize", "ASCSIM_SANITIZE", "Report overflow in the kernel's own C++");
 }
 
 void AddProfileFlag(CLI::App& command) {
@@ -43,8 +47,24 @@ void AddRunFlags(CLI::App& command) {
   AddSetting(command, "--error", "CODES", "ASCSIM_ERROR", "Findings to make errors");
   AddSetting(command, "--diagnostics", "text|json", "ASCSIM_DIAGNOSTICS", "How findings are printed");
   AddSwitch(command, "--break", "ASCSIM_BREAK", "Under a debugger, stop at each new finding");
+  AddSetting(command, "--spin-limit", "SECONDS", "ASCSIM_SPIN_LIMIT",
+             "Stop when no core writes GM or returns; 30 by default");
+  AddSetting(command, "--time-limit", "SECONDS", "ASCSIM_TIME_LIMIT", "Stop a launch; 3600 by default");
   AddSetting(command, "--simd", "TARGET", "ASCSIM_SIMD", "The host's vector target, or 'scalar'");
   AddSetting(command, "--max-bytes", "SIZE", "ASCSIM_MAX_BYTES", "The largest case, such as 64G; 16G by default");
+}
+
+void AddCaseOrBlocksFlags(CLI::App& command, const char* flag, std::string& folder) {
+  CLI::App& choice = *command.add_option_group("Result")->require_option(1);
+  choice.add_option(flag, folder, "The golden case to write; an earlier one there is replaced")->type_name("DIR");
+  AddSetting(choice, "--blocks", "LIST", "ASCSIM_BLOCKS", "Only look for faults in these blocks, such as 0,5-7");
+}
+
+ExitStatus ReportChosenBlocks(const Case& setup, const CaseOptions& options) {
+  const std::vector<Diagnostic> findings = TryBlocks(setup, options);
+  PrintDiagnostics(findings);
+  std::cout << "ran " << options.run.only_blocks.size() << " of " << setup.blocks << " blocks, and wrote no case\n";
+  return Reaches(findings, Severity::kError) ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
 }
 
 }  // namespace ascsim::cli

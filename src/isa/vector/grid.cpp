@@ -5,12 +5,6 @@
 namespace ascsim::isa {
 namespace {
 
-constexpr int64_t kMostCountedLanes = INT32_MAX;
-
-uint32_t LanesPerRepeat(uint32_t widest_bits) {
-  return (8 * kRepeatBytes) >> __builtin_ctz(std::max(widest_bits, 16U));
-}
-
 // Adds lanes [first, end) of `repeats` repeats, starting with `repeat`.
 void AddRun(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid, uint64_t repeat, uint64_t repeats,
             uint32_t first, uint32_t end) {
@@ -32,18 +26,10 @@ void AddRun(Plan& plan, AccessKind kind, const Operand& operand, const Grid& gri
 
 }  // namespace
 
-MaskBits FirstLanes(uint64_t count) { return {LowBits(count), count > 64 ? LowBits(count - 64) : 0}; }
-
-Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
-  plan.pipe = Pipe::kVector;
+Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   Registers& registers = plan.registers;
   const auto count = static_cast<int64_t>(lanes.low);
   switch (lanes.kind) {
-    case Lanes::Kind::kCount:
-      plan.RequireRange("the count", count, 0, kMostCountedLanes);
-      registers.mask = FirstLanes(128);
-      registers.counter_mode = false;
-      return GridOf(plan, lanes, widest_bits);
     case Lanes::Kind::kContinuous:
       if (!registers.counter_mode && lanes.low > LanesPerRepeat(widest_bits)) {
         plan.remarks.push_back({Code::kBadArgument, Severity::kError,
@@ -54,7 +40,7 @@ Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
       registers.mask = registers.counter_mode ? MaskBits{lanes.low, 0} : FirstLanes(lanes.low);
       break;
     case Lanes::Kind::kBits: registers.mask = {lanes.low, lanes.high}; break;
-    case Lanes::Kind::kRegister: break;
+    default: break;
   }
   if (registers.counter_mode) {
     plan.RequireRange("the counter-mode mask", static_cast<int64_t>(registers.mask[0]), 0, kMostCountedLanes);
@@ -64,19 +50,7 @@ Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   return GridOf(plan, lanes, widest_bits);
 }
 
-Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
-  const uint32_t width = LanesPerRepeat(widest_bits);
-  const MaskBits all = FirstLanes(width);
-  const MaskBits& mask = plan.registers.mask;
-  const bool dense = lanes.kind == Lanes::Kind::kCount;
-  if (!dense && !plan.registers.counter_mode) return {width, lanes.repeats, {mask[0] & all[0], mask[1] & all[1]}};
-  const uint64_t count = dense ? lanes.low : mask[0];
-  return {width, count >> __builtin_ctz(width), all, static_cast<uint32_t>(count & (width - 1)), dense};
-}
-
-void AddLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
-  if (operand.space != Space::kUb) plan.RequireSpace(operand, Space::kUb);
-  if (grid.dense) return plan.Add(kind, operand, 0, ByteSize(operand.type, grid.repeats * grid.width + grid.tail));
+void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
   grid.ForEachRun(
       grid.mask, [&](uint32_t first, uint32_t end) { AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end); });
   if (grid.tail > 0) AddRun(plan, kind, operand, grid, grid.repeats, 1, 0, grid.tail);

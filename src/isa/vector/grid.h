@@ -4,13 +4,20 @@
 #include <algorithm>
 #include <array>
 
+#include "base/align.h"
 #include "isa/definition.h"
 
 namespace ascsim::isa {
 
 using MaskBits = std::array<uint64_t, 2>;
 
-MaskBits FirstLanes(uint64_t count);
+inline constexpr int64_t kMostCountedLanes = INT32_MAX;
+
+inline MaskBits FirstLanes(uint64_t count) { return {LowBits(count), count > 64 ? LowBits(count - 64) : 0}; }
+
+inline uint32_t LanesPerRepeat(uint32_t widest_bits) {
+  return (8 * kRepeatBytes) >> __builtin_ctz(std::max(widest_bits, 16U));
+}
 
 // The active lanes: `repeats` repeats under `mask`, then the first `tail` lanes of one more.
 struct Grid {
@@ -69,13 +76,36 @@ struct Grid {
   }
 };
 
-// The first step of decoding: checks the count or mask, applies it to the mask register, and returns the grid.
-Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits);
+// The grid of a decoded plan.
+inline Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
+  const uint32_t width = LanesPerRepeat(widest_bits);
+  const MaskBits all = FirstLanes(width);
+  const MaskBits& mask = plan.registers.mask;
+  const bool dense = lanes.kind == Lanes::Kind::kCount;
+  if (!dense && !plan.registers.counter_mode) return {width, lanes.repeats, {mask[0] & all[0], mask[1] & all[1]}};
+  const uint64_t count = dense ? lanes.low : mask[0];
+  return {width, count >> __builtin_ctz(width), all, static_cast<uint32_t>(count & (width - 1)), dense};
+}
 
-// The same grid again, from a decoded plan.
-Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits);
+// The next two functions leave only calls with a mask to these, so that a call with a count decodes inline.
+Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits);
+void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid);
+
+// The first step of decoding: checks the count or mask, applies it to the mask register, and returns the grid.
+[[gnu::always_inline]] inline Grid DecodeGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
+  plan.pipe = Pipe::kVector;
+  if (lanes.kind != Lanes::Kind::kCount) return DecodeMaskedGrid(plan, lanes, widest_bits);
+  plan.RequireRange("the count", static_cast<int64_t>(lanes.low), 0, kMostCountedLanes);
+  plan.registers.mask = FirstLanes(128);
+  plan.registers.counter_mode = false;
+  return GridOf(plan, lanes, widest_bits);
+}
 
 // Adds the active lanes of an operand, which must be in UB, to the footprint.
-void AddLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid);
+inline void AddLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
+  if (operand.space != Space::kUb) plan.RequireSpace(operand, Space::kUb);
+  if (!grid.dense) return AddMaskedLanes(plan, kind, operand, grid);
+  plan.Add(kind, operand, 0, ByteSize(operand.type, grid.repeats * grid.width + grid.tail));
+}
 
 }  // namespace ascsim::isa

@@ -23,7 +23,7 @@ inline const Operand& SourceOf(const VectorInstruction& vector, int index) {
 
 // The footprint of an instruction that reads its first kSources sources.
 template <int kSources>
-Grid DecodeLanewise(Plan& plan) {
+[[gnu::flatten]] Grid DecodeLanewise(Plan& plan) {
   const auto& vector = plan.As<VectorInstruction>();
   const Grid grid = DecodeGrid(plan, vector.lanes, WidestBits(vector));
   for (int i = 0; i < kSources; ++i) AddLanes(plan, AccessKind::kRead, SourceOf(vector, i), grid);
