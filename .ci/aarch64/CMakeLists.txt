@@ -8,7 +8,7 @@ project(ascsim_aarch64 LANGUAGES CXX)
 set(root ${PROJECT_SOURCE_DIR}/../..)
 include(${root}/cmake/options.cmake)
 
-add_executable(determinism_test)
+add_executable(determinism_test ${root}/src/observers/launch.cpp)
 set_target_properties(determinism_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(determinism_test PRIVATE ${root}/src ${root}/tests ${root}/include ${root}/include/ascendc)
 target_compile_definitions(determinism_test PRIVATE ASCSIM_VERSION="0" FMT_HEADER_ONLY)
@@ -17,6 +17,7 @@ target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libxxh
 
 foreach(layer src/base src/numerics src/isa src/units src/machine src/observers/check src/library tests/determinism)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/${layer}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/high_level/")
   target_sources(determinism_test PRIVATE ${sources})
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -50,6 +50,7 @@ void AddRunFlags(CLI::App& command) {
   AddSetting(command, "--spin-limit", "SECONDS", "ASCSIM_SPIN_LIMIT",
              "Stop when no core writes GM or returns; 30 by default");
   AddSetting(command, "--time-limit", "SECONDS", "ASCSIM_TIME_LIMIT", "Stop a launch; 3600 by default");
+  AddSetting(command, "--trap", "LIST", "ASCSIM_TRAP", "Stop at the first such result: nan,inf,saturate");
   AddSetting(command, "--simd", "TARGET", "ASCSIM_SIMD", "The host's vector target, or 'scalar'");
   AddSetting(command, "--max-bytes", "SIZE", "ASCSIM_MAX_BYTES", "The largest case, such as 64G; 16G by default");
 }
