@@ -38,6 +38,9 @@
 #include "basic/scalar.h"
 #include "basic/utility.h"
 
+// The compiler's intrinsics
+#include "pointers/intrinsics.h"
+
 // The high-level library
 #include "high_level/library.h"
 

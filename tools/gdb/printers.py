@@ -28,9 +28,7 @@ SHOWN_IF_UNSIZED = 8
 
 def decode(bits: int, is_half: bool) -> float:
     packed = (
-        struct.unpack("<e", struct.pack("<H", bits))
-        if is_half
-        else struct.unpack("<f", struct.pack("<I", bits << 16))
+        struct.unpack("<e", struct.pack("<H", bits)) if is_half else struct.unpack("<f", struct.pack("<I", bits << 16))
     )
     return float(packed[0])
 
@@ -71,11 +69,7 @@ class TensorPrinter:
         if is_local:
             view = value["view_"]
             self.address = int(view["address"])
-            self.count = (
-                int(view["bytes"]) * 2
-                if self.is_int4
-                else int(view["bytes"]) // self.element.sizeof
-            )
+            self.count = int(view["bytes"]) * 2 if self.is_int4 else int(view["bytes"]) // self.element.sizeof
             space = int(view["space"])
             memory = SPACES[space] if space < len(SPACES) else "no memory"
             self.heading = f"LocalTensor<{name}>"
@@ -95,12 +89,8 @@ class TensorPrinter:
         return "array"
 
     def children(self) -> Iterator[tuple[str, gdb.Value | int]]:
-        is_byte = self.is_int4 or (
-            self.element.sizeof == 1 and self.element.code == gdb.TYPE_CODE_INT
-        )
-        first = gdb.Value(self.address).cast(
-            (gdb.lookup_type("char") if self.is_int4 else self.element).pointer()
-        )
+        is_byte = self.is_int4 or (self.element.sizeof == 1 and self.element.code == gdb.TYPE_CODE_INT)
+        first = gdb.Value(self.address).cast((gdb.lookup_type("char") if self.is_int4 else self.element).pointer())
         for index in range(self.count if self.address else 0):
             try:
                 element = first[index // 2 if self.is_int4 else index]

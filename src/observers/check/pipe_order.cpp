@@ -79,8 +79,15 @@ void PipeOrder::OnWaitFlag(const ControlInstruction& wait) {
 void PipeOrder::OnBarrier(Pipe pipe, Time now) {
   if (pipe == Pipe::kAll) return Acquire(pipe, Release(pipe, now));
   // The device has no barrier for the scalar pipe, and the compiler's own barriers already order the vector pipe.
-  if (pipe == Pipe::kScalar || (pipe == Pipe::kVector && core_.machine().config().auto_sync)) return;
+  if (pipe == Pipe::kScalar || (pipe == Pipe::kVector && core_.machine().config().auto_sync && !heeds_vector_barriers_))
+    return;
   known_[SlotOf(pipe)][SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
+}
+
+void PipeOrder::HeedVectorBarriers() {
+  if (heeds_vector_barriers_) return;
+  heeds_vector_barriers_ = true;
+  OnBarrier(Pipe::kVector, core_.instructions() - 1);
 }
 
 void PipeOrder::CutAll(Time now) {

@@ -34,6 +34,9 @@ class PipeOrder {
   void OnBarrier(Pipe pipe, Time now);
   void OnReturn();
 
+  // The compiler's barriers do not cover pointers, so from the first of those on the kernel's own barriers count.
+  void HeedVectorBarriers();
+
   // As an event that is set and waited for just before instruction `now`.
   void Order(Pipe from, Pipe to, Time now) { Acquire(to, Release(from, now - 1)); }
 
@@ -56,6 +59,8 @@ class PipeOrder {
 
  private:
   static constexpr size_t kEventIds = 8;
+
+  bool heeds_vector_barriers_ = false;
 
   struct Flag {
     uint64_t level = 0;  // Sets less waits. It passes 1 only after a finding.

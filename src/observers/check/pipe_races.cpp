@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "machine/core.h"
+#include "machine/pointer_owner.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
@@ -70,8 +71,12 @@ inline void PipeRaces::ForEachZone(const isa::Access& access, Visit&& visit) {
 }
 
 inline void PipeRaces::Compare(const isa::Access& access, Pipe pipe) {
+  const bool by_pointer = access.operand->owner == kBehindPointer;
+  if (by_pointer && auto_sync_) [[unlikely]] {
+    order_.HeedVectorBarriers();
+  }
   const Clock& known = order_.KnownTo(pipe);
-  const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_);
+  const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_ && !by_pointer);
   const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
   ForEachZone(access, [&](const Zone& zone) {
     for (const Track& track : zone.tracks) {
@@ -133,7 +138,8 @@ void PipeRaces::Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, cons
   const isa::Access& access = *hazard.access;
   const Track& track = *hazard.track;
   const auto other_pipe = static_cast<Pipe>(track.slot);
-  if (auto_sync_ && CompilerOrders(other_pipe, pipe)) return order_.Order(other_pipe, pipe, stamp.time);
+  const bool by_pointer = access.operand->owner == kBehindPointer;
+  if (auto_sync_ && !by_pointer && CompilerOrders(other_pipe, pipe)) return order_.Order(other_pipe, pipe, stamp.time);
 
   // The documents do not say how far apart vector instructions are safe, nor that a write can overtake a read there.
   const Stamp& other = hazard.conflict.record->stamp;
@@ -154,6 +160,8 @@ void PipeRaces::Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, cons
     found.help = RaceFix(other_pipe, pipe);
     if (!core_.machine().config().auto_sync && (within_vector_pipe || CompilerOrders(other_pipe, pipe))) {
       found.help += "; with auto-sync off, the compiler does not";
+    } else if (by_pointer && (within_vector_pipe || CompilerOrders(other_pipe, pipe))) {
+      found.help += "; for calls that take pointers, the compiler does not";
     }
   });
   // Going on as if the fix were made gives one finding for one missing event.
