@@ -28,7 +28,8 @@ enum class Code : uint8_t {
   kUnsupported,
   kScalarFault,  // The kernel's own C++ crashed, or did what --sanitize catches.
   kAssertion,
-  kTrap,  // A lane that --trap stops at.
+  kTrap,       // A lane that --trap stops at.
+  kEmptyCall,  // Legal, so it is reported only to those who ask for it by name.
 };
 
 // As printed in brackets, such as "out-of-bounds".

@@ -57,6 +57,7 @@ std::map<Code, std::optional<Severity>> ReadSeverities() {
     for (std::string name; list >> name;) {
       if (name == "all") {
         for (const Code code : AllCodes()) others[code] = severity;
+        others.erase(Code::kEmptyCall);
       } else if (named.emplace(ParseCode(name), severity).first->second != severity) {
         Fail("'{}' is in more than one of ASCSIM_SILENCE, ASCSIM_WARN and ASCSIM_ERROR", name);
       }

@@ -90,8 +90,18 @@ class CoreChecks final : public CoreObserver {
       case Opcode::kFlushCache: return traffic_.OnFlush(plan.As<ScalarInstruction>());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
-      default: break;
+      case Opcode::kSetCubeRegister: break;
+      default:
+        if (plan.instruction->opcode < Opcode::kScalarLoad) ReportEmptyCall(plan);
     }
+  }
+
+  void ReportEmptyCall(const isa::Plan& plan) {
+    if (!core_.machine().config().run.severities.contains(Code::kEmptyCall)) return;
+    core_.Report({Code::kEmptyCall, Severity::kWarning, plan.instruction->site}, [&](Diagnostic& found) {
+      found.text = fmt::format("{} does nothing, because a count, a length or its mask is 0", plan.name());
+      found.help = "skip empty work items";
+    });
   }
 
   void ReportLeftoverModes() {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/align.h"
+#include "isa/cube/product.h"
 #include "isa/vector/lanewise.h"
 #include "units/element.h"
 
@@ -40,6 +41,7 @@ class Spreader final : public isa::LaneVisitor {
     const auto lanes = plan_.definition->lanes;
     if (lanes == isa::VisitLanewise<1>) return ThroughGrid(1);
     if (lanes == isa::VisitLanewise<2>) return ThroughGrid(2);
+    if (opcode_ == Opcode::kMmad || opcode_ == Opcode::kMatmul) return ThroughProduct();
     if (lanes != nullptr) lanes(plan_, *this);
   }
 
@@ -93,7 +95,7 @@ class Spreader final : public isa::LaneVisitor {
 
   bool HasProduct() const {
     return opcode_ == Opcode::kAxpy || opcode_ == Opcode::kMulAddDst || opcode_ == Opcode::kFusedMulAdd ||
-           opcode_ == Opcode::kMulAddRelu || opcode_ == Opcode::kMmad || opcode_ == Opcode::kMatmul;
+           opcode_ == Opcode::kMulAddRelu;
   }
 
   // Whether the result changes when the undefined values go from zero to the poison.
@@ -161,6 +163,79 @@ class Spreader final : public isa::LaneVisitor {
     std::memcpy(&value, reinterpret_cast<const void*>(address), bytes);
     return (opcode_ == Opcode::kOr ? value == 0xFF : IsZero(type, value)) &&
            !HasHole(ByteRange{address, address + bytes});
+  }
+
+  // A bit for each element of a factor, in `words` words a line.
+  struct FactorBits {
+    uint32_t words;
+    std::vector<uint64_t> bits;
+
+    void Set(uint32_t line, uint32_t index) { bits[line * words + index / 64] |= uint64_t{1} << (index % 64); }
+    std::span<const uint64_t> Line(uint32_t line) const { return std::span(bits).subspan(line * words, words); }
+  };
+
+  template <typename Test>
+  FactorBits Classify(const isa::MatrixOperand& factor, uint32_t lines, uint32_t depth, Test&& test) const {
+    const auto words = static_cast<uint32_t>(DivideUp(plan_.As<isa::ProductInstruction>().k, 64));
+    FactorBits found = {words, std::vector<uint64_t>(size_t{lines} * words)};
+    const uint32_t width = BitWidth(factor.memory.type);
+    for (uint32_t line = 0; line < lines; ++line) {
+      factor.layout.depth.ForEachRun(0, depth, [&](uint32_t first, uint32_t count) {
+        Elements run = Elements::At(factor.memory, factor.layout.Offset(line, first) * width, count);
+        run.stride = factor.layout.depth.step * width;
+        test(run, [&](uint32_t i) { found.Set(line, first + i); });
+      });
+    }
+    return found;
+  }
+
+  FactorBits HolesOf(const isa::MatrixOperand& factor, uint32_t lines, uint32_t depth) const {
+    return Classify(factor, lines, depth, [&](const Elements& run, auto&& set) {
+      if (!HasHole(run)) return;
+      for (uint32_t i = 0; i < run.count; ++i) {
+        if (HasHoleInBits(run.position + i * run.stride, run.width)) set(i);
+      }
+    });
+  }
+
+  // The values that cancel the other factor's holes. They are looked for only where it has some.
+  FactorBits ZerosOf(const isa::MatrixOperand& factor, uint32_t lines, const FactorBits& other_holes) const {
+    const auto& product = plan_.As<isa::ProductInstruction>();
+    const bool wanted =
+        !product.sparse && std::ranges::any_of(other_holes.bits, [](uint64_t word) { return word != 0; });
+    return Classify(factor, lines, wanted ? product.k : 0, [&](const Elements& run, auto&& set) {
+      for (uint32_t i = 0; i < run.count; ++i) {
+        if (IsZero(run.type, units::LoadElement(plan_, run, i)) &&
+            !HasHoleInBits(run.position + i * run.stride, run.width))
+          set(i);
+      }
+    });
+  }
+
+  // Lane by lane, a matrix product would cost m * n * k steps.
+  void ThroughProduct() {
+    using Start = isa::ProductInstruction::Start;
+    const auto& product = plan_.As<isa::ProductInstruction>();
+    const FactorBits a_holes = HolesOf(product.a, product.m, product.k);
+    const FactorBits b_holes = HolesOf(product.b, product.n, std::min(product.k, product.b_depth()));
+    const FactorBits a_zeros = ZerosOf(product.a, product.m, b_holes);
+    const FactorBits b_zeros = ZerosOf(product.b, product.n, a_holes);
+    const auto survives = [](std::span<const uint64_t> holes, std::span<const uint64_t> zeros) {
+      return !std::ranges::equal(holes, zeros, [](uint64_t hole, uint64_t zero) { return (hole & ~zero) == 0; });
+    };
+    for (uint32_t strip = 0; strip < product.n; strip += num::kStripColumns) {
+      for (uint32_t row = 0; row < product.m; ++row) {
+        for (uint32_t column = strip; column < std::min(product.n, strip + num::kStripColumns); ++column) {
+          const Elements result = Elements::At(product.c, product.c_layout().Offset(row, column) * 32);
+          if (survives(a_holes.Line(row), b_zeros.Line(column)) || survives(b_holes.Line(column), a_zeros.Line(row)) ||
+              (product.start == Start::kAccumulator && HasHole(result)) ||
+              (product.start == Start::kBias &&
+               HasHole(Elements::At(product.bias, uint64_t{column} * BitWidth(product.bias.type))))) {
+            Stain(result.position, result.width);
+          }
+        }
+      }
+    }
   }
 
   const isa::Plan& plan_;

@@ -195,6 +195,18 @@ TEST_F(OneCore, UnalignedCarving) {
   });
 }
 
+TEST_F(OneCore, EmptyWorkItem) {
+  const auto kernel = [](bool fixed) {
+    for (const int32_t columns : {64, 0}) {
+      if (columns > 0 || !fixed) BLAMED(Duplicate(Ub<float>(64), 1.0F, columns));
+    }
+  };
+  LaunchConfig config = Blocks(1);
+  EXPECT_THAT(Launch(config, [&] { kernel(false); }).diagnostics, IsEmpty());
+  config.run.severities[Code::kEmptyCall] = kWarning;
+  ExpectOnlyWhenFaulty(Code::kEmptyCall, kWarning, "Duplicate does nothing", config, kernel);
+}
+
 // A pipe with one queue of two buffers.
 struct Queued {
   Queued() { pipe.InitBuffer(queue, 2, 256); }

@@ -1,6 +1,7 @@
 // Undefined bytes, and operands that overlap.
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"
+#include "support/cube.h"
 
 namespace ascsim::test {
 namespace {
@@ -148,6 +149,22 @@ TEST(Undefined, ADefinedZeroCancelsIt) {
                             Store(y, tile);
                           }),
               ElementsAre(std::pair(8, 16), std::pair(20, 24)));
+}
+
+TEST(Undefined, SpreadsAlongTheRowsAndColumnsOfAProduct) {
+  // Of A, the second half of row 5 is unwritten. B has zeros there, except in columns 2 and 3.
+  const Gm<float> a(16 * 16);
+  GlobalBuffer(a.buffer()).MarkDefined({0, 4 * (5 * 16 + 8)});
+  GlobalBuffer(a.buffer()).MarkDefined({4 * 6 * 16, 4 * 16 * 16});
+  std::vector<float> weights(16 * 16);
+  std::fill_n(weights.begin(), 8 * 16, 1.0F);
+  weights[9 * 16 + 2] = weights[15 * 16 + 3] = 2;
+  const Gm<float> b(weights);
+  const Gm<float> c(16 * 16);
+  const LaunchConfig config = Blocks(1, KernelType::kMix1To1);
+  Launch(config, [&] { MultiplyByObject(c.tensor(), a.tensor(), b.tensor(), {16, 16, 16}); });
+  EXPECT_THAT(check::OutputReview(config.run).OfOutput(c.buffer()),
+              ElementsAre(ByteRange{4 * (5 * 16 + 2), 4 * (5 * 16 + 4)}));
 }
 
 TEST(Undefined, AMaskWithAStaleTailSelectsDefinedValues) {

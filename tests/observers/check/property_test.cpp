@@ -1,0 +1,347 @@
+// The checks' data structures and verdicts against naive models, on seeded random input.
+#include <malloc.h>
+
+#include <random>
+#include <set>
+
+#include "ascsim/report.h"
+#include "observers/check/access_log.h"
+#include "observers/check/naive_model.h"
+#include "observers/check/outputs.h"
+#include "observers/check/twins.h"
+
+namespace ascsim::test {
+namespace {
+
+using namespace AscendC;
+using check::Patch;
+
+class Dice {
+ public:
+  explicit Dice(uint32_t seed) : engine_(seed) {}
+  uint32_t Below(uint32_t bound) { return engine_() % bound; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+using Cells = std::bitset<1024>;
+
+// Small numbers, so that patches often touch, repeat and line up.
+isa::Access RandomAccess(Dice& dice) {
+  isa::Access access;
+  access.region = {400 + 4 * dice.Below(24), 4 + 4 * dice.Below(2), dice.Below(3), {}};
+  for (isa::Axis& axis : access.region.axes) {
+    constexpr int64_t kStrides[] = {0, 4, 8, 16, 16, 16, 24, 48, -16};
+    axis = {2 + dice.Below(3), kStrides[dice.Below(9)]};
+  }
+  access.extent = access.region.Extent();
+  return access;
+}
+
+Cells CellsOf(ByteRange range) { return ~Cells() >> (Cells().size() - range.size()) << range.begin; }
+
+Cells CellsOf(const isa::Access& access) {
+  Cells cells;
+  access.region.ForEachRun([&](uintptr_t run) { cells |= CellsOf({run, run + access.region.bytes}); });
+  return cells;
+}
+
+Cells CellsOf(const Patch& patch) {
+  Cells cells;
+  patch.ForEachRun([&](ByteRange run) { cells |= CellsOf(run); });
+  return cells;
+}
+
+TEST(Patches, MeetAndMergeAsTheirBytesDo) {
+  Dice dice(1);
+  int merges = 0;
+  for (int i = 0; i < 10000; ++i) {
+    const isa::Access a = RandomAccess(dice);
+    const isa::Access b = RandomAccess(dice);
+    Patch patch(a);
+    ASSERT_EQ(CellsOf(patch), CellsOf(a));
+    const Cells common = CellsOf(a) & CellsOf(b);
+    const std::optional<ByteRange> run = CommonRun(patch, Patch(b));
+    ASSERT_EQ(run.has_value(), common.any());
+    ASSERT_TRUE(!run || (CellsOf(*run) & ~common).none());
+    const bool merged = patch.Absorb(Patch(b));
+    ASSERT_EQ(CellsOf(patch), merged ? CellsOf(a) | CellsOf(b) : CellsOf(a));
+    merges += merged ? 1 : 0;
+  }
+  EXPECT_GT(merges, 500);
+}
+
+TEST(AccessLogs, AnswerForEachCutAsAFullHistoryDoes) {
+  for (uint32_t seed = 0; seed < 30; ++seed) {
+    Dice dice(seed);
+    check::AccessLog log;
+    std::vector<check::Time> cuts = {0};
+    std::vector<Cells> since = {Cells()};  // For each cut.
+    for (check::Time now = 1; now < 400; ++now) {
+      isa::Access access = RandomAccess(dice);
+      if (seed % 2 == 0) {
+        access.region = {2 * dice.Below(500), 1 + seed % 4 / 2, 0, {}};
+        access.extent = access.region.Extent();
+      }
+      if (log.Add(access, {now, Site("", dice.Below(2)), Opcode::kAbs}, cuts.back())) log.Compact(cuts);
+      for (Cells& cells : since) cells |= CellsOf(access);
+      if (dice.Below(20) == 0) {
+        cuts.push_back(now);
+        since.emplace_back();
+      }
+      const size_t cut = dice.Below(cuts.size());
+      const isa::Access probe = RandomAccess(dice);
+      ASSERT_EQ(log.Find(Patch(probe), cuts[cut]).has_value(), (since[cut] & CellsOf(probe)).any())
+          << seed << " " << now;
+      if (cuts.size() > 4) {
+        cuts.erase(cuts.begin() + cut % 4);
+        since.erase(since.begin() + cut % 4);
+      }
+    }
+  }
+}
+
+TEST(ByteSets, HoldWhatAListOfBytesHolds) {
+  Dice dice(2);
+  ByteSet set;
+  std::string bytes(700000, '0');
+  const auto range = [&] {
+    const uint64_t begin = dice.Below(2) == 0 ? dice.Below(600000) : dice.Below(18) << 15;
+    return ByteRange{begin, begin + dice.Below(dice.Below(2) == 0 ? 200 : 100000)};
+  };
+  for (int i = 0; i < 2000; ++i) {
+    const ByteRange changed = range();
+    const bool member = dice.Below(2) == 0;
+    member ? set.Add(changed) : set.Remove(changed);
+    bytes.replace(changed.begin, changed.size(), changed.size(), member ? '1' : '0');
+    const ByteRange probe = range();
+    ASSERT_EQ(set.Find(probe, true), std::min(probe.end, bytes.find('1', probe.begin)));
+    ASSERT_EQ(set.Find(probe, false), std::min(probe.end, bytes.find('0', probe.begin)));
+  }
+  EXPECT_EQ(set.size(), std::ranges::count(bytes, '1'));
+}
+
+// Issues random instructions on a vector core.
+class RandomKernel {
+ public:
+  RandomKernel(uint32_t seed, const Gm<int32_t>& gm) : dice_(seed), gm_(gm.tensor()), gm_blocks_(gm.size() / 8 - 32) {
+    Ub<int32_t>(256);
+    Ub<int32_t>(256);
+  }
+
+  void Work() {
+    const uint16_t rows = 1 + dice_.Below(3);
+    const uint16_t gap = dice_.Below(4);
+    switch (dice_.Below(6)) {
+      case 0: return Copy(true);
+      case 1: return Copy(false);
+      case 2: return Duplicate(Local(), 1, 1 + dice_.Below(24));
+      case 3: return Adds(Local(), Local(), 1, 1 + dice_.Below(8), rows, UnaryRepeatParams(1, 1, gap + 1, 2));
+      case 4: return Local().SetValue(dice_.Below(8), 2);
+      default: Local().GetValue(dice_.Below(8));
+    }
+  }
+
+  void Copy(bool in) {
+    const DataCopyParams shape(1 + dice_.Below(3), 1 + dice_.Below(2), dice_.Below(3), dice_.Below(3));
+    const auto gm = gm_[8 * dice_.Below(gm_blocks_)];
+    in ? DataCopy(Local(), gm, shape) : DataCopy(gm, Local(), shape);
+  }
+
+  // Sets and waits pair up, but other instructions come between them.
+  void Synchronize() {
+    constexpr Pipe kPipes[] = {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3};
+    if (!raised_.empty() && dice_.Below(2) == 0) {
+      const auto event = std::next(raised_.begin(), dice_.Below(raised_.size()));
+      WaitEvent({event->first, event->second}, 0, Site::Here());
+      raised_.erase(event);
+      return;
+    }
+    const Event event = {kPipes[dice_.Below(4)], kPipes[dice_.Below(4)]};
+    if (event.from == event.to) return WaitEvent(event, 0, Site::Here());
+    if (raised_.emplace(event.from, event.to).second) SetEvent(event, 0, Site::Here());
+  }
+
+  Dice& dice() { return dice_; }
+
+ private:
+  // It may begin in one buffer and end in the next, or in none.
+  LocalTensor<int32_t> Local() {
+    const uint32_t block = dice_.Below(96);
+    const uint64_t owner = block < 64 ? 1 + block / 32 : 0;
+    return {{LocalAddress(Space::kUb, 32 * block), owner, 1024, Space::kUb}, TPosition::VECCALC};
+  }
+
+  Dice dice_;
+  GlobalTensor<int32_t> gm_;
+  uint32_t gm_blocks_;
+  std::set<std::pair<Pipe, Pipe>> raised_;
+};
+
+uint64_t CountOf(Code code, const Diagnostics& diagnostics) {
+  uint64_t count = 0;
+  for (const Diagnostic& found : diagnostics) count += found.code == code ? found.count : 0;
+  return count;
+}
+
+LaunchConfig Recorded(uint32_t blocks, Code only, const std::shared_ptr<Recorder>& recorder) {
+  LaunchConfig config = Blocks(blocks);
+  config.run.threads = 1;
+  config.run.observers = {recorder};
+  for (const Code code : AllCodes()) config.run.severities[code] = std::nullopt;
+  config.run.severities.erase(only);
+  return config;
+}
+
+TEST(PipeRaces, AreThoseOfTheNaiveModel) {
+  const Gm<int32_t> gm(Iota<int32_t>(1024));
+  int races = 0;
+  int instructions = 0;
+  for (uint32_t seed = 0; seed < 100; ++seed) {
+    const auto recorder = std::make_shared<Recorder>();
+    LaunchConfig config = Recorded(1, Code::kPipeRace, recorder);
+    config.auto_sync = seed % 2 == 0;
+    Launch(config, [&] {
+      RandomKernel kernel(seed, gm);
+      NaiveModel model;
+      uint64_t reported = 0;
+      for (int i = 0; i < 60; ++i, ++instructions) {
+        for (uint32_t n = kernel.dice().Below(1 + seed % 5); n > 0; --n) kernel.Synchronize();
+        kernel.Work();
+        bool expected = false;
+        for (const Step& step : std::exchange(recorder->steps, {})) {
+          expected |= model.Add(step).pipe_race;
+        }
+        const uint64_t count = CountOf(Code::kPipeRace, Core::Current().findings().Sorted());
+        ASSERT_EQ(count > std::exchange(reported, count), expected) << "seed " << seed << ", step " << i;
+        races += expected ? 1 : 0;
+        if (expected) PipeBarrier<PIPE_ALL>();
+      }
+    });
+  }
+  EXPECT_GT(races, instructions / 25);
+  EXPECT_LT(races, instructions / 2);
+}
+
+TEST(CoreRaces, AreThoseOfTheNaiveModel) {
+  const Gm<int32_t> gm(Iota<int32_t>(1024));
+  int racy = 0;
+  constexpr int kPrograms = 400;
+  for (uint32_t seed = 0; seed < kPrograms; ++seed) {
+    const auto recorder = std::make_shared<Recorder>();
+    const LaunchResult result = Launch(Recorded(3, Code::kCoreRace, recorder), [&] {
+      RandomKernel kernel(seed * 3 + GetBlockIdx(), gm);
+      Dice together(seed);
+      for (int phase = 0; phase < 4; ++phase) {
+        const auto copy = [&] {
+          if (kernel.dice().Below(3) == 0) SetAtomicAdd<int32_t>();
+          kernel.Copy(kernel.dice().Below(2) == 0);
+          SetAtomicNone();
+        };
+        copy();
+        const uint32_t meeting = together.Below(4);
+        if (meeting == 0) SyncAll();
+        if (meeting < 2) continue;
+        if (kernel.dice().Below(2) == 0) Sync<HardEvent::MTE2_MTE3>();
+        kernel.dice().Below(4) == 0 ? CrossCoreSetFlag<0, PIPE_MTE2>(1) : CrossCoreSetFlag<0, PIPE_MTE3>(1);
+        if (kernel.dice().Below(4) == 0) copy();
+        CrossCoreWaitFlag(1);
+        PipeBarrier<PIPE_ALL>();
+      }
+    });
+    NaiveModel model;
+    NaiveModel::Verdict expected;
+    for (const Step& step : recorder->steps) {
+      const NaiveModel::Verdict verdict = model.Add(step);
+      expected = {expected.pipe_race || verdict.pipe_race, expected.core_race || verdict.core_race};
+    }
+    // After a race inside a core, the checks go on as if its event were there.
+    if (expected.pipe_race) continue;
+    ASSERT_EQ(!result.diagnostics.empty(), expected.core_race) << "seed " << seed;
+    racy += expected.core_race ? 1 : 0;
+  }
+  EXPECT_GT(racy, kPrograms / 5);
+  EXPECT_LT(racy, kPrograms * 4 / 5);
+}
+
+int64_t HeapBytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
+}
+
+// Streams tiles that are dealt to the cores in turn, with scalar and row-wise work, and meets the other core often.
+void Stream(const Gm<float>& x, const Gm<float>& y, const Gm<float>& sums, int tiles,
+            const std::function<void(int)>& each) {
+  TPipe pipe;
+  TQue<TPosition::VECIN, 1> in;
+  TQue<TPosition::VECOUT, 1> out;
+  pipe.InitBuffer(in, 2, 256);
+  pipe.InitBuffer(out, 2, 256);
+  const auto table = Ub<float>(512);
+  for (int i = 0; i < tiles; ++i) {
+    const int64_t offset = (2 * i + GetBlockIdx()) * 64;
+    const auto tile = in.AllocTensor<float>();
+    const auto result = out.AllocTensor<float>();
+    DataCopy(tile, x.tensor()[offset], 64);
+    in.EnQue(tile);
+    in.DeQue<float>();
+    table.SetValue(i * 37 % 512, tile.GetValue(i % 64));
+    for (int row = 0; row < 2; ++row) Abs(result[32 * row], tile[32 * row], 32);
+    in.FreeTensor(tile);
+    out.EnQue(result);
+    out.DeQue<float>();
+    DataCopy(y.tensor()[offset], result, 64);
+    out.FreeTensor(result);
+    each(i);
+  }
+  for (int i = 0; i < tiles; ++i) {
+    DataCopy(sums.tensor()[8 * GetBlockIdx()], table, 8);
+    SyncAll();
+    DataCopy(table, sums.tensor(), 16);
+    SyncAll();
+    each(tiles + i);
+  }
+}
+
+TEST(CheckerMemory, DoesNotGrowWithTheNumberOfInstructions) {
+  if (HeapBytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+  const auto peak = [](int tiles) {
+    const Gm<float> x(std::vector<float>(128 * tiles));
+    const Gm<float> y(128 * tiles);
+    const Gm<float> sums(16);
+    LaunchConfig config = Blocks(2);
+    config.run.threads = 1;
+    const int64_t before = HeapBytes();
+    int64_t most = 0;
+    const auto sample = [&](int step) { most = step % 16 == 0 ? std::max(most, HeapBytes() - before) : most; };
+    EXPECT_THAT(Launch(config, [&] { Stream(x, y, sums, tiles, sample); }).diagnostics, ::testing::IsEmpty());
+    // Two bitmaps follow the output while the cores take turns in it.
+    return most - static_cast<int64_t>(2 * y.buffer().size() / 8);
+  };
+  const int64_t few = peak(600);
+  const int64_t many = peak(6000);
+  RecordProperty("bytes", fmt::format("{} and {}", few, many));
+  EXPECT_LT(many, few + (32 << 10));
+}
+
+TEST(CheckerMemory, StaysSmallForAHugeTensor) {
+  const GlobalBuffer huge("y", uint64_t{8} << 30);
+  const int64_t before = HeapBytes();
+  int64_t during = 0;
+  const LaunchConfig config = Blocks(1);
+  Launch(config, [&] {
+    GlobalTensor<float> y;
+    y.SetGlobalBuffer(reinterpret_cast<float*>(huge.data()));
+    const auto tile = Ub<float>(8);
+    Duplicate(tile, 1.0F, 8);
+    PipeBarrier<PIPE_ALL>();
+    for (uint64_t i = 1; i <= 16; ++i) DataCopy(y[(i << 27) - 8], tile, 8);
+    during = HeapBytes();
+  });
+  EXPECT_LT(during - before, 16 << 20);
+  EXPECT_THAT(check::OutputReview(config.run).OfOutput(huge), ::testing::SizeIs(16));
+}
+
+}  // namespace
+}  // namespace ascsim::test
