@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace ascsim {
 namespace {
 
 constexpr uint64_t kAllBits = ~uint64_t{0};
-
-// A set this small is a local memory's, whose pages fill and empty all the time, and so keep their bits.
-constexpr size_t kPagesThatKeepBits = 16;
 
 // Returns how many bits change.
 uint64_t AssignBits(uint64_t& word, uint64_t mask, uint64_t fill) {
@@ -28,8 +26,13 @@ uint64_t ByteSet::Find(ByteRange range, bool member) const {
     const Page& page = pages_[index];
     const uint64_t origin = index * kPageBytes;
     const uint64_t stop = std::min(range.end, origin + kPageBytes);
-    if (page.members == (member ? kPageBytes : 0)) return at;
-    if (page.members != (member ? 0 : kPageBytes)) {
+    if (page.bits == nullptr) {
+      const uint64_t first = origin + page.first;
+      const bool inside = first <= at && at < first + page.members;
+      if (inside == member) return at;
+      const uint64_t edge = inside ? first + page.members : page.members > 0 && at < first ? first : stop;
+      if (edge < stop) return edge;
+    } else {
       const Bits& bits = *page.bits;
       uint64_t word = (at - origin) / 64;
       const uint64_t last = (stop - 1 - origin) / 64;
@@ -56,14 +59,34 @@ void ByteSet::Assign(ByteRange range, bool member) {
   }
 }
 
-void ByteSet::AssignWithin(Page& page, uint64_t begin, uint64_t end, bool member) {
-  if (end - begin == kPageBytes) {
-    page = {member ? kPageBytes : 0, nullptr};
-    return;
+bool ByteSet::AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member) {
+  uint32_t first = page.first;
+  uint32_t last = first + page.members;
+  if (member && first == last) {
+    first = begin;
+    last = end;
+  } else if (member) {
+    if (end < first || last < begin) return false;
+    first = std::min(first, begin);
+    last = std::max(last, end);
+  } else if (begin <= first) {
+    first = std::clamp(end, first, last);
+  } else if (end >= last) {
+    last = std::min(last, begin);
+  } else {
+    return false;
   }
+  page.first = first;
+  page.members = last - first;
+  return true;
+}
+
+void ByteSet::AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member) {
+  if (end - begin == kPageBytes) page = {};
   if (page.bits == nullptr) {
-    page.bits = std::make_unique_for_overwrite<Bits>();
-    page.bits->fill(page.members == 0 ? 0 : kAllBits);
+    if (AssignToRun(page, begin, end, member)) return;
+    const Page run = std::exchange(page, {0, 0, std::make_unique<Bits>()});
+    AssignWithin(page, run.first, run.first + run.members, true);
   }
   Bits& bits = *page.bits;
   const uint64_t fill = member ? kAllBits : 0;
@@ -77,7 +100,7 @@ void ByteSet::AssignWithin(Page& page, uint64_t begin, uint64_t end, bool member
     changed += AssignBits(bits[last], tail, fill);
   }
   page.members = member ? page.members + changed : page.members - changed;
-  if (page.members % kPageBytes == 0 && pages_.size() > kPagesThatKeepBits) page.bits.reset();
+  if (page.members % kPageBytes == 0) page = {0, page.members, nullptr};
 }
 
 }  // namespace ascsim

@@ -9,7 +9,7 @@
 
 namespace ascsim {
 
-// A set of offsets, as a bitmap in pages. Only pages that are partly in the set take memory.
+// A set of offsets, as a bitmap in pages. Only pages with several runs of members have bits.
 class ByteSet {
  public:
   void Add(ByteRange range) { Assign(range, true); }
@@ -39,12 +39,14 @@ class ByteSet {
   using Bits = std::array<uint64_t, kPageBytes / 64>;
 
   struct Page {
-    uint64_t members = 0;
-    std::unique_ptr<Bits> bits;  // It may be null if all or none are members.
+    uint32_t first = 0;
+    uint32_t members = 0;
+    std::unique_ptr<Bits> bits;  // Null while the members are one run, from `first` on.
   };
 
   void Assign(ByteRange range, bool member);
-  void AssignWithin(Page& page, uint64_t begin, uint64_t end, bool member);
+  static void AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member);
+  static bool AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member);  // False if that would break it.
 
   std::vector<Page> pages_;
   uint64_t size_ = 0;

@@ -19,8 +19,7 @@ class CoreChecks final : public CoreObserver {
         order_(core),
         pipe_races_(core, order_, launch.overwrites),
         traffic_(core, launch, order_, pipe_races_),
-        definedness_(core),
-        overlap_(core) {}
+        definedness_(core) {}
 
   void Before(const isa::Plan& plan) override {
     if (reference_) [[unlikely]] {
@@ -32,7 +31,7 @@ class CoreChecks final : public CoreObserver {
       CheckOperand(core_, plan, access);
       if (access.space == Space::kGm) traffic_.OnAccess(plan, access, stamp);
     }
-    overlap_.Check(plan);
+    CheckOverlap(core_, plan);
     pipe_races_.Check(plan, stamp);
     definedness_.Follow(plan);
     if (stamp.opcode == Opcode::kScalarReference) WatchReference(plan, stamp);
@@ -90,6 +89,9 @@ class CoreChecks final : public CoreObserver {
       case Opcode::kFlushCache: return traffic_.OnFlush(plan.As<ScalarInstruction>());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
+      case Opcode::kClobber:
+      case Opcode::kRefreshMultiCopy:
+      case Opcode::kSetLoopMode:
       case Opcode::kSetCubeRegister: break;
       default:
         if (plan.instruction->opcode < Opcode::kScalarLoad) ReportEmptyCall(plan);
@@ -125,7 +127,6 @@ class CoreChecks final : public CoreObserver {
   PipeRaces pipe_races_;
   GmTraffic traffic_;
   Definedness definedness_;
-  OverlapCheck overlap_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
 };

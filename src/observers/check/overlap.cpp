@@ -1,9 +1,10 @@
 #include "observers/check/overlap.h"
 
+#include <algorithm>
+
 #include "base/align.h"
 #include "base/byte_set.h"
 #include "observers/check/patch.h"
-#include "observers/check/wording.h"
 
 namespace ascsim::check {
 namespace {
@@ -14,7 +15,14 @@ struct Overwrite {
   uint32_t source;
 };
 
-uint64_t ShapeOf(const isa::Plan& plan) {
+// The search goes lane by lane, so its result is kept for instructions of the same shape.
+struct Verdict {
+  uint64_t shape = 0;
+  std::optional<Overwrite> found;  // Its address counts from the anchor.
+};
+
+// A hash of all that the verdict depends on.
+uint64_t ShapeOf(const isa::Plan& plan, uint64_t anchor) {
   uint64_t hash = static_cast<uint64_t>(plan.instruction->opcode) + 1;
   const auto mix = [&](uint64_t value) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15;
@@ -26,7 +34,7 @@ uint64_t ShapeOf(const isa::Plan& plan) {
     const bool overlaps = std::ranges::any_of(plan.accesses, [&](const isa::Access& other) {
       return other.kind != access.kind && isa::Overlap(other.extent, access.extent);
     });
-    mix(overlaps ? region.address - plan.accesses.back().region.address : 0);
+    mix(overlaps ? region.address - anchor : 0);
     mix(region.bytes << 8 | static_cast<uint64_t>(access.operand->type));
     for (uint32_t i = 0; i < region.rank; ++i) mix(region.axes[i].count << 32 ^ region.axes[i].stride);
   }
@@ -110,22 +118,25 @@ std::optional<Overwrite> SearchMoves(const isa::Plan& plan) {
 
 }  // namespace
 
-void OverlapCheck::Examine(const isa::Plan& plan) {
-  const uint64_t shape = ShapeOf(plan);
-  const uint64_t anchor = plan.accesses.back().region.address;
-  Verdict& verdict = verdicts_[shape % verdicts_.size()];
+void ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read) {
+  if (Accumulates(plan) && read.operand == &plan.As<VectorInstruction>().src1) return;
+  thread_local std::array<Verdict, 256> verdicts;
+  const uint64_t anchor = read.region.address;
+  const uint64_t shape = ShapeOf(plan, anchor);
+  Verdict& verdict = verdicts[shape % verdicts.size()];
   if (verdict.shape != shape) {
     OverwriteSearch search(plan);
     if (plan.definition->lanes != nullptr) plan.definition->lanes(plan, search);
-    const std::optional<Overwrite> found = search.found ? search.found : SearchMoves(plan);
-    verdict = found ? Verdict{shape, found->severity, static_cast<int64_t>(found->address - anchor), found->source}
-                    : Verdict{shape};
+    verdict = {shape, search.found ? search.found : SearchMoves(plan)};
+    if (verdict.found) verdict.found->address -= anchor;
   }
-  if (!verdict.severity) return;
-  core_.Report({Code::kOverlap, *verdict.severity, plan.instruction->site}, [&](Diagnostic& found) {
-    found.text = fmt::format("{} overwrites byte {} of UB before a later repeat reads it as src{}", plan.name(),
-                             anchor + verdict.offset - plan.bases[static_cast<size_t>(Space::kUb)], verdict.source);
-    found.help = Accumulates(plan) && verdict.severity == Severity::kWarning
+  if (!verdict.found) return;
+  const Overwrite overwrite = *verdict.found;
+  core.Report({Code::kOverlap, overwrite.severity, plan.instruction->site}, [&](Diagnostic& found) {
+    found.text =
+        fmt::format("{} overwrites byte {} of UB before a later repeat reads it as src{}", plan.name(),
+                    anchor + overwrite.address - plan.bases[static_cast<size_t>(Space::kUb)], overwrite.source);
+    found.help = Accumulates(plan) && overwrite.severity == Severity::kWarning
                      ? "only the second source may accumulate across repeats; swap the sources"
                      : "give the result a buffer of its own";
   });

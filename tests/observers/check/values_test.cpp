@@ -87,6 +87,15 @@ TEST(Undefined, AScalarReadNamesTheOrigin) {
   });
 }
 
+TEST(Undefined, SizeOfATensorThatWasGivenNone) {
+  const Gm<float> x(8);
+  ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "no size", Blocks(1), [&](bool fixed) {
+    GlobalTensor<float> tensor = x.tensor();
+    if (!fixed) tensor.SetGlobalBuffer(tensor.GetPhyAddr());
+    BLAMED(tensor.GetSize());
+  });
+}
+
 TEST(Undefined, ReferencesReadOrWrite) {
   ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "nothing has written", Blocks(1), [](bool fixed) {
     const auto tile = Ub<float>(8);
