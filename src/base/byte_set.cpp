@@ -2,18 +2,32 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
+#include <span>
 
 namespace ascsim {
 namespace {
 
 constexpr uint64_t kAllBits = ~uint64_t{0};
 
-// Returns how many bits change.
+// These two return how many bits change.
 uint64_t AssignBits(uint64_t& word, uint64_t mask, uint64_t fill) {
   const uint64_t changed = (word ^ fill) & mask;
   word ^= changed;
   return changed == 0 ? 0 : changed == kAllBits ? 64 : std::popcount(changed);
+}
+
+uint64_t AssignRange(std::span<uint64_t> bits, uint64_t begin, uint64_t end, bool member) {
+  const uint64_t fill = member ? kAllBits : 0;
+  const uint64_t first = begin / 64;
+  const uint64_t last = (end - 1) / 64;
+  const uint64_t head = kAllBits << (begin % 64);
+  const uint64_t tail = kAllBits >> (63 - (end - 1) % 64);
+  uint64_t changed = AssignBits(bits[first], first == last ? head & tail : head, fill);
+  if (first != last) {
+    for (uint64_t word = first + 1; word < last; ++word) changed += AssignBits(bits[word], kAllBits, fill);
+    changed += AssignBits(bits[last], tail, fill);
+  }
+  return changed;
 }
 
 }  // namespace
@@ -85,20 +99,10 @@ void ByteSet::AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member
   if (end - begin == kPageBytes) page = {};
   if (page.bits == nullptr) {
     if (AssignToRun(page, begin, end, member)) return;
-    const Page run = std::exchange(page, {0, 0, std::make_unique<Bits>()});
-    AssignWithin(page, run.first, run.first + run.members, true);
+    page.bits = std::make_unique<Bits>();
+    AssignRange(*page.bits, page.first, page.first + page.members, true);
   }
-  Bits& bits = *page.bits;
-  const uint64_t fill = member ? kAllBits : 0;
-  const uint64_t first = begin / 64;
-  const uint64_t last = (end - 1) / 64;
-  const uint64_t head = kAllBits << (begin % 64);
-  const uint64_t tail = kAllBits >> (63 - (end - 1) % 64);
-  uint64_t changed = AssignBits(bits[first], first == last ? head & tail : head, fill);
-  if (first != last) {
-    for (uint64_t word = first + 1; word < last; ++word) changed += AssignBits(bits[word], kAllBits, fill);
-    changed += AssignBits(bits[last], tail, fill);
-  }
+  const uint64_t changed = AssignRange(*page.bits, begin, end, member);
   page.members = member ? page.members + changed : page.members - changed;
   if (page.members % kPageBytes == 0) page = {0, page.members, nullptr};
 }

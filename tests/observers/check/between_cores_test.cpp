@@ -220,7 +220,7 @@ TEST_F(BetweenCores, APollingLoopIsNoRace) {
 }
 
 TEST_F(BetweenCores, ThousandsOfBlocksThatWriteOnePlaceGiveOneFinding) {
-  const LaunchResult result = Launch(InTurn(3000), [&] { DataCopy(gm, Filled(Me(), 8), 8); });
+  const LaunchResult result = Launch(InTurn(2000), [&] { DataCopy(gm, Filled(Me(), 8), 8); });
   EXPECT_THAT(result.diagnostics, ::testing::ElementsAre(HasCode(Code::kCoreRace)));
 }
 

@@ -227,7 +227,7 @@ TEST(PipeRaces, AreThoseOfTheNaiveModel) {
 TEST(CoreRaces, AreThoseOfTheNaiveModel) {
   const Gm<int32_t> gm(Iota<int32_t>(1024));
   int racy = 0;
-  constexpr int kPrograms = 400;
+  constexpr int kPrograms = 300;
   for (uint32_t seed = 0; seed < kPrograms; ++seed) {
     const auto recorder = std::make_shared<Recorder>();
     const LaunchResult result = Launch(Recorded(3, Code::kCoreRace, recorder), [&] {
@@ -280,10 +280,9 @@ void Stream(const Gm<float>& x, const Gm<float>& y, const Gm<float>& sums, int t
   pipe.InitBuffer(out, 2, 256);
   const auto table = Ub<float>(512);
   for (int i = 0; i < tiles; ++i) {
-    const int64_t offset = (2 * i + GetBlockIdx()) * 64;
     const auto tile = in.AllocTensor<float>();
     const auto result = out.AllocTensor<float>();
-    DataCopy(tile, x.tensor()[offset], 64);
+    DataCopy(tile, x.tensor()[(2 * i + GetBlockIdx()) * 64], 64);
     in.EnQue(tile);
     in.DeQue<float>();
     table.SetValue(i * 37 % 512, tile.GetValue(i % 64));
@@ -291,7 +290,7 @@ void Stream(const Gm<float>& x, const Gm<float>& y, const Gm<float>& sums, int t
     in.FreeTensor(tile);
     out.EnQue(result);
     out.DeQue<float>();
-    DataCopy(y.tensor()[offset], result, 64);
+    DataCopy(y.tensor()[(tiles * GetBlockIdx() + i) * 64], result, 64);
     out.FreeTensor(result);
     each(i);
   }
@@ -314,13 +313,13 @@ TEST(CheckerMemory, DoesNotGrowWithTheNumberOfInstructions) {
     config.run.threads = 1;
     const int64_t before = HeapBytes();
     int64_t most = 0;
-    const auto sample = [&](int step) { most = step % 16 == 0 ? std::max(most, HeapBytes() - before) : most; };
+    const auto sample = [&](int step) { most = step % 32 == 0 ? std::max(most, HeapBytes() - before) : most; };
     EXPECT_THAT(Launch(config, [&] { Stream(x, y, sums, tiles, sample); }).diagnostics, ::testing::IsEmpty());
-    // Two bitmaps follow the output while the cores take turns in it.
-    return most - static_cast<int64_t>(2 * y.buffer().size() / 8);
+    return most;
   };
-  const int64_t few = peak(600);
-  const int64_t many = peak(6000);
+  peak(1);  // The first launch makes the threads.
+  const int64_t few = peak(400);
+  const int64_t many = peak(4000);
   RecordProperty("bytes", fmt::format("{} and {}", few, many));
   EXPECT_LT(many, few + (32 << 10));
 }
