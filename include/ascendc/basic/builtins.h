@@ -20,6 +20,16 @@ constexpr T abs(T value, None...) {
   return value <= 0 ? 0 - value : value;
 }
 
+template <typename T, typename U, typename... None>
+constexpr std::common_type_t<T, U> min(T a, U b, None...) {
+  return b < a ? b : a;
+}
+
+template <typename T, typename U, typename... None>
+constexpr std::common_type_t<T, U> max(T a, U b, None...) {
+  return a < b ? b : a;
+}
+
 }  // namespace ascsim::facade::builtin
 
 using namespace ascsim::facade::builtin;
