@@ -1,7 +1,9 @@
+import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
@@ -29,6 +31,12 @@ def test_a_suite_runs_here_and_can_be_updated(suite):
     (broken,) = ascsim.regress([suite / "absent"])
     assert broken.status == 2
     assert "not a golden case" in str(broken)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_suite_runs_in_children_that_are_forked_after_a_launch(suite):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
+        assert [result.status for result in ascsim.regress(suite, pool)] == [0, 0, 1]
 
 
 def test_a_suite_runs_on_a_dask_cluster(suite, tmp_path):

@@ -66,7 +66,6 @@ void BindDiffs(nb::module_& module) {
       .def("status", [](const CaseDiff& diff) { return static_cast<int>(diff.status()); })
       .def("updated", [](const CaseDiff& diff) { return std::ranges::count(diff.notes, kUpdatedNote) > 0; })
       .def("report", [](const CaseDiff& diff) { return Text(FormatReport(diff)); })
-      .def("error", [](const CaseDiff& diff) { return Text(diff.error); })
       .def("json",
            [](const CaseDiff& diff) {
              return Text(JsonReport({&diff, 1}));
