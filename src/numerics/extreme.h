@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "numerics/ops.h"
+#include "numerics/elements.h"
 
 namespace ascsim::num {
 
@@ -11,6 +11,11 @@ namespace ascsim::num {
 void FindExtremes(BinaryOp op, DType type, uint8_t* positions, const void* x, size_t width, size_t groups);
 
 // An integer that orders elements as FindExtremes does: the extreme has the greatest.
-int32_t ExtremeRank(BinaryOp op, DType type, uint64_t bits);
+constexpr int32_t ExtremeRank(BinaryOp op, DType type, uint64_t bits) {
+  const FloatFormat format = FormatOf(type);
+  if (format.IsNan(bits)) return INT32_MAX;
+  const auto magnitude = static_cast<int32_t>(format.Magnitude(bits));
+  return ((bits & format.sign()) == 0) == (op == BinaryOp::kMax) ? magnitude : ~magnitude;
+}
 
 }  // namespace ascsim::num

@@ -3,7 +3,6 @@
 
 #include <limits>
 
-#include "numerics/elements.h"
 #include "numerics/kernels.h"
 #include "numerics/simd_targets.h"
 
@@ -58,13 +57,6 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::num {
 
 HWY_EXPORT(FindExtremesHere);
-
-int32_t ExtremeRank(BinaryOp op, DType type, uint64_t bits) {
-  const FloatFormat format = FormatOf(type);
-  if (format.IsNan(bits)) return INT32_MAX;
-  const auto magnitude = static_cast<int32_t>(format.Magnitude(bits));
-  return ((bits & format.sign()) == 0) == (op == BinaryOp::kMax) ? magnitude : ~magnitude;
-}
 
 void FindExtremes(BinaryOp op, DType type, uint8_t* positions, const void* x, size_t width, size_t groups) {
   if (SimdEnabled()) {

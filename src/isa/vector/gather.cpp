@@ -135,6 +135,7 @@ void DecodeGatherMask(Plan& plan) {
   const auto& gather = plan.As<VectorInstruction>();
   RequireType(plan, gather.dst.type);
   plan.RequireRange("the pattern", gather.mode, gather.src1.address == 0 ? 1 : 0, 7);
+  plan.RequireRange("the count", static_cast<int64_t>(gather.lanes.low), 0, plan.soc->Capacity(Space::kUb));
   plan.RequireSpace(gather.dst, Space::kUb);
   plan.RequireSpace(gather.src0, Space::kUb);
   plan.pipe = Pipe::kVector;

@@ -52,106 +52,114 @@ bool ResultsTrailSources(const isa::Plan& plan, const isa::Grid& grid, const Red
   return reduce.dst.address != reduce.src0.address && OverlapIsHarmless(plan);
 }
 
-void StoreBytes(uintptr_t address, uint32_t bits, uint32_t bytes) {
-  auto* memory = reinterpret_cast<void*>(address);
-  bytes == 2 ? std::memcpy(memory, &bits, 2) : std::memcpy(memory, &bits, 4);
+// Below, `Bits` is the unsigned type as wide as the elements.
+template <typename Bits>
+constexpr DType kFloatOf = sizeof(Bits) == 2 ? DType::kFloat16 : DType::kFloat32;
+
+template <typename Bits>
+void StoreBits(uintptr_t address, Bits bits) {
+  std::memcpy(reinterpret_cast<void*>(address), &bits, sizeof(bits));
 }
 
 // Writes the values of some repeats, from elements without gaps.
+template <typename Bits>
 void StoreSlots(const isa::Plan& plan, const Reduction& reduction, const isa::MaskBits& mask, uint64_t first,
-                uint64_t repeats, const uint8_t* values) {
-  const uint32_t size = ByteSize(reduction.type, 1);
+                uint64_t repeats, const Bits* values) {
   const uint64_t written = reduction.WrittenSlots(mask);
   uintptr_t dst = plan.As<VectorInstruction>().dst.address + first * reduction.pitch + reduction.value_offset;
-  if (written == LowBits(reduction.slots) && reduction.pitch == uint64_t{reduction.slots} * size) {
+  if (written == LowBits(reduction.slots) && reduction.pitch == reduction.slots * sizeof(Bits)) {
     std::memcpy(reinterpret_cast<void*>(dst), values, repeats * reduction.pitch);
     return;
   }
-  for (uint64_t repeat = 0; repeat < repeats; ++repeat, dst += reduction.pitch) {
+  for (uint64_t repeat = 0; repeat < repeats; ++repeat, dst += reduction.pitch, values += reduction.slots) {
     for (uint64_t rest = written; rest != 0; rest &= rest - 1) {
       const uint64_t slot = __builtin_ctzll(rest);
-      StoreBytes(dst + slot * size, num::LoadElement(reduction.type, values, repeat * reduction.slots + slot), size);
+      StoreBits(dst + slot * sizeof(Bits), values[slot]);
     }
   }
 }
 
-bool RunSums(const isa::Plan& plan) {
-  const isa::Grid grid = isa::GridOf(plan);
-  const Reduction reduction = isa::ReductionOf(plan);
-  if (!ResultsTrailSources(plan, grid, reduction)) return false;
+template <typename Bits>
+void RunSums(const isa::Plan& plan, const isa::Grid& grid, const Reduction& reduction) {
   const Operand& source = plan.As<VectorInstruction>().src0;
   ForEachBatch(grid, source, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
-    alignas(64) uint8_t sums[kBatchRepeats * kRepeatBytes / 2];
-    num::ReduceTreeSpan(BinaryOp::kAdd, reduction.type, sums, lanes, reduction.leaves, repeats * reduction.slots,
+    alignas(64) Bits sums[kBatchRepeats * kRepeatBytes / 2 / sizeof(Bits)];
+    num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, reduction.leaves, repeats * reduction.slots,
                         plan.rules());
     StoreSlots(plan, reduction, grid.MaskOf(first), first, repeats, sums);
   });
-  return true;
 }
 
-bool RunExtremes(const isa::Plan& plan) {
+template <typename Bits>
+void RunExtremes(const isa::Plan& plan, const isa::Grid& grid, const Reduction& reduction) {
   const auto& reduce = plan.As<VectorInstruction>();
-  const isa::Grid grid = isa::GridOf(plan);
-  const Reduction reduction = isa::ReductionOf(plan);
-  if (!ResultsTrailSources(plan, grid, reduction)) return false;
-  const DType type = reduction.type;
-  const uint32_t size = ByteSize(type, 1);
-  const bool sets_register = reduce.src2.space == Space::kResults;
-  int64_t best_rank = INT64_MIN;
+  int64_t best_rank = reduce.src2.space == Space::kResults ? INT64_MIN : INT64_MAX;
   ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
     const isa::MaskBits mask = grid.MaskOf(first);
     const uint64_t slots = repeats * reduction.slots;
     uint8_t positions[kBatchRepeats * kBlocksPerRepeat];
-    alignas(64) uint8_t found[kBatchRepeats * kBlocksPerRepeat * sizeof(float)];
-    alignas(64) uint8_t values[sizeof(found)];
-    num::FindExtremes(reduction.op, type, positions, lanes, reduction.leaves, slots);
+    alignas(64) Bits found[kBatchRepeats * kBlocksPerRepeat];
+    alignas(64) Bits values[kBatchRepeats * kBlocksPerRepeat];
+    num::FindExtremes(reduction.op, kFloatOf<Bits>, positions, lanes, reduction.leaves, slots);
     for (uint64_t i = 0; i < slots; ++i) {
-      const uint8_t* element = lanes + (i * reduction.leaves + positions[i]) * size;
-      size == 2 ? std::memcpy(found + 2 * i, element, 2) : std::memcpy(found + 4 * i, element, 4);
+      std::memcpy(&found[i], lanes + (i * reduction.leaves + positions[i]) * sizeof(Bits), sizeof(Bits));
     }
-    num::ApplySpan(reduction.op, type, values, found, found, slots, plan.rules());
+    num::ApplySpan(reduction.op, kFloatOf<Bits>, values, found, found, slots, plan.rules());
     if (reduction.value_offset != Reduction::kAbsent) StoreSlots(plan, reduction, mask, first, repeats, values);
     for (uint64_t i = 0; i < repeats && reduction.slots == 1; ++i) {
       // A lane outside the mask is found only if every lane holds the neutral value.
       while (!isa::Grid::Has(mask, positions[i])) ++positions[i];
       if (reduction.index_offset != Reduction::kAbsent) {
-        StoreBytes(reduce.dst.address + (first + i) * reduction.pitch + reduction.index_offset, positions[i],
-                   ByteSize(reduction.index_type, 1));
+        const uintptr_t index = reduce.dst.address + (first + i) * reduction.pitch + reduction.index_offset;
+        reduction.index_type == DType::kUint16 ? StoreBits<uint16_t>(index, positions[i])
+                                               : StoreBits<uint32_t>(index, positions[i]);
       }
-      if (!sets_register) continue;
-      const int32_t rank = num::ExtremeRank(reduction.op, type, num::LoadElement(type, found, i));
+      const int32_t rank = num::ExtremeRank(reduction.op, kFloatOf<Bits>, found[i]);
       if (rank <= best_rank) continue;
       best_rank = rank;
-      StoreBytes(reduce.src2.address, num::LoadElement(type, values, i), size);
-      StoreBytes(reduce.src2.address + kExtremeIndexOffset, (first + i) * grid.width + positions[i], 4);
+      StoreBits(reduce.src2.address, values[i]);
+      StoreBits<uint32_t>(reduce.src2.address + kExtremeIndexOffset, (first + i) * grid.width + positions[i]);
     }
   });
+}
+
+template <typename Bits>
+void RunRunningSum(const isa::Plan& plan, const isa::Grid& grid, const Reduction& reduction) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  const num::Rules rules = plan.rules();
+  Bits total = 0;
+  ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+    alignas(64) Bits sums[kBatchRepeats];
+    num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, grid.width, repeats, rules);
+    for (uint64_t i = 0; i < repeats; ++i) {
+      total = first + i == 0 ? sums[i] : num::Apply(BinaryOp::kAdd, kFloatOf<Bits>, total, sums[i], rules);
+    }
+  });
+  StoreBits(reduce.dst.address, total);
+}
+
+template <typename Bits>
+bool RunReduceOf(const isa::Plan& plan) {
+  const isa::Grid grid = isa::GridOf(plan);
+  const Reduction reduction = isa::ReductionOf(plan);
+  if (plan.instruction->opcode == Opcode::kReduceSum) {
+    RunRunningSum<Bits>(plan, grid, reduction);
+    return true;
+  }
+  if (!ResultsTrailSources(plan, grid, reduction)) return false;
+  (reduction.op == BinaryOp::kAdd ? RunSums<Bits> : RunExtremes<Bits>)(plan, grid, reduction);
   return true;
 }
 
-bool RunRunningSum(const isa::Plan& plan) {
-  const auto& reduce = plan.As<VectorInstruction>();
-  const isa::Grid grid = isa::GridOf(plan);
-  const Reduction reduction = isa::ReductionOf(plan);
-  const num::Rules rules = plan.rules();
-  uint64_t total = 0;
-  ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
-    alignas(64) uint8_t sums[kBatchRepeats * sizeof(float)];
-    num::ReduceTreeSpan(BinaryOp::kAdd, reduction.type, sums, lanes, grid.width, repeats, rules);
-    for (uint64_t i = 0; i < repeats; ++i) {
-      const uint64_t sum = num::LoadElement(reduction.type, sums, i);
-      total = first + i == 0 ? sum : num::Apply(BinaryOp::kAdd, reduction.type, total, sum, rules);
-    }
-  });
-  StoreBytes(reduce.dst.address, total, ByteSize(reduction.type, 1));
-  return true;
+bool RunReduce(const isa::Plan& plan) {
+  return plan.As<VectorInstruction>().src0.type == DType::kFloat16 ? RunReduceOf<uint16_t>(plan)
+                                                                   : RunReduceOf<uint32_t>(plan);
 }
 
 constexpr FastPath kReducePaths[] = {
-    {Opcode::kPairReduceSum, RunSums},      {Opcode::kBlockReduceSum, RunSums},
-    {Opcode::kWholeReduceSum, RunSums},     {Opcode::kBlockReduceMax, RunExtremes},
-    {Opcode::kBlockReduceMin, RunExtremes}, {Opcode::kWholeReduceMax, RunExtremes},
-    {Opcode::kWholeReduceMin, RunExtremes}, {Opcode::kReduceSum, RunRunningSum},
+    {Opcode::kPairReduceSum, RunReduce},  {Opcode::kBlockReduceSum, RunReduce}, {Opcode::kWholeReduceSum, RunReduce},
+    {Opcode::kBlockReduceMax, RunReduce}, {Opcode::kBlockReduceMin, RunReduce}, {Opcode::kWholeReduceMax, RunReduce},
+    {Opcode::kWholeReduceMin, RunReduce}, {Opcode::kReduceSum, RunReduce},
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <optional>
 
+#include "ascsim/simd.h"
 #include "support/both_paths.h"
 
 namespace ascsim::test {
@@ -214,9 +215,15 @@ void CheckPartialReductions(uint64_t seed) {
   }
 }
 
-TEST(Reductions, OfPairsBlocksAndRepeatsFollowTheManual) {
-  CheckPartialReductions<half>(5);
-  CheckPartialReductions<float>(6);
+TEST(Reductions, OfPairsBlocksAndRepeatsFollowTheManualOnEveryTarget) {
+  const std::string usual = SimdTarget();
+  for (const std::string& target : SimdTargets()) {
+    SCOPED_TRACE(target);
+    SetSimdTarget(target);
+    CheckPartialReductions<half>(5);
+    CheckPartialReductions<float>(6);
+  }
+  SetSimdTarget(usual);
 }
 
 // Results land in the first elements, which no reduction reads. The scratch is a buffer of the documented size.
