@@ -25,6 +25,14 @@ WideInt HighestOf(DType dtype);
 
 // To nearest even.
 inline uint64_t RoundTo(num::FloatFormat format, double value) {
+  // Generators spend their time here. A normal result needs only a new bias, and a carry runs into the exponent.
+  const int shift = num::kDoubleFormat.fraction_bits - format.fraction_bits;
+  const uint64_t rebias = static_cast<uint64_t>(num::kDoubleFormat.bias() - format.bias())
+                          << num::kDoubleFormat.fraction_bits;
+  const uint64_t magnitude = num::kDoubleFormat.Magnitude(BitsOf(value)) - rebias;
+  if (shift > 0 && magnitude >> shift >= format.smallest_normal() && magnitude >> shift < format.infinity()) {
+    return (BitsOf(value) >> 63) * format.sign() | num::RoundShifted(false, magnitude, shift, Rounding::kNearestEven);
+  }
   return num::Pack(format, num::Unpack(num::kDoubleFormat, BitsOf(value)), Rounding::kNearestEven);
 }
 
