@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <set>
 
 #include "ascsim/dtype.h"
 #include "base/align.h"
@@ -14,6 +15,12 @@ namespace {
 using nlohmann::json;
 
 constexpr size_t kOutputBytes = 8192;
+
+// These print the real function, rounded once. The vendor's published formulas round more often, and end 1 ULP away.
+const std::set<std::string> kOneUlpFromTheFormula = {"adv-log2", "adv-log10", "adv-power", "adv-swiglu"};
+
+// These are the reverse: they differ from the real function, and the formulas give every printed digit.
+const std::set<std::string> kPrintedFromTheFormula = {"adv-erf", "adv-fastergelu", "adv-swish"};
 
 std::vector<uint8_t> Padded(std::vector<uint8_t> bytes, size_t unit) {
   bytes.resize(RoundUp(std::max<size_t>(bytes.size(), 1), unit));
@@ -33,13 +40,15 @@ bool Agrees(const Record& record, const json& printed, uint64_t actual) {
   const DType type = record.TypeOf("dst");
   const uint64_t expected = ParseElement(type, printed);
   if (printed.is_null() || actual == expected) return true;
+  if (kOneUlpFromTheFormula.contains(record["id"])) return actual + 1 == expected || actual == expected + 1;
   if (!IsFloat(type) && printed.dump().find('E') == std::string::npos) return false;
   const std::string digits = record["printed_digits"];
   const double wanted = std::strtod(printed.get<std::string>().c_str(), nullptr);
   const double value = num::ToDouble(type, actual);
   if (std::isnan(wanted)) return std::isnan(value);
   if (wanted == 0 && value == 0) return digits.starts_with("each string") || digits.starts_with("too few");
-  const bool rounded = digits.starts_with("too few") || (digits.starts_with("special") && wanted != 0);
+  const bool rounded = digits.starts_with("too few") || digits.starts_with("decimal print") ||
+                       (digits.starts_with("special") && wanted != 0);
   return rounded && std::abs(value - wanted) <= HalfOfLastDigit(printed);
 }
 
@@ -62,7 +71,8 @@ TEST(DocumentedVectors, EveryRecordThatAppliesToA2AndAgreesPassesThroughTheApi) 
   int driven = 0;
   for (std::string line; std::getline(lines, line);) {
     const json fields = json::parse(line);
-    if (fields["applies_to_a2"] != true || fields["checked"] != "agrees") continue;
+    const bool agrees = fields["checked"] == "agrees" || kPrintedFromTheFormula.contains(fields["id"]);
+    if (fields["applies_to_a2"] != true || !agrees) continue;
     SCOPED_TRACE(fields["id"].get<std::string>());
     const auto driver = Drivers::All().find(fields["api"]);
     if (driver == Drivers::All().end()) {
