@@ -196,6 +196,21 @@ void GetConfusionTransposeTilingInfo(const TensorShape& shape, uint32_t tmp_byte
   GetTransposeTilingInfo(shape, tmp_bytes, type_bytes, layout, result);
 }
 
+void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType score, TensorDataType index, bool reuses_source,
+                          const SortConfig& config, uint32_t& most, uint32_t& least) {
+  if (config.type == SortType::MERGE_SORT) {
+    most = least = 8 * ElementsOf(shape);
+    return;
+  }
+  // A radix sort has buckets, 7 bytes for each element, and copies of whatever it moves in more than one round.
+  const auto copy_of = [&](TensorDataType type) -> uint32_t { return reuses_source ? 0 : ge::GetSizeByDataType(type); };
+  const bool makes_indices = config.hasDstIndex && !config.hasSrcIndex;
+  uint32_t bytes = makes_indices ? 5 : 7;
+  if (ge::GetSizeByDataType(score) > 1)
+    bytes = 7 + copy_of(score) + (config.hasSrcIndex ? copy_of(index) : makes_indices ? 4 : 0);
+  most = least = Padded(ElementsOf(shape), kBlock) * bytes + 2 * kRepeat;
+}
+
 uint32_t GetConcatTmpSize(const PlatformAscendC&, uint32_t, uint32_t) { return 0; }
 
 uint32_t GetSortTmpSize(const PlatformAscendC&, uint32_t count, uint32_t) { return 8 * count; }

@@ -91,6 +91,19 @@ TEST(Call, LeavesTheMaskAsTheDeviceDoes) {
   });
 }
 
+TEST(Helpers, OverflowIsToInfinityOrSaturates) {
+  static_assert(::min(3U, 5) == 3 && ::max(2.5F, 1) == 2.5F);
+  RunClean([] {
+    const auto x = In(std::vector<half>(16, 60000));
+    const auto y = Ub<half>(16);
+    for (const uint64_t mode : {0, 1}) {
+      AscendC::AscendCUtils::SetOverflow(mode);
+      AscendC::Add(y, x, x, 16);
+      EXPECT_EQ(static_cast<float>(Out(y, 1)[0]), mode == 0 ? 65504 : INFINITY);
+    }
+  });
+}
+
 TEST(Sizes, AreTheVendorsFigures) {
   using namespace AscendC;
   const auto sizes = [](void (*function)(const TensorShape&, uint32_t, bool, uint32_t&, uint32_t&), uint32_t bytes) {
@@ -106,6 +119,9 @@ TEST(Sizes, AreTheVendorsFigures) {
   TmpSizes power;
   GetPowerMaxMinTmpSize(Dims({1}), Dims({1024}), false, 4, false, power.most, power.least);
   EXPECT_EQ(std::pair(power.most, power.least), std::pair(20736U, 1536U));
+  TmpSizes sort;
+  GetSortMaxMinTmpSize(Dims({100}), ge::DT_FLOAT, ge::DT_UINT32, false, {}, sort.most, sort.least);
+  EXPECT_EQ(sort.least, 1920U);
 }
 
 template <typename T>

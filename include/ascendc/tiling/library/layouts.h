@@ -33,6 +33,17 @@ ASCSIM_TRANSPOSE_SIZES(ConfusionTranspose)
 void GetConfusionTransposeOnlyTilingInfo(const TensorShape& shape, uint32_t tmp_bytes, uint32_t type_bytes,
                                          ascsim::op::ConfusionTransposeTilingResult tiling);
 
+// The Ascend950's way to size a sort. Programs that are written for both chips call it on A2 too.
+enum class SortType { RADIX_SORT, MERGE_SORT };
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false;
+  bool hasSrcIndex = false;
+  bool hasDstIndex = false;
+};
+void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType score, TensorDataType index, bool reuses_source,
+                          const SortConfig& config, ASCSIM_SIZES);
+
 uint32_t GetConcatTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t type_bytes);
 uint32_t GetSortTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t type_bytes);
 bool GetTopKMaxMinTmpSize(ASCSIM_PLATFORM, int32_t inner, int32_t rows, bool reuses_source, bool has_indices,
