@@ -47,6 +47,7 @@ void Call::Step(const Instruction& instruction) {
 uint32_t Call::TmpBytes() {
   if (!caller_.tmp) {
     uses_spare_ub_ = true;
+    lowest_touched_in_tmp_ = UINTPTR_MAX;  // The operands so far were compared with no buffer at all.
     caller_.tmp = TmpBuffer(SpareLocal(Space::kUb, site()), AscendC::TPosition::VECCALC);
   }
   return caller_.tmp.bytes;

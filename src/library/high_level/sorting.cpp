@@ -133,16 +133,17 @@ void TopK(const Caller& caller, const TopKArguments& given) {
 
     const uint32_t value_pitch = is_small ? k : RoundUp(k, PerBlock(src.type()));
     const uint32_t index_pitch = is_small ? k : RoundUp(k, PerBlock(DType::kInt32));
-    const Value values = Value::Scratch(src.type(), 1, rows * value_pitch);
+    const Value best = Value::Scratch(src.type(), rows, k);
     const Value indices = Value::Row(given.indices, rows * index_pitch);
     const Value places =
         given.src_indices ? Value::Matrix(given.src_indices, is_small ? rows : 1, inner) : Places(inner);
     for (uint32_t row = 0; row < rows; ++row) {
       const Value records = SortAll(scores.Rows(row, 1), places.Rows(places.rows() == 1 ? 0 : row, 1));
-      StoreField(values, row * value_pitch, records, 0, value_pitch);
-      StoreField(indices, row * index_pitch, records, 4, index_pitch);
+      StoreField(best, row * best.pitch(), records, 0, k);
+      StoreField(indices, row * index_pitch, records, 4, k);
     }
-    Store(Value::Row(given.values, values.columns()), given.is_largest ? values : -values);
+    Rearrange(Value::Row(given.values, rows * value_pitch), given.is_largest ? best : -best, k,
+              {{rows, value_pitch, best.pitch()}});
 
     if (!given.finished) return;
     const Value sizes = Constant(places.Rows(0, 1), shape.n);

@@ -32,6 +32,14 @@ TEST(Broadcast, RepeatsARowAColumnOrOneElement) {
   CheckBroadcast<int8_t>(7, 48);
 }
 
+TEST(Broadcast, WorksInSpareUb) {
+  const uint32_t shape[] = {2, 8};
+  const uint32_t src_shape[] = {2, 1};
+  const auto y = Evaluate<float>(
+      16, [&](const auto& dst) { AscendC::Broadcast<float, 2, 1>(dst, In(Iota<float>(2)), shape, src_shape); });
+  EXPECT_TRUE(Near(y, Tabulate(16, [](size_t i) { return i / 8; }), 0));
+}
+
 TEST(Pad, PadsAndUnpadsRows) {
   const auto pad = [](uint32_t width, uint32_t original, AscendC::PadParams params) {
     TmpSizes sizes;
@@ -202,12 +210,15 @@ void CheckTopK(int32_t inner, int32_t n, bool is_largest) {
   const Numbers places =
       Tabulate(kRows * kK, [&](size_t i) { return StableOrder(&x[i / kK * inner], n, is_largest)[i % kK]; });
   RunClean([&] {
-    const auto values = Ub<T>(kRows * 16);
-    const auto indices = Ub<int32_t>(kRows * 8);
+    const auto values = In(std::vector<T>(kRows * 16));
+    const auto indices = In(std::vector<int32_t>(kRows * 8));
     const auto finished = In<uint8_t>({0, 0, 1}).template ReinterpretCast<bool>();
     AscendC::TopK<T, false, !kDense, false, kMode>(values, indices, In(x), {}, finished, sizes.Least(), kK, tiling,
                                                    {kRows, inner, n}, is_largest);
     const size_t value_pitch = kDense ? kK : 32 / sizeof(T);
+    if (!kDense) {
+      EXPECT_EQ(static_cast<float>(Out(values, kK + 1)[kK]), 0) << "the padding stays as it was";
+    }
     const size_t index_pitch = kDense ? kK : 8;
     EXPECT_TRUE(Near(
         Cropped(Out(values, kRows * value_pitch), value_pitch, kK),
