@@ -35,6 +35,11 @@ class CoreChecks final : public CoreObserver {
     pipe_races_.Check(plan, stamp);
     definedness_.Follow(plan);
     if (stamp.opcode == Opcode::kScalarReference) WatchReference(plan, stamp);
+    if (StoresToGm(plan)) overwritten_bits_ = BitsAt(plan.accesses[0].extent);
+  }
+
+  void After(const isa::Plan& plan) override {
+    if (StoresToGm(plan)) traffic_.OnStored(plan.accesses[0], overwritten_bits_);
   }
 
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token) override {
@@ -58,6 +63,12 @@ class CoreChecks final : public CoreObserver {
     uint64_t bits;
   };
 
+  static bool StoresToGm(const isa::Plan& plan) {
+    const Opcode opcode = plan.instruction->opcode;
+    return (opcode == Opcode::kScalarStore || opcode == Opcode::kStoreUncached) && !plan.stray &&
+           plan.accesses[0].space == Space::kGm;
+  }
+
   static uint64_t BitsAt(ByteRange bytes) {
     uint64_t bits = 0;
     std::memcpy(&bits, reinterpret_cast<const void*>(bytes.begin), std::min<uint64_t>(bytes.size(), sizeof(bits)));
@@ -76,6 +87,7 @@ class CoreChecks final : public CoreObserver {
     if (BitsAt(access.extent) != reference.bits) {
       access.kind = isa::AccessKind::kWrite;
       if (access.space == Space::kGm) traffic_.OnAccess(core_.plan(), access, reference.stamp);
+      traffic_.OnStored(access, reference.bits);
       pipe_races_.CheckOne(core_.plan(), access, reference.stamp);
     }
     definedness_.OnReference(core_.plan(), access, reference.stamp);
@@ -123,6 +135,7 @@ class CoreChecks final : public CoreObserver {
 
   Core& core_;
   std::optional<Reference> reference_;
+  uint64_t overwritten_bits_ = 0;
   PipeOrder order_;
   PipeRaces pipe_races_;
   GmTraffic traffic_;

@@ -8,16 +8,23 @@ namespace {
 // With more new records than this, merging them first saves work.
 constexpr size_t kRecordsWorthMerging = 8;
 
+bool IsInAllocation(const isa::Access& access) {
+  return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
+}
+
+bool IsScalarAccess(Opcode opcode) { return opcode >= Opcode::kScalarLoad && opcode <= Opcode::kStoreUncached; }
+
 }  // namespace
 
 void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
-  if (access.allocation == nullptr || !isa::Contains(access.reachable, access.extent)) return;
+  if (!IsInAllocation(access)) return;
   const bool reads = access.kind == isa::AccessKind::kRead;
   if (reads) {
     WatchForPolling(access, stamp);
   } else {
     read_address_ = 0;
-    if (access.kind == isa::AccessKind::kWrite) launch_.overwrites.OnWrite(plan, access);
+    if (access.kind == isa::AccessKind::kWrite && !IsScalarAccess(stamp.opcode))
+      launch_.overwrites.BeforeWrite(plan, access, phase_);
   }
   switch (stamp.opcode) {
     case Opcode::kScalarLoad:
@@ -27,6 +34,10 @@ void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const
     default:
       if (!cache_.empty()) cache_.OnBypass(access, stamp);
   }
+}
+
+void GmTraffic::OnStored(const isa::Access& store, uint64_t old_bits) {
+  if (IsInAllocation(store)) launch_.overwrites.AfterStore(store, &old_bits, phase_);
 }
 
 // A poll reads an integer again and again. It may succeed at once, so a load that takes pains to be fresh counts too.
@@ -71,6 +82,7 @@ void GmTraffic::HandIn() {
 
 void GmTraffic::OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token) {
   HandIn();
+  if (plan.instruction->opcode == Opcode::kSyncAll && signal.senders == core_.machine().cores().size()) ++phase_;
   launch_.order.OnSignal(core_, signal, token, order_.Release(plan.pipe, core_.instructions()), known_);
 }
 

@@ -21,6 +21,8 @@ class GmTraffic {
       : core_(core), launch_(launch), order_(order), logs_(logs), cache_(core, known_) {}
 
   void OnAccess(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
+  // Follows OnAccess for a scalar store, whose value is known only now. `old_bits` are the bytes that were there.
+  void OnStored(const isa::Access& store, uint64_t old_bits);
   void OnFlush(const ScalarInstruction& flush);
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token);
   void OnWaited(SyncToken token);
@@ -36,6 +38,7 @@ class GmTraffic {
   PipeRaces& logs_;
   SharedKnowledge known_;
   ScalarCache cache_;
+  uint64_t phase_ = 0;
   Time handed_in_ = 0;
   std::vector<SharedAccess> outgoing_;
 

@@ -5,6 +5,7 @@
 
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"
+#include "observers/check/spread.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
@@ -96,10 +97,16 @@ void OutputReview::OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, s
   WarnOfSpoilers(allocation, spoiled);
   std::vector<ByteRange> unwritten;
   shadow.bytes.AppendUnwritten(AddressesOf(allocation, offsets), unwritten);
+  // What a copy within the device has carried here has no line of a kernel to point at.
+  for (const ByteRange run : spoiled) {
+    const auto explains = [&](const GmShadow::Spoiler& spoiler) { return isa::Overlap(spoiler.hull, run); };
+    if (std::ranges::none_of(shadow.spoilers, explains)) unwritten.push_back(run);
+  }
+  Coalesce(unwritten);
   if (unwritten.empty() || !options_.only_blocks.empty()) return;
   std::vector<Note> notes;
   if (shadow.furthest_write != 0) notes.push_back({shadow.furthest_writer, "the kernel writes other bytes here"});
-  Warn(LineOf(site), fmt::format("{} reads {}, which nothing has written", call, DescribeRuns(allocation, unwritten)),
+  Warn(LineOf(site), fmt::format("{} reads {}, which were never written", call, DescribeRuns(allocation, unwritten)),
        std::move(notes), "check the kernel's tail and each core's share, or copy fewer bytes");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace ascsim::check {
 
@@ -10,27 +11,34 @@ size_t IndexOf(const GmView& gm, const GmAllocation& allocation) {
   return std::ranges::partition_point(gm.allocations(), before) - gm.allocations().begin();
 }
 
-void Overwrites::OnWrite(const isa::Plan& plan, const isa::Access& write) {
+void Overwrites::BeforeWrite(const isa::Plan& plan, const isa::Access& write, uint64_t phase) {
   const auto move = std::ranges::find_if(plan.transfers, [&](const isa::Transfer& transfer) {
     return transfer.kind == isa::Transfer::Kind::kMove && &plan.accesses[transfer.dst] == &write;
   });
-  const bool is_copy = move != plan.transfers.end() && !plan.stray;
+  Compare(write, move != plan.transfers.end() && !plan.stray ? &plan.accesses[move->src].region : nullptr, phase);
+}
+
+void Overwrites::AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase) {
+  const isa::Region old = {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}};
+  Compare(store, store.region.bytes <= sizeof(uint64_t) ? &old : nullptr, phase);
+}
+
+void Overwrites::Compare(const isa::Access& write, const isa::Region* other, uint64_t phase) {
   const uint64_t base = write.allocation->range().begin;
   History& history = allocations_[IndexOf(gm_, *write.allocation)];
   const std::lock_guard lock(history.mutex);
+  if (std::exchange(history.phase, phase) != phase) history.written = {};
   const ByteRange extent = {write.extent.begin - base, write.extent.end - base};
   if (history.changed.Contains(extent)) return;
-  write.region.ForEachRunWith(is_copy ? plan.accesses[move->src].region : write.region,
-                              [&](uintptr_t to, uintptr_t from) {
-                                const ByteRange run = {to - base, to - base + write.region.bytes};
-                                history.written.ForEachRun(run, true, [&](ByteRange again) {
-                                  const auto* old = reinterpret_cast<const void*>(base + again.begin);
-                                  const auto* fresh = reinterpret_cast<const void*>(from + (again.begin - run.begin));
-                                  if (!is_copy || std::memcmp(old, fresh, again.size()) != 0)
-                                    history.changed.Add(again);
-                                });
-                                history.written.Add(run);
-                              });
+  write.region.ForEachRunWith(other != nullptr ? *other : write.region, [&](uintptr_t to, uintptr_t from) {
+    const ByteRange run = {to - base, to - base + write.region.bytes};
+    history.written.ForEachRun(run, true, [&](ByteRange again) {
+      const auto* mine = reinterpret_cast<const void*>(base + again.begin);
+      const auto* theirs = reinterpret_cast<const void*>(from + (again.begin - run.begin));
+      if (other == nullptr || std::memcmp(mine, theirs, again.size()) != 0) history.changed.Add(again);
+    });
+    history.written.Add(run);
+  });
 }
 
 bool Overwrites::HasChanged(const GmAllocation& allocation, ByteRange bytes) {

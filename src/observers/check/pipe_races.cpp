@@ -146,7 +146,8 @@ void PipeRaces::Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, cons
   const bool within_vector_pipe = pipe == Pipe::kVector && other_pipe == Pipe::kVector;
   // Nor do they say that two writes of the same values can do harm.
   const bool same_values = access.allocation != nullptr && access.kind == AccessKind::kWrite &&
-                           track.kind == access.kind && !overwrites_.HasChanged(*access.allocation, access.extent);
+                           track.kind == access.kind && pipe != Pipe::kScalar &&
+                           !overwrites_.HasChanged(*access.allocation, access.extent);
   const bool certain = !within_vector_pipe || (other.time == last_vector_work_ && track.kind != AccessKind::kRead);
   const Severity severity = certain && !same_values ? Severity::kError : Severity::kWarning;
   core_.Report({Code::kPipeRace, severity, stamp.site, other.site}, [&](Diagnostic& found) {

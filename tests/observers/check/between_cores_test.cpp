@@ -7,9 +7,6 @@ namespace {
 using namespace AscendC;
 using ::testing::IsEmpty;
 
-constexpr Severity kError = Severity::kError;
-constexpr Severity kWarning = Severity::kWarning;
-
 // On the reference schedule, so that racing cores do not race on the host too.
 LaunchConfig InTurn(uint32_t blocks, KernelType type = KernelType::kVector) {
   LaunchConfig config = Blocks(blocks, type);
@@ -171,6 +168,17 @@ TEST_F(BetweenCores, ColumnsOfAMatrixDoNotRace) {
 TEST_F(BetweenCores, WritingTheSameValuesTwiceIsOnlyAWarning) {
   ExpectOnlyWhenFaulty(Code::kCoreRace, kWarning, "with the same values", InTurn(3),
                        [&](bool fixed) { BLAMED(DataCopy(gm[Me() * (fixed ? 16 : 12)], Filled(5, 16), 16)); });
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kWarning, "with the same values", InTurn(3), [&](bool fixed) {
+    if (Me() == 0 || !fixed) BLAMED(gm.SetValue(0, 1));
+  });
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kError, "SetValue writes", InTurn(3), [&](bool fixed) {
+    if (Me() == 0 || !fixed) BLAMED(gm.SetValue(0, Me()));
+  });
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kWarning, "with the same values", InTurn(3), [&](bool fixed) {
+    if (Me() == 0 || !fixed) BLAMED(DataCopy(gm, Filled(0, 24), 24));
+    SyncAll();
+    DataCopy(gm[8 * Me()], Filled(1, 8), 8);
+  });
   ExpectOnlyWhenFaulty(Code::kPipeRace, kWarning, "with the same values", Blocks(1), [&](bool fixed) {
     const auto tile = Filled(6, 16);
     NOTED(DataCopy(gm, tile, 16));

@@ -44,10 +44,11 @@ class CoreRecorder : public CoreObserver {
   std::map<std::pair<Opcode, uint64_t>, uint64_t> counts_;
 };
 
-// Whether two steps touch a byte in a way that needs them ordered.
+// Whether two steps touch a byte in a way that needs them ordered. A scalar read is done before `b` is issued.
 bool Clash(const Step& a, const Step& b) {
   for (const Step::Bytes& x : a.bytes) {
     if (a.core != b.core && x.space != Space::kGm) continue;
+    if (a.core == b.core && a.pipe == Pipe::kScalar && x.kind == isa::AccessKind::kRead) continue;
     for (const Step::Bytes& y : b.bytes) {
       if (x.range.begin >= y.range.end || y.range.begin >= x.range.end) continue;
       if (x.kind != y.kind || x.kind == isa::AccessKind::kWrite) return true;
@@ -59,10 +60,7 @@ bool Clash(const Step& a, const Step& b) {
 // The order of these accesses is kept without any event.
 bool IsGiven(const Step& earlier, const Step& later) {
   if (earlier.core != later.core) return false;
-  if (earlier.pipe == Pipe::kScalar) {
-    return later.pipe == Pipe::kScalar ||
-           std::ranges::all_of(earlier.bytes, [](const Step::Bytes& x) { return x.kind == isa::AccessKind::kRead; });
-  }
+  if (earlier.pipe == Pipe::kScalar) return later.pipe == Pipe::kScalar;
   return later.auto_sync && earlier.pipe == Pipe::kVector && later.pipe == Pipe::kVector;
 }
 

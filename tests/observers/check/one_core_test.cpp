@@ -8,9 +8,6 @@ using namespace AscendC;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr Severity kError = Severity::kError;
-constexpr Severity kWarning = Severity::kWarning;
-
 class OneCore : public ::testing::Test {
  protected:
   const Gm<float> x{Iota<float>(1024)};

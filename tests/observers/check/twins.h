@@ -14,6 +14,9 @@ inline std::atomic<uint32_t> noted_line;
 #define BLAMED(...) (::ascsim::test::blamed_line = __LINE__, __VA_ARGS__)
 #define NOTED(...) (::ascsim::test::noted_line = __LINE__, __VA_ARGS__)
 
+inline constexpr Severity kError = Severity::kError;
+inline constexpr Severity kWarning = Severity::kWarning;
+
 using Diagnostics = std::vector<Diagnostic>;
 
 // `run(false)` gives just this finding, at the marked lines, and `run(true)` gives none. `text` is part of the report.

@@ -10,8 +10,6 @@ using namespace AscendC;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr Severity kWarning = Severity::kWarning;
-
 using Writer = std::function<void(const Gm<float>& y)>;
 
 // With the review of the output that a golden case gets.
