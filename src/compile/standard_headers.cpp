@@ -9,7 +9,8 @@ namespace ascsim::compile {
 
 StandardHeaders PrecompileStandardHeaders(const Compiler& compiler, const Flags& flags, const CompileOptions& options,
                                           const std::filesystem::path& work) {
-  if (compiler.is_clang) return {};
+  // g++ writes the path into a string literal without escaping it.
+  if (compiler.is_clang || work.string().find_first_of("\"\\\n\r") != std::string::npos) return {};
   std::string text;
   for (const char* name : {"algorithm", "cmath", "cstdint", "cstring", "functional", "limits", "list", "map", "memory",
                            "set", "sstream", "string", "utility", "vector"}) {
