@@ -58,7 +58,11 @@ void Call::NeedTmp(uint64_t least, uint64_t spoilt) {
   const uint32_t bytes = TmpBytes();
   spoilt_tmp_bytes_ = std::min<uint64_t>(spoilt, bytes);
   if (bytes >= least) return;
-  Report(uses_spare_ub_ ? Code::kOutOfMemory : Code::kBadArgument, Severity::kError,
+  // Some calls never read the tensor's size, and then only the room in its buffer matters.
+  const Operand& tmp = caller_.tmp.operand;
+  const Buffer* buffer = uses_spare_ub_ ? nullptr : Core::Current().buffers().Find(tmp.owner);
+  const bool has_room = buffer != nullptr && tmp.address + least <= buffer->range.end;
+  Report(uses_spare_ub_ ? Code::kOutOfMemory : Code::kBadArgument, has_room ? Severity::kWarning : Severity::kError,
          fmt::format("needs a temporary buffer of at least {} bytes, but {} has {}", least,
                      uses_spare_ub_ ? "the UB that is not reserved" : "this one", bytes),
          uses_spare_ub_ ? "reserve less UB, or pass a temporary buffer"

@@ -21,6 +21,15 @@ TEST(Call, ReportsATemporaryBufferThatIsTooSmallAtTheCallersLine) {
   EXPECT_THAT(Format(found[0]), HasSubstr("call_test.cpp:" + std::to_string(line)));
 }
 
+TEST(Call, OnlyWarnsOfASmallTensorInABufferWithRoom) {
+  const auto found = FindingsOf([] {
+    LocalTensor<uint8_t> tmp = Ub<uint8_t>(384);
+    tmp.SetSize(64);
+    AscendC::Sin(Ub<float>(64), Ones(), tmp, 64);
+  });
+  EXPECT_THAT(found, ElementsAre(Field(&Diagnostic::severity, Severity::kWarning)));
+}
+
 TEST(Call, ReportsThatNoUbIsSpare) {
   EXPECT_THAT(FindingsOf([] {
                 const auto x = Ones();
