@@ -24,6 +24,7 @@ struct DeviceProfile {
 DeviceProfile LoadProfile(const std::filesystem::path& file);
 
 std::string FormatProfile(const DeviceProfile& profile);
+void SaveProfile(const DeviceProfile& profile, const std::filesystem::path& file);
 
 // The file that ASCSIM_PROFILE names, or null.
 std::shared_ptr<const DeviceProfile> ProfileFromEnvironment();

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/fail.h"
+#include "base/files.h"
 #include "base/json_file.h"
 #include "numerics/parameters.h"
 
@@ -125,6 +126,10 @@ std::string FormatProfile(const DeviceProfile& profile) {
     }
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void SaveProfile(const DeviceProfile& profile, const std::filesystem::path& file) {
+  WriteFile(file, FormatProfile(profile));
 }
 
 std::shared_ptr<const DeviceProfile> ProfileFromEnvironment() {

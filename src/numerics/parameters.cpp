@@ -3,22 +3,56 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
+#include <vector>
 
 #include "ascsim/dtype.h"
 #include "base/fail.h"
+#include "base/names.h"
 #include "numerics/elements.h"
 #include "numerics/spans.h"
 
 namespace ascsim::num {
 namespace {
 
-template <auto kField>
+template <auto... kPath, class Model>
+auto& FieldAt(Model& model) {
+  return (model.*....*kPath);
+}
+
+template <auto... kPath>
 constexpr Parameter SwitchParameter(std::string_view name) {
-  return {name, [](const NumericModel& model) { return fmt::to_string(model.*kField); },
+  return {name, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
           [](NumericModel& model, std::string_view text) {
             if (text != "true" && text != "false") Fail("expected true or false, found {:.40}", text);
-            model.*kField = text == "true";
+            FieldAt<kPath...>(model) = text == "true";
           }};
+}
+
+template <uint32_t kLeast, uint32_t kMost, auto... kPath>
+constexpr Parameter NumberParameter(std::string_view name) {
+  return {
+      name, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
+      [](NumericModel& model, std::string_view text) {
+        uint32_t& number = FieldAt<kPath...>(model);
+        const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        if (error != std::errc() || stop != text.data() + text.size() || number != std::clamp(number, kLeast, kMost)) {
+          Fail("expected a whole number from {} to {}, found {:.40}", kLeast, kMost, text);
+        }
+      }};
+}
+
+Rounding ParseRoundingName(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (int mode = static_cast<int>(Rounding::kNearestEven); mode <= static_cast<int>(Rounding::kOdd); ++mode) {
+    if (text == names.emplace_back(Name(static_cast<Rounding>(mode)))) return static_cast<Rounding>(mode);
+  }
+  Fail("expected one of {}, found {:.40}", fmt::join(names, ", "), text);
+}
+
+template <auto... kPath>
+constexpr Parameter RoundingParameter(std::string_view name) {
+  return {name, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
+          [](NumericModel& model, std::string_view text) { FieldAt<kPath...>(model) = ParseRoundingName(text); }};
 }
 
 template <auto kField, DType kType>
@@ -40,6 +74,24 @@ constexpr Parameter kNamedParameters[] = {
     SwitchParameter<&NumericModel::integral_zero_keeps_sign>("integral_zero_keeps_sign"),
     SwitchParameter<&NumericModel::fused_half_multiply_add>("fused_half_multiply_add"),
     SwitchParameter<&NumericModel::fused_float_multiply_add>("fused_float_multiply_add"),
+    NumberParameter<1, 4095, &NumericModel::half_mmad, &Accumulation::block>("half_mmad_block"),
+    NumberParameter<0, 47, &NumericModel::half_mmad, &Accumulation::sum_bits>("half_mmad_sum_bits"),
+    RoundingParameter<&NumericModel::half_mmad, &Accumulation::rounding>("half_mmad_rounding"),
+    SwitchParameter<&NumericModel::half_mmad, &Accumulation::accumulator_joins_last>("half_mmad_joins_last"),
+    NumberParameter<1, 4095, &NumericModel::bfloat16_mmad, &Accumulation::block>("bfloat16_mmad_block"),
+    NumberParameter<0, 47, &NumericModel::bfloat16_mmad, &Accumulation::sum_bits>("bfloat16_mmad_sum_bits"),
+    RoundingParameter<&NumericModel::bfloat16_mmad, &Accumulation::rounding>("bfloat16_mmad_rounding"),
+    SwitchParameter<&NumericModel::bfloat16_mmad, &Accumulation::accumulator_joins_last>("bfloat16_mmad_joins_last"),
+    NumberParameter<1, 4095, &NumericModel::float_mmad, &Accumulation::block>("float_mmad_block"),
+    NumberParameter<0, 47, &NumericModel::float_mmad, &Accumulation::sum_bits>("float_mmad_sum_bits"),
+    RoundingParameter<&NumericModel::float_mmad, &Accumulation::rounding>("float_mmad_rounding"),
+    SwitchParameter<&NumericModel::float_mmad, &Accumulation::accumulator_joins_last>("float_mmad_joins_last"),
+    NumberParameter<1, 4095, &NumericModel::hf32_mmad, &Accumulation::block>("hf32_mmad_block"),
+    NumberParameter<0, 47, &NumericModel::hf32_mmad, &Accumulation::sum_bits>("hf32_mmad_sum_bits"),
+    RoundingParameter<&NumericModel::hf32_mmad, &Accumulation::rounding>("hf32_mmad_rounding"),
+    SwitchParameter<&NumericModel::hf32_mmad, &Accumulation::accumulator_joins_last>("hf32_mmad_joins_last"),
+    NumberParameter<1, 22, &NumericModel::hf32_fraction_bits>("hf32_fraction_bits"),
+    RoundingParameter<&NumericModel::hf32_other_rounding>("hf32_other_rounding"),
 };
 
 }  // namespace

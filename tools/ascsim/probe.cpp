@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <memory>
+
+#include "ascsim/calibration.h"
+#include "settings.h"
+
+namespace ascsim::cli {
+namespace {
+
+struct ProbeArguments {
+  std::string results;
+  std::string output;
+};
+
+ExitStatus RunProbeExport(const ProbeArguments& arguments) {
+  std::cout << fmt::format("exported {} probes to {}\n", ExportProbes(arguments.output), arguments.output)
+            << "Run its run.sh on the NPU machine, and give the folder results to `ascsim probe fit`.\n";
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus RunProbeFit(const ProbeArguments& arguments) {
+  const Calibration calibration = FitProfile(arguments.results);
+  SaveProfile(calibration.profile, arguments.output);
+  std::cout << FormatCalibration(calibration) << "wrote " << arguments.output << '\n';
+  return calibration.explains_all() ? ExitStatus::kSuccess : ExitStatus::kDiffers;
+}
+
+Action DeclareProbe(CLI::App& command) {
+  const auto arguments = std::make_shared<ProbeArguments>();
+  command.require_subcommand(1);
+  CLI::App* write = command.add_subcommand("export", "Write the probes as a project for the NPU machine");
+  write->add_option("-o,--output", arguments->output, "The folder to write")->type_name("DIR")->required();
+  AddCompilerFlags(*write);
+  CLI::App* fit = command.add_subcommand("fit", "Fit a profile to the probes' results, and check it");
+  fit->add_option("RESULTS", arguments->results, "The folder that the project's run.sh wrote")->required();
+  fit->add_option("-o,--output", arguments->output, "The profile to write")->type_name("FILE")->required();
+  return [arguments, fit] { return fit->parsed() ? RunProbeFit(*arguments) : RunProbeExport(*arguments); };
+}
+
+const Command kProbe("probe", "Find out a device's arithmetic, for --profile",
+                     "ascsim probe export -o probes && sh probes/run.sh && ascsim probe fit probes/results -o npu.json",
+                     DeclareProbe);
+
+}  // namespace
+}  // namespace ascsim::cli
