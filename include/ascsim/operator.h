@@ -64,6 +64,7 @@ struct OperatorParameter {
   Presence presence = Presence::kRequired;
   std::vector<DType> dtypes;  // In any combination.
   bool read_by_host = false;  // Whether shape inference or tiling depends on its values.
+  bool shape_from_kernel = false;
 };
 
 struct OperatorAttribute {

@@ -113,7 +113,7 @@ class CaseComparison {
     }
   }
 
-  DiffOptions OptionsFor(const std::string& name, const Tensor& expected) const {
+  DiffOptions OptionsFor(const std::string& name, const Tensor& expected) {
     const Case& setup = golden_.setup;
     const CaseOutput& output = *std::ranges::find(setup.outputs, name, &CaseOutput::name);
     DiffOptions options = selection_.OptionsFor(name, expected, usual_rule_);
@@ -126,8 +126,20 @@ class CaseComparison {
         before->tensor.shape() == expected.shape()) {
       options.initial = before->tensor;
     }
-    if (options_.writers) options.writers = [this, &name] { return options_.writers(golden_, name); };
+    if (options_.writers) options.writers = [this, &name] { return WritersOf(name); };
     return options;
+  }
+
+  // The verdict must not depend on a replay, which may need a compiler.
+  std::vector<WrittenRange> WritersOf(const std::string& name) {
+    try {
+      return options_.writers(golden_, name);
+    } catch (const std::runtime_error& error) {
+      const std::string_view reason = error.what();
+      Note(fmt::format("cannot tell who wrote {}, as the case does not replay: {}", name,
+                       reason.substr(0, reason.find('\n'))));
+      return {};
+    }
   }
 
   const GoldenCase& golden_;

@@ -29,6 +29,9 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics);
 // Warns of undefined values in the memory from GmAlloc, which the host reads in place.
 void ReviewSharedMemory();
 
+// Prints a launch's findings, and notes its errors for the exit status and the next synchronisation.
+int ReportLaunch(const std::vector<Diagnostic>& diagnostics);
+
 // Prints a misuse of a host call, and returns `status`.
 int Reject(int status, Site site, const std::string& text);
 

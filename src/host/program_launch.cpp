@@ -109,13 +109,6 @@ LaunchConfig ConfigFor(const LaunchCall& call) {
   return config;
 }
 
-int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
-  ReportFindings(diagnostics);
-  if (!Reaches(diagnostics, Severity::kFatal)) return ACL_SUCCESS;
-  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, Format(diagnostics), true};
-  return ACL_ERROR_RT_AICORE_EXCEPTION;
-}
-
 int RefuseLaunch(const LaunchCall& call, const Error& error) {
   return ReportLaunch({{Code::kBadArgument, Severity::kFatal, {call.site.file(), call.site.line()}, error.what()}});
 }
@@ -207,6 +200,13 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
   if (!Reaches(diagnostics, Severity::kError)) return;
   const std::lock_guard lock(TheProgram().mutex);
   if (TheProgram().soc != nullptr) program_has_kernel_error = true;
+}
+
+int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
+  ReportFindings(diagnostics);
+  if (!Reaches(diagnostics, Severity::kFatal)) return ACL_SUCCESS;
+  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, Format(diagnostics), true};
+  return ACL_ERROR_RT_AICORE_EXCEPTION;
 }
 
 int Reject(int status, Site site, const std::string& text) {

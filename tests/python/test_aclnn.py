@@ -29,7 +29,7 @@ def test_a_test_program_builds_and_runs(tmp_path):
     causes = [
         "used already",
         "view with gaps",
-        "does not take int32",
+        "does not take x as int32",
         "x takes 24 bytes",
         "x is null",
     ]

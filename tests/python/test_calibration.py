@@ -92,7 +92,7 @@ def test_what_is_outside_the_family_is_unexplained(probed, tmp_path):
         "fitted/float_binary", "u4", 6, 3, slice(4096, 6144, 32)
     )  # Quotients of normal numbers.
     nudge(
-        "held_out/half_unary", "u2", 7, 4, [5]
+        "held_out/half_unary", "u2", 7, 4, [1]
     )  # A square root that depends on its lane.
     nudge("fitted/half_mmad", "u4", 1, 0, [300])
     shutil.rmtree(tmp_path / "results/held_out/float_to_float")

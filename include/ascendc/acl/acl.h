@@ -116,6 +116,8 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
 inline float aclFloat16ToFloat(aclFloat16 value) { return ascsim::Half::FromBits(value); }
 inline aclFloat16 aclFloatToFloat16(float value) { return ascsim::Half(value).bits(); }
 
+#include "acl/descriptors.h"
+
 #ifndef ACLRT_LAUNCH_KERNEL
 #define ACLRT_LAUNCH_KERNEL(kernel) ::ascsim::program::ByName(#kernel, ::ascsim::Site::Here())
 #endif
