@@ -1,5 +1,6 @@
 // A stored case against whatever a user has to compare it with.
 #include "ascsim/device.h"
+#include "ascsim/inspect.h"
 #include "golden/case_rules.h"
 
 namespace ascsim {
@@ -8,6 +9,7 @@ CaseDiff DiffCaseFolder(const std::filesystem::path& folder, const std::filesyst
                         CaseDiffOptions options) {
   const CaseOptions run = CaseOptions::FromEnvironment();
   options.folder = folder;
+  if (!options.writers) options.writers = FindWriters;
   const GoldenCase golden = is_directory(folder) ? golden::UnderProfile(LoadGoldenCase(folder), run)
                                                  : RunCase(LoadCaseFile(folder, run), run);
   const bool is_case = !actual.empty() && IsGoldenCase(actual) && options.files.empty();

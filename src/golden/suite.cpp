@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "ascsim/device.h"
+#include "ascsim/inspect.h"
 #include "base/fail.h"
 #include "base/files.h"
 #include "compile/snapshot.h"
@@ -136,7 +137,9 @@ class CaseRegression {
     const GoldenCase& stored = stored_.emplace(LoadGoldenCase(folder_));
     diff_.notes = {DescribeSources(stored, nullptr, options_.replay)};
     const GoldenCase& replayed = replayed_.emplace(Replay(stored, options_.replay));
-    diff_ = DiffCases(stored, replayed, {.choices = options_.choices, .folder = folder_});
+    // The lines of the edited sources, which are what the user has open.
+    const auto writers = [&](const GoldenCase&, const std::string& output) { return FindWriters(replayed, output); };
+    diff_ = DiffCases(stored, replayed, {.choices = options_.choices, .folder = folder_, .writers = writers});
     diff_.notes.push_back(DescribeSources(stored, &replayed, options_.replay));
     ReportFindings(stored, replayed, diff_);
     if (options_.update) UpdateCase(folder_, stored, replayed, diff_);
@@ -144,7 +147,8 @@ class CaseRegression {
 
   void AgainstDevice() {
     const GoldenCase& stored = stored_.emplace(UnderProfile(LoadGoldenCase(folder_), options_.replay.run));
-    diff_ = DiffCaseWithRun(stored, DeviceFolder(), {.choices = options_.choices, .folder = folder_});
+    diff_ = DiffCaseWithRun(stored, DeviceFolder(),
+                            {.choices = options_.choices, .folder = folder_, .writers = FindWriters});
   }
 
   // The outputs of a lone case need no folder of their own.

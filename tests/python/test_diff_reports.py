@@ -12,9 +12,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from diffing import PROGRAM, diff, outputs_of
+from safetensors.numpy import save_file
 
 MARKUP_NAME = "<img src=x onerror='document.title=1'>\"]]>&amp;{0}</summary><script>document.title=2</script>输出"
-CONTROL_NAME = "\x1b[2J\x07\r\nPASS\u202e\uffff"
+CONTROL_NAME = "z\x1b[2J\x07\r\nPASS\u202e\uffff"
 
 
 @pytest.fixture
@@ -24,9 +25,9 @@ def pair(tmp_path):
     device = golden.copy()
     device.view("u2")[24:, 48:] += 40
     device.view("u2")[0, 0] += 1
-    np.savez(tmp_path / "golden.npz", **{MARKUP_NAME: golden, CONTROL_NAME: golden})
-    np.savez(tmp_path / "device.npz", **{MARKUP_NAME: device, CONTROL_NAME: golden})
-    return ["golden.npz", "device.npz"]
+    save_file({MARKUP_NAME: golden, CONTROL_NAME: golden}, tmp_path / "golden.safetensors")
+    save_file({MARKUP_NAME: device, CONTROL_NAME: golden}, tmp_path / "device.safetensors")
+    return ["golden.safetensors", "device.safetensors"]
 
 
 def test_statistics_equal_numpys(tmp_path):
@@ -69,7 +70,7 @@ def test_statistics_equal_numpys(tmp_path):
 
 
 def test_names_stay_text_for_terminals_and_parsers(tmp_path, pair):
-    odd_file = os.fsdecode(b"\xff<\xe8.npz")
+    odd_file = os.fsdecode(b"\xff<\xe8.safetensors")
     (tmp_path / pair[0]).rename(tmp_path / odd_file)
     result = diff(tmp_path, odd_file, pair[1], "--json", "r.json", "--junit", "r.xml")
     assert result.returncode == 1
@@ -97,9 +98,9 @@ def test_a_terminal_gets_colour(tmp_path, pair, no_color, start):
     reader, writer = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": no_color}
     subprocess.run([PROGRAM, "diff", *pair, "--list", "0"], cwd=tmp_path, stdout=writer, env=environment, timeout=60)
+    os.close(writer)
     assert os.read(reader, 100).startswith(start)
     os.close(reader)
-    os.close(writer)
 
 
 # The report has no script, so a page around it measures how the browser laid it out, at a phone's width.
