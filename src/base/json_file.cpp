@@ -39,6 +39,8 @@ std::string_view ExplainSyntaxError(std::string_view text, size_t position) {
   const char previous = before == std::string::npos ? ' ' : text[before];
   if ((found == '}' || found == ']') && previous == ',') return "; remove the comma before this bracket";
   if (previous == '\\') return "; write paths with '/'";
+  if (found == 'N' || found == 'I') return R"(; write NaN and infinity as text: "nan", "inf")";
+  if (found == '`') return "; remove the Markdown fence";
   if (found == '\'' || text.substr(position - 1).starts_with("\xE2\x80")) return "; JSON takes plain double quotes";
   return "";
 }

@@ -78,7 +78,7 @@ class CaseFileReader {
 
   Argument ReadArgument(const JsonNode& node) {
     if (node.json().is_null()) return {};
-    if (node.json().is_number() || node.json().is_boolean()) return Argument::OfScalar(node.NumberText());
+    if (node.json().is_primitive()) return Argument::OfScalar(node.NumberText());
     if (node.Find("input")) return Argument::OfTensor(ReadInputArgument(node));
     if (node.Find("output")) return Argument::OfTensor(ReadOutput(node));
     if (const auto name = node.Find("same_as")) {

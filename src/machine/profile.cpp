@@ -12,7 +12,11 @@ namespace {
 
 constexpr char kProfileFormat[] = "ascsim device profile";
 
-std::string PlainText(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+// Some tools write 16 as 16.0.
+std::string PlainText(const Json& value) {
+  if (value.is_number_float()) return fmt::to_string(value.get<double>());
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
 
 // Calls `read(key, value)` for each member of the object `parent[name]`, and puts the place before its complaints.
 template <class Read>

@@ -59,6 +59,8 @@ TEST_F(Cases, MistakesAreNamed) {
       {R"("rule")", R"("blocks": -1, "rule")", "blocks: -1 is out of range"},
       {R"("rule")", R"("soc": "Ascend1", "rule")", "unknown chip"},
       {R"("rule")", "'rule'", "plain double quotes"},
+      {"-128", "-Infinity", "write NaN and infinity as text"},
+      {"-128", R"("0x80")", "0x80 is out of range for int8"},
       {"ulp:2", "roughly", "roughly"},
       {R"("input": "a")", R"("input": "../a")", "cannot name a tensor"},
       {R"("input": "a")", R"("input": "b")", "two inputs are named 'b'"},
@@ -72,8 +74,8 @@ TEST_F(Cases, MistakesAreNamed) {
       {"null, ", "", "takes 7 arguments, and the case gives 6"},
       {"[3, 4]", "[3, 4, 5]", "table[1] holds 2"},
       {R"("kind")", R"("knid")", "field axes[0].knid"},
-      {R"({"struct": {"axes": [{"kind": 1}, {"size": 5000000000}], "table": [[1, 2], [3, 4]]}})", R"({"struct_hex": "0102"})",
-       "a struct of 56 bytes, and the case gives 2"}};
+      {R"({"struct": {"axes": [{"kind": 1}, {"size": 5000000000}], "table": [[1, 2], [3, 4]]}})",
+       R"({"struct_hex": "0102"})", "a struct of 56 bytes, and the case gives 2"}};
   for (const auto& mistake : mistakes) {
     EXPECT_THAT(ErrorOf([&] { RunText(Replaced(EchoText(), mistake[0], mistake[1])); }), HasSubstr(mistake[2]));
   }
@@ -88,8 +90,13 @@ TEST_F(Cases, SavingKeepsEverything) {
   golden.undefined["seen"] = {{8, 16}};
   golden.origin = {true, {{"toolkit", "9.1"}}};
   golden.reference_schedule = true;
-  golden.findings = {{Code::kOverlap, Severity::kWarning, {golden.source_dir / "echo.cpp", 3}, "text", "context",
-                      {{{IncludeDir() / "ascendc/x.h", 4}, "note"}}, "help"}};
+  golden.findings = {{Code::kOverlap,
+                      Severity::kWarning,
+                      {golden.source_dir / "echo.cpp", 3},
+                      "text",
+                      "context",
+                      {{{IncludeDir() / "ascendc/x.h", 4}, "note"}},
+                      "help"}};
   SaveGoldenCase(golden, dir_ / "first");
   const GoldenCase loaded = LoadGoldenCase(dir_ / "first");
   SaveGoldenCase(loaded, dir_ / "again");

@@ -1,6 +1,7 @@
 #include <iostream>
 #include <memory>
 
+#include "ascsim/aclnn.h"
 #include "ascsim/compile.h"
 #include "settings.h"
 
@@ -25,9 +26,17 @@ Action DeclareCc(CLI::App& command) {
           "--kernel-type", [=](const std::string& name) { request->kernel_type = ParseKernelType(name); },
           "vector, cube, mix-1-1 or mix-1-2, whatever the source declares")
       ->type_name("TYPE");
+  const auto operators = std::make_shared<std::vector<std::string>>();
+  command
+      .add_option_function<std::string>(
+          "--op", [=](const std::string& op) { operators->push_back(op); },
+          "Supply the aclnn calls of this operator; may be repeated")
+      ->type_name("DIR[:TYPE]")
+      ->trigger_on_parse();
   AddCompilerFlags(command);
-  return [request, &command] {
+  return [request, operators, &command] {
     request->arguments = command.remaining();
+    for (const std::string& op : *operators) AddAclnnOperator(op, *request);
     std::cerr << BuildProgram(*request);
     return ExitStatus::kSuccess;
   };

@@ -51,7 +51,7 @@ CaseDiff CompareCase(const DiffArguments& arguments) {
 CaseDiff CompareArguments(const DiffArguments& arguments) {
   if (arguments.actual.empty() && arguments.files.empty()) throw Error("give ACTUAL, the outputs to compare with");
   const std::filesystem::path expected = arguments.expected;
-  if (is_directory(expected) || expected.extension() == ".json") return CompareCase(arguments);
+  if (is_directory(expected) || CLI::detail::to_lower(expected.extension()) == ".json") return CompareCase(arguments);
   if (!arguments.files.empty())
     throw Error("--actual names the outputs of a case, and " + arguments.expected + " is a file");
   FileDiffOptions options{ChoicesOf(arguments)};

@@ -42,7 +42,7 @@ class SweepProgress {
 
 std::vector<Sweep> SweepsOf(const SweepArguments& arguments) {
   const Sweep& sweep = arguments.sweep;
-  if (!sweep.source.name.ends_with(".json")) return {sweep};
+  if (!CLI::detail::to_lower(sweep.source.name).ends_with(".json")) return {sweep};
   if (!sweep.call.inputs.empty() || !sweep.call.outputs.empty() || !sweep.call.attributes.empty() ||
       !sweep.variables.empty()) {
     throw Error("a suite file describes its own calls, so it takes no --input, --output, --attr or --vary");

@@ -83,7 +83,7 @@ TEST_F(ProfileFile, KeepsEverything) {
 
 TEST_F(ProfileFile, VersionOneSetsTheModelAndItsLabels) {
   const DeviceProfile profile = Load("\xEF\xBB\xBF// A comment.\r\n" + With(R"(
-      "parameters": {"half_nan": "0x7e00", "float_mmad_block": 8, "hf32_other_rounding": "CAST_TRUNC"},
+      "parameters": {"half_nan": "0x7e00", "float_mmad_block": 8.0, "hf32_other_rounding": "CAST_TRUNC"},
       "tables": {"half_sqrt": ["0x7BFF 0x5C00"]}, "measured": {"half Sqrt": ""}, "unexplained": {"Cast": ""})"));
   const NumericModel model = WithProfile(FindSoc(), profile).numerics;
   EXPECT_EQ(model.float_mmad.block, 8U);
