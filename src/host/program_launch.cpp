@@ -15,6 +15,7 @@
 #include "base/fail.h"
 #include "host/library_call.h"
 #include "host/program.h"
+#include "observers/trace/environment.h"
 
 namespace ascsim::program {
 namespace {
@@ -223,7 +224,7 @@ int Reject(int status, Site site, const std::string& text) {
 
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
   try {
-    const int status = ReportLaunch(ascsim::Launch(ConfigFor(call), [=] { body(closure); }).diagnostics);
+    const int status = ReportLaunch(trace::LaunchInProgram(ConfigFor(call), [=] { body(closure); }).diagnostics);
     if (call.test_mode) ReviewSharedMemory();
     return status;
   } catch (const Error& error) {

@@ -8,6 +8,7 @@
 #include "host/op/types.h"
 #include "host/program.h"
 #include "numerics/elements.h"
+#include "observers/trace/environment.h"
 
 namespace ascsim::aclnn {
 namespace {
@@ -192,7 +193,7 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   for (uint8_t*& address : addresses) values.push_back(&address);
   LaunchConfig config = case_->config;
   config.workspace = workspace;
-  LaunchResult result = ascsim::Launch(config, [&] { case_->kernel.entry().signature.call(values.data()); });
+  LaunchResult result = trace::LaunchInProgram(config, [&] { case_->kernel.entry().signature.call(values.data()); });
   if (result.completed() && !computed_.empty()) ReportComputedShapes(Place(setup.outputs.back().name, own_tensors));
   return result;
 }

@@ -36,10 +36,6 @@ void ProjectWriter::Add(const std::string& name, const GoldenCase& golden) {
   if (name.find('\n') != std::string::npos || name.starts_with(' ') || name.ends_with(' ')) {
     Fail("a case cannot be exported as {:?}: rename its folder, with no line break and no space at either end", name);
   }
-  const uint32_t architecture = FindSoc(golden.setup.soc).architecture;
-  if (std::exchange(architecture_, architecture) != architecture && !case_list_.empty()) {
-    Fail("it is for {}, and the cases before it for another architecture; export them apart", golden.setup.soc);
-  }
   const std::filesystem::path folder = staging_.path() / "cases" / name;
   WriteFile(folder / "launch.txt", LaunchFile(golden));
   for (const CaseInput& input : golden.setup.inputs)
@@ -54,8 +50,6 @@ void ProjectWriter::Commit() {
     WriteFile(root / folder / file, EmbeddedFile(fmt::format("device/project/{}", file)));
   }
   permissions(root / "run.sh", std::filesystem::perms::owner_exec, std::filesystem::perm_options::add);
-  WriteFile(root / "kernels/settings.cmake",
-            fmt::format("set(CMAKE_ASC_ARCHITECTURES dav-{})\n", architecture_ != 0 ? architecture_ : kArchitectureA2));
   WriteFile(root / "kernels/kernels.cmake", kernel_list_);
   WriteFile(root / "cases.txt", case_list_);
   staging_.Commit();
@@ -81,7 +75,8 @@ std::string ProjectWriter::AddKernel(const GoldenCase& golden) {
   const Kernel kernel = Kernel::Build(setup.kernel, FindSoc(setup.soc), StructQueries(setup), options_);
   const std::vector<std::string> launchers = LauncherSources(golden, kernel, ".." / root);
 
-  std::string settings = setup.auto_sync ? "INCLUDE" : "NO_AUTO_SYNC INCLUDE";
+  std::string settings = fmt::format("ARCHITECTURE dav-{} {}INCLUDE", FindSoc(setup.soc).architecture,
+                                     setup.auto_sync ? "" : "NO_AUTO_SYNC ");
   for (const std::filesystem::path& folder : setup.kernel.sources.include_dirs)
     settings += ' ' + CMakePath(root / folder);
   const auto [known, is_new] = kernels_.emplace(fmt::format("{}{}", settings, fmt::join(launchers, "")),

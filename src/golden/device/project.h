@@ -25,7 +25,6 @@ class ProjectWriter {
 
   AtomicDirectory staging_;
   CompileOptions options_;
-  uint32_t architecture_ = 0;
   std::map<std::string, std::string> kernels_;  // The name of each program, by all that it is built from.
   std::string kernel_list_;
   std::string case_list_;
