@@ -24,7 +24,7 @@ namespace {
 // A tile is six rows of two vectors. With two vectors of B and one value of A, that fills AVX2's registers.
 constexpr uint32_t kTileRows = 6;
 constexpr uint32_t kSlabColumns = 256;
-constexpr uint32_t kSlabLineBytes = 1024;  // A slab of B, with C, then fits a second-level cache of 512 KiB.
+constexpr uint32_t kSlabLineBytes = 2048;  // A square tile's slab of B, with C, then fits a cache of 512 KiB.
 constexpr uint32_t kLinesAhead = 6;        // Strided rows defeat the processor's own prefetching.
 
 struct DepthRange {
@@ -76,38 +76,44 @@ class FloatArithmetic {
   }
 
   static HWY_INLINE void PackRow(const double* row, const double* /*next*/, double* panel) {
-    std::memcpy(panel, row, kColumns * sizeof(double));
+    hn::Store(hn::LoadU(kF64, row), kF64, panel);
+    hn::Store(hn::LoadU(kF64, row + kColumns / 2), kF64, panel + kColumns / 2);
   }
 
   // Leaving out zero products changes nothing but the sign of a zero accumulator, which they can turn from -0 to +0.
   // So a tile that left some out gives up, and returns false, if it ends with a -0.
-  HWY_INLINE bool Multiply(const Tile<double>& tile, DepthRange range, bool partial) const {
+  HWY_NOINLINE bool Multiply(const Tile<double>& tile, DepthRange range, bool partial) const {
     Doubles left[kTileRows];
     Doubles right[kTileRows];
     ForEachTileRow([&](uint32_t row) HWY_ATTR {
       const uint8_t* initial = tile.initial + (row < tile.rows ? row : 0) * tile.initial_row_bytes;
-      left[row] = hn::PromoteTo(kF64, LoadLanes(kHalfOfF32, initial));
-      right[row] = hn::PromoteTo(kF64, LoadLanes(kHalfOfF32, initial + kVectorBytes / 2));
+      const auto* floats = reinterpret_cast<const float*>(initial);
+      left[row] = hn::PromoteTo(kF64, hn::LoadU(kHalfOfF32, floats));
+      right[row] = hn::PromoteTo(kF64, hn::LoadU(kHalfOfF32, floats + kColumns / 2));
     });
     for (uint32_t k = range.begin; k < range.end;) {
       const uint32_t block_end = std::min(range.end, (k | (block_ - 1)) + 1);
       const double* a = tile.a + k;
       const double* b = tile.b + size_t{k} * kColumns;
-      for (const double* end = tile.a + block_end; a != end; ++a, b += kColumns) {
+      // The previous block's rounding goes row by row with the first products, so that the two overlap.
+      const auto step = [&](bool round_first) HWY_ATTR {
         const Doubles b_left = hn::Load(kF64, b);
         const Doubles b_right = hn::Load(kF64, b + kColumns / 2);
         ForEachTileRow([&](uint32_t row) HWY_ATTR {
+          if (round_first) {
+            left[row] = hn::PromoteTo(kF64, RoundToFloats(left[row]));
+            right[row] = hn::PromoteTo(kF64, RoundToFloats(right[row]));
+          }
           const Doubles factor = hn::Set(kF64, a[size_t{row} * kDepth]);
           left[row] = hn::MulAdd(factor, b_left, left[row]);
           right[row] = hn::MulAdd(factor, b_right, right[row]);
         });
-      }
+        ++a;
+        b += kColumns;
+      };
+      if (k != range.begin) step(true);
+      for (const double* end = tile.a + block_end; a != end;) step(false);
       k = block_end;
-      if (k == range.end) break;
-      ForEachTileRow([&](uint32_t row) HWY_ATTR {
-        left[row] = hn::PromoteTo(kF64, RoundToFloats(left[row]));
-        right[row] = hn::PromoteTo(kF64, RoundToFloats(right[row]));
-      });
     }
     Floats results[kTileRows];
     Ints least = hn::Zero(kI32);
@@ -469,8 +475,8 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::num {
 namespace {
 
-// The shortest slab of any target.
-constexpr uint32_t kLongestBlock = 128;
+// A slab holds whole blocks.
+constexpr uint32_t kLongestBlock = 256;
 
 bool IsPlainAccumulation(const MatrixProduct& product, const NumericModel& model) {
   const Accumulation& how = AccumulationOf(product.type, product.hf32, model);

@@ -52,6 +52,7 @@ namespace AscendC {
 
 constexpr int32_t BLOCK_CUBE = 16;
 constexpr int32_t CUBE_MAX_SIZE = 256;
+constexpr uint16_t DEFAULT_C0_SIZE = ascsim::kBlockBytes;
 
 // A queue in L1, for a Matmul object's operands.
 template <TPosition pos, int32_t depth = 1, auto config = 0>

@@ -2,6 +2,9 @@
 // another. No bit of a product depends on the choice, unless k is split between cores.
 #pragma once
 
+// Tiling code prints its failures without including this itself.
+#include <iostream>
+
 #include "kernel_tiling/cube_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
