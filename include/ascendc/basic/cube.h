@@ -51,6 +51,7 @@ void ClearUnitFlags();
 namespace AscendC {
 
 constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t PAD_SIZE = 4;
 constexpr int32_t CUBE_MAX_SIZE = 256;
 constexpr uint16_t DEFAULT_C0_SIZE = ascsim::kBlockBytes;
 
@@ -88,6 +89,12 @@ void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadDa
 template <typename T>
 void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadData2DParams& params, ASCSIM_SITE) {
   ascsim::facade::LoadFractals(dst.operand(), src.operand(), params, site);
+}
+
+template <typename T, template <typename> class Source, typename Params,
+          std::enable_if_t<std::is_same_v<Params, LoadData2DParamsV2>, int> = 0>
+void LoadData(const LocalTensor<T>&, const Source<T>&, const Params&, ASCSIM_SITE) {
+  ascsim::FailUnsupported("LoadData with LoadData2DParamsV2, which A2 does not have,", site);
 }
 
 template <typename T>

@@ -67,16 +67,24 @@ std::vector<int64_t> SharesOf(const Request& request, const Sizes& shape, int32_
   return shares;
 }
 
-// The least work for the busiest core; then no ragged share; then the fewest bytes loaded.
+bool GoesToUb(const Request& request) {
+  return request.c.position != TPosition::GM && request.c.position != TPosition::CO1;
+}
+
+// The least work for the busiest core; then the fewest bytes loaded; then whole rows. Many kernels assume even shares,
+// and those that take C tile by tile assume shares one tile wide, so both are worth some work. An operand in L1 is not
+// cut.
 void ShareOut(const Request& request, const Sizes& shape, TCubeTiling& tiling) {
-  std::optional<std::tuple<int64_t, double, int, int64_t>> best;
+  const int64_t tile_width = request.base.n > 0 ? request.base.n : kUsualBaseN;
+  std::optional<std::tuple<int64_t, double, int64_t, int64_t>> best;
   for (const int64_t k : SharesOf(request, shape, &Sizes::k, request.split_k)) {
-    for (const int64_t m : SharesOf(request, shape, &Sizes::m, true)) {
-      for (const int64_t n : SharesOf(request, shape, &Sizes::n, true)) {
+    for (const int64_t m : SharesOf(request, shape, &Sizes::m, request.a.position != TPosition::TSCM)) {
+      for (const int64_t n : SharesOf(request, shape, &Sizes::n, request.b.position != TPosition::TSCM)) {
         const int64_t cores = PartsOf(shape.m, m) * PartsOf(shape.n, n) * (request.split_k ? PartsOf(shape.k, k) : 1);
-        const std::tuple cost(std::max<int64_t>(cores, request.cores),
-                              static_cast<double>(m * n) * static_cast<double>(k),
-                              (shape.m % m != 0) + (shape.n % n != 0) + (shape.k % k != 0), (m + n) * k);
+        const int ragged = (shape.m % m != 0) + (shape.n % n != 0) + (shape.k % k != 0);
+        const double surcharge = 0.5 * ragged + (GoesToUb(request) && n > tile_width ? 0.25 : 0);
+        const double work = static_cast<double>(m * n) * static_cast<double>(k) * (1 + surcharge);
+        const std::tuple cost(std::max<int64_t>(cores, request.cores), work, (m + n) * k, m);
         if (best && *best <= cost) continue;
         best = cost;
         tiling.usedCoreNum = static_cast<int32_t>(std::min<int64_t>(cores, request.cores));
@@ -92,14 +100,14 @@ bool ChooseBaseBlock(const Request& request, TCubeTiling& tiling) {
   const Sizes unit = UnitsOf(request);
   const auto room = [](uint64_t bytes) { return static_cast<int64_t>(bytes); };
   const auto factor_bytes = [&](int64_t lines, int64_t depth) { return lines * depth * BitsOf(request.a.type) / 8; };
-  const bool to_ub = request.c.position != TPosition::GM && request.c.position != TPosition::CO1;
   const auto fits = [&](int64_t m, int64_t n, int64_t k, int64_t buffers) {
     return m * n * kAccumulatorBytes <= room(request.room.l0CSize) &&
            buffers * factor_bytes(m, k) <= room(request.room.l0ASize) &&
            buffers * factor_bytes(n, k) <= room(request.room.l0BSize) &&
            buffers * factor_bytes(m + n, k) + n * kAccumulatorBytes <= room(request.room.l1Size) &&
            (tiling.isBias == 0 || n * kAccumulatorBytes <= room(request.bias_table_bytes)) &&
-           (!to_ub || request.base.m > 0 || m * n * BitsOf(request.c.type) / 8 <= room(request.room.ubSize));
+           (!GoesToUb(request) || request.base.m > 0 ||
+            m * n * BitsOf(request.c.type) / 8 <= room(request.room.ubSize));
   };
   const auto first_choice = [](int64_t fixed, int64_t usual, int64_t single, int64_t side_unit) {
     return fixed > 0 ? fixed : std::min(usual, Aligned(single, side_unit));

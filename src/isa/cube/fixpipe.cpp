@@ -28,6 +28,9 @@ void DecodeFixpipe(Plan& plan) {
   if (fix.per_column) plan.Add(AccessKind::kRead, fix.words, 0, uint64_t{fix.n} * 8);
   AddMatrix(plan, AccessKind::kWrite, fix.dst, BitWidth(fix.dst.type), fix.dst_layout, fix.m, fix.n,
             {fix.matrices, fix.dst_matrix_bytes});
+  const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
+  plan.Fill(fix.dst, fix.dst_layout.Offset(0, fix.n) * size, fix.zero_columns * size, 0, 1,
+            {{fix.m, fix.dst_layout.line.step * size}});
   DemandBoundary(plan, fix.src, "the source", kAccumulatorRowBytes);
   if (fix.dst.space == Space::kUb) plan.DemandAlignment(fix.dst, 1);  // A Matmul object's tile may start anywhere.
 

@@ -21,6 +21,7 @@ struct FixpipeInstruction : Instruction {
   uint64_t word = 0;
   Operand words;
   Pipe pipe = Pipe::kFixpipe;
+  uint32_t zero_columns = 0;  // Follow each row of a row-major result.
 
   num::Narrowing narrowing() const { return {src.type, dst.type, relu}; }
   num::MatrixLayout src_layout() const { return Strips(num::kStripColumns, src_strip_rows); }

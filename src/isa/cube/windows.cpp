@@ -21,7 +21,8 @@ std::optional<int64_t> SourceIndex(const WindowInstruction::Part& part, uint32_t
   return part.start + int64_t{index / padded} * part.repeat_stride + index % padded;
 }
 
-// What a load fills, with rows and columns as in the source.
+// What a load fills, with rows and columns as in the source. Transposed 32-bit columns may leave half a fractal as it
+// was.
 struct LoadedMatrix {
   uint32_t rows;
   uint32_t columns;
@@ -35,9 +36,9 @@ LoadedMatrix MatrixOf(const WindowInstruction& load) {
   const uint32_t columns = PaddedCount(load.columns, width);
   const uint32_t lines = WholeFractalRows(columns);
   if (load.dst.space == Space::kL0B) {
-    return {PaddedCount(load.rows, width), lines, Transposed(Strips(width, lines)), width};
+    return {PaddedCount(load.rows, width), columns, Transposed(Strips(width, lines)), width};
   }
-  if (load.transpose) return {rows, lines, Transposed(FractalRowMajor(width, rows)), kFractalRows};
+  if (load.transpose) return {rows, columns, Transposed(FractalRowMajor(width, rows)), kFractalRows};
   return {rows, columns, FractalRowMajor(width, columns), kFractalRows};
 }
 
@@ -97,9 +98,9 @@ void DecodeWindows(Plan& plan) {
   const LoadedMatrix matrix = MatrixOf(load);
   if (load.channels == 0 || matrix.rows == 0 || matrix.columns == 0) return;
   const DType type = load.src.type;
-  const uint64_t bytes = ByteSize(type, uint64_t{matrix.rows} * matrix.columns);
-  plan.Add(AccessKind::kWrite, load.dst, 0, bytes);
-  if (bytes > plan.soc->Capacity(load.dst.space)) return;  // The machine refuses it.
+  AddMatrix(plan, AccessKind::kWrite, load.dst, BitWidth(type), matrix.layout, matrix.rows, matrix.columns);
+  // The machine refuses a load that large.
+  if (ByteSize(type, uint64_t{matrix.rows} * matrix.columns) > plan.soc->Capacity(load.dst.space)) return;
   DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
 
   std::vector<LoadedRun> runs;

@@ -1,4 +1,5 @@
 // The loops of a Matmul object: tile by tile, all at once, and over batches.
+#include "basic/data_copy.h"
 #include "library/cube/refuse.h"
 #include "library/matmul/setup.h"
 #include "library/matmul/tiles.h"
@@ -306,6 +307,21 @@ Operand NextInMatmulWorkspace(MatmulState& state, uint32_t batches, uint64_t& co
   count = batches == 0 ? uint64_t{1} * tiling.baseM * tiling.baseN
                        : uint64_t{batches} * tiling.singleCoreM * tiling.singleCoreN;
   return state.workspace + Bytes(state.workspace, static_cast<int64_t>(count) * state.fetched++);
+}
+
+// They keep their layout, with the gaps that other batches leave.
+void FetchMatmulBatches(MatmulState& state, const Operand& ub, uint32_t batches, Site site) {
+  const BatchedOperand c = BatchedResult(state);
+  const int64_t first = c.Offset(state.fetched * batches);
+  uint64_t count = 0;
+  NextInMatmulWorkspace(state, batches, count, site);
+  const Operand gm = state.workspace + Bytes(ub, first);
+  if (c.Pitch() == c.columns) return FetchMatmulResults(ub, gm, Bytes(ub, batches * c.rows * c.columns), true, site);
+  const auto blocks = [&](int64_t elements) { return static_cast<uint16_t>(Bytes(ub, elements) / kBlockBytes); };
+  const uint16_t gap = blocks(c.Pitch() - batches * c.columns);
+  Barrier(Pipe::kMte2, site);
+  CopyBlocks(ub, gm, {static_cast<uint16_t>(c.rows), blocks(batches * c.columns), gap, gap}, site);
+  Synchronize({Pipe::kMte2, Pipe::kVector}, site);
 }
 
 void FetchMatmulResults(const Operand& ub, const Operand& gm, uint64_t bytes, bool sync, Site site) {

@@ -50,8 +50,8 @@ void RequireTilingFits(const MatmulState& state, Site site) {
   };
   const int64_t a_bytes = block(traits.a, tiling.baseM);
   const int64_t b_bytes = block(traits.b, tiling.baseN) / (traits.sparse ? 2 : 1);
-  RequireRoom(Space::kL0A, a_bytes * std::max(tiling.dbL0A, 1), site);
-  RequireRoom(Space::kL0B, b_bytes * std::max(tiling.dbL0B, 1), site);
+  RequireRoom(Space::kL0A, a_bytes * BuffersOf(tiling.dbL0A), site);
+  RequireRoom(Space::kL0B, b_bytes * BuffersOf(tiling.dbL0B), site);
   RequireRoom(Space::kL1, a_bytes * tiling.depthA1 + b_bytes * tiling.depthB1, site);
   if (state.bias.address != 0) RequireRoom(Space::kBiasTable, int64_t{tiling.baseN} * 4, site);
 }

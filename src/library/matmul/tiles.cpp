@@ -181,7 +181,7 @@ num::MatrixLayout ResultLayout(const MatmulState& state, int64_t rows, int64_t c
 Operand MatmulAccumulators(const MatmulState& state, uint32_t& bytes, Site site) {
   const LocalView spare = SpareLocal(Space::kL0C, site);
   const int64_t needed = int64_t{4} * isa::WholeFractalRows(state.tiling.baseM) *
-                         isa::WholeFractalRows(state.tiling.baseN) * std::max(state.tiling.dbL0C, 1);
+                         isa::WholeFractalRows(state.tiling.baseN) * BuffersOf(state.tiling.dbL0C);
   if (needed > spare.bytes) {
     RefuseCall(Code::kOutOfMemory, site, "L0C is full: Matmul's tiling needs {} bytes, and {} are left", needed,
                spare.bytes);
@@ -262,6 +262,10 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
   }
   if (output.c.space == Space::kUb) {
     fix.pipe = Pipe::kMte2;
+    if (traits.c.format == CubeFormat::ND_ALIGN) {
+      const uint32_t end = layout.depth.first + tile.columns;
+      fix.zero_columns = RoundUp(end, isa::FractalWidth(fix.dst.type)) - end;
+    }
     Synchronize({Pipe::kFixpipe, Pipe::kScalar}, site);
   }
   if (output.atomic != 0) SetAtomicMode(output.atomic, fix.dst.type, site);

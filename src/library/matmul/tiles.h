@@ -41,6 +41,9 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
 // A place in L1 that belongs to this object, for one of its inputs.
 Operand PrivateL1(const MatmulState& state, MatmulInput input, uint32_t bytes, Site site);
 
+// Any other value of a tiling's dbL0 fields means one buffer.
+constexpr int64_t BuffersOf(int32_t double_buffering) { return double_buffering == 2 ? 2 : 1; }
+
 inline bool OnVectorCore() { return ThisCore().kind == CoreKind::kVector; }
 
 inline void Barrier(Pipe pipe, Site site) { IssueControl(Opcode::kPipeBarrier, site, 0, 0, pipe); }

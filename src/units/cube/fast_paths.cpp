@@ -94,6 +94,7 @@ bool RunFixpipe(const isa::Plan& plan) {
       });
     }
   }
+  for (const isa::Transfer& zeros : plan.transfers) RunTransfer(plan, zeros);
   return true;
 }
 

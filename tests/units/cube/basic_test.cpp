@@ -129,6 +129,17 @@ TEST(CubeLoads, WindowsBecomeRowsInEveryDestination) {
             Tabulate<int32_t>(768, [&](int i) { return element(i / 256 * 8 + i % 8, 40 + i % 256 / 8); }));
 }
 
+TEST(CubeLoads, EightTransposedColumnsLeaveHalfOfEachFractal) {
+  const uint8_t pads[4] = {};
+  EXPECT_EQ(After<int32_t>(B2, 256,
+                           [&](auto& dst) {
+                             LoadData(dst, Placed(B1, Iota<int32_t>(128)),
+                                      LoadData3DParamsV2<int32_t>(pads, 1, 16, 8, 8, 16, 0, 0, 1, 1, 1, 1, 1, 1, false,
+                                                                  false, 0));
+                           }),
+            Tabulate<int32_t>(256, [](int i) { return i % 128 >= 64 ? -1 : (i / 128 * 8 + i % 8) * 8 + i % 64 / 8; }));
+}
+
 TEST(CubeLoads, WindowsFollowTheRepeatAndBoundaryRegisters) {
   const auto l0 = After<int32_t>(A2, 256, [](auto& dst) {
     const uint8_t pads[4] = {};

@@ -29,8 +29,8 @@ using Plain = Matmul<Matrix<half>, Matrix<half>, Matrix<float>>;
 // Runs `body` on a registered object, in the one vector core of a mixed kernel.
 template <typename Object, typename Body>
 LaunchResult WithObject(Body&& body, const TCubeTiling& tiling = PlainTiling(kShape),
-                        KernelType type = KernelType::kMix1To1) {
-  return Launch(Blocks(1, type), [&] {
+                        const LaunchConfig& config = Blocks(1, KernelType::kMix1To1)) {
+  return Launch(config, [&] {
     TPipe pipe;
     Object object;
     REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), object, &tiling);
@@ -204,12 +204,12 @@ TEST_F(MatmulObject, SharedByBothVectorCoresComputesOnce) {
       Load(c_);
   };
   for (size_t i = 0; i < kResults; ++i) expected[i] += product_[i];
-  ExpectResult(
-      WithObject<Matmul<Shared, Shared, Matrix<float>>>(add_and_read, PlainTiling(kShape), KernelType::kMix1To2),
-      expected);
+  ExpectResult(WithObject<Matmul<Shared, Shared, Matrix<float>>>(add_and_read, PlainTiling(kShape),
+                                                                 Blocks(1, KernelType::kMix1To2)),
+               expected);
   for (size_t i = 0; i < kResults; ++i) expected[i] += product_[i];
   ExpectResult(WithObject<Matmul<Shared, Shared, Matrix<float>, Matrix<float>, kTwoMasters>>(
-                   add_and_read, PlainTiling(kShape), KernelType::kMix1To2),
+                   add_and_read, PlainTiling(kShape), Blocks(1, KernelType::kMix1To2)),
                expected);
 }
 
@@ -262,6 +262,44 @@ void ExpectBatches(const std::vector<half>& a, const std::vector<half>& b, const
 TEST_F(MatmulObject, BroadcastsOverBatches) {
   ExpectBatches<LayoutMode::NORMAL>(a_, b_, product_);
   ExpectBatches<LayoutMode::BSNGD>(a_, b_, product_);
+}
+
+TEST_F(MatmulObject, FetchesInterleavedBatchesFromItsWorkspace) {
+  // Each row of A and C is a batch of its own, three to a position.
+  TCubeTiling tiling = PlainTiling({16, kShape.n, kShape.k});
+  tiling.ALayoutInfoG = tiling.CLayoutInfoG = 3;
+  std::vector<half> b;
+  for (int copy = 0; copy < 3; ++copy) b.insert(b.end(), b_.begin(), b_.end());
+  const Gm<half> b_gm(b);
+  const Gm<float> workspace(kResults);
+  using Factor = MatmulType<GM, ND, half, false, LayoutMode::BSNGD>;
+  const auto one_by_one = [&](auto& object) {
+    const LocalTensor<float> c = Ub<float>(kResults);
+    object.SetTensorA(a_gm_.tensor());
+    object.SetTensorB(b_gm.tensor());
+    object.SetWorkspace(workspace.tensor());
+    object.template IterateNBatch<false>(3, 1, 1, false);
+    for (uint32_t batch = 0; batch < 3; ++batch) object.template GetBatchTensorC<false>(c[batch * kShape.n], 1, 1);
+    Store(c_, c);
+  };
+  ExpectResult(
+      WithObject<Matmul<Factor, Factor, MatmulType<VECIN, ND, float, false, LayoutMode::BSNGD>>>(one_by_one, tiling),
+      product_);
+}
+
+TEST_F(MatmulObject, SumsAScalarRowIntoAlignedRows) {
+  const Gm<half> b(Iota<half>(6, 1));
+  const Gm<float> c(8);
+  const auto column_sums = [&](auto& object) {
+    const LocalTensor<float> sums = Ub<float>(8);
+    object.SetTensorA(half(1));
+    object.SetTensorB(b.tensor());
+    object.IterateAll(sums);
+    Store(c, sums);
+  };
+  using Object = Matmul<Matrix<half, SCALAR>, Matrix<half>, Matrix<float, ND_ALIGN, VECIN>>;
+  EXPECT_THAT(WithObject<Object>(column_sums, PlainTiling({1, 3, 2})).diagnostics, IsEmpty());
+  EXPECT_THAT(c.values(), ElementsAre(5, 7, 9, 0, 0, 0, 0, 0));
 }
 
 TEST_F(MatmulObject, ReadingPastItsInputIsTheCallersFault) {
@@ -319,7 +357,7 @@ TEST_F(MatmulObject, IllegalUsesAreNamedAtTheirLine) {
   const auto expect = [&](Code code, const char* text, const TCubeTiling& tiling,
                           KernelType type = KernelType::kMix1To1) {
     const auto whole = [&](Plain& object) { BLAMED(SetFactors(object), object.IterateAll(c_.tensor())); };
-    const Diagnostics found = WithObject<Plain>(whole, tiling, type).diagnostics;
+    const Diagnostics found = WithObject<Plain>(whole, tiling, Blocks(1, type)).diagnostics;
     ASSERT_THAT(found, ElementsAre(IsFatal(code, text)));
     EXPECT_EQ(found[0].where.file, __FILE__);
   };
@@ -370,6 +408,22 @@ TEST(MatmulTiling, IsLegalAndCoversTheProduct) {
     EXPECT_LE(t.baseM * t.baseN * t.dbL0C * 4, 128 << 10);
     EXPECT_LE(t.baseN * 4, 1 << 10);
   }
+}
+
+TEST(MatmulTiling, PrefersWholeRowsOrForUbEvenSharesOneTileWide) {
+  namespace host = matmul_tiling;
+  const auto share = [](host::TPosition c, int32_t m, int32_t n, int32_t cores) {
+    host::MultiCoreMatmulTiling search;
+    search.SetCType(c, host::CubeFormat::ND, host::DataType::DT_FLOAT);
+    search.SetOrgShape(m, n, 128);
+    search.SetDim(cores);
+    TCubeTiling tiling;
+    search.GetTiling(tiling);
+    return std::pair(tiling.singleCoreM, tiling.singleCoreN);
+  };
+  EXPECT_EQ(share(host::TPosition::GM, 512, 512, 2), std::pair(256, 512));
+  EXPECT_EQ(share(host::TPosition::VECIN, 512, 512, 2), std::pair(512, 256));
+  EXPECT_EQ(share(host::TPosition::VECIN, 640, 1024, 48), std::pair(128, 128));
 }
 
 TEST(MatmulTiling, KeepsWhatIsFixedOrFails) {

@@ -106,6 +106,7 @@ void AwaitMatmul(MatmulState& state, Site site);
 
 // The next results in the workspace: one tile, or that many batches.
 Operand NextInMatmulWorkspace(MatmulState& state, uint32_t batches, uint64_t& count, Site site);
+void FetchMatmulBatches(MatmulState& state, const Operand& ub, uint32_t batches, Site site);
 void FetchMatmulResults(const Operand& ub, const Operand& gm, uint64_t bytes, bool sync, Site site);
 
 }  // namespace ascsim::facade

@@ -164,7 +164,7 @@ class MatmulObject {
   }
   template <bool sync = true>
   void GetTensorC(const Local<Result>& c, uint8_t atomic = 0, bool sequential = false, ASCSIM_SITE) {
-    if (state_.in_workspace) return Fetch(c, 0, true, site);
+    if (state_.in_workspace) return FetchTile(c, true, site);
     StoreMatmulTile(state_, {c.operand(), atomic, sequential}, site);
   }
   template <bool sync = true>
@@ -177,7 +177,7 @@ class MatmulObject {
   Global<Result> GetTensorC(uint8_t /*atomic*/ = 0, bool /*sequential*/ = false, ASCSIM_SITE) {
     return NextInWorkspace(0, site);
   }
-  void AsyncGetTensorC(const Local<Result>& c, ASCSIM_SITE) { Fetch(c, 0, false, site); }
+  void AsyncGetTensorC(const Local<Result>& c, ASCSIM_SITE) { FetchTile(c, false, site); }
   void WaitGetTensorC(ASCSIM_SITE) { Synchronize({Pipe::kMte2, Pipe::kVector}, site); }
 
   // A fake call only keeps the two vector cores of a block in step.
@@ -206,9 +206,9 @@ class MatmulObject {
     return tensor;
   }
 
-  void Fetch(const Local<Result>& ub, uint32_t batches, bool sync, Site site) {
+  void FetchTile(const Local<Result>& ub, bool sync, Site site) {
     uint64_t count = 0;
-    const Operand next = NextInMatmulWorkspace(state_, batches, count, site);
+    const Operand next = NextInMatmulWorkspace(state_, 0, count, site);
     FetchMatmulResults(ub.operand(), next, BytesOf<Result>(count < ub.GetSize() ? count : ub.GetSize()), sync, site);
   }
 
@@ -304,7 +304,7 @@ class MatmulClient
   template <bool sync = true>
   void GetBatchTensorC(const LocalTensor<typename C::T>& c, uint32_t a, uint32_t b, bool /*sequential*/ = false,
                        ASCSIM_SITE) {
-    this->Fetch(c, a > b ? a : b, true, site);
+    ascsim::facade::FetchMatmulBatches(this->state(), c.operand(), a > b ? a : b, site);
   }
   template <bool sync = true>
   GlobalTensor<typename C::T> GetBatchC(uint32_t a, uint32_t b, bool sequential = false, ASCSIM_SITE) {
