@@ -41,11 +41,8 @@ def random_profile(draw):
         parameters[f"{kind}_mmad_rounding"] = draw.choice(ROUNDINGS)
         parameters[f"{kind}_mmad_joins_last"] = draw.random() < 0.5
     # No default gives 0x0123 for these operands.
-    operands = sorted(draw.sample(range(0x3000, 0x4000), 20) + [0x4000])
-    tables = {
-        name: [f"0x{x:04X} 0x0123" for x in operands]
-        for name in ["half_exp", "half_rsqrt"]
-    }
+    operands = sorted([*draw.sample(range(0x3000, 0x4000), 20), 0x4000])
+    tables = {name: [f"0x{x:04X} 0x0123" for x in operands] for name in ["half_exp", "half_rsqrt"]}
     header = {"format": "ascsim device profile", "version": 1, "architecture": 2201}
     return header | {"parameters": parameters, "tables": tables}
 
@@ -61,10 +58,7 @@ def probed(tmp_path_factory):
 
 
 def test_every_hidden_parameter_is_recovered(probed):
-    hidden, fitted = (
-        json.loads((probed / name).read_text())
-        for name in ["hidden.json", "fitted.json"]
-    )
+    hidden, fitted = (json.loads((probed / name).read_text()) for name in ["hidden.json", "fitted.json"])
     assert (fitted["parameters"], fitted["tables"]) == (
         hidden["parameters"],
         hidden["tables"],
@@ -83,27 +77,18 @@ def test_what_is_outside_the_family_is_unexplained(probed, tmp_path):
     shutil.copytree(probed / "probes/results", tmp_path / "results")
 
     def nudge(probe, dtype, rows, row, positions):
-        results = np.memmap(
-            tmp_path / "results" / probe / "results.bin", dtype
-        ).reshape(rows, -1)
+        results = np.memmap(tmp_path / "results" / probe / "results.bin", dtype).reshape(rows, -1)
         results[row, positions] += 1
 
-    nudge(
-        "fitted/float_binary", "u4", 6, 3, slice(4096, 6144, 32)
-    )  # Quotients of normal numbers.
-    nudge(
-        "held_out/half_unary", "u2", 7, 4, [1]
-    )  # A square root that depends on its lane.
+    nudge("fitted/float_binary", "u4", 6, 3, slice(4096, 6144, 32))  # Quotients of normal numbers.
+    nudge("held_out/half_unary", "u2", 7, 4, [1])  # A square root that depends on its lane.
     nudge("fitted/half_mmad", "u4", 1, 0, [300])
     shutil.rmtree(tmp_path / "results/held_out/float_to_float")
     report = ascsim(tmp_path, "probe", "fit", "results", "-o", "fitted.json", status=1)
 
     fitted = json.loads((tmp_path / "fitted.json").read_text())
     assert fitted["unexplained"].keys() == {"float Div", "half Sqrt", "half Mmad"}
-    assert (
-        "64 of" in fitted["unexplained"]["float Div"]
-        and "by up to 1 ULP" in fitted["unexplained"]["float Div"]
-    )
+    assert "64 of" in fitted["unexplained"]["float Div"] and "by up to 1 ULP" in fitted["unexplained"]["float Div"]
     assert "held_out/float_to_float: there is no" in report
     assert not {"float Div", "Cast from float to float"} & fitted["measured"].keys()
 
@@ -129,9 +114,6 @@ def test_a_case_keeps_its_profile_and_is_then_exact(probed, tmp_path):
     assert "1 updated" in ascsim(tmp_path, "regress", "sinh", *profile, "--update")
     ascsim(tmp_path, "regress", "sinh")
     exp_of_two = np.uint16(0x0123).view("f2")
-    assert (
-        np.load(tmp_path / "sinh/outputs/z.npy")[0]
-        == (exp_of_two - np.float16(np.exp(-2))) / 2
-    )
+    assert np.load(tmp_path / "sinh/outputs/z.npy")[0] == (exp_of_two - np.float16(np.exp(-2))) / 2
     (tmp_path / "sinh/profile.json").write_text((probed / "hidden.json").read_text())
     assert "profile.json has changed" in ascsim(tmp_path, "regress", "sinh", status=2)

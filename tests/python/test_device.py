@@ -51,15 +51,8 @@ def suite(tmp_path_factory):
     )
     assert "exported 3 cases" in ascsim(folder, "export", "cases", "-o", "npu")
     (folder / "toolkit/x86_64-linux").mkdir(parents=True)
-    (folder / "toolkit/x86_64-linux/ascend_toolkit_install.info").write_text(
-        "package_name=toolkit\nversion=9.1.0\n"
-    )
-    assert (
-        run_project(folder / "npu", ASCEND_HOME_PATH=str(folder / "toolkit")).count(
-            "same bytes as expected"
-        )
-        == 3
-    )
+    (folder / "toolkit/x86_64-linux/ascend_toolkit_install.info").write_text("package_name=toolkit\nversion=9.1.0\n")
+    assert run_project(folder / "npu", ASCEND_HOME_PATH=str(folder / "toolkit")).count("same bytes as expected") == 3
     shutil.copytree(folder / "npu/results", folder / "good")
     return folder
 
@@ -85,25 +78,17 @@ def test_every_kind_of_argument_arrives_and_outputs_start_as_poison(copy):
     ]
     assert np.fromfile(copy / "results/direct/a/total.bin", "i8").tolist() == [41]
     x = np.load(copy / "cases/affine/inputs/x.npy")
-    assert (copy / "results/affine/y.bin").read_bytes() == (
-        x * np.float32(0.3)
-    ).tobytes()
+    assert (copy / "results/affine/y.bin").read_bytes() == (x * np.float32(0.3)).tobytes()
 
     report = ascsim(copy, "regress", "cases", "--actual", "results")
-    assert (
-        "3 passed, 0 failed" in report
-        and "as ascsim simulates it, and no NPU" in report
-    )
+    assert "3 passed, 0 failed" in report and "as ascsim simulates it, and no NPU" in report
     record = copy / "results/affine/run.txt"
     record.write_text(
         record.read_text().replace("simulator=ascsim\n", "").replace("910B1", "910B3"),
         newline="\r\n",
     )
     report = ascsim(copy, "diff", "cases/affine", "results/affine")
-    assert (
-        "ran on Ascend910B3, toolkit 9.1.0" in report
-        and "made for Ascend910B1" in report
-    )
+    assert "ran on Ascend910B3, toolkit 9.1.0" in report and "made for Ascend910B1" in report
 
 
 def test_one_flipped_bit_fails_and_its_bundle_works_elsewhere(copy):
@@ -119,17 +104,13 @@ def test_one_flipped_bit_fails_and_its_bundle_works_elsewhere(copy):
         status=1,
     )
     assert "2 passed, 1 failed" in report and "[20,5]" in report
-    assert "block 10" in report or "block 20" in report
+    assert "block 20" in report
     assert "affine.cpp:30" in report
 
     zipfile.ZipFile(copy / "failures.zip").extractall(copy / "far/away")
     assert os.listdir(copy / "far/away/cases") == ["affine"]
-    assert "source_root" not in json.loads(
-        (copy / "far/away/cases/affine/case.json").read_text()
-    )
-    assert "[20,5]" in ascsim(
-        copy / "far/away", "diff", "cases/affine", "results/affine", status=1
-    )
+    assert "source_root" not in json.loads((copy / "far/away/cases/affine/case.json").read_text())
+    assert "[20,5]" in ascsim(copy / "far/away", "diff", "cases/affine", "results/affine", status=1)
     assert "Muls" in ascsim(copy / "far/away", "explain", "cases/affine", "y[20,5]")
 
     ascsim(
@@ -162,7 +143,10 @@ case $1 in
   *affine) echo 'the kernel failed with 507015'; exit 1 ;;
 esac
 "$0.real" "$@" || exit
-case $2 in *run2) printf X | dd of="$2/total.bin" conv=notrunc ;; */a) printf Y | dd of="$2/seen.bin" bs=1 seek=60 conv=notrunc ;; esac
+case $2 in
+  *run2) printf X | dd of="$2/total.bin" conv=notrunc ;;
+  */a) printf Y | dd of="$2/seen.bin" bs=1 seek=60 conv=notrunc ;;
+esac
 """
 
 
@@ -184,23 +168,11 @@ def test_the_runner_survives_hangs_and_tells_flaky_from_reproducible(suite):
         "report.json",
         status=1,
     )
-    crashed, flaky, hung = (
-        json.dumps(case)
-        for case in json.loads((suite / "report.json").read_text())["cases"]
-    )
-    assert (
-        "exit status 1" in crashed
-        and "507015" in crashed
-        and "reproducible: all 3 runs" in crashed
-    )
-    assert (
-        "flaky: 1 of 3 runs failed, with 2 different results" in flaky
-        and "run2/total.bin" in flaky
-    )
+    crashed, flaky, hung = (json.dumps(case) for case in json.loads((suite / "report.json").read_text())["cases"])
+    assert "exit status 1" in crashed and "507015" in crashed and "reproducible: all 3 runs" in crashed
+    assert "flaky: 1 of 3 runs failed, with 2 different results" in flaky and "run2/total.bin" in flaky
     assert "hung: no end within 1 s" in hung and "reproducible: all 2 runs" in hung
-    assert "holds 'results', which would be lost" in ascsim(
-        suite, "export", "cases", "-o", "npu", status=2
-    )
+    assert "holds 'results', which would be lost" in ascsim(suite, "export", "cases", "-o", "npu", status=2)
 
 
 def test_golden_data_passes_on_the_exported_project(tmp_path):
@@ -226,18 +198,11 @@ def test_golden_data_passes_on_the_exported_project(tmp_path):
 
 
 def files_of(folder):
-    return {
-        str(file.relative_to(folder)): file.read_bytes()
-        for file in folder.rglob("*")
-        if file.is_file()
-    }
+    return {str(file.relative_to(folder)): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def test_data_layouts(copy):
-    x, y = (
-        np.load(copy / "cases/affine" / name).tobytes()
-        for name in ("inputs/x.npy", "outputs/y.npy")
-    )
+    x, y = (np.load(copy / "cases/affine" / name).tobytes() for name in ("inputs/x.npy", "outputs/y.npy"))
     ascsim(copy, "export", "cases", "--layout", "ttk", "-o", "data")
     wanted = {
         "input_0_float32.bin": x,
@@ -257,14 +222,10 @@ def test_data_layouts(copy):
     files = files_of(copy / "data/affine")
     assert files.pop("input/input_tiling.bin")[:4] == np.float32(0.3).tobytes()
     assert files == {"input/input_x.bin": x, "output/golden.bin": y}
-    assert "golden.bin" in ascsim(
-        copy, "regress", "cases/affine", "--actual", "data", status=1
-    )
+    assert "golden.bin" in ascsim(copy, "regress", "cases/affine", "--actual", "data", status=1)
     (copy / "data/affine/output/output.bin").write_bytes(y)
     ascsim(copy, "regress", "cases/affine", "--actual", "data")
-    assert "would be lost" in ascsim(
-        copy, "export", "cases/affine", "--layout", "bin", "-o", "data", status=2
-    )
+    assert "would be lost" in ascsim(copy, "export", "cases/affine", "--layout", "bin", "-o", "data", status=2)
 
 
 def test_a_dump_brings_its_own_tiling(copy):
@@ -272,21 +233,13 @@ def test_a_dump_brings_its_own_tiling(copy):
     tiling = np.array([np.float32(5).view("u4"), 0, 3, 0, 4, 0], "u4")
     np.save(copy / "t_dyn_input_0.npy", x)
     tiling.tofile(copy / "t_dyn_tiling_data.bin")
-    assert "the dumps there are ./t" in ascsim(
-        copy, "import", AFFINE, "--dump", "u", "-o", "made", status=2
-    )
-    assert "the dump's tiling differs" in ascsim(
-        copy, "import", AFFINE, "--dump", "t", "--no-reference", "-o", "made"
-    )
+    assert "the dumps there are ./t" in ascsim(copy, "import", AFFINE, "--dump", "u", "-o", "made", status=2)
+    assert "the dump's tiling differs" in ascsim(copy, "import", AFFINE, "--dump", "t", "--no-reference", "-o", "made")
     assert np.array_equal(np.load(copy / "made/outputs/y.npy"), 5 * x)
 
     device = 5 * x
     device[2, 1] = 0
     device.tofile(copy / "t_dyn_output_0.bin")
-    assert "[2,1]" in ascsim(
-        copy, "import", "made", "--dump", "t", "-o", "recorded", status=1
-    )
+    assert "[2,1]" in ascsim(copy, "import", "made", "--dump", "t", "-o", "recorded", status=1)
     assert np.array_equal(np.load(copy / "recorded/outputs/y.npy"), device)
-    assert "as a device wrote its outputs" in ascsim(
-        copy, "regress", "recorded", "--update", status=1
-    )
+    assert "as a device wrote its outputs" in ascsim(copy, "regress", "recorded", "--update", status=1)
