@@ -38,6 +38,10 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
 #define ASCSIM_OP_LOG(level, ...)                                                          \
   (::ascsim::op::LogEnabled(::ascsim::op::LogLevel::level)                                 \
        ? ::ascsim::op::Log(::ascsim::op::LogLevel::level, __FILE__, __LINE__, __VA_ARGS__) \

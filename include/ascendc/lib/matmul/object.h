@@ -237,8 +237,8 @@ bool RegisterMatmuls(Site site, int32_t index, Object& object) {
 }
 
 template <class Object, class... Rest>
-bool RegisterMatmuls(Site site, int32_t index, Object& object, const TCubeTiling* tiling, Rest&&... rest) {
-  object.Init(tiling);
+bool RegisterMatmuls(Site site, int32_t index, Object& object, const void* tiling, Rest&&... rest) {
+  object.Init(static_cast<const TCubeTiling*>(tiling));
   if constexpr (sizeof...(Rest) > 0) RegisterMatmuls(site, index + 1, rest...);
   return RegisterMatmul(object.state(), index, site);
 }
