@@ -1,4 +1,3 @@
-mkdir hello
 cat >hello/hello.asc <<'END'
 #include "acl/acl.h"
 __global__ __vector__ void hello() {}
