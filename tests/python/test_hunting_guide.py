@@ -5,7 +5,6 @@ import pathlib
 import re
 import subprocess
 
-
 ROOT = pathlib.Path(__file__).parents[2]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
 
