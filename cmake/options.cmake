@@ -17,6 +17,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Results must not depend on the host: no fused multiply-add, and one signedness of char.
 add_compile_options(-ffp-contract=off -fsigned-char -fno-strict-aliasing -fno-semantic-interposition)
+# g++ 12's vectoriser drops a rounding from double to float and back.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ASCSIM_WERROR}>:-Werror>)
 if(ASCSIM_SANITIZE)
   add_compile_options(-fsanitize=${ASCSIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -82,6 +82,7 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kAny, "-fno-strict-aliasing"},
     {Family::kAny, "-fwrapv"},
     {Family::kAny, "-fsigned-char"},
+    {Family::kGcc, "-fno-tree-slp-vectorize"},  // In g++ 12 it drops a rounding from double to float and back.
     // What the vendor's compiler lets pass.
     {Family::kAny, "-Wno-narrowing"},
     {Family::kAny, "-Wno-invalid-offsetof"},
