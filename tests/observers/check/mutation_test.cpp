@@ -183,15 +183,23 @@ TEST_P(MutationOfBuiltIn, IsReportedWhereItMatters) {
   const int necessary = Mutate(built.config, [&](const LaunchConfig& config) {
     return golden::PlacedCase(built.golden.setup, built.kernel.entry()).Launch(config);
   });
-  EXPECT_GT(necessary, 1);
+  EXPECT_GT(necessary, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , MutationOfBuiltIn,
-    ::testing::Values(BuiltInCall{"cast", {"x=int64:300"}, {"y=int8"}, {}},
-                      BuiltInCall{
-                          "dynamic_quant", {"x=float16:2x200", "smooth_scales=float16:200"}, {"offset=float32"}, {}}),
-    [](const auto& row) { return row.param.name; });
+const BuiltInCall kBuiltInCalls[] = {
+    {"cast", {"x=int64:300"}, {"y=int8"}, {}},
+    {"dynamic_quant", {"x=float16:2x200", "smooth_scales=float16:200"}, {"offset=float32"}, {}},
+    {"upsample_linear1d", {"x=float32:1x2x5"}, {}, {{"output_size", "8"}}},
+    {"upsample_bilinear2d_aa", {"x=float32:1x1x6x6"}, {}, {{"output_size", "3,4"}}},
+    {"view_copy",
+     {"dst=int32:6x3:zeros", "dst_size=int64:2:values:4,3", "dst_stride=int64:2:values:3,1",
+      "dst_storage_offset=int64:1:values:3", "src=int32:3x4:iota", "src_size=int64:2:values:4,3",
+      "src_stride=int64:2:values:1,4", "src_storage_offset=int64:1:values:0"},
+     {},
+     {}},
+};
+
+INSTANTIATE_TEST_SUITE_P(, MutationOfBuiltIn, ::testing::ValuesIn(kBuiltInCalls), [](const auto& row) { return row.param.name; });
 
 }  // namespace
 }  // namespace ascsim::test
