@@ -1,4 +1,4 @@
-"""Runs clang-tidy on the sources of build/. A folder is one translation unit, as parsing headers is most of the time."""
+"""Runs clang-tidy on the sources of build/, where a folder is one translation unit."""
 
 import json
 import os
@@ -13,11 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def tidy(entry: dict[str, str]) -> bool:
     words = shlex.split(entry["command"])
-    flags = [
-        word
-        for word in words[1 : words.index("-o")]
-        if not word.startswith(("-O", "-f"))
-    ]
+    flags = [word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-f"))]
     # Highway would otherwise have each of its files parsed once for every target.
     flags.append("-DHWY_COMPILE_ONLY_STATIC")
     command = [
@@ -36,11 +32,7 @@ def tidy(entry: dict[str, str]) -> bool:
 
 def main() -> int:
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    entries = [
-        entry
-        for entry in entries
-        if Path(entry["file"]).is_relative_to(ROOT) and "venv" not in entry["file"]
-    ]
+    entries = [entry for entry in entries if Path(entry["file"]).is_relative_to(ROOT) and "venv" not in entry["file"]]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(tidy, entries))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} translation units are clean")

@@ -31,8 +31,8 @@ std::string Counted(uint64_t count, std::string_view noun) {
 }
 
 std::string Differences(const TensorDiff& diff) {
-  const std::string counts = fmt::format("{} of {} differ{}", diff.different, Counted(diff.compared, "element"),
-                                         diff.different == 1 ? "s" : "");
+  std::string counts = fmt::format("{} of {} differ{}", diff.different, Counted(diff.compared, "element"),
+                                   diff.different == 1 ? "s" : "");
   if (diff.non_finite > 0) return fmt::format("{}, {} by a NaN or an infinity", counts, diff.non_finite);
   if (diff.different == 0) return counts;
   if (diff.max_ulps == 0) return counts + ", in the sign of a zero or the bits of a NaN";
@@ -122,7 +122,7 @@ std::string Headline(const CaseDiff& diff) {
   const size_t total = diff.outputs.size();
   if (total == 1 && diff.name.ends_with(worst.name)) return Headline(worst);
   if (total > 1 && worst.outcome == Outcome::kIdentical) return fmt::format("all {} outputs are identical", total);
-  const std::string headline = fmt::format("{}: {}", worst.name, Headline(worst));
+  std::string headline = fmt::format("{}: {}", worst.name, Headline(worst));
   if (total == 1) return headline;
   const auto passing = static_cast<size_t>(std::ranges::count_if(diff.outputs, &TensorDiff::passed));
   return fmt::format("{}; {} of {} outputs pass", headline, passing, total);

@@ -51,6 +51,7 @@ Rounding ParseRoundingName(std::string_view text) {
 
 template <auto... kPath>
 constexpr Parameter RoundingParameter(std::string_view name) {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): clang-tidy 14 overlooks the reference.
   return {name, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
           [](NumericModel& model, std::string_view text) { FieldAt<kPath...>(model) = ParseRoundingName(text); }};
 }

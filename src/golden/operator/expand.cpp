@@ -101,7 +101,8 @@ class Expander {
       names_.push_back(name);
     }
     // Lengths depend on the types, so they come last.
-    std::ranges::stable_partition(names_, [](const std::string& name) { return !IsFamily(name, "length"); });
+    std::stable_partition(names_.begin(), names_.end(),
+                          [](const std::string& name) { return !IsFamily(name, "length"); });
   }
 
   std::vector<Assignment> All() const {

@@ -107,7 +107,7 @@ Explainer::Explainer(Chooser choose, std::vector<TensorLayout> tensors, ExplainO
 std::shared_ptr<Explainer> Explainer::ForElement(std::string_view element, std::vector<TensorLayout> tensors,
                                                  ExplainOptions options) {
   const ElementName name = ElementName::Parse(element);
-  const TensorLayout tensor = name.FindIn(tensors);
+  const TensorLayout& tensor = name.FindIn(tensors);
   const uint64_t index = name.PositionIn(tensor.shape);
   const auto choose = [tensor, index](const Recording& recording, const GmView& gm) {
     const GmAllocation* allocation = AllocationNamed(AllocationOf(tensor), recording, gm);
