@@ -11,11 +11,7 @@ ROOT = Path(__file__).parents[2]
 KERNELS = Path(__file__).parent / "kernels"
 AFFINE = ROOT / "tests/golden/operator/data/project/math/affine"
 PREFIX = PROGRAM.parents[1]
-ENVIRONMENT = (
-    {"ASCSIM_CACHE_DIR": str(PREFIX / "test-cache")}
-    | os.environ
-    | {"CMAKE_PREFIX_PATH": str(PREFIX)}
-)
+ENVIRONMENT = {"ASCSIM_CACHE_DIR": str(PREFIX / "test-cache")} | os.environ | {"CMAKE_PREFIX_PATH": str(PREFIX)}
 
 
 def run(folder, *command, status=0, **variables):
@@ -42,9 +38,7 @@ def run_project(project, *cases, **variables):
 
 
 def write_case(folder, name, kernel, arguments, *flags, **more):
-    (folder / "case.json").write_text(
-        json.dumps({"kernel": kernel, "arguments": arguments} | more)
-    )
+    (folder / "case.json").write_text(json.dumps({"kernel": kernel, "arguments": arguments} | more))
     return ascsim(folder, "run", "case.json", "-o", name, *flags)
 
 

@@ -33,7 +33,4 @@ def test_a_test_program_builds_and_runs(tmp_path):
         "x takes 24 bytes",
         "x is null",
     ]
-    assert all(
-        "call_affine.cpp:" in error and cause in error
-        for error, cause in zip(errors, causes, strict=True)
-    )
+    assert all("call_affine.cpp:" in error and cause in error for error, cause in zip(errors, causes, strict=True))

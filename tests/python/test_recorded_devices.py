@@ -13,16 +13,12 @@ pytestmark = pytest.mark.skipif(not RECORDED.is_dir(), reason="needs ../shared")
 
 
 def compared(folder, *arguments, status):
-    text = ascsim(
-        folder, "diff", "case", *arguments, "--json", "report.json", status=status
-    )
+    text = ascsim(folder, "diff", "case", *arguments, "--json", "report.json", status=status)
     (case,) = json.loads((folder / "report.json").read_text())["cases"]
     return text, case, case["outputs"][0]
 
 
-@pytest.mark.parametrize(
-    "name", ["sinh-recip-fp16-910b", "sinh-recip-fp16-310b", "sinh-exp-fp16-910b"]
-)
+@pytest.mark.parametrize("name", ["sinh-recip-fp16-910b", "sinh-recip-fp16-310b", "sinh-exp-fp16-910b"])
 def test_the_sinh_sets_are_identical(tmp_path, name):
     tensor = {"dtype": "half", "shape": [8, 2048]}
     x = {"input": "x", "file": str(RECORDED / name / "input_x.bin")} | tensor
@@ -34,9 +30,7 @@ def test_the_sinh_sets_are_identical(tmp_path, name):
         2048,
     ]
     write_case(tmp_path, "case", KERNEL, arguments, blocks=8)
-    _, case, output = compared(
-        tmp_path, RECORDED / name, "--actual", "z=device_out.bin", status=0
-    )
+    _, case, output = compared(tmp_path, RECORDED / name, "--actual", "z=device_out.bin", status=0)
     assert (output["outcome"], output["compared"], case["assumed"]) == (
         "identical",
         16384,
@@ -47,9 +41,7 @@ def test_the_sinh_sets_are_identical(tmp_path, name):
 
 def test_the_div_table_differs_by_an_assumed_instruction(tmp_path):
     rows = (RECORDED / "div-fp32-910b-table/cases.csv").read_text().split()[1:]
-    x, y, _, device = np.array(
-        [[int(bits, 16) for bits in row.split(",")[:4]] for row in rows], "u4"
-    ).T.view()
+    x, y, _, device = np.array([[int(bits, 16) for bits in row.split(",")[:4]] for row in rows], "u4").T.view()
     for name, bits in [("x", x), ("y", y), ("z", device)]:
         np.save(tmp_path / name, bits.copy().view("f4"))
     z = {"output": "z", "dtype": "float", "shape": [512]}

@@ -35,9 +35,7 @@ def test_reference_is_pytorchs(tmp_path, shape, size, align_corners, scale):
         "align_corners": str(align_corners).lower(),
     }
     if scale:
-        attributes |= dict.fromkeys(
-            ["scales"] if linear else ["scales_h", "scales_w"], scale
-        )
+        attributes |= dict.fromkeys(["scales"] if linear else ["scales_h", "scales_w"], scale)
     subprocess.run(
         command + [f"--attr={name}={value}" for name, value in attributes.items()],
         check=True,
@@ -53,10 +51,6 @@ def test_reference_is_pytorchs(tmp_path, shape, size, align_corners, scale):
         antialias=not linear,
     ).numpy()
     # Both are in float64, and differ in the order of their roundings.
-    np.testing.assert_allclose(
-        np.load(tmp_path / "references/y.npy"), expected, rtol=0, atol=1e-12
-    )
+    np.testing.assert_allclose(np.load(tmp_path / "references/y.npy"), expected, rtol=0, atol=1e-12)
     # In float32, a coordinate below 64 is off by up to 2^-17, and neighbours differ by up to 2.
-    np.testing.assert_allclose(
-        np.load(tmp_path / "outputs/y.npy"), expected, rtol=0, atol=2**-15
-    )
+    np.testing.assert_allclose(np.load(tmp_path / "outputs/y.npy"), expected, rtol=0, atol=2**-15)

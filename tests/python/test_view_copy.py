@@ -17,11 +17,7 @@ def random_storage(random, count, dtype):
 
 def random_view(random, shape, dtype):
     """Storage, and a view of it with this shape: sliced with steps, some of them backwards, and permuted."""
-    order = (
-        random.permutation(len(shape))
-        if random.random() < 0.6
-        else np.arange(len(shape))
-    )
+    order = random.permutation(len(shape)) if random.random() < 0.6 else np.arange(len(shape))
     slices, whole = [], []
     for size in np.array(shape)[order]:
         step, before, after = (
@@ -36,9 +32,7 @@ def random_view(random, shape, dtype):
     offset = random.integers(5)
     storage = random_storage(random, offset + int(np.prod(whole)) + 1, dtype)
     view = storage[offset:-1].reshape(whole)[tuple(slices)].transpose(np.argsort(order))
-    return storage, np.flip(
-        view, random.integers(len(shape))
-    ) if random.random() < 0.15 else view
+    return storage, np.flip(view, random.integers(len(shape))) if random.random() < 0.15 else view
 
 
 def check(folder, dst, dst_view, src, src_view):
@@ -49,31 +43,21 @@ def check(folder, dst, dst_view, src, src_view):
             "": storage,
             "_size": np.array(view.shape, np.int64),
             "_stride": np.array(view.strides, np.int64) // view.itemsize,
-            "_storage_offset": np.array(
-                [(view.ctypes.data - storage.ctypes.data) // view.itemsize]
-            ),
+            "_storage_offset": np.array([(view.ctypes.data - storage.ctypes.data) // view.itemsize]),
         }.items():
             np.save(folder / f"{name}{suffix}.npy", array)
             arguments += ["--input", f"{name}{suffix}={name}{suffix}.npy"]
     command = [PROGRAM, "golden", "view_copy", *arguments, "-o", "case"]
-    result = subprocess.run(
-        command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120
-    )
-    views = (
-        f"{dst_view.shape} {dst_view.strides} from {src_view.shape} {src_view.strides}"
-    )
+    result = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120)
+    views = f"{dst_view.shape} {dst_view.strides} from {src_view.shape} {src_view.strides}"
     assert (result.returncode, result.stderr) == (0, ""), views
 
     # The whole storage is compared, so the bytes outside the view are too.
     bits = f"u{dst.itemsize}"
     dst_view.view(bits)[...] = src_view.view(bits)
     for kind in ("outputs", "references"):
-        assert np.array_equal(
-            np.load(folder / "case" / kind / "dst.npy").view(bits), dst.view(bits)
-        ), views
-    return json.loads((folder / "case/case.json").read_text(encoding="utf-8"))[
-        "launch"
-    ]["tiling_key"]
+        assert np.array_equal(np.load(folder / "case" / kind / "dst.npy").view(bits), dst.view(bits)), views
+    return json.loads((folder / "case/case.json").read_text(encoding="utf-8"))["launch"]["tiling_key"]
 
 
 @pytest.mark.parametrize("rank", range(1, 9))
@@ -83,9 +67,7 @@ def test_random_views(tmp_path, rank):
         shape = random.integers(1, 2 + round(3000 ** (1 / rank)), rank)
         src_shape = shape
         if random.random() < 0.3:
-            src_shape = np.where(random.random(rank) < 0.4, 1, shape)[
-                random.integers(rank) :
-            ]
+            src_shape = np.where(random.random(rank) < 0.4, 1, shape)[random.integers(rank) :]
         src, src_view = random_view(random, src_shape, dtype)
         if random.random() < 0.5:
             src_view = np.broadcast_to(src_view, shape)
@@ -111,9 +93,7 @@ def test_views_that_need_many_tiles(tmp_path, dst_shape, dst_slices, src_order, 
     dst = random_storage(random, np.prod(dst_shape), np.int64)
     dst_view = dst.reshape(dst_shape)[dst_slices]
     src = random_storage(random, dst_view.size, np.int64)
-    src_view = src.reshape(np.array(dst_view.shape)[list(src_order)]).transpose(
-        np.argsort(src_order)
-    )
+    src_view = src.reshape(np.array(dst_view.shape)[list(src_order)]).transpose(np.argsort(src_order))
     assert check(tmp_path, dst, dst_view, src, src_view) == (10008 if plain else 8)
 
 

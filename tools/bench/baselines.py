@@ -12,9 +12,7 @@ from torch.nn.functional import interpolate
 Work = Callable[[], object]
 
 
-def uniform(
-    limit: float, *shape: int, dtype: torch.dtype = torch.float32
-) -> torch.Tensor:
+def uniform(limit: float, *shape: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
     return torch.empty(shape).uniform_(-limit, limit).to(dtype)
 
 

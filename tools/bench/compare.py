@@ -48,9 +48,7 @@ ROWS = [
         None,
         (1.8, 2.2),
     ),
-    Row(
-        "softmax", "Softmax, float [4096, 4096]", "NumPy", baselines.softmax, (0.8, 1.0)
-    ),
+    Row("softmax", "Softmax, float [4096, 4096]", "NumPy", baselines.softmax, (0.8, 1.0)),
     Row(
         "upsample_linear",
         "Linear, float [8, 256, 2048] to 4096",
@@ -99,13 +97,8 @@ SMALL_WORK = [
 def simulate(name: str) -> Results:
     """The counters of each variant, by such names as 'checks:1/cores:2'."""
     command = [str(PROGRAM), f"--benchmark_filter=^{name}/", "--benchmark_format=json"]
-    report = json.loads(
-        subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    )
-    return {
-        run["name"].removeprefix(name + "/").split("/iterations")[0]: run
-        for run in report["benchmarks"]
-    }
+    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return {run["name"].removeprefix(name + "/").split("/iterations")[0]: run for run in report["benchmarks"]}
 
 
 def best_seconds(work: baselines.Work) -> float:
@@ -150,9 +143,7 @@ def print_row(row: Row) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "pattern", nargs="?", default="", help="run only the rows whose name matches"
-    )
+    parser.add_argument("pattern", nargs="?", default="", help="run only the rows whose name matches")
     pattern = re.compile(parser.parse_args().pattern)
     torch.set_num_threads(1)
 
@@ -173,13 +164,8 @@ def main() -> None:
     print_header("Work", "Checks off", "Checks on", "Plain loop")
     for name, title, unit, size, goals in SMALL_WORK:
         if pattern.search(name):
-            times = {
-                variant: run["seconds"] / size
-                for variant, run in simulate(name).items()
-            }
-            ours = (
-                against(times[f"checks:{checks}"], goals[checks]) for checks in (0, 1)
-            )
+            times = {variant: run["seconds"] / size for variant, run in simulate(name).items()}
+            ours = (against(times[f"checks:{checks}"], goals[checks]) for checks in (0, 1))
             print_cells(
                 f"{title}, {unit}",
                 *ours,

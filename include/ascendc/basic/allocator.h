@@ -53,9 +53,9 @@ class LocalMemAllocator {
 
  private:
   static constexpr auto kSpace = static_cast<ascsim::Space>(hardware);
-  static constexpr TPosition kUsualPositions[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
-                                                  TPosition::A2, TPosition::B2,       TPosition::CO1,
-                                                  TPosition::C2, TPosition::C2PIPE2GM};
+  static constexpr TPosition kUsualPositions[8] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                                   TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                                   TPosition::C2, TPosition::C2PIPE2GM};
 
   uint32_t next_;
 };

@@ -90,6 +90,7 @@ void CheckUnary(const UnaryCase& row, Unary<T> call, double bound) {
   const std::vector<T> y =
       Evaluate<T>(x.size(), [&](const LocalTensor<T>& dst) { call(dst, In(x), x.size(), Site::Here()); });
   std::vector<double> expected;
+  expected.reserve(x.size());
   for (const T value : x) expected.push_back(static_cast<double>(row.expected(static_cast<float>(value))));
   EXPECT_TRUE(Near(y, expected, bound)) << row.name << " of " << sizeof(T) << " bytes";
 }

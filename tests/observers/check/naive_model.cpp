@@ -35,7 +35,7 @@ class CoreRecorder : public CoreObserver {
   Step& Record(Kind kind, SyncToken name = {}) {
     const bool auto_sync = core_.machine().config().auto_sync && core_.identity().kind == CoreKind::kVector;
     steps_.push_back(
-        {kind, core_.index(), core_.instructions(), core_.last_site(), core_.plan().pipe, auto_sync, name, {}});
+        {kind, core_.index(), core_.instructions(), core_.last().site, core_.plan().pipe, auto_sync, name, {}});
     return steps_.back();
   }
 
