@@ -1,5 +1,5 @@
-// The scheduler does the waiting, so that a deadlock is known at once. SyncAll, IBSet and IBWait still touch their own slots in GM and
-// UB as the device does, which shows the checks an area that is too small or was never zeroed.
+// The scheduler does the waiting, so that a deadlock is known at once. SyncAll, IBSet and IBWait still touch their own
+// slots in GM and UB as the device does, which shows the checks an area that is too small or was never zeroed.
 #include "basic/software_sync.h"
 
 #include <utility>

@@ -26,8 +26,8 @@ std::vector<compile::Entry> EntriesOf(const std::string& source) {
 }
 
 TEST(Rewrite, LeavesWhatOnlyLooksLikeALaunch) {
-  for (const char* source : {"puts(\"k<<<1>>>(x)\");", "auto s = R\"x(\" k<<<1>>>(\n)x\";", "friend S operator<<<T>(S, T);",
-                             "A<B<C<int>>>(x); int n = 1'000; char c = '\"';"}) {
+  for (const char* source : {"puts(\"k<<<1>>>(x)\");", "auto s = R\"x(\" k<<<1>>>(\n)x\";",
+                             "friend S operator<<<T>(S, T);", "A<B<C<int>>>(x); int n = 1'000; char c = '\"';"}) {
     EXPECT_EQ(Rewritten(source), source);
   }
 }
@@ -35,7 +35,8 @@ TEST(Rewrite, LeavesWhatOnlyLooksLikeALaunch) {
 TEST(Rewrite, FindsTheWholeCallee) {
   for (const std::string callee : {"k", "::a::k", "a::k<T, (1 > 2), U<V>>", "table[i]", "p->k", "(*k)"}) {
     EXPECT_THAT(Rewritten("if (n > 0) " + callee + "<<<n >> 1,\n 0, s>>>(x);"),
-                testing::AllOf(testing::StartsWith("if (n > 0) ::ascsim::program::Chevrons("), HasSubstr("{ " + callee + "(ascsim_arguments")));
+                testing::AllOf(testing::StartsWith("if (n > 0) ::ascsim::program::Chevrons("),
+                               HasSubstr("{ " + callee + "(ascsim_arguments")));
   }
 }
 
@@ -57,18 +58,22 @@ TEST(Entries, KernelTypeFollowsAttributeThenMacroThenInference) {
       {"__global__ void k() {}", KernelType::kVector},
       {"extern \"C\" __cube__ __global__ void k() { DeclareKernelType(KERNEL_TYPE_AIV_ONLY); }", KernelType::kCube},
       {"__global__ __mix__(1, 1) void k() {}", KernelType::kMix1To1},
-      {"#define ASCENDC_CUBE_ONLY \n__global__ void k() { DeclareKernelType(KERNEL_TYPE_MIX_AIC_1_1); }", KernelType::kMix1To1},
+      {"#define ASCENDC_CUBE_ONLY \n__global__ void k() { DeclareKernelType(KERNEL_TYPE_MIX_AIC_1_1); }",
+       KernelType::kMix1To1},
       {"#define ASCENDC_CUBE_ONLY \n__global__ void k() { Matmul<A> m; }", KernelType::kCube},
       {"class Op { Matmul<A> m; }; __global__ void k() { Op op; }", KernelType::kMix1To2},
-      {"class Op { Matmul<A> m; }; void Go() { Op op; } __global__ void k() { Go(); } __global__ void j() {}", KernelType::kMix1To2},
+      {"class Op { Matmul<A> m; }; void Go() { Op op; } __global__ void k() { Go(); } __global__ void j() {}",
+       KernelType::kMix1To2},
       {"class Op { Matmul<A> m; }; __global__ void k() {} __global__ void j() { Op op; }", KernelType::kVector}};
   for (const auto& [source, type] : sources) EXPECT_EQ(EntriesOf(source).at(0).type, type) << source;
 }
 
 TEST(Entries, ReadsNamesKeysAndTheTilingStruct) {
   const auto entries = EntriesOf(
-      "__global__ void declared(int);\nnamespace a::b { template <class T, int N = (1 > 2)> __global__ void k(T* x, P<1, 2> p, T*) {"
-      "using AscsimDefaultTiling [[maybe_unused]] = t::Data<T>; DeclareKernelType(0x10UL, KERNEL_TYPE_MIX_AIC_1_2); } }");
+      "__global__ void declared(int);\nnamespace a::b { template <class T, int N = (1 > 2)> __global__ void k(T* x, "
+      "P<1, 2> p, T*) {"
+      "using AscsimDefaultTiling [[maybe_unused]] = t::Data<T>; DeclareKernelType(0x10UL, KERNEL_TYPE_MIX_AIC_1_2); } "
+      "}");
   ASSERT_EQ(entries.size(), 1U);
   EXPECT_EQ(entries[0].qualified_name, "a::b::k");
   EXPECT_TRUE(entries[0].is_template);

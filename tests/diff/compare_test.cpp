@@ -26,7 +26,9 @@ TEST(Diff, CountsAndRanksWhatDiffers) {
   const Tensor actual = test::TensorOfBits(DType::kFloat16, {0x3C00, 0x3C01, 0x4404, 0x8000, 0x7E00, 0x7C00, 0x3803});
   const TensorDiff diff = DiffTensors(expected, actual, {.rule = ParseRule("ulp:1"), .listed = 2});
   EXPECT_EQ(diff.outcome, Outcome::kDifferent);
-  EXPECT_THAT((std::vector{diff.compared, diff.different, diff.beyond, diff.non_finite, diff.nan_payloads, diff.max_ulps}), ElementsAre(7, 5, 3, 1, 1, 4));
+  EXPECT_THAT(
+      (std::vector{diff.compared, diff.different, diff.beyond, diff.non_finite, diff.nan_payloads, diff.max_ulps}),
+      ElementsAre(7, 5, 3, 1, 1, 4));
   EXPECT_EQ(diff.max_abs_error, 0x1p-6);
   EXPECT_EQ(diff.max_rel_error, 0x1p-8);
   EXPECT_THAT(PositionsOf(diff), ElementsAre(2, 5));
@@ -38,9 +40,13 @@ TEST(Diff, CountsAndRanksWhatDiffers) {
 }
 
 TEST(Diff, RefusesOtherTypesAndShapesAndAcceptsNothingness) {
-  EXPECT_THAT(test::ErrorOf([] { DiffTensors({DType::kFloat16, {2}}, {DType::kBfloat16, {2}}); }), HasSubstr("is bfloat16 2, but float16 2"));
+  EXPECT_THAT(test::ErrorOf([] {
+                DiffTensors({DType::kFloat16, {2}}, {DType::kBfloat16, {2}});
+              }),
+              HasSubstr("is bfloat16 2, but float16 2"));
   EXPECT_THROW(DiffTensors({DType::kInt8, {2, 3}}, {DType::kInt8, {3, 2}}), Error);
-  EXPECT_EQ(DiffTensors({DType::kFloat32, {3, 0}}, {DType::kFloat32, {3, 0}}, {ParseRule("mixed")}).outcome, Outcome::kIdentical);
+  EXPECT_EQ(DiffTensors({DType::kFloat32, {3, 0}}, {DType::kFloat32, {3, 0}}, {ParseRule("mixed")}).outcome,
+            Outcome::kIdentical);
   Tensor scalar(DType::kInt32, {});
   scalar.SetBits(0, 1);
   EXPECT_EQ(DiffTensors({DType::kInt32, {}}, scalar).different, 1);
@@ -52,7 +58,8 @@ TEST(Diff, FindsEverySingleFlippedBit) {
   for (const DType type : {DType::kInt4, DType::kFloat64}) {
     const uint64_t per_mib = kMiB * 8 / BitWidth(type);
     const uint64_t size = 65 * per_mib + 3;
-    const std::vector<uint64_t> flipped = {0, per_mib / 4096 - 1, per_mib / 4096, 2 * per_mib - 1, 2 * per_mib, 37 * per_mib + 1, size - 1};
+    const std::vector<uint64_t> flipped = {0,           per_mib / 4096 - 1, per_mib / 4096, 2 * per_mib - 1,
+                                           2 * per_mib, 37 * per_mib + 1,   size - 1};
     Tensor actual(type, {static_cast<int64_t>(size)});
     for (const uint64_t position : flipped) actual.SetBits(position, 1);
     EXPECT_EQ(PositionsOf(DiffTensors({type, actual.shape()}, actual)), flipped);
@@ -91,7 +98,8 @@ TEST(Diff, TheHeatMapPutsAMismatchInItsCell) {
   Tensor actual(DType::kInt16, {2, 48, 1280});
   actual.SetBits(95 * 1280 + 25, 300);
   const HeatMap map = DiffTensors({DType::kInt16, actual.shape()}, actual).heat_map;
-  ASSERT_THAT((std::vector<uint64_t>{map.cell_height, map.cell_width, map.columns, map.cells.size()}), ElementsAre(2, 10, 128, 48 * 128));
+  ASSERT_THAT((std::vector<uint64_t>{map.cell_height, map.cell_width, map.columns, map.cells.size()}),
+              ElementsAre(2, 10, 128, 48 * 128));
   EXPECT_EQ(map.cells[47 * 128 + 2].max_ulps, 300);
   EXPECT_EQ(std::ranges::count(map.cells, 0, &HeatMap::Cell::different), 48 * 128 - 1);
 }
@@ -109,7 +117,9 @@ TEST(Accuracy, MeasuresFractionsOfAUlp) {
 
 TEST(Accuracy, InfinityIsRightOnlyWhereTheReferenceOverflows) {
   const auto wrong = [](double value, double reference) {
-    return MeasureAccuracy(test::TensorOfValues(DType::kFloat16, {value}), test::TensorOfValues(DType::kFloat32, {reference})).non_finite;
+    return MeasureAccuracy(test::TensorOfValues(DType::kFloat16, {value}),
+                           test::TensorOfValues(DType::kFloat32, {reference}))
+        .non_finite;
   };
   EXPECT_EQ(wrong(INFINITY, 65520), 0);
   EXPECT_EQ(wrong(INFINITY, 65519), 1);
@@ -124,13 +134,15 @@ TEST(Accuracy, IntegersMayRoundAFloatReferenceButMustEqualAnIntegerOne) {
   EXPECT_FALSE(MeasureAccuracy(codes, test::TensorOfValues(DType::kFloat64, {4.1, -4})).passed());
   EXPECT_TRUE(MeasureAccuracy(codes, test::TensorOfValues(DType::kInt64, {3, -4})).passed());
   EXPECT_FALSE(MeasureAccuracy(codes, test::TensorOfValues(DType::kInt64, {4, -4})).passed());
-  EXPECT_TRUE(MeasureAccuracy(codes, test::TensorOfValues(DType::kInt64, {4, -4}), ParseAccuracyCheck("quant")).passed());
+  EXPECT_TRUE(
+      MeasureAccuracy(codes, test::TensorOfValues(DType::kInt64, {4, -4}), ParseAccuracyCheck("quant")).passed());
 }
 
 TEST(Accuracy, AWrongGoldenFailsAlthoughItIsReproduced) {
   const Tensor golden = test::TensorOfValues(DType::kFloat32, {1, 2});
   DiffOptions options{.reference = test::TensorOfValues(DType::kFloat64, {1, 2.5})};
-  EXPECT_THAT(FormatReport(DiffTensors(golden, golden, options)), StartsWith("FAIL the golden fails against its own reference\n"));
+  EXPECT_THAT(FormatReport(DiffTensors(golden, golden, options)),
+              StartsWith("FAIL the golden fails against its own reference\n"));
   options.accuracy = ParseAccuracyCheck("rtol:0.2");
   EXPECT_EQ(DiffTensors(golden, golden, options).outcome, Outcome::kIdentical);
   options.accuracy = ParseAccuracyCheck("off");
@@ -172,7 +184,8 @@ TEST(Report, HoldsSeveralCasesWithTheWorstStatus) {
   EXPECT_EQ(StatusOf({cases.data(), 2}), ExitStatus::kDiffers);
   EXPECT_EQ(StatusOf(cases), ExitStatus::kKernelFault);
   EXPECT_EQ(FormatReport(cases[2]), "ERROR broken: k.h:3: error: a < b\nhelp: \\x1b\n");
-  EXPECT_THAT(JUnitReport(cases), AllOf(HasSubstr(R"(<testsuites name="ascsim" tests="4" failures="1" errors="1">)"), HasSubstr(R"(<error message="k.h:3: error: a &lt; b">)")));
+  EXPECT_THAT(JUnitReport(cases), AllOf(HasSubstr(R"(<testsuites name="ascsim" tests="4" failures="1" errors="1">)"),
+                                        HasSubstr(R"(<error message="k.h:3: error: a &lt; b">)")));
   EXPECT_THAT(JsonReport(cases), AllOf(HasSubstr(R"("status": 3)"), HasSubstr(R"("outcome": "missing")")));
   const std::string page = HtmlReport(cases);
   EXPECT_THAT(page, HasSubstr("1 of 3 comparisons passed"));

@@ -27,7 +27,8 @@ auto Only(const char* name, const char* text) { return ElementsAre(AllOf(testing
 // Eight cores, which write equal parts.
 std::vector<WrittenRange> EqualShares(uint64_t bytes) {
   std::vector<WrittenRange> ranges;
-  for (uint64_t core = 8; core-- > 0;) ranges.push_back({{bytes * core / 8, bytes * (core + 1) / 8}, fmt::format("core {}", core), "k.h:7"});
+  for (uint64_t core = 8; core-- > 0;)
+    ranges.push_back({{bytes * core / 8, bytes * (core + 1) / 8}, fmt::format("core {}", core), "k.h:7"});
   return ranges;
 }
 
@@ -63,7 +64,9 @@ class Patterns : public testing::Test {
     });
   }
 
-  std::vector<std::string> Found(const DiffOptions& options = {}) const { return PatternsOf(DiffTensors(expected_, actual_, options)); }
+  std::vector<std::string> Found(const DiffOptions& options = {}) const {
+    return PatternsOf(DiffTensors(expected_, actual_, options));
+  }
 
   std::mt19937 random_{5};
   Tensor expected_{DType::kFloat16, {16, kColumns}};
@@ -92,7 +95,8 @@ TEST_F(Patterns, OneCoresShare) {
   EXPECT_THAT(Found(), Only("one-range", "[6,0] to [7,499], which is part 3 of 8"));
   const TensorDiff diff = DiffTensors(expected_, actual_, {.writers = [] { return EqualShares(2 * kSize); }});
   EXPECT_THAT(PatternsOf(diff), Only("one-core", "the 1000 elements that core 3 writes"));
-  EXPECT_THAT(FormatReport(diff), HasSubstr(fmt::format("written by  k.h:7 on core 3 ({} elements)\n", diff.different)));
+  EXPECT_THAT(FormatReport(diff),
+              HasSubstr(fmt::format("written by  k.h:7 on core 3 ({} elements)\n", diff.different)));
 
   Spoil([](uint64_t i) { return i == 10 || i == 7000 || i == 7100; });
   EXPECT_THAT(FormatReport(DiffTensors(expected_, actual_, {.writers = [] { return EqualShares(2 * kSize); }})),
@@ -112,7 +116,9 @@ TEST_F(Patterns, EveryNth) {
 
 TEST_F(Patterns, RoundingBias) {
   const auto step = [&](int if_positive, int if_negative) {
-    Scatter([&](uint64_t i) { actual_.SetBits(i, expected_.Bits(i) + (expected_.Bits(i) < 0x8000 ? if_positive : if_negative)); });
+    Scatter([&](uint64_t i) {
+      actual_.SetBits(i, expected_.Bits(i) + (expected_.Bits(i) < 0x8000 ? if_positive : if_negative));
+    });
     return Found();
   };
   EXPECT_THAT(step(-1, -1), Only("bias", "towards zero"));
@@ -141,7 +147,8 @@ TEST_F(Patterns, NeverWritten) {
   EXPECT_THAT(Found(), Only("never-written", "0xFF"));
   Spoil([](uint64_t) { return true; });
   EXPECT_THAT(Found({.initial = actual_}), Only("never-written", "before the run"));
-  EXPECT_THAT(PatternsOf(DiffTensors({DType::kInt4, {6}}, test::TensorOfBits(DType::kInt4, {0xB, 4, 0xB, 4, 0xB, 4}))), Only("never-written", "poison"));
+  EXPECT_THAT(PatternsOf(DiffTensors({DType::kInt4, {6}}, test::TensorOfBits(DType::kInt4, {0xB, 4, 0xB, 4, 0xB, 4}))),
+              Only("never-written", "poison"));
 }
 
 TEST_F(Patterns, Shifted) {
@@ -169,7 +176,8 @@ TEST(PatternsInNoise, AreNotNamed) {
         const uint64_t at = random() % size;
         actual.SetBits(at, slight ? expected.Bits(at) ^ 1 : random() & mask);
       }
-      const TensorDiff diff = DiffTensors(expected, actual, {.writers = [&] { return EqualShares(expected.byte_size()); }});
+      const TensorDiff diff =
+          DiffTensors(expected, actual, {.writers = [&] { return EqualShares(expected.byte_size()); }});
       EXPECT_THAT(PatternsOf(diff), IsEmpty()) << FormatReport(diff);
     }
   }

@@ -45,11 +45,11 @@ std::vector<uint64_t> MmadThenFixpipe(const Record& record, QuantMode_t mode, co
   return Bits(dst.values());
 }
 
-const Drivers kCubeDrivers = {
-    {"Mmad then Fixpipe", [](const Record& record) {
-       if (record.params().at("quantPre") == "F322F16") return MmadThenFixpipe<half>(record, F322F16, {0, 0, 0, 0});
-       return MmadThenFixpipe<int8_t>(record, VDEQF16, record.Input("deq"));
-     }}};
+const Drivers kCubeDrivers = {{"Mmad then Fixpipe", [](const Record& record) {
+                                 if (record.params().at("quantPre") == "F322F16")
+                                   return MmadThenFixpipe<half>(record, F322F16, {0, 0, 0, 0});
+                                 return MmadThenFixpipe<int8_t>(record, VDEQF16, record.Input("deq"));
+                               }}};
 
 }  // namespace
 }  // namespace ascsim::test

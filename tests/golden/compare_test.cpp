@@ -18,7 +18,8 @@ class CaseAgainstDevice : public testing::Test {
  protected:
   CaseAgainstDevice() {
     golden_.setup.outputs = {{"y", DType::kInt8, {4}}, {"scale", DType::kFloat32, {2}}};
-    golden_.outputs = {{"y", test::TensorOfValues(DType::kInt8, {1, -2, 3, 100})}, {"scale", test::TensorOfValues(DType::kFloat32, {1, 1.5})}};
+    golden_.outputs = {{"y", test::TensorOfValues(DType::kInt8, {1, -2, 3, 100})},
+                       {"scale", test::TensorOfValues(DType::kFloat32, {1, 1.5})}};
     golden_.evidence = {{"float Mul", Evidence::kDocumented}};
     options_.folder = "quant";
     Deliver("y.bin", golden_.outputs["y"]);

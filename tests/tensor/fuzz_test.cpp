@@ -16,7 +16,9 @@ namespace ascsim {
 namespace {
 
 std::string Mutate(std::string bytes, std::mt19937& random) {
-  constexpr std::array kTokens = {"0", "1", "-1", "9223372036854775807", "4294967296", ",", "(", ")", "[", "]", "'", "\"", "{", "}", "True", "null", "1e3", "\xff\xff\xff\xff", ">", "V"};
+  constexpr std::array kTokens = {
+      "0",    "1",    "-1",  "9223372036854775807", "4294967296", ",", "(", ")", "[", "]", "'", "\"", "{", "}",
+      "True", "null", "1e3", "\xff\xff\xff\xff",    ">",          "V"};
   for (unsigned edits = 1 + random() % 3; edits > 0 && !bytes.empty(); --edits) {
     const size_t at = random() % bytes.size();
     const std::string token = kTokens[random() % kTokens.size()];
@@ -67,7 +69,8 @@ void Fuzz(int rounds, const std::function<std::string(std::mt19937&)>& make_file
 std::string SmallValues(size_t size) { return std::string(size, '\x02'); }
 
 TEST(Fuzz, Npy) {
-  const std::array seeds = {test::Npy("<f4", "2, 3", SmallValues(24)), test::Npy(">i2", "2, 3, 2", SmallValues(24), true),
+  const std::array seeds = {test::Npy("<f4", "2, 3", SmallValues(24)),
+                            test::Npy(">i2", "2, 3, 2", SmallValues(24), true),
                             test::Npy("|i1", "2, 12", SmallValues(24)), test::Npy("|V2", "12,", SmallValues(24))};
   const auto make_file = [&](std::mt19937& random) {
     const std::string& seed = seeds[random() % seeds.size()];
@@ -78,9 +81,11 @@ TEST(Fuzz, Npy) {
 }
 
 TEST(Fuzz, Safetensors) {
-  const std::string header = R"({"a":{"dtype":"BF16","shape":[2,3],"data_offsets":[1,13]},"b":{"dtype":"I8","shape":[11],"data_offsets":[13,24]}})";
+  const std::string header =
+      R"({"a":{"dtype":"BF16","shape":[2,3],"data_offsets":[1,13]},"b":{"dtype":"I8","shape":[11],"data_offsets":[13,24]}})";
   const auto make_file = [&](std::mt19937& random) {
-    return random() % 2 == 0 ? Mutate(test::Safetensors(header, SmallValues(24)), random) : test::Safetensors(Mutate(header, random), SmallValues(24));
+    return random() % 2 == 0 ? Mutate(test::Safetensors(header, SmallValues(24)), random)
+                             : test::Safetensors(Mutate(header, random), SmallValues(24));
   };
   Fuzz(10000, make_file, [](const SharedBytes& bytes, const TensorHint&) {
     const std::vector<std::string> names = ListSafetensors(bytes);
@@ -92,7 +97,8 @@ TEST(Fuzz, Safetensors) {
 TEST(Fuzz, Npz) {
   const std::string member = test::Npy("<f4", "2, 3", SmallValues(24));
   const std::array seeds = {test::Zip("y.npy", member, ZIP_CM_STORE), test::Zip("y.npy", member)};
-  Fuzz(5000, [&](std::mt19937& random) { return Mutate(seeds[random() % seeds.size()], random); },
+  Fuzz(
+      5000, [&](std::mt19937& random) { return Mutate(seeds[random() % seeds.size()], random); },
       [](const SharedBytes& bytes, const TensorHint& hint) {
         const std::vector<std::string> names = ListNpz(bytes);
         return ReadNpz(bytes, names.empty() ? "y" : names.front(), hint);

@@ -23,7 +23,9 @@ inline std::string NpyWithDict(const std::string& dict, const std::string& data)
 }
 
 inline std::string Npy(std::string_view descr, std::string_view shape, const std::string& data, bool fortran = false) {
-  return NpyWithDict(fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", descr, fortran ? "True" : "False", shape), data);
+  return NpyWithDict(fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", descr,
+                                 fortran ? "True" : "False", shape),
+                     data);
 }
 
 inline std::string Safetensors(const std::string& header, const std::string& data) {

@@ -7,7 +7,7 @@ using namespace AscendC;
 enum Mode : int32_t { kAdd, kIllegalCast, kFillUb, kOverrun };
 
 #define DEFINE_ENTRY(name) \
-  template <class T> \
+  template <class T>       \
   __global__ __aicore__ void name(GM_ADDR x, GM_ADDR y, __gm__ T* z, Mode mode, GM_ADDR tiling)
 
 DEFINE_ENTRY(scale) {

@@ -199,7 +199,8 @@ const BuiltInCall kBuiltInCalls[] = {
      {}},
 };
 
-INSTANTIATE_TEST_SUITE_P(, MutationOfBuiltIn, ::testing::ValuesIn(kBuiltInCalls), [](const auto& row) { return row.param.name; });
+INSTANTIATE_TEST_SUITE_P(, MutationOfBuiltIn, ::testing::ValuesIn(kBuiltInCalls),
+                         [](const auto& row) { return row.param.name; });
 
 }  // namespace
 }  // namespace ascsim::test

@@ -123,7 +123,9 @@ TEST(MultiCopy, ReportsWhatTheDocumentsForbid) {
               ElementsAre(IsFatal(Code::kBadArgument, "only with the constant 0")));
   EXPECT_THAT(RunOn950(copy({{{1, 4}, {1, 4}, {1 << 20, 4}}, 0})).diagnostics,
               ElementsAre(IsFatal(Code::kBadArgument, "loopSize")));
-  EXPECT_THAT(RunOn950([] { AscendC::SetLoopModePara({2, 1, 0, 40}, DataCopyMVType::OUT_TO_UB); }).diagnostics,
+  EXPECT_THAT(RunOn950([] {
+                AscendC::SetLoopModePara({2, 1, 0, 40}, DataCopyMVType::OUT_TO_UB);
+              }).diagnostics,
               testing::Contains(HasCode(Code::kMisaligned)));
 }
 
