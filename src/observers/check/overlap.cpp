@@ -1,6 +1,7 @@
 #include "observers/check/overlap.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "base/align.h"
 #include "base/byte_set.h"
@@ -120,7 +121,7 @@ std::optional<Overwrite> SearchMoves(const isa::Plan& plan) {
 
 void ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read) {
   if (Accumulates(plan) && read.operand == &plan.As<VectorInstruction>().src1) return;
-  thread_local std::array<Verdict, 256> verdicts;
+  thread_local std::vector<Verdict> verdicts(256);  // A library that is opened at run time has little static TLS.
   const uint64_t anchor = read.region.address;
   const uint64_t shape = ShapeOf(plan, anchor);
   Verdict& verdict = verdicts[shape % verdicts.size()];

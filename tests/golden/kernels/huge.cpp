@@ -4,5 +4,5 @@
 extern "C" __global__ __aicore__ void huge(GM_ADDR y, uint32_t share) {
   AscendC::GlobalTensor<int8_t> y_gm;
   y_gm.SetGlobalBuffer((__gm__ int8_t*)y + static_cast<uint32_t>(AscendC::GetBlockIdx()) * share);
-  y_gm.SetValue(0, 1);
+  y_gm.SetValue(0, AscendC::GetBlockIdx());
 }

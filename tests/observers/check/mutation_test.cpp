@@ -59,12 +59,14 @@ class Mutant : public Observer {
   const std::shared_ptr<Observer> checks_ = check::MakeChecks();
 };
 
-// Each barrier and each pair of a set and its wait on the first core, and each meeting of cores.
+// Each barrier and each pair of a set and its wait on the first vector core, and each meeting of cores.
 std::vector<Removal> RemovalsOf(const std::vector<Step>& steps) {
   std::map<std::pair<int, SyncToken>, Removal> removals;
+  const auto on_vector_pipe = std::ranges::find(steps, Pipe::kVector, &Step::pipe);
+  const uint32_t core = on_vector_pipe != steps.end() ? on_vector_pipe->core : steps[0].core;
   for (const Step& step : steps) {
     const bool between_cores = step.kind == Step::Kind::kSignal || step.kind == Step::Kind::kWaited;
-    if (step.kind == Step::Kind::kWork || (step.core != steps[0].core && !between_cores)) continue;
+    if (step.kind == Step::Kind::kWork || (step.core != core && !between_cores)) continue;
     const bool is_barrier = step.kind == Step::Kind::kBarrier;
     removals[{is_barrier      ? 0
               : between_cores ? 1
