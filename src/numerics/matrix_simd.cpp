@@ -254,21 +254,8 @@ class IntegerArithmetic {
   }
 
   HWY_INLINE bool Multiply(const Tile<int16_t>& tile, DepthRange range, bool /*partial*/) const {
-    Ints left[kTileRows][2];
-    Ints right[kTileRows][2];
-    ForEachTileRow([&](uint32_t row)
-                       HWY_ATTR { left[row][0] = left[row][1] = right[row][0] = right[row][1] = hn::Zero(kI32); });
-    for (size_t k = 0; k < range.end; k += 2) {
-      const auto b_left = hn::Load(kI16, tile.b + k * kColumns);
-      const auto b_right = hn::Load(kI16, tile.b + (k + 1) * kColumns);
-      ForEachTileRow([&](uint32_t row) HWY_ATTR {
-        int32_t pair = 0;
-        std::memcpy(&pair, tile.a + size_t{row} * kDepth + k, 4);
-        const auto factors = hn::BitCast(kI16, hn::Set(kI32, pair));
-        left[row][0] = hn::ReorderWidenMulAccumulate(kI32, factors, b_left, left[row][0], left[row][1]);
-        right[row][0] = hn::ReorderWidenMulAccumulate(kI32, factors, b_right, right[row][0], right[row][1]);
-      });
-    }
+    Ints sums[kTileRows][2];
+    SumProducts(tile.a, tile.b, range.end, sums);
     // With the widest vectors, a tile spans two strips.
     const size_t c_right = kColumns > kStripColumns ? tile.strip_bytes : kVectorBytes;
     const size_t initial_right = tile.initial_row_bytes == 0 ? kVectorBytes : c_right;
@@ -276,10 +263,9 @@ class IntegerArithmetic {
       if (row >= tile.rows) return;
       const uint8_t* initial = tile.initial + row * tile.initial_row_bytes;
       uint8_t* c = tile.c + row * kRowBytes;
-      StoreLanes(LoadLanes(kI32, initial) + hn::RearrangeToOddPlusEven(left[row][0], left[row][1]), c);
+      StoreLanes(LoadLanes(kI32, initial) + sums[row][0], c);
       if (c_right == 0) return;
-      StoreLanes(LoadLanes(kI32, initial + initial_right) + hn::RearrangeToOddPlusEven(right[row][0], right[row][1]),
-                 c + c_right);
+      StoreLanes(LoadLanes(kI32, initial + initial_right) + sums[row][1], c + c_right);
     });
     return true;
   }
@@ -290,6 +276,39 @@ class IntegerArithmetic {
 
  private:
   static constexpr hn::ScalableTag<int16_t> kI16{};
+
+  // The compiler's own vector type. Highway's has 64-bit lanes on x86, and g++ then keeps each sum in two registers.
+  using Sum [[gnu::vector_size(kVectorBytes)]] = int32_t;
+
+  static HWY_INLINE Sum PairSums(hn::Vec<hn::ScalableTag<int16_t>> x, hn::Vec<hn::ScalableTag<int16_t>> y) {
+    Ints odd = hn::Zero(kI32);
+    const Ints even = hn::ReorderWidenMulAccumulate(kI32, x, y, hn::Zero(kI32), odd);
+    return __builtin_bit_cast(Sum, hn::RearrangeToOddPlusEven(even, odd));
+  }
+
+  // A function of its own, because AVX2 has no register to spare.
+  static HWY_NOINLINE void SumProducts(const int16_t* a, const int16_t* b, size_t depth, Ints (&sums)[kTileRows][2]) {
+    Sum left[kTileRows] = {};
+    Sum right[kTileRows] = {};
+    const int16_t* const end = a + depth;
+    do {
+      const auto b_left = hn::Load(kI16, b);
+      const auto b_right = hn::Load(kI16, b + kColumns);
+      ForEachTileRow([&](uint32_t row) HWY_ATTR {
+        int32_t pair = 0;
+        std::memcpy(&pair, a + size_t{row} * kDepth, 4);
+        const auto factors = hn::BitCast(kI16, hn::Set(kI32, pair));
+        left[row] += PairSums(factors, b_left);
+        right[row] += PairSums(factors, b_right);
+      });
+      a += 2;
+      b += size_t{2} * kColumns;
+    } while (a < end);
+    ForEachTileRow([&](uint32_t row) HWY_ATTR {
+      sums[row][0] = __builtin_bit_cast(Ints, left[row]);
+      sums[row][1] = __builtin_bit_cast(Ints, right[row]);
+    });
+  }
 
   DType type_;
 };
