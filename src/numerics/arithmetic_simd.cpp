@@ -76,7 +76,9 @@ template <class Format, class Op>
 void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
   typename SecondLanes<Format>::Repeated repeated;
   SecondLanes<Format> second(y, scalar, repeated);
-  for (size_t at = 0; at < count * sizeof(typename Format::Bits); at += Format::kBytes) {
+  const size_t bytes = count * sizeof(typename Format::Bits);
+#pragma GCC unroll 4
+  for (size_t at = 0; at < bytes; at += Format::kBytes) {
     Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
   }
 }

@@ -137,7 +137,9 @@ struct ThroughFloat {
 
   template <Rounding kMode>
   static void Loop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
-    for (size_t i = 0; i < count / kLanes; ++i) {
+    const size_t vectors = count / kLanes;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < vectors; ++i) {
       To::template Store<kMode>(From::Load(x + i * From::kBytes), dst + i * To::kBytes);
     }
   }
@@ -175,6 +177,7 @@ void Int32ToNearestFloat(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, u
 
 void Int32ToHalf(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t deq_scale, size_t count) {
   const Floats scale = FromHalfBits(hn::Set(PerFloat<uint16_t>(), static_cast<uint16_t>(deq_scale)));
+#pragma GCC unroll 2
   for (size_t i = 0; i < count; i += kFloatLanes) {
     HalfLanes::Store(hn::ConvertTo(kF32, LoadLanes(kI32, x + 4 * i)) * scale, dst + 2 * i);
   }

@@ -59,6 +59,9 @@ inline const Kernels& ActiveKernels() {
   return kernels != nullptr ? *kernels : ChooseKernels();
 }
 
+// The loop that alone is all of ApplySpan for two operands in memory, or none.
+Kernel WholeKernelOf(BinaryOp op, DType type, const Rules& rules);
+
 // False where the user asked for the scalar definitions. After this call HWY_DYNAMIC_DISPATCH uses the chosen target.
 bool SimdEnabled();
 

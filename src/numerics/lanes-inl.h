@@ -188,7 +188,9 @@ class SecondLanes {
 
 template <class Format, class Op>
 void UnaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
-  for (size_t at = 0; at < count * sizeof(typename Format::Bits); at += Format::kBytes) {
+  const size_t bytes = count * sizeof(typename Format::Bits);
+#pragma GCC unroll 4
+  for (size_t at = 0; at < bytes; at += Format::kBytes) {
     Format::Store(Op::Apply(Format::Load(x + at)), dst + at);
   }
 }

@@ -155,6 +155,11 @@ uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t
 
 }  // namespace
 
+Kernel WholeKernelOf(BinaryOp op, DType type, const Rules& rules) {
+  const bool is_whole = op <= BinaryOp::kOr && KernelsApply(type, rules) && !Saturates(type, rules);
+  return is_whole ? ActiveKernels().binary[op][type] : Kernel{};
+}
+
 void ApplySpan(UnaryOp op, DType type, void* dst, const void* x, size_t count, const Rules& rules) {
   const Kernels& kernels = ActiveKernels();
   const Kernel& kernel = kernels.unary[op][type];

@@ -1,4 +1,5 @@
 #include "isa/vector/cast.h"
+#include "numerics/kernels.h"
 #include "numerics/spans.h"
 #include "units/fast_paths.h"
 #include "units/vector/spans.h"
@@ -19,8 +20,14 @@ bool RunBinary(const isa::Plan& plan) {
   const auto op = static_cast<num::BinaryOp>(plan.definition->variant);
   const DType type = plan.As<VectorInstruction>().dst.type;
   const num::Rules rules = plan.rules();
-  RunLanewise<2>(
-      plan, [&](void* dst, auto& src, size_t count) { num::ApplySpan(op, type, dst, src[0], src[1], count, rules); });
+  // Strided repeats are a call each, so the loop is chosen once.
+  const num::Kernel loop = num::WholeKernelOf(op, type, rules);
+  RunLanewise<2>(plan, [&](void* dst, auto& src, size_t count) {
+    if (loop.run == nullptr || (count & (loop.step - 1)) != 0)
+      return num::ApplySpan(op, type, dst, src[0], src[1], count, rules);
+    loop.run(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src[0]), static_cast<const uint8_t*>(src[1]), 0,
+             count);
+  });
   return true;
 }
 

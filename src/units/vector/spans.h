@@ -44,12 +44,23 @@ void RunLanewise(const isa::Plan& plan, Kernel&& kernel) {
   };
 
   const uint32_t active = __builtin_popcountll(grid.mask[0]) + __builtin_popcountll(grid.mask[1]);
-  if (harmless && grid.mask == isa::FirstLanes(active) &&
+  if (harmless && !grid.dense && grid.mask == isa::FirstLanes(active) &&
       all_operands([](const Operand& x) { return x.block_stride == 1; })) {
     const auto gapless = [&](const Operand& x) { return x.repeat_stride * kBlockBytes == ByteSize(x.type, active); };
     if (all_operands(gapless)) return call(0, grid.repeats * active + grid.tail);
-    for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat)
-      call(repeat, repeat < grid.repeats ? active : grid.tail);
+    // The kernel may write any byte, so the strides are read once, here.
+    std::array<size_t, kSources> steps;
+    for (int i = 0; i < kSources; ++i) {
+      sources[i] = at(isa::SourceOf(vector, i), 0);
+      steps[i] = size_t{isa::SourceOf(vector, i).repeat_stride} * kBlockBytes;
+    }
+    uint8_t* dst = at(vector.dst, 0);
+    const size_t dst_step = size_t{vector.dst.repeat_stride} * kBlockBytes;
+    for (uint64_t left = grid.repeats; left > 0; --left, dst += dst_step) {
+      kernel(dst, sources, active);
+      for (int i = 0; i < kSources; ++i) sources[i] = static_cast<const uint8_t*>(sources[i]) + steps[i];
+    }
+    if (grid.tail > 0) kernel(dst, sources, grid.tail);
     return;
   }
 
