@@ -112,7 +112,8 @@ class FloatArithmetic {
         b += kColumns;
       };
       if (k != range.begin) step(true);
-      for (const double* end = tile.a + block_end; a != end;) step(false);
+      const double* const end = tile.a + block_end;
+      while (a != end) step(false);
       k = block_end;
     }
     Floats results[kTileRows];

@@ -51,7 +51,6 @@ Rounding ParseRoundingName(std::string_view text) {
 
 template <auto... kPath>
 constexpr Parameter RoundingParameter(std::string_view name) {
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): clang-tidy 14 overlooks the reference.
   return {name, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
           [](NumericModel& model, std::string_view text) { FieldAt<kPath...>(model) = ParseRoundingName(text); }};
 }
@@ -105,6 +104,7 @@ const Parameter& FindParameter(std::string_view name) {
   return *found;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the copy is changed, through a member pointer.
 HalfTable TableParameter::Default(NumericModel model) const {
   model.*table = nullptr;
   HalfTable results;
