@@ -102,7 +102,7 @@ std::vector<uint64_t> Bits(const std::vector<T>& values) {
 template <typename T>
 std::vector<T> Iota(size_t count, int first = 0) {
   std::vector<T> values(count);
-  for (size_t i = 0; i < count; ++i) values[i] = static_cast<T>(first + static_cast<int>(i));
+  for (size_t i = 0; i < count; ++i, ++first) values[i] = static_cast<T>(first);
   return values;
 }
 
