@@ -223,6 +223,7 @@ std::vector<Entry> FindEntries(const TokenStream& tokens) {
     entry.name = tokens[name];
     entry.qualified_name = declaration.scope + tokens.Join(qualifier, name + 1);
     entry.is_template = FindToken(tokens, "template", declaration.begin, name) < name;
+    entry.name_token = name;
     entry.body = declaration.body;
     ReadParameters(tokens, FindToken(tokens, "(", name, declaration.body), entry);
 

@@ -21,7 +21,8 @@ struct Entry {
   KernelType type = KernelType::kVector;
   std::map<uint64_t, KernelType> keyed_types;
   std::string tiling_struct;  // Empty unless the text names one.
-  size_t body = 0;            // The index of its opening brace.
+  size_t name_token = 0;
+  size_t body = 0;  // The index of its opening brace.
 
   // As an initialiser of KernelDeclaration.
   std::string Declaration() const;

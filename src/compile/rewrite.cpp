@@ -17,6 +17,7 @@ class Rewriter {
       if (entry.workspace.empty()) continue;
       Replace(entry.body, fmt::format("{{ ::ascsim::SystemWorkspace() = (uint8_t*){};", entry.workspace));
     }
+    for (size_t i = 0; i < tokens_.size(); ++i) is_one_kernel_ = is_one_kernel_ || tokens_[i] == kEntryPlaceholder;
     for (size_t i = 0; i < tokens_.size(); ++i) Visit(i);
 
     std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return edit.old_text.data(); });
@@ -100,6 +101,12 @@ class Rewriter {
       if (close >= tokens_.size() || tokens_[close] == ";") tokens_.Refuse(open, "expected '>>>(' to end this launch");
       close = tokens_[close] == "(" ? tokens_.Match(close) : close + 1;
     }
+    // The image of one kernel never runs the host functions beside it, whose launches may count on the vendor's build
+    // for their template arguments.
+    if (is_one_kernel_) {
+      InsertBefore(callee.begin, "void()");
+      return Blank(callee.begin, tokens_.Match(close + 3));
+    }
     InsertBefore(callee.begin, fmt::format("::ascsim::program::Chevrons(\"{}\", ::ascsim::Site::Here(), "
                                            "[&](auto&... ascsim_arguments) {{ ",
                                            callee.name));
@@ -176,12 +183,25 @@ class Rewriter {
     }
     const size_t name_end = tokens_[close - 1] == ">" ? tokens_.Match(close - 1) : close;
     const std::string spelled = tokens_.Join(placeholder + 2, name_end);
+    int best = 0;
     for (const Entry& entry : entries_) {
-      const bool is_exact = entry.qualified_name == spelled;
-      if (is_exact || (chosen_ == nullptr && entry.name == tokens_[name_end - 1])) chosen_ = &entry;
+      if (entry.name != tokens_[name_end - 1]) continue;
+      const int fit =
+          1 + (entry.qualified_name == spelled ? 2 : 0) + (entry.is_template == (name_end != close) ? 1 : 0);
+      if (fit > best) chosen_ = &entry;
+      best = std::max(best, fit);
     }
     if (chosen_ == nullptr) {
       throw CompileError(fmt::format("the source has no entry '{}'; it has {}", spelled, fmt::join(known, ", ")));
+    }
+    // A plain entry has no address while a template shares its name.
+    const auto is_namesake = [&](const Entry& entry) {
+      return entry.is_template && entry.qualified_name == chosen_->qualified_name;
+    };
+    if (!chosen_->is_template && std::ranges::any_of(entries_, is_namesake)) {
+      Replace(chosen_->name_token, chosen_->name + "_ascsim_plain");
+      InsertBefore(placeholder + 2, "::" + chosen_->qualified_name + "_ascsim_plain");
+      return Blank(placeholder + 2, close - 1);
     }
     // From the global scope, an entry named sqrt hides the built-in one.
     if (chosen_->name == spelled) Replace(placeholder + 2, "::" + chosen_->qualified_name);
@@ -190,6 +210,7 @@ class Rewriter {
   const TokenStream& tokens_;
   const std::vector<Entry>& entries_;
   const Entry* chosen_ = nullptr;
+  bool is_one_kernel_ = false;
   std::vector<Edit> edits_;
 };
 

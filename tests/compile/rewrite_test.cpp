@@ -40,6 +40,11 @@ TEST(Rewrite, FindsTheWholeCallee) {
   }
 }
 
+TEST(Rewrite, DropsTheLaunchesBesideOneKernel) {
+  const std::string text = Rewritten("__global__ void k(int) {} void f() { k<<<1,\n0>>>(7); } __ascsim_entry__()");
+  EXPECT_THAT(text, testing::ContainsRegex(R"(f\(\) \{ void\(\)\s+; \})"));
+}
+
 TEST(Rewrite, RefusesByLine) {
   const std::pair<const char*, const char*> refused[] = {
       {"\nk<<<1, 0>>(x);", "k.asc:2: error: expected '>>>('"},

@@ -75,7 +75,12 @@ class Launcher {
                           equals == define.size() ? "1" : define.substr(equals + 1));
     }
     text += fmt::format("#ifndef TILING_KEY_VAR\n#define TILING_KEY_VAR {}UL\n#endif\n", setup_.tiling_key);
-    text += sources_.prelude + '\n';
+    // An operator's prelude replaces the default that ascsim's own headers give this macro.
+    std::string prelude = sources_.prelude;
+    if (const size_t at = prelude.find("#define ASCSIM_TILING_TYPE "); at != std::string::npos) {
+      prelude.insert(at, "#undef ASCSIM_TILING_TYPE\n");
+    }
+    text += prelude + '\n';
     // Others may have to define macros before the vendor's header is read.
     if (wraps_ || Mentions("GET_TILING_DATA")) text += "#include \"../host/tiling_macros.h\"\n";
     return text;

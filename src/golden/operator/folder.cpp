@@ -271,6 +271,7 @@ Path OperatorFolder::FindKernelFile(const std::string& stem) const {
     if (!is_regular_file(source_.kernel_file)) Fail("there is no kernel file {}", source_.kernel_file.string());
     return canonical(source_.kernel_file);
   }
+  if (Path named = ProjectKernelFile(*this); !named.empty()) return named;
   const Path folder = PartOf(path_, "op_kernel");
   Paths files = SourcesBelow(folder);
   std::erase_if(files, [](const Path& file) { return !SourceText(file).Has({"__global__"}); });

@@ -52,6 +52,9 @@ class OperatorFolder {
   Soc soc_;
 };
 
+// The kernel's file for this chip, if the operator's CMake files name one.
+std::filesystem::path ProjectKernelFile(const OperatorFolder& folder);
+
 // Whether the project has the vendor's compiler add events and barriers to this operator. It does by default.
 bool ProjectAutoSync(const OperatorFolder& folder);
 

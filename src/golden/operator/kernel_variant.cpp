@@ -58,6 +58,7 @@ std::string TilingStructs(const LoadedOperator& loaded, uint64_t key, std::strin
   if (own == classes.end()) own = classes.find(loaded.signature.type);
   const bool registers_itself = text.Has({"REGISTER_TILING_DEFAULT"}) || text.Has({"REGISTER_NONE_TILING"});
 
+  std::string fallback;
   op::KernelStructWriter writer(IncludeDir());
   loaded.Call("a tiling class", [&] {
     for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
@@ -66,12 +67,15 @@ std::string TilingStructs(const LoadedOperator& loaded, uint64_t key, std::strin
       const bool defined_by_kernel = text.Has({"struct", name, "{"}) || text.Has({"class", name, "{"});
       if (registers_itself && defined_by_kernel) continue;
       if (entry == own || text.Has({name})) writer.Add(*tiling);
-      if (entry == own && chosen.empty() && !registers_itself) chosen = name;
+      if (entry == own && chosen.empty()) (registers_itself ? fallback : chosen) = name;
     }
     return ge::GRAPH_SUCCESS;
   });
-  return (writer.uses_facade() ? "#include \"kernel_tiling/kernel_tiling.h\"\n" : "") + writer.text() +
-         (chosen.empty() ? "" : fmt::format("#define ASCSIM_TILING_TYPE {}\n", chosen));
+  std::string lines = (writer.uses_facade() ? "#include \"kernel_tiling/kernel_tiling.h\"\n" : "") + writer.text();
+  // The kernel's own registration may be in a branch for another chip. Where it is compiled, it hides this one.
+  if (!fallback.empty()) lines += fmt::format("typedef {} AscsimDefaultTiling;\n", fallback);
+  if (!chosen.empty()) lines += fmt::format("#define ASCSIM_TILING_TYPE {}\n", chosen);
+  return lines;
 }
 
 // Null if the entry takes no template arguments from the key.

@@ -93,8 +93,12 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
   const auto registered = library.registry.functions.find(folder.type());
   if (registered != library.registry.functions.end()) functions = registered->second;
   if (functions.tiling == nullptr) {
-    Fail("no source registers a tiling function for {0} on {1}; add the one with IMPL_OP_OPTILING({0}) by --source",
-         folder.type(), folder.soc().name);
+    std::string others;
+    for (const auto& [type, found] : library.registry.functions) {
+      if (found.tiling != nullptr) others += fmt::format(" (there is one for {})", type);
+    }
+    Fail("no source registers a tiling function for {0} on {1}{2}; add the one with IMPL_OP_OPTILING({0}) by --source",
+         folder.type(), folder.soc().name, others);
   }
   if (config.chip != ConfigName(folder.soc())) {
     evidence[fmt::format("an operator for {} on {}", config.chip, ConfigName(folder.soc()))] = Evidence::kAssumed;

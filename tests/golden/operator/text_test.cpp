@@ -60,6 +60,18 @@ TEST(OperatorFolder, ReadsAutoSyncFromCMakeFiles) {
   EXPECT_TRUE(setting("add_kernel_sources(COMPUTE_UNITS ascend950 AUTO_SYNC false)"));
 }
 
+TEST(OperatorFolder, TakesTheKernelThatCMakeNamesForTheChip) {
+  const ScratchDir scratch;
+  WriteFile(scratch / "op_host/a.cpp", "OP_ADD(A);");
+  for (const char* file : {"a.cpp", "Older.cpp"}) WriteFile(scratch / "op_kernel" / file, "__global__ void a() {}");
+  WriteFile(scratch / "CMakeLists.txt", "add_kernel_sources (KERNEL_SRC \"Older.cpp\" COMPUTE_UNITS ascend910b)");
+  const auto kernel = [&](const char* soc) {
+    return operators::OperatorFolder({scratch.path(), "", soc}).FindKernel("", "").sources.files[0].filename();
+  };
+  EXPECT_EQ(kernel("Ascend910B1"), "Older.cpp");
+  EXPECT_EQ(kernel("Ascend950"), "a.cpp");
+}
+
 TEST(OperatorFolder, PicksTheSourcesOfOneOperatorAndChip) {
   const ScratchDir scratch;
   WriteFile(scratch / "op_host/first/def.cpp", "OP_ADD(FirstOp); AddConfig(\"ascend950\");");
