@@ -26,6 +26,7 @@ constexpr std::array kFamilies = {
     // The Cube
     CubeLoadFamily,
     WindowLoadFamily,
+    ImageLoadFamily,
     ProductFamily,
     FixpipeFamily,
     // The scalar unit

@@ -21,6 +21,7 @@ std::span<const Definition> RegisterMoveFamily();
 
 std::span<const Definition> CubeLoadFamily();
 std::span<const Definition> WindowLoadFamily();
+std::span<const Definition> ImageLoadFamily();
 std::span<const Definition> ProductFamily();
 std::span<const Definition> FixpipeFamily();
 

@@ -7,6 +7,7 @@
 #include "ascsim/dtype.h"
 #include "ascsim/kernel/vector.h"
 #include "base/names.h"
+#include "isa/cube/image.h"
 #include "isa/vector/cast.h"
 #include "library/high_level/catalogue.h"
 #include "numerics/cube.h"
@@ -74,6 +75,7 @@ class Sampler {
         for (const num::Hf32 hf32 : {num::Hf32::kOff, num::Hf32::kNearestEven})
           Include(found_, &num::BehaviourOfDotProduct(from, hf32));
         return;
+      case Opcode::kLoadImage: return Include(found_, &isa::kImageLoad);
       case Opcode::kFixpipe: return Include(found_, num::BehaviourOf(num::Narrowing{from, to, false}));
       case Opcode::kMergeSort: return Decode(MergeInstruction{head, src, src, {src}, {1}, 3});
       case Opcode::kDataCopy:

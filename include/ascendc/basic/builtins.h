@@ -30,6 +30,21 @@ constexpr std::common_type_t<T, U> max(T a, U b, None...) {
   return a < b ? b : a;
 }
 
+// The direction in which a load steps through its source.
+enum addr_cal_mode_t : uint8_t { inc, dec };
+
+// A constant struct from its bytes, as for tiling data that is known at compile time. It needs g++ 11 or clang.
+#if __has_builtin(__builtin_bit_cast)
+template <typename T>
+constexpr T convert_from_bytes(const uint8_t* bytes) {
+  struct {
+    uint8_t at[sizeof(T)];
+  } copy = {};
+  for (size_t i = 0; i < sizeof(T); ++i) copy.at[i] = bytes[i];
+  return __builtin_bit_cast(T, copy);
+}
+#endif
+
 }  // namespace ascsim::facade::builtin
 
 using namespace ascsim::facade::builtin;

@@ -1,8 +1,10 @@
 // The Cube: loads into L1 and L0, Mmad, and Fixpipe.
 #pragma once
 
+#include "basic/cube_group.h"
 #include "basic/cube_params.h"
 #include "basic/data_copy.h"
+#include "basic/image_load.h"
 #include "basic/pipe.h"
 #include "basic/registers.h"
 
@@ -44,6 +46,8 @@ void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, cons
 void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words,
                       const AscendC::FixpipeParamsV220& params, AscendC::CO2Layout layout, Site site);
 void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::DataCopyCO12DstParams& params, Site site);
+void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words, const StripParams& params,
+                      Site site);
 void ClearUnitFlags();
 
 }  // namespace ascsim::facade
@@ -188,6 +192,16 @@ inline void SetMMColumnMajor(ASCSIM_SITE) { SetMMLayoutTransform(false, site); }
                const FixpipeParamsV220& params, ASCSIM_SITE) {                                                    \
     const ascsim::Operand in_l1 = words.operand();                                                                \
     ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), &in_l1, params, config.format, site);          \
+  }                                                                                                               \
+  template <typename T, typename U, typename S>                                                                   \
+  void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const FixpipeParams<S>& params, ASCSIM_SITE) {       \
+    ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), nullptr, params, site);                        \
+  }                                                                                                               \
+  template <typename T, typename U, typename S, typename V>                                                       \
+  void Fixpipe(const Dst<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& words,                         \
+               const FixpipeParams<V>& params, ASCSIM_SITE) {                                                     \
+    const ascsim::Operand in_l1 = words.operand();                                                                \
+    ascsim::facade::CopyAccumulators(dst.operand(), src.operand(), &in_l1, params, site);                         \
   }                                                                                                               \
   template <typename T, typename U>                                                                               \
   void DataCopy(const Dst<T>& dst, const LocalTensor<U>& src, const DataCopyCO12DstParams& params, ASCSIM_SITE) { \

@@ -279,6 +279,51 @@ struct FixpipeParamsV220 {
   bool isChannelSplit = false;
 };
 
+struct QuantParams {
+  QuantParams() = default;
+  QuantParams(QuantMode_t mode, uint64_t word = 0) : quantPre(mode), deqScalar(word) {}
+
+  QuantMode_t quantPre = NoQuant;
+  uint64_t deqScalar = 0;
+};
+
+struct Nz2NdParams {
+  bool nz2ndEn = false;
+  uint16_t ndNum = 1;
+  uint16_t srcNdStride = 0;
+  uint16_t dstNdStride = 0;
+  uint16_t originalNSize = 0;
+};
+
+}  // namespace AscendC
+
+namespace ascsim::facade {
+
+// Fixpipe's older parameters, which count strips of 16 columns and the gaps between them.
+struct StripParams {
+  StripParams() = default;
+  StripParams(uint16_t strips, uint16_t blocks, uint16_t src_gap, uint32_t dst_gap)
+      : cburstNum(strips), burstLen(blocks), dstStride(dst_gap), srcStride(src_gap) {}
+
+  uint16_t cburstNum = 1;
+  uint16_t burstLen = 1;   // Blocks of a strip in L0C.
+  uint32_t dstStride = 0;  // Blocks, or with nz2ndEn the elements of a row.
+  uint16_t srcStride = 0;  // Fractals.
+  AscendC::QuantParams quantParams;
+  bool reluEn = false;
+  AscendC::Nz2NdParams nz2ndParams;
+  uint8_t unitFlag = 0;
+};
+
+}  // namespace ascsim::facade
+
+namespace AscendC {
+
+template <typename T = int32_t>
+struct FixpipeParams : ascsim::facade::StripParams {
+  using StripParams::StripParams;
+};
+
 // Fixpipe as a DataCopy, which takes the rest of its parameters from registers.
 struct DataCopyCO12DstParams {
   DataCopyCO12DstParams() = default;

@@ -96,6 +96,16 @@ void CrossCoreWaitFlag(uint16_t id, ASCSIM_SITE) {
   ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, id);
 }
 
+// Older names for the flags between a block's cube core and its vector cores.
+template <pipe_t pipe>
+void NotifyEvent(uint16_t id, ASCSIM_SITE) {
+  CrossCoreSetFlag<2, pipe>(id, site);
+}
+template <pipe_t pipe = PIPE_S>
+void WaitEvent(uint16_t id, ASCSIM_SITE) {
+  CrossCoreWaitFlag(id, site);
+}
+
 template <bool isAIVOnly = true>
 void SyncAll(ASCSIM_SITE) {
   PipeBarrier<PIPE_ALL>(site);

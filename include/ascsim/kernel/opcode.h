@@ -35,8 +35,8 @@ enum class Opcode : uint16_t {
   kDataCopy, kDataCopyPad, kNdToNz, kMultiCopy, kRefreshMultiCopy, kCompactCopy, kSetLoopMode,
 
   // Cube
-  kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
-  kSetCubeRegister, kMatmul,
+  kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadImage, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
+  kSetCubeRegister, kMatmul, kMatmulFetch,
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,

@@ -1,5 +1,7 @@
 #include "isa/cube/product.h"
 
+#include <tuple>
+
 #include "ascsim/dtype.h"
 #include "isa/families.h"
 
@@ -138,11 +140,23 @@ uint64_t EvaluateProduct(const Plan& plan, const Lane& /*lane*/, std::span<const
 
 constexpr TypeSet kFactorTypes = {DType::kInt4, DType::kInt8, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
 
+void DecodeMatmulFetch(Plan& plan) {
+  const auto& product = plan.As<ProductInstruction>();
+  plan.pipe = product.pipe;
+  for (const auto& [factor, lines, depth] :
+       {std::tuple(&product.a, product.m, product.k), std::tuple(&product.b, product.n, product.b_depth())}) {
+    if (factor->memory.space != Space::kGm) continue;
+    AddMatrix(plan, AccessKind::kRead, factor->memory, BitWidth(factor->memory.type), factor->layout, lines, depth);
+  }
+}
+
 constexpr std::array kProducts = {
     Definition{Opcode::kMmad, "Mmad", "Multiplies the matrices in L0A and L0B into L0C", sizeof(ProductInstruction),
                kFactorTypes, DecodeMmad, ProductLanes, EvaluateProduct},
     Definition{Opcode::kMatmul, "Matmul", "Computes one tile of a Matmul object's product into L0C",
                sizeof(ProductInstruction), kFactorTypes, DecodeProduct, ProductLanes, EvaluateProduct},
+    Definition{Opcode::kMatmulFetch, "Matmul", "Reads a cube core's factors ahead of its earlier products' results",
+               sizeof(ProductInstruction), kFactorTypes, DecodeMatmulFetch},
 };
 
 }  // namespace

@@ -10,8 +10,8 @@ struct MatrixOperand {
   num::MatrixLayout layout;
 };
 
-// For kMmad and kMatmul. The sources of a lane are the initial value, unless that is zero; then `k` values of A; then
-// as many of B. A sparse product has half as many of B, and then an index for each.
+// For kMmad, kMatmul and kMatmulFetch. The sources of a lane are the initial value, unless that is zero; then `k`
+// values of A; then as many of B. A sparse product has half as many of B, and then an index for each.
 struct ProductInstruction : Instruction {
   enum class Start : uint8_t { kZero, kBias, kAccumulator };
 

@@ -211,6 +211,20 @@ void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::Dat
                params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, site);
 }
 
+void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words, const StripParams& params,
+                      Site site) {
+  const AscendC::Nz2NdParams& nd = params.nz2ndParams;
+  if (nd.nz2ndEn && nd.originalNSize == 0) RefuseCall(Code::kBadArgument, site, "Fixpipe: nz2ndEn needs originalNSize");
+  const uint32_t rows = params.burstLen * kBlockBytes / isa::kAccumulatorRowBytes;
+  const uint32_t strip_blocks = nd.nz2ndEn ? 0 : params.burstLen * BitWidth(dst.type) / 32;
+  const AscendC::FixpipeParamsV220 newer(nd.nz2ndEn ? nd.originalNSize : params.cburstNum * num::kStripColumns, rows,
+                                         isa::WholeFractalRows(rows) + params.srcStride * isa::kFractalRows,
+                                         params.dstStride + strip_blocks, params.reluEn, params.quantParams.quantPre,
+                                         static_cast<int64_t>(params.quantParams.deqScalar), nd.ndNum, nd.srcNdStride,
+                                         nd.dstNdStride, params.unitFlag);
+  CopyAccumulators(dst, src, words, newer, nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, site);
+}
+
 void ClearUnitFlags() { Core::Current().State<UnitFlags>().full.reset(); }
 
 }  // namespace ascsim::facade

@@ -1,4 +1,7 @@
 // The loops of a Matmul object: tile by tile, all at once, and over batches.
+#include <tuple>
+#include <utility>
+
 #include "basic/data_copy.h"
 #include "library/cube/refuse.h"
 #include "library/matmul/setup.h"
@@ -55,6 +58,20 @@ bool IsComputed(const MatmulState& state, const MatmulTile& tile) {
   return triangle == Triangle::kWhole || (triangle == Triangle::kUpper ? down <= across : down >= across);
 }
 
+// With OUTER_PRODUCT, an iteration also computes the next tile if both lie in one group of `step`.
+bool PairsWithNext(const MatmulState& state, const MatmulTile& tile) {
+  const TCubeTiling& t = state.tiling;
+  const bool m_first = t.iterateOrder == 0;
+  const int64_t next = (m_first ? tile.column / t.baseN : tile.row / t.baseM) + 1;
+  return next % std::max(m_first ? t.stepN : t.stepM, 1) != 0 &&
+         next < (m_first ? TilesAlong(t.singleCoreN, t.baseN) : TilesAlong(t.singleCoreM, t.baseM));
+}
+
+Operand SecondAccumulators(const MatmulState& state) {
+  return state.accumulators +
+         int64_t{4} * isa::WholeFractalRows(state.tiling.baseM) * isa::WholeFractalRows(state.tiling.baseN);
+}
+
 num::MatrixLayout WholeResultLayout(const MatmulState& state) {
   return ResultLayout(state, state.tiling.M, state.c_columns != 0 ? state.c_columns : state.tiling.N);
 }
@@ -107,11 +124,29 @@ bool HasTwoMasters(const MatmulState& state) {
          ThisCore().kernel_type != KernelType::kCube;
 }
 
+struct WholeProducts {
+  bool any = false;
+};
+
+// A tile waits for FIX to empty L0C, and so would hide that the device's loads do not wait for an earlier product.
+void FetchFactors(const MatmulState& state, const MatmulMatrices& matrices, Site site) {
+  const MatmulTraits& traits = *state.traits;
+  if (OnVectorCore() || !std::exchange(Core::Current().State<WholeProducts>().any, true)) return;
+  if (traits.triangle != Triangle::kWhole || traits.copy_a != nullptr || traits.copy_b != nullptr) return;
+  const TCubeTiling& t = state.tiling;
+  isa::ProductInstruction fetch = {{Opcode::kMatmulFetch, site}, {}, matrices.a, matrices.b};
+  std::tie(fetch.m, fetch.n, fetch.k) = std::tuple(t.singleCoreM, t.singleCoreN, t.singleCoreK);
+  fetch.sparse = traits.sparse;
+  fetch.pipe = Pipe::kMte2;
+  Issue(fetch);
+}
+
 void ComputeWhole(MatmulState& state, const MatmulOutput& output, Site site) {
   BeginProduct(state, site);
   uint32_t bytes = 0;
   const Operand accumulators = MatmulAccumulators(state, bytes, site);
   const MatmulMatrices matrices = MatricesOf(state, site);
+  FetchFactors(state, matrices, site);
   ForEachTile(state, output.sequential, bytes, [&](const MatmulTile& tile) {
     ComputeTile(state, matrices, tile, accumulators, false, site);
     StoreTile(state, tile, accumulators, output, WholeResultLayout(state), site);
@@ -195,8 +230,9 @@ bool IterateMatmul(MatmulState& state, bool partial_sum, bool sync, const Operan
     RefuseCall(Code::kBadArgument, site, "a Matmul object that cores share has only IterateAll");
   }
   if (!ComputesHere(state, site)) return false;
-  if (traits.config.scheduleType == ScheduleType::OUTER_PRODUCT) {
-    FailUnsupported("Iterate with ScheduleType::OUTER_PRODUCT", site);
+  const bool in_pairs = traits.config.scheduleType == ScheduleType::OUTER_PRODUCT;
+  if (in_pairs && (!traits.config.doNorm || OnVectorCore() || traits.c.position != AscendC::TPosition::GM)) {
+    RefuseCall(Code::kBadArgument, site, "Iterate with OUTER_PRODUCT needs the Norm template, a cube core and C in GM");
   }
   const bool first = state.tiles_done == 0;
   if (first) BeginProduct(state, site);
@@ -216,6 +252,11 @@ bool IterateMatmul(MatmulState& state, bool partial_sum, bool sync, const Operan
   // The kernel's queue hands its own accumulators to M, and takes them back from it.
   if (accumulators != nullptr) Synchronize({Pipe::kMatrix, Pipe::kFixpipe}, site);
   ComputeTile(state, MatricesOf(state, site), tile, state.accumulators, partial_sum, site);
+  state.paired = in_pairs && PairsWithNext(state, tile);
+  if (state.paired) {
+    ComputeTile(state, MatricesOf(state, site), BaseTile(state, state.tiles_done++), SecondAccumulators(state),
+                partial_sum, site);
+  }
   if (accumulators != nullptr) Synchronize({Pipe::kFixpipe, Pipe::kMatrix}, site);
   return true;
 }
@@ -224,7 +265,11 @@ void StoreMatmulTile(MatmulState& state, const MatmulOutput& output, Site site) 
   if (!ComputesHere(state, site)) return;
   if (state.tiles_done == 0) RefuseCall(Code::kBadArgument, site, "GetTensorC needs an Iterate first");
   if (OnVectorCore()) Synchronize({Pipe::kMte3, Pipe::kFixpipe}, site);
-  StoreTile(state, BaseTile(state, state.tiles_done - 1), state.accumulators, output, WholeResultLayout(state), site);
+  const auto store = [&](int64_t back, const Operand& accumulators) {
+    StoreTile(state, BaseTile(state, state.tiles_done - back), accumulators, output, WholeResultLayout(state), site);
+  };
+  store(state.paired ? 2 : 1, state.accumulators);
+  if (state.paired) store(1, SecondAccumulators(state));
   FinishCall(state, output.sync, site);
 }
 

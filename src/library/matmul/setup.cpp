@@ -145,7 +145,7 @@ void SetMatmulScalar(MatmulState& state, MatmulInput input, uint64_t bits, Site 
 void BeginProduct(MatmulState& state, Site site) {
   const TCubeTiling& tiling = state.tiling;
   const MatmulTraits& traits = *state.traits;
-  if (traits.config.intraBlockPartSum) FailUnsupported("Matmul with intraBlockPartSum", site);
+  if (traits.config.intraBlockPartSum) RefuseCall(Code::kBadArgument, site, "Matmul has no intraBlockPartSum on A2");
   if (state.a.memory.address == 0 || state.b.memory.address == 0 || (traits.sparse && state.indices.address == 0)) {
     RefuseCall(Code::kBadArgument, site, "Matmul has no {} yet",
                state.a.memory.address == 0   ? "A"

@@ -71,7 +71,7 @@ TEST(CubeLoads, LoadDataStridesOverFractalsAndTransposesThem) {
   const Gm<int16_t> x(Iota<int16_t>(768));
   EXPECT_EQ(After<int16_t>(A1, 512,
                            [&](auto& dst) {
-                             LoadData(dst, x.tensor(), {2, 2, 2, 0, 0, false, 1});
+                             LoadData(dst, x.tensor(), {2, 2, 2, 0, 0, false, dec});
                            }),
             Tabulate<int16_t>(512, [](int i) { return i < 256 ? 512 + i : i - 256; }));
 }
@@ -150,6 +150,17 @@ TEST(CubeLoads, WindowsFollowTheRepeatAndBoundaryRegisters) {
              LoadData3DParamsV2Pro(8, false, false, false, false, false, 16 << 16 | 8, 0x010101010101));
   });
   EXPECT_EQ(l0, Tabulate<int32_t>(256, [](int i) { return (i < 128 ? i : i + 128) % 320; }));
+}
+
+TEST(CubeLoads, WindowsTakeTheirPaddingFromItsRegister) {
+  const auto l0 = After<int32_t>(A2, 128, [](auto& dst) {
+    const uint8_t pads[4] = {3, 0, 0, 0};
+    SetFmatrix(1, 13, pads, FmatrixMode::FMATRIX_RIGHT);
+    SetLoadDataPaddingValue(77);
+    LoadData(dst, Placed(A1, Iota<int32_t>(128)),
+             LoadData3DParamsV2Pro(8, false, false, false, false, true, 16 << 16 | 8, 0x010101010101));
+  });
+  EXPECT_EQ(l0, Tabulate<int32_t>(128, [](int i) { return i < 24 ? 77 : i - 24; }));
 }
 
 TEST(CubeLoads, FillCountsBlocksInL1AndFractalsInL0) {
@@ -283,6 +294,20 @@ TEST(Fixpipe, RoundsScalesAndClamps) {
   EXPECT_THAT(Fixed<int8_t>(floats, 4, row(VQF322B8_PRE), words), ElementsAre(127, 127, 0, 15));
 }
 
+TEST(Fixpipe, OlderParametersCountStripsAndGaps) {
+  // Two strips of three rows, with a fractal between them.
+  FixpipeParams<float> params(2, 6, 1, 2);
+  params.quantParams = {F322F16};
+  const auto fixed = [&](uint32_t count) {
+    return Bits(After<half>(A1, count, [&](auto& dst) { Fixpipe(dst, Placed(CO1, Iota<float>(768)), params); }));
+  };
+  EXPECT_EQ(fixed(160), Bits(Tabulate<half>(160, [](int i) { return i % 80 >= 48 ? -1 : i / 80 * 512 + i % 80; })));
+  params.dstStride = 32;
+  params.nz2ndParams = {true, 1, 0, 0, 20};
+  EXPECT_EQ(fixed(96), Bits(Tabulate<half>(
+                           96, [](int i) { return i % 32 >= 20 ? -1 : i % 32 / 16 * 512 + i / 32 * 16 + i % 16; })));
+}
+
 TEST(Fixpipe, AsADataCopyTakesItsRegisters) {
   EXPECT_EQ(After<int8_t>(A1, 32,
                           [](auto& dst) {
@@ -291,6 +316,25 @@ TEST(Fixpipe, AsADataCopyTakesItsRegisters) {
                             DataCopy(dst, Placed(CO1, Iota<int32_t>(256)), {16, 2, 16, 16, REQ8, 0, false, true});
                           }),
             Tabulate<int8_t>(32, [](int i) { return 2 * i + 1; }));
+}
+
+TEST(Fixpipe, AsADataCopyTakesItsWordsFromItsOwnBuffer) {
+  std::vector<uint64_t> words(16);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = Word(static_cast<float>(i));
+  const auto l1 = After<half>(A1, 16, [&](auto& dst) {
+    SetFixPipeConfig(Placed(C2PIPE2GM, words));
+    DataCopy(dst, Placed(CO1, Iota<int32_t>(256)), {16, 1, 1, 16, VDEQF16, 0, false, false});
+  });
+  EXPECT_EQ(Bits(l1), Bits(Tabulate<half>(16, [](int i) { return i * i; })));
+}
+
+TEST(Mmad, ItsOrderIsABitOfTheControlRegister) {
+  Launch(kCube, [] {
+    SetMMRowMajor();
+    EXPECT_EQ((GetCtrlSpr<51, 51>()), 1);
+    SetMMColumnMajor();
+    EXPECT_EQ((GetCtrlSpr<51, 51>()), 0);
+  });
 }
 
 // Operands of one fractal, in every memory, ready for any pipe.

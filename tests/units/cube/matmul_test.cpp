@@ -162,10 +162,10 @@ TEST_F(MatmulObject, ReadsAnOperandFromItsQueueInL1) {
 }
 
 void CopyBlockOfA(const LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows, int depth,
-                  uint64_t pitch, uint64_t /*data*/) {
+                  uint64_t pitch, uint64_t base) {
   GlobalTensor<half> a;
   a.SetGlobalBuffer(static_cast<const half*>(gm));
-  DataCopy(l1.ReinterpretCast<half>(), a[(row * pitch + column) * 32],
+  DataCopy(l1.ReinterpretCast<half>(), a[(row * pitch + column) * base],
            Nd2NzParams(1, rows, depth, 0, pitch, rows, 1, 0));
 }
 
@@ -186,6 +186,7 @@ TEST_F(MatmulObject, CallsBackAndLeavesOutATriangle) {
                             MatmulCallBackFunc<StoreWithRelu, CopyBlockOfA>, Impl::Detail::TrianUpperMatmulPolicy>;
   ExpectResult(WithObject<Object>([&](Object& object) {
                  object.SetUserDefInfo(kShape.k);
+                 object.SetSelfDefineData(32);
                  SetFactors(object);
                  object.IterateAll(c_.tensor());
                }),
@@ -287,6 +288,117 @@ TEST_F(MatmulObject, FetchesInterleavedBatchesFromItsWorkspace) {
       product_);
 }
 
+constexpr MatmulConfig kInPairs = GetNormalConfig(false, false, false, BatchMode::BATCH_LESS_THAN_L1, true,
+                                                  IterateOrder::ORDER_M, ScheduleType::OUTER_PRODUCT);
+
+TEST_F(MatmulObject, AnOuterProductIteratesOverPairsOfTiles) {
+  TCubeTiling tiling = PlainTiling(kShape, {32, 16, 32});
+  tiling.stepN = 3;
+  int iterations = 0;
+  const auto in_pairs = [&](auto& object) {
+    SetFactors(object);
+    for (; object.Iterate(); ++iterations) object.GetTensorC(c_.tensor());
+  };
+  ExpectResult(WithObject<MatmulImpl<Matrix<half>, Matrix<half>, Matrix<float>, Matrix<float>, kInPairs>>(
+                   in_pairs, tiling, Blocks(1, KernelType::kCube)),
+               product_);
+  EXPECT_EQ(iterations, 2 * 3);  // Each row of five tiles is a pair, a single one, and a pair.
+}
+
+constexpr MatmulApiStaticTiling kConstants =
+    GetMatmulApiTiling<Matrix<half>, Matrix<half>, Matrix<float>, Matrix<float>>(
+        GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{kShape.m, kShape.n, kShape.k, 16, 16, 32}));
+
+TEST_F(MatmulObject, ConstantsReplaceTheTilingAndABiasCanBeDropped) {
+  const Gm<float> bias(std::vector<float>(kShape.n, 5));
+  const auto whole = [&](auto& object) {
+    object.SetBias(bias.tensor());
+    object.ClearBias();
+    SetFactors(object);
+    object.IterateAll(c_.tensor());
+  };
+  ExpectResult(WithObject<MatmulImpl<Matrix<half>, Matrix<half>, Matrix<float>, Matrix<float>, kConstants>>(
+                   whole, TCubeTiling(), Blocks(1, KernelType::kCube)),
+               product_);
+  EXPECT_TRUE(kConstants.cfg.doMultiDataLoad && GetSpecialMDLConfig().doSpecialMDL &&
+              !GetSpecialMDLConfig().doMultiDataLoad);
+  EXPECT_TRUE(GetIBShareNormConfig(false, false, false, BatchMode::NONE, true).enableDoubleCache);
+  EXPECT_EQ(GetBasicConfig(16, 32, 64).basicN, 32U);
+}
+
+TEST_F(MatmulObject, FetchesTilesAsynchronously) {
+  const Gm<float> workspace(kResults);
+  const auto strips = [&](auto& object) {
+    const LocalTensor<float> c = Ub<float>(kResults);
+    SetFactors(object);
+    object.SetWorkspace(workspace.address(), kResults * 4);
+    for (uint32_t i = 0; object.template Iterate<false>(); ++i) object.AsyncGetTensorC(c[i * 16 * kShape.n]);
+    object.WaitGetTensorC();
+    Store(c_, c);
+  };
+  ExpectResult(WithObject<Matmul<Matrix<half>, Matrix<half>, Matrix<float, ND, VECIN>>>(
+                   strips, PlainTiling(kShape, {16, kShape.n, 32})),
+               product_);
+}
+
+TEST_F(MatmulObject, TakesItsBatchesFromTheHostsTiling) {
+  matmul_tiling::BatchMatmulTiling search;
+  search.SetOrgShape(16, kShape.n, kShape.k);
+  search.SetBatchInfoForNormal(3, 1, 16, kShape.n, kShape.k);
+  search.SetBatchNum(3);
+  TCubeTiling t;
+  ASSERT_EQ(search.GetTiling(t), 0);
+  EXPECT_THAT((std::array{t.BatchNum, t.ALayoutInfoB, t.ALayoutInfoD, t.BLayoutInfoB, t.BLayoutInfoS, t.CLayoutInfoB}),
+              ElementsAre(3, 3, 64, 1, 80, 3));
+  using Factor = MatmulType<GM, ND, half, false, LayoutMode::NORMAL>;
+  using Result = MatmulType<GM, ND, float, false, LayoutMode::NORMAL>;
+  const auto on_the_cube = [&](auto& object) {
+    SetFactors(object);
+    object.SetBatchNum(3, 1);
+    object.IterateBatch(c_.tensor(), false, 0, false);
+  };
+  ExpectResult(WithObject<MatmulImpl<Factor, Factor, Result>>(on_the_cube, t, Blocks(1, KernelType::kCube)), product_);
+
+  const Gm<float> workspace(kResults);
+  const auto asynchronously = [&](auto& object) {
+    SetFactors(object);
+    object.SetWorkspace(workspace.tensor());
+    object.template IterateNBatch<false, true>(1, 3, 1, false);
+    object.WaitIterateBatch();
+    Load(workspace);
+    EXPECT_EQ(object.GetBatchC(3, 1).GetValue(kResults - 1), product_.back());
+  };
+  EXPECT_THAT((WithObject<Matmul<Factor, Factor, Result>>(asynchronously, t).diagnostics), IsEmpty());
+}
+
+TEST_F(MatmulObject, RoundsToHf32AndSkipsTheZerosOfASparseB) {
+  const Gm<float> x(std::vector<float>{1 + 0x1p-13F});
+  const Gm<float> y(1);
+  const auto square = [&](auto& object) {
+    object.SetHF32(true);
+    object.SetTensorA(x.tensor());
+    object.SetTensorB(x.tensor());
+    object.IterateAll(y.tensor());
+  };
+  WithObject<Matmul<Matrix<float>, Matrix<float>, Matrix<float>>>(square, PlainTiling({1, 1, 1}));
+  EXPECT_THAT(y.values(), ElementsAre(1));
+
+  // The pairs of indices (2, 2) and (0, 1) choose values 2, 3, 4 and 6 of every eight.
+  const Gm<int8_t> a(Iota<int8_t>(64));
+  const Gm<int8_t> ones(std::vector<int8_t>(32, 1));
+  const Gm<uint8_t> indices(std::vector<uint8_t>(128, 0b01001010));
+  const Gm<int32_t> sum(1);
+  const auto sparse = [&](auto& object) {
+    object.SetTensorA(a.tensor());
+    object.SetTensorB(ones.tensor(), true);
+    object.SetSparseIndex(indices.tensor());
+    object.IterateAll(sum.tensor());
+  };
+  using Object = Matmul<Matrix<int8_t>, SparseMatmulType<GM, GM, ND, int8_t, true>, Matrix<int32_t>>;
+  EXPECT_THAT(WithObject<Object>(sparse, PlainTiling({1, 1, 64}, {16, 32, 64})).diagnostics, IsEmpty());
+  EXPECT_THAT(sum.values(), ElementsAre(8 * (2 + 3 + 4 + 6) + 4 * 8 * 28));
+}
+
 TEST_F(MatmulObject, SumsAScalarRowIntoAlignedRows) {
   const Gm<half> b(Iota<half>(6, 1));
   const Gm<float> c(8);
@@ -351,6 +463,23 @@ TEST_F(MatmulObject, OnTheCubeCoreItsResultIsPublishedByFix) {
       BLAMED(Load(c_));
     });
   });
+}
+
+TEST_F(MatmulObject, OnTheCubeCoreTheNextProductDoesNotWaitForFix) {
+  const Gm<half> square(size_t{32} * 32, "square");
+  const Gm<half> cube(square.size());
+  const auto twice = [&](bool fixed) {
+    const auto chain = [&](auto& object) {
+      SetFactors(object);
+      NOTED(object.IterateAll(square.tensor()));
+      if (fixed) Sync<HardEvent::FIX_MTE2>();
+      object.SetTensorA(square.tensor());
+      BLAMED(object.IterateAll(cube.tensor()));
+    };
+    return WithObject<MatmulImpl<Matrix<half>, Matrix<half>, Matrix<half>>>(chain, PlainTiling({32, 32, 32}),
+                                                                            Blocks(1, KernelType::kCube));
+  };
+  ExpectOnlyWhenFaulty(Code::kPipeRace, Severity::kError, "FIX_MTE2", twice);
 }
 
 TEST_F(MatmulObject, IllegalUsesAreNamedAtTheirLine) {
@@ -424,6 +553,38 @@ TEST(MatmulTiling, PrefersWholeRowsOrForUbEvenSharesOneTileWide) {
   EXPECT_EQ(share(host::TPosition::GM, 512, 512, 2), std::pair(256, 512));
   EXPECT_EQ(share(host::TPosition::VECIN, 512, 512, 2), std::pair(512, 256));
   EXPECT_EQ(share(host::TPosition::VECIN, 640, 1024, 48), std::pair(128, 128));
+}
+
+TEST(MatmulTiling, ReportsSharesThatKeepToTheirRangeAndUnit) {
+  matmul_tiling::MultiCoreMatmulTiling search;
+  search.SetOrgShape(400, 64, 512);
+  search.SetDim(8);
+  search.SetAlignSplit(50, -1, 256);
+  search.SetSingleRange(100, -1, -1, 100, 64);
+  search.SetSplitK(true);
+  search.SetFixSplit(32, 64, 16);
+  TCubeTiling tiling;
+  ASSERT_EQ(search.GetTiling(tiling), 0);
+  std::array<int32_t, 3> got{};
+  search.GetSingleShape(got[0], got[1], got[2]);
+  EXPECT_THAT(got, ElementsAre(100, 64, 256));
+  search.GetCoreNum(got[0], got[1], got[2]);
+  EXPECT_THAT(got, ElementsAre(8, 4, 1));
+  EXPECT_THAT((std::array{search.GetBaseM(), search.GetBaseN(), search.GetBaseK()}), ElementsAre(32, 64, 16));
+  matmul_tiling::SysTilingTempBufSize sizes;
+  MultiCoreMatmulGetTmpBufSizeV2(tiling, sizes);
+  EXPECT_EQ(sizes.l0cSize, 32 * 64 * 4);
+  search.SetMatmulConfigParams(1, false, {}, matmul_tiling::MatrixTraverse::FIRSTN);
+  search.GetTiling(tiling);
+  EXPECT_EQ(tiling.iterateOrder, 1);
+}
+
+TEST(MatmulTiling, IsAConstantFromItsBytesWithTheVendorsRoundingHelpers) {
+  static constexpr uint8_t kBytes[sizeof(TCubeTiling)] = {1, 0, 0, 0, 2, 1};
+  constexpr auto kTiling = convert_from_bytes<TCubeTiling>(kBytes);
+  EXPECT_THAT((std::array{kTiling.usedCoreNum, kTiling.M}), ElementsAre(1, 258));
+  EXPECT_EQ(CeilDiv(kTiling.M, 16), 17);
+  EXPECT_EQ(CeilAlign(70001, 16), 70016);
 }
 
 TEST(MatmulTiling, KeepsWhatIsFixedOrFails) {

@@ -80,6 +80,10 @@ TEST(MixedKernels, CrossCoreFlagsJoinTheCoresOfTheirMode) {
       SetAndWait<1>();
   });
   ExpectExchange({4, 4, 5, 5, 1, 2}, SetAndWait<2>);
+  ExpectExchange({4, 4, 5, 5, 1, 2}, [] {
+    NotifyEvent<PIPE_MTE3>(3);
+    AscendC::WaitEvent(3);
+  });
 }
 
 TEST(MixedKernels, SyncAllJoinsVectorCoresOrAllCores) {

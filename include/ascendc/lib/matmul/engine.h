@@ -82,6 +82,7 @@ struct MatmulState {
 
   int64_t tiles_done = 0;  // Iterations since the operands or the shape last changed.
   Operand accumulators;    // Of the last iteration.
+  bool paired = false;     // It computed two tiles.
   bool in_workspace = false;
   int64_t fetched = 0;  // Tiles or batches that were taken from the workspace.
 };

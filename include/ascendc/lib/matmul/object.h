@@ -162,8 +162,11 @@ class MatmulObject {
   void GetTensorC(const Global<Result>& c, uint8_t atomic = 0, bool sequential = false, ASCSIM_SITE) {
     StoreMatmulTile(state_, {c.operand(), atomic, sequential, sync}, site);
   }
-  template <bool sync = true>
-  void GetTensorC(const Local<Result>& c, uint8_t atomic = 0, bool sequential = false, ASCSIM_SITE) {
+  // The padding arguments are deprecated, and their effect is not documented.
+  template <bool sync = true, bool pad = false>
+  void GetTensorC(const Local<Result>& c, uint8_t atomic = 0, bool sequential = false, uint32_t /*height*/ = 0,
+                  uint32_t /*width*/ = 0, uint32_t /*src_gap*/ = 0, uint32_t /*dst_gap*/ = 0, ASCSIM_SITE) {
+    if (pad) FailUnsupported("GetTensorC with doPad", site);
     if (state_.in_workspace) return FetchTile(c, true, site);
     StoreMatmulTile(state_, {c.operand(), atomic, sequential}, site);
   }
