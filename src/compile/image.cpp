@@ -9,7 +9,6 @@
 #include "compile/cache.h"
 #include "compile/launches.h"
 #include "compile/snapshot.h"
-#include "compile/standard_headers.h"
 
 namespace ascsim {
 namespace compile {
@@ -45,16 +44,10 @@ std::string IncludeLine(const std::string& path) {
 
 std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& compiler, const BuildRequest& request,
                                                             const Sources& sources, const Flags& flags,
-                                                            const Flags& checks, const CompileOptions& options,
-                                                            const std::filesystem::path& work) {
-  // For one file, they would cost more than they save.
-  const StandardHeaders standard = request.device_code || sources.files.size() == 1
-                                       ? StandardHeaders()
-                                       : PrecompileStandardHeaders(compiler, flags, options, work);
+                                                            const Flags& checks, const std::filesystem::path& work) {
   const auto compile_file = [&](size_t index) {
     const std::string stem = work / std::to_string(index);
-    Unit unit{stem + ".cpp",  sources.files[index], sources.include_dirs, standard.preprocessor_flags,
-              flags + checks, stem + ".ii"};
+    Unit unit{stem + ".cpp", sources.files[index], sources.include_dirs, {}, flags + checks, stem + ".ii"};
     for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
     if (request.device_code)
       unit.preprocessor_flags = DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"};
@@ -73,7 +66,7 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
   for (size_t i = 0; i < sources.files.size(); ++i) {
     jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, compile_file, i));
   }
-  Dependencies dependencies = standard.dependencies;
+  Dependencies dependencies;
   const std::filesystem::path image = work / "image.so";
   // Real tiling code names functions for other chips, which nothing defines and nothing calls.
   Flags link = {"-shared", "-Wl,-Bsymbolic", request.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
@@ -152,7 +145,7 @@ Image Image::FindOrCompile(const BuildRequest& request, const CompileOptions& op
   if (!cached) {
     entry.Clear();
     const compile::WorkDir work(entry.folder());
-    auto [built, dependencies] = compile::CompileImage(compiler, request, sources, flags, checks, options, work.path());
+    auto [built, dependencies] = compile::CompileImage(compiler, request, sources, flags, checks, work.path());
     cached = entry.Store(built, std::move(dependencies));
     image.compiled_now_ = true;
   }

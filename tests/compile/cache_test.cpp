@@ -55,25 +55,6 @@ class Cache : public testing::Test {
   CompileOptions options_ = {.cache_dir = root_ / "cache"};
 };
 
-TEST_F(Cache, RebuildsDamagedStandardHeadersAndLetsMacrosChangeThem) {
-  WriteFile(root_ / "a.cpp", "#include <vector>\nextern \"C\" int Value() { return sizeof(std::vector<int>) + N; }\n");
-  WriteFile(root_ / "b.cpp", "");
-  const auto value = [&](std::vector<std::string> defines) {
-    const Image image = Image::Build({{{root_ / "a.cpp", root_ / "b.cpp"}, {}, std::move(defines)}, false}, options_);
-    return reinterpret_cast<int (*)()>(image.Symbol("Value"))();
-  };
-  // The fixture's cache has a quote in its path, and so goes without precompiled headers.
-  EXPECT_EQ(value({"N=0"}), 24);
-  options_.cache_dir = dir_ / "缓存 it's";
-  EXPECT_EQ(value({"N=0"}), 24);
-  EXPECT_TRUE(std::filesystem::is_directory(options_.cache_dir / "headers"));
-  EXPECT_GT(value({"N=0", "_GLIBCXX_DEBUG"}), 24);
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(options_.cache_dir)) {
-    if (entry.is_regular_file() && entry.file_size() > 1 << 20) resize_file(entry.path(), 1 << 20);
-  }
-  EXPECT_EQ(value({"N=1"}), 25);
-}
-
 TEST_F(Cache, FollowsChangedAndShadowingHeaders) {
   EXPECT_THAT(Built(), Pair(1, true));
   EXPECT_THAT(Built(), Pair(1, false));
