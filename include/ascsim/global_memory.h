@@ -35,6 +35,10 @@ class GlobalBuffer {
   // `name` appears in diagnostics. Throws Error if the host cannot map that many bytes.
   GlobalBuffer(std::string name, size_t bytes, BufferRole role = BufferRole::kUnknown);
 
+  // Starts out with these bytes, as defined ones. They must not change while the buffer lives.
+  static GlobalBuffer Holding(std::string name, const void* source, size_t bytes,
+                              BufferRole role = BufferRole::kUnknown);
+
   uint8_t* data() const;
   size_t size() const;
   const std::string& name() const;
@@ -48,6 +52,8 @@ class GlobalBuffer {
   GmAllocation& allocation() const { return *allocation_; }
 
  private:
+  explicit GlobalBuffer(std::unique_ptr<GmAllocation> made);
+
   std::shared_ptr<GmAllocation> allocation_;
 };
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "base/large_bytes.h"
 #include "golden/number_text.h"
 
 namespace ascsim {
@@ -325,7 +326,8 @@ Tensor Generate(std::string_view generator, DType dtype, const Shape& shape, uin
     usages.push_back(known.usage);
     if (known.name() != kind) continue;
     if (!known.Takes(parameters.size())) Fail("the generator '{}' should be spelled {}", generator, known.usage);
-    golden::Job job{parameters, Tensor(dtype, shape), golden::RandomStream(seed, name)};
+    const Tensor zeros(dtype, shape, ZerosToCopy(ByteSize(dtype, ElementCount(shape))).data);
+    golden::Job job{parameters, zeros, golden::RandomStream(seed, name)};
     try {
       known.fill(job);
     } catch (const Error& error) {

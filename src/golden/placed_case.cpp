@@ -3,24 +3,16 @@
 #include <algorithm>
 
 #include "golden/case_rules.h"
+#include "machine/gm_allocation.h"
 
 namespace ascsim::golden {
-namespace {
-
-GlobalBuffer Filled(const std::string& name, const void* bytes, size_t size, BufferRole role) {
-  GlobalBuffer buffer(name, size, role);
-  if (size > 0) buffer.Write(0, bytes, size);
-  return buffer;
-}
-
-}  // namespace
 
 PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
     : setup_(setup), entry_(entry), addresses_(setup.arguments.size()) {
   for (const CaseInput& input : setup.inputs) {
     const bool is_written = std::ranges::count(setup.outputs, input.name, &CaseOutput::in_place) > 0;
-    tensors_.emplace(input.name, Filled(input.name, input.tensor.data(), input.tensor.byte_size(),
-                                        is_written ? BufferRole::kOutput : BufferRole::kInput));
+    tensors_.emplace(input.name, GlobalBuffer::Holding(input.name, input.tensor.data(), input.tensor.byte_size(),
+                                                       is_written ? BufferRole::kOutput : BufferRole::kInput));
   }
   for (const CaseOutput& output : setup.outputs) {
     tensors_.emplace(output.name,
@@ -51,7 +43,12 @@ std::map<std::string, Tensor> PlacedCase::TakeOutputs() {
   std::map<std::string, Tensor> outputs;
   for (const CaseOutput& output : setup_.outputs) {
     Tensor tensor(output.dtype, output.shape);
-    std::copy_n(tensors_.extract(output.name).mapped().data(), tensor.byte_size(), tensor.data());
+    const GlobalBuffer buffer = tensors_.extract(output.name).mapped();
+    if (output.in_place.empty()) {
+      buffer.allocation().Drain(tensor.data());
+    } else {  // It may be a part of the input, and another output may share it.
+      std::copy_n(buffer.data(), tensor.byte_size(), tensor.data());
+    }
     // The half byte after an odd number of int4 elements is no part of the tensor, and .npy does not keep it.
     if (output.dtype == DType::kInt4 && tensor.size() % 2 == 1) tensor.data()[tensor.byte_size() - 1] &= 0xF;
     outputs.emplace(output.name, std::move(tensor));
@@ -71,11 +68,14 @@ uint8_t* PlacedCase::Place(const Argument& argument) {
     case Argument::Kind::kTensorList: {
       const std::vector<uint64_t> words = DescribeList(argument.tensors);
       return others_
-          .emplace_back(Filled("tensor list", words.data(), words.size() * sizeof(uint64_t), BufferRole::kTiling))
+          .emplace_back(
+              GlobalBuffer::Holding("tensor list", words.data(), words.size() * sizeof(uint64_t), BufferRole::kTiling))
           .data();
     }
     case Argument::Kind::kStruct:
-      return others_.emplace_back(Filled("tiling", argument.bytes.data(), argument.bytes.size(), BufferRole::kTiling))
+      return others_
+          .emplace_back(
+              GlobalBuffer::Holding("tiling", argument.bytes.data(), argument.bytes.size(), BufferRole::kTiling))
           .data();
     case Argument::Kind::kWorkspace:
       workspace_ = others_.emplace_back("workspace", argument.workspace_size, BufferRole::kWorkspace).data();

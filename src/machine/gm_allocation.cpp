@@ -13,6 +13,7 @@
 
 #include "ascsim/soc.h"
 #include "base/fail.h"
+#include "base/large_bytes.h"
 #include "isa/region.h"
 
 namespace ascsim {
@@ -86,12 +87,18 @@ std::vector<ByteRange> SegmentsOfBinary(const void* inside) {
 
 }  // namespace
 
-GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role)
+GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role, const void* contents)
     : name_(std::move(name)),
       size_(WithinLimit(name_, bytes)),
       role_(role),
       mapping_(bytes + kGmSlackBytes, kHugePageBytes, kLeastGuardBytes + bytes),
       shadow_(range(), with_slack()) {
+  if (contents != nullptr) {
+    madvise(data(), mapping_.size(), MADV_HUGEPAGE);
+    CopyLazily(data(), static_cast<const uint8_t*>(contents), bytes);
+    std::memset(data() + bytes, kPoisonByte, mapping_.size() - bytes);
+    return;
+  }
   // Most kernels never touch the system's part of the workspace.
   const size_t unused = role == BufferRole::kWorkspace && bytes >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0;
   const size_t lazy = bytes > kLargestEagerBytes ? mapping_.size() : unused;
@@ -100,8 +107,26 @@ GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role)
   std::memset(data() + lazy, kPoisonByte, mapping_.size() - lazy);
 }
 
+void GmAllocation::Drain(uint8_t* to) {
+  constexpr size_t kChunkBytes = 8 * kHugePageBytes;
+  for (size_t done = 0; done < size_; done += kChunkBytes) {
+    const size_t count = std::min(kChunkBytes, size_ - done);
+    std::memcpy(to + done, data() + done, count);
+    if (count == kChunkBytes) madvise(data() + done, count, MADV_DONTNEED);
+  }
+}
+
 GlobalBuffer::GlobalBuffer(std::string name, size_t bytes, BufferRole role)
-    : allocation_(new GmAllocation(std::move(name), bytes, role), [](GmAllocation* allocation) {
+    : GlobalBuffer(std::make_unique<GmAllocation>(std::move(name), bytes, role, nullptr)) {}
+
+GlobalBuffer GlobalBuffer::Holding(std::string name, const void* source, size_t bytes, BufferRole role) {
+  GlobalBuffer buffer(std::make_unique<GmAllocation>(std::move(name), bytes, role, source));
+  buffer.MarkDefined({0, bytes});
+  return buffer;
+}
+
+GlobalBuffer::GlobalBuffer(std::unique_ptr<GmAllocation> made)
+    : allocation_(made.release(), [](GmAllocation* allocation) {
         const std::unique_ptr<GmAllocation> owned(allocation);
         const std::lock_guard lock(Live().mutex);
         Live().by_address.erase(allocation->data());

@@ -14,7 +14,11 @@ namespace ascsim {
 // The memory behind a GlobalBuffer.
 class GmAllocation {
  public:
-  GmAllocation(std::string name, size_t bytes, BufferRole role);
+  // It starts out as a copy of `contents`, or poisoned if that is null.
+  GmAllocation(std::string name, size_t bytes, BufferRole role, const void* contents);
+
+  // Copies the bytes out, and gives their pages back to the host on the way.
+  void Drain(uint8_t* to);
 
   const std::string& name() const { return name_; }
   BufferRole role() const { return role_; }
