@@ -157,6 +157,79 @@ void RoundedLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t 
   }
 }
 
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+
+// Exp as a sum of two floats, which has twice the lanes of double. It needs a fused multiply-add, and a table of 8 in
+// one vector. Returns whether it has settled every lane: about one vector in 16 is too near a tie, or out of range.
+HWY_INLINE bool TryExpInFloat(Floats x, Floats& result) {
+  // 2^(j/8), in two parts.
+  static constexpr float kHigh[16] = {0x1p0f,        0x1.172b84p0f, 0x1.306fep0f,  0x1.4bfdaep0f,
+                                      0x1.6a09e6p0f, 0x1.8ace54p0f, 0x1.ae89fap0f, 0x1.d5818ep0f};
+  static constexpr float kLow[16] = {0,
+                                     -0x1.c15742p-27f,
+                                     0x1.4636e2p-25f,
+                                     -0x1.593abcp-25f,
+                                     0x1.9fcef4p-26f,
+                                     0x1.15506ep-27f,
+                                     -0x1.a94b14p-26f,
+                                     -0x1.822dbcp-27f};
+  const auto constant = [](float value) HWY_ATTR { return hn::Set(kF32, value); };
+  // x is n ln(2) / 8 + r, and r is r_high, which is exact, plus r_low.
+  const Floats anchor = constant(0x1.8p23f);
+  const Floats anchored = hn::MulAdd(x, constant(0x1.715476p3f), anchor);
+  const Floats n = anchored - anchor;
+  const Floats r_high = hn::MulAdd(n, constant(-0x1.62e43p-4f), x);
+  const Floats r_low = n * constant(0x1.05c61p-32f);
+  const Floats r = r_high + r_low;
+  Floats series = hn::MulAdd(r, constant(1.0f / 120), constant(1.0f / 24));
+  series = hn::MulAdd(r, hn::MulAdd(r, series, constant(1.0f / 6)), constant(0.5f));
+  const Floats rest = hn::MulAdd(r * r, series, r_low);  // Of e^r, after 1 + r_high.
+
+  const Ints index = hn::BitCast(kI32, anchored) & hn::Set(kI32, 7);
+  const Floats high = hn::TableLookupLanes(hn::LoadU(kF32, kHigh), hn::IndicesFromVec(kF32, index));
+  const Floats low = hn::TableLookupLanes(hn::LoadU(kF32, kLow), hn::IndicesFromVec(kF32, index));
+  const Floats head = hn::MulAdd(high, r_high, high);
+  const Floats lost = hn::MulAdd(high, r_high, high - head);
+  const Floats tail = hn::MulAdd(high, rest, hn::MulAdd(low, r, low) + lost);
+
+  const Floats error = constant(0x1p-31f);
+  const Floats rounded = head + (tail - error);
+  const Ints power = hn::ShiftLeft<20>(hn::BitCast(kI32, anchored) ^ index);
+  result = hn::BitCast(kF32, hn::BitCast(kI32, rounded) + power);
+  // Masked scores, which a softmax is full of, give zero.
+  const auto vanishes = x < constant(-104);
+  result = hn::IfThenZeroElse(vanishes, result);
+  return hn::AllTrue(kF32, hn::Or(hn::And(rounded == head + (tail + error), hn::Abs(x) < constant(87)), vanishes));
+}
+
+// Unsettled vectors are only noted, so that nothing waits for the verdict, and then go through double together.
+void FloatExpLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
+  constexpr size_t kChunkBytes = 64 * kVectorBytes;
+  alignas(kVectorBytes) uint8_t operands[kChunkBytes];
+  for (size_t left = count * sizeof(float); left > 0; x += kChunkBytes, dst += kChunkBytes) {
+    const size_t bytes = HWY_MIN(left, kChunkBytes);
+    left -= bytes;
+    uint64_t unsettled = 0;
+    for (size_t at = 0; at < bytes; at += kVectorBytes) {
+      const Floats operand = LoadLanes(kF32, x + at);
+      StoreLanes(operand, operands + at);
+      Floats result;
+      unsettled |= uint64_t{!TryExpInFloat(operand, result)} << at / kVectorBytes;
+      StoreLanes(result, dst + at);
+    }
+    uint8_t* next = operands;
+    for (uint64_t rest = unsettled; rest != 0; rest &= rest - 1, next += kVectorBytes) {
+      StoreLanes(LoadLanes(kF32, operands + std::countr_zero(rest) * kVectorBytes), next);
+    }
+    RoundedLoop<FloatLanes, ExpLanes>(operands, operands, nullptr, 0, (next - operands) / sizeof(float));
+    for (next = operands; unsettled != 0; unsettled &= unsettled - 1, next += kVectorBytes) {
+      StoreLanes(LoadLanes(kF32, next), dst + std::countr_zero(unsettled) * kVectorBytes);
+    }
+  }
+}
+
+#endif
+
 struct SqrtLanes {
   static HWY_INLINE Floats Apply(Floats x) { return hn::Sqrt(x); }
 };
@@ -193,6 +266,9 @@ void AddFunctions(Kernels& kernels) {
 void AddElementary(Kernels& kernels) {
   AddFunctions<HalfLanes>(kernels);
   AddFunctions<FloatLanes>(kernels);
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  kernels.unary[UnaryOp::kExp][DType::kFloat32] = {FloatExpLoop, kFloatLanes};
+#endif
 }
 
 }  // namespace
