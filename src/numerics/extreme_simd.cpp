@@ -16,31 +16,29 @@ namespace ascsim::num::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// No branch depends on the data: a mispredicted search would cost as much as the rest.
 template <class Bits, size_t kMostLanes>
 void FindExtremesOf(bool smallest, Bits infinity, uint8_t* positions, const uint8_t* x, size_t width, size_t groups) {
   const hn::CappedTag<Bits, kMostLanes> d;
   const hn::Repartition<uint8_t, decltype(d)> bytes;
   const auto highest = hn::Set(d, std::numeric_limits<Bits>::max());
   const auto flip = hn::Set(d, static_cast<Bits>(smallest ? -1 : 0));
-  const size_t step = hn::Lanes(d);
-  HWY_ALIGN Bits ranks[128];
+  constexpr size_t kStep = hn::MaxLanes(d);
   for (size_t group = 0; group < groups; ++group, x += width * sizeof(Bits)) {
     auto best = hn::Not(highest);
-    for (size_t i = 0; i < width; i += step) {
+    auto lanes = hn::Iota(d, 0);
+    auto best_lanes = lanes;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < width; i += kStep, lanes += hn::Set(d, kStep)) {
       const auto bits = hn::BitCast(d, hn::LoadU(bytes, x + i * sizeof(Bits)));
-      const auto magnitude = hn::And(bits, highest);
-      const auto ordered = hn::Xor(hn::Xor(magnitude, hn::BroadcastSignBit(bits)), flip);
-      const auto rank = hn::IfThenElse(hn::Gt(magnitude, hn::Set(d, infinity)), highest, ordered);
-      hn::Store(rank, d, ranks + i);
+      const auto magnitude = bits & highest;
+      const auto ordered = magnitude ^ hn::BroadcastSignBit(bits) ^ flip;
+      const auto rank = hn::IfThenElse(magnitude > hn::Set(d, infinity), highest, ordered);
+      best_lanes = hn::Max(best_lanes, hn::IfThenElseZero(rank > best, lanes));
       best = hn::Max(best, rank);
     }
-    HWY_ALIGN Bits lanes[kMostLanes];
-    hn::Store(best, d, lanes);
-    Bits top = lanes[0];
-    for (size_t i = 1; i < step; ++i) top = HWY_MAX(top, lanes[i]);
-    size_t i = 0;
-    while (hn::AllFalse(d, hn::Eq(hn::Load(d, ranks + i), hn::Set(d, top)))) i += step;
-    positions[group] = static_cast<uint8_t>(i + hn::FindFirstTrue(d, hn::Eq(hn::Load(d, ranks + i), hn::Set(d, top))));
+    const auto winners = hn::IfThenElse(best == hn::MaxOfLanes(d, best), best_lanes, highest);
+    positions[group] = static_cast<uint8_t>(hn::GetLane(hn::MinOfLanes(d, winners)));
   }
 }
 
