@@ -57,15 +57,7 @@ const Definition* Find(Opcode opcode) {
 }
 
 void Decode(const Instruction& instruction, Plan& plan) {
-  plan.instruction = &instruction;
-  plan.definition = Find(instruction.opcode);
-  plan.pipe = Pipe::kScalar;
-  plan.accesses.clear();
-  plan.transfers.clear();
-  plan.remarks.clear();
-  plan.behaviour = nullptr;
-  plan.stray = false;
-  plan.scalar = {};
+  plan.Begin(instruction, Find(instruction.opcode));
   if (plan.definition == nullptr) {
     Refuse(Code::kUnsupported, "instruction {} is not modelled", static_cast<int>(instruction.opcode));
   }

@@ -103,6 +103,19 @@ struct Plan {
 
   std::string_view name() const;
 
+  // Forgets the last instruction.
+  void Begin(const Instruction& next, const Definition* its_definition) {
+    instruction = &next;
+    definition = its_definition;
+    pipe = Pipe::kScalar;
+    accesses.clear();
+    transfers.clear();
+    remarks.clear();
+    behaviour = nullptr;
+    stray = false;
+    scalar = {};
+  }
+
   num::Rules rules() const {
     return {&soc->numerics,
             (registers.ctrl & kCtrlKeepInfNan) == 0,
@@ -117,6 +130,10 @@ struct Plan {
   void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes);
   void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes) {
     if (bytes > 0) AddRun(kind, operand, offset, bytes);
+  }
+  // For bytes that are known to lie in UB or in scratch.
+  [[gnu::always_inline]] void AddInUb(AccessKind kind, const Operand& operand, uint64_t bytes) {
+    Append(kind, operand, {operand.address, operand.address + bytes}, bytes, kBlockBytes);
   }
   void Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
             std::span<const Loop> loops);
@@ -151,15 +168,22 @@ struct Plan {
     const bool atomic =
         in_gm && kind == AccessKind::kWrite && pipe != Pipe::kScalar && registers.atomic_op != AtomicOp::kNone;
     const uintptr_t address = operand.address + static_cast<uintptr_t>(offset);
+    return Append(atomic ? AccessKind::kAtomic : kind, operand,
+                  {address, address + bytes < address ? UINT64_MAX : address + bytes}, bytes,
+                  in_gm ? ByteSize(operand.type, 1) : kBlockBytes);
+  }
+
+  [[gnu::always_inline]] Access& Append(AccessKind kind, const Operand& operand, ByteRange extent, uint64_t bytes,
+                                        uint8_t alignment) {
     Access& access = accesses.emplace_back();
-    access.region.address = address;
+    access.region.address = extent.begin;
     access.region.bytes = bytes;
     access.region.rank = 0;
-    access.extent = {address, address + bytes < address ? UINT64_MAX : address + bytes};
+    access.extent = extent;
     access.operand = &operand;
     access.space = operand.space;
-    access.kind = atomic ? AccessKind::kAtomic : kind;
-    access.alignment = in_gm ? ByteSize(operand.type, 1) : kBlockBytes;
+    access.kind = kind;
+    access.alignment = alignment;
     access.steers = false;
     access.allocation = nullptr;
     return access;

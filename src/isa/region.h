@@ -1,6 +1,7 @@
 // Strided sets of bytes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -62,6 +63,10 @@ struct Region {
 };
 
 inline bool Contains(ByteRange outer, ByteRange inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
+inline ByteRange Intersection(ByteRange a, ByteRange b) {
+  const uint64_t begin = std::max(a.begin, b.begin);
+  return {begin, std::max(begin, std::min(a.end, b.end))};
+}
 inline bool Overlap(ByteRange a, ByteRange b) { return a.begin < b.end && b.begin < a.end; }
 
 }  // namespace ascsim::isa

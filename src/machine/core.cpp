@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/align.h"
 #include "base/crash_scope.h"
 #include "base/names.h"
 #include "machine/cross_core.h"
@@ -45,9 +46,14 @@ std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
   return kind;
 }
 
+bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
+
+constinit CoreProgress outside_any_kernel;
+
 }  // namespace
 
 constinit thread_local Core* Core::current_ = nullptr;
+__thread CoreProgress* core_progress = &outside_any_kernel;
 
 Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
     : machine_(machine),
@@ -59,12 +65,16 @@ Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
   plan_.soc = &machine.config().soc;
 }
 
-Core::~Core() { current_ = nullptr; }
+Core::~Core() {
+  current_ = nullptr;
+  core_progress = &outside_any_kernel;
+}
 
 Core& Core::FailOutsideKernel() { Fail("an Ascend C call was made outside a kernel launch"); }
 
 CoreEnd Core::Run(const std::function<void()>& kernel) {
   current_ = this;
+  core_progress = &progress_;
   for (const auto& observer : machine_.observers()) {
     if (auto watcher = observer->Watch(*this)) observers_.push_back(std::move(watcher));
   }
@@ -88,11 +98,11 @@ Diagnostic* Core::NewDiagnostic(const FindingKind& kind) {
   Diagnostic* diagnostic = findings_.Add(kind);
   if (diagnostic == nullptr) return nullptr;
   diagnostic->core = index_;
-  diagnostic->instruction = instructions_;
+  diagnostic->instruction = instructions();
   diagnostic->context =
       in_instruction_
-          ? fmt::format("on {}, PIPE_{}, instruction {}", machine_.NameOf(index_), Name(plan_.pipe), instructions_)
-          : fmt::format("on {}, after instruction {}", machine_.NameOf(index_), instructions_);
+          ? fmt::format("on {}, PIPE_{}, instruction {}", machine_.NameOf(index_), Name(plan_.pipe), instructions())
+          : fmt::format("on {}, after instruction {}", machine_.NameOf(index_), instructions());
   return diagnostic;
 }
 
@@ -157,44 +167,57 @@ void Core::GiveWayToOthers() {
 
 void Core::ReportRemarks() {
   for (const isa::Remark& remark : plan_.remarks) {
-    Report({remark.code, remark.severity, last_.site}, [&](Diagnostic& found) {
+    Report({remark.code, remark.severity, last().site}, [&](Diagnostic& found) {
       found.text = remark.text;
       found.help = remark.help;
     });
   }
 }
 
-// Returns whether the instruction ran.
+inline void Core::Count(const Instruction& instruction) {
+  ++progress_.instructions;
+  progress_.last.opcode = instruction.opcode;
+  progress_.last.site = instruction.site;
+}
+
+// Counts the instruction, and does the work, which may end the core.
 template <typename Work>
-[[gnu::always_inline]] inline bool Core::Step(const Instruction& instruction, Work&& work) {
+[[gnu::always_inline]] inline void Core::Attempt(const Instruction& instruction, Work&& work) {
   CoreEnd::Kind end = CoreEnd::Kind::kFaulted;
   try {
-    if (machine_.watchdog().stopped()) {
+    if (machine_.watchdog().stopped()) [[unlikely]] {
       ReportStop(*this);
       throw CoreEnds{CoreEnd::Kind::kFaulted};
     }
-    ++instructions_;
-    last_ = instruction;
+    Count(instruction);
     in_instruction_ = true;
-    isa::Decode(instruction, plan_);
-    const bool runs = RunsHere();
-    if (runs) {
-      for (isa::Access& access : plan_.accesses) Locate(access);
-      if (repeated_gm_reads_ >= kReadsThatMakeAPoll) GiveWayToOthers();
-      if (!plan_.remarks.empty()) ReportRemarks();
-      const bool is_known =
-          plan_.behaviour == nullptr || (!behaviours_.empty() && behaviours_.back() == plan_.behaviour);
-      if (!is_known && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
-      work();
-    }
+    work();
     in_instruction_ = false;
-    return runs;
+    return;
   } catch (const isa::Refusal& refusal) {
     Report({refusal.code, Severity::kFatal, instruction.site}, [&](Diagnostic& found) { found.text = refusal.text; });
   } catch (const CoreEnds& ends) {
     end = ends.kind;
   }
   Leave(end);
+}
+
+// Decodes the instruction, and returns whether it ran.
+template <typename Work>
+[[gnu::always_inline]] inline bool Core::Step(const Instruction& instruction, Work&& work) {
+  bool runs = false;
+  Attempt(instruction, [&] {
+    isa::Decode(instruction, plan_);
+    runs = RunsHere();
+    if (!runs) return;
+    for (isa::Access& access : plan_.accesses) Locate(access);
+    if (repeated_gm_reads_ >= kReadsThatMakeAPoll) GiveWayToOthers();
+    if (!plan_.remarks.empty()) ReportRemarks();
+    const bool is_known = plan_.behaviour == nullptr || (!behaviours_.empty() && behaviours_.back() == plan_.behaviour);
+    if (!is_known && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
+    work();
+  });
+  return runs;
 }
 
 inline void Core::Execute() {
@@ -213,10 +236,10 @@ void Core::ExecuteAtomically() {
 }
 
 void Core::ExecuteWithoutMemory() {
-  if (last_.opcode == Opcode::kFlushCache) {
+  if (last().opcode == Opcode::kFlushCache) {
     repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
-  } else if (IsCrossCore(last_.opcode) && !MeetOtherCores(*this, observers_)) {
-    end_.site = last_.site;
+  } else if (IsCrossCore(last().opcode) && !MeetOtherCores(*this, observers_)) {
+    end_.site = last().site;
     end_.wait = DescribeWait(plan_);
     if (!machine_.faulted()) {
       Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"});
@@ -225,12 +248,50 @@ void Core::ExecuteWithoutMemory() {
   }
 }
 
-void Core::Issue(const Instruction& instruction) {
+[[gnu::noinline]] void Core::IssueInFull(const Instruction& instruction) {
+  CloseWindows();
   Step(instruction, [&] {
     const bool is_atomic = plan_.registers.atomic_op != AtomicOp::kNone &&
                            std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
     is_atomic ? ExecuteAtomically() : Execute();
+    if (units::MayHavePrecedent(instruction) && machine_.config().run.fast_paths) precedents_.Learn(plan_);
   });
+}
+
+[[gnu::noinline]] void Core::IssueByPrecedent(const VectorInstruction& vector, const units::Precedent& precedent) {
+  CloseWindows();
+  Attempt(vector, [&] {
+    precedent.Decode(vector, plan_);
+    for (const auto& observer : observers_) observer->Before(plan_);
+    precedent.Run(vector);
+    for (const auto& observer : observers_) observer->After(plan_);
+  });
+}
+
+void Core::Issue(const Instruction& instruction) {
+  if (!units::MayHavePrecedent(instruction)) return IssueInFull(instruction);
+  const auto& vector = static_cast<const VectorInstruction&>(instruction);
+  const units::Precedent* precedent = precedents_.Find(vector, plan_);
+  if (precedent == nullptr) return IssueInFull(instruction);
+  if (!observers_.empty() || machine_.watchdog().stopped()) return IssueByPrecedent(vector, *precedent);
+  // Nobody reads a plan, and nothing can go wrong.
+  Count(instruction);
+  isa::ResetMask(plan_.registers);
+  in_instruction_ = true;
+  precedent->Run(vector);
+  in_instruction_ = false;
+}
+
+void Core::OpenWindow(const isa::Access& access) {
+  const uintptr_t ub = Base(Space::kUb);
+  ByteRange range = {ub, ub + plan_.soc->Capacity(Space::kUb)};
+  for (const auto& observer : observers_) range = isa::Intersection(range, observer->UninterestingLoads(access));
+  const uintptr_t begin = RoundUp(range.begin, ScalarWindow::kWidestAccess);
+  if (begin >= range.end) return;
+  const auto bytes = static_cast<uint32_t>(range.end - begin) & ~(ScalarWindow::kWidestAccess - 1);
+  const uint64_t owner = access.operand->owner;
+  progress_.windows[owner % CoreProgress::kWindows] = {owner, begin, bytes, observers_.empty() ? bytes : 0};
+  if (!observers_.empty()) watched_windows_ |= 1U << owner % CoreProgress::kWindows;
 }
 
 void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
@@ -239,16 +300,18 @@ void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store)
     stand_in_.assign(instruction.bytes, kPoisonByte);
     bytes = stand_in_.data();
   };
+  // A load by itself does not repay the observers' search for a window.
+  const bool wants_window =
+      observers_.empty() || (instruction.opcode == Opcode::kScalarLoad && IsLoadOrStore(progress_.last.opcode));
+  if (!IsLoadOrStore(instruction.opcode)) CloseWindows();
   const bool ran = Step(instruction, [&] {
     if (plan_.stray) use_stand_in();
     for (const auto& observer : observers_) observer->Before(plan_);
     if (store != nullptr) std::memcpy(bytes, store, instruction.bytes);
     for (const auto& observer : observers_) observer->After(plan_);
+    if (wants_window && instruction.memory.space == Space::kUb && instruction.bytes > 0) OpenWindow(plan_.accesses[0]);
   });
   if (!ran) use_stand_in();
-  if (observers_.empty() && kind_ == CoreKind::kVector && instruction.memory.space == Space::kUb) {
-    unwatched_ub_ = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
-  }
   return bytes;
 }
 

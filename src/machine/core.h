@@ -5,10 +5,12 @@
 #include <memory>
 #include <vector>
 
+#include "ascsim/kernel/scalar_windows.h"
 #include "isa/definition.h"
 #include "machine/buffers.h"
 #include "machine/machine.h"
 #include "machine/observer.h"
+#include "units/vector/precedents.h"
 
 namespace ascsim {
 
@@ -30,21 +32,18 @@ class Core {
   // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
   void* IssueScalar(const ScalarInstruction& instruction, const void* store);
 
-  // Where nobody watches, a scalar access inside UB needs no plan. Counts it and returns true, or does nothing.
-  bool IssueUnwatched(Opcode opcode, const Operand& memory, uint32_t bytes, Site site) {
-    const bool inside =
-        memory.address - unwatched_ub_.begin < unwatched_ub_.size() && bytes <= unwatched_ub_.end - memory.address;
-    if (!inside || memory.space != Space::kUb || machine_.watchdog().stopped()) return false;
-    ++instructions_;
-    last_ = {opcode, site};
-    return true;
+  // Scalar accesses go the long way again, past the observers.
+  void CloseWindows() {
+    for (; watched_windows_ != 0; watched_windows_ &= watched_windows_ - 1) {
+      progress_.windows[__builtin_ctz(watched_windows_)].loadable_bytes = 0;
+    }
   }
 
   Machine& machine() const { return machine_; }
   uint32_t index() const { return index_; }
   const CoreIdentity& identity() const { return machine_.cores()[index_]; }
-  uint64_t instructions() const { return instructions_; }  // So far, the present one included.
-  const Instruction& last() const { return last_; }
+  uint64_t instructions() const { return progress_.instructions; }  // So far, the present one included.
+  const Instruction& last() const { return progress_.last; }
   bool in_instruction() const { return in_instruction_; }
   const isa::Plan& plan() const { return plan_; }
   Buffers& buffers() { return buffers_; }
@@ -96,8 +95,14 @@ class Core {
   [[noreturn]] static Core& FailOutsideKernel();
   Diagnostic* NewDiagnostic(const FindingKind& kind);
 
+  void Count(const Instruction& instruction);
+  template <typename Work>
+  void Attempt(const Instruction& instruction, Work&& work);
   template <typename Work>
   bool Step(const Instruction& instruction, Work&& work);
+  void IssueInFull(const Instruction& instruction);
+  void IssueByPrecedent(const VectorInstruction& vector, const units::Precedent& precedent);
+  void OpenWindow(const isa::Access& access);
   bool RunsHere();
   bool SkipIfOfOtherKind();
   void Locate(isa::Access& access);
@@ -122,9 +127,9 @@ class Core {
   std::vector<std::unique_ptr<CoreObserver>> observers_;
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;
-  uint64_t instructions_ = 0;
-  Instruction last_;
-  ByteRange unwatched_ub_;
+  CoreProgress progress_;
+  uint32_t watched_windows_ = 0;  // One bit for each open window that rests on the observers' word.
+  units::Precedents precedents_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
 

@@ -10,18 +10,11 @@ namespace ascsim {
 void Issue(const Instruction& instruction) { Core::Current().Issue(instruction); }
 
 void* ScalarAccess(Opcode opcode, const Operand& memory, uint32_t bytes, Site site) {
-  Core& core = Core::Current();
-  if (core.IssueUnwatched(opcode, memory, bytes, site)) return reinterpret_cast<void*>(memory.address);
-  return core.IssueScalar({{opcode, site}, memory, bytes}, nullptr);
+  return Core::Current().IssueScalar({{opcode, site}, memory, bytes}, nullptr);
 }
 
 void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site, Opcode opcode) {
-  Core& core = Core::Current();
-  if (core.IssueUnwatched(opcode, memory, bytes, site)) {
-    std::memcpy(reinterpret_cast<void*>(memory.address), value, bytes);
-  } else {
-    core.IssueScalar({{opcode, site}, memory, bytes}, value);
-  }
+  Core::Current().IssueScalar({{opcode, site}, memory, bytes}, value);
 }
 
 Operand OperandAt(uintptr_t pointer, DType type, Space assumed) {

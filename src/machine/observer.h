@@ -27,6 +27,10 @@ class CoreObserver {
   virtual void OnSignal(const isa::Plan& /*plan*/, const Signal& /*signal*/, SyncToken /*token*/) {}
   virtual void OnWaited(const isa::Plan& /*plan*/, SyncToken /*token*/) {}
 
+  // After a scalar load from UB: the bytes whose loads through the same owner this observer need not see, for as long
+  // as the kernel issues only scalar loads and stores and frees no tensor.
+  virtual ByteRange UninterestingLoads(const isa::Access& /*load*/) { return {}; }
+
   // The kernel has returned. It is not called for a core that a fault ended.
   virtual void OnReturn() {}
 };

@@ -3,6 +3,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/arithmetic_simd.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "numerics/elements.h"
@@ -93,6 +94,28 @@ void PairsLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*
   }
 }
 
+// Each step needs the last, so every lane does the same.
+template <class Format>
+uint64_t AccumulateLoop(uint64_t first, const uint8_t* x, size_t count) {
+  using Bits = typename Format::Bits;
+  const auto repeated = [](uint64_t bits) HWY_ATTR {
+    const auto lanes = hn::Set(PerFloat<Bits>(), static_cast<Bits>(bits));
+    if constexpr (Format::kType == DType::kFloat16) {
+      return FromHalfBits(lanes);
+    } else {
+      return hn::BitCast(kF32, lanes);
+    }
+  };
+  Floats total = repeated(first);
+  for (size_t i = 0; i < count; ++i) {
+    total += repeated(LoadElement(Format::kType, x, i));
+    if constexpr (Format::kType == DType::kFloat16) total = FromHalfBits(ToHalfBits(total));
+  }
+  uint8_t results[Format::kBytes];
+  Format::Store(total, results);
+  return LoadElement(Format::kType, results, 0);
+}
+
 // Each shift takes two steps, because Highway leaves a shift by the whole width undefined.
 template <class T, BinaryOp kOp>
 void ShiftLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
@@ -117,6 +140,13 @@ template <class T>
 void FillLoop(uint8_t* dst, const uint8_t* /*x*/, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
   const auto v = hn::Set(hn::ScalableTag<T>(), static_cast<T>(scalar));
   for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) StoreLanes(v, dst + at);
+}
+
+void StreamLoop(uint8_t* dst, const uint8_t* x, size_t bytes) {
+#pragma GCC unroll 4
+  for (size_t at = 0; at < bytes; at += kVectorBytes)
+    hn::Stream(LoadLanes(kU32, x + at), kU32, reinterpret_cast<uint32_t*>(dst + at));
+  hwy::FlushStream();
 }
 
 template <Comparison kComparison, class V>
@@ -233,11 +263,13 @@ void AddFloatKernels(Kernels& kernels) {
     kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
     kernels.unary[UnaryOp::kRelu][kType] = kUnaryKernel<Format, Unary<UnaryOp::kRelu>>;
     kernels.pairs[kAdd][kType] = {PairsLoop<Format, Binary<kAdd>>, Format::kLanes};
+    kernels.accumulate[kType] = AccumulateLoop<Format>;
   }
 }
 
 void AddArithmetic(Kernels& kernels) {
   using enum DType;
+  kernels.stream = StreamLoop;
   AddBitKernels<uint8_t>(kernels, {kInt8, kUint8});
   AddBitKernels<uint16_t>(kernels, {kInt16, kUint16, kFloat16, kBfloat16});
   AddBitKernels<uint32_t>(kernels, {kInt32, kUint32, kFloat32});

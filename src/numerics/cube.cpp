@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "numerics/elements.h"
+#include "numerics/quantiser.h"
 #include "numerics/witness.h"
 
 namespace ascsim::num {
@@ -68,17 +69,6 @@ uint64_t RoundAccumulator(double sum, Rounding rounding, const Rules& rules) {
 double CubeOperand(DType type, uint64_t bits, const Rules& rules) {
   return ToDouble(type, FloatOperand(type, bits, rules));
 }
-
-// The fields of a quantisation word.
-struct QuantisationWord {
-  uint64_t bits;
-
-  float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(bits & 0xFFFFE000)); }
-  int shift() const { return static_cast<int>(bits >> 32 & 0xF) + 1; }
-  bool shifts() const { return (bits >> 36 & 1) != 0; }
-  int offset() const { return static_cast<int>((bits >> 37 & 0x1FF) ^ 0x100) - 0x100; }
-  bool is_signed() const { return (bits >> 46 & 1) != 0; }
-};
 
 }  // namespace
 

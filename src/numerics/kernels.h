@@ -44,6 +44,8 @@ struct Kernels {
   ByType<Kernel> saturate;
   ByType<Kernel> fill;
   ByType<SelectKernel> select;
+  void (*stream)(uint8_t* dst, const uint8_t* x, size_t bytes) = nullptr;  // To whole, aligned cache lines.
+  ByType<uint64_t (*)(uint64_t total, const uint8_t* x, size_t count)> accumulate;
 };
 
 // These add the loops of Highway's current target.
@@ -59,8 +61,25 @@ inline const Kernels& ActiveKernels() {
   return kernels != nullptr ? *kernels : ChooseKernels();
 }
 
-// The loop that alone is all of ApplySpan for two operands in memory, or none.
-Kernel WholeKernelOf(BinaryOp op, DType type, const Rules& rules);
+// A loop that is all there is to a call of spans.h: no saturation follows it, and its elements are whole bytes.
+struct WholeLoop {
+  Kernel kernel;
+  uint8_t dst_bytes = 0;  // Of an element.
+  uint8_t source_bytes = 0;
+
+  explicit operator bool() const { return kernel.run != nullptr; }
+
+  void Run(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const {
+    (count & (kernel.step - 1)) == 0 ? kernel.run(dst, x, y, scalar, count) : RunRagged(dst, x, y, scalar, count);
+  }
+  void RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const;
+};
+
+// Each is empty if there is no such loop. Shifts have none.
+WholeLoop WholeLoopOf(UnaryOp op, DType type, const Rules& rules);
+WholeLoop WholeLoopOf(BinaryOp op, DType type, const Rules& rules);
+WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules);
+WholeLoop WholeLoopOfFill(DType type);
 
 // False where the user asked for the scalar definitions. After this call HWY_DYNAMIC_DISPATCH uses the chosen target.
 bool SimdEnabled();

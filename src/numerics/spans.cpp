@@ -31,6 +31,31 @@ bool KernelsApply(DType type, const Rules& rules) {
   return IsFloat(type) ? HasDefaultFloats(*rules.model) : !rules.saturate_integers;
 }
 
+bool IsShift(BinaryOp op) { return op >= BinaryOp::kShiftLeft && op <= BinaryOp::kShiftRightRounded; }
+
+// These give no kernel where the rules or the model are beyond it.
+Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
+  const bool applies = KernelsApply(type, rules) && TableOf(op, type, *rules.model) == nullptr;
+  return applies ? ActiveKernels().unary[op][type] : Kernel{};
+}
+
+Kernel KernelFor(BinaryOp op, DType type, const Rules& rules) {
+  return KernelsApply(type, rules) ? ActiveKernels().binary[op][type] : Kernel{};
+}
+
+Kernel KernelFor(Conversion conversion, const Rules& rules) {
+  const auto [from, to, rounding] = conversion;
+  const NumericModel& model = *rules.model;
+  const bool special =
+      IsFloat(to) ? model.casts_overflow_to_infinity || model.integral_zero_keeps_sign : !rules.clamp_casts;
+  return !special && HasDefaultFloats(model) ? ActiveKernels().convert[from][to][rounding] : Kernel{};
+}
+
+WholeLoop AsWholeLoop(Kernel kernel, DType to, DType from, bool saturates) {
+  if (saturates || to == DType::kInt4 || from == DType::kInt4) return {};
+  return {kernel, static_cast<uint8_t>(ByteSize(to, 1)), static_cast<uint8_t>(ByteSize(from, 1))};
+}
+
 // Bits in an element of the result, and in what one such element reads from a source.
 struct Widths {
   uint32_t dst;
@@ -66,8 +91,8 @@ inline void RunOnTypes(const Kernel& kernel, DType to, DType from, void* dst, co
 }
 
 // Saturation acts on results alone, so it can be a pass of its own.
-inline void SaturateResults(const Kernels& kernels, DType type, void* dst, size_t count, const Rules& rules) {
-  if (Saturates(type, rules)) RunOnTypes(kernels.saturate[type], type, type, dst, dst, {}, count);
+inline void SaturateResults(DType type, void* dst, size_t count, const Rules& rules) {
+  if (Saturates(type, rules)) RunOnTypes(ActiveKernels().saturate[type], type, type, dst, dst, {}, count);
 }
 
 // Out of line, so that the short path to a kernel saves no registers for it.
@@ -78,15 +103,13 @@ template <class Function>
 
 inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, SecondOperand y, size_t count,
                        const Rules& rules) {
-  const Kernels& kernels = ActiveKernels();
-  const Kernel& kernel = kernels.binary[op][type];
-  const bool shifts_by_lane = op >= BinaryOp::kShiftLeft && op <= BinaryOp::kShiftRightRounded && y.data != nullptr;
-  if (kernel.run == nullptr || shifts_by_lane || !KernelsApply(type, rules)) {
+  const Kernel kernel = KernelFor(op, type, rules);
+  if (kernel.run == nullptr || (IsShift(op) && y.data != nullptr)) {
     return StoreEach(type, dst, count,
                      [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), y.At(type, i), rules); });
   }
   RunOnTypes(kernel, type, type, dst, x, y, count);
-  if (op != BinaryOp::kAnd && op != BinaryOp::kOr) SaturateResults(kernels, type, dst, count, rules);
+  if (op != BinaryOp::kAnd && op != BinaryOp::kOr) SaturateResults(type, dst, count, rules);
 }
 
 void MultiplyAddAny(DType source, DType result, void* dst, const void* x, SecondOperand y, const void* z, size_t count,
@@ -155,20 +178,32 @@ uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t
 
 }  // namespace
 
-Kernel WholeKernelOf(BinaryOp op, DType type, const Rules& rules) {
-  const bool is_whole = op <= BinaryOp::kOr && KernelsApply(type, rules) && !Saturates(type, rules);
-  return is_whole ? ActiveKernels().binary[op][type] : Kernel{};
+void WholeLoop::RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const {
+  num::RunRagged(kernel, {8U * dst_bytes, 8U * source_bytes}, dst, x, {y, scalar}, count);
 }
 
+WholeLoop WholeLoopOf(UnaryOp op, DType type, const Rules& rules) {
+  return AsWholeLoop(KernelFor(op, type, rules), type, type, Saturates(type, rules));
+}
+
+WholeLoop WholeLoopOf(BinaryOp op, DType type, const Rules& rules) {
+  return IsShift(op) ? WholeLoop{} : AsWholeLoop(KernelFor(op, type, rules), type, type, Saturates(type, rules));
+}
+
+WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules) {
+  return AsWholeLoop(KernelFor(conversion, rules), conversion.to, conversion.from, Saturates(conversion.to, rules));
+}
+
+WholeLoop WholeLoopOfFill(DType type) { return AsWholeLoop(ActiveKernels().fill[type], type, type, false); }
+
 void ApplySpan(UnaryOp op, DType type, void* dst, const void* x, size_t count, const Rules& rules) {
-  const Kernels& kernels = ActiveKernels();
-  const Kernel& kernel = kernels.unary[op][type];
-  if (kernel.run == nullptr || !KernelsApply(type, rules) || TableOf(op, type, *rules.model) != nullptr) {
+  const Kernel kernel = KernelFor(op, type, rules);
+  if (kernel.run == nullptr) {
     return StoreEach(type, dst, count,
                      [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), rules); });
   }
   RunOnTypes(kernel, type, type, dst, x, {}, count);
-  if (op != UnaryOp::kNot) SaturateResults(kernels, type, dst, count, rules);
+  if (op != UnaryOp::kNot) SaturateResults(type, dst, count, rules);
 }
 
 void ApplySpan(BinaryOp op, DType type, void* dst, const void* x, const void* y, size_t count, const Rules& rules) {
@@ -182,23 +217,27 @@ void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t
 void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules) {
   const DType from = conversion.from;
   const DType to = conversion.to;
-  const NumericModel& model = *rules.model;
-  const Kernels& kernels = ActiveKernels();
-  const Kernel& kernel = kernels.convert[from][to][conversion.rounding];
+  const Kernel kernel = KernelFor(conversion, rules);
   const bool splits_a_byte = count % 2 != 0 && (from == DType::kInt4 || to == DType::kInt4);
-  const bool special =
-      IsFloat(to) ? model.casts_overflow_to_infinity || model.integral_zero_keeps_sign : !rules.clamp_casts;
-  if (kernel.run == nullptr || splits_a_byte || special || !HasDefaultFloats(model)) {
-    return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);
-  }
+  if (kernel.run == nullptr || splits_a_byte) return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);
   RunOnTypes(kernel, to, from, dst, x, {nullptr, rules.deq_scale}, count);
-  SaturateResults(kernels, to, dst, count, rules);
+  SaturateResults(to, dst, count, rules);
 }
 
 void FillSpan(DType type, void* dst, uint64_t value, size_t count) {
   const Kernel& kernel = ActiveKernels().fill[type];
   if (kernel.run == nullptr) return StoreEach(type, dst, count, [=](size_t) { return value; });
   RunOnTypes(kernel, type, type, dst, nullptr, {nullptr, value}, count);
+}
+
+void StreamSpan(void* dst, const void* x, size_t bytes) {
+  constexpr size_t kLineBytes = 64;
+  const auto loop = ActiveKernels().stream;
+  const size_t head = loop != nullptr ? std::min(bytes, -reinterpret_cast<uintptr_t>(dst) % kLineBytes) : bytes;
+  const size_t tail = bytes - (bytes - head) % kLineBytes;
+  std::memcpy(dst, x, head);
+  if (tail > head) loop(BytesAt(dst, head), BytesAt(x, head), tail - head);
+  std::memcpy(BytesAt(dst, tail), BytesAt(x, tail), bytes - tail);
 }
 
 void MultiplyAddSpan(DType source, DType result, void* dst, const void* x, const void* y, const void* z, size_t count,
@@ -227,11 +266,18 @@ void SelectScalarSpan(DType type, void* dst, const void* bits, const void* x, ui
   SelectAny(type, dst, BytesAt(bits), x, {nullptr, y}, count);
 }
 
+uint64_t AccumulateSpan(DType type, uint64_t total, const void* x, size_t count, const Rules& rules) {
+  const auto loop = ActiveKernels().accumulate[type];
+  if (loop != nullptr && KernelsApply(type, rules) && !Saturates(type, rules) && count > 0)
+    return loop(total, BytesAt(x), count);
+  for (size_t i = 0; i < count; ++i) total = Apply(BinaryOp::kAdd, type, total, LoadElement(type, x, i), rules);
+  return total;
+}
+
 // Neighbours in one level of all the trees are neighbours in memory, so a level is one pass over many groups.
 void ReduceTreeSpan(BinaryOp op, DType type, void* dst, const void* x, size_t width, size_t groups,
                     const Rules& rules) {
-  const Kernels& kernels = ActiveKernels();
-  const Kernel& kernel = kernels.pairs[op][type];
+  const Kernel& kernel = ActiveKernels().pairs[op][type];
   if (kernel.run == nullptr || !KernelsApply(type, rules)) {
     return StoreEach(type, dst, groups,
                      [=, &rules](size_t g) { return ReduceTree(op, type, x, g * width, width, rules); });
@@ -243,12 +289,12 @@ void ReduceTreeSpan(BinaryOp op, DType type, void* dst, const void* x, size_t wi
   for (size_t leaf = 0; leaf < groups * width; leaf += kChunkLeaves) {
     size_t nodes = std::min(kChunkLeaves, groups * width - leaf) / 2;
     RunKernel(kernel, {bits, 2 * bits}, level, BytesAt(x, leaf * size), {}, nodes);
-    SaturateResults(kernels, type, level, nodes, rules);
+    SaturateResults(type, level, nodes, rules);
     std::memset(level + nodes * size, 0, kMaxStepBytes);  // Later levels run in whole steps, past their last node.
     for (size_t remaining = width / 2; remaining > 1; remaining /= 2) {
       nodes /= 2;
       kernel.run(level, level, nullptr, 0, (nodes + kernel.step - 1) & ~(kernel.step - 1));
-      SaturateResults(kernels, type, level, nodes, rules);
+      SaturateResults(type, level, nodes, rules);
     }
     std::memcpy(BytesAt(dst, leaf / width * size), level, nodes * size);
   }

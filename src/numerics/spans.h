@@ -16,6 +16,9 @@ void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t
 void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules);
 void FillSpan(DType type, void* dst, uint64_t value, size_t count);
 
+// Copies bytes that will not be read again soon, past the host's caches. The two ranges are disjoint.
+void StreamSpan(void* dst, const void* x, size_t bytes);
+
 // dst[i] = MultiplyAdd(x[i], y[i], z[i]).
 void MultiplyAddSpan(DType source, DType result, void* dst, const void* x, const void* y, const void* z, size_t count,
                      const Rules& rules);
@@ -33,5 +36,8 @@ void SelectScalarSpan(DType type, void* dst, const void* bits, const void* x, ui
 // dst[g] is the tree of neighbouring pairs over x[g * width] to x[g * width + width - 1], with Apply(op) at each node.
 // `op` is kAdd, kMax or kMin; `type` is half or float; `width` is a power of two from 2 to 128.
 void ReduceTreeSpan(BinaryOp op, DType type, void* dst, const void* x, size_t width, size_t groups, const Rules& rules);
+
+// total + x[0] + x[1] + ..., in that order and rounded at each step.
+uint64_t AccumulateSpan(DType type, uint64_t total, const void* x, size_t count, const Rules& rules);
 
 }  // namespace ascsim::num

@@ -5,12 +5,15 @@
 
 #include <cstring>
 #include <functional>
+#include <random>
 
 #include "ascsim/dtype.h"
 #include "ascsim/error.h"
 #include "ascsim/simd.h"
+#include "numerics/cube.h"
 #include "numerics/elements.h"
 #include "numerics/kernels.h"
+#include "numerics/quantiser.h"
 #include "support/samples.h"
 
 namespace ascsim::num {
@@ -234,6 +237,73 @@ TEST_F(Spans, Trees) {
                                   x, 2 * kFewer / width + 1);
         }
       }
+    }
+  }
+}
+
+TEST_F(Spans, RunningSums) {
+  for (const DType type : {DType::kFloat16, DType::kFloat32}) {
+    const ByteVector x = Packed(type, Samples(type));
+    constexpr size_t kTerms = 3;
+    for (const Rules& rules : Modes(type)) {
+      const auto run = [&](void* dst, const void* from, size_t n) {
+        for (size_t i = 0; i < n; ++i) {
+          const auto* terms = static_cast<const uint8_t*>(from) + ByteSize(type, i * kTerms);
+          StoreElement(type, dst, i,
+                       AccumulateSpan(type, LoadElement(type, terms, 0), terms + ByteSize(type, 1), kTerms - 1, rules));
+        }
+      };
+      ExpectSameOnEveryTarget({std::string(Name(type)), BitWidth(type), BitWidth(type) * 3, run}, x, kFewer);
+    }
+  }
+}
+
+TEST_F(Spans, StreamingCopiesAnyBytes) {
+  const ByteVector x = Packed(DType::kUint8, Samples(DType::kUint8));
+  for (const std::string& target : SimdTargets()) {
+    SetSimdTarget(target);
+    for (const size_t offset : {0, 1, 32, 63}) {
+      for (const size_t bytes : {0, 5, 64, 129, 1000}) {
+        alignas(64) std::array<uint8_t, 1100> actual{};
+        auto expected = actual;
+        StreamSpan(actual.data() + offset, x.data() + 1, bytes);
+        std::memcpy(expected.data() + offset, x.data() + 1, bytes);
+        EXPECT_EQ(actual, expected) << target << ", " << bytes << " bytes at " << offset;
+      }
+    }
+  }
+}
+
+TEST_F(Spans, QuantisersGiveTheBitsOfNarrow) {
+  using enum DType;
+  std::mt19937_64 random(1);
+  const std::pair<DType, DType> pairs[] = {{kInt32, kFloat16}, {kInt32, kInt8}, {kFloat32, kUint8}, {kInt16, kInt8}};
+  for (int trial = 0; trial < 400; ++trial) {
+    const auto [from, to] = pairs[trial % 4];
+    // Most trials share the shift and the sign between lanes, as kernels do.
+    constexpr uint64_t kShared = uint64_t{0x401F} << 32;
+    const uint64_t shared = random() & kShared;
+    std::vector<uint64_t> words(trial % 3 == 0 ? 1 : 16);
+    for (uint64_t& word : words) {
+      word = random();
+      if (trial % 5 != 0) word = (word & ~kShared & ~0x7F800000ULL) | shared | (112 + random() % 18) << 23;
+      if (from == kInt16) word &= ~QuantisationWord::kShifts;
+    }
+    const size_t lanes = 1 + random() % Quantiser::kMostLanes;
+    std::vector<uint64_t> x(lanes);
+    for (uint64_t& bits : x) {
+      const int64_t whole = static_cast<int32_t>(random()) >> random() % 32;
+      bits = from == kFloat32 && random() % 8 != 0 ? FromDouble(from, static_cast<double>(whole) / 4)
+                                                   : whole & AllBits(from);
+    }
+    const Rules rules = Modes(to).at(trial / 4 % Modes(to).size());
+    ByteVector row = Packed(from, x);
+    Quantiser(words, lanes).Run(from, to, row.data(), row.data(), rules);
+    for (size_t i = 0; i < lanes; ++i) {
+      const uint64_t wide = from == kInt16 ? static_cast<uint32_t>(static_cast<int16_t>(x[i])) : x[i];
+      ASSERT_EQ(LoadElement(to, row.data(), i),
+                Narrow({from == kInt16 ? kInt32 : from, to, false}, wide, words[i % words.size()], rules))
+          << "trial " << trial << ", lane " << i;
     }
   }
 }

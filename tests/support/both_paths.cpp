@@ -36,7 +36,18 @@ void ExpectRefusal(const char* text, const UbKernel& kernel) {
 }
 
 std::array<uint64_t, 2> Dice::Mask(uint32_t lanes) {
-  const uint32_t kind = Below(4);
+  const uint32_t kind = Below(6);
+  if (kind >= 4) {  // Evenly spaced runs, the last of which may be cut short or moved.
+    const uint32_t period = 2 + Below(12);
+    const uint32_t length = 1 + Below(period - 1);
+    std::array<uint64_t, 2> mask{};
+    const uint32_t first = Below(20);
+    const uint32_t end = lanes - Below(20);
+    for (uint32_t lane = first; lane < end; ++lane)
+      mask[lane / 64] |= uint64_t{(lane - first) % period < length} << lane % 64;
+    if (Below(4) == 0) mask[end / 64 % (lanes / 64)] |= uint64_t{1} << end % 64;
+    return mask;
+  }
   const uint32_t count = kind == 0 ? 1 + Below(lanes) : lanes;
   const auto word = [&](uint32_t bits) {
     return LowBits(bits) & (kind == 1 ? (Bits() & ~(0xFFFFULL << 16)) | 1 : ~uint64_t{0});

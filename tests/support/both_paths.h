@@ -53,7 +53,7 @@ class Dice {
   uint32_t Below(uint32_t limit) { return random_() % limit; }
   uint8_t Pick(std::initializer_list<int> values) { return values.begin()[random_() % values.size()]; }
 
-  // A mask for `lanes` lanes: full, a prefix, or scattered.
+  // A mask for `lanes` lanes: full, a prefix, evenly spaced, or scattered.
   std::array<uint64_t, 2> Mask(uint32_t lanes);
 
   Memory Bytes(size_t bytes);

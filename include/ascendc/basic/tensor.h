@@ -1,6 +1,7 @@
 // LocalTensor and GlobalTensor. They own nothing: each is an address, a type and what it may stay within.
 #pragma once
 
+#include "ascsim/kernel/scalar_windows.h"
 #include "basic/language.h"
 #include "basic/position.h"
 #include "basic/shape_info.h"
@@ -28,9 +29,17 @@ constexpr uint64_t ElementsIn(uint64_t bytes) {
   return kDTypeOf<T> == DType::kInt4 ? bytes * 2 : bytes / sizeof(T);
 }
 
+// Where the bytes of an element are, once the access is issued.
+template <Opcode kOpcode, typename T>
+inline void* AccessElement(const Operand& tensor, uint64_t index, Site site) {
+  const uintptr_t address = tensor.address + BytesOf<T>(index);
+  if (PassesThroughWindow<kOpcode, sizeof(T)>(address, tensor.owner, site)) return reinterpret_cast<void*>(address);
+  return ScalarAccess(kOpcode, {address, tensor.owner, tensor.type, tensor.space}, sizeof(T), site);
+}
+
 template <typename T>
-T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
-  const void* bytes = ScalarAccess(Opcode::kScalarLoad, tensor + BytesOf<T>(index), sizeof(T), site);
+inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
+  const void* bytes = AccessElement<Opcode::kScalarLoad, T>(tensor, index, site);
   if constexpr (kDTypeOf<T> == DType::kInt4) {
     return T::FromBits(*static_cast<const uint8_t*>(bytes) >> (index % 2 * 4));
   } else if constexpr (kDTypeOf<T> == DType::kBool) {
@@ -43,19 +52,22 @@ T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
 }
 
 template <typename T>
-void StoreScalar(const Operand& tensor, uint64_t index, T value, Site site) {
+inline void StoreScalar(const Operand& tensor, uint64_t index, T value, Site site) {
+  const uintptr_t address = tensor.address + BytesOf<T>(index);
   if constexpr (kDTypeOf<T> == DType::kInt4) {
     const uint8_t other = LoadScalar<T>(tensor, index ^ 1, site).bits();
     const uint8_t both = index % 2 == 0 ? other << 4 | value.bits() : value.bits() << 4 | other;
     ScalarStore(tensor + index / 2, &both, 1, site);
+  } else if (PassesThroughWindow<Opcode::kScalarStore, sizeof(T)>(address, tensor.owner, site)) {
+    __builtin_memcpy(reinterpret_cast<void*>(address), &value, sizeof(T));
   } else {
-    ScalarStore(tensor + index * sizeof(T), &value, sizeof(T), site);
+    ScalarStore(tensor + BytesOf<T>(index), &value, sizeof(T), site);
   }
 }
 
 template <typename T>
 T& ReferToScalar(const Operand& tensor, uint64_t index, Site site) {
-  return *static_cast<T*>(ScalarAccess(Opcode::kScalarReference, tensor + BytesOf<T>(index), sizeof(T), site));
+  return *static_cast<T*>(AccessElement<Opcode::kScalarReference, T>(tensor, index, site));
 }
 
 // Warns that GetSize has no defined answer.

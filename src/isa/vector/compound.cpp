@@ -96,14 +96,6 @@ uint64_t EvaluateCompound(const Plan& plan, const Lane&, std::span<const uint64_
   return relu(Compound::Relu::kAfterCast, steps.cast.to, value);
 }
 
-// The 16 results of a source block fill one half of a destination block.
-constexpr uint32_t kDequantLanes = 16;
-
-uint64_t DequantResultByte(const VectorInstruction& cast, const Grid& grid, uint64_t repeat, uint32_t lane) {
-  const uint64_t block = grid.Offset(cast.dst.As(DType::kInt16), repeat, lane - lane % kDequantLanes) / 8;
-  return block + ((cast.mode & kIntoUpperHalves) != 0 ? kDequantLanes : 0) + lane % kDequantLanes;
-}
-
 void DecodeCastDequant(Plan& plan) {
   const auto& cast = plan.As<VectorInstruction>();
   RequireTypePair(plan, false);

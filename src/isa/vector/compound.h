@@ -2,7 +2,8 @@
 // those operands is the destination again.
 #pragma once
 
-#include "isa/plan.h"
+#include "ascsim/kernel/vector.h"
+#include "isa/vector/grid.h"
 
 namespace ascsim::isa {
 
@@ -20,5 +21,13 @@ struct Compound {
 };
 
 Compound CompoundOf(const Plan& plan);
+
+// CastDequant's 16 results of a source block fill one half of a destination block.
+inline constexpr uint32_t kDequantLanes = 16;
+
+inline uint64_t DequantResultByte(const VectorInstruction& cast, const Grid& grid, uint64_t repeat, uint32_t lane) {
+  const uint64_t block = grid.Offset(cast.dst.As(DType::kInt16), repeat, lane - lane % kDequantLanes) / 8;
+  return block + ((cast.mode & kIntoUpperHalves) != 0 ? kDequantLanes : 0) + lane % kDequantLanes;
+}
 
 }  // namespace ascsim::isa

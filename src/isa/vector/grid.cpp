@@ -24,6 +24,26 @@ void AddRun(Plan& plan, AccessKind kind, const Operand& operand, const Grid& gri
   if (end > tail_first) add(tail_first, end - tail_first, 1);
 }
 
+// A mask such as every other lane is one strided access, where a run each would swamp the checks.
+bool AddEvenlySpacedRuns(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
+  using Bits = unsigned __int128;
+  const Bits mask = Grid::AsNumber(grid.mask);
+  const Bits starts = mask & ~(mask << 1);
+  const Bits later_starts = starts & (starts - 1);
+  if (later_starts == 0 || operand.block_stride != 1 || operand.type == DType::kInt4) return false;
+  const uint32_t first = Grid::TrailingZeros(starts);
+  const uint32_t period = Grid::TrailingZeros(later_starts) - first;
+  const uint32_t length = Grid::TrailingZeros(~(mask >> first));
+  const Bits first_run = ((Bits{1} << length) - 1) << first;
+  const uint32_t runs = Grid::Population(starts);
+  const uint32_t last = first + (runs - 1) * period;
+  if (last + length > grid.width || (mask ^ first_run << (last - first)) << period != (mask ^ first_run)) return false;
+  const auto size = static_cast<int64_t>(ByteSize(operand.type, 1));
+  plan.Add(kind, operand, first * size, length * size,
+           {{runs, period * size}, {grid.repeats, int64_t{operand.repeat_stride} * kBlockBytes}});
+  return true;
+}
+
 }  // namespace
 
 Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
@@ -51,8 +71,11 @@ Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
 }
 
 void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
-  grid.ForEachRun(
-      grid.mask, [&](uint32_t first, uint32_t end) { AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end); });
+  if (!AddEvenlySpacedRuns(plan, kind, operand, grid)) {
+    grid.ForEachRun(grid.mask, [&](uint32_t first, uint32_t end) {
+      AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end);
+    });
+  }
   if (grid.tail > 0) AddRun(plan, kind, operand, grid, grid.repeats, 1, 0, grid.tail);
 }
 

@@ -48,7 +48,7 @@ struct Grid {
   // Calls visit(first, end) for each unbroken run of set lanes.
   template <typename Visit>
   void ForEachRun(const MaskBits& bits, Visit&& visit) const {
-    unsigned __int128 rest = (static_cast<unsigned __int128>(bits[1]) << 64) | bits[0];
+    unsigned __int128 rest = AsNumber(bits);
     while (rest != 0) {
       const uint32_t first = TrailingZeros(rest);
       rest += static_cast<unsigned __int128>(1) << first;  // The carry clears the run, and sets the bit after it.
@@ -68,7 +68,12 @@ struct Grid {
     }
   }
 
- private:
+  static unsigned __int128 AsNumber(const MaskBits& bits) {
+    return static_cast<unsigned __int128>(bits[1]) << 64 | bits[0];
+  }
+  static uint32_t Population(unsigned __int128 bits) {
+    return __builtin_popcountll(static_cast<uint64_t>(bits)) + __builtin_popcountll(static_cast<uint64_t>(bits >> 64));
+  }
   static uint32_t TrailingZeros(unsigned __int128 bits) {
     const auto low = static_cast<uint64_t>(bits);
     const auto high = static_cast<uint64_t>(bits >> 64);
@@ -87,6 +92,12 @@ inline Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   return {width, count >> __builtin_ctz(width), all, static_cast<uint32_t>(count & (width - 1)), dense};
 }
 
+// What a call with a count leaves behind.
+inline void ResetMask(Registers& registers) {
+  registers.mask = FirstLanes(128);
+  registers.counter_mode = false;
+}
+
 // The next two functions leave only calls with a mask to these, so that a call with a count decodes inline.
 Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits);
 void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid);
@@ -96,8 +107,7 @@ void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const G
   plan.pipe = Pipe::kVector;
   if (lanes.kind != Lanes::Kind::kCount) return DecodeMaskedGrid(plan, lanes, widest_bits);
   plan.RequireRange("the count", static_cast<int64_t>(lanes.low), 0, kMostCountedLanes);
-  plan.registers.mask = FirstLanes(128);
-  plan.registers.counter_mode = false;
+  ResetMask(plan.registers);
   return GridOf(plan, lanes, widest_bits);
 }
 

@@ -44,12 +44,12 @@ class AccessLog {
   std::optional<Conflict> Find(const Patch& patch, Time time) const;
 
   // No clock may hold a time between `epoch` and the stamp's. Returns whether it is time to compact.
-  bool Add(const isa::Access& access, const Stamp& stamp, Time epoch) {
-    if (access.region.rank != 0 || records_.empty()) return Insert({stamp, Patch(access)}, epoch);
+  [[gnu::always_inline]] bool Add(const isa::Access& access, const Stamp& stamp, Time epoch) {
+    if (access.region.rank != 0 || records_.empty()) return AddApart(access, stamp, epoch);
     // The usual two cases: the same bytes again, and the next bytes in a loop.
     Record& last = records_.back();
     const ByteRange range = access.extent;
-    if (last.patch.rank != 0) return Insert({stamp, Patch(range)}, epoch);
+    if (last.patch.rank != 0) return AddApart(access, stamp, epoch);
     if (range.begin == last.patch.begin && range.end == last.patch.end) {
       last.stamp = stamp;
     } else if (range.begin == last.patch.end && last.stamp.time > epoch && last.stamp.IsRepeatOf(stamp)) {
@@ -58,7 +58,7 @@ class AccessLog {
       last.patch.bytes += range.size();
       hull_.end = std::max(hull_.end, range.end);
     } else {
-      return Insert({stamp, Patch(range)}, epoch);
+      return AddApart(access, stamp, epoch);
     }
     latest_ = stamp.time;
     return false;
@@ -75,6 +75,10 @@ class AccessLog {
 
  private:
   static constexpr size_t kLeastLimit = 32;
+
+  [[gnu::noinline]] bool AddApart(const isa::Access& access, const Stamp& stamp, Time epoch) {
+    return Insert({stamp, Patch(access)}, epoch);
+  }
 
   Time latest_ = 0;
   ByteRange hull_ = {UINT64_MAX, 0};

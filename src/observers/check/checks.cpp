@@ -42,6 +42,14 @@ class CoreChecks final : public CoreObserver {
     if (StoresToGm(plan)) traffic_.OnStored(plan.accesses[0], overwritten_bits_);
   }
 
+  ByteRange UninterestingLoads(const isa::Access& load) override {
+    const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), pipe_races_.SettledForScalar(load));
+    const uint64_t owner = load.operand->owner;
+    const Buffer* buffer = core_.buffers().Find(owner);
+    if (buffer == nullptr) return sound;
+    return Buffers::IsStale(owner, *buffer) ? ByteRange{} : isa::Intersection(sound, buffer->range);
+  }
+
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token) override {
     traffic_.OnSignal(plan, signal, token);
   }

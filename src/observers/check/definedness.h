@@ -21,6 +21,9 @@ class Definedness {
     if (!settled) Update(plan);
   }
 
+  // Some local bytes that are all defined, as a rule around those of the access.
+  ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
+
   // For operator(), once it is known whether the kernel wrote through the reference.
   void OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
 
@@ -32,7 +35,6 @@ class Definedness {
     bool writes_garbage;  // Or else it reads bytes that were never written.
   };
 
-  ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
   bool IsKnownDefined(const isa::Access& access) {
     if (access.allocation == nullptr) return isa::Contains(KnownDefined(access), access.extent);
     const GmShadow& shadow = access.allocation->shadow();

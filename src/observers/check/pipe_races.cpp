@@ -56,10 +56,14 @@ PipeRaces::Zone& PipeRaces::ZoneAt(uint64_t address, const isa::Access& access) 
   return zone;
 }
 
+inline PipeRaces::Zone*& PipeRaces::RecentZone(const isa::Access& access) {
+  const uint64_t key = access.operand->owner + (reinterpret_cast<uintptr_t>(access.allocation) >> 6);
+  return recent_zones_[key % recent_zones_.size()];
+}
+
 template <typename Visit>
 inline void PipeRaces::ForEachZone(const isa::Access& access, Visit&& visit) {
-  const uint64_t key = access.operand->owner + (reinterpret_cast<uintptr_t>(access.allocation) >> 6);
-  Zone*& recent = recent_zones_[key % recent_zones_.size()];
+  Zone*& recent = RecentZone(access);
   if (isa::Contains(recent->range, access.extent)) [[likely]] {
     return visit(*recent);
   }
@@ -100,11 +104,56 @@ inline void PipeRaces::Remember(const isa::Access& access, const Stamp& stamp, P
   });
 }
 
-void PipeRaces::Check(const isa::Plan& plan, const Stamp& stamp) {
+// The commonest instruction in one pass: each operand lies in a zone whose other pipes the vector pipe has waited for.
+// Returns false, having changed nothing, for any other.
+inline bool PipeRaces::CheckPlainVectorWork(const isa::Plan& plan, const Stamp& stamp) {
+  constexpr size_t kSlot = SlotOf(Pipe::kVector);
+  std::array<Track*, 4> own;
+  Track** next = own.data();
+  const Clock& known = order_.KnownTo(Pipe::kVector);
+  for (const isa::Access& access : plan.accesses) {
+    Zone& zone = *RecentZone(access);
+    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer)
+      return false;
+    Track* found = nullptr;
+    for (Track& track : zone.tracks) {
+      if (track.slot != kSlot) {
+        if (track.log.latest() > known[track.slot]) return false;
+      } else if (track.kind == access.kind) {
+        found = &track;
+      }
+    }
+    if (found == nullptr) return false;
+    *next++ = found;
+  }
+  next = own.data();
+  for (const isa::Access& access : plan.accesses) {
+    Track& track = **next++;
+    if (track.log.Add(access, stamp, order_.Epoch(kSlot))) Compact(track);
+  }
+  return true;
+}
+
+[[gnu::noinline]] void PipeRaces::CheckInFull(const isa::Plan& plan, const Stamp& stamp) {
   for (const isa::Access& access : plan.accesses) Compare(access, plan.pipe);
   if (!hazards_.empty()) Resolve(plan, stamp, plan.pipe);
   for (const isa::Access& access : plan.accesses) Remember(access, stamp, plan.pipe);
-  if (plan.pipe == Pipe::kVector) last_vector_work_ = stamp.time;
+}
+
+void PipeRaces::Check(const isa::Plan& plan, const Stamp& stamp) {
+  const bool on_vector_pipe = plan.pipe == Pipe::kVector;
+  if (!on_vector_pipe || !auto_sync_ || !CheckPlainVectorWork(plan, stamp)) CheckInFull(plan, stamp);
+  if (on_vector_pipe) last_vector_work_ = stamp.time;
+}
+
+ByteRange PipeRaces::SettledForScalar(const isa::Access& load) {
+  const Zone& zone = *RecentZone(load);
+  const Clock& known = order_.KnownTo(Pipe::kScalar);
+  const bool settled = std::ranges::all_of(zone.tracks, [&](const Track& track) {
+    return track.kind == AccessKind::kRead || track.slot == SlotOf(Pipe::kScalar) ||
+           track.log.latest() <= known[track.slot];
+  });
+  return settled ? zone.range : ByteRange{};
 }
 
 void PipeRaces::CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {

@@ -32,6 +32,9 @@ class PipeRaces {
   // For a write that is found out late: one through operator().
   void CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
 
+  // Local bytes around a checked load, all writes to which the scalar pipe has waited for. It may be none.
+  ByteRange SettledForScalar(const isa::Access& load);
+
   const std::vector<Zone*>& gm_zones() const { return gm_zones_; }
   void Compact(Track& track) { track.log.Compact(order_.Cuts(track.slot)); }
 
@@ -43,10 +46,13 @@ class PipeRaces {
     Conflict conflict;
   };
 
+  Zone*& RecentZone(const isa::Access& access);
   template <typename Visit>
   void ForEachZone(const isa::Access& access, Visit&& visit);
   Zone& ZoneAt(uint64_t address, const isa::Access& access);
 
+  bool CheckPlainVectorWork(const isa::Plan& plan, const Stamp& stamp);
+  void CheckInFull(const isa::Plan& plan, const Stamp& stamp);
   void Compare(const isa::Access& access, Pipe pipe);
   void Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe);
   void Search(const isa::Access& access, const Track& track, Time known);

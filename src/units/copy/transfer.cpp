@@ -13,6 +13,11 @@ namespace {
 using isa::Access;
 using isa::Region;
 
+// An allocation this large does not stay in a cache. Each streamed run ends with a fence, which a short one does not
+// repay.
+constexpr uint64_t kLeastStreamedAllocation = 16 << 20;
+constexpr uint64_t kLeastStreamedRun = 4096;
+
 uint8_t* BytesAt(uintptr_t address) { return reinterpret_cast<uint8_t*>(address); }
 
 // The offsets into a run at which memory may be touched.
@@ -92,6 +97,12 @@ void RunTransfer(const isa::Plan& plan, const isa::Transfer& transfer) {
   if (transfer.kind != isa::Transfer::Kind::kMove) return FillRuns(dst, transfer.pattern);
   if (dst.kind == isa::AccessKind::kAtomic) return MoveAtomically(plan, dst, src);
   if (plan.stray) return MoveClipped(dst, src);
+  if (dst.space == Space::kGm && dst.reachable.size() >= kLeastStreamedAllocation &&
+      dst.region.bytes >= kLeastStreamedRun && src.space != Space::kGm) {
+    return dst.region.ForEachRunWith(src.region, [&](uintptr_t target, uintptr_t source) {
+      num::StreamSpan(BytesAt(target), BytesAt(source), dst.region.bytes);
+    });
+  }
   if (dst.region.rank < 2 || !MoveTransposed(dst.region, src.region)) MoveRuns(dst.region, src.region);
 }
 

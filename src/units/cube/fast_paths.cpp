@@ -7,7 +7,7 @@
 #include "isa/cube/fixpipe.h"
 #include "isa/cube/load.h"
 #include "isa/cube/product.h"
-#include "numerics/elements.h"
+#include "numerics/quantiser.h"
 #include "numerics/spans.h"
 #include "units/copy/transfer.h"
 #include "units/element.h"
@@ -55,18 +55,28 @@ void GatherAccumulators(uint8_t* row, const uint8_t* strip, const isa::FixpipeIn
   if (left != 0) std::memcpy(row, strip, left);
 }
 
-void NarrowRow(uint8_t* row, const isa::FixpipeInstruction& fix, const num::Rules& rules) {
-  const num::Narrowing narrowing = fix.narrowing();
-  if (narrowing.scaled()) {
-    for (size_t i = 0; i < fix.n; ++i) {
-      const uint64_t word = fix.per_column ? num::LoadElement(DType::kUint64, DataOf(fix.words), i) : fix.word;
-      num::StoreElement(narrowing.to, row, i,
-                        num::Narrow(narrowing, num::LoadElement(narrowing.from, row, i), word, rules));
-    }
-    return;
+// One for each stretch of a row, if the results are scaled.
+std::vector<num::Quantiser> QuantisersOf(const isa::FixpipeInstruction& fix) {
+  constexpr size_t kLanes = num::Quantiser::kMostLanes;
+  std::vector<num::Quantiser> quantisers;
+  for (size_t first = 0; first < fix.n && fix.narrowing().scaled(); first += kLanes) {
+    const size_t lanes = std::min(kLanes, fix.n - first);
+    std::array<uint64_t, kLanes> words = {fix.word};
+    if (fix.per_column) std::memcpy(words.data(), DataOf(fix.words) + first * 8, lanes * 8);
+    quantisers.emplace_back(std::span(words).first(fix.per_column ? lanes : 1), lanes);
   }
+  return quantisers;
+}
+
+void NarrowRow(uint8_t* row, const isa::FixpipeInstruction& fix, std::span<const num::Quantiser> quantisers,
+               const num::Rules& rules) {
+  const num::Narrowing narrowing = fix.narrowing();
   if (narrowing.relu) num::ApplySpan(num::UnaryOp::kRelu, narrowing.from, row, row, fix.n, rules);
-  if (narrowing.from != narrowing.to) {
+  for (size_t i = 0; i < quantisers.size(); ++i) {
+    const size_t first = i * num::Quantiser::kMostLanes;
+    quantisers[i].Run(narrowing.from, narrowing.to, row + ByteSize(narrowing.to, first), row + first * 4, rules);
+  }
+  if (!narrowing.scaled() && narrowing.from != narrowing.to) {
     num::ConvertSpan({narrowing.from, narrowing.to, Rounding::kNearestEven}, row, row, fix.n, rules);
   }
 }
@@ -79,13 +89,14 @@ bool RunFixpipe(const isa::Plan& plan) {
       !atomic && !fix.relu && fix.src.type == fix.dst.type && fix.dst_layout.depth.group == num::Stepping::kUngrouped;
   const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
   std::vector<uint8_t> results(only_moves ? 0 : size_t{fix.n} * 4);
+  const std::vector<num::Quantiser> quantisers = QuantisersOf(fix);
   for (int64_t matrix = 0; matrix < fix.matrices; ++matrix) {
     uint8_t* dst = DataOf(fix.dst) + matrix * fix.dst_matrix_bytes;
     const uint8_t* src = DataOf(fix.src) + matrix * fix.src_matrix_bytes;
     for (uint32_t row = 0; row < fix.m; ++row, src += isa::kAccumulatorRowBytes) {
       GatherAccumulators(only_moves ? dst + fix.dst_layout.Offset(row, 0) * size : results.data(), src, fix);
       if (only_moves) continue;
-      NarrowRow(results.data(), fix, rules);
+      NarrowRow(results.data(), fix, quantisers, rules);
       fix.dst_layout.depth.ForEachRun(0, fix.n, [&](uint32_t column, uint32_t count) {
         uint8_t* to = dst + fix.dst_layout.Offset(row, column) * size;
         const uint8_t* from = results.data() + column * size;

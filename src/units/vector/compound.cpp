@@ -1,6 +1,7 @@
 #include "isa/vector/compound.h"
 
 #include "numerics/elements.h"
+#include "numerics/quantiser.h"
 #include "numerics/spans.h"
 #include "units/fast_paths.h"
 #include "units/vector/spans.h"
@@ -55,6 +56,36 @@ bool RunCompound(const isa::Plan& plan) {
   return true;
 }
 
+bool RunCastDequant(const isa::Plan& plan) {
+  const auto& cast = plan.As<VectorInstruction>();
+  const bool per_lane = (cast.mode & kScalePerLane) != 0;
+  std::array<uint64_t, isa::kDequantLanes> words = {plan.registers.deq_scale};
+  if (per_lane) {
+    const ByteRange table = {cast.src1.address, cast.src1.address + sizeof(words)};
+    const auto overwrites_table = [&](const isa::Access& x) {
+      return x.operand == &cast.dst && isa::Overlap(x.extent, table);
+    };
+    if (std::ranges::any_of(plan.accesses, overwrites_table)) return false;
+    std::memcpy(words.data(), reinterpret_cast<const void*>(table.begin), sizeof(words));
+  }
+  for (uint64_t& word : words) word &= ~num::QuantisationWord::kShifts;  // Only Fixpipe shifts.
+  const isa::Grid grid = isa::GridOf(plan);
+  const num::Quantiser quantiser({words.data(), per_lane ? words.size() : 1}, grid.width);
+  alignas(64) uint8_t packed[kRepeatBytes] = {};
+  for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
+    GatherRepeat(grid, cast.src0, repeat, packed);
+    quantiser.Run(cast.src0.type, cast.dst.type, packed, packed, plan.rules());
+    grid.ForEachRun(grid.MaskOf(repeat), [&](uint32_t first, uint32_t end) {
+      for (uint32_t stop = 0; first < end; first = stop) {
+        stop = std::min(end, (first | (isa::kDequantLanes - 1)) + 1);
+        std::memcpy(reinterpret_cast<void*>(cast.dst.address + isa::DequantResultByte(cast, grid, repeat, first)),
+                    packed + first, stop - first);
+      }
+    });
+  }
+  return true;
+}
+
 constexpr FastPath kCompoundPaths[] = {
     {Opcode::kAxpy, RunAxpy},
     {Opcode::kMulAddDst, RunMultiplyAdd},
@@ -66,6 +97,7 @@ constexpr FastPath kCompoundPaths[] = {
     {Opcode::kAddReluCast, RunCompound},
     {Opcode::kSubReluCast, RunCompound},
     {Opcode::kAddDeqRelu, RunCompound},
+    {Opcode::kCastDequant, RunCastDequant},
 };
 
 }  // namespace

@@ -21,11 +21,10 @@ bool RunBinary(const isa::Plan& plan) {
   const DType type = plan.As<VectorInstruction>().dst.type;
   const num::Rules rules = plan.rules();
   // Strided repeats are a call each, so the loop is chosen once.
-  const num::Kernel loop = num::WholeKernelOf(op, type, rules);
+  const num::WholeLoop loop = num::WholeLoopOf(op, type, rules);
   RunLanewise<2>(plan, [&](void* dst, auto& src, size_t count) {
-    if (loop.run == nullptr || (count & (loop.step - 1)) != 0)
-      return num::ApplySpan(op, type, dst, src[0], src[1], count, rules);
-    loop.run(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src[0]), static_cast<const uint8_t*>(src[1]), 0,
+    if (!loop) return num::ApplySpan(op, type, dst, src[0], src[1], count, rules);
+    loop.Run(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src[0]), static_cast<const uint8_t*>(src[1]), 0,
              count);
   });
   return true;

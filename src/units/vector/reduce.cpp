@@ -131,9 +131,8 @@ void RunRunningSum(const isa::Plan& plan, const isa::Grid& grid, const Reduction
   ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
     alignas(64) Bits sums[kBatchRepeats];
     num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, grid.width, repeats, rules);
-    for (uint64_t i = 0; i < repeats; ++i) {
-      total = first + i == 0 ? sums[i] : num::Apply(BinaryOp::kAdd, kFloatOf<Bits>, total, sums[i], rules);
-    }
+    const uint64_t skipped = first == 0 ? 1 : 0;
+    total = num::AccumulateSpan(kFloatOf<Bits>, first == 0 ? sums[0] : total, sums + skipped, repeats - skipped, rules);
   });
   StoreBits(reduce.dst.address, total);
 }

@@ -1,5 +1,9 @@
 #include "units/vector/spans.h"
 
+#include <bit>
+
+#include "numerics/spans.h"
+
 namespace ascsim::units {
 namespace {
 
@@ -23,6 +27,26 @@ void CopyPiece(uint8_t* dst, const uint8_t* src, uint32_t bytes) {
   bytes == kBlockBytes ? std::memcpy(dst, src, kBlockBytes) : std::memcpy(dst, src, bytes);
 }
 
+// Under a mask of many short runs, one Select from the first active lane to the last beats a copy for each. `move` gets
+// the first lane's address and packed offset, the mask from there on, and the count. Returns false for other masks.
+template <typename Move>
+bool MoveScatteredLanes(const isa::Grid& grid, const Operand& operand, uint64_t repeat, Move&& move) {
+  constexpr uint32_t kFewRuns = 4;
+  const isa::MaskBits bits = grid.MaskOf(repeat);
+  const unsigned __int128 mask = isa::Grid::AsNumber(bits);
+  const uint32_t width = BitWidth(operand.type);
+  if (operand.block_stride != 1 || (width != 16 && width != 32) || (mask & (mask + 1)) == 0 ||
+      isa::Grid::Population(mask & ~(mask << 1)) <= kFewRuns) {
+    return false;
+  }
+  const uint32_t first = isa::Grid::TrailingZeros(mask);
+  const uint32_t end = bits[1] != 0 ? 64 + std::bit_width(bits[1]) : std::bit_width(bits[0]);
+  const unsigned __int128 from_first = mask >> first;
+  move(reinterpret_cast<uint8_t*>(operand.address + grid.Offset(operand, repeat, first) / 8), first * width / 8,
+       &from_first, end - first);
+  return true;
+}
+
 }  // namespace
 
 bool OverlapIsHarmless(const isa::Plan& plan) {
@@ -44,12 +68,20 @@ bool OverlapIsHarmless(const isa::Plan& plan) {
 }
 
 void GatherRepeat(const isa::Grid& grid, const Operand& operand, uint64_t repeat, uint8_t* packed) {
+  const auto select = [&](const uint8_t* memory, uint32_t offset, const void* mask, uint32_t count) {
+    num::SelectSpan(operand.type, packed + offset, mask, memory, packed + offset, count);
+  };
+  if (MoveScatteredLanes(grid, operand, repeat, select)) return;
   ForEachPiece(grid, operand, repeat, [=](const uint8_t* memory, uint32_t offset, uint32_t bytes) {
     CopyPiece(packed + offset, memory, bytes);
   });
 }
 
 void ScatterRepeat(const isa::Grid& grid, const Operand& operand, uint64_t repeat, const uint8_t* packed) {
+  const auto select = [&](uint8_t* memory, uint32_t offset, const void* mask, uint32_t count) {
+    num::SelectSpan(operand.type, memory, mask, packed + offset, memory, count);
+  };
+  if (MoveScatteredLanes(grid, operand, repeat, select)) return;
   ForEachPiece(grid, operand, repeat,
                [=](uint8_t* memory, uint32_t offset, uint32_t bytes) { CopyPiece(memory, packed + offset, bytes); });
 }
