@@ -36,6 +36,7 @@
 #include "basic/builtins.h"
 #include "basic/debug.h"
 #include "basic/scalar.h"
+#include "basic/system_registers.h"
 #include "basic/utility.h"
 
 // The compiler's intrinsics

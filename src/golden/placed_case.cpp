@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "golden/case_rules.h"
+#include "golden/packed_arguments.h"
+#include "library/pointers/packed_arguments.h"
 #include "machine/gm_allocation.h"
 
 namespace ascsim::golden {
@@ -33,7 +35,11 @@ PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
 
 LaunchResult PlacedCase::Launch(LaunchConfig config) const {
   config.workspace = workspace_;
-  return ascsim::Launch(config, [&] { entry_.signature.call(values_.data()); });
+  const std::vector<uint64_t> packed = PackArguments(setup_, addresses_);
+  return ascsim::Launch(config, [&] {
+    pointers::ShowPackedArguments(packed);
+    entry_.signature.call(values_.data());
+  });
 }
 
 // Copies, because a later kernel's stray write could reach whatever stays in GM.

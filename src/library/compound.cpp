@@ -1,5 +1,6 @@
 #include "basic/compound.h"
 
+#include "library/reserved_ub.h"
 #include "machine/core.h"
 
 namespace ascsim::facade {
@@ -15,6 +16,15 @@ void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operan
                           src0.Strided(strides.src0BlkStride, strides.src0RepStride),
                           accumulates ? second : result,
                           accumulates ? result : second});
+}
+
+// With a mask, only the lanes of the first repeat are certain to be written there.
+void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
+                            const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
+  IssueBinary(opcode, site, lanes, dst, src0, src1, strides);
+  if (lanes.kind == Lanes::Kind::kCount || (lanes.kind == Lanes::Kind::kContinuous && lanes.repeats > 0)) {
+    SpoilReservedUb(lanes.low * sizeof(int32_t), site);
+  }
 }
 
 void IssueAxpy(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, uint64_t scalar,

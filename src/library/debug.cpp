@@ -5,9 +5,11 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <span>
 
 #include "ascsim/dtype.h"
+#include "base/files.h"
 #include "base/names.h"
 #include "machine/core.h"
 #include "machine/mute.h"
@@ -89,6 +91,32 @@ std::string Brackets(char bracket, const AscendC::ShapeInfo& shape, uint64_t ele
   return brackets;
 }
 
+// Dumps read memory directly: on the device they wait for every pipe, and showing unwritten bytes is no fault. Returns
+// the tensor's offset in its memory, or nothing if the elements do not lie in it.
+std::optional<uint64_t> PrepareToShow(std::string_view call, const Operand& tensor, uint32_t count, Site site) {
+  Core& core = Core::Current();
+  IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kAll);
+  ByteRange memory;
+  if (tensor.space != Space::kGm) {
+    memory = {core.Base(tensor.space), core.Base(tensor.space) + core.plan().soc->Capacity(tensor.space)};
+  } else if (const GmAllocation* allocation = core.machine().gm().Near(tensor.address)) {
+    memory = allocation->with_slack();
+  }
+  if (isa::Contains(memory, {tensor.address, tensor.address + ByteSize(tensor.type, count)})) {
+    return tensor.address - memory.begin;
+  }
+  core.Report({Code::kOutOfBounds, Severity::kError, site}, [&](Diagnostic& found) {
+    found.text = fmt::format("{} of {} elements reads past the tensor's memory", call, count);
+  });
+  return std::nullopt;
+}
+
+std::string ElementText(const Operand& tensor, uint64_t index, char float_letter) {
+  const uint64_t bits = num::LoadElement(tensor.type, reinterpret_cast<const void*>(tensor.address), index);
+  const char integer_letter = IsSignedInteger(tensor.type) ? 'd' : 'u';
+  return Converted("%", IsFloat(tensor.type) ? float_letter : integer_letter, {tensor.type, bits});
+}
+
 }  // namespace
 
 int PrintFormatted(const char* format, const Printable* arguments, size_t count) {
@@ -118,37 +146,45 @@ void WarnOfAssertion(Site site, const char* condition) {
   });
 }
 
-// It reads memory directly: on the device a dump waits for every pipe, and showing unwritten bytes is no fault.
 void DumpElements(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape, Site site) {
-  Core& core = Core::Current();
-  IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kAll);
-  const bool in_gm = tensor.space == Space::kGm;
-  ByteRange memory;
-  if (!in_gm) {
-    memory = {core.Base(tensor.space), core.Base(tensor.space) + core.plan().soc->Capacity(tensor.space)};
-  } else if (const GmAllocation* allocation = core.machine().gm().Near(tensor.address)) {
-    memory = allocation->with_slack();
-  }
-  if (!isa::Contains(memory, {tensor.address, tensor.address + ByteSize(tensor.type, count)})) {
-    return core.Report({Code::kOutOfBounds, Severity::kError, site}, [&](Diagnostic& found) {
-      found.text = fmt::format("DumpTensor of {} elements reads past the tensor's memory", count);
-    });
-  }
-
+  const std::optional<uint64_t> offset = PrepareToShow("DumpTensor", tensor, count, site);
+  if (!offset) return;
   std::string text = fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n", label,
-                                 tensor.address - memory.begin, Name(tensor.type), Name(tensor.space), count);
+                                 *offset, Name(tensor.type), Name(tensor.space), count);
   const AscendC::ShapeInfo flat(1, &count);
   const AscendC::ShapeInfo& layout = shape != nullptr && shape->shapeDim > 0 ? *shape : flat;
   const uint64_t shown = std::min<uint64_t>(count, AscendC::GetShapeSize(layout));
   for (uint64_t i = 0; i < shown; ++i) {
-    const Printable element = {tensor.type,
-                               num::LoadElement(tensor.type, reinterpret_cast<const void*>(tensor.address), i)};
     const std::string closing = Brackets(']', layout, i + 1 < shown ? i + 1 : 0);
     text += Brackets('[', layout, i);
-    text += Converted("%", IsFloat(tensor.type) ? 'f' : IsSignedInteger(tensor.type) ? 'd' : 'u', element);
+    text += ElementText(tensor, i, 'f');
     text += closing + (i + 1 == shown ? "\n" : closing.empty() ? ", " : ",\n");
   }
   PrintAtOnce(text);
+}
+
+void PrintBlocks(const Operand& tensor, uint32_t count, Site site) {
+  if (!PrepareToShow("Print", tensor, count, site)) return;
+  const uint32_t per_block = kBlockBytes * 8 / BitWidth(tensor.type);
+  std::string text;
+  for (uint32_t i = 0; i < count; ++i) {
+    if (i % per_block == 0) text += fmt::format("{:04}:", i);
+    text += ' ' + ElementText(tensor, i, 'g');
+    if ((i + 1) % per_block == 0 || i + 1 == count) text += '\n';
+  }
+  PrintAtOnce(text);
+}
+
+int32_t WriteToFile(const Operand& tensor, uint32_t count, const char* file, Site site) {
+  if (!PrepareToShow("ToFile", tensor, count, site)) return -1;
+  try {
+    WriteFile(file, {reinterpret_cast<const char*>(tensor.address), ByteSize(tensor.type, count)});
+    return 0;
+  } catch (const Error& error) {
+    Core::Current().Report({Code::kBadArgument, Severity::kWarning, site},
+                           [&](Diagnostic& found) { found.text = fmt::format("ToFile failed: {}", error.what()); });
+    return -1;
+  }
 }
 
 }  // namespace ascsim::facade

@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "basic/compare.h"
+#include "library/reserved_ub.h"
 
 namespace ascsim::facade {
 
@@ -9,7 +10,15 @@ void IssueSelect(Opcode opcode, Site site, const Lanes& lanes, const Operand& ds
                  const Operand& src0, const Operand& src1, uint64_t scalar, AscendC::SELMODE mode,
                  const AscendC::BinaryRepeatParams& strides) {
   const auto barrier = [&] { IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kVector); };
-  if (lanes.kind != Lanes::Kind::kRegister) barrier();
+  if (lanes.kind != Lanes::Kind::kRegister) {
+    // The scalar, or the address of the bits, reaches that register by way of 32 copies in UB.
+    if (opcode == Opcode::kSelectScalar) {
+      SpoilReservedUb(ByteSize(dst.type, 32), site);
+    } else if (mode == AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE) {
+      SpoilReservedUb(32 * sizeof(uint32_t), site);
+    }
+    barrier();
+  }
   Issue(VectorInstruction{{opcode, site},
                           lanes,
                           dst.Strided(strides.dstBlkStride, strides.dstRepStride),

@@ -59,6 +59,12 @@ class Core {
   // While set, a vector core also runs cube instructions, on a private L1 and L0. The Matmul object works this way.
   void set_borrowing_cube(bool borrowing) { borrowing_cube_ = borrowing; }
 
+  // Adds an observer while the kernel runs, between two instructions.
+  void Attach(std::unique_ptr<CoreObserver> observer) {
+    observers_.push_back(std::move(observer));
+    unwatched_ub_ = {};
+  }
+
   // State that a higher layer keeps for this core, made on first use.
   template <typename T>
   T& State() {

@@ -10,6 +10,10 @@ namespace ascsim::facade {
 void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                       const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
 
+// For a call that keeps 32-bit intermediate values in the top 8 KiB of UB.
+void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
+                            const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
+
 void IssueAxpy(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, uint64_t scalar,
                const AscendC::UnaryRepeatParams& strides = {});
 
@@ -48,7 +52,7 @@ ASCSIM_COMPOUND_CALL(FusedMulAddRelu, IssueMultiplyAdd, kMulAddRelu, T, typename
 ASCSIM_COMPOUND_CALL(MulCast, IssueBinary, kMulCast, U, typename T, typename U)
 ASCSIM_COMPOUND_CALL(AddReluCast, IssueBinary, kAddReluCast, U, typename T, typename U)
 ASCSIM_COMPOUND_CALL(SubReluCast, IssueBinary, kSubReluCast, U, typename T, typename U)
-ASCSIM_COMPOUND_CALL(AddDeqRelu, IssueBinary, kAddDeqRelu, U, typename T, typename U)
+ASCSIM_COMPOUND_CALL(AddDeqRelu, IssueThroughReservedUb, kAddDeqRelu, U, typename T, typename U)
 #undef ASCSIM_COMPOUND_CALL
 
 template <bool isSetMask, typename Mask>

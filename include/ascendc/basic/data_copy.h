@@ -135,6 +135,13 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
   ascsim::facade::CopyBytes(dst.operand(), src.operand(), params, site, sizeof(PrimT<T>), pad);
 }
 
+// For a TensorTrait, with the padding's type named too.
+template <typename T, typename U>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
+                 const DataCopyPadExtParams<PrimT<U>>& pad, ASCSIM_SITE) {
+  DataCopyPad<T>(dst, src, params, pad, site);
+}
+
 template <typename T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params, ASCSIM_SITE) {
   ascsim::facade::CopyBytes(dst.operand(), src.operand(), params, site);

@@ -71,17 +71,17 @@ void PRINTF(const char* format, const Arguments&... arguments) {
 
 [[noreturn]] inline void Trap(ASCSIM_SITE) { ascsim::facade::FailAssertion(site, nullptr); }
 
-template <template <typename> class Tensor, typename T>
+template <typename T, template <typename> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, ASCSIM_SITE) {
   if (ascsim::facade::kDumps) ascsim::facade::DumpElements(tensor.operand(), label, count, nullptr, site);
 }
 
-template <template <typename> class Tensor, typename T>
+template <typename T, template <typename> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape, ASCSIM_SITE) {
   if (ascsim::facade::kDumps) ascsim::facade::DumpElements(tensor.operand(), label, count, &shape, site);
 }
 
-template <template <typename> class Tensor, typename T>
+template <typename T, template <typename> class Tensor>
 void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, uint32_t count, ASCSIM_SITE) {
   DumpTensor(tensor[offset], label, count, site);
 }

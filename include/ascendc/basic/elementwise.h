@@ -63,6 +63,12 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> d
                              src.operand(), strides, ascsim::BitsOf(distance));
 }
 
+template <typename T, typename U, bool isSetMask = true, typename Mask>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<U> distance, const Mask& mask,
+                uint8_t repeats, const UnaryRepeatParams& strides, bool round, ASCSIM_SITE) {
+  ShiftRight<T, isSetMask>(dst, src, distance, mask, repeats, strides, round, site);
+}
+
 template <typename T, bool isSetMask = true, typename Mask>
 void Duplicate(const LocalTensor<T>& dst, PrimT<T> scalar, const Mask& mask, uint8_t repeats, uint16_t block_stride,
                uint8_t repeat_stride, ASCSIM_SITE) {

@@ -39,6 +39,7 @@ struct GatherRepeatParams : BrcbRepeatParams {
 };
 
 enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
+constexpr GatherMaskMode defaultGatherMaskMode = GatherMaskMode::VERSION_V2;
 
 struct GatherMaskParams {
   GatherMaskParams() = default;
@@ -131,13 +132,13 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 }
 
 // With `counted`, a repeat has `count` elements; otherwise 256 bytes.
-template <typename T, typename U, GatherMaskMode = GatherMaskMode::VERSION_V2>
+template <typename T, typename U, GatherMaskMode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& bits, bool counted,
                 uint32_t count, const GatherMaskParams& params, uint64_t& kept, ASCSIM_SITE) {
   kept = ascsim::facade::IssueGatherMask(site, dst.operand(), src.operand(), bits.operand(), 0, counted, count, params);
 }
 
-template <typename T, GatherMaskMode = GatherMaskMode::VERSION_V2>
+template <typename T, GatherMaskMode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counted, uint32_t count,
                 const GatherMaskParams& params, uint64_t& kept, ASCSIM_SITE) {
   kept = ascsim::facade::IssueGatherMask(site, dst.operand(), src.operand(), {}, pattern, counted, count, params);

@@ -30,6 +30,7 @@
 #define __cb__
 #define __cc__
 #define __fbuf__
+#define __schedmode__(mode)
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
@@ -52,6 +53,15 @@ using bfloat16_t = ascsim::Bfloat16;
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 
 enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ == 2201
+constexpr uint64_t ASC_UB_SIZE = 192 * 1024 - 256;
+constexpr uint64_t ASC_L1_SIZE = 512 * 1024 - 256;
+constexpr uint64_t ASC_L0A_SIZE = 64 * 1024;
+constexpr uint64_t ASC_L0B_SIZE = 64 * 1024;
+constexpr uint64_t ASC_L0C_SIZE = 128 * 1024;
+constexpr uint64_t ASC_BT_SIZE = 1024;
+#endif
 
 // The last parameter of each call. It records the line of the caller.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::Here()

@@ -201,7 +201,9 @@ struct IdlePipe {};
 
 namespace AscendC {
 
-template <TPosition pos, uint32_t bufIDSize = 4>
+constexpr uint32_t defaultBufIDSize = 4;
+
+template <TPosition pos, uint32_t bufIDSize = defaultBufIDSize>
 class TBufPool : public ascsim::facade::BufferSource<TBufPool<pos, bufIDSize>> {
  public:
   void Reset(ASCSIM_SITE) { ascsim::ResetPool(pool_, site); }

@@ -11,8 +11,10 @@ uint64_t CastScalar(DType from, DType to, Rounding rounding, uint64_t bits, Site
 // How many instructions this core has issued.
 int64_t InstructionsIssued();
 
-inline void FlushCache(const Operand& memory, bool whole_cache, Site site) {
+// The model caches no lines of UB, so a flush of those finds none.
+inline void FlushCache(const Operand& memory, bool whole_cache, bool lines_of_ub, Site site) {
   constexpr uint32_t kLineBytes = 64;
+  if (lines_of_ub) return Issue(ScalarInstruction{{Opcode::kFlushCache, site}, {}, kLineBytes});
   Issue(ScalarInstruction{{Opcode::kFlushCache, site}, memory, whole_cache ? 0 : kLineBytes});
 }
 
@@ -89,14 +91,16 @@ void WriteGmByPassDCache(T* address, std::remove_cv_t<T> value, ASCSIM_SITE) {
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
-template <typename T, CacheLine lines, DcciDst = DcciDst::CACHELINE_ALL>
+template <typename T, CacheLine lines, DcciDst memory = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& tensor, ASCSIM_SITE) {
-  ascsim::facade::FlushCache(tensor.operand(), lines == CacheLine::ENTIRE_DATA_CACHE, site);
+  ascsim::facade::FlushCache(tensor.operand(), lines == CacheLine::ENTIRE_DATA_CACHE, memory == DcciDst::CACHELINE_UB,
+                             site);
 }
 
-template <typename T, CacheLine lines, DcciDst>
+template <typename T, CacheLine lines, DcciDst memory>
 void DataCacheCleanAndInvalid(const LocalTensor<T>& tensor, ASCSIM_SITE) {
-  ascsim::facade::FlushCache(tensor.operand(), lines == CacheLine::ENTIRE_DATA_CACHE, site);
+  ascsim::facade::FlushCache(tensor.operand(), lines == CacheLine::ENTIRE_DATA_CACHE, memory == DcciDst::CACHELINE_UB,
+                             site);
 }
 
 // Hints that change timing only.

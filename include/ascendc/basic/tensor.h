@@ -73,6 +73,9 @@ T& ReferToScalar(const Operand& tensor, uint64_t index, Site site) {
 // Warns that GetSize has no defined answer.
 void ReportUnsizedTensor(Site site);
 
+void PrintBlocks(const Operand& tensor, uint32_t count, Site site);
+int32_t WriteToFile(const Operand& tensor, uint32_t count, const char* file, Site site);
+
 }  // namespace ascsim::facade
 
 namespace AscendC {
@@ -156,6 +159,18 @@ class LocalTensor {
   TTagType GetUserTag() const { return ascsim::UserTag(view_.owner); }
   void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
   ShapeInfo GetShapeInfo() const { return shape_; }
+
+  // Debugging aids of the vendor's CPU mode. ToFile returns 0 if it could write the file.
+  void Print(uint32_t count = UINT32_MAX, ASCSIM_SITE) const {
+    ascsim::facade::PrintBlocks(operand(), count < GetSize() ? count : GetSize(), site);
+  }
+  int32_t ToFile(const char* file, ASCSIM_SITE) const {
+    return ascsim::facade::WriteToFile(operand(), GetSize(), file, site);
+  }
+  template <typename String, typename = typename String::value_type>
+  int32_t ToFile(const String& file, ASCSIM_SITE) const {
+    return ToFile(file.c_str(), site);
+  }
 
   // For the facade itself.
   const ascsim::LocalView& view() const { return view_; }

@@ -50,18 +50,6 @@ void Async(Arguments... arguments) {
   if (g_coreType == static_cast<int32_t>(engine)) function(arguments...);
 }
 
-// For the scalar unit's atomic stores.
-enum class AtomicDtype { ATOMIC_NONE, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
-enum class AtomicOp { ATOMIC_SUM };
-
-template <AtomicDtype, AtomicOp>
-void SetStoreAtomicConfig(ASCSIM_SITE) {
-  ascsim::FailUnsupported("SetStoreAtomicConfig", site);
-}
-inline void GetStoreAtomicConfig(uint16_t&, uint16_t&, ASCSIM_SITE) {
-  ascsim::FailUnsupported("GetStoreAtomicConfig", site);
-}
-
 // These steer a profiler or the overlap of tasks, so they change timing only.
 inline void MetricsProfStart() {}
 inline void MetricsProfStop() {}
@@ -88,6 +76,11 @@ constexpr uint32_t TMP_UB_SIZE = TOTAL_UB_SIZE - TMP_UB_OFFSET;
 constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 
 }  // namespace AscendC
+
+#ifndef TRACE_START
+#define TRACE_START(...) void()
+#define TRACE_STOP(...) void()
+#endif
 
 // The device's compiler has these built in. The empty pack lets any other `min` or `max` in sight win.
 template <typename A, typename B, typename... None,

@@ -106,6 +106,18 @@ inline void IssueBinary(Opcode opcode, Site site, const Lanes& lanes, const Oper
                                src.operand());                                                                      \
   }
 
+// The forms for a TensorTrait, whose second template argument is the scalar's type.
+#define ASCSIM_NAMING_THE_SCALAR_TYPE(Name)                                                                           \
+  template <typename T, typename U, bool isSetMask = true, typename Mask>                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<U> scalar, const Mask& mask, uint8_t repeats, \
+            const UnaryRepeatParams& strides, ASCSIM_SITE) {                                                          \
+    Name<T, isSetMask>(dst, src, scalar, mask, repeats, strides, site);                                               \
+  }                                                                                                                   \
+  template <typename T, typename U, bool isSetMask = true>                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<U> scalar, int32_t count, ASCSIM_SITE) {      \
+    Name<T, isSetMask>(dst, src, scalar, count, site);                                                                \
+  }
+
 #define ASCSIM_SCALAR_CALL(Name, opcode)                                                                              \
   template <typename T, bool isSetMask = true, typename Mask>                                                         \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, const Mask& mask, uint8_t repeats, \
@@ -119,7 +131,8 @@ inline void IssueBinary(Opcode opcode, Site site, const Lanes& lanes, const Oper
         isSetMask ? ascsim::Lanes::Count(count) : ascsim::Lanes{ascsim::Lanes::Kind::kRegister, 1};                   \
     ascsim::facade::IssueUnary(ascsim::Opcode::opcode, site, lanes, dst.operand(), src.operand(), {},                 \
                                ascsim::BitsOf(scalar));                                                               \
-  }
+  }                                                                                                                   \
+  ASCSIM_NAMING_THE_SCALAR_TYPE(Name)
 
 #define ASCSIM_MASKED_BINARY_CALL(Name, opcode)                                                                      \
   template <typename T, bool isSetMask = true, typename Mask>                                                        \

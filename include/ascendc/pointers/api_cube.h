@@ -235,11 +235,17 @@ inline void asc_set_l0c2gm_config(uint64_t slopes, uint64_t words, bool clears_u
   ascsim::facade::ThisCubesRegisters().words =
       ascsim::OperandAt((words & 0xFF) * ascsim::facade::TableUnit(kTable), ascsim::DType::kUint64, kTable);
   if (clears_unit_flags) ascsim::facade::ClearUnitFlags();
+  ascsim::facade::ThisCoresSystemRegisters().fixpipe_words = static_cast<uint8_t>(words);
+  ascsim::facade::ThisCoresSystemRegisters().fixpipe_clears_unit_flags = clears_unit_flags;
+}
+inline uint64_t asc_get_l0c2gm_relu() { return 0; }  // The only value that the setter takes.
+inline uint64_t asc_get_l0c2gm_prequant() {
+  return ASC_IS_AIC ? ascsim::facade::ThisCoresSystemRegisters().fixpipe_words : 0;
+}
+inline uint64_t asc_get_l0c2gm_unitflag() {
+  return ASC_IS_AIC && ascsim::facade::ThisCoresSystemRegisters().fixpipe_clears_unit_flags ? 1 : 0;
 }
 
-ASCSIM_NOT_MODELLED(uint64_t, asc_get_l0c2gm_relu, ASCSIM_SITE)
-ASCSIM_NOT_MODELLED(uint64_t, asc_get_l0c2gm_prequant, ASCSIM_SITE)
-ASCSIM_NOT_MODELLED(uint64_t, asc_get_l0c2gm_unitflag, ASCSIM_SITE)
 ASCSIM_NOT_MODELLED(void, asc_set_l0c2gm_lrelu_alpha, ASCSIM_NUMBER, ASCSIM_SITE)
 ASCSIM_WITH_SYNC(asc_copy_l12l0c, (ASCSIM_POINTER, ASCSIM_POINTER, uint16_t, uint16_t, uint16_t, uint16_t),
                  ascsim::FailUnsupported("asc_copy_l12l0c", site))

@@ -5,6 +5,7 @@
 #include "basic/debug.h"
 #include "basic/registers.h"
 #include "basic/scalar.h"
+#include "basic/system_registers.h"
 #include "pointers/intrinsics.h"
 
 #define ASC_IS_AIV ASCEND_IS_AIV
@@ -97,15 +98,20 @@ inline void asc_ub_dcci_single(ASCSIM_POINTER address, ASCSIM_SITE) { asc_dcci_s
 inline void asc_dcci_entire_all(ASCSIM_SITE) { dcci({}, ENTIRE_DATA_CACHE, CACHELINE_ALL, site); }
 inline void asc_dcci_entire_out(ASCSIM_SITE) { dcci({}, ENTIRE_DATA_CACHE, CACHELINE_OUT, site); }
 inline void asc_dcci_entire_atomic(ASCSIM_SITE) { dcci({}, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC, site); }
-inline void asc_dcci_entire_ub(ASCSIM_SITE) {
-  dcci(reinterpret_cast<void*>(ascsim::LocalAddress(ascsim::Space::kUb, 0)), ENTIRE_DATA_CACHE, CACHELINE_UB, site);
-}
+inline void asc_dcci_entire_ub(ASCSIM_SITE) { dcci({}, ENTIRE_DATA_CACHE, CACHELINE_UB, site); }
 
-// Hints that change timing only, and the address of flags that the model keeps itself.
+// Hints that change timing only.
 inline void asc_datacache_preload(ASCSIM_POINTER, int64_t) {}
 inline void asc_icache_preload(const void*, int64_t) {}
 inline int64_t asc_get_icache_preload_status() { return AscendC::GetICachePreloadStatus(); }
-inline void asc_set_ffts_base_addr(uint64_t) {}
+
+// The model keeps the flags between cores itself, wherever this points.
+inline void asc_set_ffts_base_addr(uint64_t address) {
+  ascsim::facade::ThisCoresSystemRegisters().flags_address = address;
+}
+inline int64_t asc_get_ffts_base_addr() {
+  return static_cast<int64_t>(ascsim::facade::ThisCoresSystemRegisters().flags_address);
+}
 
 inline int64_t asc_clz(uint64_t value) { return AscendC::CountLeadingZero(value); }
 inline int64_t asc_ffs(uint64_t value) { return AscendC::GetSFFValue<1>(value); }
@@ -123,11 +129,18 @@ union asc_store_atomic_config {
   };
 };
 
-ASCSIM_NOT_MODELLED(void, asc_get_store_atomic_config, asc_store_atomic_config&, ASCSIM_SITE)
-ASCSIM_NOT_MODELLED(void, asc_set_store_atomic_config_v1, uint16_t, uint16_t, ASCSIM_SITE)
+inline void asc_set_store_atomic_config_v1(uint16_t type, uint16_t op) {
+  ascsim::facade::ThisCoresSystemRegisters().store_atomic_type = type;
+  ascsim::facade::ThisCoresSystemRegisters().store_atomic_op = op;
+}
+inline void asc_get_store_atomic_config(asc_store_atomic_config& config) {
+  config.config = 0;
+  config.atomic_type = ascsim::facade::ThisCoresSystemRegisters().store_atomic_type;
+  config.atomic_op = ascsim::facade::ThisCoresSystemRegisters().store_atomic_op;
+}
+
 ASCSIM_NOT_MODELLED(void, asc_get_arch_ver, uint32_t&, ASCSIM_SITE)
 ASCSIM_NOT_MODELLED(int64_t, asc_get_core_id, ASCSIM_SITE)
-ASCSIM_NOT_MODELLED(int64_t, asc_get_ffts_base_addr, ASCSIM_SITE)
 ASCSIM_NOT_MODELLED(int64_t, asc_get_smmu_tag_version, ASCSIM_SITE)
 ASCSIM_NOT_MODELLED(int64_t, asc_get_phy_stack_base, ASCSIM_SITE)
 ASCSIM_NOT_MODELLED(int64_t, asc_get_sys_virtual_base, ASCSIM_SITE)

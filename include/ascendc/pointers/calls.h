@@ -75,6 +75,7 @@ void TransposeBlocks(Site site, DType type, ub_addr8_t dst, ub_addr8_t src, uint
                      uint16_t src_stride, bool dst_upper_half = false, bool src_upper_half = false);
 void MoveCompareMask(Site site, Pointer memory, bool into_register);
 int64_t ReadRegister(ResultRegister which);
+uint64_t PackedArgumentsAddress(Site site);
 
 // Lengths and gaps count blocks, or a table's own units.
 void CopyBlocks(Site site, Space to, Pointer dst, Space from, Pointer src, uint16_t bursts, uint16_t length,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/kernel/queues.h"
+#include "basic/scalar.h"
 #include "pointers/calls.h"
 
 // Events and barriers
@@ -26,9 +27,8 @@ inline void wait_flag_dev(int64_t flag, ASCSIM_SITE) {
   ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, flag);
 }
 
-inline void dcci(ASCSIM_POINTER address, uint64_t lines, uint64_t /*destination*/ = CACHELINE_ALL, ASCSIM_SITE) {
-  ascsim::Issue(ascsim::ScalarInstruction{
-      {ascsim::Opcode::kFlushCache, site}, address.In(ascsim::Space::kGm), lines == ENTIRE_DATA_CACHE ? 0U : 64U});
+inline void dcci(ASCSIM_POINTER address, uint64_t lines, uint64_t memory = CACHELINE_ALL, ASCSIM_SITE) {
+  ascsim::facade::FlushCache(address.In(ascsim::Space::kGm), lines == ENTIRE_DATA_CACHE, memory == CACHELINE_UB, site);
 }
 
 // Registers
@@ -43,9 +43,7 @@ inline uint64_t get_imm(uint64_t offset) {
   return ascsim::ThisCore().kind == ascsim::CoreKind::kVector ? ascsim::LocalAddress(ascsim::Space::kUb, offset)
                                                               : offset;
 }
-inline uint64_t get_para_base(ASCSIM_SITE) {
-  ascsim::FailUnsupported("get_para_base, the address of the launch's packed arguments,", site);
-}
+inline uint64_t get_para_base(ASCSIM_SITE) { return ascsim::pointers::PackedArgumentsAddress(site); }
 
 inline int64_t get_ctrl() { return static_cast<int64_t>(ascsim::ControlRegister()); }
 inline void set_ctrl(uint64_t value, ASCSIM_SITE) {

@@ -5,8 +5,10 @@
 
 #include "base/fail.h"
 #include "golden/case_rules.h"
+#include "golden/packed_arguments.h"
 #include "host/op/types.h"
 #include "host/program.h"
+#include "library/pointers/packed_arguments.h"
 #include "numerics/elements.h"
 #include "observers/trace/environment.h"
 
@@ -193,7 +195,11 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   for (uint8_t*& address : addresses) values.push_back(&address);
   LaunchConfig config = case_->config;
   config.workspace = workspace;
-  LaunchResult result = trace::LaunchInProgram(config, [&] { case_->kernel.entry().signature.call(values.data()); });
+  const std::vector<uint64_t> packed = golden::PackArguments(setup, addresses);
+  LaunchResult result = trace::LaunchInProgram(config, [&] {
+    pointers::ShowPackedArguments(packed);
+    case_->kernel.entry().signature.call(values.data());
+  });
   if (result.completed() && !computed_.empty()) ReportComputedShapes(Place(setup.outputs.back().name, own_tensors));
   return result;
 }

@@ -183,6 +183,8 @@ void GetAscendDequantMaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t&
 
 void GetAscendDequantTmpBufferFactorSize(const TensorShape& shape, uint32_t& tensors, uint32_t& extra) {
   const bool is_matrix = shape.GetDimNum() == 2;
+  tensors = extra = 0;
+  if (!is_matrix && shape.GetDimNum() != 1) return;
   tensors = is_matrix ? 1 : 2;
   extra = kBlockFloats + kRepeatFloats + (is_matrix ? LastAxis(shape) : 0);
 }
