@@ -1,5 +1,8 @@
 // Queues, buffers and pools; scalar calls; printing and assertions.
+#include "base/files.h"
 #include "support/kernel.h"
+#include "support/paths.h"
+#include "utils/debug/asc_dump.h"
 
 namespace ascsim::test {
 namespace {
@@ -270,9 +273,38 @@ TEST(Printing, DumpTensorShowsTheShape) {
   const uint32_t sizes[] = {2, 3};
   EXPECT_EQ(Printed([&] { DumpTensor(Load(x), 5, 6, ShapeInfo(2, sizes)); }),
             "DumpTensor: desc=5, addr=0, data_type=int16, position=UB, dump_size=6\n[[-1, 0, 1],\n[2, 3, 4]]\n");
-  EXPECT_THAT(Printed([&] { DumpAccChkPoint(x.tensor(), 1, 14, 2); }), ::testing::EndsWith("[13, 14]\n"));
+  EXPECT_THAT(Printed([&] { DumpAccChkPoint<int16_t>(x.tensor(), 1, 14, 2); }), ::testing::EndsWith("[13, 14]\n"));
   EXPECT_THAT(RunKernel([&] { DumpTensor(x.tensor(), 0, 1 << 30); }).diagnostics,
               ElementsAre(HasCode(Code::kOutOfBounds)));
+}
+
+TEST(Printing, DumpsFindTheMemoryOfAPointer) {
+  using ::testing::HasSubstr;
+  const Gm<int16_t> x(Iota<int16_t>(16));
+  const auto at = [](uintptr_t address) { return reinterpret_cast<int16_t*>(address); };
+  EXPECT_THAT(Printed([&] { asc_dump_gm(x.tensor().GetPhyAddr(3), 1, 2); }), HasSubstr("GM, dump_size=2\n[3, 4]"));
+  EXPECT_THAT(Printed([&] { asc_dump(at(Load(x).GetPhyAddr(5)), 1, 1); }), HasSubstr("UB, dump_size=1\n[5]"));
+  EXPECT_THAT(Printed([&] { Load(x), asc_dump_ubuf(at(12), 1, 1); }), HasSubstr("UB, dump_size=1\n[6]"));
+  EXPECT_THAT(Printed([&] { asc_dump_l1buf(at(64), 1, 1); }), HasSubstr("addr=40, data_type=int16, position=L1"));
+  EXPECT_THAT(Printed([&] { asc_dump_cbuf(at(64), 1, 1); }), HasSubstr("addr=40, data_type=int16, position=L0C"));
+}
+
+TEST(Printing, ALocalTensorShowsABlockOnEachLine) {
+  const Gm<int32_t> x(Iota<int32_t>(16, -1));
+  EXPECT_EQ(Printed([&] { Load(x).Print(); }), "0000: -1 0 1 2 3 4 5 6\n0008: 7 8 9 10 11 12 13 14\n");
+  const Gm<half> halves({half(0.25), half(-3), half(7)});
+  EXPECT_EQ(Printed([&] { Load(halves).Print(2); }), "0000: 0.25 -3\n");
+}
+
+TEST(Printing, ALocalTensorGoesToAFile) {
+  const ScratchDir folder;
+  const std::string file = folder / "x.bin";
+  const Gm<uint8_t> x(std::vector<uint8_t>(32, 'a'));
+  ExpectClean([&] { EXPECT_EQ(Load(x)[29].ToFile(file), 0); });
+  EXPECT_EQ(ReadFile(file), "aaa");
+  const std::string below_a_file = file + "/y.bin";
+  EXPECT_THAT(RunKernel([&] { EXPECT_NE(Load(x).ToFile(below_a_file.c_str()), 0); }).diagnostics,
+              ElementsAre(HasCode(Code::kBadArgument)));
 }
 
 TEST(Assertions, EndTheKernelUnlessADeviceWouldIgnoreThem) {

@@ -92,6 +92,49 @@ TEST(SoftMax, TakesNz) {
   EXPECT_TRUE(Near(Tabulate(nz.size(), [&](size_t i) { return y[place(i)]; }), expected.softmax, 1e-6));
 }
 
+// The manual's description, for rows of 512, whose eighths are runs of 64.
+TEST(SoftmaxFlashV3, ShiftsEachEighthAndEachBlockByItsMean) {
+  constexpr uint32_t kRows = 8;
+  constexpr uint32_t kWidth = 512;
+  constexpr uint32_t kCount = kRows * kWidth;
+  constexpr double kGain = 3;  // 0.75 / (1 - 0.75)
+  RunClean([&] {
+    const auto y = Ub<half>(kCount);
+    const auto sum = StatisticFor<float>(kRows), max = StatisticFor<float>(kRows), mean = StatisticFor<float>(kRows);
+    const auto rescale = StatisticFor<half>(kRows);
+    Numbers means(kRows), maxima(kRows), sums(kRows), factors(kRows), powers(kCount);
+    for (const uint32_t step : {1, 2}) {
+      const std::vector<half> halves = Uniform<half>(kCount, -2, 1 + step, step);
+      const AscendC::SoftMaxParams params = {kRows, kWidth, kRows, kWidth, step, 8, 0.75};
+      if (step == 1) {
+        AscendC::SoftmaxFlashV3<half, float>(y, mean, sum, max, In(halves), rescale, mean, sum, max, {}, params);
+      } else {
+        AscendC::SoftmaxFlashV3<half, float, true>(y, mean, sum, max, In(halves), rescale, mean, sum, max, {}, params);
+      }
+      for (size_t row = 0; row < kRows; ++row) {
+        const auto x = [&](size_t j) { return static_cast<double>(halves[row * kWidth + j]); };
+        const double block_mean = SumOf(kWidth, x) / kWidth;
+        const double all_mean = (block_mean + means[row] * (step - 1)) / step;
+        const Numbers shifted = Tabulate(kWidth, [&](size_t j) {
+          const double eighth_mean = SumOf(64, [&](size_t k) { return x(j / 64 * 64 + k); }) / 64;
+          return x(j) - (block_mean - eighth_mean) * kGain + (block_mean - all_mean) * kGain;
+        });
+        const double max_before = step == 1 ? -INFINITY : maxima[row] + (means[row] - all_mean) * kGain;
+        means[row] = all_mean;
+        maxima[row] = std::max(max_before, std::ranges::max(shifted));
+        factors[row] = std::exp(max_before - maxima[row]);
+        sums[row] *= factors[row];
+        for (size_t j = 0; j < kWidth; ++j) sums[row] += powers[row * kWidth + j] = std::exp(shifted[j] - maxima[row]);
+      }
+      EXPECT_TRUE(Near(Out(y, kCount), powers, kFewRoundings<half>));
+      EXPECT_TRUE(Near(Statistic(mean, kRows), means, kFewRoundings<float>));
+      EXPECT_TRUE(Near(Statistic(max, kRows), maxima, kFewRoundings<float>));
+      EXPECT_TRUE(Near(Statistic(sum, kRows), sums, 2 * kFewRoundings<float>));
+    }
+    EXPECT_TRUE(Near(Statistic(rescale, kRows), factors, kFewRoundings<half>));
+  });
+}
+
 // Each version takes two blocks of columns, and must end with the softmax of both.
 TEST(SoftmaxFlash, JoinsBlocksOfColumns) {
   constexpr uint32_t kRows = 8;
