@@ -62,7 +62,7 @@ class Core {
   // Adds an observer while the kernel runs, between two instructions.
   void Attach(std::unique_ptr<CoreObserver> observer) {
     observers_.push_back(std::move(observer));
-    unwatched_ub_ = {};
+    for (ScalarWindow& window : progress_.windows) window = {};
   }
 
   // State that a higher layer keeps for this core, made on first use.
