@@ -16,8 +16,9 @@ def tidy(entry: dict[str, str]) -> bool:
     flags = [word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-f"))]
     # Highway would otherwise have each of its files parsed once for every target.
     flags.append("-DHWY_COMPILE_ONLY_STATIC")
+    flags.append("-Wno-deprecated-declarations")  # libstdc++ 12's stable_sort calls a function that it deprecates.
     command = [
-        "clang-tidy",
+        "clang-tidy-22",  # The first in Debian 12 that skips system headers, where most of the time went.
         "--quiet",
         f"--config-file={ROOT / '.clang-tidy'}",
         entry["file"],

@@ -23,6 +23,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${ASC
 if(ASCSIM_SANITIZE)
   add_compile_options(-fsanitize=${ASCSIM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ASCSIM_SANITIZE})
+  add_compile_definitions(ASCSIM_SANITIZERS="${ASCSIM_SANITIZE}")
 endif()
 
 # The build tree has the shape of an installed one, so the library finds its headers at ../include in both.

@@ -30,6 +30,8 @@ foreach(source IN LISTS sources)
     target_link_libraries(${part} PRIVATE ascsim_private)
     if(part MATCHES "_cold$")
       target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-Og>)
+    elseif(ASCSIM_SANITIZE AND folder MATCHES "^(numerics|units)")
+      target_compile_options(${part} PRIVATE -O1)  # The tests spend their time here.
     endif()
     target_sources(ascsim PRIVATE $<TARGET_OBJECTS:${part}>)
   endif()

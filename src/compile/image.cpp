@@ -63,6 +63,7 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
   };
 
   std::vector<std::future<Dependencies>> jobs;
+  jobs.reserve(sources.files.size());
   for (size_t i = 0; i < sources.files.size(); ++i) {
     jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, compile_file, i));
   }

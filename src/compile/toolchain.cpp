@@ -28,7 +28,7 @@ bool IsOn(const char* name) {
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   std::istringstream folders(name.find('/') == std::string::npos ? Variable("PATH") : ".");
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path program = std::filesystem::absolute(std::filesystem::path(folder) / name);
+    std::filesystem::path program = std::filesystem::absolute(std::filesystem::path(folder) / name);
     if (access(program.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(program)) return program;
   }
   return std::nullopt;
@@ -180,10 +180,8 @@ Flags ProgramLinkFlags() {
   Flags flags = {LibraryFile(), "-Xlinker", "-rpath", "-Xlinker", LibraryFile().parent_path()};
   flags = flags + Flags{"-L", LibraryFile().parent_path() / "ascsim-stubs"};
   // A sanitizer that the runtime was built with has to be loaded before it.
-#if defined(__SANITIZE_ADDRESS__)
-  flags.emplace_back("-fsanitize=address");
-#elif defined(__SANITIZE_THREAD__)
-  flags.emplace_back("-fsanitize=thread");
+#ifdef ASCSIM_SANITIZERS
+  flags.emplace_back("-fsanitize=" ASCSIM_SANITIZERS);
 #endif
   return flags;
 }

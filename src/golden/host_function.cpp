@@ -13,6 +13,7 @@ HostCallResult CallHostFunction(Case setup, const CaseOptions& options) {
   const golden::BuiltCase built = golden::BuildCase(setup, options);
   golden::PlacedCase placed(built.golden.setup, built.kernel.entry());
   std::vector<GlobalBuffer> buffers;
+  buffers.reserve(setup.inputs.size());
   for (const CaseInput& input : setup.inputs) buffers.push_back(placed.Buffer(input.name));
   for (const CaseOutput& output : setup.outputs) buffers.push_back(placed.Buffer(output.name));
 

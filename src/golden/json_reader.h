@@ -27,7 +27,7 @@ class JsonNode {
 
   // Runs `step`, and puts this place before any Error that it throws.
   template <class Step>
-  auto Try(Step step) const {
+  auto Try(const Step& step) const {
     try {
       return step();
     } catch (const Error& error) {

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 class Installation : public testing::Test {
  protected:
   void SetUp() override {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef ASCSIM_SANITIZERS
     GTEST_SKIP() << "a user's project is not linked with the sanitizer's runtime";
 #endif
     Succeed({"cmake", "--install", BinaryDir(), "--prefix", dir_ / "first"});

@@ -18,6 +18,9 @@ ExitStatus Dispatch(int argc, char** argv) {
 
   std::vector<const Command*> commands = Command::All();
   std::ranges::sort(commands, {}, [](const Command* command) { return std::string_view(command->name); });
+  // Declaring the options of every command would be a quarter of a small case's time.
+  const auto named = std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
+  if (named != commands.end()) commands = {*named};
   std::map<const CLI::App*, Action> actions;
   for (const Command* command : commands) {
     CLI::App* parser = app.add_subcommand(command->name, command->summary);

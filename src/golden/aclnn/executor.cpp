@@ -45,6 +45,7 @@ std::optional<std::string> AttributeValueText(const OperatorAttribute& attribute
   if (argument.values == nullptr) return std::nullopt;
   const Tensor& values = ValuesOf(argument.values);
   std::vector<std::string> texts;
+  texts.reserve(values.size());
   for (uint64_t i = 0; i < values.size(); ++i) {
     texts.push_back(IsFloat(values.dtype()) ? fmt::to_string(num::ToDouble(values.dtype(), values.Bits(i)))
                                             : std::to_string(static_cast<int64_t>(values.Bits(i))));

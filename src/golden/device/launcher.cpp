@@ -142,6 +142,7 @@ std::vector<std::string> LauncherSources(const GoldenCase& golden, const Kernel&
                                          const std::filesystem::path& root) {
   const Launcher launcher(golden, kernel);
   std::vector<std::string> sources;
+  sources.reserve(golden.setup.kernel.sources.files.size());
   for (size_t i = 0; i < golden.setup.kernel.sources.files.size(); ++i) sources.push_back(launcher.Source(i, root));
   return sources;
 }

@@ -126,6 +126,7 @@ op::AttributeDef ParseAttribute(op::AttributeDef attribute, std::string_view tex
 
 AttributeValues::AttributeValues(const Signature& signature, const std::map<std::string, std::string>& given) {
   std::vector<std::string> known;
+  known.reserve(signature.attributes.size());
   for (const op::AttributeDef& attribute : signature.attributes) {
     known.push_back(fmt::format("{} ({})", attribute.name, DescribeAttribute(attribute).type));
   }

@@ -43,6 +43,7 @@ const ops::OpDef& DefinitionOf(const HostLibrary& library, const OperatorFolder&
 
 std::vector<std::string> RegisteredChips(const ops::OpDef& definition) {
   std::vector<std::string> chips;
+  chips.reserve(definition.ai_core.configs.size());
   for (const ops::OpAICoreConfig& config : definition.ai_core.configs) chips.push_back(config.chip);
   return chips;
 }

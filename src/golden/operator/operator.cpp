@@ -71,6 +71,7 @@ void AddTensors(Case& setup, const operators::Signature& signature, const operat
 std::string ParameterLine(const char* kind, const OperatorParameter& parameter) {
   using Presence = OperatorParameter::Presence;
   std::vector<std::string_view> types;
+  types.reserve(parameter.dtypes.size());
   for (const DType dtype : parameter.dtypes) types.push_back(Name(dtype));
   return fmt::format("  {:<9} {:<18} {}{}{}\n", kind, parameter.name, fmt::join(types, ", "),
                      parameter.presence == Presence::kOptional ? "; optional"

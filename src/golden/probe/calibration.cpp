@@ -26,6 +26,7 @@ struct Tally {
     non_finite = non_finite || deviation.non_finite;
     if (!example.empty()) return;
     std::vector<std::string> operands;
+    operands.reserve(observation.series.operands.size());
     for (const Tensor& operand : observation.series.operands) {
       operands.push_back(FormatBits(operand.dtype(), operand.Bits(position)));
     }

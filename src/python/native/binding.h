@@ -40,7 +40,7 @@ void RunInterruptibly(const std::function<void(CaseOptions)>& work);
 template <class Work>
 auto Interruptibly(Work work) {
   std::optional<decltype(work(CaseOptions()))> result;
-  RunInterruptibly([&](CaseOptions options) { result.emplace(work(std::move(options))); });
+  RunInterruptibly([&](CaseOptions&& options) { result.emplace(work(std::move(options))); });
   return std::move(result).value();
 }
 

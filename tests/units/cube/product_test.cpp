@@ -15,7 +15,7 @@ using testing::IsEmpty;
 constexpr ProductShape kRagged[] = {{1, 1, 1}, {1, 40, 300}, {17, 33, 47}, {50, 7, 133}, {7, 270, 21}};
 
 template <typename T>
-std::vector<uint64_t> ByObject(LaunchConfig config, const std::vector<T>& a, const std::vector<T>& b,
+std::vector<uint64_t> ByObject(const LaunchConfig& config, const std::vector<T>& a, const std::vector<T>& b,
                                ProductShape shape) {
   const Gm<T> a_gm(a);
   const Gm<T> b_gm(b);
