@@ -245,7 +245,8 @@ Sources OperatorFolder::HostSources() const {
       }
     }
   }
-  for (size_t known = 0; known != std::exchange(known, files.size());) {
+  for (size_t known = 0; known != files.size();) {
+    known = files.size();
     Paths companions;
     for (const auto& [header, text] : closure.files) {
       const Path file = IsBelow(header, path_) ? Path() : SourceOfHeader(header, project_);
