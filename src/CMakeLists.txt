@@ -30,8 +30,6 @@ foreach(source IN LISTS sources)
     target_link_libraries(${part} PRIVATE ascsim_private)
     if(part MATCHES "_cold$")
       target_compile_options(${part} PRIVATE $<$<CONFIG:Release>:-Og>)
-    elseif(ASCSIM_SANITIZE AND folder MATCHES "^(numerics|units)")
-      target_compile_options(${part} PRIVATE -O1)  # The tests spend their time here.
     endif()
     target_sources(ascsim PRIVATE $<TARGET_OBJECTS:${part}>)
   endif()
@@ -39,6 +37,9 @@ foreach(source IN LISTS sources)
   # Highway compiles a file once per target by including it again, which a merged translation unit cannot do.
   if(source MATCHES "_simd\\.cpp$")
     set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  elseif(ASCSIM_SANITIZE AND folder MATCHES "^(numerics|units)")
+    # Sanitized builds are not optimised, but the tests spend their time here.
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)
   endif()
 endforeach()
 
