@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import time
@@ -94,11 +95,26 @@ SMALL_WORK = [
 ]
 
 
-def simulate(name: str) -> Results:
+def simulate(name: str, simd: str = "") -> Results:
     """The counters of each variant, by such names as 'checks:1/cores:2'."""
     command = [str(PROGRAM), f"--benchmark_filter=^{name}/", "--benchmark_format=json"]
-    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    environment = os.environ | ({"ASCSIM_SIMD": simd} if simd else {})
+    report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, env=environment).stdout)
     return {run["name"].removeprefix(name + "/").split("/iterations")[0]: run for run in report["benchmarks"]}
+
+
+def best_of(rounds: list[Results], variant: str, counter: str = "seconds") -> float:
+    return min(results[variant][counter] for results in rounds)
+
+
+def vector_targets() -> list[str]:
+    """The one in use, and then the others that this processor can run."""
+    command = [str(PROGRAM), "--benchmark_filter=^get_value/plain", "--benchmark_format=json"]
+    context = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["context"]
+    return [
+        context["simd_target"],
+        *(name for name in context["simd_targets"].split() if name != context["simd_target"]),
+    ]
 
 
 def best_seconds(work: baselines.Work) -> float:
@@ -125,11 +141,18 @@ def print_header(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def print_row(row: Row) -> None:
-    runs = simulate(row.name)
-    off, on = (runs[f"checks:{checks}/cores:1"]["seconds"] for checks in (0, 1))
-    memcpy = min(run["memcpy_seconds"] for run in runs.values())
-    baseline = best_seconds(row.script()) if row.script else memcpy
+def print_row(row: Row, simd: str, count: int) -> None:
+    script = row.script() if row.script else None
+    rounds: list[Results] = []
+    baselines_seconds: list[float] = []
+    # The two sides take turns, so that a busy spell of a shared host does not fall on one alone.
+    for _ in range(count):
+        rounds.append(simulate(row.name, simd))
+        if script and sum(baselines_seconds) < 5:
+            baselines_seconds.append(best_seconds(script))
+    off, on = (best_of(rounds, f"checks:{checks}/cores:1") for checks in (0, 1))
+    memcpy = min(best_of(rounds, variant, "memcpy_seconds") for variant in rounds[0])
+    baseline = min(baselines_seconds, default=memcpy)
     print_cells(
         row.title,
         f"{off * 1e3:.1f}",
@@ -137,17 +160,12 @@ def print_row(row: Row) -> None:
         against(off / baseline, row.goals[0]),
         against(on / baseline, row.goals[1]),
         f"{off / memcpy:.1f}",
-        f"{on / runs['checks:1/cores:2']['seconds']:.2f}",
+        f"{on / best_of(rounds, 'checks:1/cores:2'):.2f}",
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="run only the rows whose name matches")
-    pattern = re.compile(parser.parse_args().pattern)
-    torch.set_num_threads(1)
-
-    print("Goals are in brackets, and a miss is bold.")
+def print_tables(pattern: re.Pattern[str], simd: str, count: int) -> None:
+    print(f"\nOn {simd}. Goals are in brackets, and a miss is bold.")
     print_header(
         "Work",
         "Ours, ms",
@@ -159,18 +177,29 @@ def main() -> None:
     )
     for row in ROWS:
         if pattern.search(row.name):
-            print_row(row)
+            print_row(row, simd, count)
 
     print_header("Work", "Checks off", "Checks on", "Plain loop")
     for name, title, unit, size, goals in SMALL_WORK:
         if pattern.search(name):
-            times = {variant: run["seconds"] / size for variant, run in simulate(name).items()}
-            ours = (against(times[f"checks:{checks}"], goals[checks]) for checks in (0, 1))
-            print_cells(
-                f"{title}, {unit}",
-                *ours,
-                f"{times['plain']:.2g}" if "plain" in times else "",
-            )
+            rounds = [simulate(name, simd) for _ in range(count)]
+            ours = (against(best_of(rounds, f"checks:{checks}") / size, goals[checks]) for checks in (0, 1))
+            plain = f"{best_of(rounds, 'plain') / size:.2g}" if "plain" in rounds[0] else ""
+            print_cells(f"{title}, {unit}", *ours, plain)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="run only the rows whose name matches")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the best of this many rounds")
+    parser.add_argument("--also", default="AVX2", help="a second vector target to report, if the processor has it")
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    torch.set_num_threads(1)
+    best, *others = vector_targets()
+    for simd in [best, *(name for name in others if name.lower() == options.also.lower())]:
+        print_tables(re.compile(options.pattern), simd, options.rounds)
 
 
 if __name__ == "__main__":

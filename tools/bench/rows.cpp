@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "ascsim/simd.h"
+#include "base/fail.h"
 #include "golden/placed_case.h"
 #include "support/paths.h"
 #include "support/vendor_kernels.h"
@@ -48,6 +50,12 @@ const Case& CaseOf(const char* name, const std::function<Case(int64_t)>& make) {
   }
   return last.second;
 }
+
+[[maybe_unused]] const bool kNamesTargets = [] {
+  benchmark::AddCustomContext("simd_target", SimdTarget());
+  benchmark::AddCustomContext("simd_targets", fmt::format("{}", fmt::join(SimdTargets(), " ")));
+  return true;
+}();
 
 }  // namespace
 
