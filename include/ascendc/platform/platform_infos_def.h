@@ -16,9 +16,10 @@ enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };
 
 class PlatFormInfos {
  public:
-  explicit PlatFormInfos(const ascsim::Soc& soc) : soc_(&soc) {}
+  explicit PlatFormInfos(const ascsim::Soc& soc, bool counts_cubes = false) : soc_(&soc), counts_cubes_(counts_cubes) {}
 
   const ascsim::Soc& soc() const { return *soc_; }
+  // The blocks that can run at once: the cube cores for an operator that uses them, and otherwise the vector cores.
   uint32_t GetCoreNum() const;
   uint32_t GetCoreNumByType(const std::string& type) const;
   void GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) const;
@@ -31,6 +32,7 @@ class PlatFormInfos {
 
  private:
   const ascsim::Soc* soc_;
+  bool counts_cubes_;
 };
 
 }  // namespace fe

@@ -188,10 +188,11 @@ inline void vbrcb(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t dst_block, ui
                   ASCSIM_SITE) {
   Vector(site, ASCSIM_OP(kBrcb), ASCSIM_STEPS(repeats, {dst_block, 1}, {dst_repeat, 8}), dst, src);
 }
+// The base need not lie on a block.
 inline void vgather(ASCSIM_POINTER dst, ASCSIM_POINTER offsets, uint64_t base, uint16_t dst_repeat, uint8_t repeats,
                     ASCSIM_SITE) {
   Vector(site, ASCSIM_OP(kGather), ASCSIM_STEPS(repeats, {1, 1, 1}, {dst_repeat, 8, 8}), dst,
-         ascsim::pointers::UbAt(base), offsets);
+         ascsim::pointers::UbAt(base - base % ascsim::kBlockBytes), offsets, base % ascsim::kBlockBytes);
 }
 inline void vgatherb(ASCSIM_POINTER dst, ASCSIM_POINTER offsets, uint64_t base, uint16_t dst_repeat, uint8_t dst_block,
                      uint8_t repeats, ASCSIM_SITE) {

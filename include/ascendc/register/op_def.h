@@ -161,6 +161,10 @@ class OpAICoreDef {
   OpAICoreDef& SetOpSelectFormat(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSupportInfo(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSpecInfo(GraphCallback) { return *this; }
+  OpAICoreDef& SetParamGeneralize(ge::graphStatus (*)(const ge::Operator&, const ge::AscendString&,
+                                                      ge::AscendString&)) {
+    return *this;
+  }
 
   ascsim::op::TilingFunction tiling = nullptr;
   std::vector<OpAICoreConfig> configs;

@@ -137,6 +137,15 @@ std::string SnakeCase(std::string_view type) {
   return name;
 }
 
+bool KernelFiles::AlwaysHasCube() const {
+  for (const char* by_key : {"KERNEL_TASK_TYPE", "ASCENDC_TPL_KERNEL_TYPE_DECL", "ASCENDC_TPL_KERNEL_TYPE_SEL"}) {
+    if (text.Has({by_key})) return false;
+  }
+  const std::vector<std::string> declared = text.After({"KERNEL_TASK_TYPE_DEFAULT", "("});
+  if (declared.empty()) return text.Has({"Matmul", "<"}) || text.Has({"MatmulImpl", "<"});
+  return std::ranges::all_of(declared, [](const std::string& type) { return type.find("_AIC_") != std::string::npos; });
+}
+
 OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
   const std::vector<std::string> builtins = BuiltinOperators();
   builtin_ = std::ranges::find(builtins, source.name) != builtins.end();

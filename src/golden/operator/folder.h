@@ -18,6 +18,9 @@ struct KernelFiles {
   std::string entry;
   bool template_entry = false;
   std::filesystem::path template_key_header;  // The one with ASCENDC_TPL_ARGS_DECL, or empty.
+
+  // Whether the text gives a cube core to the blocks of every tiling key. The tiling needs that before it has a key.
+  bool AlwaysHasCube() const;
 };
 
 class OperatorFolder {

@@ -14,7 +14,7 @@ bool IsAtlasA2(const ascsim::Soc& soc) { return soc.architecture == ascsim::kArc
 
 namespace fe {
 
-uint32_t PlatFormInfos::GetCoreNum() const { return soc_->vector_cores; }
+uint32_t PlatFormInfos::GetCoreNum() const { return counts_cubes_ ? soc_->cube_cores : soc_->vector_cores; }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
   return type == "VectorCore" ? soc_->vector_cores : soc_->cube_cores;

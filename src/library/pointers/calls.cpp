@@ -94,7 +94,8 @@ void IssueSteps(Site site, VectorOp op, const Steps& steps, Operands x, Number s
       return facade::IssueCastDequant(site, lanes, x.dst, x.src0, (op.mode & kScalePerLane) != 0,
                                       (op.mode & kIntoUpperHalves) != 0, unary);
     case Opcode::kSelect: return IssueSelection(site, op.mode, lanes, x, binary);
-    case Opcode::kGather: return facade::IssueGather(site, lanes, x.dst, x.src0, x.src1, 0, steps.repeat[0]);
+    case Opcode::kGather:
+      return facade::IssueGather(site, lanes, x.dst, x.src0, x.src1, scalar.As(DType::kUint32), steps.repeat[0]);
     case Opcode::kGatherBlocks:
     case Opcode::kGatherMask: return IssueUnmaskedGather(site, op, steps, x);
     case Opcode::kTranspose: return facade::TransposeTensor(site, x.dst, x.src0);

@@ -152,6 +152,15 @@ TEST(Operator, KeepsOperatorsOfTheSameNameApart) {
   EXPECT_THAT(RefusalOf([&] { five.MakeCase({}); }), HasSubstr("does not infer the shape of marker"));
 }
 
+TEST(Operator, CountsTheCoresOfItsKernelsType) {
+  OperatorSource source{OperatorPath("twin")};
+  source.defines = {"MARKER=5"};
+  const OperatorCall call = CallText{{}, {"marker=1"}}.Parse();
+  EXPECT_EQ(Operator::Load(source).MakeCase(call).blocks, 48U);
+  source.kernel_type = KernelType::kMix1To2;
+  EXPECT_EQ(Operator::Load(source).MakeCase(call).blocks, 24U);
+}
+
 TEST(Operator, RefusesFoldersThatItCannotUse) {
   const auto load = [](const std::string& name) { return RefusalOf([&] { Operator::Load({name}); }); };
   EXPECT_THAT(load("no_such_operator"), HasSubstr("neither a folder nor a built-in operator"));

@@ -72,6 +72,21 @@ TEST(OperatorFolder, TakesTheKernelThatCMakeNamesForTheChip) {
   EXPECT_EQ(kernel("Ascend950"), "a.cpp");
 }
 
+TEST(OperatorFolder, TellsWhetherEveryKernelHasACubeCore) {
+  const ScratchDir scratch;
+  WriteFile(scratch / "op_host/a.cpp", "OP_ADD(A);");
+  const std::pair<std::string, bool> bodies[] = {
+      {"", false},
+      {"Matmul<A> m;", true},
+      {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1);", true},
+      {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY); Matmul<A> m;", false},
+      {"KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY); Matmul<A> m;", false}};
+  for (const auto& [body, has_cube] : bodies) {
+    WriteFile(scratch / "op_kernel/a.cpp", "__global__ void a() {" + body + "}");
+    EXPECT_EQ(operators::OperatorFolder({scratch.path()}).FindKernel("", "").AlwaysHasCube(), has_cube) << body;
+  }
+}
+
 TEST(OperatorFolder, PicksTheSourcesOfOneOperatorAndChip) {
   const ScratchDir scratch;
   WriteFile(scratch / "op_host/first/def.cpp", "OP_ADD(FirstOp); AddConfig(\"ascend950\");");

@@ -123,6 +123,8 @@ TEST(PointerCalls, MoveLanes) {
     uint32_t* offsets = PutTable<uint32_t>(128, [](int i) { return 32 * (15 - i % 16); });
     asc_gather(dst, x + 8, offsets, 8, 2);
     EXPECT_TRUE(Holds(dst, 128, [](int i) { return 8 + 8 * (15 - i % 16); }));
+    vgather(dst, offsets, reinterpret_cast<uintptr_t>(x + 3), 8, 2);
+    EXPECT_TRUE(Holds(dst, 128, [](int i) { return 3 + 8 * (15 - i % 16); }));
     set_vector_mask(0, 3);
     asc_gather_datablock(dst, x, offsets, 8, 1, 2);
     EXPECT_TRUE(Holds(dst, 128, [](int i) { return 8 * (15 - i / 8) + i % 8; }));

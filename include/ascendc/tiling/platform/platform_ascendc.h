@@ -42,7 +42,7 @@ class PlatformAscendC {
   const ascsim::Soc& soc() const { return platform_->soc(); }
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
-  uint32_t GetCoreNum() const { return GetCoreNumAiv(); }
+  uint32_t GetCoreNum() const { return platform_->GetCoreNum(); }
   uint32_t GetCoreNumAic() const;
   uint32_t GetCoreNumAiv() const;
   // The separate vector cores of Atlas inference chips, which these chips lack.

@@ -1,6 +1,8 @@
 // Uses the names of project/math/affine for other things, and keeps host and kernel in one folder.
+#include "register/device_op_impl_registry.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace optiling {
 
@@ -14,10 +16,11 @@ ge::graphStatus Tile(gert::TilingContext* context) {
   tiling.set_marker(MARKER);
   tiling.SaveToBuffer(context->GetRawTilingData()->GetData(), context->GetRawTilingData()->GetCapacity());
   context->GetRawTilingData()->SetDataSize(tiling.GetDataSize());
-  return context->SetBlockDim(1);
+  return context->SetBlockDim(platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreNum());
 }
 
 IMPL_OP_OPTILING(Affine).Tiling(Tile);
+DEVICE_IMPL_OP_OPTILING(Affine).Tiling([](gert::TilingContext*) { return ge::GRAPH_FAILED; });
 
 }  // namespace optiling
 

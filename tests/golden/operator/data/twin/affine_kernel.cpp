@@ -13,5 +13,5 @@ void Launch(GM_ADDR marker) { affine<<<1, nullptr, nullptr>>>(marker); }
 
 extern "C" __global__ __aicore__ void affine(GM_ADDR marker, GM_ADDR workspace, GM_ADDR tiling) {
   GET_TILING_DATA(plan, tiling);
-  *marker = plan.marker;
+  if (AscendC::GetBlockIdx() == 0) *marker = plan.marker;
 }
