@@ -31,6 +31,8 @@ struct CubeRegisters {
 CubeRegisters& ThisCubesRegisters();
 
 void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, Site site);
+void CopyBurstsToNz(const Operand& dst, const Operand& src, const AscendC::DataCopyExtParams& bursts,
+                    const AscendC::Nd2NzParams& params, Site site);
 void LoadFractals(const Operand& dst, const Operand& src, const AscendC::LoadData2DParams& params, Site site);
 void LoadSquares(const Operand& dst, const Operand& src, const AscendC::LoadData2dTransposeParams& params, Site site);
 void LoadSparse(const Operand& dst, const Operand& src, const Operand& indices, const AscendC::LoadData2DParams& params,
@@ -73,9 +75,15 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzP
   ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
 }
 
-template <typename Dst, typename Src, typename Enhanced,
+template <typename T>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& bursts,
+                 const Nd2NzParams& params, ASCSIM_SITE) {
+  ascsim::facade::CopyBurstsToNz(dst.operand(), src.operand(), bursts, params, site);
+}
+
+template <typename T, typename U, template <typename> class Dst, template <typename> class Src, typename Enhanced,
           std::enable_if_t<std::is_same_v<Enhanced, DataCopyEnhancedParams>, int> = 0>
-void DataCopy(const Dst& dst, const Src& src, const DataCopyParams& params, const Enhanced&, ASCSIM_SITE) {
+void DataCopy(const Dst<T>& dst, const Src<U>& src, const DataCopyParams& params, const Enhanced&, ASCSIM_SITE) {
   ascsim::facade::CopyBlocks(dst.operand(), src.operand(), params, site);
 }
 

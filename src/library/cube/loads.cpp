@@ -27,6 +27,27 @@ void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzPara
                                params.dstNzMatrixStride});
 }
 
+// The device copies the bursts to GM, and `params` describe the matrix as it lies there. Here it is read where it was.
+void CopyBurstsToNz(const Operand& dst, const Operand& src, const AscendC::DataCopyExtParams& bursts,
+                    const AscendC::Nd2NzParams& params, Site site) {
+  if (dst.space != Space::kL1 || src.space != Space::kUb || params.ndNum != 1) {
+    RefuseCall(Code::kBadArgument, site, "DataCopyPad with Nd2NzParams copies one matrix from UB to L1");
+  }
+  const uint64_t size = ByteSize(src.type, 1);
+  const uint64_t ub_pitch = RoundUp(bursts.blockLen, kBlockBytes) + uint64_t{bursts.srcStride} * kBlockBytes;
+  const bool is_one_run = bursts.blockCount == 1 || (bursts.dstStride == 0 && ub_pitch == bursts.blockLen);
+  const uint64_t extent = ((params.nValue - uint64_t{1}) * params.srcDValue + params.dValue) * size;
+  AscendC::Nd2NzParams in_ub = params;
+  if (!is_one_run || extent > uint64_t{bursts.blockCount} * bursts.blockLen) {
+    const bool rows_are_bursts = params.nValue <= bursts.blockCount && params.dValue * size <= bursts.blockLen &&
+                                 params.srcDValue * size == uint64_t{bursts.blockLen} + bursts.dstStride &&
+                                 ub_pitch / size <= UINT16_MAX;
+    if (!rows_are_bursts) FailUnsupported("DataCopyPad to L1 of a matrix whose rows are not its blocks", site);
+    in_ub.srcDValue = ub_pitch / size;
+  }
+  CopyNdToNz(dst, src, in_ub, site);
+}
+
 void CopyToTable(const Operand& dst, const Operand& src, const AscendC::DataCopyParams& params, Site site) {
   const int64_t unit = TableUnit(dst.space);
   const int64_t bytes = params.blockLen * unit;

@@ -161,6 +161,30 @@ TEST_F(MatmulObject, ReadsAnOperandFromItsQueueInL1) {
                product_);
 }
 
+TEST_F(MatmulObject, ReadsAnOperandThatWasPaddedFromUbToL1) {
+  // Half of each row of A, with the rows in GM 8 bytes apart.
+  constexpr ProductShape kHalf = {kShape.m, kShape.n, kShape.k / 2};
+  std::vector<half> left;
+  for (size_t i = 0; i < a_.size(); ++i) {
+    if (i % kShape.k < kHalf.k) left.push_back(a_[i]);
+  }
+  const auto through_l1 = [&](auto& object) {
+    const LocalTensor<half> ub = Ub<half>(a_.size());
+    DataCopy<half>(ub, a_gm_.tensor(), DataCopyParams(1, a_.size() / 16, 0, 0), DataCopyEnhancedParams());
+    const LocalTensor<half> l1(TPosition::TSCM, 0, left.size());
+    PipeBarrier<PIPE_ALL>();
+    DataCopyPad(l1, ub, {kHalf.m, 2 * kHalf.k, 2, 8, 0},
+                Nd2NzParams(1, kHalf.m, kHalf.k, 0, kHalf.k + 4, kHalf.m, 1, 0));
+    PipeBarrier<PIPE_ALL>();
+    object.SetTensorA(l1);
+    object.SetTensorB(b_gm_.tensor());
+    object.IterateAll(c_.tensor());
+  };
+  ExpectResult(WithObject<Matmul<Matrix<half, NZ, TPosition::TSCM>, Matrix<half>, Matrix<float>>>(through_l1,
+                                                                                                  PlainTiling(kHalf)),
+               ExpectedProduct(left, {b_.begin(), b_.begin() + kHalf.k * kHalf.n}, kHalf));
+}
+
 void CopyBlockOfA(const LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows, int depth,
                   uint64_t pitch, uint64_t base) {
   GlobalTensor<half> a;
