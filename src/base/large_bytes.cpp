@@ -15,7 +15,7 @@ namespace ascsim {
 namespace {
 
 // Below this, a second copy costs little, and has the larger pages.
-constexpr uint64_t kLeastSharedBytes = 96 << 20;
+constexpr uint64_t kLeastSharedBytes = 80 << 20;
 
 // The files in memory behind ZerosToCopy.
 struct MemoryFiles {
@@ -43,7 +43,7 @@ SharedBytes ZerosToCopy(uint64_t size) {
   if (size < kLeastSharedBytes) return plain;
   const int file = memfd_create("ascsim-tensor", MFD_CLOEXEC);
   void* mapped = file >= 0 && ftruncate(file, static_cast<off_t>(size)) == 0
-                     ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                     ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, 0)
                      : MAP_FAILED;
   if (mapped == MAP_FAILED) {
     const int cause = errno;
