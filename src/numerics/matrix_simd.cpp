@@ -42,6 +42,7 @@ class SlabProduct {
   static constexpr uint32_t kColumns = Arithmetic::kColumns;
   static constexpr uint32_t kDepth = Arithmetic::kDepth;
   static constexpr uint32_t kInterleaved = Arithmetic::kInterleaved;
+  static constexpr uint32_t kSpareDepth = std::max(kInterleaved, 2U);
 
   // Widens the elements [begin, begin + count) along one side, from `offset` along the other.
   void WidenAlong(const uint8_t* data, int64_t offset, const Stepping& side, uint32_t begin, uint32_t count,
@@ -68,19 +69,20 @@ class SlabProduct {
     const Factor& b = product_.b;
     const uint32_t padded = (columns + kColumns - 1) / kColumns * kColumns;
     if (b.layout.line.step == 1) {
-      Wide rows[2][kSlabColumns] = {};
+      Wide rows[kInterleaved * kSlabColumns] = {};
       for (uint32_t i = 0; i < depth; i += kInterleaved) {
         for (uint32_t j = 0; j < kInterleaved; ++j) {
-          if (i + j == depth) {
-            std::fill_n(rows[j], padded, 0);
+          Wide* const row = rows + size_t{j} * kSlabColumns;
+          if (i + j >= depth) {
+            std::fill_n(row, padded, 0);
             continue;
           }
           Prefetch(b, b.layout.line, column, k + i + j + kLinesAhead, columns);
-          WidenAlong(b.data, b.layout.depth.Offset(k + i + j), b.layout.line, column, columns, rows[j]);
+          WidenAlong(b.data, b.layout.depth.Offset(k + i + j), b.layout.line, column, columns, row);
         }
         Wide* to = panels_ + size_t{i} * kColumns;
         for (uint32_t j = 0; j < padded; j += kColumns, to += panel_size) {
-          Arithmetic::PackRow(rows[0] + j, rows[1] + j, to);
+          Arithmetic::PackRow(rows + j, kSlabColumns, to);
         }
       }
       return;
@@ -114,8 +116,8 @@ class SlabProduct {
   }
 
   void MultiplySlab(uint32_t column, uint32_t columns, uint32_t k, uint32_t depth) {
-    // One more than is needed keeps the panels off the same cache sets.
-    const size_t panel_size = size_t{(depth | 1) + 1} * kColumns;
+    // A little more than is needed keeps the panels off the same cache sets.
+    const size_t panel_size = size_t{(depth | (kSpareDepth - 1)) + 1} * kColumns;
     PackB(column, columns, k, depth, panel_size);
     const uint32_t panels = (columns + kColumns - 1) / kColumns;
     DepthRange b_ranges[kSlabColumns / kColumns];
@@ -137,6 +139,7 @@ class SlabProduct {
       }
       Wide* a = rows_ + size_t{transposed ? row % kTransposedRows : 0} * kDepth;
       for (size_t i = rows; i < kTileRows; ++i) std::fill_n(a + i * kDepth, depth, 0);
+      Arithmetic::PrepareRows(a, depth);
 
       // Resize weights are banded: most of their products are zero.
       DepthRange a_range = Arithmetic::NonzeroInRows(a, depth);
@@ -174,7 +177,7 @@ class SlabProduct {
   }
 
   static Wide* ThreadsPanels() {
-    static thread_local const auto panels = hwy::AllocateAligned<Wide>(size_t{kSlabColumns} * (kDepth + 2));
+    static thread_local const auto panels = hwy::AllocateAligned<Wide>(size_t{kSlabColumns} * (kDepth + kSpareDepth));
     return panels.get();
   }
 
@@ -189,6 +192,9 @@ class SlabProduct {
 
 void MultiplyOnTarget(const MatrixProduct& product, const Rules& rules) {
   if (IsFloat(product.type)) return SlabProduct<FloatArithmetic>(product, rules).Run();
+#if HWY_TARGET == HWY_AVX3
+  if (HasVnni()) return SlabProduct<VnniArithmetic>(product, rules).Run();
+#endif
   SlabProduct<IntegerArithmetic>(product, rules).Run();
 }
 

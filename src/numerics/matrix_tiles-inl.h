@@ -1,4 +1,4 @@
-// The two arithmetics of a matrix product: how each widens and packs its factors, and multiplies one tile of C.
+// The arithmetics of a matrix product: how each widens and packs its factors, and multiplies one tile of C.
 //
 // Floats are widened to double, where products are exact, so a fused and an unfused multiply-add agree.
 // Highway includes this once per target, so the guard toggles.
@@ -16,6 +16,7 @@
 #include "numerics/elements.h"
 #include "numerics/lanes-inl.h"
 #include "numerics/matrix.h"
+#include "numerics/vnni.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ascsim::num::HWY_NAMESPACE {
@@ -72,7 +73,9 @@ class FloatArithmetic {
     }
   }
 
-  static HWY_INLINE void PackRow(const double* row, const double* /*next*/, double* panel) {
+  static void PrepareRows(double* /*rows*/, uint32_t /*depth*/) {}
+
+  static HWY_INLINE void PackRow(const double* row, size_t /*pitch*/, double* panel) {
     hn::Store(hn::LoadU(kF64, row), kF64, panel);
     hn::Store(hn::LoadU(kF64, row + kColumns / 2), kF64, panel + kColumns / 2);
   }
@@ -228,32 +231,40 @@ class FloatArithmetic {
   uint32_t block_;
 };
 
-// Neighbouring depths share a 32-bit lane, as the processor's widening multiply-add wants them.
-class IntegerArithmetic {
+// What the two integer arithmetics share. Neighbouring depths lie in one 32-bit lane, as the processor's widening
+// multiply-adds want them.
+template <class Factor>
+class IntegerTiles {
  public:
-  using Wide = int16_t;
+  using Wide = Factor;
   static constexpr uint32_t kColumns = 2 * kFloatLanes;
   static constexpr uint32_t kDepth = kSlabLineBytes / sizeof(Wide);
-  static constexpr uint32_t kInterleaved = 2;
+  static constexpr uint32_t kInterleaved = sizeof(int32_t) / sizeof(Wide);
 
-  IntegerArithmetic(const MatrixProduct& product, const Rules& /*rules*/) : type_(product.type) {}
+  IntegerTiles(const MatrixProduct& product, const Rules& /*rules*/) : type_(product.type) {}
 
-  void Widen(const uint8_t* data, int64_t offset, uint32_t count, int16_t* wide) const {
+  void Widen(const uint8_t* data, int64_t offset, uint32_t count, Wide* wide) const {
     uint32_t i = 0;
     for (; type_ == DType::kInt8 && i + kColumns <= count; i += kColumns) {
-      hn::StoreU(hn::PromoteTo(kI16, LoadLanes(hn::Rebind<int8_t, decltype(kI16)>(), data + offset + i)), kI16,
-                 wide + i);
+      const auto bytes = LoadLanes(kBytes, data + offset + i);
+      if constexpr (sizeof(Wide) == 1) {
+        hn::StoreU(bytes, kBytes, wide + i);
+      } else {
+        hn::StoreU(hn::PromoteTo(kI16, bytes), kI16, wide + i);
+      }
     }
-    for (; i < count; ++i) wide[i] = static_cast<int16_t>(IntegerValue(type_, LoadElement(type_, data, offset + i)));
+    for (; i < count; ++i) wide[i] = static_cast<Wide>(IntegerValue(type_, LoadElement(type_, data, offset + i)));
   }
 
-  static HWY_INLINE void PackRow(const int16_t* row, const int16_t* next, int16_t* panel) {
-    hn::StoreInterleaved2(hn::LoadU(kI16, row), hn::LoadU(kI16, next), kI16, panel);
-  }
+  static DepthRange NonzeroInPanel(const Wide* /*panel*/, uint32_t depth) { return {0, depth}; }
+  static DepthRange NonzeroInRows(const Wide* /*rows*/, uint32_t depth) { return {0, depth}; }
+  static bool AllFinite(const Wide* /*values*/, size_t /*count*/) { return true; }
 
-  HWY_INLINE bool Multiply(const Tile<int16_t>& tile, DepthRange range, bool /*partial*/) const {
-    Ints sums[kTileRows][2];
-    SumProducts(tile.a, tile.b, range.end, sums);
+ protected:
+  static constexpr hn::ScalableTag<int16_t> kI16{};
+  static constexpr hn::Rebind<int8_t, hn::ScalableTag<int16_t>> kBytes{};
+
+  static HWY_INLINE void AddToTile(const Tile<Wide>& tile, const Ints (&sums)[kTileRows][2]) {
     // With the widest vectors, a tile spans two strips.
     const size_t c_right = kColumns > kStripColumns ? tile.strip_bytes : kVectorBytes;
     const size_t initial_right = tile.initial_row_bytes == 0 ? kVectorBytes : c_right;
@@ -265,16 +276,30 @@ class IntegerArithmetic {
       if (c_right == 0) return;
       StoreLanes(LoadLanes(kI32, initial + initial_right) + sums[row][1], c + c_right);
     });
+  }
+
+ private:
+  DType type_;
+};
+
+class IntegerArithmetic : public IntegerTiles<int16_t> {
+ public:
+  using IntegerTiles::IntegerTiles;
+
+  static void PrepareRows(int16_t* /*rows*/, uint32_t /*depth*/) {}
+
+  static HWY_INLINE void PackRow(const int16_t* row, size_t pitch, int16_t* panel) {
+    hn::StoreInterleaved2(hn::LoadU(kI16, row), hn::LoadU(kI16, row + pitch), kI16, panel);
+  }
+
+  static HWY_INLINE bool Multiply(const Tile<int16_t>& tile, DepthRange range, bool /*partial*/) {
+    Ints sums[kTileRows][2];
+    SumProducts(tile.a, tile.b, range.end, sums);
+    AddToTile(tile, sums);
     return true;
   }
 
-  static DepthRange NonzeroInPanel(const int16_t* /*panel*/, uint32_t depth) { return {0, depth}; }
-  static DepthRange NonzeroInRows(const int16_t* /*rows*/, uint32_t depth) { return {0, depth}; }
-  static bool AllFinite(const int16_t* /*values*/, size_t /*count*/) { return true; }
-
  private:
-  static constexpr hn::ScalableTag<int16_t> kI16{};
-
   // The compiler's own vector type. Highway's has 64-bit lanes on x86, and g++ then keeps each sum in two registers.
   using Sum [[gnu::vector_size(kVectorBytes)]] = int32_t;
 
@@ -307,9 +332,38 @@ class IntegerArithmetic {
       sums[row][1] = __builtin_bit_cast(Ints, right[row]);
     });
   }
-
-  DType type_;
 };
+
+#if HWY_TARGET == HWY_AVX3
+
+class VnniArithmetic : public IntegerTiles<int8_t> {
+ public:
+  static_assert(kTileRows == kVnniRows && kColumns == kVnniColumns);
+
+  using IntegerTiles::IntegerTiles;
+
+  static void PrepareRows(int8_t* rows, uint32_t depth) {
+    const hn::ScalableTag<int8_t> d;
+    for (size_t row = 0; row < kTileRows; ++row, rows += kDepth) {
+      for (size_t k = 0; k < depth; k += kVectorBytes)
+        hn::Store(hn::Load(d, rows + k) ^ hn::Set(d, INT8_MIN), d, rows + k);
+    }
+  }
+
+  static HWY_INLINE void PackRow(const int8_t* row, size_t pitch, int8_t* panel) {
+    const auto at = [&](size_t depth) HWY_ATTR { return hn::LoadU(kBytes, row + depth * pitch); };
+    hn::StoreInterleaved4(at(0), at(1), at(2), at(3), kBytes, panel);
+  }
+
+  static HWY_INLINE bool Multiply(const Tile<int8_t>& tile, DepthRange range, bool /*partial*/) {
+    Ints sums[kTileRows][2];
+    SumVnniProducts(tile.a, kDepth, tile.b, range.end, sums);
+    AddToTile(tile, sums);
+    return true;
+  }
+};
+
+#endif
 
 }  // namespace ascsim::num::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
