@@ -30,6 +30,19 @@ bool RunCompare(const isa::Plan& plan) {
   return true;
 }
 
+bool RunCompareToRegister(const isa::Plan& plan) {
+  const auto& compare = plan.As<VectorInstruction>();
+  const isa::Grid grid = isa::GridOf(plan);
+  alignas(64) uint8_t packed[2][kRepeatBytes] = {};
+  for (int i = 0; i < 2; ++i) GatherRepeat(grid, isa::SourceOf(compare, i), 0, packed[i]);
+  isa::MaskBits bits{};
+  num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, bits.data(), packed[0], packed[1],
+                   grid.width);
+  for (size_t i = 0; i < bits.size(); ++i) bits[i] &= grid.MaskOf(0)[i];
+  std::memcpy(reinterpret_cast<void*>(compare.dst.address), bits.data(), kCompareMaskBytes);
+  return true;
+}
+
 template <int kSources>
 bool RunSelect(const isa::Plan& plan) {
   const auto& select = plan.As<VectorInstruction>();
@@ -64,6 +77,7 @@ bool RunSelect(const isa::Plan& plan) {
 constexpr FastPath kComparePaths[] = {
     {Opcode::kCompare, RunCompare<2>},
     {Opcode::kCompareScalar, RunCompare<1>},
+    {Opcode::kCompareToRegister, RunCompareToRegister},
     {Opcode::kSelect, RunSelect<2>},
     {Opcode::kSelectScalar, RunSelect<1>},
 };
