@@ -175,6 +175,11 @@ def test_the_runner_survives_hangs_and_tells_flaky_from_reproducible(suite):
     assert "holds 'results', which would be lost" in ascsim(suite, "export", "cases", "-o", "npu", status=2)
 
 
+def test_an_operators_tiling_type_replaces_the_default_without_a_warning(suite):
+    kernels = "".join(path.read_text() for path in (suite / "npu/kernels").glob("*.asc"))
+    assert "#undef ASCSIM_TILING_TYPE\n#define ASCSIM_TILING_TYPE AffineTiling" in kernels
+
+
 def test_golden_data_passes_on_the_exported_project(tmp_path):
     # Each case costs a compilation.
     cases = len(list(ROOT.glob("golden_data/**/case.json")))
