@@ -1,0 +1,1 @@
+#include "tiling/matmul/matmul_tiling.h"
