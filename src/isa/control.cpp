@@ -85,6 +85,12 @@ constexpr std::array kControls = {
 
 }  // namespace
 
+bool OnlyOrdersPipes(const Instruction& instruction) {
+  const bool is_flag = instruction.opcode == Opcode::kSetFlag || instruction.opcode == Opcode::kWaitFlag;
+  return is_flag ? static_cast<const ControlInstruction&>(instruction).value <= kLastEventId
+                 : instruction.opcode == Opcode::kPipeBarrier;
+}
+
 std::span<const Definition> ControlFamily() { return kControls; }
 
 }  // namespace ascsim::isa

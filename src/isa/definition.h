@@ -82,6 +82,9 @@ const Definition* Find(Opcode opcode);
 // Replaces the plan with that of this instruction. Throws Refusal.
 void Decode(const Instruction& instruction, Plan& plan);
 
+// Whether it is a legal event or barrier within one core, which changes nothing that a kernel can see.
+bool OnlyOrdersPipes(const Instruction& instruction);
+
 // Refuses a type that the definition does not list.
 void RequireType(const Plan& plan, DType type);
 

@@ -269,7 +269,11 @@ void Core::ExecuteWithoutMemory() {
 }
 
 void Core::Issue(const Instruction& instruction) {
-  if (!units::MayHavePrecedent(instruction)) return IssueInFull(instruction);
+  if (!units::MayHavePrecedent(instruction)) {
+    if (observers_.empty() && isa::OnlyOrdersPipes(instruction) && !machine_.watchdog().stopped())
+      return Count(instruction);
+    return IssueInFull(instruction);
+  }
   const auto& vector = static_cast<const VectorInstruction&>(instruction);
   const units::Precedent* precedent = precedents_.Find(vector, plan_);
   if (precedent == nullptr) return IssueInFull(instruction);

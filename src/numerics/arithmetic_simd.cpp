@@ -55,6 +55,15 @@ struct Extreme {
   template <class V>
   static HWY_INLINE V Apply(V x, V y) {
     const hn::DFromV<V> d;
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
+    // Between equals, and beside a NaN, x86 takes the second operand. The two orders then tell all, in half the steps.
+    if constexpr (sizeof(hn::TFromV<V>) == sizeof(float)) {
+      const Floats one = Binary<kOp>::Apply(hn::BitCast(kF32, x), hn::BitCast(kF32, y));
+      const Floats other = Binary<kOp>::Apply(hn::BitCast(kF32, y), hn::BitCast(kF32, x));
+      const Floats chosen = kOp == BinaryOp::kMax ? one & other : one | other;
+      return hn::BitCast(d, hn::IfThenElse(one == other, chosen, FloatsOfBits(0x7FFFFFFF)));
+    }
+#endif
     const V nan = hn::Set(d, hwy::LimitsMax<hn::TFromV<V>>());
     const V reversed = hn::BroadcastSignBit(x & y) & (x ^ y);
     const V chosen = Binary<kOp>::Apply(x, y) ^ reversed;

@@ -88,6 +88,10 @@ struct Int4Lanes {
 struct ToInt32 : Plain<int32_t> {
   template <Rounding kMode>
   static HWY_INLINE void Store(Floats v, uint8_t* to) {
+    // Quantised values are small, and then one addition rounds them.
+    const Floats anchor = hn::Set(kF32, 0x1.8p23f);
+    if (kMode == Rounding::kNearestEven && HWY_LIKELY(hn::AllTrue(kF32, hn::Abs(v) < hn::Set(kF32, 0x1p22f))))
+      return StoreLanes(hn::BitCast(kI32, v + anchor) - hn::BitCast(kI32, anchor), to);
     StoreLanes(hn::ConvertTo(kI32, RoundToIntegral<kMode>(hn::IfThenZeroElse(hn::IsNaN(v), v))), to);  // It clamps.
   }
 };
@@ -177,10 +181,13 @@ void Int32ToNearestFloat(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, u
 
 void Int32ToHalf(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t deq_scale, size_t count) {
   const Floats scale = FromHalfBits(hn::Set(PerFloat<uint16_t>(), static_cast<uint16_t>(deq_scale)));
-#pragma GCC unroll 2
-  for (size_t i = 0; i < count; i += kFloatLanes) {
-    HalfLanes::Store(hn::ConvertTo(kF32, LoadLanes(kI32, x + 4 * i)) * scale, dst + 2 * i);
+  const auto scaled = [&](size_t i) HWY_ATTR { return hn::ConvertTo(kF32, LoadLanes(kI32, x + 4 * i)) * scale; };
+  if (!hn::AllTrue(kF32, hn::IsFinite(scale))) {
+    for (size_t i = 0; i < count; i += kFloatLanes) HalfLanes::Store(scaled(i), dst + 2 * i);
+    return;
   }
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i += kFloatLanes) StoreLanes(ToHalfBits<false>(scaled(i)), dst + 2 * i);
 }
 
 void Int32ToInt16(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {

@@ -67,8 +67,9 @@ HWY_INLINE Floats FromHalfBits(hn::Vec<PerFloat<uint16_t>> bits) {
 }
 
 // The conversion keeps the top of a payload, so one canonical NaN becomes the other.
+template <bool kMayBeNan = true>
 HWY_INLINE hn::Vec<PerFloat<uint16_t>> ToHalfBits(Floats v) {
-  return hn::BitCast(PerFloat<uint16_t>(), hn::DemoteTo(PerFloat<hwy::float16_t>(), CanonicalNan(v)));
+  return hn::BitCast(PerFloat<uint16_t>(), hn::DemoteTo(PerFloat<hwy::float16_t>(), kMayBeNan ? CanonicalNan(v) : v));
 }
 
 #else
@@ -84,6 +85,7 @@ HWY_INLINE Floats FromHalfBits(hn::Vec<PerFloat<uint16_t>> bits) {
   return hn::BitCast(kF32, result | hn::ShiftLeft<16>(wide ^ magnitude));
 }
 
+template <bool kMayBeNan = true>
 HWY_INLINE hn::Vec<PerFloat<uint16_t>> ToHalfBits(Floats v) {
   const Ints bits = hn::BitCast(kI32, v);
   const Ints magnitude = hn::Min(bits & hn::Set(kI32, 0x7FFFFFFF), hn::BitCast(kI32, hn::Set(kF32, 0x1p16f)));
