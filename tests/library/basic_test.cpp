@@ -220,8 +220,8 @@ TEST(ScalarCalls, CountBitsAndConvert) {
 TEST(ScalarCalls, IncludeWhatTheCompilerHasBuiltIn) {
   EXPECT_EQ(facade::builtin::sqrt(6.25F), 2.5F);
   EXPECT_EQ(facade::builtin::abs(int64_t{-1} << 40), int64_t{1} << 40);
-  EXPECT_EQ(facade::builtin::min(int64_t{1} << 40, 3), 3);
-  EXPECT_EQ(facade::builtin::max(-2, 0.5F), 0.5F);
+  EXPECT_EQ(min(int64_t{1} << 40, 3), 3);
+  EXPECT_EQ(max(-2, 0.5F), 0.5F);
   EXPECT_EQ(BitsOf(facade::builtin::abs(-0.0F)), 0U);
   const Gm<int32_t> x(Iota<int32_t>(16));
   const Gm<int32_t> y(8);

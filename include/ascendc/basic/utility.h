@@ -81,18 +81,3 @@ constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 #define TRACE_START(...) void()
 #define TRACE_STOP(...) void()
 #endif
-
-// The device's compiler has these built in. The empty pack lets any other `min` or `max` in sight win.
-template <typename A, typename B, typename... None,
-          typename = std::enable_if_t<sizeof...(None) == 0 && std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
-constexpr std::common_type_t<A, B> min(A a, B b, None...) {
-  using Common = std::common_type_t<A, B>;
-  return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
-}
-
-template <typename A, typename B, typename... None,
-          typename = std::enable_if_t<sizeof...(None) == 0 && std::is_arithmetic_v<A> && std::is_arithmetic_v<B>>>
-constexpr std::common_type_t<A, B> max(A a, B b, None...) {
-  using Common = std::common_type_t<A, B>;
-  return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
-}
