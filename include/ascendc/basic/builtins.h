@@ -22,12 +22,14 @@ constexpr T abs(T value, None...) {
 
 template <typename T, typename U, typename... None>
 constexpr std::common_type_t<T, U> min(T a, U b, None...) {
-  return b < a ? b : a;
+  const std::common_type_t<T, U> first = a, second = b;
+  return second < first ? second : first;
 }
 
 template <typename T, typename U, typename... None>
 constexpr std::common_type_t<T, U> max(T a, U b, None...) {
-  return a < b ? b : a;
+  const std::common_type_t<T, U> first = a, second = b;
+  return first < second ? second : first;
 }
 
 // The direction in which a load steps through its source.
