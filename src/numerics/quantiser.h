@@ -9,13 +9,14 @@
 
 namespace ascsim::num {
 
-// The fields of a quantisation word.
+// The fields of a quantisation word. Its scale is a float with 10 bits of fraction.
 struct QuantisationWord {
   static constexpr uint64_t kShifts = uint64_t{1} << 36;
 
   uint64_t bits;
 
-  float scale() const { return std::bit_cast<float>(static_cast<uint32_t>(bits & 0xFFFFE000)); }
+  uint32_t scale_bits() const { return bits & 0xFFFFE000; }
+  float scale() const { return std::bit_cast<float>(scale_bits()); }
   int shift() const { return static_cast<int>(bits >> 32 & 0xF) + 1; }
   bool shifts() const { return (bits & kShifts) != 0; }
   int offset() const { return static_cast<int>((bits >> 37 & 0x1FF) ^ 0x100) - 0x100; }

@@ -6,6 +6,7 @@
 #include "isa/families.h"
 #include "isa/vector/lanewise.h"
 #include "numerics/elements.h"
+#include "numerics/quantiser.h"
 
 namespace ascsim::isa {
 namespace {
@@ -131,17 +132,15 @@ void VisitCastDequant(const Plan& plan, LaneVisitor& visitor) {
   });
 }
 
-// The word holds a float with 10 bits of fraction, a signed offset in bits 37 to 45, and in bit 46 the result's sign.
 uint64_t EvaluateCastDequant(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
-  const uint64_t word = values.size() > 1 ? values[1] : plan.registers.deq_scale;
+  const num::QuantisationWord word = {values.size() > 1 ? values[1] : plan.registers.deq_scale};
   const num::Rules rules = {&plan.soc->numerics};
   const uint64_t x = num::Convert({DType::kInt16, DType::kFloat32, Rounding::kNone}, values[0], rules);
-  const uint64_t product = num::Apply(BinaryOp::kMul, DType::kFloat32, x, word & 0xFFFFE000, rules);
+  const uint64_t product = num::Apply(BinaryOp::kMul, DType::kFloat32, x, word.scale_bits(), rules);
   const auto whole =
       static_cast<int16_t>(num::Convert({DType::kFloat32, DType::kInt16, Rounding::kNearestEven}, product, rules));
-  const int offset = static_cast<int>((word >> 37 & 0x1FF) ^ 0x100) - 0x100;
-  return num::IntegerBits((word >> 46 & 1) != 0 ? DType::kInt8 : DType::kUint8,
-                          std::clamp<int>(whole, -256, 255) + offset, true);
+  return num::IntegerBits(word.is_signed() ? DType::kInt8 : DType::kUint8,
+                          std::clamp<int>(whole, -256, 255) + word.offset(), true);
 }
 
 template <int kSources>

@@ -144,7 +144,7 @@ uint64_t EvaluateReduce(const Plan& plan, const Lane& lane, std::span<const uint
   switch (static_cast<Part>(lane.index & 3)) {
     case Part::kIndex: return NthActiveLane(mask, found);
     case Part::kOverallIndex: {
-      const size_t active = __builtin_popcountll(mask[0]) + __builtin_popcountll(mask[1]);
+      const size_t active = Grid::Population(Grid::AsNumber(mask));
       return found / active * grid.width + NthActiveLane(mask, found % active);
     }
     default: return num::Apply(reduction.op, reduction.type, values[found], values[found], plan.rules());

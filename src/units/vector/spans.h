@@ -43,7 +43,7 @@ void RunLanewise(const isa::Plan& plan, Kernel&& kernel) {
     kernel(at(vector.dst, repeat), sources, count);
   };
 
-  const uint32_t active = __builtin_popcountll(grid.mask[0]) + __builtin_popcountll(grid.mask[1]);
+  const uint32_t active = isa::Grid::Population(isa::Grid::AsNumber(grid.mask));
   if (harmless && !grid.dense && grid.mask == isa::FirstLanes(active) &&
       all_operands([](const Operand& x) { return x.block_stride == 1; })) {
     const auto gapless = [&](const Operand& x) { return x.repeat_stride * kBlockBytes == ByteSize(x.type, active); };
