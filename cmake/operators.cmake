@@ -1,6 +1,6 @@
 # The built-in operators: their folders at share/ascsim/operators, and their images at lib/ascsim.
 
-set(operator_sources ${PROJECT_SOURCE_DIR}/src/operators)
+set(operator_sources ${PROJECT_SOURCE_DIR}/src/builtins)
 set(operator_images ${PROJECT_BINARY_DIR}/lib/ascsim)
 set(operator_work ${PROJECT_BINARY_DIR}/operators)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim ${operator_work})

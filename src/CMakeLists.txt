@@ -16,13 +16,13 @@ target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 # Operators and the Python module are shared objects of their own.
-list(FILTER sources EXCLUDE REGEX "^(operators|python)/")
+list(FILTER sources EXCLUDE REGEX "^(builtins|python)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
-set(cold "^(compile|host|golden)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
+set(cold "^(case|compile|device|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)
-  if(source MATCHES "${cold}" AND NOT source STREQUAL golden/generate.cpp)
+  if(source MATCHES "${cold}" AND NOT source STREQUAL case/writers.cpp)
     string(APPEND part _cold)
   endif()
   if(NOT TARGET ${part})
@@ -44,4 +44,4 @@ foreach(source IN LISTS sources)
 endforeach()
 
 include(../cmake/embed.cmake)
-ascsim_embed(ascsim_golden_cold ${CMAKE_CURRENT_SOURCE_DIR}/golden device/project/* probe/kernels/*)
+ascsim_embed(ascsim_device_cold ${CMAKE_CURRENT_SOURCE_DIR}/device project/* probe/kernels/*)

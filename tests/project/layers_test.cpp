@@ -25,8 +25,12 @@ const std::vector<std::string> kLayers = {"include/ascsim/kernel/",
                                           "src/host/",
                                           "src/compile/",
                                           "src/diff/",
-                                          "src/golden/",
-                                          "src/operators/",
+                                          "src/case/",
+"src/operator/",
+"src/device/",
+"src/suite/",
+"src/report/",
+                                          "src/builtins/",
                                           "src/python/"};
 
 size_t LayerOf(const std::string& file) {

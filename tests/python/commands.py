@@ -9,7 +9,7 @@ from diffing import PROGRAM
 
 ROOT = Path(__file__).parents[2]
 KERNELS = Path(__file__).parent / "kernels"
-AFFINE = ROOT / "tests/golden/operator/data/project/math/affine"
+AFFINE = ROOT / "tests/operator/data/project/math/affine"
 PREFIX = PROGRAM.parents[1]
 ENVIRONMENT = {"ASCSIM_CACHE_DIR": str(PREFIX / "test-cache")} | os.environ | {"CMAKE_PREFIX_PATH": str(PREFIX)}
 

@@ -102,7 +102,7 @@ def test_a_builtin_operator_is_a_function(tmp_path):
 
 
 def test_an_operator_folder_is_a_function():
-    affine = ascsim.operator(ROOT / "tests/golden/operator/data/project/math/affine")
+    affine = ascsim.operator(ROOT / "tests/operator/data/project/math/affine")
     assert "scale" in str(affine)
     assert_same_bits(affine(X, scale=0.5), 0.5 * X)
 

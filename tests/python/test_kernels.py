@@ -48,7 +48,7 @@ def test_a_struct_may_be_bytes_and_an_output_in_place(axpy):
 
 
 def test_every_kind_of_argument_reaches_the_kernel():
-    echo = ascsim.Kernel(AXPY.parents[2] / "golden/kernels/echo.cpp")
+    echo = ascsim.Kernel(AXPY.parents[2] / "case/kernels/echo.cpp")
     members = [np.zeros(5, ml_dtypes.int4), np.array([-3, 4], np.int8)]
     shapes = ascsim.Struct({"axes": [{"kind": 1}, {"size": 5 * 10**9}], "table": np.array([[1, 2], [3, 4]])}, "Shapes")
     seen = Output(initial=np.full(11, 40, np.int64))

@@ -7,7 +7,7 @@
 
 #include "ascsim/simd.h"
 #include "base/fail.h"
-#include "golden/placed_case.h"
+#include "case/placed_case.h"
 #include "support/paths.h"
 #include "support/vendor_kernels.h"
 

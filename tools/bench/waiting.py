@@ -84,7 +84,7 @@ def measure_all(ascsim: Path, operator: Path, repeats: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ascsim", type=Path, default=ROOT / "build/bin/ascsim")
-    parser.add_argument("--operator", type=Path, default=ROOT / "src/operators/cast", help="a cast operator's folder")
+    parser.add_argument("--operator", type=Path, default=ROOT / "src/builtins/cast", help="a cast operator's folder")
     parser.add_argument("--repeats", type=int, default=3, help="each figure is a median of at least this many runs")
     options = parser.parse_args()
     ascsim, operator = options.ascsim.resolve(), options.operator.resolve()

@@ -5,7 +5,7 @@
 #include "ascsim/kernel/entry.h"
 #include "ascsim/suite.h"
 #include "binding.h"
-#include "golden/case_rules.h"
+#include "case/case_rules.h"
 
 namespace ascsim::python {
 namespace {

@@ -1,5 +1,5 @@
 // get_para_base, in a case as the golden commands place it.
-#include "golden/placed_case.h"
+#include "case/placed_case.h"
 #include "support/kernel.h"
 
 namespace ascsim::test {

@@ -155,7 +155,7 @@ class SharedOutput : public ::testing::Test {
     return RunCli(flags, dir.path());
   }
   GoldenCase Golden() const { return LoadGoldenCase(dir / "golden"); }
-  int DiffWithItself() const { return RunCli({"diff", "golden", "golden/outputs"}, dir.path()).status; }
+  int DiffWithItself() const { return RunCli({"diff", "golden", "case/outputs"}, dir.path()).status; }
 
   const ScratchDir dir;
 };

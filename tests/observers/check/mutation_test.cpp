@@ -4,7 +4,7 @@
 #include <set>
 
 #include "ascsim/operator.h"
-#include "golden/placed_case.h"
+#include "case/placed_case.h"
 #include "observers/check/checks.h"
 #include "observers/check/naive_model.h"
 #include "observers/check/twins.h"

@@ -1,2 +1,2 @@
 mkdir -p path/to
-cp -r "$SOURCE/src/operators/dynamic_quant" path/to/op
+cp -r "$SOURCE/src/builtins/dynamic_quant" path/to/op

@@ -1,0 +1,192 @@
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "compile/snapshot.h"
+#include "case/case_rules.h"
+#include "case/stored_case.h"
+
+namespace ascsim {
+namespace golden {
+namespace {
+
+template <class Enum, size_t kCount>
+Enum ReadEnum(const JsonNode& node, const std::string_view (&names)[kCount]) {
+  const auto* found = std::ranges::find(names, node.Text());
+  if (found == std::end(names)) node.Refuse(fmt::format("expected one of {}", fmt::join(names, ", ")));
+  return static_cast<Enum>(found - names);
+}
+
+std::map<std::string, std::string> ReadTexts(const JsonNode& node) {
+  std::map<std::string, std::string> texts;
+  for (const auto& [key, value] : node.Members()) texts[key] = value.Text();
+  return texts;
+}
+
+EvidenceRecord ReadEvidence(const JsonNode& node) {
+  constexpr std::string_view kLabels[] = {Name(Evidence{0}), Name(Evidence{1}), Name(Evidence{2})};
+  EvidenceRecord record;
+  for (const auto& [behaviour, label] : node.Members()) record[behaviour] = ReadEnum<Evidence>(label, kLabels);
+  return record;
+}
+
+void CheckUnchanged(const std::filesystem::path& file, const std::string& hash, const JsonNode& recorded) {
+  if (hash != recorded.Text())
+    Fail("{} has changed since the case was written: its hash is not the recorded one", file.string());
+}
+
+Tensor ReadStoredTensor(const JsonNode& node, const std::filesystem::path& folder) {
+  const std::string name = node["name"].Text();
+  node.Try([&] { CheckTensorName(name); });
+  const std::filesystem::path file = folder / (name + ".npy");
+  Tensor tensor = LoadTensor(file, {node["dtype"].AsDType(), node["shape"].AsShape()});
+  CheckUnchanged(file, HashTensor(tensor), node["hash"]);
+  return tensor;
+}
+
+KernelSpec ReadStoredKernel(const JsonNode& node, const std::filesystem::path& folder) {
+  KernelSpec kernel{
+      {.prelude = node.TextOf("prelude"), .epilogue = node.TextOf("epilogue"), .builtin = node.TextOf("builtin")},
+      node.TextOf("entry")};
+  Sources& sources = kernel.sources;
+  for (const JsonNode& file : node.ItemsOf("sources")) sources.files.emplace_back(file.Text());
+  for (const JsonNode& include : node.ItemsOf("include")) sources.include_dirs.emplace_back(include.Text());
+  for (const JsonNode& define : node.ItemsOf("defines")) sources.defines.push_back(define.Text());
+  if (!node.Find("files")) return kernel;
+  for (const auto& [name, hash] : node["files"].Members()) {
+    if (!compile::StaysInside(name)) hash.Refuse("this file is outside the case");
+    sources.tree[name] = ReadFile(folder / name);
+    CheckUnchanged(folder / name, Hash(sources.tree[name]), hash);
+  }
+  return kernel;
+}
+
+Argument ReadStoredArgument(const JsonNode& node) {
+  Argument argument{.kind = ReadEnum<Argument::Kind>(node["kind"], kArgumentKinds),
+                    .value = node.TextOf("value"),
+                    .struct_type = node.TextOf("type")};
+  for (const JsonNode& name : node.ItemsOf("tensors")) argument.tensors.push_back(name.Text());
+  if (const auto bytes = node.Find("bytes")) argument.bytes = bytes->HexBytes();
+  if (const auto stored = node.Find("fields")) {
+    std::vector<StructField>& fields = argument.fields.emplace();
+    for (const auto& [path, values] : stored->Members()) {
+      fields.push_back({path});
+      for (const JsonNode& value : values.Items()) fields.back().values.push_back(value.Text());
+    }
+  }
+  if (argument.kind == Argument::Kind::kWorkspace) {
+    argument.workspace_size = node["size"].Unsigned();
+    argument.workspace_offset = node["offset"].Unsigned();
+  }
+  return argument;
+}
+
+Diagnostic ReadFinding(const JsonNode& node) {
+  const auto line_of = [](const JsonNode& at) {
+    return SourceLine{at["file"].Text(), static_cast<uint32_t>(at["line"].Unsigned(DType::kUint32))};
+  };
+  Diagnostic finding{.code = node.Try([name = node["code"].Text()] { return ParseCode(name); }),
+                     .severity = ReadEnum<Severity>(node["severity"], kSeverityNames),
+                     .where = line_of(node),
+                     .text = node["text"].Text(),
+                     .context = node.TextOf("context"),
+                     .help = node.TextOf("help"),
+                     .core = static_cast<uint32_t>(node["core"].Unsigned(DType::kUint32)),
+                     .instruction = node["instruction"].Unsigned(),
+                     .count = node["count"].Unsigned()};
+  for (const JsonNode& note : node.ItemsOf("notes")) finding.notes.push_back({line_of(note), note["text"].Text()});
+  return finding;
+}
+
+void CheckIndex(const JsonNode& index) {
+  if (index.TextOf("format") != kFormatName) index.Refuse("this is not the index of a golden case");
+  if (const uint64_t version = index["version"].Unsigned(); version > kCaseFormatVersion) {
+    index.Refuse(fmt::format("the case has format version {}, and this ascsim reads up to version {}; use a newer one",
+                             version, kCaseFormatVersion));
+  }
+  std::string hash;
+  try {
+    hash = HashIndex(index.json());
+  } catch (const Json::exception& error) {
+    index.Refuse(fmt::format("the index is damaged: {}", error.what()));
+  }
+  if (hash != index["hash"].Text()) {
+    index.Refuse("the index has changed since the case was written; only 'rule' and 'padding' may be edited");
+  }
+}
+
+void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
+  const auto is_set = [&](const char* key) { return index.Find(key) && index[key].Switch(); };
+  const JsonNode launch = index["launch"];
+  Case& setup = golden.setup;
+  setup.soc = launch["soc"].Text();
+  setup.blocks = launch["blocks"].Unsigned(DType::kUint32);
+  setup.auto_sync = launch["auto_sync"].Switch();
+  setup.tiling_key = launch["tiling_key"].Unsigned();
+  golden.kernel_type = launch.Try([name = launch["kernel_type"].Text()] { return ParseKernelType(name); });
+  if (is_set("kernel_type_forced")) setup.kernel_type = golden.kernel_type;
+  golden.reference_schedule = is_set("reference_schedule");
+}
+
+GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& folder) {
+  CheckIndex(index);
+  GoldenCase golden;
+  Case& setup = golden.setup;
+  golden.origin = {index["origin"]["kind"].Text() == "device", ReadTexts(index["origin"]["details"])};
+  if (const auto op = index.Find("operator")) setup.op = {(*op)["name"].Text(), ReadTexts((*op)["attributes"])};
+  setup.kernel = ReadStoredKernel(index["kernel"], folder / kKernelFolder);
+  ReadLaunch(index, golden);
+  if (const auto hash = index["launch"].Find("profile")) {
+    CheckUnchanged(folder / kProfileFile, Hash(ReadFile(folder / kProfileFile)), *hash);
+    setup.profile = std::make_shared<DeviceProfile>(LoadProfile(folder / kProfileFile));
+  }
+  setup.seed = index["seed"].Unsigned();
+  setup.rule = index.TextOf("rule");
+  for (const JsonNode& argument : index.ItemsOf("arguments")) setup.arguments.push_back(ReadStoredArgument(argument));
+  for (const JsonNode& node : index.ItemsOf(kInputsFolder)) {
+    setup.inputs.push_back(
+        {node["name"].Text(), ReadStoredTensor(node, folder / kInputsFolder), node.TextOf("generator")});
+  }
+  for (const JsonNode& node : index.ItemsOf(kOutputsFolder)) {
+    const std::string name = node["name"].Text();
+    const Tensor& tensor = golden.outputs[name] = ReadStoredTensor(node, folder / kOutputsFolder);
+    setup.outputs.push_back({name, tensor.dtype(), tensor.shape(), node.TextOf("in_place"), node.RangesOf("padding")});
+    if (node.Find("undefined")) golden.undefined[name] = node.RangesOf("undefined");
+  }
+  for (const JsonNode& node : index.ItemsOf(kReferencesFolder)) {
+    setup.references[node["name"].Text()] = ReadStoredTensor(node, folder / kReferencesFolder);
+  }
+  golden.evidence = ReadEvidence(index["evidence"]);
+  if (const auto evidence = index.Find("setup_evidence")) setup.evidence = ReadEvidence(*evidence);
+  index.Try([&] { CheckConsistent(setup); });
+
+  const std::filesystem::path place = std::filesystem::canonical(folder);
+  const std::string& builtin = setup.kernel.sources.builtin;
+  golden.source_dir = builtin.empty() ? place / kKernelFolder : BuiltinOperatorsDir() / builtin;
+  if (index.Find("source_root")) golden.source_root = (place / index.TextOf("source_root")).lexically_normal();
+  for (const JsonNode& finding : index.ItemsOf("findings")) golden.findings.push_back(ReadFinding(finding));
+  RebaseFindings(golden.findings, kKernelFolder, golden.source_dir);
+  RebaseFindings(golden.findings, kOwnHeaders, IncludeDir());
+  return golden;
+}
+
+}  // namespace
+}  // namespace golden
+
+bool IsGoldenCase(const std::filesystem::path& folder) {
+  // By its text, so that a damaged index is still a case, and a hand-written case.json is not.
+  const std::filesystem::path index = folder / golden::kIndexFile;
+  std::error_code absent;
+  return std::filesystem::is_regular_file(index, absent) &&
+         MapFile(index).view().find(fmt::format("\"{}\"", golden::kFormatName)) != std::string_view::npos;
+}
+
+GoldenCase LoadGoldenCase(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / golden::kIndexFile;
+  if (!std::filesystem::exists(file))
+    Fail("{} is not a golden case: it has no {}", folder.string(), golden::kIndexFile);
+  const golden::Json index = golden::ReadJsonFile(file);
+  return golden::ReadGoldenCase(golden::JsonNode(index, file), folder);
+}
+
+}  // namespace ascsim

@@ -1,0 +1,93 @@
+#include "case/placed_case.h"
+
+#include <algorithm>
+
+#include "case/case_rules.h"
+#include "case/packed_arguments.h"
+#include "library/pointers/packed_arguments.h"
+#include "machine/gm_allocation.h"
+
+namespace ascsim::golden {
+
+PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
+    : setup_(setup), entry_(entry), addresses_(setup.arguments.size()) {
+  for (const CaseInput& input : setup.inputs) {
+    const bool is_written = std::ranges::count(setup.outputs, input.name, &CaseOutput::in_place) > 0;
+    tensors_.emplace(input.name, GlobalBuffer::Holding(input.name, input.tensor.data(), input.tensor.byte_size(),
+                                                       is_written ? BufferRole::kOutput : BufferRole::kInput));
+  }
+  for (const CaseOutput& output : setup.outputs) {
+    tensors_.emplace(output.name,
+                     output.in_place.empty()
+                         ? GlobalBuffer(output.name, BytesOfShape(output.dtype, output.shape), BufferRole::kOutput)
+                         : tensors_.at(output.in_place));
+  }
+  for (size_t i = 0; i < setup.arguments.size(); ++i) {
+    const Argument& argument = setup.arguments[i];
+    if (entry.signature.parameters[i].kind == ParameterInfo::kPointer) {
+      addresses_[i] = Place(argument);
+      values_.push_back(&addresses_[i]);
+    } else {
+      values_.push_back(copies_.emplace_back(argument.bytes).data());
+    }
+  }
+}
+
+LaunchResult PlacedCase::Launch(LaunchConfig config) const {
+  config.workspace = workspace_;
+  const std::vector<uint64_t> packed = PackArguments(setup_, addresses_);
+  return ascsim::Launch(config, [&] {
+    pointers::ShowPackedArguments(packed);
+    entry_.signature.call(values_.data());
+  });
+}
+
+// Copies, because a later kernel's stray write could reach whatever stays in GM.
+std::map<std::string, Tensor> PlacedCase::TakeOutputs() {
+  others_.clear();
+  std::erase_if(tensors_, [&](const auto& tensor) { return setup_.FindOutput(tensor.first) == nullptr; });
+  std::map<std::string, Tensor> outputs;
+  for (const CaseOutput& output : setup_.outputs) {
+    Tensor tensor(output.dtype, output.shape);
+    const GlobalBuffer buffer = tensors_.extract(output.name).mapped();
+    if (output.in_place.empty()) {
+      buffer.allocation().Drain(tensor.data());
+    } else {  // It may be a part of the input, and another output may share it.
+      std::copy_n(buffer.data(), tensor.byte_size(), tensor.data());
+    }
+    // The half byte after an odd number of int4 elements is no part of the tensor, and .npy does not keep it.
+    if (output.dtype == DType::kInt4 && tensor.size() % 2 == 1) tensor.data()[tensor.byte_size() - 1] &= 0xF;
+    outputs.emplace(output.name, std::move(tensor));
+  }
+  return outputs;
+}
+
+std::vector<uint64_t> PlacedCase::DescribeList(const std::vector<std::string>& members) const {
+  std::vector<uint64_t> words = TensorListHeader(setup_, members);
+  for (const std::string& name : members) words.push_back(reinterpret_cast<uintptr_t>(tensors_.at(name).data()));
+  return words;
+}
+
+uint8_t* PlacedCase::Place(const Argument& argument) {
+  switch (argument.kind) {
+    case Argument::Kind::kTensor: return tensors_.at(argument.tensors[0]).data();
+    case Argument::Kind::kTensorList: {
+      const std::vector<uint64_t> words = DescribeList(argument.tensors);
+      return others_
+          .emplace_back(
+              GlobalBuffer::Holding("tensor list", words.data(), words.size() * sizeof(uint64_t), BufferRole::kTiling))
+          .data();
+    }
+    case Argument::Kind::kStruct:
+      return others_
+          .emplace_back(
+              GlobalBuffer::Holding("tiling", argument.bytes.data(), argument.bytes.size(), BufferRole::kTiling))
+          .data();
+    case Argument::Kind::kWorkspace:
+      workspace_ = others_.emplace_back("workspace", argument.workspace_size, BufferRole::kWorkspace).data();
+      return workspace_ + argument.workspace_offset;
+    default: return nullptr;
+  }
+}
+
+}  // namespace ascsim::golden

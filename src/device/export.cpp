@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <set>
+
+#include "ascsim/device.h"
+#include "base/fail.h"
+#include "base/files.h"
+#include "case/case_rules.h"
+#include "device/project.h"
+#include "device/slots.h"
+
+namespace ascsim {
+namespace golden {
+namespace {
+
+// Lists what a data export holds, which also shows that a folder may be replaced.
+constexpr char kExportIndex[] = "exported.txt";
+
+void WriteGenData(const GoldenCase& golden, const std::filesystem::path& folder) {
+  const Case& setup = golden.setup;
+  for (const CaseInput& input : setup.inputs) {
+    SaveTensor(folder / fmt::format("input/input_{}.bin", input.name), input.tensor);
+  }
+  size_t structs = 0;
+  for (const Argument& argument : setup.arguments) {
+    if (argument.kind != Argument::Kind::kStruct) continue;
+    const std::string name = ++structs == 1 ? "tiling" : fmt::format("tiling{}", structs);
+    if (setup.FindInput(name) != nullptr) Fail("its input '{}' and a struct would share a file", name);
+    WriteFile(folder / fmt::format("input/input_{}.bin", name),
+              std::string(argument.bytes.begin(), argument.bytes.end()));
+  }
+  for (const auto& [name, tensor] : golden.outputs) {
+    SaveTensor(folder / "output" / (golden.outputs.size() == 1 ? "golden.bin" : "golden_" + name + ".bin"), tensor);
+  }
+}
+
+void WriteTtkData(const GoldenCase& golden, const std::filesystem::path& folder) {
+  const TensorSlots slots(golden.setup);
+  for (size_t i = 0; i < slots.inputs.size(); ++i) {
+    if (const CaseInput* input = golden.setup.FindInput(slots.inputs[i])) {
+      SaveTensor(folder / fmt::format("input_{}_{}.bin", i, Name(input->tensor.dtype())), input->tensor);
+    } else {
+      WriteFile(folder / fmt::format("input_{}_none.bin", i), "");
+    }
+  }
+  for (size_t i = 0; i < slots.outputs.size(); ++i) {
+    if (slots.outputs[i].empty()) {
+      WriteFile(folder / fmt::format("golden_{}_none.bin", i), "");
+      continue;
+    }
+    const Tensor& tensor = golden.outputs.at(slots.outputs[i]);
+    SaveTensor(folder / fmt::format("golden_{}_{}__shape_{}.bin", i, Name(tensor.dtype()), FormatShape(tensor.shape())),
+               tensor);
+  }
+}
+
+// TTK takes a test case's name for its folder only if it is this plain.
+std::string TtkCaseName(std::string name) {
+  constexpr size_t kLongest = 120;
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '.' && c != '-'; }, '_');
+  if (name.size() > kLongest) Fail("TTK takes names of up to {} characters; give the case a shorter path", kLongest);
+  return name;
+}
+
+// The files of a data layout, in one folder for each case.
+class DataWriter {
+ public:
+  DataWriter(const std::filesystem::path& destination, ExportLayout layout)
+      : layout_(layout), staging_(destination, EarlierEntries(destination)) {}
+
+  void Add(const std::string& name, const GoldenCase& golden) {
+    const bool is_ttk = layout_ == ExportLayout::kTtk;
+    const std::filesystem::path folder = staging_.path() / (is_ttk ? TtkCaseName(name) : name);
+    if (!create_directories(folder)) Fail("another case is also named {}", folder.filename().string());
+    (is_ttk ? WriteTtkData : WriteGenData)(golden, folder);
+  }
+
+  void Commit() {
+    WriteFile(staging_.path() / kExportIndex, ListFiles(staging_.path()));
+    staging_.Commit();
+  }
+
+ private:
+  static std::string ListFiles(const std::filesystem::path& root) {
+    std::set<std::string> files;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
+      if (!entry.is_directory()) files.insert(entry.path().lexically_relative(root));
+    }
+    files.erase(kExportIndex);
+    return fmt::format("{}\n", fmt::join(files, "\n"));
+  }
+
+  // Programs write their outputs beside the goldens, so only an export with nothing added may be replaced.
+  static std::vector<std::string> EarlierEntries(const std::filesystem::path& folder) {
+    std::vector<std::string> entries;
+    if (!exists(folder / kExportIndex) || ReadFile(folder / kExportIndex) != ListFiles(folder)) return entries;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) entries.push_back(entry.path().filename());
+    return entries;
+  }
+
+  ExportLayout layout_;
+  AtomicDirectory staging_;
+};
+
+template <class Writer>
+size_t ExportWith(Writer writer, const std::filesystem::path& source, const ExportOptions& options) {
+  const bool is_file = is_regular_file(source);
+  const std::vector<std::filesystem::path> cases = is_file ? std::vector{source} : FindCases(source, options.shard);
+  for (const std::filesystem::path& path : cases) {
+    const GoldenCase golden = is_file ? RunCase(LoadCaseFile(path, options.run), options.run) : LoadGoldenCase(path);
+    try {
+      writer.Add(is_file ? path.stem().string() : CaseName(source, path), golden);
+    } catch (const Error& error) {
+      Fail("cannot export {}: {}", path.string(), error.what());
+    }
+  }
+  writer.Commit();
+  return cases.size();
+}
+
+}  // namespace
+}  // namespace golden
+
+size_t ExportCases(const std::filesystem::path& source, const std::filesystem::path& destination,
+                   const ExportOptions& options) {
+  return options.layout == ExportLayout::kProject
+             ? golden::ExportWith(golden::ProjectWriter(destination, options.run.compile), source, options)
+             : golden::ExportWith(golden::DataWriter(destination, options.layout), source, options);
+}
+
+}  // namespace ascsim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+
+#include "aclnn/acl_meta.h"
+#include "ascsim/operator.h"
+#include "case/placed_case.h"
+#include "host/aclnn_objects.h"
+
+// One tiled call of an operator, on tensors in the program's own device memory.
+struct aclOpExecutor {
+ public:
+  // Throws Error for a call that the operator refuses.
+  aclOpExecutor(const ascsim::Operator& op, std::span<const ascsim::aclnn::CallArgument> arguments);
+
+  uint64_t workspace_size() const;
+
+  // Throws Error for a tensor or a workspace that is not device memory.
+  ascsim::LaunchResult Launch(uint8_t* workspace, uint64_t size) const;
+
+  bool repeatable = false;
+
+ private:
+  struct DeviceTensor {
+    aclTensor view;
+    const aclTensor* handle;
+  };
+
+  void AddTensors(const ascsim::OperatorParameter& parameter, const ascsim::aclnn::CallArgument& argument,
+                  std::vector<ascsim::TensorSpec>& specs, ascsim::OperatorCall& call);
+  uint8_t* Place(const std::string& name, std::map<std::string, ascsim::GlobalBuffer>& buffers) const;
+  void ReportComputedShapes(const uint8_t* words) const;
+
+  std::map<std::string, DeviceTensor> tensors_;  // By their names in the case.
+  std::set<std::string> inputs_;
+  std::vector<std::string> computed_;              // The outputs whose shapes the kernel reports.
+  std::optional<ascsim::golden::BuiltCase> case_;  // None if there is no element to compute.
+};

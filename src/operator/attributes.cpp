@@ -1,0 +1,173 @@
+#include "operator/attributes.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/fail.h"
+#include "host/op/types.h"
+
+namespace ascsim::operators {
+namespace {
+
+using AttributeKind = op::AttributeDef::Kind;
+using NumberRow = std::vector<long double>;
+
+// In the order of AttributeKind.
+constexpr std::pair<const char*, const char*> kAttributeTypes[] = {{"int", "3"},
+                                                                   {"float", "0.5"},
+                                                                   {"bool", "true"},
+                                                                   {"string", ""},
+                                                                   {"list of int", "30,41"},
+                                                                   {"list of float", "0.5,2"},
+                                                                   {"list of bool", "true,false"},
+                                                                   {"list of int lists", "0,1;2,3"}};
+
+bool HoldsFloats(AttributeKind kind) { return kind == AttributeKind::kFloat || kind == AttributeKind::kListFloat; }
+bool HoldsBools(AttributeKind kind) { return kind == AttributeKind::kBool || kind == AttributeKind::kListBool; }
+
+template <typename T>
+std::optional<long double> WholeNumberText(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional<long double>(value) : std::nullopt;
+}
+
+std::optional<long double> ParseAttributeElement(AttributeKind kind, const std::string& text) {
+  if (HoldsFloats(kind)) return WholeNumberText<float>(text);
+  if (HoldsBools(kind)) {
+    if (text == "1" || strcasecmp(text.c_str(), "true") == 0) return 1;
+    if (text == "0" || strcasecmp(text.c_str(), "false") == 0) return 0;
+    return std::nullopt;
+  }
+  if (const std::optional<long double> number = WholeNumberText<int64_t>(text)) return number;
+  try {
+    return kind == AttributeKind::kInt ? std::optional<long double>(op::ToGeType(ParseDType(text))) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string AttributeText(const op::AttributeDef& attribute) {
+  if (attribute.kind == AttributeKind::kString) return attribute.text;
+  std::vector<std::string> rows;
+  for (const NumberRow& row : attribute.rows) {
+    std::vector<std::string> elements;
+    for (const long double value : row) {
+      elements.push_back(HoldsFloats(attribute.kind)  ? fmt::to_string(static_cast<float>(value))
+                         : HoldsBools(attribute.kind) ? fmt::to_string(value != 0)
+                                                      : fmt::to_string(static_cast<int64_t>(value)));
+    }
+    rows.push_back(fmt::to_string(fmt::join(elements, ",")));
+  }
+  return fmt::to_string(fmt::join(rows, ";"));
+}
+
+}  // namespace
+
+OperatorAttribute DescribeAttribute(const op::AttributeDef& attribute) {
+  return {attribute.name, kAttributeTypes[static_cast<size_t>(attribute.kind)].first,
+          attribute.required ? std::nullopt : std::optional(AttributeText(attribute))};
+}
+
+std::vector<std::string> SplitList(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t start = 0; !text.empty() && start <= text.size();) {
+    std::string_view part = text.substr(start, text.find(separator, start) - start);
+    start += part.size() + 1;
+    part.remove_prefix(std::min(part.find_first_not_of(" \t"), part.size()));
+    parts.emplace_back(part.substr(0, part.find_last_not_of(" \t") + 1));
+  }
+  return parts;
+}
+
+op::AttributeDef ParseAttribute(op::AttributeDef attribute, std::string_view text) {
+  attribute.text = text;
+  if (attribute.kind == AttributeKind::kString) return attribute;
+  const auto refuse = [&] {
+    const auto& [type, example] = kAttributeTypes[static_cast<size_t>(attribute.kind)];
+    Fail("the attribute {} must be of type {}, such as {}, and not '{}'", attribute.name, type, example, text);
+  };
+
+  // Lists may also be written as in Python: [[0, 1], [2, 3]].
+  std::string bare(text);
+  std::erase(bare, ' ');
+  for (const char* between : {"],[", "),("}) {
+    for (size_t at; (at = bare.find(between)) != std::string::npos;) bare.replace(at, 3, ";");
+  }
+  std::erase_if(bare, [](char c) { return c == '[' || c == ']' || c == '(' || c == ')'; });
+  if (bare.ends_with(',')) bare.pop_back();
+  // Dropping blanks must not join "30 41" into one number.
+  for (const std::string& part : SplitList(text, ',')) {
+    const size_t blank = part.find(' ');
+    const size_t next = part.find_first_not_of(' ', blank);
+    if (blank != std::string::npos && std::isalnum(static_cast<unsigned char>(part[blank - 1])) != 0 &&
+        std::isalnum(static_cast<unsigned char>(part[next])) != 0) {
+      refuse();
+    }
+  }
+
+  attribute.rows.clear();
+  for (const std::string& row : SplitList(bare, ';')) {
+    NumberRow& numbers = attribute.rows.emplace_back();
+    for (const std::string& element : SplitList(row, ',')) {
+      const std::optional<long double> number = ParseAttributeElement(attribute.kind, element);
+      if (!number) refuse();
+      numbers.push_back(number.value_or(0));
+    }
+  }
+  if (attribute.kind == AttributeKind::kListListInt) return attribute;
+  if (attribute.rows.empty()) attribute.rows.emplace_back();
+  if (attribute.rows.size() > 1 || (attribute.kind < AttributeKind::kString && attribute.rows[0].size() != 1)) refuse();
+  return attribute;
+}
+
+AttributeValues::AttributeValues(const Signature& signature, const std::map<std::string, std::string>& given) {
+  std::vector<std::string> known;
+  known.reserve(signature.attributes.size());
+  for (const op::AttributeDef& attribute : signature.attributes) {
+    known.push_back(fmt::format("{} ({})", attribute.name, DescribeAttribute(attribute).type));
+  }
+  for (const auto& [name, text] : given) {
+    if (std::ranges::find(signature.attributes, name, &op::AttributeDef::name) != signature.attributes.end()) continue;
+    if (known.empty()) Fail("{} has no attributes, so '{}' cannot be set", signature.type, name);
+    Fail("{} has no attribute '{}'; its attributes are {}", signature.type, name, fmt::join(known, ", "));
+  }
+  for (op::AttributeDef attribute : signature.attributes) {
+    if (const auto text = given.find(attribute.name); text != given.end()) {
+      attribute = ParseAttribute(attribute, text->second);
+    } else if (attribute.required) {
+      const auto& [type, example] = kAttributeTypes[static_cast<size_t>(attribute.kind)];
+      Fail("{0} needs the attribute {1} ({2}), as in --attr {1}={3}", signature.type, attribute.name, type, example);
+    }
+    pointers_.push_back(Store(attribute));
+    texts_[attribute.name] = AttributeText(attribute);
+  }
+}
+
+template <typename T>
+const T* AttributeValues::Keep(std::vector<T> values) {
+  // Host code often reads a wider type than was stored, and finds zeros there on the device.
+  if constexpr (std::is_arithmetic_v<T>) values.resize(values.size() + 8);
+  const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+  storage_.push_back(kept);
+  return kept->data();
+}
+
+const void* AttributeValues::Store(const op::AttributeDef& attribute) {
+  if (attribute.kind == AttributeKind::kString) return Keep<char>({attribute.text.begin(), attribute.text.end()});
+  std::vector<gert::ContinuousVector> lists;
+  for (const NumberRow& row : attribute.rows) {
+    const void* data = HoldsFloats(attribute.kind)  ? static_cast<const void*>(Keep<float>({row.begin(), row.end()}))
+                       : HoldsBools(attribute.kind) ? static_cast<const void*>(Keep<uint8_t>({row.begin(), row.end()}))
+                                                    : Keep<int64_t>({row.begin(), row.end()});
+    lists.emplace_back(data, row.size());
+  }
+  if (attribute.kind == AttributeKind::kListListInt) lists = {gert::ContinuousVector(Keep(lists), lists.size())};
+  if (lists.empty()) return Keep<int64_t>({});
+  return attribute.kind < AttributeKind::kString ? lists[0].GetData() : Keep(lists);
+}
+
+}  // namespace ascsim::operators

@@ -1,0 +1,95 @@
+// What the loader reads from the vendor's build files.
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "base/fail.h"
+#include "base/files.h"
+#include "operator/folder.h"
+
+namespace ascsim::operators {
+namespace {
+
+constexpr const char* kCMakeFiles[] = {"op_kernel/CMakeLists.txt", "op_host/CMakeLists.txt", "CMakeLists.txt"};
+
+// Its words and brackets, without comments and quotes.
+std::vector<std::string> CMakeWords(const std::filesystem::path& file) {
+  if (!is_regular_file(file)) return {};
+  std::string spaced;
+  bool in_comment = false;
+  for (const char c : ReadFile(file)) {
+    in_comment = c == '#' || (in_comment && c != '\n');
+    if (in_comment) continue;
+    spaced += c == '(' || c == ')' ? std::string{' ', c, ' '} : std::string{c == '"' || c == ';' ? ' ' : c};
+  }
+  std::istringstream stream(spaced);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+bool IsWord(std::string_view word, std::string_view lower_case) {
+  return std::ranges::equal(word, lower_case, {}, [](unsigned char c) { return std::tolower(c); });
+}
+
+// The word after `keyword`, in the first add_kernel_sources that has one and applies to the chip.
+std::optional<std::string> KernelSetting(const std::vector<std::string>& words, std::string_view keyword,
+                                         const std::string& chip) {
+  for (auto call = words.begin(); call != words.end(); ++call) {
+    if (!IsWord(*call, "add_kernel_sources")) continue;
+    const auto end = std::find(call, words.end(), ")");
+    const auto find = [&](std::string_view wanted) {
+      return std::find_if(call, end, [&](const std::string& word) { return IsWord(word, wanted); });
+    };
+    if (end - find(keyword) > 1 && (find(chip) != end || find("compute_units") == end)) return find(keyword)[1];
+  }
+  return std::nullopt;
+}
+
+// In the operator's CMake files: the compiler's flag, or add_kernel_sources(... AUTO_SYNC false).
+std::optional<bool> AutoSyncInCMake(const std::filesystem::path& file, const std::string& chip) {
+  const std::vector<std::string> words = CMakeWords(file);
+  const auto turns_off = [](const std::string& word) { return word.find("--cce-auto-sync=off") != std::string::npos; };
+  if (std::ranges::any_of(words, turns_off)) return false;
+  const std::optional<std::string> setting = KernelSetting(words, "auto_sync", chip);
+  return setting ? std::optional(!IsWord(*setting, "false")) : std::nullopt;
+}
+
+// In the repository's list: a flag, or one per chip.
+std::optional<bool> AutoSyncInList(const std::filesystem::path& file, const std::string& type,
+                                   const std::string& chip) {
+  if (!is_regular_file(file)) return std::nullopt;
+  try {
+    for (const nlohmann::json& entry : nlohmann::json::parse(ReadFile(file))) {
+      if (entry.value("name", "") != type || !entry.contains("auto_sync")) continue;
+      const auto chips = entry.value("compute_units", std::vector{chip});
+      if (std::ranges::find(chips, chip) == chips.end()) continue;
+      const nlohmann::json& setting = entry["auto_sync"];
+      return setting.is_object() ? setting.value(chip, true) : setting.get<bool>();
+    }
+  } catch (const nlohmann::json::exception& error) {
+    Fail("cannot read the auto-sync setting in {} ({}); give it with --auto-sync", file.string(), error.what());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::filesystem::path ProjectKernelFile(const OperatorFolder& folder) {
+  for (const char* file : kCMakeFiles) {
+    const auto name = KernelSetting(CMakeWords(folder.path() / file), "kernel_src", ConfigName(folder.soc()));
+    if (name && is_regular_file(folder.path() / "op_kernel" / *name)) return folder.path() / "op_kernel" / *name;
+  }
+  return {};
+}
+
+bool ProjectAutoSync(const OperatorFolder& folder) {
+  const std::string chip = ConfigName(folder.soc());
+  for (const char* file : kCMakeFiles) {
+    if (const std::optional<bool> setting = AutoSyncInCMake(folder.path() / file, chip)) return *setting;
+  }
+  if (folder.project().empty()) return true;
+  return AutoSyncInList(folder.project() / "scripts/kernel/binary_config/ascendc_config.json", folder.type(), chip)
+      .value_or(true);
+}
+
+}  // namespace ascsim::operators

@@ -1,0 +1,350 @@
+#include "operator/folder.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/files.h"
+
+namespace ascsim {
+
+std::vector<std::string> BuiltinOperators() {
+  std::vector<std::string> names;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(BuiltinOperatorsDir(), absent)) {
+    if (is_directory(entry.path() / "op_host")) names.push_back(entry.path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+namespace operators {
+namespace {
+
+using Path = std::filesystem::path;
+using Paths = std::vector<Path>;
+
+constexpr char kReferenceFile[] = "reference.cpp";
+
+// Letters and digits alone, in lower case: the vendor's ways to write one name differ in the rest.
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (unsigned char c : name) {
+    if (std::isalnum(c) != 0) folded += static_cast<char>(std::tolower(c));
+  }
+  return folded;
+}
+
+bool IsBelow(const Path& path, const Path& folder) { return path.string().starts_with((folder / "").string()); }
+
+// The sources below `folder`, without those that call, test or package the operator.
+Paths SourcesBelow(const Path& folder) {
+  static const std::set<Path> kOtherFolders = {"op_api", "op_graph", "framework", "tests",
+                                               "test",   "examples", "build",     "build_out"};
+  Paths files;
+  std::error_code unreadable;
+  for (auto entry = std::filesystem::recursive_directory_iterator(folder, unreadable); entry != end(entry);
+       entry.increment(unreadable)) {
+    const Path& path = entry->path();
+    const std::string name = path.filename();
+    if (name.starts_with('.') || name.starts_with("aclnn_") || kOtherFolders.contains(name)) {
+      entry.disable_recursion_pending();
+    } else if (path.extension() == ".cpp" || path.extension() == ".cc" || path.extension() == ".asc") {
+      files.push_back(path);
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// A small project keeps host and kernel sources side by side.
+Path PartOf(const Path& folder, const char* part) { return is_directory(folder / part) ? folder / part : folder; }
+
+// The vendor marks sources for one architecture in the name of the file or of its folder.
+bool SuitsChip(const Path& relative, const Soc& soc) {
+  const auto marked = [name = relative.string()](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks, [&](std::string_view mark) { return name.find(mark) != std::string::npos; });
+  };
+  if (marked({"arch20", "arch38"})) return false;
+  return soc.architecture == kArchitectureA2 ? !marked({"arch35", "_regbase.", "_apt."})
+                                             : !marked({"arch22", "arch32"});
+}
+
+// Falls back on those for another chip, for an operator that runs where it is not registered.
+Paths ForChip(const Paths& files, const Path& folder, const Soc& soc) {
+  Paths suited = files;
+  std::erase_if(suited, [&](const Path& file) { return !SuitsChip(file.lexically_relative(folder), soc); });
+  return suited.empty() ? files : suited;
+}
+
+bool HasTiling(const SourceText& text, const std::string& type) {
+  return text.Has({"IMPL_OP_OPTILING", "(", type}) || text.Has({"IMPL_OP", "(", type}) ||
+         (text.Has({"OP_ADD", "(", type}) && text.Has({"SetTiling", "("}));
+}
+
+Path FindProject(const Path& folder) {
+  for (Path above = folder.parent_path(); above.has_relative_path(); above = above.parent_path()) {
+    if (is_directory(above / "common/inc") || is_directory(above / "scripts/kernel/binary_config")) return above;
+  }
+  return {};
+}
+
+// The source that defines what a header of a sibling operator, or of the project's common part, declares.
+Path SourceOfHeader(Path header, const Path& project) {
+  header.replace_extension(".cpp");
+  if (!project.empty() && IsBelow(header, project / "common/inc")) {
+    return project / "common/src" / header.lexically_relative(project / "common/inc");
+  }
+  return std::ranges::find(header, "op_host") != header.end() ? header : Path();
+}
+
+// Moves sources into memory, to add headers that are not on disk. Each of `forwards` includes the file it maps to.
+Sources WithForwardingHeaders(Sources sources, const IncludeClosure& closure, const std::map<Path, Path>& forwards) {
+  Path root = sources.files.front().parent_path();
+  const auto widen = [&](const Path& path) {
+    while (!IsBelow(path, root)) root = root.parent_path();
+  };
+  for (const auto& [path, text] : closure.files) widen(path);
+  for (const auto& [path, target] : forwards) widen(path);
+  for (const auto& [path, text] : closure.files) sources.tree[path.lexically_relative(root)] = ReadFile(path);
+  for (const auto& [path, target] : forwards) {
+    sources.tree[path.lexically_relative(root)] =
+        fmt::format("#include \"{}\"\n", target.lexically_relative(path.parent_path()).string());
+  }
+  std::erase_if(sources.include_dirs, [&](const Path& folder) { return !IsBelow(folder / "", root); });
+  for (Paths* paths : {&sources.files, &sources.include_dirs}) {
+    for (Path& path : *paths) path = path.lexically_relative(root);
+  }
+  return sources;
+}
+
+}  // namespace
+
+std::string ConfigName(const Soc& soc) { return soc.architecture == kArchitectureA2 ? "ascend910b" : "ascend950"; }
+
+std::string SnakeCase(std::string_view type) {
+  const auto is_upper = [&](size_t i) { return std::isupper(static_cast<unsigned char>(type[i])) != 0; };
+  const auto is_lower = [&](size_t i) {
+    return i < type.size() && std::islower(static_cast<unsigned char>(type[i])) != 0;
+  };
+  std::string name;
+  for (size_t i = 0; i < type.size(); ++i) {
+    if (i > 0 && is_upper(i) && type[i - 1] != '_' && (!is_upper(i - 1) || is_lower(i + 1))) name += '_';
+    name += static_cast<char>(std::tolower(static_cast<unsigned char>(type[i])));
+  }
+  return name;
+}
+
+bool KernelFiles::AlwaysHasCube() const {
+  for (const char* by_key : {"KERNEL_TASK_TYPE", "ASCENDC_TPL_KERNEL_TYPE_DECL", "ASCENDC_TPL_KERNEL_TYPE_SEL"}) {
+    if (text.Has({by_key})) return false;
+  }
+  const std::vector<std::string> declared = text.After({"KERNEL_TASK_TYPE_DEFAULT", "("});
+  if (declared.empty()) return text.Has({"Matmul", "<"}) || text.Has({"MatmulImpl", "<"});
+  return std::ranges::all_of(declared, [](const std::string& type) { return type.find("_AIC_") != std::string::npos; });
+}
+
+OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
+  const std::vector<std::string> builtins = BuiltinOperators();
+  builtin_ = std::ranges::find(builtins, source.name) != builtins.end();
+  std::error_code absent;
+  if (!builtin_ && !std::filesystem::is_directory(source.name, absent)) {
+    Fail("'{}' is neither a folder nor a built-in operator ({})", source.name, fmt::join(builtins, ", "));
+  }
+  path_ = builtin_ ? BuiltinOperatorsDir() / source.name : std::filesystem::canonical(source.name);
+  if (!builtin_) project_ = FindProject(path_);
+
+  // Without this, a whole repository would be read as one operator.
+  const auto is_source = [](const Path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; };
+  if (!is_directory(path_ / "op_host") && std::ranges::none_of(std::filesystem::directory_iterator(path_), is_source)) {
+    Fail("{} is not an operator's folder: it has no op_host/", source.name);
+  }
+
+  Paths files = SourcesBelow(PartOf(path_, "op_host"));
+  for (const Path& file : source.host_sources) files.push_back(file);
+  std::map<std::string, SourceText> definitions;
+  for (const Path& file : files) {
+    const SourceText text(file);
+    for (const std::string& type : text.After({"OP_ADD", "("})) definitions[type] = text;
+  }
+  std::vector<std::string> types;
+  for (const auto& [type, text] : definitions) {
+    types.push_back(type);
+    if (source.type.empty() ? definitions.size() == 1 || Folded(type) == Folded(path_.filename().string())
+                            : Folded(type) == Folded(source.type)) {
+      type_ = type;
+    }
+  }
+  if (types.empty()) Fail("no source in {} defines an operator with OP_ADD", PartOf(path_, "op_host").string());
+  if (type_.empty()) Fail("{} defines {}; choose one with --type", source.name, fmt::join(types, ", "));
+
+  // The chip decides which sources are compiled, so it is needed before the definition can run.
+  const SourceText& definition = definitions[type_];
+  const bool only_950 = definition.Has({"\"ascend950\""}) && !definition.Has({"\"ascend910b\""}) && !source.assume_soc;
+  soc_ = !source.soc.empty() ? FindSoc(source.soc) : only_950 ? FindSoc("Ascend950") : FindSoc();
+}
+
+Paths OperatorFolder::IncludeDirs() const {
+  Paths folders;
+  for (const Path& folder : source_.include_dirs) {
+    if (!is_directory(folder)) Fail("there is no include folder {}", folder.string());
+    folders.push_back(std::filesystem::canonical(folder));
+  }
+  folders.push_back(PartOf(path_, "op_kernel"));
+  folders.push_back(PartOf(path_, "op_host"));
+  if (!project_.empty()) folders.insert(folders.end(), {project_ / "common/inc", project_});
+  return folders;
+}
+
+Paths OperatorFolder::SiblingFolders() const {
+  const auto folders_in = [](const Path& parent) {
+    std::error_code unreadable;
+    Paths folders(std::filesystem::directory_iterator(parent, unreadable), {});
+    std::erase_if(folders, [&](const Path& entry) { return !is_directory(entry, unreadable); });
+    std::ranges::sort(folders);
+    return folders;
+  };
+  Paths siblings = folders_in(path_.parent_path());
+  for (const Path& group : project_.empty() ? Paths() : folders_in(project_)) {
+    if (group != path_.parent_path()) std::ranges::copy(folders_in(group), std::back_inserter(siblings));
+  }
+  return siblings;
+}
+
+Paths OperatorFolder::OwnHostFiles() const {
+  const Path host = PartOf(path_, "op_host");
+  Paths files;
+  std::set<Path> others;  // Sources and subfolders of the project's other operators.
+  for (const Path& file : ForChip(SourcesBelow(host), host, soc_)) {
+    const SourceText text(file);
+    const bool is_program = text.Has({"__global__"}) || text.Has({"int", "main", "("});
+    if (is_program || file == path_ / kReferenceFile) continue;
+    files.push_back(file);
+    if (text.Has({"OP_ADD"}) && !text.Has({"OP_ADD", "(", type_})) {
+      others.insert(file.parent_path() == host ? file : file.parent_path());
+    }
+  }
+  std::erase_if(files, [&](const Path& file) { return others.contains(file) || others.contains(file.parent_path()); });
+  if (is_regular_file(path_ / kReferenceFile)) files.push_back(path_ / kReferenceFile);
+  for (const Path& file : source_.host_sources) {
+    if (std::ranges::find(files, canonical(file)) == files.end()) files.push_back(canonical(file));
+  }
+  return files;
+}
+
+Sources OperatorFolder::HostSources() const {
+  const Paths include_dirs = IncludeDirs();
+  Paths files;
+  IncludeClosure closure;
+  const auto add = [&](const Path& file) {
+    if (closure.files.contains(file)) return;
+    files.push_back(file);
+    closure.Add(file, include_dirs);
+  };
+  std::ranges::for_each(OwnHostFiles(), add);
+
+  // Some operators have their tiling registered by a sibling.
+  if (!project_.empty() && !HasTiling(closure.AllText(), type_)) {
+    for (const Path& sibling : SiblingFolders()) {
+      if (sibling.parent_path() != path_.parent_path()) continue;
+      for (const Path& file : SourcesBelow(sibling / "op_host")) {
+        if (SuitsChip(file.lexically_relative(sibling), soc_) && HasTiling(SourceText(file), type_)) add(file);
+      }
+    }
+  }
+  for (size_t known = 0; known != files.size();) {
+    known = files.size();
+    Paths companions;
+    for (const auto& [header, text] : closure.files) {
+      const Path file = IsBelow(header, path_) ? Path() : SourceOfHeader(header, project_);
+      if (is_regular_file(file) && SuitsChip(file.lexically_relative(path_), soc_)) companions.push_back(file);
+    }
+    std::ranges::for_each(companions, add);
+  }
+
+  // The host learns the entry's template arguments from their header, even if its tiling does not use it.
+  if (!closure.AllText().Has({"ASCENDC_TPL_ARGS_DECL"})) {
+    try {
+      const Path header = FindKernel("", "").template_key_header;
+      if (!header.empty()) add(header);
+    } catch (const Error&) {
+      // The definition may yet name the kernel's file; if not, the error comes again then.
+    }
+  }
+  return MakeSources(files);
+}
+
+Path OperatorFolder::FindKernelFile(const std::string& stem) const {
+  if (!source_.kernel_file.empty()) {
+    if (!is_regular_file(source_.kernel_file)) Fail("there is no kernel file {}", source_.kernel_file.string());
+    return canonical(source_.kernel_file);
+  }
+  if (Path named = ProjectKernelFile(*this); !named.empty()) return named;
+  const Path folder = PartOf(path_, "op_kernel");
+  Paths files = SourcesBelow(folder);
+  std::erase_if(files, [](const Path& file) { return !SourceText(file).Has({"__global__"}); });
+  files = ForChip(files, folder, soc_);
+  if (files.empty()) Fail("no source in {} has a __global__ function", folder.string());
+  if (files.size() == 1) return files[0];
+
+  for (const std::string& wanted : {stem, type_, type_ + "_kernel"}) {
+    // A file in a chip's own folder comes before a general one of the same name.
+    const auto named =
+        std::ranges::find(files, Folded(wanted), [](const Path& file) { return Folded(file.stem().string()); });
+    if (named != files.end()) return *named;
+  }
+  const std::vector<std::string> names(files.begin(), files.end());
+  Fail("the kernel of {} could be in {}; choose one with --kernel", type_, fmt::join(names, ", "));
+}
+
+KernelFiles OperatorFolder::FindKernel(const std::string& stem, const std::string& entry) const {
+  // Kernels are installed side by side without their op_kernel level, and include one another in that layout.
+  std::map<Path, Path> forwards;
+  const auto in_sibling = [&](const Path& from, const std::string& name) -> Path {
+    std::string_view rest = name;
+    while (rest.starts_with("../")) rest.remove_prefix(3);
+    const size_t slash = rest.find('/');
+    if (rest.size() == name.size() || slash == std::string_view::npos) return {};
+    for (const Path& sibling : SiblingFolders()) {
+      const Path file = sibling / "op_kernel" / rest.substr(slash + 1);
+      if (sibling.filename() == rest.substr(0, slash) && is_regular_file(file)) {
+        return forwards[(from.parent_path() / name).lexically_normal()] = file;
+      }
+    }
+    return {};
+  };
+  const Path file = FindKernelFile(stem);
+  IncludeClosure closure;
+  closure.Add(file, IncludeDirs(), in_sibling);
+
+  KernelFiles kernel{MakeSources({file}), closure.AllText(), entry};
+  if (!forwards.empty()) kernel.sources = WithForwardingHeaders(kernel.sources, closure, forwards);
+  kernel.template_entry = kernel.text.HasTemplateEntry();
+  for (const auto& [path, text] : closure.files) {
+    if (text.Has({"ASCENDC_TPL_ARGS_DECL"}) && SuitsChip(path.lexically_relative(path_), soc_))
+      kernel.template_key_header = path;
+  }
+  if (entry.empty()) {
+    const std::vector<std::string> functions = closure.files[file].After({"void"});
+    const auto named = std::ranges::find(functions, Folded(type_), Folded);
+    const bool exact = std::ranges::find(functions, SnakeCase(type_)) != functions.end();
+    if (exact || named != functions.end()) kernel.entry = exact ? SnakeCase(type_) : *named;
+  }
+  return kernel;
+}
+
+Sources OperatorFolder::MakeSources(const Paths& files) const {
+  Sources sources{files, IncludeDirs(), source_.defines};
+  if (builtin_) {
+    sources.builtin = source_.name;
+    for (Paths* paths : {&sources.files, &sources.include_dirs}) {
+      for (Path& path : *paths) path = IsBelow(path, path_) ? path.lexically_relative(path_) : path;
+    }
+  }
+  return sources;
+}
+
+}  // namespace operators
+}  // namespace ascsim

@@ -1,0 +1,50 @@
+// An operator whose host code is compiled and loaded.
+#pragma once
+
+#include <mutex>
+
+#include "operator/folder.h"
+#include "operator/signature.h"
+#include "host/op/registry.h"
+
+namespace ascsim::operators {
+
+// One loaded image. It lives as long as the process, as the image does.
+struct HostLibrary {
+  op::Registry registry;
+  std::vector<ops::OpDef> definitions;
+  std::mutex mutex;  // Held during each call, because host code keeps state in globals.
+};
+
+struct LoadedOperator {
+  LoadedOperator(const OperatorSource& source, const CompileOptions& options);
+
+  // Calls host code; see op::CallGuarded. `what` is such as "the tiling".
+  void Call(std::string_view what, const std::function<ge::graphStatus()>& function) const;
+
+  OperatorFolder folder;
+  BuildRequest host_request;
+  HostLibrary& library;
+  const ops::OpDef& definition;
+  const ops::OpAICoreConfig& config;
+  Signature signature;
+  op::Functions functions;
+  KernelFiles kernel;
+  std::optional<KernelType> kernel_type;
+  EvidenceRecord evidence;
+  OperatorInfo info;
+};
+
+// What the vendor's build derives for one combination and tiling key.
+struct KernelVariant {
+  KernelSpec spec;
+  std::optional<KernelType> kernel_type;
+};
+
+// Throws Error for a key that selects no kernel.
+KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& combination, uint64_t tiling_key);
+
+// Keys that, between them, lead to every kernel that can be foreseen without running the tiling.
+std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded);
+
+}  // namespace ascsim::operators

@@ -1,0 +1,168 @@
+#include "ascsim/operator.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ascsim/generate.h"
+#include "base/fail.h"
+#include "operator/binding.h"
+#include "host/op/types.h"
+#include "numerics/elements.h"
+
+namespace ascsim {
+namespace {
+
+// The kernel reports the shape of each output that depends on its data: the rank, and then up to eight sizes.
+constexpr char kComputedShapes[] = "output_shapes";
+constexpr int64_t kWordsPerComputedShape = 9;
+
+// The definition's InitValue for an output, if it has one.
+std::optional<Tensor> InitialContents(const operators::Parameter& parameter, DType dtype, const Shape& shape) {
+  if (parameter.initial_values.empty()) return std::nullopt;
+  const size_t column = std::ranges::find(parameter.types, op::ToGeType(dtype)) - parameter.types.begin();
+  const long double value = parameter.initial_values[column < parameter.initial_values.size() ? column : 0].value;
+  const uint64_t bits = IsFloat(dtype) ? num::FromDouble(dtype, static_cast<double>(value))
+                                       : num::IntegerBits(dtype, static_cast<num::Int128>(value), false);
+  Tensor tensor(dtype, shape);
+  for (uint64_t i = 0, count = bits != 0 ? tensor.size() : 0; i < count; ++i)
+    num::StoreElement(dtype, tensor.data(), i, bits);
+  return tensor;
+}
+
+void AddOutput(Case& setup, const operators::Parameter& parameter, const operators::BoundTensor& bound) {
+  const TensorSpec& spec = bound.spec;
+  CaseOutput output{spec.name, spec.dtype.value(), spec.shape.value(), bound.in_place};
+  std::optional<Tensor> contents = spec.tensor;
+  if (!spec.generator.empty()) contents = Generate(spec.generator, output.dtype, output.shape, setup.seed, spec.name);
+  if (!contents && output.in_place.empty()) contents = InitialContents(parameter, output.dtype, output.shape);
+  if (contents) {
+    setup.inputs.push_back({spec.name, *contents, spec.generator});
+    output.in_place = spec.name;
+  }
+  setup.outputs.push_back(std::move(output));
+}
+
+// The entry takes the inputs, the outputs, the computed shapes if there are any, the workspace and the tiling.
+void AddTensors(Case& setup, const operators::Signature& signature, const operators::Binding& binding) {
+  int64_t computed_shapes = 0;
+  for (size_t i = 0; i < signature.parameters.size(); ++i) {
+    const operators::Parameter& parameter = signature.parameters[i];
+    std::vector<std::string> names;
+    for (const operators::BoundTensor& bound : binding.tensors()[i]) {
+      names.push_back(bound.spec.name);
+      if (parameter.is_output) {
+        AddOutput(setup, parameter, bound);
+      } else {
+        setup.inputs.push_back({bound.spec.name, bound.spec.tensor.value(), bound.spec.generator});
+      }
+    }
+    setup.arguments.push_back(parameter.option == ops::DYNAMIC ? Argument::OfList(names)
+                              : names.empty()                  ? Argument()
+                                                               : Argument::OfTensor(names[0]));
+    computed_shapes += parameter.shape_from_kernel ? 1 : 0;
+  }
+  if (computed_shapes == 0) return;
+  const Tensor zeros(DType::kUint64, {computed_shapes, kWordsPerComputedShape});
+  setup.inputs.push_back({kComputedShapes, zeros});
+  setup.outputs.push_back({kComputedShapes, zeros.dtype(), zeros.shape(), kComputedShapes});
+  setup.arguments.push_back(Argument::OfTensor(kComputedShapes));
+}
+
+std::string ParameterLine(const char* kind, const OperatorParameter& parameter) {
+  using Presence = OperatorParameter::Presence;
+  std::vector<std::string_view> types;
+  types.reserve(parameter.dtypes.size());
+  for (const DType dtype : parameter.dtypes) types.push_back(Name(dtype));
+  return fmt::format("  {:<9} {:<18} {}{}{}\n", kind, parameter.name, fmt::join(types, ", "),
+                     parameter.presence == Presence::kOptional ? "; optional"
+                     : parameter.presence == Presence::kList   ? "; a list"
+                                                               : "",
+                     parameter.read_by_host ? "; the host reads its values" : "");
+}
+
+}  // namespace
+
+std::string Format(const OperatorInfo& info, bool all_combinations) {
+  std::string text =
+      fmt::format("{} ({}, on {}{})\n", info.name, info.type, info.soc, info.auto_sync ? "" : ", without auto-sync");
+  for (const OperatorParameter& input : info.inputs) text += ParameterLine("input", input);
+  for (const OperatorParameter& output : info.outputs) text += ParameterLine("output", output);
+  for (const OperatorAttribute& attribute : info.attributes) {
+    const std::string value = attribute.default_value.value_or("");
+    text += fmt::format("  attribute {:<18} {}; {}\n", attribute.name, attribute.type,
+                        !attribute.default_value ? "required"
+                        : value.empty()          ? "empty by default"
+                                                 : "default " + value);
+  }
+  if (all_combinations) text += fmt::format("  combinations\n    {}\n", fmt::join(info.combinations, "\n    "));
+  return text;
+}
+
+Operator Operator::Load(const OperatorSource& source, const CompileOptions& options) {
+  Operator result;
+  result.loaded_ = std::make_shared<operators::LoadedOperator>(source, options);
+  return result;
+}
+
+const OperatorInfo& Operator::info() const { return loaded_->info; }
+
+bool Operator::AcceptsTypes(const OperatorCall& call) const {
+  return !loaded_->signature.Matching(ConstraintsOf(loaded_->signature, call)).empty();
+}
+
+Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) const {
+  const operators::Binding binding(*loaded_, call, options);
+  operators::Tiling tiling = binding.RunTiling();
+  // The entry's parameter points past the system's part, whatever the tiling asks for.
+  const uint64_t workspace = std::clamp<uint64_t>(tiling.workspace_bytes, kSystemWorkspaceBytes, INT64_MAX);
+  CheckSizeLimit("the tensors and the workspace that the tiling asks for",
+                 binding.TensorBytes() + workspace - kSystemWorkspaceBytes, options);
+  operators::KernelVariant variant = DeriveKernel(*loaded_, binding.combination(), tiling.key);
+
+  Case setup{
+      std::move(variant.spec), info().soc, variant.kernel_type, tiling.blocks, info().auto_sync, tiling.key, call.seed};
+  AddTensors(setup, loaded_->signature, binding);
+  setup.arguments.push_back(Argument::OfWorkspace(workspace, kSystemWorkspaceBytes));
+  setup.arguments.push_back(Argument::OfBytes(std::move(tiling.bytes)));
+  setup.rule = call.rule;
+  setup.evidence = loaded_->evidence;
+  setup.op = {info().name, binding.attributes().texts()};
+
+  if (call.own_reference && info().has_reference) setup.references = binding.RunReference();
+  for (const auto& [name, reference] : call.references) {
+    const CaseOutput* output = setup.FindOutput(name);
+    if (output == nullptr) Fail("a reference is given for '{}', which is no output of this call", name);
+    if (reference.shape() != output->shape) {
+      Fail("the reference for {} has the shape {}, but the output has {}", name, FormatShape(reference.shape()),
+           FormatShape(output->shape));
+    }
+    setup.references[name] = reference;
+  }
+  return setup;
+}
+
+size_t Operator::Precompile(const std::vector<DType>& dtypes, size_t limit, const CompileOptions& options) const {
+  const bool builtin = loaded_->folder.builtin();
+  if (builtin) Image::Precompile(loaded_->host_request, options);
+  const auto is_wanted = [&](ge::DataType type) {
+    const std::optional<DType> dtype = op::ToDType(type);
+    return dtype && (dtypes.empty() || std::ranges::find(dtypes, *dtype) != dtypes.end());
+  };
+  std::set<std::string> built;
+  for (const operators::Combination& combination : loaded_->signature.combinations) {
+    if (!std::ranges::all_of(combination.types, is_wanted)) continue;
+    for (const uint64_t key : DeclaredKeys(*loaded_)) {
+      const KernelSpec spec = DeriveKernel(*loaded_, combination, key).spec;
+      if (built.size() == limit) return limit;
+      if (!built.insert(spec.entry + spec.sources.prelude).second) continue;
+      if (builtin) {
+        Image::Precompile(Kernel::Request(spec, loaded_->folder.soc()), options);
+      } else {
+        Kernel::Build(spec, loaded_->folder.soc(), {}, options);
+      }
+    }
+  }
+  return built.size();
+}
+
+}  // namespace ascsim
