@@ -30,6 +30,7 @@ enum class Code : uint8_t {
   kAssertion,
   kTrap,       // A lane that --trap stops at.
   kEmptyCall,  // Legal, so it is reported only to those who ask for it by name.
+  kInputWrite,
 };
 
 // As printed in brackets, such as "out-of-bounds".

@@ -23,7 +23,7 @@ struct ByteRange {
   bool operator==(const ByteRange& other) const { return begin == other.begin && end == other.end; }
 };
 
-// How a kernel is meant to use an allocation. The checks take it as a hint; nothing is forbidden by it.
+// How a kernel is meant to use an allocation. The checks report a write to an input.
 enum class BufferRole : uint8_t { kUnknown, kInput, kOutput, kWorkspace, kTiling };
 
 class GmAllocation;
