@@ -22,7 +22,7 @@ set(cold "^(case|compile|device|host|operator|report|suite)/|^diff/(report|wordi
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)
-  if(source MATCHES "${cold}" AND NOT source STREQUAL case/writers.cpp)
+  if(source MATCHES "${cold}")
     string(APPEND part _cold)
   endif()
   if(NOT TARGET ${part})

@@ -1,8 +1,9 @@
-// Comparing a golden case with a device's outputs, or with another run.
+// The verdict on a case: alone, against a device's outputs, or against another run. None of these runs any code.
+//
+// Each fails, with the status kKernelFault, while the case has an error that the user has not accepted.
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -12,19 +13,23 @@
 
 namespace ascsim {
 
-// Which core and source line last wrote each part of an output, as disjoint ranges. Empty if that is not known.
-using WriterLookup = std::function<std::vector<WrittenRange>(const GoldenCase& golden, const std::string& output)>;
-
 struct CaseDiffOptions {
   DiffChoices choices;
   std::filesystem::path folder;  // Where the golden case is stored, if it is. It names the case in reports.
   std::map<std::string, std::filesystem::path> files;  // By output: a file of another name, below `actual` or as given.
-  WriterLookup writers;                                // Asked only about outputs that break their rule.
+  std::vector<std::string> accept;                     // As in CaseOptions.
+  bool is_known_to_have_run = false;                   // Then outputs with no element are a result too.
 };
+
+// A run by itself: its errors, its undefined bytes, and the distance from its references.
+CaseDiff Judge(const GoldenCase& golden, const CaseDiffOptions& options = {});
+
+// A stored case against today's run of it, which also has to pass by itself.
+CaseDiff JudgeReplay(const GoldenCase& stored, const GoldenCase& replayed, const CaseDiffOptions& options = {});
 
 // Against files from a device. `actual` is a folder, an archive, the file of the only output, or empty if
 // `options.files` has them all. An output that is absent or unreadable fails in the result; Error is thrown for
-// choices that do not fit the case.
+// choices that do not fit the case. A file that ascsim wrote as the golden is never taken for the device's.
 //
 // The rule is the chosen one, or else the case's. Without either it is "exact", unless a simulator wrote the case and
 // relied on assumed behaviour: then floats get "model".
@@ -35,11 +40,7 @@ CaseDiff DiffCaseWithFiles(const GoldenCase& golden, const std::filesystem::path
 CaseDiff DiffCaseWithTensors(const GoldenCase& golden, const std::map<std::string, Tensor>& actual,
                              const CaseDiffOptions& options = {});
 
-// Against another case or a replay. If a simulator wrote both, bits are compared whatever the rule.
+// Against another case. If a simulator wrote both, bits are compared whatever the rule.
 CaseDiff DiffCases(const GoldenCase& golden, const GoldenCase& actual, const CaseDiffOptions& options = {});
-
-// What `ascsim diff CASE ACTUAL` does: `actual` may also be a golden case.
-CaseDiff DiffCaseFolder(const std::filesystem::path& folder, const std::filesystem::path& actual,
-                        CaseDiffOptions options = {});
 
 }  // namespace ascsim

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ascsim/error.h"
+#include "ascsim/settings.h"
 #include "ascsim/soc.h"
 
 namespace ascsim {
@@ -23,8 +24,9 @@ std::shared_ptr<LoadedImages> MakeLoadedImages();
 
 // How the host compiles. None of this changes the result of a correct kernel.
 struct CompileOptions {
-  // The defaults, overridden by ASCSIM_CXX, ASCSIM_CACHE_DIR, ASCSIM_DEBUG and ASCSIM_SANITIZE.
-  static CompileOptions FromEnvironment();
+  // Throws Error for a bad value.
+  static CompileOptions From(const Settings& settings);
+  static CompileOptions FromEnvironment() { return From(Settings::FromEnvironment()); }
 
   std::string cxx;  // A path or a name on PATH. Empty is the first of g++, clang++ and c++.
   std::filesystem::path cache_dir;

@@ -22,18 +22,20 @@ enum class ExportLayout : uint8_t {
 struct ExportOptions {
   ExportLayout layout = ExportLayout::kProject;
   Shard shard;
-  CaseOptions run = CaseOptions::FromEnvironment();
+  ReplayOptions replay;
 };
 
-// `source` is a golden case, a folder with cases below it, or a case file, which is run first. The export appears whole
-// or not at all, and replaces only an earlier one that holds no results. Returns the number of cases.
-size_t ExportCases(const std::filesystem::path& source, const std::filesystem::path& destination,
-                   const ExportOptions& options = {});
+// `source` is a golden case, a folder with cases below it, or a case file. Each case is run as RegressCase runs it, and
+// is exported with the sources and the tiling that ran. Returns those verdicts. The export appears whole or not at all,
+// and replaces only an earlier one that nothing has changed.
+std::vector<CaseDiff> ExportCases(const std::filesystem::path& source, const std::filesystem::path& destination,
+                                  const ExportOptions& options = {});
 
 // As DiffCaseWithFiles. Where an exported project's runner left its record in `actual`, a run that hung, crashed or was
-// of another version of the case fails, every repeated run is judged, and the notes name the chip.
+// of another version of the case fails, every repeated run is judged, and the notes name the chip. If `today` is given,
+// the run must also have been of its sources and tiling.
 CaseDiff DiffCaseWithRun(const GoldenCase& golden, const std::filesystem::path& actual,
-                         const CaseDiffOptions& options = {});
+                         const CaseDiffOptions& options = {}, const GoldenCase* today = nullptr);
 
 // The files that TTK's `--dump` wrote for one case.
 struct DeviceDump {
@@ -49,8 +51,9 @@ struct DeviceDump {
 Case MakeCaseForDump(const Operator& op, OperatorCall call, const DeviceDump& dump,
                      const CaseOptions& options = CaseOptions::FromEnvironment());
 
-// Gives the case the dump's inputs and tiling bytes. Returns whether its tiling bytes were others before.
-bool ApplyDump(const DeviceDump& dump, Case& setup);
+// Gives the case the dump's inputs and tiling bytes, and these blocks. Returns whether its tiling bytes were others
+// before, in which case a replay keeps them.
+bool ApplyDump(const DeviceDump& dump, Case& setup, std::optional<uint32_t> blocks = std::nullopt);
 
 // The same case with the dump's outputs, and a device as its origin. None if the dump has no outputs.
 std::optional<GoldenCase> WithDumpedOutputs(GoldenCase simulated, const DeviceDump& dump);

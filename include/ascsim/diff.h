@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -144,7 +143,7 @@ struct TensorDiff {
   DType dtype = DType::kUint8;
   Shape shape;
   Outcome outcome = Outcome::kIdentical;
-  std::string problem;  // Why it is missing or unreadable. Nothing below is set then.
+  std::string problem;  // Why it could not be compared. Nothing below is set then.
 
   Verdict verdict;
   uint64_t compared = 0;  // Elements, without the padding and the undefined ones.
@@ -189,11 +188,10 @@ struct DiffOptions {
   size_t listed = 10;  // How many of the first mismatches to keep.
   std::optional<Tensor> reference;
   AccuracyCheck accuracy;
-  std::vector<ByteRange> padding;    // Not compared.
-  std::vector<ByteRange> undefined;  // Not compared, and a failure unless they are padding too.
-  std::optional<Tensor> initial;     // What the output held before the kernel ran.
-  // Gives disjoint ranges. Called at most once, and only if the rule fails.
-  std::function<std::vector<WrittenRange>()> writers;
+  std::vector<ByteRange> padding;     // Not compared.
+  std::vector<ByteRange> undefined;   // Not compared, and a failure unless they are padding too.
+  std::optional<Tensor> initial;      // What the output held before the kernel ran.
+  std::vector<WrittenRange> writers;  // Of the expected tensor. They are disjoint.
 };
 
 // Throws Error unless the types and shapes agree. Memory use does not grow with the tensors.
@@ -224,10 +222,14 @@ struct CaseDiff {
   // Why the case could not be run or compared, and the status that this deserves.
   std::string error;
   ExitStatus error_status = ExitStatus::kBadInput;
+  bool updated = false;  // Whether the case was rewritten, so that its differences no longer stand.
 
   ExitStatus status() const;
   bool passed() const { return status() == ExitStatus::kSuccess; }
 };
+
+// Makes the result an error if it passed without comparing one element.
+void RequireComparedElements(CaseDiff& diff);
 
 // The highest status of any case.
 ExitStatus StatusOf(std::span<const CaseDiff> cases);
@@ -277,7 +279,14 @@ struct ReportFiles {
   std::filesystem::path html;
 };
 
-// Writes those that have a path, atomically.
+// Throws Error if one of the files holds anything but an earlier report, or is named twice.
+void CheckReportFiles(const ReportFiles& files);
+
+// Makes the earlier reports there say that the run did not finish, so that CI cannot show them for a run that is
+// killed.
+void RetractReports(const ReportFiles& files);
+
+// Writes those that have a path, atomically. If one cannot be written, the others still are, and then it throws Error.
 void WriteReports(std::span<const CaseDiff> cases, const ReportFiles& files);
 
 }  // namespace ascsim

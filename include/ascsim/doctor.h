@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ascsim/settings.h"
+
 namespace ascsim {
 
 struct HealthCheck {
@@ -12,7 +14,7 @@ struct HealthCheck {
   std::string detail;  // What was found, or what is wrong.
 };
 
-// With the environment's settings. It compiles and runs a small kernel, in a folder of the cache that it removes.
-std::vector<HealthCheck> CheckInstallation();
+// It compiles and runs a small kernel, in a folder of the cache that it removes.
+std::vector<HealthCheck> CheckInstallation(const Settings& settings);
 
 }  // namespace ascsim

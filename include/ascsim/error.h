@@ -12,4 +12,10 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// An operator does not take a call, by its definition or because its host code says so.
+class CallRefused : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace ascsim

@@ -39,10 +39,8 @@ class Inspector {
   ReplayOptions options_;
 };
 
-// Replaces the file in one step.
+// Both throw Error if the file holds anything but an earlier report. Saving replaces that in one step.
+void CheckReportDestination(const std::filesystem::path& file);
 void SaveReport(const std::filesystem::path& file, std::string_view report);
-
-// A WriterLookup, which runs the case's stored sources. Throws as Replay does.
-std::vector<WrittenRange> FindWriters(const GoldenCase& golden, const std::string& output);
 
 }  // namespace ascsim

@@ -12,6 +12,7 @@
 #include "ascsim/diagnostic.h"
 #include "ascsim/evidence.h"
 #include "ascsim/global_memory.h"
+#include "ascsim/settings.h"
 #include "ascsim/soc.h"
 
 namespace ascsim {
@@ -20,8 +21,9 @@ class Observer;
 
 // How the host runs a launch. None of this changes the result of a correct kernel.
 struct RunOptions {
-  // The defaults, overridden by ASCSIM_THREADS, ASCSIM_CHECK and the like. Throws Error for a bad value.
-  static RunOptions FromEnvironment();
+  // Throws Error for a bad value.
+  static RunOptions From(const Settings& settings);
+  static RunOptions FromEnvironment() { return From(Settings::FromEnvironment()); }
 
   uint32_t threads = 0;  // Cores that run at a time: 0 is one per host CPU, and 1 is the reference schedule.
   bool check = true;
@@ -34,6 +36,8 @@ struct RunOptions {
   double time_limit = 3600;
   const std::atomic<bool>* cancel = nullptr;         // Setting it ends the launch early.
   std::vector<std::shared_ptr<Observer>> observers;  // Beyond the checks.
+  bool json_diagnostics = false;                     // How findings are printed.
+  bool break_at_findings = false;                    // Under a debugger.
 };
 
 struct LaunchConfig {

@@ -55,6 +55,8 @@ struct OperatorCall {
   bool own_reference = true;                      // Whether to run the operator's reference, if it has one.
   std::string rule;                               // See Case::rule.
   uint64_t seed = 0;
+  std::string accuracy;                                   // See Case::accuracy.
+  std::map<std::string, std::vector<ByteRange>> padding;  // By output.
 };
 
 struct OperatorParameter {

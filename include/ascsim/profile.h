@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "ascsim/settings.h"
 #include "ascsim/soc.h"
 
 namespace ascsim {
@@ -24,10 +25,12 @@ struct DeviceProfile {
 DeviceProfile LoadProfile(const std::filesystem::path& file);
 
 std::string FormatProfile(const DeviceProfile& profile);
+
+// Throws Error if the file holds anything else.
 void SaveProfile(const DeviceProfile& profile, const std::filesystem::path& file);
 
-// The file that ASCSIM_PROFILE names, or null.
-std::shared_ptr<const DeviceProfile> ProfileFromEnvironment();
+// The file that the setting `profile` names, or null.
+std::shared_ptr<const DeviceProfile> ChosenProfile(const Settings& settings);
 
 // The chip with the profile's arithmetic. What it measured is `measured`, and what it could not explain is `assumed`.
 // Throws Error for a chip of another architecture.

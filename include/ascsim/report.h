@@ -10,10 +10,7 @@ std::vector<Code> AllCodes();
 // One line of JSON, ending in a newline.
 std::string FormatJson(const Diagnostic& diagnostic);
 
-// Whether ASCSIM_DIAGNOSTICS asks for JSON. Throws Error for a bad value.
-bool WantsJsonDiagnostics();
-
 // To standard error, as text or as JSON.
-void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics);
+void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics, bool as_json);
 
 }  // namespace ascsim

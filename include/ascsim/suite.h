@@ -6,19 +6,27 @@
 #include <string_view>
 #include <vector>
 
-#include "ascsim/diff.h"
+#include "ascsim/case_diff.h"
 #include "ascsim/golden_case.h"
 
 namespace ascsim {
 
 struct ReplayOptions {
   CaseOptions run = CaseOptions::FromEnvironment();
-  bool stored_sources = false;        // Use the case's own copy, even if the user's sources are there.
-  std::filesystem::path source_root;  // Where the user's sources are, if not where the case says.
+  bool stored_sources = false;  // Run the case's own copy of the kernel, with its stored tiling.
+  // Where the user's sources are, if not where the case says: the folder that stands for kernel/, or the operator's.
+  std::filesystem::path source_root;
 };
 
-// Runs the stored inputs on the user's sources if they are there, and otherwise on the stored copy. Throws as RunCase.
+// Runs the stored inputs on the user's sources as they are today, an operator's host code included. Throws Error if
+// they cannot be found, and otherwise as RunCase.
 GoldenCase Replay(const GoldenCase& golden, const ReplayOptions& options = {});
+
+// The launch that Replay makes.
+Case TodaysCase(const GoldenCase& golden, const ReplayOptions& options);
+
+// Whether Replay runs the case's copy: because it is asked to, or because that is the only one there ever was.
+bool RunsStoredSources(const GoldenCase& golden, const ReplayOptions& options);
 
 // Part `index` of `count`, from 1.
 struct Shard {
@@ -29,7 +37,8 @@ struct Shard {
 // Such as "2/8".
 Shard ParseShard(std::string_view text);
 
-// The golden cases at or below `folder`, sorted, and dealt to the shards in turn. Throws Error if the folder has none.
+// The golden cases at or below `folder`, sorted, and dealt to the shards in turn. Links are followed, and the remains
+// of a case count as one. Throws Error if the shard has none.
 std::vector<std::filesystem::path> FindCases(const std::filesystem::path& folder, Shard shard = {});
 
 struct RegressOptions {
@@ -40,11 +49,8 @@ struct RegressOptions {
   // A device's outputs, in one folder for each case, to compare with instead of a replay.
   std::filesystem::path actual;
   DiffChoices choices;           // For those.
-  std::filesystem::path bundle;  // A ZIP file for the cases that fail. It is removed if none does.
+  std::filesystem::path bundle;  // A ZIP file for the cases that fail. An earlier one is removed if none does.
 };
-
-// Among the notes of a case that was rewritten.
-inline constexpr std::string_view kUpdatedNote = "updated";
 
 // Replays one case and compares bits, or judges a device's outputs. What goes wrong is in the result, and is not
 // thrown.
@@ -53,5 +59,10 @@ CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& 
 // Every case of the shard. `report` gets each result in order, as soon as it is known, and never two at once.
 std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const RegressOptions& options = {},
                               const std::function<void(const CaseDiff&)>& report = {});
+
+// What `ascsim diff CASE ACTUAL` does: `actual` is as for DiffCaseWithRun, or another case. It runs no code of a case,
+// so a profile that is not the case's own is refused, unless the case is of a built-in operator.
+CaseDiff DiffCaseWithPath(const GoldenCase& golden, const std::filesystem::path& actual, CaseDiffOptions options,
+                          const CaseOptions& settings);
 
 }  // namespace ascsim

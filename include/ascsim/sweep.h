@@ -25,6 +25,8 @@ struct CallText {
   std::string rule;
   uint64_t seed = 0;
   std::filesystem::path base;  // Where relative paths start. Empty is the working directory.
+  std::string accuracy;
+  std::vector<std::string> padding;  // Such as "y=96-128,224-256", in bytes.
 };
 
 // Each {name} in the call's text takes every value of that variable. Some names need no values:
@@ -56,9 +58,10 @@ std::vector<SweepCase> Expand(const Sweep& sweep, const Operator& op);
 
 struct SweepResult {
   std::filesystem::path folder;
-  ExitStatus status = ExitStatus::kSuccess;  // kBadInput if the operator refused the call, or did not compile.
+  ExitStatus status = ExitStatus::kSuccess;  // As Judge gives it, if the case ran.
   bool written = false;
-  std::string report;  // The findings, or the reason why there is no case.
+  std::string report;    // The findings and the verdict, or the reason why there is no case.
+  bool refused = false;  // By the operator, which does not take this call. The status is then kBadInput.
 };
 
 struct SweepOptions {

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/text.h"
 
 namespace ascsim {
 namespace fs = std::filesystem;
@@ -107,7 +108,11 @@ SharedBytes MapFile(const fs::path& file) {
   if (size == 0) return SharedBytes::Zeros(0);
   void* bytes = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, in.get(), 0);
   if (bytes == MAP_FAILED) FailOnFile("read", file);
-  return {{static_cast<uint8_t*>(bytes), [size](uint8_t* mapped) { munmap(mapped, size); }}, size};
+  SharedBytes content = {{static_cast<uint8_t*>(bytes), [size](uint8_t* mapped) { munmap(mapped, size); }}, size};
+  if (content.view().starts_with("version https://git-lfs.github.com/spec/")) {
+    Fail("cannot read {}: it is a Git LFS pointer, and not the file itself; run `git lfs pull`", file.string());
+  }
+  return content;
 }
 
 std::string ReadFile(const fs::path& file) { return std::string(MapFile(file).view()); }
@@ -133,9 +138,30 @@ void WriteFileParts(const fs::path& file, std::initializer_list<std::string_view
   FailOnFile("write", file, error);
 }
 
-AtomicDirectory::AtomicDirectory(const fs::path& target, std::vector<std::string> own_entries)
-    : target_(PrepareDestination(target)), own_entries_(std::move(own_entries)), staging_(StagingPath(target_)) {
-  CheckReplaceable();
+void CheckReplaceableFile(const fs::path& file, std::string_view own,
+                          const std::function<bool(std::string_view)>& is_own) {
+  std::error_code absent;
+  if (fs::is_directory(file, absent)) FailOnFile("write", file, EISDIR);
+  if (!fs::is_regular_file(file, absent) || fs::is_empty(file) || is_own(MapFile(file).view())) return;
+  Fail("will not replace {}: it is not {}; remove it, or choose another name", file.string(), own);
+}
+
+void CheckReplaceableFolder(const fs::path& folder, const std::function<bool(const fs::path&)>& is_own) {
+  std::error_code error;
+  if (!fs::exists(folder, error)) return;
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    const fs::path file = entry->path().lexically_relative(folder);
+    if (!entry->is_symlink() && (entry->is_directory() || (entry->is_regular_file() && is_own(file)))) continue;
+    Fail(
+        "will not replace {}: it holds '{}', which would be lost, as ascsim did not write it or it has changed since; "
+        "move it away, or choose another folder",
+        folder.string(), Printable(file.string()));
+  }
+  if (error) FailOnFile("write", folder, error.value());
+}
+
+AtomicDirectory::AtomicDirectory(const fs::path& target, Guard guard)
+    : target_(PrepareDestination(target)), guard_(std::move(guard)), staging_(StagingPath(target_)) {
   RemoveAbandonedStaging(target_);
   // Until it is locked, another run may take the folder for abandoned.
   while (lock_ < 0) {
@@ -153,21 +179,8 @@ AtomicDirectory::~AtomicDirectory() {
   close(lock_);
 }
 
-void AtomicDirectory::CheckReplaceable() const {
-  std::error_code error;
-  if (!fs::exists(target_, error)) return;
-  for (const fs::directory_entry& entry : fs::directory_iterator(target_, error)) {
-    const std::string name = entry.path().filename();
-    if (std::ranges::count(own_entries_, name) == 0) {
-      Fail("will not replace {}: it holds '{}', which would be lost; choose a new or empty folder", target_.string(),
-           name);
-    }
-  }
-  if (error) FailOnFile("write", target_, error.value());
-}
-
 void AtomicDirectory::Commit() {
-  CheckReplaceable();
+  guard_(target_);
   if (std::rename(staging_.c_str(), target_.c_str()) == 0) return;
   if (errno != ENOTEMPTY && errno != EEXIST && errno != EXDEV) FailOnFile("write", target_);
   if (renameat2(AT_FDCWD, staging_.c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) == 0) return;

@@ -4,11 +4,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace ascsim {
 
@@ -21,7 +21,7 @@ struct SharedBytes {
   SharedBytes From(uint64_t offset) const { return {{data, data.get() + offset}, size - offset}; }
 };
 
-// Maps a regular file. The bytes may be changed, which leaves the file as it is.
+// Maps a regular file. The bytes may be changed, which leaves the file as it is. A Git LFS pointer is refused.
 SharedBytes MapFile(const std::filesystem::path& file);
 
 std::string ReadFile(const std::filesystem::path& file);
@@ -30,11 +30,23 @@ std::string ReadFile(const std::filesystem::path& file);
 void WriteFile(const std::filesystem::path& file, std::string_view bytes);
 void WriteFileParts(const std::filesystem::path& file, std::initializer_list<std::string_view> parts);
 
+// Throws if writing `file` would lose something: unless it is absent, empty, a pipe or a device, `is_own` must know its
+// content. `own` says what may be there, such as "an earlier bundle".
+void CheckReplaceableFile(const std::filesystem::path& file, std::string_view own,
+                          const std::function<bool(std::string_view content)>& is_own);
+
+// The same for every file below `folder`, by its relative path. A link is never ascsim's own.
+void CheckReplaceableFolder(const std::filesystem::path& folder,
+                            const std::function<bool(const std::filesystem::path& file)>& is_own);
+
 // A folder that is filled under a hidden name, and appears at `target` complete or not at all.
 class AtomicDirectory {
  public:
-  // An existing target is replaced only if it holds nothing but `own_entries`, so that no stranger's file is lost.
-  AtomicDirectory(const std::filesystem::path& target, std::vector<std::string> own_entries);
+  // Throws if what is at the target may not be replaced.
+  using Guard = std::function<void(const std::filesystem::path& target)>;
+
+  // `guard` runs in Commit, at the last moment. Call it first too, to refuse before the work is done.
+  AtomicDirectory(const std::filesystem::path& target, Guard guard);
   ~AtomicDirectory();
   AtomicDirectory(const AtomicDirectory&) = delete;
   AtomicDirectory& operator=(const AtomicDirectory&) = delete;
@@ -49,10 +61,8 @@ class AtomicDirectory {
   static bool IsStaging(const std::filesystem::path& folder);
 
  private:
-  void CheckReplaceable() const;
-
   std::filesystem::path target_;
-  std::vector<std::string> own_entries_;
+  Guard guard_;
   std::filesystem::path staging_;
   int lock_ = -1;
 };

@@ -1,20 +1,9 @@
 #include "ascsim/report.h"
 
 #include <cstdio>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "base/fail.h"
-
 namespace ascsim {
-namespace {
-
-std::string_view DiagnosticsSetting() {
-  const char* value = std::getenv("ASCSIM_DIAGNOSTICS");
-  return value == nullptr || *value == '\0' ? "text" : value;
-}
-
-}  // namespace
 
 std::string FormatJson(const Diagnostic& diagnostic) {
   using Json = nlohmann::ordered_json;
@@ -32,17 +21,11 @@ std::string FormatJson(const Diagnostic& diagnostic) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-bool WantsJsonDiagnostics() {
-  const std::string_view format = DiagnosticsSetting();
-  if (format != "text" && format != "json") Fail("ASCSIM_DIAGNOSTICS must be text or json, not '{}'", format);
-  return format == "json";
-}
-
-void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics, bool as_json) {
   if (diagnostics.empty()) return;
   std::fflush(stdout);
   for (const Diagnostic& diagnostic : diagnostics) {
-    std::fputs((DiagnosticsSetting() == "json" ? FormatJson(diagnostic) : Format(diagnostic)).c_str(), stderr);
+    std::fputs((as_json ? FormatJson(diagnostic) : Format(diagnostic)).c_str(), stderr);
   }
 }
 

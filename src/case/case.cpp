@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <cstdlib>
-#include <set>
+#include <cstring>
 
 #include "ascsim/diff.h"
 #include "base/fail.h"
 #include "case/case_rules.h"
-#include "tensor/number_text.h"
 #include "observers/trace/environment.h"
+#include "tensor/number_text.h"
 
 namespace ascsim {
 
@@ -34,12 +33,17 @@ const CaseOutput* Case::FindOutput(std::string_view name) const {
   return found == outputs.end() ? nullptr : &*found;
 }
 
-CaseOptions CaseOptions::FromEnvironment() {
-  CaseOptions options{CompileOptions::FromEnvironment(), RunOptions::FromEnvironment()};
-  const char* limit = std::getenv("ASCSIM_MAX_BYTES");
-  if (limit != nullptr && *limit != '\0') options.max_bytes = ParseByteCount(limit);
-  options.profile = ProfileFromEnvironment();
-  trace::AddTrapFromEnvironment(options.run);
+void Case::GiveReference(const std::string& output, Tensor reference) {
+  references[output] = std::move(reference);
+  if (op && op->call) op->call->given_references.insert(output);
+}
+
+CaseOptions CaseOptions::From(const Settings& settings) {
+  CaseOptions options{CompileOptions::From(settings), RunOptions::From(settings)};
+  if (const std::string limit = settings.Text("max-bytes"); !limit.empty()) options.max_bytes = ParseByteCount(limit);
+  options.profile = ChosenProfile(settings);
+  options.accept = settings.List("accept");
+  trace::AddTrap(settings, options.run);
   return options;
 }
 
@@ -66,6 +70,13 @@ void CheckOutput(const Case& setup, const CaseOutput& output) {
            input->tensor.byte_size());
     }
   }
+  if (output.shape_row) {
+    const CaseOutput* shapes = setup.FindOutput(kReportedShapes);
+    if (shapes == nullptr || shapes->dtype != DType::kUint64 ||
+        ElementCount(shapes->shape) / kWordsPerReportedShape <= *output.shape_row) {
+      Fail("the shape of '{}' is in a row that '{}' does not have", output.name, kReportedShapes);
+    }
+  }
   for (const ByteRange& range : output.padding) {
     if (range.begin > range.end || range.end > bytes) {
       Fail("the padding [{}, {}) is not within the {} bytes of '{}'", range.begin, range.end, bytes, output.name);
@@ -86,6 +97,7 @@ void CheckTensorName(std::string_view name) {
 void CheckConsistent(const Case& setup) {
   if (setup.blocks == 0) Fail("a case needs at least one block");
   if (!setup.rule.empty()) ParseRule(setup.rule);
+  if (!setup.accuracy.empty()) ParseAccuracyCheck(setup.accuracy);
   for (const CaseInput& input : setup.inputs) {
     CheckTensorName(input.name);
     if (setup.FindInput(input.name) != &input) Fail("two inputs are named '{}'", input.name);
@@ -136,6 +148,36 @@ std::vector<uint64_t> TensorListHeader(const Case& setup, const std::vector<std:
   }
   words[0] = words.size() * sizeof(uint64_t);
   return words;
+}
+
+std::vector<ByteRange> PaddingOf(const CaseOutput& output, const uint8_t* reported_shapes) {
+  std::vector<ByteRange> padding = output.padding;
+  if (!output.shape_row) return padding;
+  uint64_t row[kWordsPerReportedShape];
+  std::memcpy(row, reported_shapes + *output.shape_row * sizeof(row), sizeof(row));
+  const uint64_t room = ElementCount(output.shape);
+  const uint64_t rank = std::min<uint64_t>(row[0] & 0xFF, std::size(row) - 1);  // The high bits are flags.
+  uint64_t count = 1;
+  for (uint64_t axis = 1; axis <= rank; ++axis) {
+    if (__builtin_mul_overflow(count, row[axis], &count)) return padding;
+  }
+  if (count < room) padding.push_back({ByteSize(output.dtype, count), ByteSize(output.dtype, room)});
+  return padding;
+}
+
+std::vector<ByteRange> PaddingOf(const CaseOutput& output, const GoldenCase& golden) {
+  return PaddingOf(output, output.shape_row ? golden.outputs.at(kReportedShapes).data() : nullptr);
+}
+
+std::vector<std::filesystem::path*> PlacesOf(GoldenCase& golden) {
+  std::vector<std::filesystem::path*> places = {&golden.source_root};
+  if (!golden.setup.op || !golden.setup.op->call) return places;
+  RecordedCall& call = *golden.setup.op->call;
+  places.insert(places.end(), {&call.folder, &call.kernel_file});
+  for (auto* list : {&call.include_dirs, &call.host_sources}) {
+    for (std::filesystem::path& place : *list) places.push_back(&place);
+  }
+  return places;
 }
 
 void RebaseFindings(std::vector<Diagnostic>& findings, const std::filesystem::path& from,

@@ -18,7 +18,8 @@ class CaseFileReader {
 
   Case Read(const JsonNode& top, std::optional<uint64_t> seed) {
     if (top.Find("format") && top.Find("hash")) top.Refuse("this is part of a golden case; give its folder");
-    top.AllowKeys({"version", "kernel", "soc", "blocks", "auto_sync", "tiling_key", "seed", "rule", "arguments"});
+    top.AllowKeys(
+        {"version", "kernel", "soc", "blocks", "auto_sync", "tiling_key", "seed", "rule", "accuracy", "arguments"});
     if (const auto version = top.Find("version"); version && version->Unsigned() > kCaseFormatVersion) {
       version->Refuse(fmt::format("this ascsim reads case files up to version {}", kCaseFormatVersion));
     }
@@ -30,6 +31,7 @@ class CaseFileReader {
     if (const auto own_seed = top.Find("seed")) setup_.seed = own_seed->Unsigned();
     setup_.seed = seed.value_or(setup_.seed);
     setup_.rule = top.TextOf("rule");
+    setup_.accuracy = top.TextOf("accuracy");
     for (const JsonNode& argument : top["arguments"].Items()) setup_.arguments.push_back(ReadArgument(argument));
 
     top.Try([&] { CheckSizeLimit("the case", bytes_, options_); });

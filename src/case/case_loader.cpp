@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "compile/snapshot.h"
 #include "case/case_rules.h"
 #include "case/stored_case.h"
+#include "compile/snapshot.h"
 
 namespace ascsim {
 namespace golden {
@@ -98,6 +98,117 @@ Diagnostic ReadFinding(const JsonNode& node) {
   return finding;
 }
 
+RecordedCall ReadCall(const JsonNode& node) {
+  RecordedCall call{.folder = node.TextOf("folder"),
+                    .type = node.TextOf("type"),
+                    .assume_soc = node.SwitchOf("assume_soc", false),
+                    .kernel_file = node.TextOf("kernel"),
+                    .infer_shapes = node.SwitchOf("inference", true),
+                    .own_reference = node.SwitchOf("own_reference", true),
+                    .keeps_tiling = node.SwitchOf("keeps_tiling", false)};
+  for (const JsonNode& folder : node.ItemsOf("include")) call.include_dirs.emplace_back(folder.Text());
+  for (const JsonNode& file : node.ItemsOf("sources")) call.host_sources.emplace_back(file.Text());
+  if (const auto auto_sync = node.Find("auto_sync")) call.auto_sync = auto_sync->Switch();
+  if (const auto type = node.Find("kernel_type"))
+    call.kernel_type = type->Try([&] { return ParseKernelType(type->Text()); });
+  for (const JsonNode& spec : node.ItemsOf("outputs")) {
+    RecordedCall::Output& output = call.outputs.emplace_back(
+        RecordedCall::Output{.parameter = spec["name"].Text(), .prefilled = spec.SwitchOf("prefilled", false)});
+    if (const auto dtype = spec.Find("dtype")) output.dtype = dtype->AsDType();
+    if (const auto shape = spec.Find("shape")) output.shape = shape->AsShape();
+  }
+  if (const auto texts = node.Find("attributes")) call.attributes = ReadTexts(*texts);
+  if (const auto texts = node.Find("formats")) call.formats = ReadTexts(*texts);
+  if (const auto texts = node.Find("in_place")) call.in_place = ReadTexts(*texts);
+  for (const JsonNode& name : node.ItemsOf("references")) call.given_references.insert(name.Text());
+  return call;
+}
+
+std::vector<WrittenRange> ReadWriters(const JsonNode& node) {
+  const std::vector<JsonNode> names = node.ItemsOf("names");
+  const std::vector<JsonNode> numbers = node.ItemsOf("ranges");
+  const auto name_at = [&](const JsonNode& number) {
+    if (number.Unsigned() >= names.size()) number.Refuse("there is no such name");
+    return names[number.Unsigned()].Text();
+  };
+  std::vector<WrittenRange> writers;
+  for (size_t i = 0; i + 3 < numbers.size(); i += 4) {
+    writers.push_back(
+        {{numbers[i].Unsigned(), numbers[i + 1].Unsigned()}, name_at(numbers[i + 2]), name_at(numbers[i + 3])});
+  }
+  return writers;
+}
+
+void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
+  const JsonNode launch = index["launch"];
+  Case& setup = golden.setup;
+  setup.soc = launch["soc"].Text();
+  setup.blocks = launch["blocks"].Unsigned(DType::kUint32);
+  setup.auto_sync = launch["auto_sync"].Switch();
+  setup.tiling_key = launch["tiling_key"].Unsigned();
+  golden.kernel_type = launch.Try([name = launch["kernel_type"].Text()] { return ParseKernelType(name); });
+  if (index.SwitchOf("kernel_type_forced", false)) setup.kernel_type = golden.kernel_type;
+  golden.reference_schedule = index.SwitchOf("reference_schedule", false);
+}
+
+GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& folder) {
+  CheckIndex(index);
+  GoldenCase golden;
+  Case& setup = golden.setup;
+  golden.origin = {index["origin"]["kind"].Text() == "device", ReadTexts(index["origin"]["details"])};
+  if (const auto op = index.Find("operator")) {
+    OperatorRecord& record = setup.op.emplace(OperatorRecord{(*op)["name"].Text(), ReadTexts((*op)["attributes"])});
+    if (const auto call = op->Find("call")) record.call = ReadCall(*call);
+  }
+  setup.kernel = ReadStoredKernel(index["kernel"], folder / kKernelFolder);
+  ReadLaunch(index, golden);
+  if (const auto hash = index["launch"].Find("profile")) {
+    CheckUnchanged(folder / kProfileFile, Hash(ReadFile(folder / kProfileFile)), *hash);
+    setup.profile = std::make_shared<DeviceProfile>(LoadProfile(folder / kProfileFile));
+  }
+  setup.seed = index["seed"].Unsigned();
+  setup.rule = index.TextOf("rule");
+  setup.accuracy = index.TextOf("accuracy");
+  for (const JsonNode& node : index.ItemsOf("accepted")) {
+    setup.accepted.push_back({node["name"].Text(), node["fingerprint"].Text(), node["count"].Unsigned()});
+  }
+  for (const JsonNode& argument : index.ItemsOf("arguments")) setup.arguments.push_back(ReadStoredArgument(argument));
+  for (const JsonNode& node : index.ItemsOf(kInputsFolder)) {
+    setup.inputs.push_back(
+        {node["name"].Text(), ReadStoredTensor(node, folder / kInputsFolder), node.TextOf("generator")});
+  }
+  for (const JsonNode& node : index.ItemsOf(kOutputsFolder)) {
+    const std::string name = node["name"].Text();
+    const Tensor& tensor = golden.outputs[name] = ReadStoredTensor(node, folder / kOutputsFolder);
+    setup.outputs.push_back({name, tensor.dtype(), tensor.shape(), node.TextOf("in_place"), node.RangesOf("padding")});
+    if (node.Find("undefined")) golden.undefined[name] = node.RangesOf("undefined");
+    if (const auto row = node.Find("shape_row")) setup.outputs.back().shape_row = row->Unsigned(DType::kUint32);
+    if (const auto writers = node.Find("writers")) golden.writers[name] = ReadWriters(*writers);
+  }
+  for (const JsonNode& node : index.ItemsOf(kReferencesFolder)) {
+    setup.references[node["name"].Text()] = ReadStoredTensor(node, folder / kReferencesFolder);
+  }
+  golden.evidence = ReadEvidence(index["evidence"]);
+  if (const auto evidence = index.Find("setup_evidence")) setup.evidence = ReadEvidence(*evidence);
+  index.Try([&] { CheckConsistent(setup); });
+
+  const std::filesystem::path place = std::filesystem::canonical(folder);
+  const std::string& builtin = setup.kernel.sources.builtin;
+  golden.source_dir = builtin.empty() ? place / kKernelFolder : BuiltinOperatorsDir() / builtin;
+  golden.source_root = index.TextOf("source_root");
+  for (std::filesystem::path* path : PlacesOf(golden)) {
+    if (!path->empty()) *path = weakly_canonical(place / *path);
+  }
+  golden.detached = index.SwitchOf("detached", false);
+  golden.checked = index.SwitchOf("checked", true);
+  for (const JsonNode& finding : index.ItemsOf("findings")) golden.findings.push_back(ReadFinding(finding));
+  RebaseFindings(golden.findings, kKernelFolder, golden.source_dir);
+  RebaseFindings(golden.findings, kOwnHeaders, IncludeDir());
+  return golden;
+}
+
+}  // namespace
+
 void CheckIndex(const JsonNode& index) {
   if (index.TextOf("format") != kFormatName) index.Refuse("this is not the index of a golden case");
   if (const uint64_t version = index["version"].Unsigned(); version > kCaseFormatVersion) {
@@ -111,80 +222,19 @@ void CheckIndex(const JsonNode& index) {
     index.Refuse(fmt::format("the index is damaged: {}", error.what()));
   }
   if (hash != index["hash"].Text()) {
-    index.Refuse("the index has changed since the case was written; only 'rule' and 'padding' may be edited");
+    index.Refuse(
+        "the index has changed since the case was written; only 'rule', 'accuracy' and 'padding' may be edited");
   }
 }
 
-void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
-  const auto is_set = [&](const char* key) { return index.Find(key) && index[key].Switch(); };
-  const JsonNode launch = index["launch"];
-  Case& setup = golden.setup;
-  setup.soc = launch["soc"].Text();
-  setup.blocks = launch["blocks"].Unsigned(DType::kUint32);
-  setup.auto_sync = launch["auto_sync"].Switch();
-  setup.tiling_key = launch["tiling_key"].Unsigned();
-  golden.kernel_type = launch.Try([name = launch["kernel_type"].Text()] { return ParseKernelType(name); });
-  if (is_set("kernel_type_forced")) setup.kernel_type = golden.kernel_type;
-  golden.reference_schedule = is_set("reference_schedule");
-}
-
-GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& folder) {
-  CheckIndex(index);
-  GoldenCase golden;
-  Case& setup = golden.setup;
-  golden.origin = {index["origin"]["kind"].Text() == "device", ReadTexts(index["origin"]["details"])};
-  if (const auto op = index.Find("operator")) setup.op = {(*op)["name"].Text(), ReadTexts((*op)["attributes"])};
-  setup.kernel = ReadStoredKernel(index["kernel"], folder / kKernelFolder);
-  ReadLaunch(index, golden);
-  if (const auto hash = index["launch"].Find("profile")) {
-    CheckUnchanged(folder / kProfileFile, Hash(ReadFile(folder / kProfileFile)), *hash);
-    setup.profile = std::make_shared<DeviceProfile>(LoadProfile(folder / kProfileFile));
-  }
-  setup.seed = index["seed"].Unsigned();
-  setup.rule = index.TextOf("rule");
-  for (const JsonNode& argument : index.ItemsOf("arguments")) setup.arguments.push_back(ReadStoredArgument(argument));
-  for (const JsonNode& node : index.ItemsOf(kInputsFolder)) {
-    setup.inputs.push_back(
-        {node["name"].Text(), ReadStoredTensor(node, folder / kInputsFolder), node.TextOf("generator")});
-  }
-  for (const JsonNode& node : index.ItemsOf(kOutputsFolder)) {
-    const std::string name = node["name"].Text();
-    const Tensor& tensor = golden.outputs[name] = ReadStoredTensor(node, folder / kOutputsFolder);
-    setup.outputs.push_back({name, tensor.dtype(), tensor.shape(), node.TextOf("in_place"), node.RangesOf("padding")});
-    if (node.Find("undefined")) golden.undefined[name] = node.RangesOf("undefined");
-  }
-  for (const JsonNode& node : index.ItemsOf(kReferencesFolder)) {
-    setup.references[node["name"].Text()] = ReadStoredTensor(node, folder / kReferencesFolder);
-  }
-  golden.evidence = ReadEvidence(index["evidence"]);
-  if (const auto evidence = index.Find("setup_evidence")) setup.evidence = ReadEvidence(*evidence);
-  index.Try([&] { CheckConsistent(setup); });
-
-  const std::filesystem::path place = std::filesystem::canonical(folder);
-  const std::string& builtin = setup.kernel.sources.builtin;
-  golden.source_dir = builtin.empty() ? place / kKernelFolder : BuiltinOperatorsDir() / builtin;
-  if (index.Find("source_root")) golden.source_root = (place / index.TextOf("source_root")).lexically_normal();
-  for (const JsonNode& finding : index.ItemsOf("findings")) golden.findings.push_back(ReadFinding(finding));
-  RebaseFindings(golden.findings, kKernelFolder, golden.source_dir);
-  RebaseFindings(golden.findings, kOwnHeaders, IncludeDir());
-  return golden;
-}
-
-}  // namespace
 }  // namespace golden
-
-bool IsGoldenCase(const std::filesystem::path& folder) {
-  // By its text, so that a damaged index is still a case, and a hand-written case.json is not.
-  const std::filesystem::path index = folder / golden::kIndexFile;
-  std::error_code absent;
-  return std::filesystem::is_regular_file(index, absent) &&
-         MapFile(index).view().find(fmt::format("\"{}\"", golden::kFormatName)) != std::string_view::npos;
-}
 
 GoldenCase LoadGoldenCase(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / golden::kIndexFile;
-  if (!std::filesystem::exists(file))
-    Fail("{} is not a golden case: it has no {}", folder.string(), golden::kIndexFile);
+  if (is_symlink(folder) && !exists(folder)) {
+    Fail("{} is a link to {}, which is not there", folder.string(), read_symlink(folder).string());
+  }
+  if (!exists(file)) Fail("{} is not a golden case: it has no {}", folder.string(), golden::kIndexFile);
   const golden::Json index = golden::ReadJsonFile(file);
   return golden::ReadGoldenCase(golden::JsonNode(index, file), folder);
 }

@@ -17,11 +17,15 @@ uint64_t BytesOfShape(DType dtype, const Shape& shape);
 // What ListTensorDesc reads before the members' addresses: their offset, and each member's rank and sizes.
 std::vector<uint64_t> TensorListHeader(const Case& setup, const std::vector<std::string>& members);
 
+// The declared padding, and what lies beyond the shape that the kernel reported.
+std::vector<ByteRange> PaddingOf(const CaseOutput& output, const uint8_t* reported_shapes);
+std::vector<ByteRange> PaddingOf(const CaseOutput& output, const GoldenCase& golden);
+
+// Every path of the case that leads to the user's sources. Some may be empty.
+std::vector<std::filesystem::path*> PlacesOf(GoldenCase& golden);
+
 // What a case that FindCases found in `suite` is called in exports, results and bundles.
 std::string CaseName(const std::filesystem::path& suite, const std::filesystem::path& folder);
-
-// What a device is compared with: the stored outputs, or a replay of the stored sources under `options.profile`.
-GoldenCase UnderProfile(GoldenCase golden, const CaseOptions& options);
 
 // Makes the findings that name a file below `from` name it below `to`.
 void RebaseFindings(std::vector<Diagnostic>& findings, const std::filesystem::path& from,

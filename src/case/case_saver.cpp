@@ -1,8 +1,8 @@
 #include "base/files.h"
 #include "base/hash.h"
-#include "compile/snapshot.h"
 #include "case/case_rules.h"
 #include "case/stored_case.h"
+#include "compile/snapshot.h"
 
 namespace ascsim {
 namespace golden {
@@ -24,7 +24,8 @@ std::string LayOut(const Json& json, size_t depth) {
   std::vector<std::string> lines;
   for (const auto& item : json.items()) {
     const std::string key = json.is_object() ? DumpJson(item.key()) + ": " : "";
-    lines.push_back(fmt::format("{}  {}{}", indent, key, LayOut(item.value(), depth + 1)));
+    const std::string value = item.key() == "writers" ? DumpJson(item.value()) : LayOut(item.value(), depth + 1);
+    lines.push_back(fmt::format("{}  {}{}", indent, key, value));
   }
   return fmt::format("{}\n{}\n{}{}", line.front(), fmt::join(lines, ",\n"), indent, line.back());
 }
@@ -78,6 +79,48 @@ Json ArgumentJson(const Argument& argument) {
   return json;
 }
 
+Json CallJson(const RecordedCall& call) {
+  Json json = Json::object();
+  PutUnlessEmpty(json, "folder", call.folder);
+  PutUnlessEmpty(json, "type", call.type);
+  if (call.assume_soc) json["assume_soc"] = true;
+  PutUnlessEmpty(json, "include", call.include_dirs);
+  PutUnlessEmpty(json, "sources", call.host_sources);
+  PutUnlessEmpty(json, "kernel", call.kernel_file);
+  if (call.auto_sync) json["auto_sync"] = *call.auto_sync;
+  if (call.kernel_type) json["kernel_type"] = Name(*call.kernel_type);
+  for (const RecordedCall::Output& output : call.outputs) {
+    Json& spec = json["outputs"].emplace_back(Json{{"name", output.parameter}});
+    if (output.dtype) spec["dtype"] = Name(*output.dtype);
+    if (output.shape) spec["shape"] = *output.shape;
+    if (output.prefilled) spec["prefilled"] = true;
+  }
+  PutUnlessEmpty(json, "attributes", call.attributes);
+  PutUnlessEmpty(json, "formats", call.formats);
+  PutUnlessEmpty(json, "in_place", call.in_place);
+  PutUnlessEmpty(json, "references", call.given_references);
+  if (!call.infer_shapes) json["inference"] = false;
+  if (!call.own_reference) json["own_reference"] = false;
+  if (call.keeps_tiling) json["keeps_tiling"] = true;
+  return json;
+}
+
+// Four numbers for each range: its bytes, and the places of its core and its line among the names.
+Json WritersJson(const std::vector<WrittenRange>& writers) {
+  std::vector<std::string> names;
+  std::map<std::string, size_t> places;
+  const auto place_of = [&](const std::string& name) {
+    const auto [entry, is_new] = places.emplace(name, names.size());
+    if (is_new) names.push_back(name);
+    return entry->second;
+  };
+  std::vector<uint64_t> ranges;
+  for (const WrittenRange& range : writers) {
+    ranges.insert(ranges.end(), {range.bytes.begin, range.bytes.end, place_of(range.core), place_of(range.site)});
+  }
+  return {{"names", names}, {"ranges", ranges}};
+}
+
 Json FindingsJson(const GoldenCase& golden) {
   std::vector<Diagnostic> findings = golden.findings;
   RebaseFindings(findings, IncludeDir(), kOwnHeaders);
@@ -115,6 +158,7 @@ Json IndexJson(const GoldenCase& golden) {
   Json index = {{"format", kFormatName}, {"version", kCaseFormatVersion}, {"hash", ""}};
   index["origin"] = {{"kind", golden.origin.device ? "device" : "simulator"}, {"details", golden.origin.details}};
   if (setup.op) index["operator"] = {{"name", setup.op->name}, {"attributes", setup.op->attributes}};
+  if (setup.op && setup.op->call) index["operator"]["call"] = CallJson(*setup.op->call);
   index["kernel"] = KernelJson(setup.kernel);
   index["launch"] = {{"soc", setup.soc},
                      {"blocks", setup.blocks},
@@ -137,12 +181,23 @@ Json IndexJson(const GoldenCase& golden) {
     PutUnlessEmpty(json, "padding", RangesJson(output.padding));
     const auto undefined = golden.undefined.find(output.name);
     if (undefined != golden.undefined.end()) PutUnlessEmpty(json, "undefined", RangesJson(undefined->second));
+    if (output.shape_row) json["shape_row"] = *output.shape_row;
+    const auto writers = golden.writers.find(output.name);
+    if (writers != golden.writers.end() && !writers->second.empty()) json["writers"] = WritersJson(writers->second);
   }
   for (const auto& [name, tensor] : setup.references) index[kReferencesFolder].push_back(TensorJson(name, tensor));
   index["rule"] = setup.rule;
+  PutUnlessEmpty(index, "accuracy", setup.accuracy);
+  PutUnlessEmpty(index, "choices_hash", HashChoices(index));
   index["evidence"] = EvidenceJson(golden.evidence);
   PutUnlessEmpty(index, "setup_evidence", EvidenceJson(setup.evidence));
+  if (!golden.checked) index["checked"] = false;
   index["findings"] = FindingsJson(golden);
+  for (const auto& [name, fingerprint, count] : setup.accepted) {
+    index["accepted"].push_back({{"name", name}, {"fingerprint", fingerprint}, {"count", count}});
+  }
+  PutUnlessEmpty(index, "source_root", golden.source_root);
+  if (golden.detached) index["detached"] = true;
   index["hash"] = HashIndex(index);
   return index;
 }
@@ -163,7 +218,26 @@ Json Sorted(const Json& json) {
   return sorted;
 }
 
+// Relative, so that a checkout with its cases can move as a whole. What is in another tree altogether stays there.
+std::filesystem::path SeenFrom(const std::filesystem::path& folder, const std::filesystem::path& place) {
+  const std::filesystem::path from = weakly_canonical(absolute(folder));
+  const std::filesystem::path to = weakly_canonical(absolute(place));
+  const bool shares_a_folder = std::distance(to.begin(), std::ranges::mismatch(to, from).in1) > 1;
+  return shares_a_folder ? to.lexically_relative(from) : to;
+}
+
 }  // namespace
+
+std::string HashChoices(const Json& index) {
+  std::map<std::string, Json> choices;
+  for (const char* key : {"rule", "accuracy"}) {
+    if (index.contains(key) && index[key] != "") choices[key] = index[key];
+  }
+  for (const Json& output : index.at(kOutputsFolder)) {
+    if (output.contains("padding")) choices["padding of " + output.value("name", "")] = output["padding"];
+  }
+  return choices.empty() ? "" : Hash(DumpJson(choices));
+}
 
 std::string HashTensor(const Tensor& tensor) { return Hash(tensor.data(), tensor.byte_size()); }
 
@@ -182,13 +256,6 @@ std::string HashIndex(const Json& index) {
 
 std::string CaseHash(const GoldenCase& golden) { return golden::IndexJson(golden)["hash"]; }
 
-void CheckCaseDestination(const std::filesystem::path& folder) {
-  if (!std::filesystem::exists(folder) || IsGoldenCase(folder)) return;
-  if (!std::filesystem::is_directory(folder) || !std::filesystem::is_empty(folder)) {
-    Fail("{} exists and is not a golden case, so it will not be replaced; choose another folder", folder.string());
-  }
-}
-
 void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folder) {
   namespace stored = ascsim::golden;
   const Case& setup = golden.setup;
@@ -197,15 +264,14 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   if (sources.tree.empty() && sources.builtin.empty() && !sources.files.empty()) {
     Fail("a golden case keeps a copy of its sources, so it has to come from RunCase or have a tree");
   }
-  CheckCaseDestination(folder);
-  stored::Json index = stored::IndexJson(golden);
-  // Relative, so that a checkout with its cases can move as a whole.
-  if (!golden.source_root.empty()) {
-    index["source_root"] = std::filesystem::relative(golden.source_root, std::filesystem::absolute(folder)).string();
+  GoldenCase placed = golden;
+  for (std::filesystem::path* place : stored::PlacesOf(placed)) {
+    if (!place->empty()) *place = stored::SeenFrom(folder, *place);
   }
+  const stored::Json index = stored::IndexJson(placed);
 
-  AtomicDirectory staging(folder, {stored::kIndexFile, stored::kKernelFolder, stored::kInputsFolder,
-                                   stored::kOutputsFolder, stored::kReferencesFolder, stored::kProfileFile});
+  AtomicDirectory staging(folder,
+                          [&](const std::filesystem::path& target) { stored::CheckReplaceable(target, &index); });
   const auto save = [&](const char* part, const std::string& name, const Tensor& tensor) {
     SaveTensor(staging.path() / part / (name + ".npy"), tensor);
   };

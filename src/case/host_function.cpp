@@ -2,15 +2,15 @@
 
 #include "base/fail.h"
 #include "case/placed_case.h"
+#include "case/tensor_review.h"
 #include "host/library_call.h"
 #include "host/op/guard.h"
-#include "observers/check/outputs.h"
 
 namespace ascsim {
 
 HostCallResult CallHostFunction(Case setup, const CaseOptions& options) {
   setup.kernel.is_host_function = true;
-  const golden::BuiltCase built = golden::BuildCase(setup, options);
+  golden::BuiltCase built = golden::BuildCase(setup, options);
   golden::PlacedCase placed(built.golden.setup, built.kernel.entry());
   std::vector<GlobalBuffer> buffers;
   buffers.reserve(setup.inputs.size());
@@ -25,10 +25,9 @@ HostCallResult CallHostFunction(Case setup, const CaseOptions& options) {
   if (options.run.cancel != nullptr && *options.run.cancel) Fail("the run was cancelled");
   if (Reaches(call.findings, Severity::kFatal)) throw KernelFault(std::move(call.findings));
 
-  check::OutputReview review(options.run);
-  for (const CaseOutput& output : setup.outputs) review.OfOutput(placed.Buffer(output.name), output.padding);
-  call.findings.insert(call.findings.end(), review.diagnostics().begin(), review.diagnostics().end());
-  return {placed.TakeOutputs(), std::move(call.findings)};
+  built.golden.findings = std::move(call.findings);
+  golden::ReviewTensors(built.golden, placed, options.run);
+  return {placed.TakeOutputs(), std::move(built.golden.findings)};
 }
 
 }  // namespace ascsim

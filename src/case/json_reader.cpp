@@ -79,6 +79,11 @@ bool JsonNode::Switch() const {
   return *value_ == true || *value_ == "on";
 }
 
+bool JsonNode::SwitchOf(const std::string& key, bool otherwise) const {
+  const std::optional<JsonNode> value = Find(key);
+  return value ? value->Switch() : otherwise;
+}
+
 DType JsonNode::AsDType() const {
   const std::string name = Text();
   return Try([&] { return ParseDType(name); });

@@ -50,6 +50,7 @@ class JsonNode {
   std::string NumberText() const;                    // Of a number, a boolean or a string.
   uint64_t Unsigned(DType range = DType::kUint64) const;
   bool Switch() const;  // true, false, "on" or "off".
+  bool SwitchOf(const std::string& key, bool otherwise) const;
   DType AsDType() const;
   Shape AsShape() const;
   std::vector<uint8_t> HexBytes() const;

@@ -2,10 +2,12 @@
 
 #include "ascsim/version.h"
 #include "base/fail.h"
+#include "case/acceptance.h"
 #include "case/binding.h"
 #include "case/case_rules.h"
 #include "case/placed_case.h"
-#include "observers/check/outputs.h"
+#include "case/tensor_review.h"
+#include "observers/trace/writers.h"
 
 namespace ascsim {
 namespace golden {
@@ -39,21 +41,24 @@ void LaunchCase(GoldenCase& golden, const EntryInfo& entry, LaunchConfig config)
                              return choice.first == Code::kCoreRace && !choice.second;
                            }) > 0;
   PlacedCase placed(golden.setup, entry);
+  std::vector<const GmAllocation*> outputs;
+  outputs.reserve(golden.setup.outputs.size());
+  for (const CaseOutput& output : golden.setup.outputs) outputs.push_back(&placed.Buffer(output.name).allocation());
+  const auto writers = std::make_shared<trace::LastWriters>(outputs);
+  if (config.run.check) config.run.observers.push_back(writers);
   LaunchResult result = placed.Launch(config);
   golden.reference_schedule = std::ranges::count(result.diagnostics, Code::kCoreRace, &Diagnostic::code) > 0;
   if (hides_races) std::erase_if(result.diagnostics, [](const Diagnostic& x) { return x.code == Code::kCoreRace; });
   if (result.cancelled) Fail("the run was cancelled");
   if (!result.completed()) throw KernelFault(std::move(result.diagnostics));
 
-  check::OutputReview review(config.run);
-  golden.undefined.clear();
-  for (const CaseOutput& output : golden.setup.outputs) {
-    std::vector<ByteRange> undefined = review.OfOutput(placed.Buffer(output.name), output.padding);
-    if (!undefined.empty()) golden.undefined[output.name] = std::move(undefined);
-  }
-  golden.outputs = placed.TakeOutputs();
   golden.findings = std::move(result.diagnostics);
-  golden.findings.insert(golden.findings.end(), review.diagnostics().begin(), review.diagnostics().end());
+  golden.checked = config.run.check;
+  for (size_t i = 0; i < outputs.size(); ++i)
+    golden.writers[golden.setup.outputs[i].name] = writers->Ranges(*outputs[i]);
+  ReviewTensors(golden, placed, config.run);
+  golden.outputs = placed.TakeOutputs();
+  ReviewTilingKey(golden, writers->saw_a_write(), config.run);
   golden.evidence = std::move(result.evidence);
   golden.evidence.insert(golden.setup.evidence.begin(), golden.setup.evidence.end());
 }
@@ -106,6 +111,7 @@ GoldenCase RunCase(const Case& setup, const CaseOptions& options) {
     built.config.run.threads = 1;
     golden::LaunchCase(built.golden, built.kernel.entry(), built.config);
   }
+  if (built.golden.checked) golden::RecordAcceptances(built.golden, options.accept);
   return std::move(built.golden);
 }
 

@@ -17,6 +17,9 @@ inline constexpr char kInputsFolder[] = "inputs";
 inline constexpr char kOutputsFolder[] = "outputs";
 inline constexpr char kReferencesFolder[] = "references";
 
+// Lists what an export holds, as `xxh128sum` does.
+inline constexpr char kExportManifest[] = "exported.txt";
+
 // Stands for our include folder in the findings.
 inline constexpr char kOwnHeaders[] = "<ascsim>";
 
@@ -29,5 +32,17 @@ std::string HashTensor(const Tensor& tensor);
 
 // The hash of a whole case, from its case.json.
 std::string HashIndex(const Json& index);
+
+// Throws Error unless this is the whole index of a case that this release can read.
+void CheckIndex(const JsonNode& index);
+
+// Of what the user may edit in an index: the rules and the padding. Empty if it has none of them.
+std::string HashChoices(const Json& index);
+
+// The other files of the case, by their paths in it, each with its entry in the index.
+std::map<std::filesystem::path, JsonNode> FilesOf(const JsonNode& index);
+
+// Throws Error if writing a case there would lose something. `next` is that case's index, if it is known yet.
+void CheckReplaceable(const std::filesystem::path& folder, const Json* next);
 
 }  // namespace ascsim::golden

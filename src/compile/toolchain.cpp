@@ -14,19 +14,8 @@
 namespace ascsim {
 namespace {
 
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-bool IsOn(const char* name) {
-  const std::string value = Variable(name);
-  if (!value.empty() && value != "on" && value != "off") Fail("{} is '{}'; it takes on or off", name, value);
-  return value == "on";
-}
-
 std::optional<std::filesystem::path> FindProgram(const std::string& name) {
-  std::istringstream folders(name.find('/') == std::string::npos ? Variable("PATH") : ".");
+  std::istringstream folders(name.find('/') == std::string::npos ? EnvironmentVariable("PATH") : ".");
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::filesystem::path program = std::filesystem::absolute(std::filesystem::path(folder) / name);
     if (access(program.c_str(), X_OK) == 0 && std::filesystem::is_regular_file(program)) return program;
@@ -38,19 +27,19 @@ std::filesystem::path InstallPrefix() { return compile::LibraryFile().parent_pat
 
 }  // namespace
 
-CompileOptions CompileOptions::FromEnvironment() {
+CompileOptions CompileOptions::From(const Settings& settings) {
   CompileOptions options;
-  options.cxx = Variable("ASCSIM_CXX");
-  options.cache_dir = Variable("ASCSIM_CACHE_DIR");
+  options.cxx = settings.Text("cxx");
+  options.cache_dir = settings.Text("cache-dir");
   if (options.cache_dir.empty()) {
-    if (const std::string caches = Variable("XDG_CACHE_HOME"); !caches.empty()) {
+    if (const std::string caches = EnvironmentVariable("XDG_CACHE_HOME"); !caches.empty()) {
       options.cache_dir = caches + "/ascsim";
-    } else if (const std::string home = Variable("HOME"); !home.empty()) {
+    } else if (const std::string home = EnvironmentVariable("HOME"); !home.empty()) {
       options.cache_dir = home + "/.cache/ascsim";
     }
   }
-  options.debug = IsOn("ASCSIM_DEBUG");
-  options.sanitize = IsOn("ASCSIM_SANITIZE");
+  options.debug = settings.Is("debug");
+  options.sanitize = settings.Is("sanitize");
   return options;
 }
 
@@ -108,7 +97,7 @@ Compiler Compiler::Select(const CompileOptions& options) {
   compiler.identity = fmt::format("{} {} {} {} {}", Version(), file.string(), std::filesystem::file_size(file),
                                   std::filesystem::last_write_time(file).time_since_epoch().count(), version.output);
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "LIBRARY_PATH"}) {
-    compiler.identity += fmt::format("{}={}\n", name, Variable(name));
+    compiler.identity += fmt::format("{}={}\n", name, EnvironmentVariable(name));
   }
   return compiler;
 }

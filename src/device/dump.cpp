@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::string_view kDumpedTiling = "_dyn_tiling_data";
 
+template <class Key>
+void NoteFile(const Key& key, const std::filesystem::path& file, std::map<Key, std::filesystem::path>& files) {
+  if (const auto [earlier, is_new] = files.emplace(key, file); !is_new) {
+    Fail("the dump has both {} and {}; remove one", earlier->second.string(), file.string());
+  }
+}
+
 // Notes the file if its stem is `start` and a number.
 void NoteNumberedFile(const std::filesystem::path& file, const std::string& start,
                       std::map<size_t, std::filesystem::path>& files) {
@@ -23,9 +30,7 @@ void NoteNumberedFile(const std::filesystem::path& file, const std::string& star
   size_t position = 0;
   if (!stem.starts_with(start) || stem == start) return;
   if (std::from_chars(stem.data() + start.size(), end, position).ptr != end) return;
-  if (const auto [earlier, is_new] = files.emplace(position, file); !is_new) {
-    Fail("the dump has both {} and {}; remove one", earlier->second.string(), file.string());
-  }
+  NoteFile(position, file, files);
 }
 
 std::vector<uint8_t> ReadDumpedTiling(const std::filesystem::path& file) {
@@ -86,7 +91,7 @@ DeviceDump DeviceDump::Find(const std::filesystem::path& prefix) {
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string stem = entry.path().stem();
     if (stem.ends_with(golden::kDumpedTiling))
-      tilings[stem.substr(0, stem.size() - golden::kDumpedTiling.size())] = entry;
+      golden::NoteFile(stem.substr(0, stem.size() - golden::kDumpedTiling.size()), entry, tilings);
     golden::NoteNumberedFile(entry, name + "_dyn_input_", dump.inputs);
     golden::NoteNumberedFile(entry, name + "_dyn_output_", dump.outputs);
   }
@@ -106,7 +111,7 @@ Case MakeCaseForDump(const Operator& op, OperatorCall call, const DeviceDump& du
   return op.MakeCase(call, options);
 }
 
-bool ApplyDump(const DeviceDump& dump, Case& setup) {
+bool ApplyDump(const DeviceDump& dump, Case& setup, std::optional<uint32_t> blocks) {
   const golden::TensorSlots slots(setup);
   golden::CheckDumpPositions(dump.inputs, slots.inputs, "input");
   for (const auto& [position, file] : dump.inputs) {
@@ -119,7 +124,10 @@ bool ApplyDump(const DeviceDump& dump, Case& setup) {
   const auto is_struct = [](const Argument& argument) { return argument.kind == Argument::Kind::kStruct; };
   const auto tiling = std::find_if(setup.arguments.rbegin(), setup.arguments.rend(), is_struct);
   if (tiling == setup.arguments.rend()) Fail("the case has no tiling argument for the dump's bytes");
-  return std::exchange(*tiling, Argument::OfBytes(dump.tiling)).bytes != dump.tiling;
+  const bool differs = std::exchange(*tiling, Argument::OfBytes(dump.tiling)).bytes != dump.tiling;
+  const bool has_other_blocks = blocks && std::exchange(setup.blocks, *blocks) != *blocks;
+  if ((differs || has_other_blocks) && setup.op && setup.op->call) setup.op->call->keeps_tiling = true;
+  return differs;
 }
 
 std::optional<GoldenCase> WithDumpedOutputs(GoldenCase simulated, const DeviceDump& dump) {

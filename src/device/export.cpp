@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 
 #include "ascsim/device.h"
 #include "base/fail.h"
@@ -11,9 +10,6 @@
 namespace ascsim {
 namespace golden {
 namespace {
-
-// Lists what a data export holds, which also shows that a folder may be replaced.
-constexpr char kExportIndex[] = "exported.txt";
 
 void WriteGenData(const GoldenCase& golden, const std::filesystem::path& folder) {
   const Case& setup = golden.setup;
@@ -65,66 +61,62 @@ std::string TtkCaseName(std::string name) {
 // The files of a data layout, in one folder for each case.
 class DataWriter {
  public:
-  DataWriter(const std::filesystem::path& destination, ExportLayout layout)
-      : layout_(layout), staging_(destination, EarlierEntries(destination)) {}
+  DataWriter(const std::filesystem::path& destination, ExportLayout layout) : layout_(layout), staging_(destination) {}
 
-  void Add(const std::string& name, const GoldenCase& golden) {
+  void Add(const std::string& name, GoldenCase golden, const GoldenCase* stored) {
+    if (stored != nullptr) golden.outputs = ExpectedOutputs(golden, stored);
     const bool is_ttk = layout_ == ExportLayout::kTtk;
     const std::filesystem::path folder = staging_.path() / (is_ttk ? TtkCaseName(name) : name);
     if (!create_directories(folder)) Fail("another case is also named {}", folder.filename().string());
     (is_ttk ? WriteTtkData : WriteGenData)(golden, folder);
   }
 
-  void Commit() {
-    WriteFile(staging_.path() / kExportIndex, ListFiles(staging_.path()));
-    staging_.Commit();
-  }
+  void Commit() { staging_.Commit(); }
 
  private:
-  static std::string ListFiles(const std::filesystem::path& root) {
-    std::set<std::string> files;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(root)) {
-      if (!entry.is_directory()) files.insert(entry.path().lexically_relative(root));
-    }
-    files.erase(kExportIndex);
-    return fmt::format("{}\n", fmt::join(files, "\n"));
-  }
-
-  // Programs write their outputs beside the goldens, so only an export with nothing added may be replaced.
-  static std::vector<std::string> EarlierEntries(const std::filesystem::path& folder) {
-    std::vector<std::string> entries;
-    if (!exists(folder / kExportIndex) || ReadFile(folder / kExportIndex) != ListFiles(folder)) return entries;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) entries.push_back(entry.path().filename());
-    return entries;
-  }
-
   ExportLayout layout_;
-  AtomicDirectory staging_;
+  ExportFolder staging_;
 };
 
 template <class Writer>
-size_t ExportWith(Writer writer, const std::filesystem::path& source, const ExportOptions& options) {
-  const bool is_file = is_regular_file(source);
-  const std::vector<std::filesystem::path> cases = is_file ? std::vector{source} : FindCases(source, options.shard);
-  for (const std::filesystem::path& path : cases) {
-    const GoldenCase golden = is_file ? RunCase(LoadCaseFile(path, options.run), options.run) : LoadGoldenCase(path);
+CaseDiff ExportOne(Writer& writer, const std::filesystem::path& source, const std::filesystem::path& path,
+                   const ReplayOptions& options) {
+  const CaseDiffOptions judging{.folder = path, .accept = options.run.accept};
+  if (is_regular_file(path)) {
+    const GoldenCase golden = RunCase(LoadCaseFile(path, options.run), options.run);
+    writer.Add(path.stem(), golden, nullptr);
+    return Judge(golden, judging);
+  }
+  const GoldenCase stored = LoadGoldenCase(path);
+  const GoldenCase today = Replay(stored, options);
+  writer.Add(CaseName(source, path), today, &stored);
+  // That the simulator differs from a device's case is a reason to export it.
+  return stored.origin.device || options.run.profile ? Judge(today, judging) : JudgeReplay(stored, today, judging);
+}
+
+template <class Writer>
+std::vector<CaseDiff> ExportWith(Writer writer, const std::filesystem::path& source, const ExportOptions& options) {
+  std::vector<CaseDiff> verdicts;
+  for (const auto& path : is_regular_file(source) ? std::vector{source} : FindCases(source, options.shard)) {
     try {
-      writer.Add(is_file ? path.stem().string() : CaseName(source, path), golden);
+      verdicts.push_back(ExportOne(writer, source, path, options.replay));
+    } catch (const KernelFault&) {
+      throw;
     } catch (const Error& error) {
       Fail("cannot export {}: {}", path.string(), error.what());
     }
   }
   writer.Commit();
-  return cases.size();
+  return verdicts;
 }
 
 }  // namespace
 }  // namespace golden
 
-size_t ExportCases(const std::filesystem::path& source, const std::filesystem::path& destination,
-                   const ExportOptions& options) {
+std::vector<CaseDiff> ExportCases(const std::filesystem::path& source, const std::filesystem::path& destination,
+                                  const ExportOptions& options) {
   return options.layout == ExportLayout::kProject
-             ? golden::ExportWith(golden::ProjectWriter(destination, options.run.compile), source, options)
+             ? golden::ExportWith(golden::ProjectWriter(destination, options.replay.run.compile), source, options)
              : golden::ExportWith(golden::DataWriter(destination, options.layout), source, options);
 }
 

@@ -62,8 +62,9 @@ std::string LaunchFingerprint(const GoldenCase& golden) {
   return hasher.Hex();
 }
 
-std::string LaunchFile(const GoldenCase& golden) {
-  return fmt::format("fingerprint {}\n{}", LaunchFingerprint(golden), LaunchLines(golden.setup));
+std::string LaunchFile(const GoldenCase& golden, const GoldenCase& stored) {
+  return fmt::format("fingerprint {} {}\n{}", LaunchFingerprint(golden), LaunchFingerprint(stored),
+                     LaunchLines(golden.setup));
 }
 
 }  // namespace ascsim::golden

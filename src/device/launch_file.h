@@ -10,6 +10,7 @@ namespace ascsim::golden {
 // Changes with anything that a device is given, and not with the expected outputs.
 std::string LaunchFingerprint(const GoldenCase& golden);
 
-std::string LaunchFile(const GoldenCase& golden);
+// It has the fingerprint of the stored case too, since `diff` knows nothing of edited sources.
+std::string LaunchFile(const GoldenCase& golden, const GoldenCase& stored);
 
 }  // namespace ascsim::golden

@@ -5,9 +5,9 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "case/binding.h"
+#include "device/embedded.h"
 #include "device/launch_file.h"
 #include "device/launcher.h"
-#include "device/embedded.h"
 
 namespace ascsim::golden {
 namespace {
@@ -24,23 +24,23 @@ std::string CMakePath(const std::filesystem::path& path) {
 
 }  // namespace
 
-ProjectWriter::ProjectWriter(const std::filesystem::path& destination, CompileOptions options)
-    : staging_(destination, {"CMakeLists.txt", "run.sh", "cases.txt", "cases", "host", "kernels", "sources", "build"}),
-      options_(std::move(options)) {
-  if (exists(destination) && !is_empty(destination) && !exists(destination / "host/launch.h")) {
-    Fail("{} exists and is not an exported project, so it will not be replaced", destination.string());
-  }
+const std::map<std::string, Tensor>& ExpectedOutputs(const GoldenCase& golden, const GoldenCase* stored) {
+  return stored != nullptr && stored->origin.device ? stored->outputs : golden.outputs;
 }
 
-void ProjectWriter::Add(const std::string& name, const GoldenCase& golden) {
+ProjectWriter::ProjectWriter(const std::filesystem::path& destination, CompileOptions options)
+    : staging_(destination), options_(std::move(options)) {}
+
+void ProjectWriter::Add(const std::string& name, const GoldenCase& golden, const GoldenCase* stored) {
   if (name.find('\n') != std::string::npos || name.starts_with(' ') || name.ends_with(' ')) {
     Fail("a case cannot be exported as {:?}: rename its folder, with no line break and no space at either end", name);
   }
   const std::filesystem::path folder = staging_.path() / "cases" / name;
-  WriteFile(folder / "launch.txt", LaunchFile(golden));
+  WriteFile(folder / "launch.txt", LaunchFile(golden, stored != nullptr ? *stored : golden));
   for (const CaseInput& input : golden.setup.inputs)
     SaveTensor(folder / "inputs" / (input.name + ".bin"), input.tensor);
-  for (const auto& [output, tensor] : golden.outputs) SaveTensor(folder / "expected" / (output + ".bin"), tensor);
+  for (const auto& [output, tensor] : ExpectedOutputs(golden, stored))
+    SaveTensor(folder / "expected" / (output + ".bin"), tensor);
   case_list_ += fmt::format("{} {}\n", AddKernel(golden), name);
 }
 

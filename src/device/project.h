@@ -6,16 +6,20 @@
 #include <string>
 
 #include "ascsim/golden_case.h"
-#include "base/files.h"
+#include "device/export_folder.h"
 
 namespace ascsim::golden {
+
+// Those of the run that is exported, unless it is the replay of a case that a device wrote.
+const std::map<std::string, Tensor>& ExpectedOutputs(const GoldenCase& golden, const GoldenCase* stored);
 
 class ProjectWriter {
  public:
   ProjectWriter(const std::filesystem::path& destination, CompileOptions options);
 
-  // `name` is a relative path. The case's results will be in results/NAME.
-  void Add(const std::string& name, const GoldenCase& golden);
+  // `name` is a relative path. The case's results will be in results/NAME. `stored` is the case that
+  // `golden` is a replay of, if any.
+  void Add(const std::string& name, const GoldenCase& golden, const GoldenCase* stored = nullptr);
 
   void Commit();
 
@@ -23,7 +27,7 @@ class ProjectWriter {
   std::filesystem::path CopySources(const Sources& sources);
   std::string AddKernel(const GoldenCase& golden);
 
-  AtomicDirectory staging_;
+  ExportFolder staging_;
   CompileOptions options_;
   std::map<std::string, std::string> kernels_;  // The name of each program, by all that it is built from.
   std::string kernel_list_;

@@ -21,7 +21,7 @@ std::optional<RunRecord> RunRecord::Read(const std::filesystem::path& folder) {
     const std::string key = line.substr(0, line.find('='));
     const std::string value = line.substr(std::min(key.size() + 1, line.size()));
     if (key == "fingerprint") {
-      record.fingerprint = value;
+      std::istringstream(value) >> record.fingerprint >> record.case_fingerprint;
     } else if (key == "run") {
       record.runs.push_back({record.runs.empty() ? folder : folder / fmt::format("run{}", record.runs.size() + 1),
                              value == "finished" ? "" : value});

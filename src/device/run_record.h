@@ -21,7 +21,8 @@ struct RunRecord {
   // Such as "Ascend910B3, toolkit 9.1.0".
   std::string DescribeDevice() const;
 
-  std::string fingerprint;
+  std::string fingerprint;                    // Of what ran.
+  std::string case_fingerprint;               // Of the stored case that it was a replay of.
   std::map<std::string, std::string> device;  // Those of chip, toolkit, driver and simulator that are known.
   std::vector<Run> runs;                      // At least one.
 };

@@ -78,7 +78,7 @@ class Comparison {
     diff_.first_undefined = coverage_.first_undefined;
     Collect();
     if (options_.reference) WeighAgainst(*options_.reference);
-    if (!diff_.verdict.passed && diff_.different > 0 && options_.writers) FindWriters();
+    if (!diff_.verdict.passed && diff_.different > 0 && !options_.writers.empty()) FindWriters();
     diff_.outcome = DecideOutcome();
     return std::move(diff_);
   }
@@ -161,9 +161,9 @@ class Comparison {
     diff_.actual_accuracy = actual;
   }
 
-  // A second walk, because finding the writers can mean running the kernel again.
+  // A second walk, which only a failure pays for.
   void FindWriters() {
-    WriterTally tally(options_.writers(), type_);
+    WriterTally tally(options_.writers, type_);
     Judge judge(rule_, type_, typical_);
     Walk(judge, [&](const Mismatch& mismatch, const Deviation&, bool beyond) {
       if (beyond || diff_.beyond == 0) tally.Add(mismatch.position);
@@ -215,12 +215,21 @@ TensorDiff DiffTensors(const Tensor& expected, const Tensor& actual, const DiffO
 
 ExitStatus CaseDiff::status() const {
   if (!error.empty()) return error_status;
-  if (std::ranges::count(outputs, Outcome::kUnreadable, &TensorDiff::outcome) > 0) return ExitStatus::kBadInput;
+  if (updated) return ExitStatus::kSuccess;
+  if (outputs.empty() || std::ranges::count(outputs, Outcome::kUnreadable, &TensorDiff::outcome) > 0)
+    return ExitStatus::kBadInput;
   return std::ranges::all_of(outputs, &TensorDiff::passed) ? ExitStatus::kSuccess : ExitStatus::kDiffers;
 }
 
+void RequireComparedElements(CaseDiff& diff) {
+  const auto is_void = [](const TensorDiff& output) { return output.passed() && output.compared == 0; };
+  if (!diff.error.empty() || !std::ranges::all_of(diff.outputs, is_void)) return;
+  diff.error = diff.outputs.empty() ? "nothing was compared: there is no output"
+                                    : "nothing was compared: every output is empty or padding";
+}
+
 ExitStatus StatusOf(std::span<const CaseDiff> cases) {
-  ExitStatus status = ExitStatus::kSuccess;
+  ExitStatus status = cases.empty() ? ExitStatus::kBadInput : ExitStatus::kSuccess;
   for (const CaseDiff& diff : cases) status = std::max(status, diff.status());
   return status;
 }

@@ -21,6 +21,13 @@ struct TensorSource {
 
 TensorDiff DiffSources(const std::string& name, const TensorSource& expected, const TensorSource& actual,
                        const FileDiffOptions& options, const diff::Selection& selection) {
+  std::error_code absent;
+  const bool is_itself = expected.member == actual.member &&
+                         (expected.file == actual.file || equivalent(expected.file, actual.file, absent));
+  if (is_itself && options.choices.reference.empty()) {
+    Fail("{} would be compared with itself; give the other file, or a --reference to judge it by",
+         expected.file.string());
+  }
   // A file with a header speaks for a raw one.
   TensorHint hint{options.dtype, options.shape};
   const Layout& layout = options.choices.layout;
@@ -45,6 +52,7 @@ CaseDiff DiffFiles(const std::filesystem::path& expected, const std::filesystem:
   if (!IsArchive(expected)) {
     const std::string name = expected.filename();
     diff.outputs.push_back(DiffSources(name, {expected}, {actual}, options, diff::Selection({name}, options.choices)));
+    RequireComparedElements(diff);
     return diff;
   }
   const std::vector<std::string> all = ListArchive(expected);
@@ -65,6 +73,7 @@ CaseDiff DiffFiles(const std::filesystem::path& expected, const std::filesystem:
                               .problem = fmt::format("{} holds only {}", actual.string(), ListNames(offered))});
     }
   }
+  RequireComparedElements(diff);
   return diff;
 }
 

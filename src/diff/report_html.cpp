@@ -150,7 +150,7 @@ std::string CaseHtml(const CaseDiff& diff, bool open) {
 
 std::string HtmlReport(std::span<const CaseDiff> cases) {
   const auto passing = static_cast<size_t>(std::ranges::count_if(cases, &CaseDiff::passed));
-  const std::string_view word = passing == cases.size() ? "PASS" : "FAIL";
+  const std::string_view word = StatusOf(cases) == ExitStatus::kSuccess ? "PASS" : "FAIL";
   const std::string summary =
       fmt::format("{} of {} comparison{} passed", passing, cases.size(), cases.size() == 1 ? "" : "s");
   std::string html =

@@ -1,5 +1,4 @@
 // The report for programs. Fields may be added; none is renamed or removed.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "ascsim/diff.h"
@@ -99,6 +98,7 @@ Json CaseJson(const CaseDiff& diff) {
                {"summary", Headline(diff)}, {"blame", Name(diff.blame)}, {"assumed", diff.assumed},
                {"notes", diff.notes}};
   if (!diff.error.empty()) json["error"] = diff.error;
+  if (diff.updated) json["updated"] = true;
   json["outputs"] = ListJson(diff.outputs, [&](const TensorDiff& output) { return OutputJson(diff, output); });
   return json;
 }
@@ -109,7 +109,7 @@ Json CaseJson(const CaseDiff& diff) {
 std::string JsonReport(std::span<const CaseDiff> cases) {
   const diff::Json report = {{"format", 1},
                              {"ascsim", Version()},
-                             {"passed", std::ranges::all_of(cases, &CaseDiff::passed)},
+                             {"passed", StatusOf(cases) == ExitStatus::kSuccess},
                              {"cases", diff::ListJson(cases, diff::CaseJson)}};
   return report.dump(2, ' ', false, diff::Json::error_handler_t::replace) + '\n';
 }

@@ -38,7 +38,8 @@ JUnitTests TestsOf(const CaseDiff& diff) {
   alone.error.clear();
   for (const TensorDiff& output : diff.outputs) {
     alone.outputs = {output};
-    tests.Add(diff.name, output.name, StatusWord(output), Headline(output), FormatReport(alone));
+    tests.Add(diff.name, output.name, diff.updated ? "PASS" : StatusWord(output), Headline(output),
+              FormatReport(alone));
   }
   return tests;
 }

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "ascsim/diff.h"
+#include "ascsim/settings.h"
 #include "base/text.h"
 #include "diff/wording.h"
 
@@ -87,11 +87,7 @@ std::string FormatReport(const CaseDiff& diff, bool colour) {
 }
 
 bool WantsColour() {
-  const auto variable = [](const char* name) -> std::string_view {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-  };
-  return isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  return isatty(STDOUT_FILENO) != 0 && EnvironmentVariable("NO_COLOR").empty() && EnvironmentVariable("TERM") != "dumb";
 }
 
 }  // namespace ascsim

@@ -108,7 +108,9 @@ std::string Headline(const TensorDiff& diff) {
         return "the golden fails against its own reference";
       return "too far from the reference";
     case Outcome::kUndefined: return fmt::format("the golden has {}", Counted(diff.undefined_bytes, "undefined byte"));
-    case Outcome::kDifferent: return fmt::format("{} (rule {})", Differences(diff), diff.verdict.rule);
+    case Outcome::kDifferent:
+      if (!diff.problem.empty()) return "not the same tensor";
+      return fmt::format("{} (rule {})", Differences(diff), diff.verdict.rule);
     case Outcome::kMissing: return "missing";
     case Outcome::kUnreadable: break;
   }
@@ -131,6 +133,7 @@ std::string Headline(const CaseDiff& diff) {
 std::vector<Fact> FactsOf(const CaseDiff& diff) {
   std::vector<Fact> facts;
   if (const std::string evidence = Evidence(diff); !evidence.empty()) facts.push_back({"evidence", evidence});
+  if (diff.updated) facts.push_back({"updated", "the case now holds the new results"});
   for (const std::string& note : diff.notes) facts.push_back({"note", note});
   return facts;
 }

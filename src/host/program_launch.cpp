@@ -75,7 +75,7 @@ LaunchConfig ConfigFor(const LaunchCall& call) {
   if (call.blocks < 1 || call.blocks > UINT32_MAX) Fail("{} cannot be launched on {} blocks", call.name, call.blocks);
   LaunchConfig config{.soc = ProgramSoc(), .blocks = static_cast<uint32_t>(call.blocks), .image = call.site.file()};
   // Never destroyed: a program may launch from the destructor of a global.
-  static const auto* profile = new std::shared_ptr(ProfileFromEnvironment());
+  static const auto* profile = new std::shared_ptr(ChosenProfile(Settings::FromEnvironment()));
   if (*profile) config.soc = WithProfile(config.soc, **profile);
   // A pointer or a wrapper hides the name. It may then be any kernel, which is no matter if they are all alike.
   std::vector<RegisteredKernel> kernels = FindKernels(BareKernelName(call.name));
@@ -197,7 +197,7 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
     caller->findings.insert(caller->findings.end(), diagnostics.begin(), diagnostics.end());
     return;
   }
-  PrintDiagnostics(diagnostics);
+  PrintDiagnostics(diagnostics, Settings::FromEnvironment().Text("diagnostics") == "json");
   if (!Reaches(diagnostics, Severity::kError)) return;
   const std::lock_guard lock(TheProgram().mutex);
   if (TheProgram().soc != nullptr) program_has_kernel_error = true;
@@ -215,7 +215,7 @@ int Reject(int status, Site site, const std::string& text) {
   if (LibraryCall::Current() != nullptr) {
     ReportFindings(misuse);
   } else {
-    PrintDiagnostics(misuse);
+    PrintDiagnostics(misuse, Settings::FromEnvironment().Text("diagnostics") == "json");
   }
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;

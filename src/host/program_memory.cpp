@@ -25,12 +25,7 @@ DeviceHeap& TheDeviceHeap() {
 }
 
 // For programs that count on a device's fresh pages being zero, which nothing promises.
-bool StartsAsZero() {
-  const char* value = std::getenv("ASCSIM_MALLOC");
-  const std::string_view setting = value == nullptr || *value == '\0' ? "poison" : value;
-  if (setting != "poison" && setting != "zero") Fail("ASCSIM_MALLOC must be poison or zero, not '{}'", setting);
-  return setting == "zero";
-}
+bool StartsAsZero() { return Settings::FromEnvironment().Is("malloc", "zero", "poison"); }
 
 void Clear(GlobalBuffer& buffer) {
   std::memset(buffer.data(), 0, buffer.size());

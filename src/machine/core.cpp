@@ -242,7 +242,8 @@ void Core::ExecuteWithoutMemory() {
     end_.site = last().site;
     end_.wait = DescribeWait(plan_);
     if (!machine_.faulted()) {
-      Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"});
+      Announce({Code::kDeadlock, Severity::kFatal, LineOf(end_.site), end_.wait + " can never complete"},
+               run_options());
     }
     throw CoreEnds{CoreEnd::Kind::kStuck};
   }
@@ -285,6 +286,8 @@ void Core::Issue(const Instruction& instruction) {
   precedent->Run(vector);
   in_instruction_ = false;
 }
+
+const RunOptions& Core::run_options() const { return machine_.config().run; }
 
 void Core::OpenWindow(const isa::Access& access) {
   const uintptr_t ub = Base(Space::kUb);

@@ -84,10 +84,11 @@ class Core {
   void Report(const FindingKind& kind, Describe&& describe) {
     if (Diagnostic* diagnostic = NewDiagnostic(kind)) {
       describe(*diagnostic);
-      Announce(*diagnostic);
+      Announce(*diagnostic, run_options());
     }
   }
   Findings& findings() { return findings_; }
+  const RunOptions& run_options() const;
 
   // Reports a fatal finding and leaves the kernel. No destructor runs, so no caller may own anything.
   template <typename Describe>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdlib>
 #include <fstream>
 
 #include "ascsim/report.h"
@@ -30,10 +29,9 @@ std::optional<Severity> ChosenSeverity(const std::map<Code, std::optional<Severi
   return chosen == choices.end() || severity == Severity::kFatal ? severity : chosen->second;
 }
 
-void Announce(const Diagnostic& diagnostic) {
-  const char* setting = std::getenv("ASCSIM_BREAK");
-  if (setting == nullptr || std::string_view(setting) != "on" || !HasDebugger()) return;
-  PrintDiagnostics({diagnostic});
+void Announce(const Diagnostic& diagnostic, const RunOptions& options) {
+  if (!options.break_at_findings || !HasDebugger()) return;
+  PrintDiagnostics({diagnostic}, options.json_diagnostics);
   std::raise(SIGTRAP);
 }
 

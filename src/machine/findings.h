@@ -8,6 +8,7 @@
 
 #include "ascsim/diagnostic.h"
 #include "ascsim/kernel/types.h"
+#include "ascsim/launch.h"
 
 namespace ascsim {
 
@@ -25,8 +26,8 @@ struct FindingKind {
 std::optional<Severity> ChosenSeverity(const std::map<Code, std::optional<Severity>>& choices, Code code,
                                        Severity severity);
 
-// For each new finding, once it is described. With ASCSIM_BREAK=on and a debugger attached, it stops the thread.
-void Announce(const Diagnostic& diagnostic);
+// For each new finding, once it is described. If the options ask and a debugger is attached, it stops the thread.
+void Announce(const Diagnostic& diagnostic, const RunOptions& options);
 
 // Diagnostics with their repeats folded, and the user's choice of severities applied.
 class Findings {

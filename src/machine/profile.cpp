@@ -133,12 +133,15 @@ std::string FormatProfile(const DeviceProfile& profile) {
 }
 
 void SaveProfile(const DeviceProfile& profile, const std::filesystem::path& file) {
-  WriteFile(file, FormatProfile(profile));
+  // Another profile rests on a device's results, or on the user's edits, so it cannot be written again.
+  const std::string text = FormatProfile(profile);
+  CheckReplaceableFile(file, "this profile", [&](std::string_view old) { return old == text; });
+  WriteFile(file, text);
 }
 
-std::shared_ptr<const DeviceProfile> ProfileFromEnvironment() {
-  const char* file = std::getenv("ASCSIM_PROFILE");
-  return file == nullptr || *file == '\0' ? nullptr : std::make_shared<DeviceProfile>(LoadProfile(file));
+std::shared_ptr<const DeviceProfile> ChosenProfile(const Settings& settings) {
+  const std::string file = settings.Text("profile");
+  return file.empty() ? nullptr : std::make_shared<DeviceProfile>(LoadProfile(file));
 }
 
 Soc WithProfile(Soc soc, const DeviceProfile& profile) {

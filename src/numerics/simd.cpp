@@ -9,6 +9,7 @@
 #include <map>
 #include <mutex>
 
+#include "ascsim/settings.h"
 #include "base/fail.h"
 #include "numerics/kernels.h"
 
@@ -68,8 +69,8 @@ std::atomic<const num::Kernels*> num::active_kernels = nullptr;
 const num::Kernels& num::ChooseKernels() {
   const std::lock_guard lock(target_mutex);
   if (active_kernels == nullptr) {
-    const char* name = std::getenv("ASCSIM_SIMD");
-    Activate(name != nullptr && *name != '\0' ? FindTarget(name, "ASCSIM_SIMD target") : RunnableTargets().front());
+    const std::string name = Settings::FromEnvironment().Text("simd");
+    Activate(name.empty() ? RunnableTargets().front() : FindTarget(name, "ASCSIM_SIMD target"));
   }
   return *active_kernels;
 }

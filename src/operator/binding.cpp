@@ -13,6 +13,11 @@ namespace {
 constexpr char kOutputTypeAttribute[] = "dst_type";
 constexpr size_t kMaxListedCombinations = 16;
 
+template <typename... Args>
+[[noreturn]] void RefuseCall(fmt::format_string<Args...> text, Args&&... args) {
+  throw CallRefused(fmt::format(text, std::forward<Args>(args)...));
+}
+
 const op::AttributeDef* OutputTypeAttribute(const Signature& signature) {
   const auto found = std::ranges::find(signature.attributes, kOutputTypeAttribute, &op::AttributeDef::name);
   const bool applies = found != signature.attributes.end() && found->kind == op::AttributeDef::Kind::kInt;
@@ -36,8 +41,8 @@ TensorSpec WithFileOpened(TensorSpec spec) {
   const DType dtype = spec.tensor->dtype();
   const Shape shape = spec.tensor->shape();
   if (spec.dtype.value_or(dtype) != dtype || spec.shape.value_or(shape) != shape) {
-    Fail("the tensor given for {} is {}:{}, which differs from its description", spec.name, Name(dtype),
-         FormatShape(shape));
+    RefuseCall("the tensor given for {} is {}:{}, which differs from its description", spec.name, Name(dtype),
+               FormatShape(shape));
   }
   spec.dtype = dtype;
   spec.shape = shape;
@@ -68,8 +73,8 @@ std::string ListOf(std::vector<std::string> texts) {
       for (const Combination& combination : possible) {
         if (std::ranges::find(accepted, spell(combination)) == accepted.end()) accepted.push_back(spell(combination));
       }
-      Fail("{} does not take {} as {}{}; it accepts {}", signature.type, name, given,
-           context.empty() ? "" : " with " + context, fmt::join(accepted, ", "));
+      RefuseCall("{} does not take {} as {}{}; it accepts {}", signature.type, name, given,
+                 context.empty() ? "" : " with " + context, fmt::join(accepted, ", "));
     };
     earlier[i].type = constraints[i].type;
     refuse_unless_matching(op::TypeName(earlier[i].type.value_or(ge::DT_UNDEFINED)),
@@ -93,7 +98,7 @@ std::vector<std::vector<BoundTensor>> GroupByParameter(const Signature& signatur
     std::vector<BoundTensor>& members = tensors[i];
     const bool is_list = parameter.option == ops::DYNAMIC;
     if (members.size() > 1 && !is_list)
-      Fail("{} is given {} times, but it is not a tensor list", parameter.name, members.size());
+      RefuseCall("{} is given {} times, but it is not a tensor list", parameter.name, members.size());
 
     const std::vector<BoundTensor>* shared = nullptr;
     if (parameter.is_output) {
@@ -104,27 +109,27 @@ std::vector<std::vector<BoundTensor>> GroupByParameter(const Signature& signatur
       if (members.empty())
         members.resize(shared != nullptr ? shared->size() : parameter.option == ops::REQUIRED ? 1 : 0);
       if (shared != nullptr && shared->size() != members.size())
-        Fail("{} is in place, so it needs as many tensors as its input", parameter.name);
+        RefuseCall("{} is in place, so it needs as many tensors as its input", parameter.name);
     }
     if (members.empty() && (is_list || parameter.option == ops::REQUIRED)) {
-      Fail("{0} needs the {1} {2}, as in --{1} {2}={3}:8x64{4}", signature.type,
-           parameter.is_output ? "output" : "input", parameter.name, op::TypeName(signature.combinations[0].types[i]),
-           is_list ? ", once for each tensor of the list" : "");
+      RefuseCall("{0} needs the {1} {2}, as in --{1} {2}={3}:8x64{4}", signature.type,
+                 parameter.is_output ? "output" : "input", parameter.name,
+                 op::TypeName(signature.combinations[0].types[i]), is_list ? ", once for each tensor of the list" : "");
     }
     for (size_t member = 0; member < members.size(); ++member) {
       TensorSpec& spec = members[member].spec;
       spec.name = is_list ? fmt::format("{}_{}", parameter.name, member) : parameter.name;
       spec = WithFileOpened(spec);
       if (!parameter.is_output && (!spec.dtype || !spec.shape)) {
-        Fail("the input {0} needs a type and a shape, as in --input {0}=float16:8x64", parameter.name);
+        RefuseCall("the input {0} needs a type and a shape, as in --input {0}=float16:8x64", parameter.name);
       }
       if (spec.shape && spec.shape->size() > gert::Shape::kMaxDimNum) {
-        Fail("{} has {} axes; operators take at most {}", spec.name, spec.shape->size(), gert::Shape::kMaxDimNum);
+        RefuseCall("{} has {} axes; operators take at most {}", spec.name, spec.shape->size(), gert::Shape::kMaxDimNum);
       }
       if (shared == nullptr) continue;
       members[member].in_place = (*shared)[member].spec.name;
       if (spec.tensor || !spec.generator.empty())
-        Fail("{} is in place, so it starts with the contents of its input", spec.name);
+        RefuseCall("{} is in place, so it starts with the contents of its input", spec.name);
     }
   }
   return tensors;
@@ -155,7 +160,7 @@ std::vector<Constraint> ConstraintsOf(const Signature& signature, const Operator
     for (const TensorSpec& spec : output ? call.outputs : call.inputs) {
       std::optional<ge::DataType>& type = constraints[signature.Require(spec.name, output)].type;
       if (!spec.dtype) continue;
-      if (type && *type != op::ToGeType(*spec.dtype)) Fail("the tensors of {} must all have one type", spec.name);
+      if (type && *type != op::ToGeType(*spec.dtype)) RefuseCall("the tensors of {} must all have one type", spec.name);
       type = op::ToGeType(*spec.dtype);
     }
   }
@@ -173,8 +178,8 @@ std::vector<Constraint> ConstraintsOf(const Signature& signature, const Operator
         static_cast<ge::DataType>(number >= 0 && number < ge::DT_MAX ? number : int64_t{ge::DT_UNDEFINED});
     std::optional<ge::DataType>& type = constraints[signature.input_count].type;
     if (type && *type != named) {
-      Fail("{} says {}, but {} is {}", kOutputTypeAttribute, op::TypeName(named),
-           signature.parameters[signature.input_count].name, op::TypeName(*type));
+      RefuseCall("{} says {}, but {} is {}", kOutputTypeAttribute, op::TypeName(named),
+                 signature.parameters[signature.input_count].name, op::TypeName(*type));
     }
     type = named;
   }
@@ -241,7 +246,7 @@ void Binding::ChooseCombination(std::vector<Combination> candidates) {
     prefer(signature_.input_count, static_cast<ge::DataType>(attribute->rows[0][0]));
   }
   if (choices().size() > 1)
-    Fail("{} can give these types; choose with --output:{}", signature_.type, ListOf(choices()));
+    RefuseCall("{} can give these types; choose with --output:{}", signature_.type, ListOf(choices()));
 
   combination_ = candidates[0];
   for (size_t i = signature_.input_count; i < tensors_.size(); ++i) {
@@ -276,13 +281,13 @@ void Binding::InferShapes(bool use_function) {
         }
       }
       if (!spec.shape && !inferred) {
-        Fail("{0} does not infer the shape of {1}; give it{3} as in --output {1}={2}:8x64", signature_.type,
-             parameter.name, Name(spec.dtype.value()),
-             parameter.shape_from_kernel ? " the largest that it can have," : "");
+        RefuseCall("{0} does not infer the shape of {1}; give it{3} as in --output {1}={2}:8x64", signature_.type,
+                   parameter.name, Name(spec.dtype.value()),
+                   parameter.shape_from_kernel ? " the largest that it can have," : "");
       }
       if (spec.shape && inferred && *spec.shape != *inferred && !parameter.shape_from_kernel) {
-        Fail("{} gives {} the shape {} for these inputs, and not {}; --no-inference takes yours on trust",
-             signature_.type, spec.name, FormatShape(*inferred), FormatShape(*spec.shape));
+        RefuseCall("{} gives {} the shape {} for these inputs, and not {}; --no-inference takes yours on trust",
+                   signature_.type, spec.name, FormatShape(*inferred), FormatShape(*spec.shape));
       }
       if (!spec.shape) spec.shape = inferred;
     }

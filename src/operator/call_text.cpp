@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "ascsim/sweep.h"
 #include "base/fail.h"
+#include "operator/attributes.h"
 
 namespace ascsim {
 namespace {
@@ -15,6 +18,17 @@ std::map<std::string, std::string> ParseAssignments(const std::vector<std::strin
     if (!values.emplace(name, text.substr(equals + 1)).second) Fail("{} is given twice", name);
   }
   return values;
+}
+
+ByteRange ParsePadding(const std::string& text) {
+  ByteRange range;
+  const char* const end = text.data() + text.size();
+  const auto [dash, error] = std::from_chars(text.data(), end, range.begin);
+  if (error != std::errc() || *dash != '-' || std::from_chars(dash + 1, end, range.end).ptr != end ||
+      range.end <= range.begin) {
+    Fail("'{}' is not a range of bytes; write the first and the one past the last, as in 96-128", text);
+  }
+  return range;
 }
 
 }  // namespace
@@ -34,7 +48,11 @@ OperatorCall CallText::Parse() const {
                     infer_shapes,
                     own_reference,
                     rule,
-                    seed};
+                    seed,
+                    accuracy};
+  for (const auto& [output, ranges] : ParseAssignments(padding, "y=96-128")) {
+    std::ranges::transform(operators::SplitList(ranges, ','), std::back_inserter(call.padding[output]), ParsePadding);
+  }
   for (const std::string& text : inputs) call.inputs.push_back(parse(text));
   for (const std::string& text : outputs) call.outputs.push_back(parse(text));
   for (const std::string& text : references) {

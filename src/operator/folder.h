@@ -28,6 +28,7 @@ class OperatorFolder {
   // Throws Error if there is no such operator.
   explicit OperatorFolder(const OperatorSource& source);
 
+  const OperatorSource& source() const { return source_; }
   const std::filesystem::path& path() const { return path_; }
   // The repository that the folder lies in, with its common headers and settings. Empty if there is none.
   const std::filesystem::path& project() const { return project_; }

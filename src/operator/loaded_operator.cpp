@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "operator/attributes.h"
 #include "host/op/guard.h"
 #include "host/op/types.h"
+#include "operator/attributes.h"
 
 namespace ascsim::operators {
 namespace {
@@ -117,7 +117,17 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
 
 void LoadedOperator::Call(std::string_view what, const std::function<ge::graphStatus()>& function) const {
   const std::lock_guard lock(library.mutex);
-  op::CallGuarded(fmt::format("{} of {}", what, signature.type), folder.soc(), function);
+  bool has_returned = false;
+  try {
+    op::CallGuarded(fmt::format("{} of {}", what, signature.type), folder.soc(), [&] {
+      const ge::graphStatus status = function();
+      has_returned = true;
+      return status;
+    });
+  } catch (const Error& error) {
+    if (has_returned) throw CallRefused(error.what());
+    throw;
+  }
 }
 
 }  // namespace ascsim::operators

@@ -3,9 +3,9 @@
 
 #include <mutex>
 
+#include "host/op/registry.h"
 #include "operator/folder.h"
 #include "operator/signature.h"
-#include "host/op/registry.h"
 
 namespace ascsim::operators {
 
@@ -19,7 +19,7 @@ struct HostLibrary {
 struct LoadedOperator {
   LoadedOperator(const OperatorSource& source, const CompileOptions& options);
 
-  // Calls host code; see op::CallGuarded. `what` is such as "the tiling".
+  // Calls host code; see op::CallGuarded. `what` is such as "the tiling". A failure that it returns is a CallRefused.
   void Call(std::string_view what, const std::function<ge::graphStatus()>& function) const;
 
   OperatorFolder folder;

@@ -5,16 +5,12 @@
 
 #include "ascsim/generate.h"
 #include "base/fail.h"
-#include "operator/binding.h"
 #include "host/op/types.h"
 #include "numerics/elements.h"
+#include "operator/binding.h"
 
 namespace ascsim {
 namespace {
-
-// The kernel reports the shape of each output that depends on its data: the rank, and then up to eight sizes.
-constexpr char kComputedShapes[] = "output_shapes";
-constexpr int64_t kWordsPerComputedShape = 9;
 
 // The definition's InitValue for an output, if it has one.
 std::optional<Tensor> InitialContents(const operators::Parameter& parameter, DType dtype, const Shape& shape) {
@@ -52,6 +48,8 @@ void AddTensors(Case& setup, const operators::Signature& signature, const operat
       names.push_back(bound.spec.name);
       if (parameter.is_output) {
         AddOutput(setup, parameter, bound);
+        if (parameter.shape_from_kernel && parameter.option != ops::DYNAMIC)
+          setup.outputs.back().shape_row = computed_shapes;
       } else {
         setup.inputs.push_back({bound.spec.name, bound.spec.tensor.value(), bound.spec.generator});
       }
@@ -62,10 +60,32 @@ void AddTensors(Case& setup, const operators::Signature& signature, const operat
     computed_shapes += parameter.shape_from_kernel ? 1 : 0;
   }
   if (computed_shapes == 0) return;
-  const Tensor zeros(DType::kUint64, {computed_shapes, kWordsPerComputedShape});
-  setup.inputs.push_back({kComputedShapes, zeros});
-  setup.outputs.push_back({kComputedShapes, zeros.dtype(), zeros.shape(), kComputedShapes});
-  setup.arguments.push_back(Argument::OfTensor(kComputedShapes));
+  const Tensor zeros(DType::kUint64, {computed_shapes, kWordsPerReportedShape});
+  setup.inputs.push_back({kReportedShapes, zeros});
+  setup.outputs.push_back({kReportedShapes, zeros.dtype(), zeros.shape(), kReportedShapes});
+  setup.arguments.push_back(Argument::OfTensor(kReportedShapes));
+}
+
+RecordedCall RecordOf(const operators::OperatorFolder& folder, const OperatorCall& call) {
+  const OperatorSource& source = folder.source();
+  RecordedCall record{.folder = folder.builtin() ? "" : folder.path(),
+                      .type = source.type,
+                      .assume_soc = source.assume_soc,
+                      .kernel_file = source.kernel_file.empty() ? "" : absolute(source.kernel_file),
+                      .auto_sync = source.auto_sync,
+                      .kernel_type = source.kernel_type,
+                      .attributes = call.attributes,
+                      .formats = call.formats,
+                      .in_place = call.in_place,
+                      .infer_shapes = call.infer_shapes,
+                      .own_reference = call.own_reference};
+  for (const std::filesystem::path& path : source.include_dirs) record.include_dirs.push_back(absolute(path));
+  for (const std::filesystem::path& path : source.host_sources) record.host_sources.push_back(absolute(path));
+  for (const TensorSpec& spec : call.outputs) {
+    record.outputs.push_back(
+        {spec.name, spec.dtype, spec.shape, spec.tensor || !spec.generator.empty() || !spec.file.empty()});
+  }
+  return record;
 }
 
 std::string ParameterLine(const char* kind, const OperatorParameter& parameter) {
@@ -125,8 +145,14 @@ Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) co
   setup.arguments.push_back(Argument::OfWorkspace(workspace, kSystemWorkspaceBytes));
   setup.arguments.push_back(Argument::OfBytes(std::move(tiling.bytes)));
   setup.rule = call.rule;
+  setup.accuracy = call.accuracy;
   setup.evidence = loaded_->evidence;
-  setup.op = {info().name, binding.attributes().texts()};
+  setup.op = {info().name, binding.attributes().texts(), RecordOf(loaded_->folder, call)};
+  for (const auto& [name, padding] : call.padding) {
+    const auto output = std::ranges::find(setup.outputs, name, &CaseOutput::name);
+    if (output == setup.outputs.end()) Fail("padding is given for '{}', which is no output of this call", name);
+    output->padding = padding;
+  }
 
   if (call.own_reference && info().has_reference) setup.references = binding.RunReference();
   for (const auto& [name, reference] : call.references) {
@@ -136,7 +162,7 @@ Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) co
       Fail("the reference for {} has the shape {}, but the output has {}", name, FormatShape(reference.shape()),
            FormatShape(output->shape));
     }
-    setup.references[name] = reference;
+    setup.GiveReference(name, reference);
   }
   return setup;
 }

@@ -30,13 +30,13 @@ __global__ __aicore__ void triple(__gm__ int32_t* x, __gm__ int32_t* y) {
 }
 )";
 
-std::string ExamineTree() {
+std::string ExamineTree(const Settings&) {
   const std::filesystem::path header = IncludeDir() / "ascendc/kernel_operator.h";
   if (!std::filesystem::exists(header)) Fail("{} is missing; move an installation as a whole", header.string());
   return fmt::format("{} in {}", Version(), IncludeDir().parent_path().string());
 }
 
-std::string ExamineBuiltins() {
+std::string ExamineBuiltins(const Settings&) {
   const std::vector<std::string> names = BuiltinOperators();
   if (names.empty()) Fail("there are none in {}", BuiltinOperatorsDir().string());
   for (const std::string& name : names) {
@@ -47,24 +47,27 @@ std::string ExamineBuiltins() {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::string ExamineSimd() { return fmt::format("{}, of {}", SimdTarget(), fmt::join(SimdTargets(), ", ")); }
+std::string ExamineSimd(const Settings& settings) {
+  if (const std::string target = settings.Text("simd"); !target.empty()) SetSimdTarget(target);
+  return fmt::format("{}, of {}", SimdTarget(), fmt::join(SimdTargets(), ", "));
+}
 
-std::string ExamineCompiler() {
-  const auto compiler = compile::Compiler::Select(CompileOptions::FromEnvironment());
+std::string ExamineCompiler(const Settings& settings) {
+  const auto compiler = compile::Compiler::Select(CompileOptions::From(settings));
   const std::string version = compile::RunProcess({compiler.program, "--version"}).output;
   return fmt::format("{}: {}", compiler.program.string(), version.substr(0, version.find('\n')));
 }
 
-std::string ExamineCache() {
-  const std::filesystem::path root = compile::CacheRoot(CompileOptions::FromEnvironment());
+std::string ExamineCache(const Settings& settings) {
+  const std::filesystem::path root = compile::CacheRoot(CompileOptions::From(settings));
   const compile::CacheEntry lockable(root);
   const compile::WorkDir writable(root);
   constexpr int kMebibyteShift = 20;
   return fmt::format("{}, with {} MiB free", root.string(), std::filesystem::space(root).available >> kMebibyteShift);
 }
 
-std::string ExamineKernel() {
-  CaseOptions options = CaseOptions::FromEnvironment();
+std::string ExamineKernel(const Settings& settings) {
+  CaseOptions options = CaseOptions::From(settings);
   const compile::WorkDir empty_cache(compile::CacheRoot(options.compile));
   options.compile.cache_dir = empty_cache.path();
   const Shape shape = {64};
@@ -82,12 +85,11 @@ std::string ExamineKernel() {
 
 }  // namespace
 
-
-std::vector<HealthCheck> CheckInstallation() {
+std::vector<HealthCheck> CheckInstallation(const Settings& settings) {
   std::vector<HealthCheck> checks;
-  const auto check = [&](const char* subject, std::string (*examine)()) {
+  const auto check = [&](const char* subject, std::string (*examine)(const Settings&)) {
     try {
-      checks.push_back({subject, true, examine()});
+      checks.push_back({subject, true, examine(settings)});
     } catch (const std::exception& error) {
       checks.push_back({subject, false, error.what()});
     }

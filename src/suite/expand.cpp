@@ -17,7 +17,7 @@ constexpr size_t kMaxCaseNameLength = 120;
 
 std::vector<std::string*> TextsOf(CallText& call) {
   std::vector<std::string*> texts;
-  for (auto* list : {&call.inputs, &call.outputs, &call.attributes, &call.formats, &call.references}) {
+  for (auto* list : {&call.inputs, &call.outputs, &call.attributes, &call.formats, &call.references, &call.padding}) {
     for (std::string& text : *list) texts.push_back(&text);
   }
   return texts;

@@ -1,12 +1,11 @@
 #include "ascsim/inspect.h"
 
 #include "base/fail.h"
-#include "base/files.h"
+#include "base/report_file.h"
 #include "observers/trace/element.h"
 #include "observers/trace/explainer.h"
 #include "observers/trace/steps.h"
 #include "observers/trace/words.h"
-#include "observers/trace/writers.h"
 
 namespace ascsim {
 namespace golden {
@@ -57,7 +56,12 @@ GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observer
   run.threads = 1;
   run.observers.insert(run.observers.begin(), observers.begin(), observers.end());
   const auto* golden = std::get_if<GoldenCase>(&subject_);
-  return golden != nullptr ? Replay(*golden, options) : RunCase(setup(), options.run);
+  if (golden == nullptr) return RunCase(setup(), options.run);
+  // A case that does not say where its sources are, as in a bundle, can only be asked about its own.
+  const std::optional<OperatorRecord>& op = golden->setup.op;
+  const bool names_folder = op && op->call && !op->call->folder.empty();
+  options.stored_sources |= golden->source_root.empty() && !names_folder && options.source_root.empty();
+  return Replay(*golden, options);
 }
 
 Explanation Inspector::Explain(std::string_view element, const ExplainOptions& options) const {
@@ -78,17 +82,8 @@ PrecisionProfile Inspector::ProfilePrecision() const {
   return profiler.Profile();
 }
 
-void SaveReport(const std::filesystem::path& file, std::string_view report) { WriteFile(file, report); }
+void CheckReportDestination(const std::filesystem::path& file) { CheckReportFile(file); }
 
-std::vector<WrittenRange> FindWriters(const GoldenCase& golden, const std::string& output) {
-  const std::vector<TensorLayout> tensors = golden::LayoutsOf(golden.setup);
-  const auto writers =
-      std::make_shared<trace::LastWriters>(trace::AllocationOf(trace::ElementName{output}.FindIn(tensors)));
-  ReplayOptions options{.stored_sources = true};
-  options.run.run.check = false;
-  options.run.run.observers.clear();
-  Inspector(golden, options).Run({writers});
-  return writers->Ranges();
-}
+void SaveReport(const std::filesystem::path& file, std::string_view report) { WriteReportFile(file, report); }
 
 }  // namespace ascsim

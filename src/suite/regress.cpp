@@ -1,108 +1,97 @@
-#include "ascsim/suite.h"
-
+// Stored cases against today's sources, or against a device's outputs.
 #include <algorithm>
-#include <atomic>
-#include <charconv>
-#include <future>
-#include <thread>
+#include <mutex>
 
 #include "ascsim/device.h"
-#include "ascsim/inspect.h"
+#include "ascsim/suite.h"
 #include "base/fail.h"
-#include "base/files.h"
-#include "compile/snapshot.h"
+#include "base/parallel.h"
+#include "case/actual_files.h"
 #include "case/case_rules.h"
+#include "device/run_record.h"
 #include "suite/bundle.h"
 
 namespace ascsim {
 namespace golden {
 namespace {
 
-// Where the user's sources are, or empty to use the stored copy.
-std::filesystem::path UsersSourceRoot(const GoldenCase& golden, const ReplayOptions& options) {
-  const Sources& sources = golden.setup.kernel.sources;
-  if (options.stored_sources || sources.tree.empty() || sources.files.empty()) return {};
-  if (!options.source_root.empty()) return options.source_root;
-  const bool is_there = !golden.source_root.empty() && std::filesystem::exists(golden.source_root / sources.files[0]);
-  return is_there ? golden.source_root : std::filesystem::path();
+bool HasSameTiling(const Case& before, const Case& after) {
+  return before.blocks == after.blocks && before.tiling_key == after.tiling_key &&
+         before.arguments.back().bytes == after.arguments.back().bytes;
 }
 
-std::vector<std::string> ChangedFiles(const Sources& before, const Sources& after) {
-  std::vector<std::string> changed;
-  for (const auto& [name, content] : after.tree) {
-    const auto old = before.tree.find(name);
-    if (old == before.tree.end() || old->second != content) changed.push_back(name);
+std::string DescribeSources(const GoldenCase& stored, const GoldenCase& replayed, const ReplayOptions& options) {
+  const Case& before = stored.setup;
+  const Case& after = replayed.setup;
+  const std::string& builtin = before.kernel.sources.builtin;
+  if (RunsStoredSources(stored, options)) {
+    return builtin.empty() ? "ran the case's stored copy of the sources"
+                           : fmt::format("ran the built-in operator {}, with the stored tiling", builtin);
   }
-  return changed;
+  std::vector<std::string> changes;
+  for (const auto& [name, content] : after.kernel.sources.tree) {
+    const auto old = before.kernel.sources.tree.find(name);
+    if (old == before.kernel.sources.tree.end() || old->second != content) changes.push_back(name);
+  }
+  const std::string edits = changes.empty() ? "" : fmt::format(", with edits in {}", fmt::join(changes, ", "));
+  if (!after.op) {
+    return fmt::format("ran the sources in {}{}", proximate(replayed.source_root).string(),
+                       edits.empty() ? ", which are unchanged" : edits);
+  }
+  return fmt::format("ran the {}{}{}",
+                     builtin.empty()
+                         ? "host code and the kernel in " + proximate(after.op->call.value().folder).string()
+                         : "built-in operator " + builtin,
+                     edits, HasSameTiling(before, after) ? "" : "; the tiling has changed");
 }
 
-std::string DescribeSources(const GoldenCase& golden, const GoldenCase* replayed, const ReplayOptions& options) {
-  const Sources& sources = golden.setup.kernel.sources;
-  if (!sources.builtin.empty()) return fmt::format("ran the built-in operator {}", sources.builtin);
-  const std::filesystem::path root = UsersSourceRoot(golden, options);
-  if (root.empty()) return "ran the case's stored copy of the sources";
-  std::string text = fmt::format("ran the sources in {}", std::filesystem::proximate(root).string());
-  if (replayed == nullptr) return text;
-  const std::vector<std::string> changed = ChangedFiles(sources, replayed->setup.kernel.sources);
-  return changed.empty() ? text + ", which are unchanged"
-                         : fmt::format("{}, with edits in {}", text, fmt::join(changed, ", "));
+// Edits move lines, so warnings are told apart by their text.
+std::vector<Diagnostic> FindingsBeyond(const GoldenCase& known, const GoldenCase& run) {
+  std::vector<Diagnostic> fresh = run.findings;
+  for (const Diagnostic& old : known.findings) {
+    const auto same = std::ranges::find_if(fresh, [&](const Diagnostic& finding) {
+      return finding.code == old.code && finding.severity == old.severity && finding.text == old.text;
+    });
+    if (same != fresh.end()) fresh.erase(same);
+  }
+  return fresh;
 }
 
-// Edits move lines, so findings are told apart by their code alone.
-std::vector<Diagnostic> NewFindings(const GoldenCase& golden, const GoldenCase& replayed) {
-  std::vector<Diagnostic> found;
-  for (const Diagnostic& finding : replayed.findings) {
-    const auto is_alike = [&](const Diagnostic& other) {
-      return other.code == finding.code && other.severity == finding.severity;
-    };
-    if (std::ranges::count_if(replayed.findings, is_alike) > std::ranges::count_if(golden.findings, is_alike)) {
-      found.push_back(finding);
+void NoteWarnings(const GoldenCase& stored, const GoldenCase& replayed, CaseDiff& diff) {
+  auto known = std::ranges::count(replayed.findings, Severity::kWarning, &Diagnostic::severity);
+  for (const Diagnostic& finding : FindingsBeyond(stored, replayed)) {
+    if (finding.severity != Severity::kWarning) continue;
+    --known;
+    diff.notes.push_back(fmt::format("{}:{}: warning: {} [{}]", finding.where.file, finding.where.line, finding.text,
+                                     Name(finding.code)));
+  }
+  if (known > 0) diff.notes.push_back(fmt::format("warnings that the case already records: {}", known));
+}
+
+bool HasSameReferences(const Case& before, const Case& after) {
+  return std::ranges::equal(before.references, after.references, [](const auto& one, const auto& other) {
+    return one.first == other.first && std::ranges::equal(std::span(one.second.data(), one.second.byte_size()),
+                                                          std::span(other.second.data(), other.second.byte_size()));
+  });
+}
+
+bool HasSamePlaces(GoldenCase stored, GoldenCase replayed) {
+  const auto real_places = [](GoldenCase& golden) {
+    std::set<std::filesystem::path> places;
+    for (const std::filesystem::path* place : PlacesOf(golden)) {
+      if (!place->empty()) places.insert(weakly_canonical(*place));
     }
-  }
-  return found;
+    return places;
+  };
+  return real_places(stored) == real_places(replayed);
 }
 
-void ReportFindings(const GoldenCase& golden, const GoldenCase& replayed, CaseDiff& diff) {
-  const std::vector<Diagnostic> fresh = NewFindings(golden, replayed);
-  if (const size_t known = replayed.findings.size() - fresh.size(); known > 0) {
-    diff.notes.push_back(fmt::format("findings that the case already records: {}", known));
-  }
-  if (Reaches(fresh, Severity::kError)) {
-    diff.error = Format(fresh);
-    diff.error_status = ExitStatus::kKernelFault;
-    return;
-  }
-  for (const Diagnostic& warning : fresh) {
-    diff.notes.push_back(fmt::format("{}:{}: warning: {} [{}]", warning.where.file, warning.where.line, warning.text,
-                                     Name(warning.code)));
-  }
-}
-
-bool IsOutdated(const GoldenCase& golden, const GoldenCase& replayed) {
-  return CaseHash(replayed) != CaseHash(golden) || replayed.evidence != golden.evidence ||
-         replayed.undefined != golden.undefined || replayed.findings.size() != golden.findings.size() ||
-         !NewFindings(golden, replayed).empty();
-}
-
-void UpdateCase(const std::filesystem::path& folder, const GoldenCase& golden, const GoldenCase& replayed,
-                CaseDiff& diff) {
-  if (golden.origin.device) {
-    diff.notes.emplace_back("not updated, as a device wrote its outputs");
-  } else if (!diff.error.empty()) {
-    diff.notes.emplace_back("not updated, as the kernel has a new fault");
-  } else if (!DiffCases(replayed, replayed).passed()) {
-    diff.notes.emplace_back("not updated, as the new outputs miss their reference or have undefined bytes");
-  } else if (IsOutdated(golden, replayed)) {
-    SaveGoldenCase(replayed, folder);
-    diff.notes.emplace_back(kUpdatedNote);
-  }
-}
-
-// One whose index is lost or cut short must fail, and not drop out of the suite.
-bool LooksLikeCase(const std::filesystem::path& folder) {
-  const auto has = [&](const char* name) { return std::filesystem::exists(folder / name); };
-  if (has("case.json") && !std::filesystem::is_empty(folder / "case.json")) return IsGoldenCase(folder);
-  return has("outputs") && (has("kernel") || has("case.json"));
+bool IsOutdated(const GoldenCase& stored, const GoldenCase& replayed) {
+  return CaseHash(replayed) != CaseHash(stored) || replayed.evidence != stored.evidence ||
+         replayed.undefined != stored.undefined || replayed.checked != stored.checked ||
+         replayed.findings.size() != stored.findings.size() || !FindingsBeyond(stored, replayed).empty() ||
+         replayed.setup.accepted != stored.setup.accepted || !HasSameReferences(stored.setup, replayed.setup) ||
+         !HasSamePlaces(stored, replayed);
 }
 
 class CaseRegression {
@@ -113,21 +102,24 @@ class CaseRegression {
 
   CaseDiff Run() {
     Guarded([&] { options_.actual.empty() ? AgainstReplay() : AgainstDevice(); });
-    if (bundle_ != nullptr && stored_ && !diff_.passed()) Guarded([&] { AddToBundle(); });
+    if (bundle_ != nullptr && stored_ && !diff_.passed()) Guarded([&] { AddToBundle(*stored_); });
     return std::move(diff_);
   }
 
  private:
   template <class Step>
   void Guarded(Step step) {
+    const auto fail = [&](const std::exception& error, ExitStatus status) {
+      diff_.error +=
+          diff_.error.empty() || diff_.error.ends_with('\n') ? error.what() : fmt::format("\n{}", error.what());
+      diff_.error_status = status;
+    };
     try {
       step();
     } catch (const KernelFault& fault) {
-      diff_.error += fault.what();
-      diff_.error_status = ExitStatus::kKernelFault;
+      fail(fault, ExitStatus::kKernelFault);
     } catch (const std::exception& error) {
-      diff_.error += error.what();
-      diff_.error_status = ExitStatus::kBadInput;
+      fail(error, ExitStatus::kBadInput);
     }
   }
 
@@ -135,114 +127,75 @@ class CaseRegression {
     if (options_.update && !options_.replay.run.run.check)
       Fail("an update needs the checks, as it records their findings");
     const GoldenCase& stored = stored_.emplace(LoadGoldenCase(folder_));
-    diff_.notes = {DescribeSources(stored, nullptr, options_.replay)};
     const GoldenCase& replayed = replayed_.emplace(Replay(stored, options_.replay));
-    // The lines of the edited sources, which are what the user has open.
-    const auto writers = [&](const GoldenCase&, const std::string& output) { return FindWriters(replayed, output); };
-    diff_ = DiffCases(stored, replayed, {.choices = options_.choices, .folder = folder_, .writers = writers});
-    diff_.notes.push_back(DescribeSources(stored, &replayed, options_.replay));
-    ReportFindings(stored, replayed, diff_);
-    if (options_.update) UpdateCase(folder_, stored, replayed, diff_);
+    diff_ = JudgeReplay(stored, replayed, judging_);
+    diff_.notes.push_back(DescribeSources(stored, replayed, options_.replay));
+    NoteWarnings(stored, replayed, diff_);
+    if (options_.update) Update(stored, replayed);
   }
 
+  void Update(const GoldenCase& stored, const GoldenCase& replayed) {
+    if (stored.origin.device) {
+      diff_.notes.emplace_back("not updated, as a device wrote its outputs");
+    } else if (!Judge(replayed, judging_).passed()) {
+      diff_.notes.emplace_back("not updated, as the new run has an error, misses its reference or has undefined bytes");
+    } else if (IsOutdated(stored, replayed)) {
+      SaveGoldenCase(replayed, folder_);
+      diff_.updated = true;
+    }
+  }
+
+  // Our own runner says what it ran, so its results are held to today's sources. Other results need no run here.
   void AgainstDevice() {
-    const GoldenCase& stored = stored_.emplace(UnderProfile(LoadGoldenCase(folder_), options_.replay.run));
-    diff_ = DiffCaseWithRun(stored, DeviceFolder(),
-                            {.choices = options_.choices, .folder = folder_, .writers = FindWriters});
+    GoldenCase& stored = stored_.emplace(LoadGoldenCase(folder_));
+    const std::filesystem::path& results = results_.emplace(ResultsFolder(stored));
+    const bool under_profile = options_.replay.run.profile && !stored.origin.device;
+    if (!under_profile && (!RunRecord::Read(results) || options_.replay.stored_sources)) {
+      diff_ = DiffCaseWithRun(stored, results, judging_);
+      return;
+    }
+    const GoldenCase today = Replay(stored, options_.replay);
+    if (under_profile) stored = Replay(stored, {.run = options_.replay.run, .stored_sources = true});
+    diff_ = DiffCaseWithRun(stored, results, judging_, &today);
+    if (const CaseDiff alone = Judge(today, judging_); diff_.error.empty() && !alone.error.empty()) {
+      diff_.error = alone.error;
+      diff_.error_status = alone.error_status;
+    }
   }
 
   // The outputs of a lone case need no folder of their own.
-  std::filesystem::path DeviceFolder() const {
-    const std::filesystem::path own = options_.actual / CaseName(suite_, folder_);
-    return suite_ == folder_ && !exists(own) ? options_.actual : own;
+  std::filesystem::path ResultsFolder(const GoldenCase& stored) const {
+    std::filesystem::path own = options_.actual / CaseName(suite_, folder_);
+    std::error_code absent;
+    if (suite_ != folder_) return own;
+    if (!exists(own, absent) || equivalent(own, folder_, absent)) return options_.actual;
+    if (const auto beside = FindOutputFiles(stored, options_.actual, judging_); !beside.empty()) {
+      Fail("both {} and the folder {} could hold the case's results; give one of them alone",
+           beside.begin()->second.Spelling(), own.string());
+    }
+    return own;
   }
 
-  void AddToBundle() const {
+  void AddToBundle(const GoldenCase& stored) const {
     const std::string name = CaseName(suite_, folder_);
-    if (stored_) bundle_->AddCase(name, *stored_);
+    bundle_->AddCase(name, stored);
     if (replayed_) bundle_->AddResult(name, *replayed_);
-    if (!options_.actual.empty()) bundle_->AddResult(name, DeviceFolder());
+    if (results_) bundle_->AddResult(name, stored, *results_, judging_);
   }
 
   const std::filesystem::path& suite_;
   const std::filesystem::path& folder_;
   const RegressOptions& options_;
   const Bundle* bundle_;
+  const CaseDiffOptions judging_{.choices = options_.choices, .folder = folder_, .accept = options_.replay.run.accept};
   std::optional<GoldenCase> stored_;
   std::optional<GoldenCase> replayed_;
+  std::optional<std::filesystem::path> results_;
   CaseDiff diff_{.name = folder_.string(), .case_folder = folder_};
 };
 
 }  // namespace
-
-std::string CaseName(const std::filesystem::path& suite, const std::filesystem::path& folder) {
-  return folder == suite ? canonical(folder).filename() : folder.lexically_relative(suite);
-}
-
-GoldenCase UnderProfile(GoldenCase golden, const CaseOptions& options) {
-  if (!options.profile || golden.origin.device) return golden;
-  return Replay(golden, {.run = options, .stored_sources = true});
-}
-
 }  // namespace golden
-
-GoldenCase Replay(const GoldenCase& golden, const ReplayOptions& options) {
-  CaseOptions run = options.run;
-  if (golden.reference_schedule) run.run.threads = 1;
-  Case setup = golden.setup;
-  const std::filesystem::path root = golden::UsersSourceRoot(golden, options);
-  if (!root.empty()) setup.kernel.sources = Rooted(setup.kernel.sources, root);
-  if (!root.empty() || setup.kernel.sources.tree.empty()) return RunCase(setup, run);
-
-  // The stored copy is compiled from the cache, but the user knows it as part of the case.
-  const std::filesystem::path compiled = compile::TreeFolder(setup.kernel.sources, run.compile);
-  const std::filesystem::path known = golden.source_dir.empty() ? compiled : golden.source_dir;
-  try {
-    GoldenCase replayed = RunCase(setup, run);
-    golden::RebaseFindings(replayed.findings, compiled, known);
-    replayed.source_dir = known;
-    replayed.source_root = golden.source_root;
-    return replayed;
-  } catch (const KernelFault& fault) {
-    std::vector<Diagnostic> findings = fault.diagnostics();
-    golden::RebaseFindings(findings, compiled, known);
-    throw KernelFault(std::move(findings));
-  }
-}
-
-Shard ParseShard(std::string_view text) {
-  Shard shard{0, 0};
-  const char* const end = text.data() + text.size();
-  const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
-  const bool is_whole = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
-  if (!is_whole || shard.index < 1 || shard.index > shard.count)
-    Fail("'{}' is not a shard; write I/N, with I from 1 to N", text);
-  return shard;
-}
-
-std::vector<std::filesystem::path> FindCases(const std::filesystem::path& folder, Shard shard) {
-  if (shard.index < 1 || shard.index > shard.count) Fail("there is no shard {} of {}", shard.index, shard.count);
-  if (!std::filesystem::is_directory(folder)) Fail("there is no folder {}", folder.string());
-  std::vector<std::filesystem::path> all;
-  if (golden::LooksLikeCase(folder)) {
-    all.push_back(folder);
-  } else {
-    for (std::filesystem::recursive_directory_iterator it(folder), end; it != end; ++it) {
-      if (!it->is_directory()) continue;
-      const bool is_staging = AtomicDirectory::IsStaging(it->path());
-      const bool is_case = !is_staging && golden::LooksLikeCase(it->path());
-      if (is_case) all.push_back(it->path());
-      if (is_case || is_staging) it.disable_recursion_pending();
-    }
-  }
-  if (all.empty()) Fail("there is no golden case in {}; `ascsim run` and `ascsim golden` write them", folder.string());
-  std::ranges::sort(all);
-  std::vector<std::filesystem::path> mine;
-  for (size_t i = 0; i < all.size(); ++i) {
-    if (i % shard.count == shard.index - 1) mine.push_back(all[i]);
-  }
-  return mine;
-}
 
 CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& options) {
   return golden::CaseRegression(folder, folder, options, nullptr).Run();
@@ -252,26 +205,21 @@ std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const Regress
                               const std::function<void(const CaseDiff&)>& report) {
   const std::vector<std::filesystem::path> cases = FindCases(folder, options.shard);
   if (options.update && !options.actual.empty()) Fail("an update replays the cases, so it takes no device's outputs");
-  const auto bundle = options.bundle.empty() ? nullptr : std::make_unique<golden::Bundle>();
-  std::vector<std::promise<CaseDiff>> results(cases.size());
-  std::vector<std::future<CaseDiff>> futures;
-  futures.reserve(results.size());
-  for (std::promise<CaseDiff>& result : results) futures.push_back(result.get_future());
-  std::atomic<size_t> next = 0;
-  const auto work = [&](const std::stop_token& stop) {
-    for (size_t i = next++; i < cases.size() && !stop.stop_requested(); i = next++)
-      results[i].set_value(golden::CaseRegression(folder, cases[i], options, bundle.get()).Run());
-  };
-  const size_t jobs = options.jobs != 0 ? options.jobs : std::max(1U, std::thread::hardware_concurrency());
-  std::vector<std::jthread> workers;
-  while (workers.size() < std::min(jobs, cases.size())) workers.emplace_back(work);
+  const auto bundle = options.bundle.empty() ? nullptr : std::make_unique<golden::Bundle>(options.bundle);
 
   std::vector<CaseDiff> diffs;
-  for (std::future<CaseDiff>& future : futures) {
-    diffs.push_back(future.get());
-    if (report) report(diffs.back());
-  }
-  if (bundle) bundle->Write(options.bundle, diffs);
+  std::map<size_t, CaseDiff> early;
+  std::mutex reporting;
+  ForEachInParallel(cases.size(), JobCount(options.jobs, cases.size()), [&](size_t i) {
+    CaseDiff diff = golden::CaseRegression(folder, cases[i], options, bundle.get()).Run();
+    const std::lock_guard lock(reporting);
+    early[i] = std::move(diff);
+    while (early.contains(diffs.size())) {
+      diffs.push_back(std::move(early.extract(diffs.size()).mapped()));
+      if (report) report(diffs.back());
+    }
+  });
+  if (bundle) bundle->Write(diffs);
   return diffs;
 }
 

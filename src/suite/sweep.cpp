@@ -1,13 +1,11 @@
 #include "ascsim/sweep.h"
 
-#include <algorithm>
-#include <atomic>
-#include <future>
 #include <mutex>
 #include <set>
-#include <thread>
 
+#include "ascsim/case_diff.h"
 #include "base/fail.h"
+#include "base/parallel.h"
 
 namespace ascsim {
 namespace {
@@ -41,12 +39,16 @@ SweepResult RunSweepJob(const SweepJob& job, const CaseOptions& options) {
   try {
     const GoldenCase golden = job.op.Run(job.call.Parse(), options);
     SaveGoldenCase(golden, job.folder);
-    const bool faulty = Reaches(golden.findings, Severity::kError);
-    return {job.folder, faulty ? ExitStatus::kKernelFault : ExitStatus::kSuccess, true, Format(golden.findings)};
+    CaseDiff verdict = Judge(golden);
+    verdict.name.clear();
+    std::string report = Format(golden.findings);
+    if (!verdict.passed()) report += verdict.error.empty() ? FormatReport(verdict) : FormatVerdict(verdict);
+    return {job.folder, verdict.status(), true, report};
   } catch (const KernelFault& fault) {
     return {job.folder, ExitStatus::kKernelFault, false, Format(fault.diagnostics())};
   } catch (const std::exception& error) {
-    return {job.folder, ExitStatus::kBadInput, false, fmt::format("{}\n", error.what())};
+    const bool refused = dynamic_cast<const CallRefused*>(&error) != nullptr;
+    return {job.folder, ExitStatus::kBadInput, false, fmt::format("{}\n", error.what()), refused};
   }
 }
 
@@ -55,26 +57,19 @@ SweepResult RunSweepJob(const SweepJob& job, const CaseOptions& options) {
 std::vector<SweepResult> RunSweeps(const std::vector<Sweep>& sweeps, const std::filesystem::path& folder,
                                    const SweepOptions& options) {
   const std::vector<SweepJob> jobs = PlanSweeps(sweeps, folder, options.cases.compile);
-  const size_t workers = std::min<size_t>(
-      options.jobs != 0 ? options.jobs : std::max(std::thread::hardware_concurrency(), 1U), jobs.size());
+  const size_t workers = JobCount(options.jobs, jobs.size());
   CaseOptions each = options.cases;
   if (workers > 1 && each.run.threads == 0) each.run.threads = 1;
 
   std::vector<SweepResult> results(jobs.size());
-  std::atomic<size_t> next = 0;
   std::mutex reporting;
   size_t done = 0;
-  const auto work = [&] {
-    for (size_t i = next++; i < jobs.size(); i = next++) {
-      if (each.run.cancel != nullptr && *each.run.cancel) Fail("the sweep was cancelled");
-      results[i] = RunSweepJob(jobs[i], each);
-      const std::lock_guard lock(reporting);
-      if (options.progress) options.progress(results[i], ++done, jobs.size());
-    }
-  };
-  std::vector<std::future<void>> running(workers);
-  for (std::future<void>& worker : running) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : running) worker.get();
+  ForEachInParallel(jobs.size(), workers, [&](size_t i) {
+    if (each.run.cancel != nullptr && *each.run.cancel) Fail("the sweep was cancelled");
+    results[i] = RunSweepJob(jobs[i], each);
+    const std::lock_guard lock(reporting);
+    if (options.progress) options.progress(results[i], ++done, jobs.size());
+  });
   return results;
 }
 

@@ -34,17 +34,13 @@ std::vector<std::string> SuiteTensors(const JsonNode& sweep, const std::string& 
 }
 
 Sweep ReadSweep(const JsonNode& node, const std::filesystem::path& base) {
-  node.AllowKeys({"operator",  "name",          "inputs", "outputs",   "attributes", "formats",
-                  "in_place",  "references",    "vary",   "sample",    "seed",       "rule",
-                  "inference", "own_reference", "type",   "soc",       "assume_soc", "include_dirs",
-                  "defines",   "sources",       "kernel", "auto_sync", "kernel_type"});
-  const auto is_on = [&](const char* key, bool otherwise) {
-    const auto value = node.Find(key);
-    return value ? value->Switch() : otherwise;
-  };
+  node.AllowKeys({"operator",   "name",        "inputs",     "outputs",      "attributes", "formats",   "in_place",
+                  "references", "vary",        "sample",     "seed",         "rule",       "inference", "own_reference",
+                  "type",       "soc",         "assume_soc", "include_dirs", "defines",    "sources",   "kernel",
+                  "auto_sync",  "kernel_type", "accuracy",   "padding"});
   Sweep sweep;
   OperatorSource& source = sweep.source;
-  source = {node["operator"].Text(), node.TextOf("type"), node.TextOf("soc"), is_on("assume_soc", false)};
+  source = {node["operator"].Text(), node.TextOf("type"), node.TextOf("soc"), node.SwitchOf("assume_soc", false)};
   const std::vector<std::string> builtins = BuiltinOperators();
   if (std::ranges::find(builtins, source.name) == builtins.end()) source.name = base / source.name;
   for (const JsonNode& item : node.ItemsOf("include_dirs")) source.include_dirs.push_back(base / item.Text());
@@ -56,10 +52,12 @@ Sweep ReadSweep(const JsonNode& node, const std::filesystem::path& base) {
     source.kernel_type = type->Try([&] { return ParseKernelType(type->Text()); });
 
   sweep.call = {
-      SuiteTensors(node, "inputs"),      SuiteTensors(node, "outputs"),      SuiteAssignments(node, "attributes"),
-      SuiteAssignments(node, "formats"), SuiteAssignments(node, "in_place"), SuiteTensors(node, "references"),
-      is_on("inference", true),          is_on("own_reference", true),       node.TextOf("rule")};
+      SuiteTensors(node, "inputs"),      SuiteTensors(node, "outputs"),        SuiteAssignments(node, "attributes"),
+      SuiteAssignments(node, "formats"), SuiteAssignments(node, "in_place"),   SuiteTensors(node, "references"),
+      node.SwitchOf("inference", true),  node.SwitchOf("own_reference", true), node.TextOf("rule")};
   sweep.call.base = base;
+  sweep.call.accuracy = node.TextOf("accuracy");
+  sweep.call.padding = SuiteAssignments(node, "padding");
   if (const auto seed = node.Find("seed")) sweep.call.seed = seed->Unsigned();
   if (const auto sample = node.Find("sample")) sweep.sample = sample->Unsigned();
   if (const auto variables = node.Find("vary")) {

@@ -23,8 +23,12 @@ std::vector<std::string> EntriesOf(const std::filesystem::path& folder) {
   return names;
 }
 
+void OnlyData(const std::filesystem::path& target) {
+  CheckReplaceableFolder(target, [](const std::filesystem::path& file) { return file == "data"; });
+}
+
 void BuildFolder(const std::filesystem::path& target, std::string_view content) {
-  AtomicDirectory folder(target, {"data"});
+  AtomicDirectory folder(target, OnlyData);
   WriteFile(folder.path() / "data", content);
   folder.Commit();
 }
@@ -73,7 +77,7 @@ TEST(AtomicDirectory, ReplacesOnlyOnCommit) {
   const test::ScratchDir dir;
   BuildFolder(dir / "case/", "first");
   {
-    const AtomicDirectory abandoned(dir / "case", {"data"});
+    const AtomicDirectory abandoned(dir / "case", OnlyData);
     WriteFile(abandoned.path() / "data", "never");
     EXPECT_TRUE(AtomicDirectory::IsStaging(abandoned.path()));
   }
@@ -86,19 +90,25 @@ TEST(AtomicDirectory, ReplacesOnlyOnCommit) {
 
 TEST(AtomicDirectory, RefusesToLoseAStrangersFile) {
   const test::ScratchDir dir;
-  AtomicDirectory early(dir / "case", {"data"});
+  AtomicDirectory early(dir / "case", OnlyData);
   WriteFile(dir / "case/thesis.tex", "precious");
   EXPECT_THAT(ErrorOf([&] { BuildFolder(dir / "case", ""); }), HasSubstr("thesis.tex"));
   EXPECT_THAT(ErrorOf([&] { early.Commit(); }), HasSubstr("thesis.tex"));
   EXPECT_THAT(ErrorOf([&] { BuildFolder(dir / "case/thesis.tex", ""); }), HasSubstr("Not a directory"));
   EXPECT_EQ(ReadFile(dir / "case/thesis.tex"), "precious");
+
+  WriteFile(dir / "deep/a/b/data", "precious");
+  EXPECT_THAT(ErrorOf([&] { BuildFolder(dir / "deep", ""); }), HasSubstr("a/b/data"));
+  std::filesystem::create_directory(dir / "linked");
+  std::filesystem::create_symlink("../deep/a/b/data", dir / "linked/data");
+  EXPECT_THAT(ErrorOf([&] { BuildFolder(dir / "linked", ""); }), HasSubstr("'data'"));
 }
 
 TEST(AtomicDirectoryDeathTest, AKilledRunDamagesNothingAndIsClearedAway) {
   const test::ScratchDir dir;
   BuildFolder(dir / "case", "first");
   const auto die_while_writing = [&] {
-    const AtomicDirectory folder(dir / "case", {"data"});
+    const AtomicDirectory folder(dir / "case", OnlyData);
     WriteFile(folder.path() / "data", "half");
     std::raise(SIGKILL);
   };
@@ -106,7 +116,7 @@ TEST(AtomicDirectoryDeathTest, AKilledRunDamagesNothingAndIsClearedAway) {
   EXPECT_EQ(ReadFile(dir / "case/data"), "first");
   EXPECT_EQ(EntriesOf(dir.path()).size(), 2);
 
-  const AtomicDirectory live(dir / "case", {"data"});
+  const AtomicDirectory live(dir / "case", OnlyData);
   WriteFile(live.path() / "data", "busy");
   BuildFolder(dir / "case", "second");
   EXPECT_THAT(EntriesOf(dir.path()), UnorderedElementsAre("case", live.path().filename()));

@@ -146,7 +146,10 @@ TEST_F(Commands, RegressFollowsEditsAndMoves) {
   const std::filesystem::path moved = elsewhere / "far/away";
   std::filesystem::create_directory(moved.parent_path());
   std::filesystem::rename(dir_ / "cases/a", moved);
-  EXPECT_THAT(Ascsim({"regress", moved}), Ends(0, "", HasSubstr("stored copy")));
+  EXPECT_THAT(Ascsim({"regress", moved}), Ends(2, HasSubstr("cannot find the case's sources")));
+  EXPECT_THAT(Ascsim({"regress", moved, "--stored-sources"}), Ends(0, "", HasSubstr("stored copy")));
+  EXPECT_THAT(Ascsim({"regress", moved, "--source-root", ".", "--update"}), Ends(0, "", HasSubstr("1 updated")));
+  EXPECT_THAT(Ascsim({"regress", moved}), Ends(0, "", HasSubstr("unchanged")));
   EXPECT_EQ(CaseHash(LoadGoldenCase(moved)), CaseHash(LoadGoldenCase(dir_ / "cases/deep/b")));
 
   std::filesystem::remove(dir_ / "cases/deep/b/case.json");

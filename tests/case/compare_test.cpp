@@ -141,15 +141,10 @@ TEST_F(CaseAgainstDevice, AGoldenThatMissesItsReferenceFailsEverywhere) {
   EXPECT_FALSE(DiffCases(golden_, golden_).passed());
 }
 
-TEST_F(CaseAgainstDevice, AsksForWritersOnlyAboutWhatFails) {
-  std::vector<std::string> asked;
-  options_.writers = [&](const GoldenCase&, const std::string& output) {
-    asked.push_back(output);
-    return std::vector<WrittenRange>{{{0, 4}, "vector core 0", "q.h:8"}, {{4, 8}, "vector core 1", "q.h:9"}};
-  };
+TEST_F(CaseAgainstDevice, NamesTheStoredWritersOfWhatFails) {
+  golden_.writers["scale"] = {{{0, 4}, "vector core 0", "q.h:8"}, {{4, 8}, "vector core 1", "q.h:9"}};
   Deliver("scale.npy", Nudged("scale", 1, 1));
   EXPECT_THAT(FormatReport(Diff()), AllOf(HasSubstr("q.h:9 on vector core 1"), Not(HasSubstr("q.h:8"))));
-  EXPECT_THAT(asked, ElementsAre("scale"));
 }
 
 }  // namespace

@@ -93,13 +93,13 @@ TEST_F(Patterns, NoiseWithinTheToleranceDoesNotHideATail) {
 TEST_F(Patterns, OneCoresShare) {
   Spoil([](uint64_t i) { return i / 1000 == 3; });
   EXPECT_THAT(Found(), Only("one-range", "[6,0] to [7,499], which is part 3 of 8"));
-  const TensorDiff diff = DiffTensors(expected_, actual_, {.writers = [] { return EqualShares(2 * kSize); }});
+  const TensorDiff diff = DiffTensors(expected_, actual_, {.writers = EqualShares(2 * kSize)});
   EXPECT_THAT(PatternsOf(diff), Only("one-core", "the 1000 elements that core 3 writes"));
   EXPECT_THAT(FormatReport(diff),
               HasSubstr(fmt::format("written by  k.h:7 on core 3 ({} elements)\n", diff.different)));
 
   Spoil([](uint64_t i) { return i == 10 || i == 7000 || i == 7100; });
-  EXPECT_THAT(FormatReport(DiffTensors(expected_, actual_, {.writers = [] { return EqualShares(2 * kSize); }})),
+  EXPECT_THAT(FormatReport(DiffTensors(expected_, actual_, {.writers = EqualShares(2 * kSize)})),
               AllOf(HasSubstr("k.h:7 on core 7 (2 elements); k.h:7 on core 0 (1 element)"), Not(HasSubstr("pattern"))));
 }
 
@@ -176,8 +176,7 @@ TEST(PatternsInNoise, AreNotNamed) {
         const uint64_t at = random() % size;
         actual.SetBits(at, slight ? expected.Bits(at) ^ 1 : random() & mask);
       }
-      const TensorDiff diff =
-          DiffTensors(expected, actual, {.writers = [&] { return EqualShares(expected.byte_size()); }});
+      const TensorDiff diff = DiffTensors(expected, actual, {.writers = EqualShares(expected.byte_size())});
       EXPECT_THAT(PatternsOf(diff), IsEmpty()) << FormatReport(diff);
     }
   }

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 from launching import command
 
@@ -31,5 +32,6 @@ def test_doctor_passes_here_and_names_what_is_broken(tmp_path):
 def test_builtins_and_diff_need_no_compiler(tmp_path):
     bare = {"env": {"PATH": str(tmp_path), "HOME": str(tmp_path)}, "cwd": tmp_path}
     command("golden", "dynamic_quant", "--input", "x=float16:4x64", "-o", "case", **bare)
-    command("diff", "case", "case/outputs", **bare)
+    shutil.copytree(tmp_path / "case/outputs", tmp_path / "npu")
+    command("diff", "case", "npu", **bare)
     command("regress", "case", **bare)

@@ -51,10 +51,11 @@ def test_a_suite_runs_on_a_dask_cluster(suite, tmp_path):
         cases = [ascsim.load_case(folder) for folder in ascsim.find_cases(suite)]
         shutil.rmtree(suite)
         (tmp_path / "k.cpp").unlink()
+        assert not any(ascsim.regress(cases, client.get_executor(pure=False)))
         for worker in client.nthreads():
-            shipped = ascsim.regress(cases, client.get_executor(pure=False, workers=[worker]))
+            shipped = ascsim.regress(cases, client.get_executor(pure=False, workers=[worker]), stored_sources=True)
             assert [(result.name, result.passed) for result in shipped] == [(str(case.folder), True) for case in cases]
-        assert client.submit(ascsim.Case.replay, cases[2]).result().hash == cases[2].hash
+        assert client.submit(ascsim.Case.replay, cases[2], stored_sources=True).result().hash == cases[2].hash
 
     assert [result.passed for result in by_path] == [True, True, False]
     ascsim.write_reports(by_path, junit=tmp_path / "report.xml")

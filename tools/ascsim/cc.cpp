@@ -8,7 +8,7 @@
 namespace ascsim::cli {
 namespace {
 
-Action DeclareCc(CLI::App& command) {
+Action DeclareCc(CLI::App& command, Settings& settings) {
   const auto request = std::make_shared<ProgramRequest>();
   command.description(command.get_description() + "\nGive sources, objects, -o and other flags as to a C++ compiler.");
   command.allow_extras();
@@ -33,11 +33,12 @@ Action DeclareCc(CLI::App& command) {
           "Supply the aclnn calls of this operator; may be repeated")
       ->type_name("DIR[:TYPE]")
       ->trigger_on_parse();
-  AddCompilerFlags(command);
-  return [request, operators, &command] {
+  AddCompilerFlags(command, settings);
+  return [request, operators, &command, &settings] {
+    const CompileOptions options = CompileOptions::From(settings);
     request->arguments = command.remaining();
-    for (const std::string& op : *operators) AddAclnnOperator(op, *request);
-    std::cerr << BuildProgram(*request);
+    for (const std::string& op : *operators) AddAclnnOperator(op, *request, options);
+    std::cerr << BuildProgram(*request, options);
     return ExitStatus::kSuccess;
   };
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ascsim/error.h"
+#include "ascsim/settings.h"
 
 namespace ascsim::cli {
 
@@ -13,8 +14,9 @@ namespace ascsim::cli {
 using Action = std::function<ExitStatus()>;
 
 struct Command {
-  // `declare` adds the command's options, and returns what to do with their values.
-  Command(const char* name, const char* summary, const char* example, Action (*declare)(CLI::App&))
+  // `declare` adds the command's options, and returns what to do with their values. The settings start as the
+  // environment's, and outlive the action.
+  Command(const char* name, const char* summary, const char* example, Action (*declare)(CLI::App&, Settings&))
       : name(name), summary(summary), example(example), declare(declare) {
     All().push_back(this);
   }
@@ -27,7 +29,7 @@ struct Command {
   const char* name;
   const char* summary;
   const char* example;
-  Action (*declare)(CLI::App&);
+  Action (*declare)(CLI::App&, Settings&);
 };
 
 }  // namespace ascsim::cli

@@ -1,7 +1,7 @@
 #include <iostream>
 #include <memory>
 
-#include "ascsim/case_diff.h"
+#include "results.h"
 #include "settings.h"
 
 namespace ascsim::cli {
@@ -34,10 +34,10 @@ DiffChoices ChoicesOf(const DiffArguments& arguments) {
   return choices;
 }
 
-CaseDiff CompareCase(const DiffArguments& arguments) {
+CaseDiff CompareCase(const DiffArguments& arguments, const Settings& settings) {
   if (!arguments.dtype.empty() || !arguments.shape.empty())
     throw Error("a case states its types and shapes, so it takes no --dtype or --shape");
-  CaseDiffOptions options{ChoicesOf(arguments)};
+  CaseDiffOptions options{ChoicesOf(arguments), arguments.expected};
   for (const std::string& file : arguments.files) {
     const size_t equals = file.find('=');
     if (equals == std::string::npos) throw Error("--actual takes OUTPUT=FILE, not '" + file + "'");
@@ -45,13 +45,17 @@ CaseDiff CompareCase(const DiffArguments& arguments) {
       throw Error("--actual names two files for " + file.substr(0, equals));
     }
   }
-  return DiffCaseFolder(arguments.expected, arguments.actual, options);
+  return DiffCaseWithPath(LoadGoldenCase(arguments.expected), arguments.actual, options, CaseOptions::From(settings));
 }
 
-CaseDiff CompareArguments(const DiffArguments& arguments) {
+CaseDiff CompareArguments(const DiffArguments& arguments, const Settings& settings) {
   if (arguments.actual.empty() && arguments.files.empty()) throw Error("give ACTUAL, the outputs to compare with");
   const std::filesystem::path expected = arguments.expected;
-  if (is_directory(expected) || CLI::detail::to_lower(expected.extension()) == ".json") return CompareCase(arguments);
+  if (is_directory(expected)) return CompareCase(arguments, settings);
+  if (CLI::detail::to_lower(expected.extension()) == ".json") {
+    throw Error("diff runs no code, so it takes a golden case's folder, and not " + arguments.expected +
+                "; `ascsim run` makes one from a case file");
+  }
   if (!arguments.files.empty())
     throw Error("--actual names the outputs of a case, and " + arguments.expected + " is a file");
   FileDiffOptions options{ChoicesOf(arguments)};
@@ -60,25 +64,19 @@ CaseDiff CompareArguments(const DiffArguments& arguments) {
   return DiffFiles(arguments.expected, arguments.actual, options);
 }
 
-ExitStatus RunDiff(const DiffArguments& arguments) {
-  CaseDiff diff{arguments.expected};
-  try {
-    diff = CompareArguments(arguments);
-  } catch (const Error& error) {
-    // Otherwise CI would publish the reports of an earlier run.
-    diff.error = error.what();
-    WriteReports({&diff, 1}, arguments.reports);
-    throw;
-  }
-  std::cout << FormatReport(diff, WantsColour()) << std::flush;
-  WriteReports({&diff, 1}, arguments.reports);
+ExitStatus RunDiff(const DiffArguments& arguments, const Settings& settings) {
+  const CaseDiff diff = WithReports(arguments.expected, arguments.reports, [&] {
+                          const CaseDiff result = CompareArguments(arguments, settings);
+                          std::cout << FormatReport(result, WantsColour()) << std::flush;
+                          return std::vector{result};
+                        }).front();
   for (const TensorDiff& output : diff.outputs) {
-    if (output.outcome == Outcome::kUnreadable) throw Error(output.problem);
+    if (output.outcome == Outcome::kUnreadable) std::cerr << "ascsim: error: " << output.problem << '\n';
   }
   return diff.status();
 }
 
-Action DeclareDiff(CLI::App& command) {
+Action DeclareDiff(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<DiffArguments>();
   DiffArguments& a = *arguments;
   const auto add = [&](const char* group, const char* flag, auto& value, const char* type, const char* help) {
@@ -103,17 +101,16 @@ Action DeclareDiff(CLI::App& command) {
   add("Rules", "--rtol", a.rtol, "R", "Short for --rule rtol:R");
   add("Rules", "--atol", a.atol, "A", "Short for --rule atol:A; goes with --rtol");
   add("Rules", "--reference", a.choices.reference, "FILE", "A higher-precision result, to judge accuracy by");
-  add("Rules", "--accuracy", a.accuracy, "RULE|off", "The rule against the reference (for floats: mixed)");
+  add("Rules", "--accuracy", a.accuracy, "RULE|off",
+      "The rule against the reference, instead of the case's or the default");
 
   add("Reports", "--list", a.choices.listed, "N", "How many mismatches to list (10)")->check(whole);
-  add("Reports", "--json", a.reports.json, "FILE", "Write a JSON report");
-  add("Reports", "--junit", a.reports.junit, "FILE", "Write a JUnit report");
-  add("Reports", "--html", a.reports.html, "FILE", "Write a page with a heat map and a histogram");
-  AddProfileFlag(command);
-  return [arguments] { return RunDiff(*arguments); };
+  AddReportFlags(command, a.reports);
+  AddJudgeFlags(command, settings);
+  return [arguments, &settings] { return RunDiff(*arguments, settings); };
 }
 
-const Command kDiff("diff", "Compare two tensor files, or a golden case with a device's outputs",
+const Command kDiff("diff", "Compare two tensor files, or a golden case with a device's outputs; it runs no code",
                     "ascsim diff cases/quant npu_out --actual y=output_y.bin --html report.html", DeclareDiff);
 
 }  // namespace

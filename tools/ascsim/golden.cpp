@@ -1,8 +1,7 @@
-#include <iostream>
 #include <memory>
 
-#include "ascsim/report.h"
 #include "operator_flags.h"
+#include "results.h"
 #include "settings.h"
 
 namespace ascsim::cli {
@@ -14,29 +13,25 @@ struct GoldenArguments {
   std::string folder;
 };
 
-ExitStatus RunGolden(const GoldenArguments& arguments) {
-  const CaseOptions options = CaseOptions::FromEnvironment();
+ExitStatus RunGolden(const GoldenArguments& arguments, const CaseOptions& options) {
   const OperatorCall call = arguments.call.Parse();
   if (arguments.folder.empty()) {
     return ReportChosenBlocks(Operator::Load(arguments.source, options.compile).MakeCase(call, options), options);
   }
   CheckCaseDestination(arguments.folder);
-  const GoldenCase golden = Operator::Load(arguments.source, options.compile).Run(call, options);
-  SaveGoldenCase(golden, arguments.folder);
-  PrintDiagnostics(golden.findings);
-  return Reaches(golden.findings, Severity::kError) ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
+  return SaveAndJudge(Operator::Load(arguments.source, options.compile).Run(call, options), arguments.folder, options);
 }
 
-Action DeclareGolden(CLI::App& command) {
+Action DeclareGolden(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<GoldenArguments>();
   command
       .add_option("operator", arguments->source.name, "A built-in operator, or a folder with op_host/ and op_kernel/")
       ->required();
-  AddCaseOrBlocksFlags(command, "-o", arguments->folder);
+  AddCaseOrBlocksFlags(command, settings, "-o", arguments->folder);
   AddCallFlags(command, arguments->call);
   AddOperatorFlags(command, arguments->source);
-  AddRunFlags(command);
-  return [arguments] { return RunGolden(*arguments); };
+  AddRunFlags(command, settings);
+  return [arguments, &settings] { return RunGolden(*arguments, CaseOptions::From(settings)); };
 }
 
 const Command kGolden("golden", "Write a golden case for an operator, using its own tiling",

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "ascsim/device.h"
+#include "ascsim/report.h"
 #include "operator_flags.h"
 #include "settings.h"
 
@@ -18,39 +19,35 @@ struct ImportArguments {
   std::optional<uint32_t> blocks;
 };
 
-ExitStatus RunImport(const ImportArguments& arguments) {
-  const CaseOptions options = CaseOptions::FromEnvironment();
+ExitStatus RunImport(const ImportArguments& arguments, const CaseOptions& options) {
   CheckCaseDestination(arguments.folder);
   const DeviceDump dump = DeviceDump::Find(arguments.dump);
   const std::filesystem::path source = arguments.source.name;
   const bool is_case = is_regular_file(source) || IsGoldenCase(source);
-  Case setup = is_case ? LoadCase(source, options)
-                       : MakeCaseForDump(Operator::Load(arguments.source, options.compile), arguments.call.Parse(),
-                                         dump, options);
-  if (ApplyDump(dump, setup) && !is_case && !arguments.blocks) {
+  Case setup = IsGoldenCase(source)      ? TodaysCase(LoadGoldenCase(source), {options})
+               : is_regular_file(source) ? LoadCaseFile(source, options)
+                                         : MakeCaseForDump(Operator::Load(arguments.source, options.compile),
+                                                           arguments.call.Parse(), dump, options);
+  if (ApplyDump(dump, setup, arguments.blocks) && !is_case && !arguments.blocks) {
     std::cerr << fmt::format(
         "ascsim: warning: the dump's tiling differs from the operator's for {}. A dump does not hold the number of "
         "blocks; if it was not {}, give --blocks or --soc\n",
         setup.soc, setup.blocks);
   }
-  setup.blocks = arguments.blocks.value_or(setup.blocks);
 
   const GoldenCase simulated = RunCase(setup, options);
-  std::cerr << Format(simulated.findings);
+  PrintDiagnostics(simulated.findings, options.run.json_diagnostics);
   const std::optional<GoldenCase> recorded = WithDumpedOutputs(simulated, dump);
   SaveGoldenCase(recorded ? *recorded : simulated, arguments.folder);
   std::cout << fmt::format("wrote {}, with the {}'s outputs\n", arguments.folder.string(),
                            recorded ? "device" : "simulator");
-  ExitStatus status = ExitStatus::kSuccess;
-  if (recorded) {
-    const CaseDiff diff = DiffCases(simulated, *recorded, {.folder = arguments.folder});
-    std::cout << FormatReport(diff, WantsColour());
-    status = diff.status();
-  }
-  return Reaches(simulated.findings, Severity::kError) ? ExitStatus::kKernelFault : status;
+  const CaseDiffOptions judging{.folder = arguments.folder};
+  const CaseDiff verdict = recorded ? DiffCases(simulated, *recorded, judging) : Judge(simulated, judging);
+  if (recorded || !verdict.passed()) std::cout << FormatReport(verdict, WantsColour());
+  return verdict.status();
 }
 
-Action DeclareImport(CLI::App& command) {
+Action DeclareImport(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<ImportArguments>();
   ImportArguments& a = *arguments;
   command.add_option("KERNEL", a.source.name, "An operator as for `golden`, or a case as for `run`")->required();
@@ -61,8 +58,8 @@ Action DeclareImport(CLI::App& command) {
       ->check(CLI::Range(1, 65535).description(""));
   AddCallFlags(command, a.call);
   AddOperatorFlags(command, a.source);
-  AddRunFlags(command);
-  return [arguments] { return RunImport(*arguments); };
+  AddRunFlags(command, settings);
+  return [arguments, &settings] { return RunImport(*arguments, CaseOptions::From(settings)); };
 }
 
 const Command kImport("import", "Make a case from a device's dump of inputs, tiling bytes and outputs",

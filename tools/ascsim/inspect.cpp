@@ -4,16 +4,22 @@
 #include <iostream>
 #include <memory>
 
+#include "ascsim/report.h"
+#include "results.h"
 #include "settings.h"
 
 namespace ascsim::cli {
 namespace {
 
 struct InspectArguments {
-  Inspector Load() const { return Inspector::Load(input, {.stored_sources = stored_sources}); }
+  Inspector Load(const Settings& settings) const {
+    CheckReportDestination(output);
+    return Inspector::Load(input, {CaseOptions::From(settings), stored_sources, source_root});
+  }
 
   std::string input;
   bool stored_sources = false;
+  std::filesystem::path source_root;
   std::string output;
   bool json = false;
 
@@ -30,14 +36,13 @@ struct InspectArguments {
 
 const CLI::Validator kWholeNumber = CLI::Range(int64_t{0}, INT64_MAX).description("");
 
-std::shared_ptr<InspectArguments> DeclareInspection(CLI::App& command, const char* json_help) {
+std::shared_ptr<InspectArguments> DeclareInspection(CLI::App& command, Settings& settings, const char* json_help) {
   auto arguments = std::make_shared<InspectArguments>();
   command.add_option("CASE", arguments->input, "A golden case, or a case file")->required();
   command.add_option("-o,--output", arguments->output, "Write to this file")->type_name("FILE");
   command.add_flag("--json", arguments->json, json_help);
-  command.add_flag("--stored-sources", arguments->stored_sources,
-                   "Run a golden case's own copy of the sources, and not yours");
-  AddRunFlags(command);
+  AddSourceFlags(command, arguments->stored_sources, arguments->source_root);
+  AddRunFlags(command, settings);
   return arguments;
 }
 
@@ -50,8 +55,8 @@ ExitStatus Deliver(const InspectArguments& arguments, std::string_view report) {
   return ExitStatus::kSuccess;
 }
 
-Action DeclareExplain(CLI::App& command) {
-  const auto a = DeclareInspection(command, "The whole chain, as JSON");
+Action DeclareExplain(CLI::App& command, Settings& settings) {
+  const auto a = DeclareInspection(command, settings, "The whole chain, as JSON");
   command.add_option("ELEMENT", a->element, "Of an output, such as 'y[3,17]'")->required();
   command.add_option("--open", a->view.open, "Show this step with all its operands, and go on from it")
       ->type_name("STEP")
@@ -65,24 +70,24 @@ Action DeclareExplain(CLI::App& command) {
                   "Stop following the chain after this many; a million by default")
       ->type_name("N")
       ->check(CLI::Range(1, 100'000'000).description(""));
-  return [a] {
-    const Explanation explanation = a->Load().Explain(a->element, a->explain);
+  return [a, &settings] {
+    const Explanation explanation = a->Load(settings).Explain(a->element, a->explain);
     return Deliver(*a, a->json ? FormatJson(explanation) : Format(explanation, a->view));
   };
 }
 
-Action DeclarePrecision(CLI::App& command) {
-  const auto a = DeclareInspection(command, "Every line, as JSON");
+Action DeclarePrecision(CLI::App& command, Settings& settings) {
+  const auto a = DeclareInspection(command, settings, "Every line, as JSON");
   command.add_option("--lines", a->most_lines, "How many lines to show; 20 by default")
       ->type_name("N")
       ->check(kWholeNumber);
-  return [a] {
-    const PrecisionProfile profile = a->Load().ProfilePrecision();
+  return [a, &settings] {
+    const PrecisionProfile profile = a->Load(settings).ProfilePrecision();
     return Deliver(*a, a->json ? FormatJson(profile) : Format(profile, a->most_lines));
   };
 }
 
-ExitStatus RunTrace(InspectArguments& a) {
+ExitStatus RunTrace(InspectArguments& a, const Settings& settings) {
   a.trace.json = a.json || a.output.ends_with(".jsonl");
   std::string held;
   const Tracer tracer(a.trace, [&](std::string_view text) {
@@ -94,22 +99,25 @@ ExitStatus RunTrace(InspectArguments& a) {
   std::vector<std::shared_ptr<Observer>> observers = {dumper.observer()};
   if (lists) observers.push_back(tracer.observer());
   std::vector<Diagnostic> findings;
+  bool is_at_fault = true;
   try {
-    findings = a.Load().Run(observers).findings;
+    const GoldenCase ran = a.Load(settings).Run(observers);
+    findings = ran.findings;
+    is_at_fault = Judge(ran).status() == ExitStatus::kKernelFault;
   } catch (const KernelFault& fault) {
     findings = fault.diagnostics();  // What led up to a fault is worth most.
   }
   Deliver(a, held);
   std::cout << std::flush;
-  std::cerr << Format(findings);
+  PrintDiagnostics(findings, settings.Text("diagnostics") == "json");
   if (lists && tracer.listed() == 0) std::cerr << "ascsim: no instruction matches\n";
   if (Reaches(findings, Severity::kFatal)) return ExitStatus::kKernelFault;
   for (const std::filesystem::path& file : dumper.Files()) std::cout << "wrote " << file.string() << '\n';
-  return Reaches(findings, Severity::kError) ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
+  return is_at_fault ? ExitStatus::kKernelFault : ExitStatus::kSuccess;
 }
 
-Action DeclareTrace(CLI::App& command) {
-  const auto a = DeclareInspection(command, "JSON lines; a file named *.jsonl implies it");
+Action DeclareTrace(CLI::App& command, Settings& settings) {
+  const auto a = DeclareInspection(command, settings, "JSON lines; a file named *.jsonl implies it");
   const auto add_list = [&](const char* flag, std::vector<std::string>& list, const char* type, const char* help) {
     command.add_option(flag, list, help)->type_name(type)->delimiter(',')->allow_extra_args(false);
   };
@@ -123,7 +131,7 @@ Action DeclareTrace(CLI::App& command) {
   add_list("--dump", a->dumps, "FILE:LINE",
            "Save what this line writes as .npy; instructions are then listed only with -o");
   command.add_option("--dump-dir", a->dump_dir, "Where dumps go; ./dumps by default")->type_name("DIR");
-  return [a] { return RunTrace(*a); };
+  return [a, &settings] { return RunTrace(*a, settings); };
 }
 
 const Command kExplain("explain", "Show how one element of an output was computed",

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <csignal>
+#include <cstdio>
 #include <iostream>
 #include <map>
 #include <string>
@@ -10,7 +12,7 @@
 namespace ascsim::cli {
 namespace {
 
-ExitStatus Dispatch(int argc, char** argv) {
+ExitStatus Dispatch(int argc, char** argv, Settings& settings) {
   CLI::App app("A bit-exact simulator and golden model of the Ascend AI Core.", "ascsim");
   app.set_version_flag("--version", "ascsim " + std::string(Version()));
   app.footer("Exit status: 0 success, 1 results differ, 2 bad usage or input, 3 the kernel is at fault.");
@@ -25,7 +27,7 @@ ExitStatus Dispatch(int argc, char** argv) {
   for (const Command* command : commands) {
     CLI::App* parser = app.add_subcommand(command->name, command->summary);
     parser->footer(std::string("Example:\n  ") + command->example);
-    actions[parser] = command->declare(*parser);
+    actions[parser] = command->declare(*parser, settings);
   }
 
   try {
@@ -40,18 +42,29 @@ ExitStatus Dispatch(int argc, char** argv) {
   return actions.at(app.get_subcommands().front())();
 }
 
+ExitStatus RunCommand(int argc, char** argv) {
+  Settings settings = Settings::FromEnvironment();
+  try {
+    return Dispatch(argc, argv, settings);
+  } catch (const KernelFault& fault) {
+    PrintDiagnostics(fault.diagnostics(), settings.Text("diagnostics") == "json");
+    return ExitStatus::kKernelFault;
+  } catch (const std::exception& error) {
+    std::cerr << "ascsim: error: " << error.what() << '\n';
+    return ExitStatus::kBadInput;
+  }
+}
+
 }  // namespace
 }  // namespace ascsim::cli
 
 int main(int argc, char** argv) {
   using ascsim::ExitStatus;
-  try {
-    return static_cast<int>(ascsim::cli::Dispatch(argc, argv));
-  } catch (const ascsim::KernelFault& fault) {
-    ascsim::PrintDiagnostics(fault.diagnostics());
-    return static_cast<int>(ExitStatus::kKernelFault);
-  } catch (const std::exception& error) {
-    std::cerr << "ascsim: error: " << error.what() << '\n';
-    return static_cast<int>(ExitStatus::kBadInput);
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past the limit on file size then fails with a message.
+  ExitStatus status = ascsim::cli::RunCommand(argc, argv);
+  if (!std::cout.flush() || std::ferror(stdout) != 0) {
+    std::cerr << "ascsim: error: cannot write to standard output, so the report is incomplete\n";
+    status = std::max(status, ExitStatus::kBadInput);
   }
+  return static_cast<int>(status);
 }

@@ -47,6 +47,9 @@ void AddCallFlags(CLI::App& command, CallText& call) {
   AddRepeatable(command, "--format", "NAME=FORMAT", call.formats, "A tensor's format, such as NCHW; ND by default");
   AddRepeatable(command, "--in-place", "OUTPUT=INPUT", call.in_place, "Gives an output the memory of an input");
   AddRepeatable(command, "--reference", "OUTPUT=FILE", call.references, "Your own higher-precision result");
+  AddRepeatable(command, "--padding", "OUTPUT=RANGES", call.padding,
+                "Bytes that need not be written, such as y=96-128");
+  command.add_option("--accuracy", call.accuracy, "The rule against the references")->type_name("RULE|off");
   command.add_flag("--no-reference{false}", call.own_reference, "Skip the operator's own reference")
       ->disable_flag_override();
   command.add_flag("--no-inference{false}", call.infer_shapes, "Take the shapes of --output on trust")

@@ -15,13 +15,13 @@ struct OpsArguments {
   size_t limit = SIZE_MAX;
 };
 
-ExitStatus RunOps(OpsArguments arguments) {
+ExitStatus RunOps(OpsArguments arguments, const Settings& settings) {
   std::vector<DType> dtypes;
   std::ranges::transform(arguments.dtypes, std::back_inserter(dtypes), ParseDType);
   const char* gap = "";
   for (const std::string& name : arguments.names.empty() ? BuiltinOperators() : arguments.names) {
     arguments.source.name = name;
-    CompileOptions options = CompileOptions::FromEnvironment();
+    CompileOptions options = CompileOptions::From(settings);
     options.use_precompiled = !arguments.precompile;
     const Operator op = Operator::Load(arguments.source, options);
     if (arguments.precompile) {
@@ -34,7 +34,7 @@ ExitStatus RunOps(OpsArguments arguments) {
   return ExitStatus::kSuccess;
 }
 
-Action DeclareOps(CLI::App& command) {
+Action DeclareOps(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<OpsArguments>();
   command.add_option("operator", arguments->names, "Built-in operators or folders; all built-in ones by default");
   CLI::Option* precompile = command.add_flag("--precompile", arguments->precompile, "Compile the kernels ahead of use");
@@ -44,8 +44,8 @@ Action DeclareOps(CLI::App& command) {
       ->needs(precompile);
   command.add_option("--limit", arguments->limit, "At most this many kernel images")->type_name("N")->needs(precompile);
   AddOperatorFlags(command, arguments->source);
-  AddRunFlags(command);
-  return [arguments] { return RunOps(*arguments); };
+  AddRunFlags(command, settings);
+  return [arguments, &settings] { return RunOps(*arguments, settings); };
 }
 
 const Command kOps("ops", "List operators with their inputs, outputs and attributes", "ascsim ops path/to/op",

@@ -14,8 +14,9 @@ struct ProbeArguments {
   std::string output;
 };
 
-ExitStatus RunProbeExport(const ProbeArguments& arguments) {
-  std::cout << fmt::format("exported {} probes to {}\n", ExportProbes(arguments.output), arguments.output)
+ExitStatus RunProbeExport(const ProbeArguments& arguments, const Settings& settings) {
+  const size_t count = ExportProbes(arguments.output, CompileOptions::From(settings));
+  std::cout << fmt::format("exported {} probes to {}\n", count, arguments.output)
             << "Run its run.sh on the NPU machine, and give the folder results to `ascsim probe fit`.\n";
   return ExitStatus::kSuccess;
 }
@@ -27,16 +28,18 @@ ExitStatus RunProbeFit(const ProbeArguments& arguments) {
   return calibration.explains_all() ? ExitStatus::kSuccess : ExitStatus::kDiffers;
 }
 
-Action DeclareProbe(CLI::App& command) {
+Action DeclareProbe(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<ProbeArguments>();
   command.require_subcommand(1);
   CLI::App* write = command.add_subcommand("export", "Write the probes as a project for the NPU machine");
   write->add_option("-o,--output", arguments->output, "The folder to write")->type_name("DIR")->required();
-  AddCompilerFlags(*write);
+  AddCompilerFlags(*write, settings);
   CLI::App* fit = command.add_subcommand("fit", "Fit a profile to the probes' results, and check it");
   fit->add_option("RESULTS", arguments->results, "The folder that the project's run.sh wrote")->required();
   fit->add_option("-o,--output", arguments->output, "The profile to write")->type_name("FILE")->required();
-  return [arguments, fit] { return fit->parsed() ? RunProbeFit(*arguments) : RunProbeExport(*arguments); };
+  return [arguments, fit, &settings] {
+    return fit->parsed() ? RunProbeFit(*arguments) : RunProbeExport(*arguments, settings);
+  };
 }
 
 const Command kProbe("probe", "Find out a device's arithmetic, for --profile",

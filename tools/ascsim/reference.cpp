@@ -7,7 +7,7 @@
 namespace ascsim::cli {
 namespace {
 
-Action DeclareReference(CLI::App&) {
+Action DeclareReference(CLI::App&, Settings&) {
   return [] {
     std::cout << ReferencePage();
     return ExitStatus::kSuccess;

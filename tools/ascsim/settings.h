@@ -1,24 +1,20 @@
-// The environment's settings, as flags. A flag sets its variable, so CaseOptions::FromEnvironment sees both.
+// The settings as flags, which override the environment.
 #pragma once
 
-#include "ascsim/golden_case.h"
 #include "command.h"
 
 namespace ascsim::cli {
 
 // --cxx and --sanitize.
-void AddCompilerFlags(CLI::App& command);
+void AddCompilerFlags(CLI::App& command, Settings& settings);
 
-// --profile.
-void AddProfileFlag(CLI::App& command);
+// --profile and --accept.
+void AddJudgeFlags(CLI::App& command, Settings& settings);
 
-// Those, and the rest of CaseOptions.
-void AddRunFlags(CLI::App& command);
+// Those, and the rest of CaseOptions. The help then says that the command runs code.
+void AddRunFlags(CLI::App& command, Settings& settings);
 
 // `flag` for the case to write, or else --blocks.
-void AddCaseOrBlocksFlags(CLI::App& command, const char* flag, std::string& folder);
-
-// What a command does for --blocks, in place of writing a case.
-ExitStatus ReportChosenBlocks(const Case& setup, const CaseOptions& options);
+void AddCaseOrBlocksFlags(CLI::App& command, Settings& settings, const char* flag, std::string& folder);
 
 }  // namespace ascsim::cli

@@ -40,13 +40,20 @@ class SweepProgress {
   std::set<std::string> shown_;
 };
 
-std::vector<Sweep> SweepsOf(const SweepArguments& arguments) {
+// A suite has its own keys for all but these.
+void RefuseFlagsBesideSuite(const CLI::App& command) {
+  const std::set<std::string> general = {"operator", "-o",    "--jobs", "--sample",
+                                         "--seed",   "--soc", "--list", "--allow-refusals"};
+  for (const CLI::Option* option : command.parse_order()) {
+    if (option->get_group() == "Settings" || general.contains(option->get_name())) continue;
+    throw Error("a suite file describes its own calls, so it takes no " + option->get_name());
+  }
+}
+
+std::vector<Sweep> SweepsOf(const SweepArguments& arguments, const CLI::App& command) {
   const Sweep& sweep = arguments.sweep;
   if (!CLI::detail::to_lower(sweep.source.name).ends_with(".json")) return {sweep};
-  if (!sweep.call.inputs.empty() || !sweep.call.outputs.empty() || !sweep.call.attributes.empty() ||
-      !sweep.variables.empty()) {
-    throw Error("a suite file describes its own calls, so it takes no --input, --output, --attr or --vary");
-  }
+  RefuseFlagsBesideSuite(command);
   std::vector<Sweep> sweeps = LoadSweepSuite(sweep.source.name);
   for (Sweep& each : sweeps) {
     if (sweep.sample != 0) each.sample = sweep.sample;
@@ -56,27 +63,34 @@ std::vector<Sweep> SweepsOf(const SweepArguments& arguments) {
   return sweeps;
 }
 
-ExitStatus RunSweep(const SweepArguments& arguments) {
-  const std::vector<Sweep> sweeps = SweepsOf(arguments);
+ExitStatus RunSweep(const SweepArguments& arguments, const std::vector<Sweep>& sweeps, const CaseOptions& options) {
   if (arguments.list) {
     for (const Sweep& sweep : sweeps) {
-      for (const SweepCase& one : Expand(sweep, Operator::Load(sweep.source))) std::cout << one.name << '\n';
+      for (const SweepCase& one : Expand(sweep, Operator::Load(sweep.source, options.compile)))
+        std::cout << one.name << '\n';
     }
     return ExitStatus::kSuccess;
   }
   if (arguments.folder.empty()) throw Error("-o is required");
   const std::vector<SweepResult> results =
-      RunSweeps(sweeps, arguments.folder, {CaseOptions::FromEnvironment(), arguments.jobs, SweepProgress()});
+      RunSweeps(sweeps, arguments.folder, {options, arguments.jobs, SweepProgress()});
   const auto written = std::ranges::count(results, true, &SweepResult::written);
   const auto faulty = std::ranges::count(results, ExitStatus::kKernelFault, &SweepResult::status);
-  const auto refused = std::ranges::count(results, ExitStatus::kBadInput, &SweepResult::status);
-  std::cout << fmt::format("wrote {} of {} cases to {}; {} refused, {} with the kernel at fault\n", written,
-                           results.size(), arguments.folder.string(), refused, faulty);
-  if (faulty > 0) return ExitStatus::kKernelFault;
-  return refused == 0 || (arguments.allow_refusals && written > 0) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
+  const auto refused = std::ranges::count(results, true, &SweepResult::refused);
+  const auto inaccurate = std::ranges::count(results, ExitStatus::kDiffers, &SweepResult::status);
+  const auto broken = std::ranges::count(results, ExitStatus::kBadInput, &SweepResult::status) - refused;
+  std::cout << fmt::format("wrote {} of {} cases to {}; {} refused, {} with the kernel at fault{}{}\n", written,
+                           results.size(), arguments.folder.string(), refused, faulty,
+                           inaccurate > 0 ? fmt::format(", {} with wrong outputs", inaccurate) : "",
+                           broken > 0 ? fmt::format(", {} with another error", broken) : "");
+  ExitStatus status = ExitStatus::kSuccess;
+  for (const SweepResult& result : results) {
+    if (!result.refused || !arguments.allow_refusals || written == 0) status = std::max(status, result.status);
+  }
+  return status;
 }
 
-Action DeclareSweep(CLI::App& command) {
+Action DeclareSweep(CLI::App& command, Settings& settings) {
   const auto arguments = std::make_shared<SweepArguments>();
   Sweep& sweep = arguments->sweep;
   command.add_option("operator", sweep.source.name, "A built-in operator, a folder, or a suite's .json file")
@@ -96,8 +110,10 @@ Action DeclareSweep(CLI::App& command) {
   command.add_flag("--allow-refusals", arguments->allow_refusals, "Succeed although the operator refuses some calls");
   command.add_flag("--list", arguments->list, "Only print the names of the cases");
   AddOperatorFlags(command, sweep.source);
-  AddRunFlags(command);
-  return [arguments] { return RunSweep(*arguments); };
+  AddRunFlags(command, settings);
+  return [arguments, &command, &settings] {
+    return RunSweep(*arguments, SweepsOf(*arguments, command), CaseOptions::From(settings));
+  };
 }
 
 const Command kSweep("sweep", "Write many golden cases of an operator: types, attributes and awkward shapes",

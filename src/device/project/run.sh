@@ -82,12 +82,21 @@ run_case() {
   done
 }
 
+# forget CASE removes what earlier runs of the case wrote, and nothing else.
+forget() {
+  for folder in "results/$1" "results/$1"/run[0-9]*; do
+    rm -f "$folder/run.txt" "$folder/run.part" "$folder/chip.txt" "$folder/log.txt"
+    for expected in "cases/$1/expected/"*.bin; do rm -f "$folder/${expected##*/}"; done
+    rmdir "$folder" 2>/dev/null
+  done
+}
+
 running=
 trap '[ -z "$running" ] || kill "$running"; exit 130' INT TERM
 
 # No earlier result may outlive a run that fails to replace it.
 while read -r kernel name; do
-  if [ $# = 0 ] || is_among "$name" "$@"; then rm -rf "results/$name"; fi
+  if [ $# = 0 ] || is_among "$name" "$@"; then forget "$name"; fi
 done <cases.txt
 
 cmake -S . -B build || refuse "CMake cannot set the project up; has the toolkit's set_env.sh been sourced?"

@@ -1,4 +1,5 @@
 #include "log/log.h"
+#include "ascsim/settings.h"
 
 #include "base/fail.h"
 #include "host/op/host_call.h"
@@ -23,9 +24,9 @@ void Record(LogLevel level, const char* file, int line, std::string_view text) {
 }  // namespace
 
 bool LogEnabled(LogLevel level) {
-  const char* threshold = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
   if (level == LogLevel::kError) return true;
-  return threshold != nullptr && *threshold >= '0' && static_cast<int>(level) >= *threshold - '0';
+  const std::string threshold = EnvironmentVariable("ASCEND_GLOBAL_LOG_LEVEL");
+  return threshold[0] >= '0' && static_cast<int>(level) >= threshold[0] - '0';
 }
 
 void Log(LogLevel level, const char* file, int line, LogSubject, const char* format, ...) {

@@ -184,7 +184,7 @@ void CoreRaces::Report() {
                               race.other.record.stamp.site};
     if (Diagnostic* found = machine_.findings().Add(kind)) {
       Describe(code, race, *found);
-      Announce(*found);
+      Announce(*found, machine_.config().run);
     }
   }
 }

@@ -39,23 +39,23 @@ std::span<const ByteRange> RunsWithin(const std::vector<ByteRange>& runs, ByteRa
 
 }  // namespace
 
-void OutputReview::Warn(SourceLine where, std::string text, std::vector<Note> notes, std::string help) {
-  const std::optional<Severity> severity =
-      ChosenSeverity(options_.severities, Code::kUninitialized, Severity::kWarning);
+void OutputReview::Add(Severity usual, SourceLine where, std::string text, std::vector<Note> notes, std::string help) {
+  const std::optional<Severity> severity = ChosenSeverity(options_.severities, Code::kUninitialized, usual);
   if (!severity) return;
   diagnostics_.push_back({Code::kUninitialized, *severity, std::move(where), std::move(text), "", std::move(notes),
-                          std::move(help), UINT32_MAX});
-  Announce(diagnostics_.back());
+                          std::move(help), kAfterAllCores});
+  Announce(diagnostics_.back(), options_);
 }
 
-void OutputReview::WarnOfSpoilers(GmAllocation& allocation, const std::vector<ByteRange>& spoiled) {
+void OutputReview::AddSpoilers(Severity severity, GmAllocation& allocation, const std::vector<ByteRange>& spoiled) {
   auto& spoilers = allocation.shadow().spoilers;
   std::ranges::sort(spoilers, {}, [](const GmShadow::Spoiler& x) { return std::pair(x.hull.begin, x.where.line); });
   for (GmShadow::Spoiler& spoiler : spoilers) {
     const std::span<const ByteRange> runs = RunsWithin(spoiled, spoiler.hull);
     if (runs.empty() || std::exchange(spoiler.reported, true)) continue;
-    Warn(spoiler.where, fmt::format("{} leaves undefined values in {}", spoiler.call, DescribeRuns(allocation, runs)),
-         {spoiler.origin}, kSpoiledOutputHelp);
+    Add(severity, spoiler.where,
+        fmt::format("{} leaves undefined values in {}", spoiler.call, DescribeRuns(allocation, runs)), {spoiler.origin},
+        kSpoiledOutputHelp);
   }
 }
 
@@ -78,10 +78,11 @@ std::vector<ByteRange> OutputReview::OfOutput(const GlobalBuffer& output, std::s
     }
     from = std::max(from, gap.end);
   }
-  WarnOfSpoilers(allocation, spoiled);
+  AddSpoilers(Severity::kError, allocation, spoiled);
   if (!unwritten.empty() && options_.only_blocks.empty()) {
-    Warn(shadow.furthest_writer, fmt::format("{} are never written", DescribeRuns(allocation, unwritten)), {},
-         "check the tail and each core's share; if the bytes do not matter, declare them as the output's padding");
+    Add(Severity::kError, shadow.furthest_writer,
+        fmt::format("{} are never written", DescribeRuns(allocation, unwritten)), {},
+        "check the tail and each core's share; if the bytes do not matter, declare them as the output's padding");
   }
   lock.unlock();
   return UndefinedBytes(output, {0, output.size()});
@@ -94,7 +95,7 @@ void OutputReview::OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, s
   const std::lock_guard lock(shadow.mutex);
   std::vector<ByteRange> spoiled;
   shadow.bytes.AppendSpoiled(AddressesOf(allocation, offsets), spoiled);
-  WarnOfSpoilers(allocation, spoiled);
+  AddSpoilers(Severity::kWarning, allocation, spoiled);
   std::vector<ByteRange> unwritten;
   shadow.bytes.AppendUnwritten(AddressesOf(allocation, offsets), unwritten);
   // What a copy within the device has carried here has no line of a kernel to point at.
@@ -106,8 +107,9 @@ void OutputReview::OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, s
   if (unwritten.empty() || !options_.only_blocks.empty()) return;
   std::vector<Note> notes;
   if (shadow.furthest_write != 0) notes.push_back({shadow.furthest_writer, "the kernel writes other bytes here"});
-  Warn(LineOf(site), fmt::format("{} reads {}, which were never written", call, DescribeRuns(allocation, unwritten)),
-       std::move(notes), "check the kernel's tail and each core's share, or copy fewer bytes");
+  Add(Severity::kWarning, LineOf(site),
+      fmt::format("{} reads {}, which were never written", call, DescribeRuns(allocation, unwritten)), std::move(notes),
+      "check the kernel's tail and each core's share, or copy fewer bytes");
 }
 
 void OutputReview::OfSharedMemory(const GlobalBuffer& buffer) {
@@ -117,7 +119,7 @@ void OutputReview::OfSharedMemory(const GlobalBuffer& buffer) {
   if (!options_.check || shadow.spoilers.empty() || shadow.spoiled_bytes_were_read) return;
   std::vector<ByteRange> spoiled;
   shadow.bytes.AppendSpoiled(allocation.range(), spoiled);
-  WarnOfSpoilers(allocation, spoiled);
+  AddSpoilers(Severity::kWarning, allocation, spoiled);
 }
 
 std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offsets) {

@@ -8,13 +8,18 @@
 
 namespace ascsim::check {
 
-// Collects warnings, with the user's choice of severities. With the checks off it finds nothing.
+// Diagnostic::core of these findings, which sorts them last.
+inline constexpr uint32_t kAfterAllCores = UINT32_MAX;
+
+// Collects findings, with the user's choice of severities. With the checks off it finds nothing.
 class OutputReview {
  public:
   explicit OutputReview(const RunOptions& options) : options_(options) {}
 
-  // Returns the offsets of an output's undefined bytes, and warns of those outside `padding`.
+  // Returns the offsets of an output's undefined bytes, of which those outside `padding` are an error.
   std::vector<ByteRange> OfOutput(const GlobalBuffer& output, std::span<const ByteRange> padding = {});
+
+  // The next two only warn, as a program cannot declare padding.
 
   // For a host call that reads these offsets.
   void OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, std::string_view call, Site site);
@@ -25,8 +30,8 @@ class OutputReview {
   const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
 
  private:
-  void Warn(SourceLine where, std::string text, std::vector<Note> notes, std::string help);
-  void WarnOfSpoilers(GmAllocation& allocation, const std::vector<ByteRange>& spoiled);
+  void Add(Severity usual, SourceLine where, std::string text, std::vector<Note> notes, std::string help);
+  void AddSpoilers(Severity severity, GmAllocation& allocation, const std::vector<ByteRange>& spoiled);
 
   const RunOptions& options_;
   std::vector<Diagnostic> diagnostics_;

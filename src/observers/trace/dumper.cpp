@@ -5,6 +5,7 @@
 
 #include "ascsim/tensor.h"
 #include "ascsim/trace.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "machine/core.h"
 #include "observers/trace/filters.h"
@@ -121,6 +122,8 @@ class DumpingObserver final : public Observer {
       const std::string stem = fmt::format("{}_{}_core{}", std::filesystem::path(lines_[line].file).filename().string(),
                                            lines_[line].first, core);
       files_.push_back(folder_ / fmt::format("{}_{}.npy", stem, visits_[stem]++));
+      CheckReplaceableFile(files_.back(), "an earlier dump",
+                           [](std::string_view old) { return old.starts_with("\x93NUMPY"); });
       SaveTensor(files_.back(), Gather(type, ranges));
       has_written_[line] = true;
     } catch (const std::exception& error) {

@@ -8,10 +8,10 @@
 #include <cstring>
 #include <fstream>
 #include <mutex>
-#include <sstream>
 
 #include "ascsim/trace.h"
 #include "base/fail.h"
+#include "base/report_file.h"
 #include "base/text.h"
 #include "observers/trace/element.h"
 #include "observers/trace/explainer.h"
@@ -19,24 +19,6 @@
 
 namespace ascsim::trace {
 namespace {
-
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-std::vector<std::string> ListVariable(const char* name) {
-  std::vector<std::string> items;
-  std::istringstream list(Variable(name));
-  for (std::string item; std::getline(list, item, ',');) items.push_back(item);
-  return items;
-}
-
-bool SwitchVariable(const char* name) {
-  const std::string value = Variable(name);
-  if (!value.empty() && value != "on" && value != "off") Fail("{} must be on or off, not '{}'", name, Printable(value));
-  return value == "on";
-}
 
 void Tell(const std::string& text) {
   std::fflush(stdout);
@@ -47,15 +29,15 @@ void Tell(const std::string& text) {
 // launch writes, and "main.asc:42[17]" in the one that this line made. "out0@float16[17]" gives the type.
 class ProgramExplainer {
  public:
-  explicit ProgramExplainer(const std::string& element) : name_(ElementName::Parse(element)) {
+  explicit ProgramExplainer(const Settings& settings) : name_(ElementName::Parse(settings.Text("explain"))) {
     if (name_.index.size() != 1)
       Fail("ASCSIM_EXPLAIN takes one index, as in 'out0[17]', because a program's memory has no shape");
     if (const size_t at = name_.tensor.rfind('@'); at != std::string::npos) {
       type_ = ParseDType(name_.tensor.substr(at + 1));
       name_.tensor.resize(at);
     }
-    options_.follow_reads = SwitchVariable("ASCSIM_EXPLAIN_FOLLOW_READS");
-    for (const std::string& step : ListVariable("ASCSIM_EXPLAIN_OPEN")) {
+    options_.follow_reads = settings.Is("explain-follow-reads");
+    for (const std::string& step : settings.List("explain-open")) {
       view_.all |= step == "all";
       if (step == "all") continue;
       const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), view_.open.emplace_back());
@@ -125,23 +107,25 @@ class ProgramExplainer {
 
 class ProgramWatch {
  public:
-  ProgramWatch() {
-    if (const std::string element = Variable("ASCSIM_EXPLAIN"); !element.empty()) explainer_.emplace(element);
-    if (SwitchVariable("ASCSIM_PRECISION")) observers_.push_back(profiler_.emplace().observer());
-    const std::vector<std::string> cores = ListVariable("ASCSIM_TRACE_CORE");
-    if (const std::vector<std::string> lines = ListVariable("ASCSIM_DUMP"); !lines.empty()) {
-      const std::string folder = Variable("ASCSIM_DUMP_DIR");
+  explicit ProgramWatch(const Settings& settings) : trace_path_(settings.Text("trace")) {
+    if (!settings.Text("explain").empty()) explainer_.emplace(settings);
+    if (settings.Is("precision")) observers_.push_back(profiler_.emplace().observer());
+    const std::vector<std::string> cores = settings.List("trace-core");
+    if (const std::vector<std::string> lines = settings.List("dump"); !lines.empty()) {
+      const std::string folder = settings.Text("dump-dir");
       observers_.push_back(dumper_.emplace(lines, cores, folder.empty() ? "dumps" : folder).observer());
     }
     if (trace_path_.empty()) return;
-    const TraceOptions options = {cores, ListVariable("ASCSIM_TRACE_LINE"), ListVariable("ASCSIM_TRACE_BUFFER"),
+    const TraceOptions options = {cores, settings.List("trace-line"), settings.List("trace-buffer"),
                                   trace_path_.ends_with(".jsonl")};
     const auto write = [this](std::string_view text) {
       if (trace_path_ == "-") return Tell(std::string(text));
       trace_file_ << text;
     };
     observers_.push_back(Tracer(options, write).observer());
-    if (trace_path_ != "-") trace_file_.open(trace_path_);
+    if (trace_path_ == "-") return;
+    CheckReportFile(trace_path_);
+    trace_file_.open(trace_path_, IsStandardStream(trace_path_) ? std::ios::app : std::ios::trunc);
     CheckTraceFile();
   }
 
@@ -178,7 +162,7 @@ class ProgramWatch {
     if (!trace_file_) Fail("ASCSIM_TRACE: cannot write {}: {}", Printable(trace_path_), std::strerror(errno));
   }
 
-  const std::string trace_path_ = Variable("ASCSIM_TRACE");
+  const std::string trace_path_;
   std::ofstream trace_file_;  // Written as the program goes, so that it survives a crash of the host code.
   std::optional<ProgramExplainer> explainer_;
   std::optional<PrecisionProfiler> profiler_;
@@ -190,14 +174,15 @@ class ProgramWatch {
 
 }  // namespace
 
-void AddTrapFromEnvironment(RunOptions& options) {
-  if (const std::string losses = Variable("ASCSIM_TRAP"); !losses.empty())
+void AddTrap(const Settings& settings, RunOptions& options) {
+  if (const std::string losses = settings.Text("trap"); !losses.empty())
     options.observers.push_back(MakeTrap(LossSet::Parse(losses)));
 }
 
 LaunchResult LaunchInProgram(LaunchConfig config, const std::function<void()>& kernel) {
-  static ProgramWatch watch;
-  AddTrapFromEnvironment(config.run);
+  const Settings settings = Settings::FromEnvironment();
+  static ProgramWatch watch(settings);
+  AddTrap(settings, config.run);
   return watch.Launch(config, kernel);
 }
 

@@ -12,7 +12,7 @@ namespace ascsim::trace {
 // setting.
 LaunchResult LaunchInProgram(LaunchConfig config, const std::function<void()>& kernel);
 
-// Adds the observer that ASCSIM_TRAP asks for, if it is set.
-void AddTrapFromEnvironment(RunOptions& options);
+// Adds the observer that the setting `trap` asks for, if any.
+void AddTrap(const Settings& settings, RunOptions& options);
 
 }  // namespace ascsim::trace

@@ -6,12 +6,13 @@ import hashlib  # noqa: F401
 from ascsim import _core, testing
 from ascsim._arguments import Input, Output, SameAs, Struct, Workspace
 from ascsim._case import Case, load_case, run
-from ascsim._diff import Diff, diff, write_reports
+from ascsim._diff import diff, write_reports
 from ascsim._errors import CompileError, Diagnostic, Error, KernelFault, KernelWarning
 from ascsim._kernel import HostFunction, Kernel
 from ascsim._operator import Operator, builtin_operators, operator
 from ascsim._suite import find_cases, regress
 from ascsim._tensors import generate, load_tensor, save_tensor
+from ascsim._verdict import Diff, Mismatch
 
 __version__ = _core.version()
 
@@ -30,6 +31,7 @@ __all__ = [
     "Kernel",
     "KernelFault",
     "KernelWarning",
+    "Mismatch",
     "Operator",
     "Output",
     "SameAs",

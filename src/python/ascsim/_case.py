@@ -1,14 +1,17 @@
 """Golden cases."""
 
 import json
+import os
 import pathlib
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ascsim import _core, _errors, _tensors
-from ascsim._errors import Diagnostic, Error
+from ascsim._errors import Diagnostic, Error, KernelFault
+from ascsim._settings import as_texts
 from ascsim._tensors import Array, Path
+from ascsim._verdict import Diff, Mismatch
 
 # Higher-precision results, or a function that takes a case's inputs in order and returns them.
 Reference: TypeAlias = Any
@@ -69,28 +72,42 @@ class Case:
         """The hash that `ascsim run` prints, and case.json holds."""
         return self._golden.hash()
 
+    @property
+    def verdict(self) -> Diff:
+        """What the commands say of this run by itself: its errors, its undefined bytes and its references."""
+        return Diff(_core.judge(self._golden, self.folder))
+
     def save(self, folder: Path) -> None:
-        """Writes the case whole or not at all. It replaces only an empty folder or an earlier case."""
+        """Writes the case whole or not at all. It replaces only an empty folder or a case that nothing has changed."""
         self._golden.save(folder)
         self.folder = pathlib.Path(folder)
 
-    def replay(self, stored_sources: bool = False) -> "Case":
-        """Runs the inputs again: on your sources if they are still there, and otherwise on the case's copy."""
-        return Case(self._golden.replay(stored_sources), for_torch=self._for_torch)
+    def replay(
+        self,
+        stored_sources: bool = False,
+        *,
+        source_root: Path | None = None,
+        allow_errors: bool = False,
+        **settings: Any,
+    ) -> "Case":
+        """Runs the inputs again, on your sources as they are now, or on the case's copy. It raises as `run` does."""
+        replayed = self._golden.replay(stored_sources, os.fspath(source_root or ""), as_texts(settings))
+        return checked(Case(replayed, for_torch=self._for_torch), allow_errors)
 
-    def with_reference(self, reference: Reference) -> "Case":
+    def with_reference(self, reference: Reference, accuracy: str = "") -> "Case":
         """This case with higher-precision results, which every diff then judges accuracy by.
 
         A function gets the inputs in order, as PyTorch tensors if the call that made the case had any.
+        `accuracy` is the rule against them, or "off".
         """
         if reference is None:
-            return self
+            return Case(self._golden.with_references({}, accuracy), self.folder, self._for_torch) if accuracy else self
         if callable(reference):
             inputs = self.inputs.values()
             reference = reference(*(_tensors.to_torch(x) if self._for_torch else x for x in inputs))
         named = by_name(reference, [name for name, _ in self._golden.outputs()])
         tensors = {name: _tensors.to_native(tensor) for name, tensor in named.items()}
-        return Case(self._golden.with_references(tensors), self.folder, self._for_torch)
+        return Case(self._golden.with_references(tensors, accuracy), self.folder, self._for_torch)
 
     def explain(self, element: str, every_step: bool = False) -> str:
         """How an element such as "y[3,17]" was computed, as `ascsim explain` prints it."""
@@ -123,13 +140,36 @@ class Case:
         self._golden.restore_places(places)
 
 
+def checked(case: Case, allow_errors: bool = False, needs_verdict: bool = True) -> Case:
+    """Raises unless the case passes, and warns at the line that called the public function.
+
+    A call that only returns arrays needs no more of the verdict than its errors.
+    """
+    findings = case.findings
+    if not allow_errors and (needs_verdict or any(finding.severity != "warning" for finding in findings)):
+        verdict = case.verdict
+        if verdict.status == _errors.KERNEL_FAULT:
+            raise KernelFault(findings, str(verdict).splitlines()[0].partition(": ")[2])
+        if needs_verdict and not verdict:
+            raise Mismatch(verdict)
+    _errors.warn_of(findings, stacklevel=3)
+    return case
+
+
 def load_case(folder: Path) -> Case:
     """Reads a golden case, and checks every file against its hash."""
     return Case(_core.GoldenCase.load(folder), folder)
 
 
-def run(file: Path, *, seed: int | None = None, reference: Reference = None, allow_errors: bool = False) -> Case:
-    """Runs a case file, as `ascsim run` does. With `allow_errors`, only a fatal fault raises."""
-    case = Case(_core.GoldenCase.run_file(file, seed))
-    _errors.report(case.findings, allow_errors)
-    return case.with_reference(reference)
+def run(
+    file: Path,
+    *,
+    seed: int | None = None,
+    reference: Reference = None,
+    accuracy: str = "",
+    allow_errors: bool = False,
+    **settings: Any,
+) -> Case:
+    """Runs a case file, and raises where `ascsim run` fails. With `allow_errors`, only a fatal fault raises."""
+    case = Case(_core.GoldenCase.run_file(file, seed, as_texts(settings)))
+    return checked(case.with_reference(reference, accuracy), allow_errors)

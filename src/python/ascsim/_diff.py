@@ -1,57 +1,18 @@
 """Comparisons, and their reports."""
 
-import json
 import os
-import pathlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from ascsim import _core, _tensors
+from ascsim import _core, _errors, _tensors
 from ascsim._case import Case, Reference, by_name, load_case
 from ascsim._errors import Error
+from ascsim._settings import as_texts
 from ascsim._tensors import Path
+from ascsim._verdict import Diff
 
 # One rule, such as "exact", "ulp:2" or "rtol:1e-3,atol:1e-5", or rules by output.
 Rules: TypeAlias = str | Mapping[str, str] | None
-
-
-class Diff:
-    """The result of one comparison. It is true if it passed, and `str` gives the report that the command prints."""
-
-    def __init__(self, result: _core.CaseDiff) -> None:
-        self._result = result
-
-    @property
-    def name(self) -> str:
-        return self._result.name()
-
-    @property
-    def status(self) -> int:
-        """The command's exit status: 0 passed, 1 results differ, 2 bad input, 3 the kernel is at fault."""
-        return self._result.status()
-
-    @property
-    def passed(self) -> bool:
-        return self.status == 0
-
-    @property
-    def updated(self) -> bool:
-        """Whether `regress(update=True)` rewrote the case."""
-        return self._result.updated()
-
-    @property
-    def outputs(self) -> dict[str, Any]:
-        """Each output's counts, errors and first mismatches, as in the JSON report."""
-        return {output["name"]: output for output in json.loads(self._result.json())["cases"][0]["outputs"]}
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __str__(self) -> str:
-        return self._result.report().rstrip("\n")
-
-    def __repr__(self) -> str:
-        return f"<ascsim.Diff {str(self).splitlines()[0]}>"
 
 
 def _is_case(value: object) -> bool:
@@ -72,18 +33,25 @@ def _native(value: Any, like: _core.Tensor | None = None) -> _core.Tensor:
     return _tensors.to_native(array)
 
 
-def _diff_case(case: Case, actual: Any, choices: _core.DiffChoices) -> _core.CaseDiff:
+def _diff_case(case: Case, actual: Any, choices: _core.DiffChoices, settings: Mapping[str, str]) -> _core.CaseDiff:
     golden = case._golden
-    if _is_case(actual):
-        return _core.diff_with_case(golden, _as_case(actual)._golden, choices, case.folder)
+    if isinstance(actual, Case):
+        return _core.diff_with_case(golden, actual._golden, choices, case.folder, settings)
     outputs = dict(golden.outputs())
     if _tensors.is_path(actual) and not _tensors.is_torch_dump(actual):
-        dumps = {name: file for name in outputs if (file := pathlib.Path(actual, f"{name}.pt")).is_file()}
-        if not dumps:
-            return _core.diff_with_files(golden, actual, choices, case.folder)
-        actual = dumps
+        # Only Python can read PyTorch's files.
+        files = _core.output_files(golden, actual, case.folder)
+        if not any(map(_tensors.is_torch_dump, files.values())):
+            return _core.diff_with_path(golden, actual, choices, case.folder, settings)
+        actual = files
     tensors = {name: _native(value, outputs.get(name)) for name, value in by_name(actual, list(outputs)).items()}
-    return _core.diff_with_tensors(golden, tensors, choices, case.folder)
+    return _core.diff_with_tensors(golden, tensors, choices, case.folder, settings)
+
+
+def _is_itself(expected: Any, actual: Any) -> bool:
+    if _tensors.is_path(expected) and _tensors.is_path(actual):
+        return bool(os.path.realpath(expected) == os.path.realpath(actual))
+    return isinstance(actual, Case) and actual is expected
 
 
 def _diff_tensors(
@@ -94,7 +62,10 @@ def _diff_tensors(
     if _tensors.is_torch_dump(expected):
         expected = _tensors.load_torch_dump(expected)
     if _is_case(actual):
-        actual = _as_case(actual).outputs
+        case = _as_case(actual)
+        if case.verdict.status == _errors.KERNEL_FAULT:
+            return case.verdict._result
+        actual = case.outputs
     names = next((list(side) for side in (expected, actual) if isinstance(side, Mapping)), None)
     if names is None:
         names = [str(index) for index in range(len(expected))] if isinstance(expected, tuple) else ["tensor"]
@@ -120,8 +91,9 @@ def diff(
     reference: Reference = None,
     accuracy: str = "",
     only: Sequence[str] = (),
+    **settings: Any,
 ) -> Diff:
-    """Compares as `ascsim diff` does.
+    """Compares as `ascsim diff` does, and runs no code of a case.
 
     Each side is a case, a case's folder, a tensor, a tensor file, or a tuple or dictionary of those. Against a case,
     `actual` may also be a folder of a device's outputs. `accuracy` is the rule against `reference`, or "off".
@@ -129,8 +101,14 @@ def diff(
     rules = [f"{name}={own}" for name, own in rule.items()] if isinstance(rule, Mapping) else [rule] if rule else []
     only = [only] if isinstance(only, str) else only
     choices = _core.DiffChoices.choose(rules, accuracy, only)
+    if _is_itself(expected, actual):
+        if reference is None:
+            raise Error("both sides are the same case or file; give the other side, or a reference to judge it by")
+        expected = actual = _as_case(expected) if _is_case(expected) else expected
     if _is_case(expected):
-        return Diff(_diff_case(_as_case(expected).with_reference(reference), actual, choices))
+        return Diff(_diff_case(_as_case(expected).with_reference(reference), actual, choices, as_texts(settings)))
+    if settings:
+        raise Error(f"tensors take no {', '.join(settings)}")
     return Diff(_diff_tensors(expected, actual, reference, only, choices))
 
 

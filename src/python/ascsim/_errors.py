@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+# The exit status for an error that is not accepted.
+KERNEL_FAULT = 3
+
 
 @dataclass(frozen=True)
 class Diagnostic:
@@ -35,12 +38,13 @@ class CompileError(Error):
 class KernelFault(Error):
     """The kernel is at fault. `diagnostics` has every finding of the launch."""
 
-    def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
-        super().__init__(diagnostics)
+    def __init__(self, diagnostics: Sequence[Diagnostic], summary: str = "") -> None:
+        super().__init__(diagnostics, summary)
         self.diagnostics = list(diagnostics)
+        self._summary = summary
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.diagnostics))
+        return "\n".join([*map(str, self.diagnostics), self._summary]).rstrip("\n")
 
 
 class KernelWarning(UserWarning):
@@ -51,10 +55,8 @@ class KernelWarning(UserWarning):
         self.diagnostic = diagnostic
 
 
-def report(findings: Sequence[Diagnostic], allow_errors: bool = False) -> None:
-    """Raises for an error, and otherwise warns at the line that called the public function."""
-    if not allow_errors and any(finding.severity != "warning" for finding in findings):
-        raise KernelFault(findings)
+def warn_of(findings: Sequence[Diagnostic], stacklevel: int) -> None:
+    """`stacklevel` leads from the caller to the user's line."""
     for finding in findings:
         if finding.severity == "warning":
-            warnings.warn(KernelWarning(finding), stacklevel=3)
+            warnings.warn(KernelWarning(finding), stacklevel=stacklevel + 1)

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias, TypeVar
 
 from ascsim import _core, _errors, _tensors
 from ascsim._arguments import Binder
-from ascsim._case import Case, Reference
+from ascsim._case import Case, Reference, checked
+from ascsim._settings import as_texts
 from ascsim._tensors import Path
 
 Defines: TypeAlias = Mapping[str, Any] | Sequence[str]
@@ -41,10 +42,11 @@ class _Compiled:
         soc: str = _core.DEFAULT_SOC,
         kernel_type: str | None = None,
         auto_sync: bool = True,
+        **settings: Any,
     ) -> None:
         texts = {"kernel.cpp": str(source)} if isinstance(source, _Text) else {}
         files = list(texts) or absolute_paths(source)
-        choices = (soc, kernel_type, auto_sync, self._IS_HOST_FUNCTION)
+        choices = (soc, kernel_type, auto_sync, self._IS_HOST_FUNCTION, as_texts(settings))
         self.__setstate__((files, texts, entry, absolute_paths(include), define_list(defines), *choices))
 
     @classmethod
@@ -58,6 +60,7 @@ class _Compiled:
     def __setstate__(self, recipe: Any) -> None:
         self._recipe = recipe
         self._code = _core.Code(*recipe)
+        self._settings: dict[str, str] = recipe[-1]
 
 
 class Kernel(_Compiled):
@@ -70,11 +73,11 @@ class Kernel(_Compiled):
     def parameters(self) -> list[str]:
         return self._code.parameters
 
-    def __call__(self, *arguments: Any, blocks: int = 1, tiling_key: int = 0) -> Any:
+    def __call__(self, *arguments: Any, blocks: int = 1, tiling_key: int = 0, **settings: Any) -> Any:
         """Launches the kernel, and returns its outputs in order. Raises KernelFault for an error in it."""
         bound = self._bind(arguments, blocks, tiling_key)
-        golden = self._code.run(bound.setup)
-        _errors.report(golden.findings())
+        golden = self._code.run(bound.setup, self._settings | as_texts(settings))
+        checked(Case(golden), needs_verdict=False)
         return _tensors.as_results((tensor for _, tensor in golden.outputs()), bound.has_torch)
 
     def run(
@@ -84,14 +87,15 @@ class Kernel(_Compiled):
         tiling_key: int = 0,
         rule: str = "",
         reference: Reference = None,
+        accuracy: str = "",
         allow_errors: bool = False,
+        **settings: Any,
     ) -> Case:
-        """Launches the kernel, and returns a golden case. With `allow_errors`, only a fatal fault raises."""
+        """Launches the kernel, and returns a case that passes. With `allow_errors`, only a fatal fault raises."""
         bound = self._bind(arguments, blocks, tiling_key)
         bound.setup.rule = rule
-        case = Case(self._code.run(bound.setup), for_torch=bound.has_torch)
-        _errors.report(case.findings, allow_errors)
-        return case.with_reference(reference)
+        case = Case(self._code.run(bound.setup, self._settings | as_texts(settings)), for_torch=bound.has_torch)
+        return checked(case.with_reference(reference, accuracy), allow_errors)
 
     def _bind(self, arguments: Sequence[Any], blocks: int, tiling_key: int) -> Binder:
         if not 0 < blocks < 2**32 or not 0 <= tiling_key < 2**64:
@@ -107,9 +111,11 @@ class HostFunction(_Compiled):
 
     _IS_HOST_FUNCTION = True
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, *arguments: Any, **settings: Any) -> Any:
         """Calls it with its tensors in GM, and returns the outputs in order. Pass None for a stream."""
         bound = Binder(self._code, arguments)
-        outputs, findings = self._code.call(bound.setup)
-        _errors.report(findings)
+        outputs, findings = self._code.call(bound.setup, self._settings | as_texts(settings))
+        if any(finding.severity != "warning" for finding in findings):
+            raise _errors.KernelFault(findings)
+        _errors.warn_of(findings, stacklevel=2)
         return _tensors.as_results((outputs[name] for name in bound.outputs), bound.has_torch)

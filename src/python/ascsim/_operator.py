@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ascsim import _core, _errors, _tensors
+from ascsim import _core, _tensors
 from ascsim._arguments import Output
-from ascsim._case import Case, Reference
+from ascsim._case import Case, Reference, checked
 from ascsim._errors import Error
 from ascsim._kernel import Defines, absolute_paths, define_list
+from ascsim._settings import as_texts
 from ascsim._tensors import Path
 
 
@@ -35,8 +36,8 @@ def _members(value: Any) -> Sequence[Any]:
 
 def _spec(name: str, value: Any) -> _core.TensorSpec:
     if isinstance(value, Output):
-        if value.name or value.in_place or value.padding:
-            raise Error(f"{name}: an operator's Output takes only a dtype, a shape and `initial`")
+        if value.name or value.in_place:
+            raise Error(f"{name}: an operator's Output takes only a dtype, a shape, `initial` and `padding`")
         if value.initial is not None:
             return _spec(name, value.initial)
         parts = [] if value.dtype is None else [_tensors.dtype_name(value.dtype)]
@@ -57,7 +58,7 @@ def _spec(name: str, value: Any) -> _core.TensorSpec:
 class Operator:
     """A built-in operator's name, or a folder with op_host/ and op_kernel/. A path object is always a folder.
 
-    The options are those of `ascsim golden`. `print` shows what the operator accepts.
+    The options and the settings are those of `ascsim golden`. `print` shows what the operator accepts.
     """
 
     def __init__(
@@ -73,6 +74,7 @@ class Operator:
         kernel: Path | None = None,
         kernel_type: str | None = None,
         auto_sync: bool | None = None,
+        **settings: Any,
     ) -> None:
         is_folder = not isinstance(name, str) or (name not in builtin_operators() and os.path.isdir(name))
         fields = {
@@ -85,14 +87,14 @@ class Operator:
             "host_sources": absolute_paths(sources),
         }
         if kernel is not None:
-            fields["kernel_file"] = kernel
-        self.__setstate__((fields, kernel_type, auto_sync))
+            fields["kernel_file"] = absolute_paths(kernel)[0]
+        self.__setstate__((fields, kernel_type, auto_sync, as_texts(settings)))
 
     def __getstate__(self) -> Any:
         return self._recipe
 
     def __setstate__(self, recipe: Any) -> None:
-        self._recipe = fields, kernel_type, auto_sync = recipe
+        self._recipe = fields, kernel_type, auto_sync, self._settings = recipe
         source = _core.OperatorSource()
         for field, value in fields.items():
             setattr(source, field, value)
@@ -100,7 +102,7 @@ class Operator:
             source.set_kernel_type(kernel_type)
         if auto_sync is not None:
             source.set_auto_sync(auto_sync)
-        self._operator = _core.Operator(source)
+        self._operator = _core.Operator(source, self._settings)
 
     def __str__(self) -> str:
         return self._operator.describe()
@@ -109,8 +111,8 @@ class Operator:
         """Returns the outputs in order. Keywords name inputs, attributes, or outputs that the operator leaves open."""
         call, has_torch = self._describe(inputs, named)
         call.own_reference = False
-        golden = self._operator.run(call)
-        _errors.report(golden.findings())
+        golden = self._operator.run(call, self._settings)
+        checked(Case(golden), needs_verdict=False)
         return _tensors.as_results((tensor for _, tensor in golden.outputs()), has_torch)
 
     def run(
@@ -120,6 +122,7 @@ class Operator:
         seed: int = 0,
         rule: str = "",
         reference: Reference = None,
+        accuracy: str = "",
         own_reference: bool = True,
         attributes: Mapping[str, Any] | None = None,
         formats: Mapping[str, str] | None = None,
@@ -128,7 +131,7 @@ class Operator:
         allow_errors: bool = False,
         **named: Any,
     ) -> Case:
-        """The same call, as a golden case. `attributes` is for one that is named like an option here."""
+        """The same call, as a golden case that passes. `attributes` is for one that is named like an option here."""
         call, has_torch = self._describe(inputs, {**named, **(attributes or {})})
         call.seed = seed
         call.rule = rule
@@ -136,9 +139,8 @@ class Operator:
         call.formats = dict(formats or {})
         call.in_place = dict(in_place or {})
         call.infer_shapes = infer_shapes
-        case = Case(self._operator.run(call), for_torch=has_torch)
-        _errors.report(case.findings, allow_errors)
-        return case.with_reference(reference)
+        case = Case(self._operator.run(call, self._settings), for_torch=has_torch)
+        return checked(case.with_reference(reference, accuracy), allow_errors)
 
     def _describe(self, inputs: Sequence[Any], named: Mapping[str, Any]) -> tuple[_core.OperatorCall, bool]:
         input_names, output_names = self._operator.inputs(), self._operator.outputs()
@@ -159,6 +161,10 @@ class Operator:
         call.inputs = [_spec(name, member) for name, value in given.items() for member in _members(value)]
         call.outputs = [_spec(name, member) for name, value in outputs.items() for member in _members(value)]
         call.attributes = attributes
+        for name, value in outputs.items():
+            for index, member in enumerate(_members(value)):
+                for begin, end in member.padding if isinstance(member, Output) else ():
+                    call.add_padding(name if member is value else f"{name}_{index}", begin, end)
         return call, any(_tensors.is_torch(member) for value in given.values() for member in _members(value))
 
 

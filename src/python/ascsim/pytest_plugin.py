@@ -7,42 +7,89 @@ from typing import Any
 import pytest
 
 from ascsim import _core
+from ascsim._errors import Error
 from ascsim._suite import regress_case
 
 _UPDATED = "ascsim_updated"
+_INDEX = "case.json"
+_SEARCHED = pytest.StashKey[dict[pathlib.Path, list[pathlib.Path]]]()
+_COLLECTED = pytest.StashKey[set[pathlib.Path]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("ascsim")
     group.addoption("--ascsim-update", action="store_true", help="rewrite the golden cases that changed, and show how")
     group.addoption("--ascsim-stored-sources", action="store_true", help="run each case's own copy of the sources")
+    group.addoption("--ascsim-source-root", default="", metavar="DIR", help="where your sources are, if they moved")
+    group.addoption("--ascsim-accept", action="append", default=[], metavar="NAME", help="an error to accept")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "golden_case: a golden case that ascsim replays")
 
 
-def pytest_collect_file(file_path: pathlib.Path, parent: pytest.Collector) -> "CaseIndex | None":
-    if file_path.name != "case.json":
+def _cases_in(folder: pathlib.Path, config: pytest.Config) -> list[pathlib.Path]:
+    searched = config.stash.setdefault(_SEARCHED, {})
+    if folder not in searched:
+        try:
+            searched[folder] = _core.find_cases(folder, "1/1")
+        except Error:
+            searched[folder] = []
+    return searched[folder]
+
+
+def pytest_ignore_collect(collection_path: pathlib.Path, config: pytest.Config) -> bool | None:
+    """A case or an operator may well be named "dist" or "build", which pytest passes over."""
+    if collection_path.name not in ("build", "dist"):
         return None
-    # A case whose index was cut to nothing has to fail, and not drop out of the run.
-    is_emptied = file_path.stat().st_size == 0 and (file_path.parent / "outputs").is_dir()
-    return (
-        CaseIndex.from_parent(parent, path=file_path) if is_emptied or _core.is_golden_case(file_path.parent) else None
-    )
+    if collection_path in (pathlib.Path(path).absolute() for path in config.getoption("ignore") or ()):
+        return None
+    holds_cases = collection_path.is_dir() and any(map(_core.is_golden_case, collection_path.iterdir()))
+    return False if holds_cases or _core.is_golden_case(collection_path) else None
+
+
+def pytest_collect_file(file_path: pathlib.Path, parent: pytest.Collector) -> "CaseIndex | None":
+    if file_path.name != _INDEX or file_path.parent not in _cases_in(file_path.parent, parent.config):
+        return None
+    return CaseIndex.from_parent(parent, path=file_path)
+
+
+def _lost_cases_near(case: pathlib.Path, config: pytest.Config) -> list[pathlib.Path]:
+    """Those with no index that pytest could find, in the suite that holds this case.
+
+    The suite is the outermost folder that was asked for and lies below the project's root, which has data of its own.
+    """
+    asked = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
+    suite = None
+    for folder in case.parents:
+        real = folder.resolve()
+        if not any(map(real.is_relative_to, asked)) or (suite and real == config.rootpath.resolve()):
+            break
+        suite = folder
+    return [found for found in _cases_in(suite, config) if not (found / _INDEX).is_file()] if suite else []
 
 
 class CaseIndex(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
-        item = CaseItem.from_parent(self, name=self.path.parent.name)
-        item.add_marker("golden_case")
-        yield item
+        collected = self.config.stash.setdefault(_COLLECTED, set())
+        lost = [folder for folder in _lost_cases_near(self.path.parent, self.config) if folder not in collected]
+        collected.update(lost)
+        for folder in [self.path.parent, *lost]:
+            item = CaseItem.from_parent(self, name=folder.name)
+            item.folder = folder
+            item.add_marker("golden_case")
+            yield item
 
 
 class CaseItem(pytest.Item):
+    folder: pathlib.Path
+
     def runtest(self) -> None:
         option = self.config.option
-        result = regress_case(self.path.parent, option.ascsim_update, option.ascsim_stored_sources)
+        settings = {"accept": ",".join(option.ascsim_accept)} if option.ascsim_accept else {}
+        result = regress_case(
+            self.folder, option.ascsim_update, option.ascsim_stored_sources, option.ascsim_source_root, settings
+        )
         if result.updated:
             # The properties reach the summary from the workers of pytest-xdist too.
             self.user_properties.append((_UPDATED, str(result)))

@@ -18,6 +18,7 @@ def assert_matches(
     reference: Reference = None,
     accuracy: str = "",
     only: Sequence[str] = (),
+    **settings: Any,
 ) -> None:
     """Fails with the whole report unless `ascsim.diff(expected, actual, ...)` passes.
 
@@ -29,7 +30,13 @@ def assert_matches(
     if callable(expected) or (expected is None and rule):
         raise Error("give a function as reference=..., and the rule against a reference as accuracy=...")
     result = diff(
-        actual if expected is None else expected, actual, rule=rule, reference=reference, accuracy=accuracy, only=only
+        actual if expected is None else expected,
+        actual,
+        rule=rule,
+        reference=reference,
+        accuracy=accuracy,
+        only=only,
+        **settings,
     )
     if not result:
         raise AssertionError(str(result))

@@ -33,14 +33,18 @@ nb::str Text(std::string_view text);
 // As ascsim.Diagnostic objects.
 nb::list Findings(const std::vector<Diagnostic>& diagnostics);
 
-// Runs `work` with the environment's settings and without the GIL. A signal whose handler raises, as Ctrl-C's does,
-// cancels its launch.
-void RunInterruptibly(const std::function<void(CaseOptions)>& work);
+// The settings that a call names, as Python spells them. They override the environment's.
+using Keywords = std::map<std::string, std::string>;
+CaseOptions OptionsWith(const Keywords& keywords);
+
+// Runs `work` with those settings and without the GIL. A signal whose handler raises, as Ctrl-C's does, cancels its
+// launch.
+void RunInterruptibly(const Keywords& keywords, const std::function<void(CaseOptions)>& work);
 
 template <class Work>
-auto Interruptibly(Work work) {
+auto Interruptibly(const Keywords& keywords, Work work) {
   std::optional<decltype(work(CaseOptions()))> result;
-  RunInterruptibly([&](CaseOptions&& options) { result.emplace(work(std::move(options))); });
+  RunInterruptibly(keywords, [&](CaseOptions&& options) { result.emplace(work(std::move(options))); });
   return std::move(result).value();
 }
 

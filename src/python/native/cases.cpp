@@ -18,7 +18,8 @@ using NamedTensors = std::vector<std::pair<std::string, Tensor>>;
 class Code {
  public:
   Code(Paths files, std::map<std::string, std::string> texts, std::string entry, Paths include_dirs, Names defines,
-       std::string soc, const std::optional<std::string>& kernel_type, bool auto_sync, bool is_host_function)
+       std::string soc, const std::optional<std::string>& kernel_type, bool auto_sync, bool is_host_function,
+       const Keywords& settings)
       : blank_{.kernel = {{.files = std::move(files),
                            .include_dirs = std::move(include_dirs),
                            .defines = std::move(defines),
@@ -28,7 +29,7 @@ class Code {
                .soc = std::move(soc),
                .auto_sync = auto_sync} {
     if (kernel_type) blank_.kernel_type = ParseKernelType(*kernel_type);
-    const Kernel built = Interruptibly([&](CaseOptions options) {
+    const Kernel built = Interruptibly(settings, [&](CaseOptions options) {
       return Kernel::Build(blank_.kernel, FindSoc(blank_.soc), {}, Keeping(std::move(options)).compile);
     });
     for (const char* name : built.entry().declaration.parameter_names) parameters_.emplace_back(name);
@@ -37,13 +38,13 @@ class Code {
   const Names& parameters() const { return parameters_; }
   Case NewCase() const { return blank_; }
 
-  GoldenCase Run(const Case& setup) const {
-    return Interruptibly([&](CaseOptions options) { return RunCase(setup, Keeping(std::move(options))); });
+  GoldenCase Run(const Case& setup, const Keywords& settings) const {
+    return Interruptibly(settings, [&](CaseOptions options) { return RunCase(setup, Keeping(std::move(options))); });
   }
 
-  std::pair<Tensors, nb::list> Call(const Case& setup) const {
-    HostCallResult result =
-        Interruptibly([&](CaseOptions options) { return CallHostFunction(setup, Keeping(std::move(options))); });
+  std::pair<Tensors, nb::list> Call(const Case& setup, const Keywords& settings) const {
+    HostCallResult result = Interruptibly(
+        settings, [&](CaseOptions options) { return CallHostFunction(setup, Keeping(std::move(options))); });
     return {std::move(result.outputs), Findings(result.findings)};
   }
 
@@ -97,8 +98,9 @@ void BindSetup(nb::module_& module) {
 
   nb::class_<Code>(module, "Code")
       .def(nb::init<Paths, std::map<std::string, std::string>, std::string, Paths, Names, std::string,
-                    const std::optional<std::string>&, bool, bool>(),
-           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
+                    const std::optional<std::string>&, bool, bool, const Keywords&>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+           nb::arg())
       .def_prop_ro("parameters", &Code::parameters)
       .def("new_setup", &Code::NewCase)
       .def("run", &Code::Run)
@@ -125,23 +127,32 @@ std::map<std::string, std::string_view> EvidenceOf(const GoldenCase& golden) {
   return labels;
 }
 
-GoldenCase WithReferences(GoldenCase golden, const Tensors& references) {
-  for (const auto& [name, tensor] : references) golden.setup.references[name] = tensor;
+GoldenCase WithReferences(GoldenCase golden, const Tensors& references, const std::string& accuracy) {
+  for (const auto& [name, tensor] : references) golden.setup.GiveReference(name, tensor);
+  if (!accuracy.empty()) golden.setup.accuracy = accuracy;
   golden::CheckConsistent(golden.setup);
   return golden;
 }
 
+// Where the findings' files are, and then where the user's sources are.
+Names PlacesAsText(GoldenCase& golden) {
+  Names places = {golden.source_dir};
+  for (const std::filesystem::path* place : golden::PlacesOf(golden)) places.push_back(*place);
+  return places;
+}
+
 // For a case that went through a temporary folder.
-void RestorePlaces(GoldenCase& golden, const std::pair<std::string, std::string>& places) {
+void RestorePlaces(GoldenCase& golden, const Names& places) {
   if (golden.setup.kernel.sources.builtin.empty()) {
-    golden::RebaseFindings(golden.findings, golden.source_dir, places.second);
-    golden.source_dir = places.second;
+    golden::RebaseFindings(golden.findings, golden.source_dir, places.at(0));
+    golden.source_dir = places.at(0);
   }
-  golden.source_root = places.first;
+  size_t next = 1;
+  for (std::filesystem::path* place : golden::PlacesOf(golden)) *place = places.at(next++);
 }
 
 nb::str Explain(const GoldenCase& golden, std::string_view element, bool all, bool as_json) {
-  return Text(Interruptibly([&](CaseOptions options) {
+  return Text(Interruptibly({}, [&](CaseOptions options) {
     const Explanation explanation = Inspector(golden, {std::move(options), true}).Explain(element);
     return as_json ? FormatJson(explanation) : Format(explanation, {.all = all});
   }));
@@ -155,11 +166,12 @@ void BindCases(nb::module_& module) {
       .def_static("load", &LoadGoldenCase, ReleaseGil())
       .def_static(
           "run_file",
-          [](const std::filesystem::path& file, std::optional<uint64_t> seed) {
-            return Interruptibly(
-                [&](const CaseOptions& options) { return RunCase(LoadCaseFile(file, options, seed), options); });
+          [](const std::filesystem::path& file, std::optional<uint64_t> seed, const Keywords& settings) {
+            return Interruptibly(settings, [&](const CaseOptions& options) {
+              return RunCase(LoadCaseFile(file, options, seed), options);
+            });
           },
-          nb::arg(), nb::arg().none())
+          nb::arg(), nb::arg().none(), nb::arg())
       .def("save", &SaveGoldenCase, ReleaseGil())
       .def("hash", &CaseHash, ReleaseGil())
       .def("inputs", &InputsOf)
@@ -168,13 +180,16 @@ void BindCases(nb::module_& module) {
       .def("evidence", &EvidenceOf)
       .def("findings", [](const GoldenCase& golden) { return Findings(golden.findings); })
       .def("with_references", &WithReferences)
-      .def("places",
-           [](const GoldenCase& golden) { return std::pair(golden.source_root.string(), golden.source_dir.string()); })
+      .def("places", &PlacesAsText)
       .def("restore_places", &RestorePlaces)
       .def("explain", &Explain)
-      .def("replay", [](const GoldenCase& golden, bool stored_sources) {
-        return Interruptibly([&](CaseOptions options) { return Replay(golden, {std::move(options), stored_sources}); });
-      });
+      .def("replay",
+           [](const GoldenCase& golden, bool stored_sources, const std::string& source_root, const Keywords& settings) {
+             return Interruptibly(settings, [&](CaseOptions options) {
+               return Replay(golden, {std::move(options), stored_sources, source_root});
+             });
+           });
+
   module.def("is_golden_case", &IsGoldenCase);
   module.def("find_cases", [](const std::filesystem::path& folder, std::string_view shard) {
     return FindCases(folder, ParseShard(shard));

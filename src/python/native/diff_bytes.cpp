@@ -31,7 +31,7 @@ ASCSIM_PICKLED(Accuracy, max_ulps, mean_ulps, bias_ulps, magnitude_bias_ulps, ma
 ASCSIM_PICKLED(TensorDiff, name, source, dtype, shape, outcome, problem, verdict, compared, different, beyond,
                non_finite, nan_payloads, padding_bytes, undefined_bytes, first_undefined, max_ulps, max_abs_error,
                max_rel_error, histogram, heat_map, first, worst, patterns, writers, expected_accuracy, actual_accuracy)
-ASCSIM_PICKLED(CaseDiff, name, outputs, assumed, blame, notes, case_folder, error, error_status)
+ASCSIM_PICKLED(CaseDiff, name, outputs, assumed, blame, notes, case_folder, error, error_status, updated)
 
 namespace python {
 

@@ -1,8 +1,6 @@
-#include <algorithm>
-
 #include "ascsim/device.h"
-#include "ascsim/inspect.h"
 #include "binding.h"
+#include "case/actual_files.h"
 #include "diff_bytes.h"
 
 namespace ascsim::python {
@@ -27,16 +25,32 @@ TensorDiff DiffPair(const std::string& name, const Tensor& expected, const Tenso
   return diff;
 }
 
-// `compare` is one of the library's comparisons with a case, which may run it again to find who wrote an element.
+// `kCompare` is one of the library's comparisons with a case in memory.
 template <class Actual, auto kCompare>
 CaseDiff DiffCase(const GoldenCase& golden, const Actual& actual, const DiffChoices& choices,
-                  const std::optional<Path>& folder) {
-  return kCompare(golden, actual, {.choices = choices, .folder = folder.value_or(Path()), .writers = FindWriters});
+                  const std::optional<Path>& folder, const Keywords& settings) {
+  return kCompare(golden, actual,
+                  {.choices = choices, .folder = folder.value_or(Path()), .accept = OptionsWith(settings).accept});
 }
 
-CaseDiff RegressFolder(const Path& folder, bool update, bool stored_sources) {
-  return Interruptibly([&](CaseOptions options) {
-    return RegressCase(folder, {{std::move(options), stored_sources}, update});
+CaseDiff DiffWithPath(const GoldenCase& golden, const Path& actual, const DiffChoices& choices,
+                      const std::optional<Path>& folder, const Keywords& settings) {
+  return DiffCaseWithPath(golden, actual, {.choices = choices, .folder = folder.value_or(Path())},
+                          OptionsWith(settings));
+}
+
+std::map<std::string, std::string> OutputFiles(const GoldenCase& golden, const Path& actual,
+                                               const std::optional<Path>& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& [name, found] : FindOutputFiles(golden, actual, {.folder = folder.value_or(Path())}))
+    files[name] = found.Spelling();
+  return files;
+}
+
+CaseDiff RegressFolder(const Path& folder, bool update, bool stored_sources, const std::string& source_root,
+                       const Keywords& settings) {
+  return Interruptibly(settings, [&](CaseOptions options) {
+    return RegressCase(folder, {{std::move(options), stored_sources, source_root}, update});
   });
 }
 
@@ -48,12 +62,14 @@ void BindDiffs(nb::module_& module) {
       .def_static("of", &DiffPair, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), ReleaseGil());
 
   const auto def_comparison = [&](const char* name, auto compare) {
-    module.def(name, compare, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), ReleaseGil());
+    module.def(name, compare, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), ReleaseGil());
   };
   nb::class_<CaseDiff>(module, "CaseDiff")
       .def_static("of",
                   [](std::string name, std::vector<TensorDiff> outputs) {
-                    return CaseDiff{std::move(name), std::move(outputs)};
+                    CaseDiff diff{std::move(name), std::move(outputs)};
+                    RequireComparedElements(diff);
+                    return diff;
                   })
       .def("name", [](const CaseDiff& diff) { return Text(diff.name); })
       .def(
@@ -64,7 +80,7 @@ void BindDiffs(nb::module_& module) {
           },
           nb::arg(), nb::arg().none())
       .def("status", [](const CaseDiff& diff) { return static_cast<int>(diff.status()); })
-      .def("updated", [](const CaseDiff& diff) { return std::ranges::count(diff.notes, kUpdatedNote) > 0; })
+      .def("updated", [](const CaseDiff& diff) { return diff.updated; })
       .def("report", [](const CaseDiff& diff) { return Text(FormatReport(diff)); })
       .def("json",
            [](const CaseDiff& diff) {
@@ -79,8 +95,15 @@ void BindDiffs(nb::module_& module) {
         new (diff) CaseDiff(FromBytes({bytes.c_str(), bytes.size()}));
       });
   def_comparison("diff_with_tensors", &DiffCase<Tensors, DiffCaseWithTensors>);
-  def_comparison("diff_with_files", &DiffCase<Path, DiffCaseWithRun>);
+  def_comparison("diff_with_path", &DiffWithPath);
   def_comparison("diff_with_case", &DiffCase<GoldenCase, DiffCases>);
+  module.def("output_files", &OutputFiles, nb::arg(), nb::arg(), nb::arg().none());
+  module.def(
+      "judge",
+      [](const GoldenCase& golden, const std::optional<Path>& folder) {
+        return Judge(golden, {.folder = folder.value_or(Path())});
+      },
+      nb::arg(), nb::arg().none(), ReleaseGil());
   module.def("regress_case", &RegressFolder);
   module.def(
       "write_reports",

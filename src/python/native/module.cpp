@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <future>
 
@@ -42,10 +43,23 @@ nb::list Findings(const std::vector<Diagnostic>& diagnostics) {
   return findings;
 }
 
-void RunInterruptibly(const std::function<void(CaseOptions)>& work) {
+CaseOptions OptionsWith(const Keywords& keywords) {
+  Settings settings = Settings::FromEnvironment();
+  for (const auto& [keyword, text] : keywords) {
+    std::string name = keyword;
+    std::ranges::replace(name, '_', '-');
+    const auto setting = std::ranges::find(AllSettings(), name, &SettingInfo::name);
+    if (setting == AllSettings().end()) throw Error("there is no option or setting '" + keyword + "'");
+    if (setting->scope > SettingInfo::Scope::kCase) throw Error("'" + keyword + "' cannot be set for one call");
+    settings.Set(name, text, keyword);
+  }
+  return CaseOptions::From(settings);
+}
+
+void RunInterruptibly(const Keywords& keywords, const std::function<void(CaseOptions)>& work) {
   constexpr std::chrono::milliseconds kPollPeriod(50);
   std::atomic<bool> cancel = false;
-  CaseOptions options = CaseOptions::FromEnvironment();
+  CaseOptions options = OptionsWith(keywords);
   options.run.cancel = &cancel;
 
   // Python runs signal handlers only when the calling thread asks, so the work goes to another.

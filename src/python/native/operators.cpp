@@ -7,13 +7,14 @@ namespace {
 // An operator whose kernels stay as they were compiled.
 class KeptOperator {
  public:
-  explicit KeptOperator(const OperatorSource& source)
-      : op_(Interruptibly([&](const CaseOptions& options) { return Operator::Load(source, options.compile); })) {}
+  KeptOperator(const OperatorSource& source, const Keywords& settings)
+      : op_(Interruptibly(settings,
+                          [&](const CaseOptions& options) { return Operator::Load(source, options.compile); })) {}
 
   const OperatorInfo& info() const { return op_.info(); }
 
-  GoldenCase Run(const OperatorCall& call) const {
-    return Interruptibly([&](CaseOptions options) {
+  GoldenCase Run(const OperatorCall& call, const Keywords& settings) const {
+    return Interruptibly(settings, [&](CaseOptions options) {
       options.compile.loaded = images_;
       return op_.Run(call, options);
     });
@@ -64,10 +65,13 @@ void BindOperators(nb::module_& module) {
       .def_rw("infer_shapes", &OperatorCall::infer_shapes)
       .def_rw("own_reference", &OperatorCall::own_reference)
       .def_rw("rule", &OperatorCall::rule)
-      .def_rw("seed", &OperatorCall::seed);
+      .def_rw("seed", &OperatorCall::seed)
+      .def("add_padding", [](OperatorCall& call, const std::string& output, uint64_t begin, uint64_t end) {
+        call.padding[output].push_back({begin, end});
+      });
 
   nb::class_<KeptOperator>(module, "Operator")
-      .def(nb::init<const OperatorSource&>())
+      .def(nb::init<const OperatorSource&, const Keywords&>())
       .def("inputs", &NamesIn<&OperatorInfo::inputs>)
       .def("outputs", &NamesIn<&OperatorInfo::outputs>)
       .def("describe", [](const KeptOperator& op) { return Text(Format(op.info())); })

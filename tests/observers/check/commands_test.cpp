@@ -155,22 +155,25 @@ class SharedOutput : public ::testing::Test {
     return RunCli(flags, dir.path());
   }
   GoldenCase Golden() const { return LoadGoldenCase(dir / "golden"); }
-  int DiffWithItself() const { return RunCli({"diff", "golden", "case/outputs"}, dir.path()).status; }
+  int DiffWithCopy() const {
+    SaveTensor(dir / "y.bin", Golden().outputs.at("y"));
+    return RunCli({"diff", "golden", "y.bin"}, dir.path()).status;
+  }
 
   const ScratchDir dir;
 };
 
 TEST_F(SharedOutput, UndefinedBytesFailTheDiffUnlessTheyArePadding) {
   const Finished run = Run(16, 6, 8);
-  EXPECT_EQ(run.status, 0);
-  EXPECT_THAT(run.err, AllOf(HasSubstr("share.cpp:12: warning: DataCopy leaves undefined values in bytes [24, 32)"),
-                             HasSubstr("share.cpp:12: warning: bytes [32, 64) of 'y'")));
+  EXPECT_EQ(run.status, 3);
+  EXPECT_THAT(run.err, AllOf(HasSubstr("share.cpp:12: error: DataCopy leaves undefined values in bytes [24, 32)"),
+                             HasSubstr("share.cpp:12: error: bytes [32, 64) of 'y'")));
   EXPECT_THAT(Golden().undefined.at("y"), ElementsAre(ByteRange{24, 64}, ByteRange{88, 128}));
-  EXPECT_EQ(DiffWithItself(), 1);
-  EXPECT_EQ(Run(16, 6, 8, {"--error", "uninitialized"}).status, 3);
+  EXPECT_EQ(DiffWithCopy(), 3);
+  EXPECT_EQ(Run(16, 6, 8, {"--warn", "uninitialized"}).status, 1);
 
   EXPECT_EQ(Run(16, 6, 8, {}, "[[24, 64], [88, 128]]").err, "");
-  EXPECT_EQ(DiffWithItself(), 0);
+  EXPECT_EQ(DiffWithCopy(), 0);
   EXPECT_EQ(Run(16, 16, 16).err, "");
   EXPECT_THAT(Golden().undefined, IsEmpty());
 }

@@ -229,11 +229,12 @@ TEST_F(Doubling, DumpSavesWhatALineWrote) {
 }
 
 TEST_F(Doubling, TheLastWriterOfEachByteWins) {
-  const auto writers = std::make_shared<trace::LastWriters>("y");
+  const auto writers =
+      std::make_shared<trace::LastWriters>(std::vector<const GmAllocation*>{&y_.buffer().allocation()});
   Watched(
       writers, [&] { Kernel(); }, 2);
   std::vector<std::string> ranges;
-  for (const WrittenRange& range : writers->Ranges()) {
+  for (const WrittenRange& range : writers->Ranges(y_.buffer().allocation())) {
     ranges.push_back(fmt::format("{}-{} {} {}", range.bytes.begin, range.bytes.end, range.core, range.site));
   }
   EXPECT_THAT(ranges,

@@ -1,11 +1,14 @@
-// A golden case against other outputs: which rule applies, and what the evidence says about a difference.
+// The one verdict on a case: its errors, which rule applies to its outputs, and what the evidence says of a difference.
 #include <algorithm>
 #include <set>
 
 #include "ascsim/case_diff.h"
 #include "base/fail.h"
+#include "base/text.h"
+#include "case/acceptance.h"
+#include "case/actual_files.h"
+#include "case/case_rules.h"
 #include "diff/selection.h"
-#include "case/compare_files.h"
 
 namespace ascsim {
 namespace {
@@ -21,7 +24,7 @@ class CaseComparison {
  public:
   // `other` is the case that holds the actual outputs, or null if they are a device's.
   CaseComparison(const GoldenCase& golden, const GoldenCase* other, const CaseDiffOptions& options)
-      : golden_(golden), options_(options), selection_(OutputNamesOf(golden), options.choices) {
+      : golden_(golden), other_(other), options_(options), selection_(OutputNamesOf(golden), options.choices) {
     const bool other_simulated = other != nullptr && !other->origin.device;
     both_simulated_ = !golden.origin.device && other_simulated;
     model_ = !golden.origin.device ? &golden : other_simulated ? other : nullptr;
@@ -39,16 +42,39 @@ class CaseComparison {
     } else if (!diff_.assumed.empty()) {
       usual_rule_ = {Rule::Kind::kModel};
     }
+    const std::vector<golden::NamedError> errors = golden::ErrorsOf(golden, options.accept);
+    const auto undefined_errors = [&](bool accepted) {
+      return std::ranges::count_if(errors, [&](const golden::NamedError& error) {
+        return error.accepted == accepted && golden::IsAboutUndefinedOutput(*error.finding);
+      });
+    };
+    accepts_undefined_ = undefined_errors(true) > 0 && undefined_errors(false) == 0;
   }
 
   const std::vector<std::string>& names() const { return selection_.names(); }
 
   void Note(std::string text) { diff_.notes.push_back(std::move(text)); }
 
+  // Takes the references and the writers from this run, and not from the golden case.
+  void DescribeBy(const GoldenCase& run) { described_ = &run; }
+
+  // Fails the case for each error of this run that is not accepted.
+  void CountErrorsOf(const GoldenCase& run) {
+    if (!run.checked) Note("the checks were off, so faults of the kernel were not looked for");
+    for (const golden::NamedError& error : golden::ErrorsOf(run, options_.accept)) {
+      if (error.accepted) {
+        Note("accepted " + error.identity.name);
+      } else if (std::ranges::count(error_names_, error.identity.name) == 0) {
+        error_names_.push_back(error.identity.name);
+        errors_.push_back(*error.finding);
+      }
+    }
+  }
+
   void Compare(const std::string& name, const Tensor& actual, std::string source) {
     const Tensor& expected = golden_.outputs.at(name);
     if (actual.dtype() != expected.dtype() || actual.shape() != expected.shape()) {
-      return Refuse(name, Outcome::kUnreadable,
+      return Refuse(name, other_ != nullptr ? Outcome::kDifferent : Outcome::kUnreadable,
                     fmt::format("output {} is {} {}, but the case has {} {}", name, Name(actual.dtype()),
                                 FormatShape(actual.shape()), Name(expected.dtype()), FormatShape(expected.shape())));
     }
@@ -65,6 +91,10 @@ class CaseComparison {
         Refuse(name, Outcome::kMissing, "the other side has no output of this name");
       }
     }
+    for (const auto& [name, tensor] : actual) {
+      if (golden_.outputs.contains(name) || !options_.choices.only.empty()) continue;
+      Refuse(name, Outcome::kMissing, "the golden case has no output of this name");
+    }
   }
 
   void Refuse(const std::string& name, Outcome outcome, std::string problem) {
@@ -72,12 +102,27 @@ class CaseComparison {
   }
 
   CaseDiff Finish() {
-    if (model_ == nullptr || std::ranges::count(diff_.outputs, Outcome::kDifferent, &TensorDiff::outcome) == 0)
-      return diff_;
+    if (!errors_.empty()) {
+      diff_.error = fmt::format("the kernel is at fault: {}\n{}", fmt::join(error_names_, ", "), Format(errors_));
+      diff_.error_status = ExitStatus::kKernelFault;
+      Note("fix each error, or accept it by its name, as in --accept " + ShellWord(error_names_.front()));
+    }
+    // That a kernel ran, and gave outputs with no element, is a result. Files with no element show nothing.
+    const auto is_empty = [](const auto& output) { return output.second.size() == 0; };
+    const bool ran = other_ != nullptr || options_.is_known_to_have_run;
+    if (!ran || golden_.outputs.empty() || !std::ranges::all_of(golden_.outputs, is_empty))
+      RequireComparedElements(diff_);
+    if (model_ != nullptr && std::ranges::count(diff_.outputs, Outcome::kDifferent, &TensorDiff::outcome) > 0)
+      Attribute();
+    return std::move(diff_);
+  }
+
+ private:
+  void Attribute() {
     diff_.blame = both_simulated_         ? Blame::kChanged
                   : diff_.assumed.empty() ? Blame::kCertainFault
                                           : Blame::kPossibleModelError;
-    if (diff_.blame != Blame::kPossibleModelError) return diff_;
+    if (diff_.blame != Blame::kPossibleModelError) return;
     for (const TensorDiff& output : diff_.outputs) {
       if (output.outcome != Outcome::kDifferent) continue;
       if (std::ranges::any_of(output.patterns, IsAboutPlaces)) {
@@ -87,10 +132,8 @@ class CaseComparison {
         Note(fmt::format("integers get no tolerance unasked; --rule {}=quant allows a difference of one", output.name));
       }
     }
-    return diff_;
   }
 
- private:
   static bool IsAboutPlaces(const Pattern& pattern) {
     return pattern.name != "bias" && pattern.name != "saturation" && pattern.name != "flushed";
   }
@@ -103,14 +146,6 @@ class CaseComparison {
       }
     }
     diff_.assumed.assign(assumed.begin(), assumed.end());
-    std::set<std::string_view> errors;
-    for (const Diagnostic& finding : simulated.findings) {
-      if (finding.severity != Severity::kWarning) errors.insert(Name(finding.code));
-    }
-    if (!errors.empty()) {
-      Note(fmt::format("the simulator found errors in the kernel ({}), so a device need not reproduce it",
-                       fmt::join(errors, ", ")));
-    }
   }
 
   DiffOptions OptionsFor(const std::string& name, const Tensor& expected) {
@@ -118,36 +153,35 @@ class CaseComparison {
     const CaseOutput& output = *std::ranges::find(setup.outputs, name, &CaseOutput::name);
     DiffOptions options = selection_.OptionsFor(name, expected, usual_rule_);
     if (both_simulated_) options.rule = {Rule::Kind::kBits};
-    if (!options.reference && setup.references.contains(name)) options.reference = setup.references.at(name);
-    options.padding = output.padding;
-    if (golden_.undefined.contains(name)) options.undefined = golden_.undefined.at(name);
+    const Case& described = described_->setup;
+    if (!options.reference && described.references.contains(name)) options.reference = described.references.at(name);
+    const bool is_accuracy_chosen = !options.accuracy.decides || options.accuracy.rule;
+    if (!is_accuracy_chosen && !setup.accuracy.empty()) options.accuracy = ParseAccuracyCheck(setup.accuracy);
+    options.padding = golden::PaddingOf(output, golden_);
+    if (golden_.undefined.contains(name)) {
+      std::ranges::copy(golden_.undefined.at(name),
+                        std::back_inserter(accepts_undefined_ ? options.padding : options.undefined));
+    }
     const auto before = std::ranges::find(setup.inputs, output.in_place, &CaseInput::name);
     if (before != setup.inputs.end() && before->tensor.dtype() == expected.dtype() &&
         before->tensor.shape() == expected.shape()) {
       options.initial = before->tensor;
     }
-    if (options_.writers) options.writers = [this, &name] { return WritersOf(name); };
+    if (described_->writers.contains(name)) options.writers = described_->writers.at(name);
     return options;
   }
 
-  // The verdict must not depend on a replay, which may need a compiler.
-  std::vector<WrittenRange> WritersOf(const std::string& name) {
-    try {
-      return options_.writers(golden_, name);
-    } catch (const std::runtime_error& error) {
-      const std::string_view reason = error.what();
-      Note(fmt::format("cannot tell who wrote {}, as the case does not replay: {}", name,
-                       reason.substr(0, reason.find('\n'))));
-      return {};
-    }
-  }
-
   const GoldenCase& golden_;
+  const GoldenCase* other_;
+  const GoldenCase* described_ = &golden_;
   const CaseDiffOptions& options_;
   diff::Selection selection_;
   const GoldenCase* model_ = nullptr;  // The side that a simulator wrote, if any.
   bool both_simulated_ = false;
+  bool accepts_undefined_ = false;
   Rule usual_rule_;
+  std::vector<std::string> error_names_;
+  std::vector<Diagnostic> errors_;
   CaseDiff diff_;
 };
 
@@ -159,11 +193,26 @@ bool SameInput(const CaseInput& input, const Case& setup) {
 
 }  // namespace
 
+CaseDiff Judge(const GoldenCase& golden, const CaseDiffOptions& options) {
+  return JudgeReplay(golden, golden, options);
+}
+
+CaseDiff JudgeReplay(const GoldenCase& stored, const GoldenCase& replayed, const CaseDiffOptions& options) {
+  CaseComparison comparison(stored, &replayed, options);
+  comparison.DescribeBy(replayed);
+  comparison.CountErrorsOf(replayed);
+  // Only a run with the checks on shows that an error is gone.
+  if (!replayed.checked && stored.checked) comparison.CountErrorsOf(stored);
+  comparison.CompareAll(replayed.outputs);
+  return comparison.Finish();
+}
+
 CaseDiff DiffCaseWithFiles(const GoldenCase& golden, const std::filesystem::path& actual,
                            const CaseDiffOptions& options) {
   for (const auto& [name, file] : options.files) diff::RequireOutput(OutputNamesOf(golden), name);
   CaseComparison comparison(golden, nullptr, options);
-  const ActualFiles files(actual, options.files, comparison.names(), golden.outputs.size() == 1);
+  comparison.CountErrorsOf(golden);
+  const ActualFiles files(golden, actual, options, comparison.names());
   for (const std::string& name : comparison.names()) {
     const Tensor& expected = golden.outputs.at(name);
     std::optional<ActualFile> found;
@@ -189,12 +238,15 @@ CaseDiff DiffCaseWithTensors(const GoldenCase& golden, const std::map<std::strin
                              const CaseDiffOptions& options) {
   for (const auto& [name, tensor] : actual) diff::RequireOutput(OutputNamesOf(golden), name);
   CaseComparison comparison(golden, nullptr, options);
+  comparison.CountErrorsOf(golden);
   comparison.CompareAll(actual);
   return comparison.Finish();
 }
 
 CaseDiff DiffCases(const GoldenCase& golden, const GoldenCase& actual, const CaseDiffOptions& options) {
   CaseComparison comparison(golden, &actual, options);
+  comparison.CountErrorsOf(golden);
+  comparison.CountErrorsOf(actual);
   for (const CaseInput& input : golden.setup.inputs) {
     if (!SameInput(input, actual.setup)) {
       comparison.Note(fmt::format("the two cases do not have the same input {}", input.name));

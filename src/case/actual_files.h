@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ascsim/tensor.h"
+#include "ascsim/case_diff.h"
 
 namespace ascsim {
 
@@ -21,8 +21,8 @@ struct ActualFile {
 class ActualFiles {
  public:
   // See DiffCaseWithFiles. Throws Error if `place` is one plain file and it is not clear whose.
-  ActualFiles(std::filesystem::path place, std::map<std::string, std::filesystem::path> mapped,
-              const std::vector<std::string>& outputs, bool has_one_output);
+  ActualFiles(const GoldenCase& golden, std::filesystem::path place, const CaseDiffOptions& options,
+              const std::vector<std::string>& outputs);
 
   // Throws Error if several files could be meant.
   std::optional<ActualFile> Find(const std::string& output) const;
@@ -31,11 +31,21 @@ class ActualFiles {
   std::string ExplainAbsence(const std::string& output) const;
 
  private:
+  std::vector<ActualFile> Candidates(const std::string& output) const;
+  bool IsGoldensOwn(const ActualFile& candidate, const std::string& output) const;
+
+  const GoldenCase& golden_;
   std::filesystem::path place_;
-  std::map<std::string, std::filesystem::path> mapped_;
-  bool has_one_output_;  // Counting those that were not chosen.
+  const CaseDiffOptions& options_;
   std::vector<std::filesystem::path> files_;
   std::string sole_output_;  // The output that `place_` is, if it is one tensor.
 };
+
+// The files of all outputs that have exactly one.
+std::map<std::string, ActualFile> FindOutputFiles(const GoldenCase& golden, const std::filesystem::path& place,
+                                                  const CaseDiffOptions& options);
+
+// Whether the folder is a golden case to which nothing was added that a device could have written.
+bool IsCaseWithoutResults(const std::filesystem::path& folder);
 
 }  // namespace ascsim
