@@ -1,5 +1,6 @@
 import os
 import pathlib
+import shutil
 
 import pytest
 
@@ -17,3 +18,17 @@ def axpy():
     import ascsim
 
     return ascsim.Kernel(AXPY)
+
+
+@pytest.fixture(scope="session")
+def checkout_root(tmp_path_factory):
+    return tmp_path_factory.mktemp("bench") / "checkout"
+
+
+@pytest.fixture
+def checkout(checkout_root):
+    """Made anew for each test, but in one place, so that the cache has its unedited sources."""
+    from workbench import Checkout
+
+    shutil.rmtree(checkout_root, ignore_errors=True)
+    return Checkout.create(checkout_root)
