@@ -12,13 +12,15 @@ set(CMAKE_UNITY_BUILD ON)
 include_directories(${root}/src ${root}/tests ${root}/include ${root}/include/ascendc)
 add_compile_definitions(ASCSIM_VERSION="0" FMT_HEADER_ONLY)
 
-add_executable(determinism_test ${root}/src/observers/launch.cpp)
+add_executable(determinism_test ${root}/src/observers/launch.cpp ${root}/src/host/op/tiling_def.cpp
+  ${root}/src/host/op/types.cpp)
+target_compile_options(determinism_test PRIVATE -O0)
 target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
 target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libxxhash.a)
 
 foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/vector src/units src/units/copy src/units/cube
     src/units/vector src/machine src/observers/check src/library src/library/cube src/library/high_level src/library/matmul
-    tests/determinism)
+    src/host/library tests/determinism)
   string(MAKE_C_IDENTIFIER ${folder} part)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   add_library(${part} OBJECT ${sources})
