@@ -12,7 +12,7 @@ namespace {
 // Numbers the type's values in order, so that neighbours are one apart.
 num::Int128 RankOf(DType type, uint64_t bits) {
   if (!IsFloat(type)) return num::IntegerValue(type, bits);
-  const num::FloatFormat format = num::FormatOf(type);
+  const num::FloatFormat format = FloatFormatOf(type);
   const num::Int128 magnitude = format.Magnitude(bits);
   return (bits & format.sign()) != 0 ? -magnitude : magnitude;
 }

@@ -13,7 +13,10 @@ using Kind = Rule::Kind;
 
 // The vendor sets no limits for float64, which gets those of float32.
 constexpr double ByType(DType type, double float16, double bfloat16, double float32) {
-  return type == DType::kFloat16 ? float16 : type == DType::kBfloat16 ? bfloat16 : float32;
+  if (type == DType::kFloat16) return float16;
+  if (type == DType::kBfloat16) return bfloat16;
+  if (type == DType::kFloat32 || type == DType::kFloat64) return float32;
+  FailWithout(type, "tolerance under this rule; compare it with the rule exact, or give limits of your own");
 }
 
 constexpr double ModelUlps(DType type) { return ByType(type, 4, 4, 32); }
@@ -40,6 +43,7 @@ double VendorRelativeError(const Deviation& deviation) {
 }
 
 bool IsSmallValueError(DType type, const Deviation& deviation) {
+  if (!IsFloat(type)) type = DType::kFloat32;  // An integer has no limits of its own.
   return std::abs(deviation.expected) < ByType(type, 0x1p-11, 0x1p-8, 0x1p-14) &&
          deviation.error > ByType(type, 0x1p-16, 0x1p-16, 0x1p-30);
 }

@@ -30,7 +30,7 @@ double ChanceOfLanding(uint64_t count, uint64_t part, uint64_t whole) {
 
 // An element of memory that is filled with this byte.
 uint64_t FilledWith(uint8_t byte, DType type, uint64_t position) {
-  if (type == DType::kInt4) return (byte >> (position % 2 * 4)) & 0xF;
+  if (BitWidth(type) < 8) return (byte >> (position % 2 * 4)) & 0xF;
   return (byte * 0x0101010101010101U) >> (64 - BitWidth(type));
 }
 
@@ -76,7 +76,7 @@ void PatternFinder::AddValues(const Mismatch& mismatch, const Deviation& deviati
   unchanged_ += initial_ != nullptr && mismatch.actual == initial_->Bits(mismatch.position);
   if (!IsFloat(type)) return;
 
-  const num::FloatFormat format = num::FormatOf(type);
+  const num::FloatFormat format = FloatFormatOf(type);
   const uint64_t expected = format.Magnitude(mismatch.expected);
   const uint64_t actual = format.Magnitude(mismatch.actual);
   if (((mismatch.expected ^ mismatch.actual) & format.sign()) == 0) {

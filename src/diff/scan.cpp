@@ -69,7 +69,7 @@ Coverage::Coverage(const Tensor& tensor, const std::vector<ByteRange>& padding,
 
 double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage) {
   constexpr int kLowest = num::kDoubleFormat.lowest_exponent();
-  std::vector<uint64_t> by_exponent(num::kDoubleFormat.bias() - kLowest + 1);
+  std::vector<uint64_t> by_exponent(num::kDoubleFormat.bias - kLowest + 1);
   uint64_t count = 0;
   for (const PositionRange& range : coverage.ranges) {
     for (uint64_t i = range.begin; i < range.end; ++i) {

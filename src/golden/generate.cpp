@@ -88,17 +88,16 @@ struct Job {
   // Rounds each value to nearest even; an integer type saturates.
   template <class Next>
   void FillReals(Next next) {
-    switch (dtype()) {
-      case DType::kFloat16: return Fill([&] { return RoundTo(num::kHalfFormat, next()); });
-      case DType::kBfloat16: return Fill([&] { return RoundTo(num::kBfloat16Format, next()); });
-      case DType::kFloat32: return Fill([&] { return RoundTo(num::kFloatFormat, next()); });
-      case DType::kFloat64: return Fill([&] { return BitsOf(next()); });
-      default:
-        return Fill([&, lowest = LowestOf(dtype()), highest = HighestOf(dtype())] {
-          const auto whole = static_cast<WideInt>(std::nearbyint(std::clamp(next(), -0x1p65, 0x1p65)));
-          return static_cast<uint64_t>(std::clamp(whole, lowest, highest));
-        });
-    }
+    // The usual formats are constants, for speed.
+    if (dtype() == DType::kFloat16) return Fill([&] { return RoundTo(num::kHalfFormat, next()); });
+    if (dtype() == DType::kBfloat16) return Fill([&] { return RoundTo(num::kBfloat16Format, next()); });
+    if (dtype() == DType::kFloat32) return Fill([&] { return RoundTo(num::kFloatFormat, next()); });
+    if (dtype() == DType::kFloat64) return Fill([&] { return BitsOf(next()); });
+    if (IsFloat(dtype())) return Fill([&, format = FloatFormatOf(dtype())] { return RoundTo(format, next()); });
+    Fill([&, lowest = LowestOf(dtype()), highest = HighestOf(dtype())] {
+      const auto whole = static_cast<WideInt>(std::nearbyint(std::clamp(next(), -0x1p65, 0x1p65)));
+      return static_cast<uint64_t>(std::clamp(whole, lowest, highest));
+    });
   }
 };
 
@@ -166,10 +165,10 @@ void GenerateNormal(Job& job) {
 std::vector<uint64_t> SpecialValues(DType dtype) {
   std::vector<uint64_t> values;
   if (IsFloat(dtype)) {
-    const auto [exponent_bits, fraction_bits] = FloatFormatOf(dtype);
-    const uint64_t least_normal = uint64_t{1} << fraction_bits;
-    const uint64_t sign = least_normal << exponent_bits;
-    const uint64_t infinity = sign - least_normal;
+    const num::FloatFormat format = FloatFormatOf(dtype);
+    const uint64_t least_normal = format.smallest_normal();
+    const uint64_t sign = format.sign();
+    const uint64_t infinity = format.infinity();
     const uint64_t one = RoundTo(FloatFormatOf(dtype), 1);
     for (const uint64_t magnitude : {uint64_t{0}, infinity + least_normal / 2, infinity, infinity - 1, uint64_t{1},
                                      least_normal - 1, least_normal, one, one - 1, one + 1, infinity + 1}) {
@@ -209,8 +208,7 @@ void GenerateSpecial(Job& job) {
 // The bits that a magnitude may have.
 int PrecisionOf(DType dtype) {
   if (!IsFloat(dtype)) return std::bit_width(static_cast<uint64_t>(HighestOf(dtype)));
-  const auto [exponent_bits, fraction_bits] = FloatFormatOf(dtype);
-  return fraction_bits + 1;
+  return FloatFormatOf(dtype).fraction_bits + 1;
 }
 
 bool HasTies(DType from, DType to) { return IsFloat(to) ? PrecisionOf(to) < PrecisionOf(from) : IsFloat(from); }

@@ -11,26 +11,19 @@ namespace ascsim::golden {
 
 __extension__ using WideInt = __int128;
 
-// Of a floating-point type.
-constexpr num::FloatFormat FloatFormatOf(DType dtype) {
-  return dtype == DType::kFloat16    ? num::kHalfFormat
-         : dtype == DType::kBfloat16 ? num::kBfloat16Format
-         : dtype == DType::kFloat32  ? num::kFloatFormat
-                                     : num::kDoubleFormat;
-}
-
 // The range of an integer type, or of bool.
 WideInt LowestOf(DType dtype);
 WideInt HighestOf(DType dtype);
 
 // To nearest even.
-inline uint64_t RoundTo(num::FloatFormat format, double value) {
+inline uint64_t RoundTo(const num::FloatFormat& format, double value) {
   // Generators spend their time here. A normal result needs only a new bias, and a carry runs into the exponent.
   const int shift = num::kDoubleFormat.fraction_bits - format.fraction_bits;
-  const uint64_t rebias = static_cast<uint64_t>(num::kDoubleFormat.bias() - format.bias())
+  const uint64_t rebias = static_cast<uint64_t>(num::kDoubleFormat.bias - format.bias)
                           << num::kDoubleFormat.fraction_bits;
   const uint64_t magnitude = num::kDoubleFormat.Magnitude(BitsOf(value)) - rebias;
-  if (shift > 0 && magnitude >> shift >= format.smallest_normal() && magnitude >> shift < format.infinity()) {
+  if (shift > 0 && format.has_infinity() && magnitude >> shift >= format.smallest_normal() &&
+      magnitude >> shift <= format.largest()) {
     return (BitsOf(value) >> 63) * format.sign() | num::RoundShifted(false, magnitude, shift, Rounding::kNearestEven);
   }
   return num::Pack(format, num::Unpack(num::kDoubleFormat, BitsOf(value)), Rounding::kNearestEven);

@@ -56,7 +56,7 @@ std::map<std::string, Tensor> PlacedCase::TakeOutputs() {
       std::copy_n(buffer.data(), tensor.byte_size(), tensor.data());
     }
     // The half byte after an odd number of int4 elements is no part of the tensor, and .npy does not keep it.
-    if (output.dtype == DType::kInt4 && tensor.size() % 2 == 1) tensor.data()[tensor.byte_size() - 1] &= 0xF;
+    if (BitWidth(output.dtype) < 8 && tensor.size() % 2 == 1) tensor.data()[tensor.byte_size() - 1] &= 0xF;
     outputs.emplace(output.name, std::move(tensor));
   }
   return outputs;

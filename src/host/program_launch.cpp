@@ -125,15 +125,10 @@ uint64_t ConvertScalar(const ErasedArgument& given, DType to) {
     if (IsFloat(from)) Fail("the kernel takes {}, and the call gives {}", KernelName(to), KernelName(from));
     return to == DType::kBool ? bits != 0 : bits;
   }
-  const auto format_of = [](DType type) {
-    constexpr num::FloatFormat kFormats[] = {num::kHalfFormat, num::kBfloat16Format, num::kFloatFormat,
-                                             num::kDoubleFormat};
-    return kFormats[static_cast<int>(type) - static_cast<int>(DType::kFloat16)];
-  };
-  const num::Unpacked value = IsFloat(from)           ? num::Unpack(format_of(from), bits)
+  const num::Unpacked value = IsFloat(from)           ? num::Unpack(FloatFormatOf(from), bits)
                               : IsSignedInteger(from) ? num::UnpackNumber(static_cast<int64_t>(bits))
                                                       : num::UnpackNumber(bits);
-  return num::Pack(format_of(to), value, Rounding::kNearestEven);
+  return num::Pack(FloatFormatOf(to), value, Rounding::kNearestEven);
 }
 
 void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, uint64_t& storage) {

@@ -248,7 +248,7 @@ void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
 template <class Format, BinaryOp kOp>
 void AddExtreme(Kernels& kernels) {
   using Lanes = Plain<hwy::MakeSigned<typename Format::Bits>>;
-  using Op = Extreme<kOp, FormatOf(Format::kType).infinity()>;
+  using Op = Extreme<kOp, FloatFormatOf(Format::kType).infinity()>;
   kernels.binary[kOp][Format::kType] = {BinaryLoop<Lanes, Op>, Lanes::kLanes};
   if constexpr (Format::kType != DType::kBfloat16)
     kernels.pairs[kOp][Format::kType] = {PairsLoop<Lanes, Op>, Lanes::kLanes};
@@ -264,7 +264,7 @@ void AddFloatKernels(Kernels& kernels) {
   AddExtreme<Format, kMax>(kernels);
   AddExtreme<Format, kMin>(kernels);
   if constexpr (kType != DType::kFloat32) {
-    kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FormatOf(kType).infinity()>>;
+    kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FloatFormatOf(kType).infinity()>>;
   }
   if constexpr (kType != DType::kBfloat16) {
     AddBinary<Format, kSub, kMul, kDiv, kLeakyRelu>(kernels, kType);

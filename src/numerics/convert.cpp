@@ -10,7 +10,7 @@ namespace ascsim::num {
 namespace {
 
 Unpacked UnpackElement(DType type, uint64_t bits) {
-  if (IsFloat(type)) return Unpack(FormatOf(type), bits);
+  if (IsFloat(type)) return Unpack(FloatFormatOf(type), bits);
   const Int128 value = IntegerValue(type, bits);
   return {Unpacked::kFinite, value < 0, 0, static_cast<uint64_t>(value < 0 ? -value : value)};
 }
@@ -30,14 +30,14 @@ uint64_t ToInteger(DType type, Unpacked value, Rounding rounding, bool clamp) {
 }
 
 uint64_t ToFloat(Conversion conversion, Unpacked value, const NumericModel& model) {
-  const FloatFormat format = FormatOf(conversion.to);
+  const FloatFormat format = FloatFormatOf(conversion.to);
   if (conversion.from == conversion.to && conversion.rounding != Rounding::kNone) {
     const bool keeps_sign = model.integral_zero_keeps_sign && value.significand != 0;
     value = RoundToIntegral(value, conversion.rounding);
     if (value.kind == Unpacked::kFinite && value.significand == 0 && !keeps_sign) return 0;
   }
   const int leading = value.exponent + 63 - std::countl_zero(value.significand);
-  if (model.casts_overflow_to_infinity && leading > format.bias()) value.kind = Unpacked::kInfinite;
+  if (model.casts_overflow_to_infinity && leading > format.bias) value.kind = Unpacked::kInfinite;
   return Pack(format, value, conversion.rounding);
 }
 
@@ -77,7 +77,7 @@ double ToDouble(DType type, uint64_t bits) {
 
 uint64_t FromDouble(DType type, double value, Rounding rounding) {
   const Unpacked unpacked = Unpack(kDoubleFormat, std::bit_cast<uint64_t>(value));
-  return IsFloat(type) ? Pack(FormatOf(type), unpacked, rounding) : ToInteger(type, unpacked, rounding, true);
+  return IsFloat(type) ? Pack(FloatFormatOf(type), unpacked, rounding) : ToInteger(type, unpacked, rounding, true);
 }
 
 }  // namespace ascsim::num

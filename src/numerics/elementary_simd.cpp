@@ -107,7 +107,7 @@ struct LnLanes {
 // Replaces the marked lanes of `results` by the scalar definition.
 template <class Format, class Function>
 HWY_NOINLINE void SettleLanes(uint8_t* results, const uint8_t* x, uint64_t lanes) {
-  constexpr FloatFormat kFormat = FormatOf(Format::kType);
+  constexpr FloatFormat kFormat = FloatFormatOf(Format::kType);
   for (; lanes != 0; lanes &= lanes - 1) {
     const size_t lane = std::countr_zero(lanes);
     const Unpacked exact = Function::kDefinition(Unpack(kFormat, LoadElement(Format::kType, x, lane)));

@@ -11,15 +11,6 @@ namespace ascsim::num {
 using Int128 = __int128_t;
 using Uint128 = __uint128_t;
 
-constexpr FloatFormat FormatOf(DType type) {
-  switch (type) {
-    case DType::kFloat16: return kHalfFormat;
-    case DType::kBfloat16: return kBfloat16Format;
-    case DType::kFloat32: return kFloatFormat;
-    default: return kDoubleFormat;
-  }
-}
-
 constexpr uint64_t AllBits(DType type) { return ~uint64_t{0} >> (64 - BitWidth(type)); }
 
 constexpr Int128 IntegerValue(DType type, uint64_t bits) {
@@ -35,10 +26,10 @@ constexpr uint64_t IntegerBits(DType type, Int128 value, bool clamp) {
   return static_cast<uint64_t>(value) & AllBits(type);
 }
 
-// The even element of an int4 pair is the low nibble.
+// The even element of a packed pair is the low nibble.
 inline uint64_t LoadElement(DType type, const void* data, size_t index) {
   const auto* at = static_cast<const uint8_t*>(data) + index * BitWidth(type) / 8;
-  if (type == DType::kInt4) return *at >> (index % 2 * 4) & 0xF;
+  if (BitWidth(type) < 8) return *at >> (index % 2 * 4) & 0xF;
   uint64_t bits = 0;
   std::memcpy(&bits, at, BitWidth(type) / 8);
   return bits;
@@ -46,7 +37,7 @@ inline uint64_t LoadElement(DType type, const void* data, size_t index) {
 
 inline void StoreElement(DType type, void* data, size_t index, uint64_t bits) {
   auto* at = static_cast<uint8_t*>(data) + index * BitWidth(type) / 8;
-  if (type == DType::kInt4) bits = index % 2 == 0 ? (*at & 0xF0) | (bits & 0xF) : (*at & 0xF) | bits << 4;
+  if (BitWidth(type) < 8) bits = index % 2 == 0 ? (*at & 0xF0) | (bits & 0xF) : (*at & 0xF) | bits << 4;
   std::memcpy(at, &bits, ByteSize(type, 1));
 }
 

@@ -12,7 +12,7 @@ void FindExtremes(BinaryOp op, DType type, uint8_t* positions, const void* x, si
 
 // An integer that orders elements as FindExtremes does: the extreme has the greatest.
 constexpr int32_t ExtremeRank(BinaryOp op, DType type, uint64_t bits) {
-  const FloatFormat format = FormatOf(type);
+  const FloatFormat format = FloatFormatOf(type);
   if (format.IsNan(bits)) return INT32_MAX;
   const auto magnitude = static_cast<int32_t>(format.Magnitude(bits));
   return ((bits & format.sign()) == 0) == (op == BinaryOp::kMax) ? magnitude : ~magnitude;

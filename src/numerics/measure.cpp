@@ -29,10 +29,10 @@ std::string FormatBits(DType type, uint64_t bits) { return fmt::format("0x{:0{}X
 
 double UlpAt(DType type, double value) {
   if (!IsFloat(type)) return 1;
-  const num::FloatFormat format = num::FormatOf(type);
+  const num::FloatFormat format = FloatFormatOf(type);
   const int exponent = static_cast<int>(num::kDoubleFormat.Magnitude(std::bit_cast<uint64_t>(value)) >>
                                         num::kDoubleFormat.fraction_bits) -
-                       num::kDoubleFormat.bias();
+                       num::kDoubleFormat.bias;
   return std::ldexp(1.0, std::max(exponent - format.fraction_bits, format.lowest_exponent()));
 }
 

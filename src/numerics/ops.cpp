@@ -25,7 +25,7 @@ uint64_t IntegerUnary(UnaryOp op, DType type, Int128 x, const Rules& rules) {
 }
 
 uint64_t FloatUnary(UnaryOp op, DType type, uint64_t x) {
-  const FloatFormat format = FormatOf(type);
+  const FloatFormat format = FloatFormatOf(type);
   const auto evaluate = [&](Unpacked (*function)(Unpacked)) {
     if (type == DType::kFloat64) FailUndefined(type);
     return Pack(format, function(Unpack(format, x)), Rounding::kNearestEven);
@@ -76,7 +76,7 @@ uint64_t IntegerBinary(BinaryOp op, DType type, uint64_t x, uint64_t y, const Ru
 uint64_t FloatBinary(BinaryOp op, DType type, uint64_t x, uint64_t y) {
   const double a = ToDouble(type, x);
   const double b = ToDouble(type, y);
-  const uint64_t nan = FormatOf(type).nan();
+  const uint64_t nan = FloatFormatOf(type).nan();
   switch (op) {
     case BinaryOp::kAdd: return FromDouble(type, a + b);
     case BinaryOp::kSub: return FromDouble(type, a - b);

@@ -60,7 +60,7 @@ constexpr Parameter NanParameter(std::string_view name) {
   return {name, [](const NumericModel& model) { return fmt::format("0x{:X}", model.*kField); },
           [](NumericModel& model, std::string_view text) {
             model.*kField = ParseHexBits(text, kType);
-            if (!FormatOf(kType).IsNan(model.*kField)) Fail("{} is no NaN of {}", text, Name(kType));
+            if (!FloatFormatOf(kType).IsNan(model.*kField)) Fail("{} is no NaN of {}", text, Name(kType));
           }};
 }
 
@@ -121,7 +121,7 @@ uint64_t ParseHexBits(std::string_view text, DType type) {
     if (error == std::errc() && stop == end && bits <= AllBits(type)) return bits;
   }
   Fail("expected the bits of a {} as hexadecimal text, such as \"0x{:X}\", found {:.40}", Name(type),
-       FormatOf(type).nan(), text);
+       FloatFormatOf(type).nan(), text);
 }
 
 }  // namespace ascsim::num

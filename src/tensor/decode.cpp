@@ -55,26 +55,26 @@ Tensor NarrowToBfloat16(const Tensor& wide) {
   return tensor;
 }
 
-// ml_dtypes keeps an int4 in the low half of a byte; as int8 it is sign-extended.
-Tensor PackInt4(const Tensor& bytes, bool untyped) {
-  Tensor tensor(DType::kInt4, bytes.shape());
+// ml_dtypes keeps a 4-bit element in the low half of a byte; as int8, an int4 is sign-extended.
+Tensor PackNibbles(const Tensor& bytes, DType dtype, bool untyped) {
+  Tensor tensor(dtype, bytes.shape());
   for (uint64_t i = 0, count = bytes.size(); i < count; ++i) {
     const auto value = static_cast<int8_t>(bytes.data()[i]);
-    if (value < -8 || value > (untyped ? 15 : 7)) {
-      Fail("element {} is {}, which is no int4; if the file packs two in a byte, give the unpacked shape",
-           FormatIndex(bytes.shape(), i), value);
+    if (value < (IsSignedInteger(dtype) ? -8 : 0) || value > (untyped ? 15 : 7)) {
+      Fail("element {} is {}, which is no {}; if the file packs two in a byte, give the unpacked shape",
+           FormatIndex(bytes.shape(), i), value, Name(dtype));
     }
     tensor.SetBits(i, bytes.data()[i]);
   }
   return tensor;
 }
 
-// Frameworks without int4 hand it over packed in bytes or in int32.
-bool HoldsPackedInt4(const Tensor& tensor, const TensorHint& hint) {
+// Frameworks without 4-bit types hand them over packed in bytes or in int32.
+bool HoldsPacked(const Tensor& tensor, DType packed, const TensorHint& hint) {
   const DType type = tensor.dtype();
   if (!hint.shape || (type != DType::kUint8 && type != DType::kInt8 && type != DType::kInt32)) return false;
-  const uint64_t count = StoredCount(DType::kInt4, *hint.shape, hint.layout);
-  return tensor.byte_size() == ByteSize(DType::kInt4, count) && (count > 1 || type == DType::kUint8);
+  const uint64_t count = StoredCount(packed, *hint.shape, hint.layout);
+  return tensor.byte_size() == ByteSize(packed, count) && (count > 1 || type == DType::kUint8);
 }
 
 }  // namespace
@@ -111,12 +111,13 @@ Tensor Decode(const StoredTensor& stored, const TensorHint& hint) {
       stored.untyped || (wanted == DType::kBfloat16 && (held == DType::kInt16 || held == DType::kUint16));
   if (same_bits && BitWidth(wanted) == BitWidth(held)) return ViewAs(tensor, wanted, tensor.shape());
   if (wanted == DType::kBfloat16 && held == DType::kFloat32) return NarrowToBfloat16(tensor);
-  if (wanted == DType::kInt4 && hint.shape && HoldsPackedInt4(tensor, hint)) {
+  if (BitWidth(wanted) < 8 && hint.shape && HoldsPacked(tensor, wanted, hint)) {
     const auto count = static_cast<int64_t>(StoredCount(wanted, *hint.shape, hint.layout));
     return ViewAs(tensor, wanted, hint.layout == Layout() ? *hint.shape : Shape{count});
   }
-  if (wanted == DType::kInt4 && (held == DType::kInt8 || (stored.untyped && held == DType::kUint8))) {
-    return PackInt4(tensor, stored.untyped);
+  if (BitWidth(wanted) < 8 &&
+      (stored.untyped ? held == DType::kUint8 : held == DType::kInt8 && IsSignedInteger(wanted))) {
+    return PackNibbles(tensor, wanted, stored.untyped);
   }
   Fail("it holds {}, not {}",
        stored.untyped ? fmt::format("untyped {}-byte elements", BitWidth(held) / 8) : std::string(Name(held)),

@@ -1,10 +1,10 @@
 // NumPy's .npy format, versions 1 to 3.
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstring>
 #include <set>
 
+#include "ascsim/dtype.h"
 #include "base/fail.h"
 #include "tensor/stored.h"
 
@@ -12,28 +12,6 @@ namespace ascsim {
 namespace {
 
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
-
-struct NpyType {
-  std::string_view code;
-  DType dtype;
-};
-
-constexpr std::array<NpyType, 14> kNpyTypes = {{
-    {"b1", DType::kBool},
-    {"i1", DType::kInt8},
-    {"u1", DType::kUint8},
-    {"i2", DType::kInt16},
-    {"u2", DType::kUint16},
-    {"i4", DType::kInt32},
-    {"u4", DType::kUint32},
-    {"i8", DType::kInt64},
-    {"u8", DType::kUint64},
-    {"f2", DType::kFloat16},
-    {"f4", DType::kFloat32},
-    {"f8", DType::kFloat64},
-    {"V2", DType::kBfloat16},  // From ml_dtypes.
-    {"g2", DType::kBfloat16},  // From the older bfloat16 package.
-}};
 
 void ApplyDescr(std::string_view descr, StoredTensor& stored) {
   // NumPy's own voids have no byte order. With one, "V2" is ml_dtypes' only type of that width.
@@ -44,10 +22,10 @@ void ApplyDescr(std::string_view descr, StoredTensor& stored) {
   }
   stored.big_endian = descr.starts_with('>');
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto* type = std::ranges::find(kNpyTypes, code, &NpyType::code);
+  const std::optional<DType> type = FindDType(&TypeNames::npy, code);
   if (code.starts_with('O')) Fail("it holds pickled Python objects, not numbers");
-  if (type == kNpyTypes.end()) Fail("its element type {:?} is not supported", descr.substr(0, 32));
-  stored.dtype = type->dtype;
+  if (!type) Fail("its element type {:?} is not supported", descr.substr(0, 32));
+  stored.dtype = *type;
 }
 
 // The header is a Python dict literal of strings, booleans and a tuple of integers.
@@ -147,12 +125,12 @@ StoredTensor ParseNpy(const SharedBytes& file) {
 }
 
 std::string NpyHeader(DType dtype, const Shape& shape) {
-  const auto* type = std::ranges::find(kNpyTypes, dtype, &NpyType::dtype);
-  if (type == kNpyTypes.end()) Fail("an .npy file cannot hold {} elements", Name(dtype));
+  const std::string_view codes = InfoOf(dtype).names.npy;
+  if (codes.empty() || BitWidth(dtype) < 8) Fail("an .npy file cannot hold {} elements", Name(dtype));
   if (shape.size() > kMostAxes) Fail("an .npy file cannot hold more than {} axes", kMostAxes);
   std::string dict =
       fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", BitWidth(dtype) == 8 ? '|' : '<',
-                  type->code, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+                  codes.substr(0, codes.find(' ')), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   constexpr size_t kPreamble = 10;
   constexpr size_t kAlignment = 64;
   dict.append(kAlignment - 1 - (kPreamble + dict.size()) % kAlignment, ' ').push_back('\n');

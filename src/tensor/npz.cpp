@@ -76,7 +76,8 @@ StoredTensor ReadNpz(const SharedBytes& file, const std::string& member, const T
   const SharedBytes bytes = SharedBytes::Zeros(entry.size);
   const uint64_t head = ReadUpTo(stream.get(), bytes.data.get(), std::min(bytes.size, kLongestHeader));
   StoredTensor stored = ParseNpy(bytes);
-  if (hint.dtype != DType::kInt4) CheckShape(stored.shape, hint);  // Packed int4 has a shape of its own.
+  // Packed elements have a shape of their own.
+  if (!hint.dtype || BitWidth(*hint.dtype) >= 8) CheckShape(stored.shape, hint);
   const uint64_t rest = ReadUpTo(stream.get(), bytes.data.get() + head, bytes.size - head);
   uint8_t surplus = 0;  // Reading to the end makes libzip verify the checksum.
   if (head + rest != bytes.size || ReadUpTo(stream.get(), &surplus, 1) != 0) {

@@ -1,18 +1,15 @@
 // The safetensors format: the length of a JSON header, the header, and the tensors' bytes.
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "ascsim/dtype.h"
 #include "base/fail.h"
 #include "tensor/stored.h"
 
 namespace ascsim {
 namespace {
-
-constexpr std::array<std::string_view, 13> kSafetensorsTypes = {"BOOL", "I8",  "U8",  "I16",  "U16", "I32", "U32",
-                                                                "I64",  "U64", "F16", "BF16", "F32", "F64"};
 
 struct SafetensorsEntry {
   std::string dtype;
@@ -76,10 +73,11 @@ std::vector<std::string> ListSafetensors(const SharedBytes& file) {
 
 StoredTensor ReadSafetensors(const SharedBytes& file, const std::string& member) {
   const SafetensorsEntry entry = ParseSafetensors(file).at(member);
-  if (std::ranges::count(kSafetensorsTypes, entry.dtype) == 0) {
+  const std::optional<DType> dtype = FindDType(&TypeNames::safetensors, entry.dtype);
+  if (!dtype) {
     Fail("the element type {:?} of tensor {:?} is not supported", entry.dtype.substr(0, 32), member);
   }
-  StoredTensor stored{entry.bytes, entry.shape, ParseDType(entry.dtype)};
+  StoredTensor stored{entry.bytes, entry.shape, *dtype};
   CheckStoredSize(stored);
   return stored;
 }

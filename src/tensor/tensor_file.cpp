@@ -133,7 +133,7 @@ Tensor LoadByExtension(const SharedBytes& bytes, const std::string& extension, c
   return LoadDescribed(extension == ".npz" ? ReadNpz(bytes, member, hint) : ReadSafetensors(bytes, member), hint);
 }
 
-Tensor WidenInt4(const Tensor& packed) {
+Tensor WidenToInt8(const Tensor& packed) {
   Tensor wide(DType::kInt8, packed.shape());
   for (uint64_t i = 0, count = packed.size(); i < count; ++i) wide.data()[i] = (packed.Bits(i) ^ 8) - 8;
   return wide;
@@ -149,7 +149,7 @@ Tensor LoadTensor(const std::filesystem::path& file, const TensorHint& hint) {
     return LoadByExtension(bytes, extension, full_hint);
   });
   // The spare half of the last byte is cleared, so that equal tensors have equal bytes.
-  if (tensor.dtype() == DType::kInt4 && tensor.size() % 2 != 0) tensor.SetBits(tensor.size(), 0);
+  if (BitWidth(tensor.dtype()) < 8 && tensor.size() % 2 != 0) tensor.SetBits(tensor.size(), 0);
   return tensor;
 }
 
@@ -171,7 +171,8 @@ void SaveTensor(const std::filesystem::path& file, const Tensor& tensor) {
   const std::string extension = LowerExtension(file);
   const bool npy = extension == ".npy";
   if (!npy && extension != ".bin") Fail("cannot write {}: tensors are saved as .npy or .bin", file.string());
-  const Tensor saved = npy && tensor.dtype() == DType::kInt4 ? WidenInt4(tensor) : tensor;
+  const bool widens = npy && BitWidth(tensor.dtype()) < 8 && IsSignedInteger(tensor.dtype());
+  const Tensor saved = widens ? WidenToInt8(tensor) : tensor;
   WriteFileParts(file, {npy ? NpyHeader(saved.dtype(), saved.shape()) : "",
                         {reinterpret_cast<const char*>(saved.data()), saved.byte_size()}});
 }

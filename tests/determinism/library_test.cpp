@@ -33,8 +33,7 @@ TEST(Determinism, OfTheLibrary) {
 
 TEST(Determinism, CoversEachCallOfTheLibraryInEachType) {
   for (const library::CallInfo& call : library::Catalogue()) {
-    for (int number = 0; number <= static_cast<int>(DType::kFloat64); ++number) {
-      const auto type = static_cast<DType>(number);
+    for (const DType type : ElementTypes()) {
       const std::string key = KeyOf(call.name(), type);
       EXPECT_EQ(PinnedLibraryHashes().contains(key), call.types.Has(type)) << key;
     }

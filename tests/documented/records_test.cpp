@@ -106,9 +106,7 @@ uint64_t ParseElement(DType type, const json& printed) {
 DType Record::TypeOf(const std::string& operand) const {
   const json& types = fields_.at("dtypes");
   const std::string name = types.at(types.contains(operand) ? operand : "src");
-  for (int type = 0; type <= static_cast<int>(DType::kFloat64); ++type) {
-    if (KernelName(static_cast<DType>(type)) == name) return static_cast<DType>(type);
-  }
+  if (const std::optional<DType> type = FindDType(&TypeNames::kernel, name)) return *type;
   return DType::kBool;  // "bit"
 }
 

@@ -36,7 +36,7 @@ std::vector<uint64_t> SpecialValues(DType type) {
   const uint64_t sign = AllBits(type) / 2 + 1;
   std::vector<uint64_t> values = {0, 1, sign - 1};
   if (IsFloat(type)) {
-    const FloatFormat format = FormatOf(type);
+    const FloatFormat format = FloatFormatOf(type);
     values.insert(values.end(), {format.smallest_normal(), format.largest(), format.infinity(), format.infinity() + 1});
   }
   for (size_t i = values.size(); i-- > 0;) values.push_back(values[i] | sign);

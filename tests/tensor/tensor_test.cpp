@@ -45,7 +45,7 @@ TEST(Tensor, PacksTheEvenInt4Low) {
 TEST(TensorFile, EveryTypeAndShapeComesBack) {
   const test::ScratchDir dir;
   std::mt19937_64 random(1);
-  for (auto type = DType::kBool; type <= DType::kFloat64; type = static_cast<DType>(static_cast<int>(type) + 1)) {
+  for (const DType type : ElementTypes()) {
     for (const Shape& shape : {Shape{}, Shape{0, 3}, Shape{7}, Shape{3, 1, 5}}) {
       Tensor tensor(type, shape);
       for (uint64_t i = 0; i < tensor.size(); ++i) tensor.SetBits(i, random());

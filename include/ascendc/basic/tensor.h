@@ -21,12 +21,12 @@ struct ElementOf<T, std::void_t<typename T::LiteType>> {
 // Bytes in `count` elements. Indices of int4 tensors count half bytes, and a negative one steps back.
 template <typename T>
 constexpr uint64_t BytesOf(uint64_t count) {
-  return kDTypeOf<T> == DType::kInt4 ? static_cast<int64_t>(count) >> 1 : count * sizeof(T);
+  return kIsPacked<T> ? static_cast<int64_t>(count) >> 1 : count * sizeof(T);
 }
 
 template <typename T>
 constexpr uint64_t ElementsIn(uint64_t bytes) {
-  return kDTypeOf<T> == DType::kInt4 ? bytes * 2 : bytes / sizeof(T);
+  return kIsPacked<T> ? bytes * 2 : bytes / sizeof(T);
 }
 
 // Where the bytes of an element are, once the access is issued.
@@ -40,7 +40,7 @@ inline void* AccessElement(const Operand& tensor, uint64_t index, Site site) {
 template <typename T>
 inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
   const void* bytes = AccessElement<Opcode::kScalarLoad, T>(tensor, index, site);
-  if constexpr (kDTypeOf<T> == DType::kInt4) {
+  if constexpr (kIsPacked<T>) {
     return T::FromBits(*static_cast<const uint8_t*>(bytes) >> (index % 2 * 4));
   } else if constexpr (kDTypeOf<T> == DType::kBool) {
     return *static_cast<const uint8_t*>(bytes) != 0;
@@ -54,7 +54,7 @@ inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
 template <typename T>
 inline void StoreScalar(const Operand& tensor, uint64_t index, T value, Site site) {
   const uintptr_t address = tensor.address + BytesOf<T>(index);
-  if constexpr (kDTypeOf<T> == DType::kInt4) {
+  if constexpr (kIsPacked<T>) {
     const uint8_t other = LoadScalar<T>(tensor, index ^ 1, site).bits();
     const uint8_t both = index % 2 == 0 ? other << 4 | value.bits() : value.bits() << 4 | other;
     ScalarStore(tensor + index / 2, &both, 1, site);

@@ -66,12 +66,22 @@ constexpr Unpacked UnpackNumber(T value) {
 
 }  // namespace num
 
+// The row of a C++ type that is no integer. Each class names its own.
+template <class T>
+inline constexpr DType kRowOf = DType::kOpaque;
+template <>
+inline constexpr DType kRowOf<bool> = DType::kBool;
+template <>
+inline constexpr DType kRowOf<float> = DType::kFloat32;
+template <>
+inline constexpr DType kRowOf<double> = DType::kFloat64;
+
 // A 16-bit float. Numbers convert to it with one rounding, to nearest even. It converts to float, where its arithmetic
 // and comparisons happen: operators of its own would make `h * 2` ambiguous.
 template <int kExponentBits>
 class ShortFloat {
  public:
-  static constexpr num::FloatFormat kFormat{kExponentBits, 15 - kExponentBits};
+  static constexpr num::FloatFormat kFormat = num::FloatFormat::Ieee(kExponentBits, 15 - kExponentBits);
 
   ShortFloat() = default;
 
@@ -135,6 +145,10 @@ class ShortFloat {
 
 using Half = ShortFloat<5>;
 using Bfloat16 = ShortFloat<8>;
+template <>
+inline constexpr DType kRowOf<Half> = DType::kFloat16;
+template <>
+inline constexpr DType kRowOf<Bfloat16> = DType::kBfloat16;
 
 // One signed 4-bit value, in the low nibble of a byte. Tensors pack two to a byte. Integers wrap into it.
 class Int4 {
@@ -152,29 +166,30 @@ class Int4 {
   uint8_t bits_;
 };
 
+template <>
+inline constexpr DType kRowOf<Int4> = DType::kInt4;
+
 namespace num {
 
 template <class T>
 constexpr DType DTypeOfUnqualified() {
   if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-    constexpr bool kSigned = std::is_signed_v<T>;
-    if (sizeof(T) == 1) return kSigned ? DType::kInt8 : DType::kUint8;
-    if (sizeof(T) == 2) return kSigned ? DType::kInt16 : DType::kUint16;
-    if (sizeof(T) == 4) return kSigned ? DType::kInt32 : DType::kUint32;
-    if (sizeof(T) == 8) return kSigned ? DType::kInt64 : DType::kUint64;
+    for (size_t row = 0; row < kDTypeCount; ++row) {
+      const TypeInfo& info = TypeInfo::kTable[row];
+      if (info.kind == (std::is_signed_v<T> ? TypeInfo::kSigned : TypeInfo::kUnsigned) && info.bits == 8 * sizeof(T)) {
+        return static_cast<DType>(row);
+      }
+    }
   }
-  if (std::is_same_v<T, bool>) return DType::kBool;
-  if (std::is_same_v<T, Int4>) return DType::kInt4;
-  if (std::is_same_v<T, Half>) return DType::kFloat16;
-  if (std::is_same_v<T, Bfloat16>) return DType::kBfloat16;
-  if (std::is_same_v<T, float>) return DType::kFloat32;
-  if (std::is_same_v<T, double>) return DType::kFloat64;
-  return DType::kOpaque;
+  return kRowOf<T>;
 }
 
 }  // namespace num
 
 template <class T>
 inline constexpr DType kDTypeOf = num::DTypeOfUnqualified<std::remove_cv_t<T>>();
+
+template <class T>
+inline constexpr bool kIsPacked = BitWidth(kDTypeOf<T>) < 8;
 
 }  // namespace ascsim

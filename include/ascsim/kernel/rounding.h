@@ -20,26 +20,6 @@ constexpr uint64_t RoundShifted(bool negative, uint64_t magnitude, int shift, Ro
   }
 }
 
-struct FloatFormat {
-  int exponent_bits;
-  int fraction_bits;
-
-  constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
-  constexpr int lowest_exponent() const { return 1 - bias() - fraction_bits; }  // Of the smallest subnormal.
-  constexpr uint64_t sign() const { return uint64_t{1} << (exponent_bits + fraction_bits); }
-  constexpr uint64_t smallest_normal() const { return uint64_t{1} << fraction_bits; }
-  constexpr uint64_t infinity() const { return sign() - smallest_normal(); }
-  constexpr uint64_t largest() const { return infinity() - 1; }
-  constexpr uint64_t nan() const { return sign() - 1; }
-  constexpr uint64_t Magnitude(uint64_t bits) const { return bits & (sign() - 1); }
-  constexpr bool IsNan(uint64_t bits) const { return Magnitude(bits) > infinity(); }
-};
-
-inline constexpr FloatFormat kHalfFormat{5, 10};
-inline constexpr FloatFormat kBfloat16Format{8, 7};
-inline constexpr FloatFormat kFloatFormat{8, 23};
-inline constexpr FloatFormat kDoubleFormat{11, 52};
-
 // A number of any type. A finite one is significand * 2^exponent.
 struct Unpacked {
   enum Kind : uint8_t { kFinite, kInfinite, kNan };
@@ -50,36 +30,49 @@ struct Unpacked {
   uint64_t significand;
 };
 
-constexpr Unpacked Unpack(FloatFormat format, uint64_t bits) {
+// Unpack and Pack are always inlined, so that a constant format costs none of the other formats' tests.
+[[gnu::always_inline]] constexpr Unpacked Unpack(const FloatFormat& format, uint64_t bits) {
   const bool negative = (bits & format.sign()) != 0;
+  if (!format.IsFinite(bits)) return {format.IsNan(bits) ? Unpacked::kNan : Unpacked::kInfinite, negative, 0, 0};
   const uint64_t magnitude = format.Magnitude(bits);
-  if (magnitude >= format.infinity()) {
-    return {magnitude == format.infinity() ? Unpacked::kInfinite : Unpacked::kNan, negative, 0, 0};
-  }
-  const uint64_t binade = magnitude < format.smallest_normal() ? 0 : (magnitude >> format.fraction_bits) - 1;
-  return {Unpacked::kFinite, negative, format.lowest_exponent() + static_cast<int>(binade),
-          magnitude - (binade << format.fraction_bits)};
+  const uint64_t field = magnitude >> format.fraction_bits;
+  if (field == 0 && format.has_zero) return {Unpacked::kFinite, negative, format.lowest_exponent(), magnitude};
+  return {Unpacked::kFinite, negative, static_cast<int>(field) - format.bias - format.fraction_bits,
+          magnitude - ((field - 1) << format.fraction_bits)};
 }
 
-// Rounds as IEEE 754 does, with subnormals. Every NaN becomes the canonical one.
-constexpr uint64_t Pack(FloatFormat format, Unpacked value, Rounding rounding) {
-  if (value.kind == Unpacked::kNan) return format.nan();
-  const uint64_t sign = value.negative ? format.sign() : 0;
-  if (value.kind == Unpacked::kInfinite) return sign | format.infinity();
-  if (value.significand == 0) return sign;
+// Rounds as IEEE 754 does, with subnormals. Every NaN becomes the canonical one. Where the format lacks a result:
+//   an infinity becomes NaN, or else the largest number of that sign;
+//   a negative number becomes NaN, and NaN becomes the bits 0;
+//   zero, and what is below the smallest number, becomes that number.
+[[gnu::always_inline]] constexpr uint64_t Pack(const FloatFormat& format, Unpacked value, Rounding rounding) {
+  const bool is_zero = value.kind == Unpacked::kFinite && value.significand == 0;
+  const uint64_t sign = format.sign() & (0 - uint64_t{value.negative});
+  if (is_zero) return sign;
+  if (value.kind == Unpacked::kNan || (!format.has_sign && value.negative)) {
+    return format.has_nan() ? format.magnitude_mask() : 0;
+  }
 
-  const int leading = value.exponent + 63 - __builtin_clzll(value.significand);
-  if (leading > format.bias()) {
+  if (value.kind == Unpacked::kFinite) {
+    int field = value.exponent + 63 - __builtin_clzll(value.significand) + format.bias;
+    if (field < 1) {
+      if (!format.has_zero && field < 0) return sign;
+      field = int{format.has_zero};
+    }
+    if (field >> format.exponent_bits == 0) {
+      const int shift = field - format.bias - format.fraction_bits - value.exponent;
+      const uint64_t significand =
+          shift > 0 ? RoundShifted(value.negative, value.significand, shift, rounding) : value.significand << -shift;
+      // The hidden bit, and any carry out of it, add to the exponent field.
+      const uint64_t magnitude = (static_cast<uint64_t>(field - 1) << format.fraction_bits) + significand;
+      if (magnitude <= format.largest()) return sign | magnitude;
+    }
     const bool inward = rounding == Rounding::kTrunc || rounding == Rounding::kOdd ||
                         rounding == (value.negative ? Rounding::kCeil : Rounding::kFloor);
-    return sign | (inward ? format.largest() : format.infinity());
+    if (inward) return sign | format.largest();
   }
-  const int binade = leading + format.bias() > 1 ? leading + format.bias() - 1 : 0;
-  const int shift = format.lowest_exponent() + binade - value.exponent;
-  const uint64_t significand =
-      shift > 0 ? RoundShifted(value.negative, value.significand, shift, rounding) : value.significand << -shift;
-  // The hidden bit, and any carry out of it, add to the exponent field.
-  return sign | ((static_cast<uint64_t>(binade) << format.fraction_bits) + significand);
+  if (format.specials == Specials::kNan) return format.magnitude_mask();
+  return sign | (format.largest() + format.has_infinity());
 }
 
 }  // namespace ascsim::num

@@ -4,52 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ascsim/kernel/element_types.h"
+
 namespace ascsim {
-
-enum class DType : uint8_t {
-  kOpaque,  // Any other C++ type. It can be moved, but nothing computes on it.
-  kBool,
-  kInt4,
-  kInt8,
-  kUint8,
-  kInt16,
-  kUint16,
-  kInt32,
-  kUint32,
-  kInt64,
-  kUint64,
-  kFloat16,
-  kBfloat16,
-  kFloat32,
-  kFloat64,
-};
-
-constexpr uint32_t BitWidth(DType type) {
-  switch (type) {
-    case DType::kInt4: return 4;
-    case DType::kInt16:
-    case DType::kUint16:
-    case DType::kFloat16:
-    case DType::kBfloat16: return 16;
-    case DType::kInt32:
-    case DType::kUint32:
-    case DType::kFloat32: return 32;
-    case DType::kInt64:
-    case DType::kUint64:
-    case DType::kFloat64: return 64;
-    default: return 8;
-  }
-}
-
-// Bytes that hold `count` packed elements.
-constexpr uint64_t ByteSize(DType type, uint64_t count) { return (count * BitWidth(type) + 7) / 8; }
-
-constexpr bool IsFloat(DType type) { return type >= DType::kFloat16; }
-
-constexpr bool IsSignedInteger(DType type) {
-  return type == DType::kInt4 || type == DType::kInt8 || type == DType::kInt16 || type == DType::kInt32 ||
-         type == DType::kInt64;
-}
 
 // In the order of the vendor's RoundMode.
 enum class Rounding : uint8_t { kNone, kNearestEven, kFloor, kCeil, kNearestAway, kTrunc, kOdd };

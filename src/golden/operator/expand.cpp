@@ -130,9 +130,7 @@ class Expander {
     if (IsFamily(name, "rows")) return {"1", "7", std::to_string(soc_.vector_cores + 5)};
     if (!IsFamily(name, "dtype")) Fail("{{{0}}} has no values; give them as in --vary {0}=1,2,3", name);
     std::vector<std::string> types;
-    for (int type = static_cast<int>(DType::kBool); type <= static_cast<int>(DType::kFloat64); ++type) {
-      types.emplace_back(Name(static_cast<DType>(type)));
-    }
+    for (const DType type : ElementTypes()) types.emplace_back(Name(type));
     return types;
   }
 

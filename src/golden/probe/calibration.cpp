@@ -57,13 +57,12 @@ void CheckModel(const NumericModel& model, const Observations& observations, Pro
   for (const Observation& observation : observations) {
     const Tensor predicted = observation.series.predict(model);
     const DType type = predicted.dtype();
-    const num::FloatFormat format = num::FormatOf(type);
     Tally& own = tallies[std::string(observation.series.behaviour)];
     Tally& nans = IsFloat(type) ? tallies[fmt::format("{} NaN bits", Name(type))] : own;
     for (uint64_t i = 0, count = predicted.size(); i < count; ++i) {
       const uint64_t expected = predicted.Bits(i);
       const uint64_t actual = observation.results.Bits(i);
-      Tally& tally = format.IsNan(expected) && format.IsNan(actual) ? nans : own;
+      Tally& tally = IsNan(type, expected) && IsNan(type, actual) ? nans : own;
       ++tally.results[static_cast<size_t>(set)];
       if (expected != actual) tally.Miss(set, observation, i, expected);
     }

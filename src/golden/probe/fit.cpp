@@ -23,11 +23,11 @@ uint64_t CountMisses(const Observations& observations, std::string_view probe, c
   for (const Observation& observation : observations) {
     if (observation.probe != probe) continue;
     const Tensor predicted = observation.series.predict(model);
-    const num::FloatFormat format = num::FormatOf(predicted.dtype());
+    const DType type = predicted.dtype();
     for (uint64_t i = 0, count = predicted.size(); i < count; ++i) {
       const uint64_t expected = predicted.Bits(i);
       const uint64_t actual = observation.results.Bits(i);
-      misses += expected != actual && !(format.IsNan(expected) && format.IsNan(actual)) ? 1 : 0;
+      misses += expected != actual && !(IsNan(type, expected) && IsNan(type, actual)) ? 1 : 0;
     }
   }
   return misses;
@@ -39,7 +39,7 @@ void FitNan(const Observations& observations, DType type, Bits& nan) {
   for (const Observation& observation : observations) {
     if (observation.results.dtype() != type) continue;
     for (uint64_t i = 0, count = observation.results.size(); i < count; ++i) {
-      if (const uint64_t bits = observation.results.Bits(i); num::FormatOf(type).IsNan(bits)) ++counts[bits];
+      if (const uint64_t bits = observation.results.Bits(i); IsNan(type, bits)) ++counts[bits];
     }
   }
   nan = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;

@@ -16,7 +16,7 @@ constexpr size_t kMmadResults = MmadProbe::kSums + MmadProbe::kLoneFactors + Mma
 class FactorSource {
  public:
   FactorSource(DType type, bool is_left, ProbeSet set)
-      : format_(num::FormatOf(type)), is_left_(is_left), random_(2 * static_cast<uint64_t>(set) + (is_left ? 1 : 0)) {}
+      : format_(FloatFormatOf(type)), is_left_(is_left), random_(2 * static_cast<uint64_t>(set) + (is_left ? 1 : 0)) {}
 
   std::vector<uint64_t> AllRows() {
     std::vector<uint64_t> factors;
@@ -34,9 +34,7 @@ class FactorSource {
  private:
   int Below(int limit) { return static_cast<int>(random_() % limit); }
 
-  uint64_t Power(int exponent) const {
-    return static_cast<uint64_t>(exponent + format_.bias()) << format_.fraction_bits;
-  }
+  uint64_t Power(int exponent) const { return static_cast<uint64_t>(exponent + format_.bias) << format_.fraction_bits; }
 
   uint64_t InBinade(int exponent) {
     return Power(exponent) | (random_() & (format_.sign() | (format_.smallest_normal() - 1)));
@@ -63,7 +61,7 @@ class FactorSource {
   // Subnormal factors, and normal ones whose products are subnormal.
   uint64_t SubnormalFactor(size_t row) {
     if (!is_left_) return InBinade(row % 2 == 0 ? 8 : -8);
-    return InBinade(static_cast<int>(row % 2) - format_.bias());
+    return InBinade(static_cast<int>(row % 2) - format_.bias);
   }
 
   num::FloatFormat format_;

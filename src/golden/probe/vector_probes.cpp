@@ -24,8 +24,8 @@ Tensor MixedOperand(DType type, const Generators& generators, ProbeSet set, std:
     const bool is_tiny = generator == kTinyValues;
     Tensor chunk = Generate(is_tiny ? "bits" : generator, type, {probe::kChunk}, static_cast<uint64_t>(set),
                             fmt::format("{} {}", name, generator));
-    const num::FloatFormat format = num::FormatOf(type);
     for (size_t i = 0; is_tiny && i < probe::kChunk; ++i) {
+      const num::FloatFormat format = FloatFormatOf(type);
       chunk.SetBits(i, chunk.Bits(i) & (format.sign() | (2 * format.smallest_normal() - 1)));
     }
     next = std::copy_n(chunk.data(), chunk.byte_size(), next);

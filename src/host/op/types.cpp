@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include <algorithm>
+
 #include "base/fail.h"
 #include "graph/tensor.h"
 
@@ -22,12 +24,14 @@ constexpr GeTypeRow kGeTypes[] = {ASCSIM_GE_DATA_TYPES(ASCSIM_ROW)};
 constexpr std::pair<std::string_view, int> kGeFormats[] = {ASCSIM_GE_FORMATS(ASCSIM_ROW)};
 #undef ASCSIM_ROW
 
-constexpr std::pair<ge::DataType, DType> kModelledTypes[] = {
-    {ge::DT_BOOL, DType::kBool},     {ge::DT_INT4, DType::kInt4},       {ge::DT_INT8, DType::kInt8},
-    {ge::DT_UINT8, DType::kUint8},   {ge::DT_INT16, DType::kInt16},     {ge::DT_UINT16, DType::kUint16},
-    {ge::DT_INT32, DType::kInt32},   {ge::DT_UINT32, DType::kUint32},   {ge::DT_INT64, DType::kInt64},
-    {ge::DT_UINT64, DType::kUint64}, {ge::DT_FLOAT16, DType::kFloat16}, {ge::DT_BF16, DType::kBfloat16},
-    {ge::DT_FLOAT, DType::kFloat32}, {ge::DT_DOUBLE, DType::kFloat64}};
+static_assert(std::ranges::all_of(TypeInfo::kTable,
+                                  [](const TypeInfo& type) {
+                                    const std::string_view name = type.names.ge;
+                                    return name.empty() || std::ranges::any_of(kGeTypes, [&](const GeTypeRow& row) {
+                                             return row.name == name && row.bits == type.bits;
+                                           });
+                                  }),
+              "a type's name for ge must be one of graph/c_types.h, with the same width");
 
 const GeTypeRow& RowOf(ge::DataType type) {
   for (const GeTypeRow& row : kGeTypes) {
@@ -38,12 +42,7 @@ const GeTypeRow& RowOf(ge::DataType type) {
 
 }  // namespace
 
-std::optional<DType> ToDType(ge::DataType type) {
-  for (const auto& [theirs, ours] : kModelledTypes) {
-    if (theirs == type) return ours;
-  }
-  return std::nullopt;
-}
+std::optional<DType> ToDType(ge::DataType type) { return FindDType(&TypeNames::ge, RowOf(type).name); }
 
 DType ModelledType(ge::DataType type) {
   const std::optional<DType> modelled = ToDType(type);
@@ -52,10 +51,9 @@ DType ModelledType(ge::DataType type) {
 }
 
 ge::DataType ToGeType(DType type) {
-  for (const auto& [theirs, ours] : kModelledTypes) {
-    if (ours == type) return theirs;
-  }
-  return ge::DT_UNDEFINED;
+  const auto* row = std::ranges::find(kGeTypes, std::string_view(InfoOf(type).names.ge), &GeTypeRow::name);
+  if (row == std::end(kGeTypes)) FailWithout(type, "ge::DataType");
+  return static_cast<ge::DataType>(row->number);
 }
 
 std::string TypeName(ge::DataType type) {

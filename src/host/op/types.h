@@ -14,6 +14,7 @@ namespace ascsim::op {
 std::optional<DType> ToDType(ge::DataType type);
 // The same, but throws Error for those.
 DType ModelledType(ge::DataType type);
+// Throws Error for a type that the vendor's list lacks.
 ge::DataType ToGeType(DType type);
 
 // Our name for a modelled type, and the vendor's for any other.

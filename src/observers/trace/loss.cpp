@@ -131,7 +131,7 @@ Assessment AssessFloat(const Operation& operation, const std::array<double, 3>& 
                            ? static_cast<double>(static_cast<Int128>(result) - WholeValue(operation.operands[0]))
                            : result - exact;
   found.error = error;
-  const num::FloatFormat format = num::FormatOf(type);
+  const num::FloatFormat format = FloatFormatOf(type);
   const bool is_largest = format.Magnitude(operation.result.bits) == format.largest();
   if (is_largest && std::abs(exact) - std::abs(result) >= UlpAt(type, result) / 2) {
     found.losses.Add(Loss::kSaturated);

@@ -19,8 +19,6 @@ DType: TypeAlias = Any  # A name in any usual spelling, or a type of NumPy, ml_d
 Shape: TypeAlias = int | Sequence[int]
 Path: TypeAlias = str | os.PathLike[str]
 
-_ML_DTYPES = {"bfloat16": ml_dtypes.bfloat16, "int4": ml_dtypes.int4}
-
 
 def is_torch(value: object) -> bool:
     torch = sys.modules.get("torch")
@@ -79,13 +77,13 @@ def to_torch(array: Array) -> Tensor:
 def to_native(value: Tensor) -> _core.Tensor:
     array = to_numpy(value)
     name = dtype_name(array.dtype)
-    dense = np.ascontiguousarray(array, dtype=_ML_DTYPES.get(name, name))
+    dense = np.ascontiguousarray(array, dtype=name)
     return _core.Tensor.copy_in(name, array.shape, dense.reshape(-1).view(np.uint8))
 
 
 def from_native(tensor: _core.Tensor, writeable: bool = True) -> Array:
     """Shares the tensor's memory."""
-    array: Array = tensor.bytes().view(_ML_DTYPES.get(tensor.dtype, tensor.dtype)).reshape(tensor.shape)
+    array: Array = tensor.bytes().view(tensor.dtype).reshape(tensor.shape)
     array.flags.writeable = writeable
     return array
 

@@ -13,7 +13,7 @@ using ByteView = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::devic
 
 Tensor CopyIn(std::string_view dtype, const Shape& shape, const ByteView& bytes) {
   Tensor tensor(ParseDType(dtype), shape);
-  const bool is_packed = tensor.dtype() == DType::kInt4;
+  const bool is_packed = BitWidth(tensor.dtype()) < 8;
   if (bytes.size() != (is_packed ? tensor.size() : tensor.byte_size())) throw Error("the bytes do not fit the shape");
   const nb::gil_scoped_release released;
   if (!is_packed) std::copy_n(bytes.data(), bytes.size(), tensor.data());
@@ -24,7 +24,7 @@ Tensor CopyIn(std::string_view dtype, const Shape& shape, const ByteView& bytes)
 // Shares the tensor's memory.
 nb::ndarray<nb::numpy, uint8_t, nb::ndim<1>> BytesOf(const Tensor& tensor) {
   auto held = std::make_unique<Tensor>(tensor);
-  if (tensor.dtype() == DType::kInt4) {
+  if (BitWidth(tensor.dtype()) < 8) {
     *held = Tensor(DType::kUint8, tensor.shape());
     for (size_t i = 0, size = tensor.size(); i < size; ++i) held->data()[i] = tensor.Bits(i);
   }

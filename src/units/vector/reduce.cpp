@@ -17,7 +17,7 @@ constexpr uint64_t kBatchRepeats = 32;
 
 // What a lane outside the mask holds: a value that changes no result.
 uint64_t NeutralOf(const Reduction& reduction) {
-  const num::FloatFormat format = num::FormatOf(reduction.type);
+  const num::FloatFormat format = FloatFormatOf(reduction.type);
   return reduction.op == BinaryOp::kAdd ? 0 : format.infinity() | (reduction.op == BinaryOp::kMax ? format.sign() : 0);
 }
 
