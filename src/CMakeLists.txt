@@ -4,8 +4,7 @@ add_library(ascsim_private INTERFACE)
 target_include_directories(ascsim_private INTERFACE . ../include ../include/ascendc)
 target_compile_definitions(ascsim_private INTERFACE ASCSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ascsim_private INTERFACE
-  Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::xxhash Threads::Threads
-  ${CMAKE_DL_LIBS})
+  fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(ascsim SHARED)
 add_library(ascsim::ascsim ALIAS ascsim)
@@ -42,6 +41,10 @@ foreach(source IN LISTS sources)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)
   endif()
 endforeach()
+
+# Hidden, as a user's own Eigen may have other settings.
+target_link_libraries(ascsim_reference PRIVATE Eigen3::Eigen)
+set_target_properties(ascsim_reference PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 
 include(../cmake/embed.cmake)
 ascsim_embed(ascsim_golden_cold ${CMAKE_CURRENT_SOURCE_DIR}/golden device/project/* probe/kernels/*)

@@ -10,7 +10,10 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(ascsim_test_support STATIC ${support})
 target_include_directories(ascsim_test_support PUBLIC .)
-target_link_libraries(ascsim_test_support PUBLIC ascsim ascsim_private GTest::gmock_main rapidcheck PkgConfig::mpfr)
+target_link_libraries(ascsim_test_support PUBLIC ascsim ascsim_private GTest::gmock_main PkgConfig::mpfr
+  PRIVATE Eigen3::Eigen)
+# Eigen is too slow without the optimiser.
+set_source_files_properties(support/product.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "ASCSIM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ASCSIM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 
@@ -27,3 +30,4 @@ foreach(source IN LISTS sources)
   endif()
   target_sources(${program} PRIVATE ${source})
 endforeach()
+target_link_libraries(vendor_test PRIVATE Eigen3::Eigen)

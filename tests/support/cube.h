@@ -5,15 +5,10 @@
 
 #include "lib/matmul_intf.h"
 #include "support/kernel.h"
+#include "support/product.h"
 #include "tiling/matmul/matmul_tiling.h"
 
 namespace ascsim::test {
-
-struct ProductShape {
-  uint32_t m;
-  uint32_t n;
-  uint32_t k;
-};
 
 template <typename T>
 using AccumulatorFor = typename AscendC::GetMmDstType<T>::Type;
@@ -148,7 +143,7 @@ std::vector<T> Transposed(const std::vector<T>& matrix, size_t columns) {
   return result;
 }
 
-// The default model written out with the host's own arithmetic, and nothing of the simulator's.
+// What the default model gives for row-major A * B + bias.
 template <typename T>
 std::vector<AccumulatorFor<T>> ExpectedProduct(const std::vector<T>& a, const std::vector<T>& b, ProductShape shape,
                                                const std::vector<AccumulatorFor<T>>& bias = {}) {
@@ -158,19 +153,14 @@ std::vector<AccumulatorFor<T>> ExpectedProduct(const std::vector<T>& a, const st
     for (const T value : values) wide.push_back(static_cast<float>(value));
     return wide;
   };
-  const std::vector<double> x = widen(a);
-  const std::vector<double> y = widen(Transposed(b, shape.n));
-  const size_t block = sizeof(T) == 4 ? 4 : 16;
-  std::vector<AccumulatorFor<T>> c(size_t{shape.m} * shape.n);
-  for (size_t i = 0; i < c.size(); ++i) {
-    const double* row = &x[i / shape.n * shape.k];
-    const double* column = &y[i % shape.n * shape.k];
-    double sum = bias.empty() ? 0 : bias[i % shape.n];
-    for (size_t k = 0; k < shape.k; ++k) {
-      sum += row[k] * column[k];
-      if (k % block == block - 1) sum = static_cast<AccumulatorFor<T>>(sum);
-    }
-    c[i] = sum != sum ? __builtin_bit_cast(AccumulatorFor<T>, 0x7FFFFFFF) : static_cast<AccumulatorFor<T>>(sum);
+  const std::vector<double> row(bias.begin(), bias.end());
+  const std::vector<double> sums = IsFloat(kDTypeOf<T>)
+                                       ? BlockedProduct(widen(a), widen(b), shape, row, sizeof(T) == 4 ? 4 : 16)
+                                       : ExactProduct(widen(a), widen(b), shape, row);
+  std::vector<AccumulatorFor<T>> c;
+  c.reserve(sums.size());
+  for (const double sum : sums) {
+    c.push_back(sum != sum ? FromBits<AccumulatorFor<T>>(0x7FFFFFFF) : static_cast<AccumulatorFor<T>>(sum));
   }
   return c;
 }

@@ -37,6 +37,31 @@ class ReferenceContext : public gert::InferShapeContext {
   void* AddResult(size_t output, size_t member, ge::DataType type);
 };
 
+// Linear algebra for references, on row-major values. Eigen does it inside ascsim, so a reference needs none of its
+// headers, and has the same bits on every host. Each throws Error for sizes that do not fit.
+
+// Multiplies each column by its factor.
+void ScaleColumns(std::vector<double>& matrix, const std::vector<double>& factors);
+
+struct ValueRange {
+  double low;
+  double high;
+};
+
+// The smallest and the largest value of each row. Both are NaN for a row that has one.
+std::vector<ValueRange> RowRanges(const std::vector<double>& matrix, int64_t columns);
+
+// A row of a banded matrix: its weights from column `first` on.
+struct BandRow {
+  int64_t first;
+  std::vector<double> weights;
+};
+
+// Takes a tensor of [any, length, inner] to [any, band.size(), inner]. Each sum runs in the order of its weights, and
+// leaves out the zeros around the band.
+std::vector<double> MultiplyAlongAxis(const std::vector<BandRow>& band, const std::vector<double>& tensor,
+                                      int64_t length, int64_t inner);
+
 }  // namespace ascsim::op
 
 // `function` is a void(ascsim::op::ReferenceContext&).

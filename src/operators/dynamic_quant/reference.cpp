@@ -16,15 +16,11 @@ void Reference(ascsim::op::ReferenceContext& context) {
   double* scales = context.Float64Result(1);
   double* offsets = context.Float64Result(2);
 
-  for (size_t row = 0; row < x.size() / length; ++row, y += length) {
-    double* values = &x[row * length];
-    for (size_t i = 0; i < smooth.size(); ++i) values[i] *= smooth[i];
-    double low = values[0];
-    double high = values[0];
-    for (size_t i = 0; i < length; ++i) {
-      if (values[i] < low || std::isnan(values[i])) low = values[i];
-      if (values[i] > high || std::isnan(values[i])) high = values[i];
-    }
+  if (!smooth.empty()) ascsim::op::ScaleColumns(x, smooth);
+  const std::vector<ascsim::op::ValueRange> ranges = ascsim::op::RowRanges(x, length);
+  for (size_t row = 0; row < ranges.size(); ++row, y += length) {
+    const double* values = &x[row * length];
+    const auto [low, high] = ranges[row];
     double offset = 0;
     if (offsets == nullptr) {
       scales[row] = std::max(std::fabs(low), std::fabs(high)) / largest;

@@ -7,13 +7,8 @@
 
 namespace resize {
 
-// The weights of the inputs from `first` on, for one output.
-struct Taps {
-  int64_t first;
-  std::vector<double> weights;
-};
-
-using TapsFunction = Taps (*)(int64_t output, int64_t in, double ratio, bool aligns_corners);
+// The weights of the inputs that one output reads.
+using TapsFunction = ascsim::op::BandRow (*)(int64_t output, int64_t in, double ratio, bool aligns_corners);
 
 inline void Reference(ascsim::op::ReferenceContext& context, TapsFunction taps_of) {
   gert::Shape shape = *context.GetInputShape(0);
@@ -28,20 +23,10 @@ inline void Reference(ascsim::op::ReferenceContext& context, TapsFunction taps_o
     const double ratio = aligns_corners ? (out > 1 ? (in - 1.0) / (out - 1) : 0)
                          : scale > 0    ? 1 / scale
                                         : 1.0 * in / out;
-    std::vector<Taps> all_taps;
-    for (int64_t output = 0; output < out; ++output) all_taps.push_back(taps_of(output, in, ratio, aligns_corners));
-
+    std::vector<ascsim::op::BandRow> band;
+    for (int64_t output = 0; output < out; ++output) band.push_back(taps_of(output, in, ratio, aligns_corners));
+    values = ascsim::op::MultiplyAlongAxis(band, values, in, inner);
     shape.SetDim(axis, out);
-    std::vector<double> resized(shape.GetShapeSize());
-    for (int64_t line = 0; line < shape.GetShapeSize() / inner; ++line) {
-      const Taps& taps = all_taps[line % out];
-      const double* from = values.data() + (line / out * in + taps.first) * inner;
-      double* to = resized.data() + line * inner;
-      for (const double weight : taps.weights) {
-        for (int64_t i = 0; i < inner; ++i) to[i] += weight * *from++;
-      }
-    }
-    values = std::move(resized);
   }
   std::copy(values.begin(), values.end(), context.Float64Result(0));
 }

@@ -2,7 +2,7 @@
 
 namespace {
 
-resize::Taps LinearTaps(int64_t output, int64_t in, double ratio, bool aligns_corners) {
+ascsim::op::BandRow LinearTaps(int64_t output, int64_t in, double ratio, bool aligns_corners) {
   const double position = std::max(aligns_corners ? ratio * output : ratio * (output + 0.5) - 0.5, 0.0);
   const auto left = static_cast<int64_t>(position);
   if (left + 1 >= in) return {in - 1, {1}};

@@ -199,19 +199,18 @@ TEST(Mmad, AlignsFloatRowsOfAToSixteenOnRequest) {
 TEST(Mmad, MultipliesInt4AndClampsItsSums) {
   const auto a = RandomValues<uint8_t>(1024, 1);
   const auto b = RandomValues<uint8_t>(1024, 2);
-  const auto value = [](const std::vector<uint8_t>& matrix, int line, int k) {
-    return ((matrix[k / 64 * 512 + line * 32 + k % 64 / 2] >> (k % 2 * 4) & 15) ^ 8) - 8;
+  const auto lines = [](const std::vector<uint8_t>& matrix) {
+    return Tabulate<int8_t>(16 * 99, [&](int i) {
+      const int k = i % 99;
+      return ((matrix[k / 64 * 512 + i / 99 * 32 + k % 64 / 2] >> (k % 2 * 4) & 15) ^ 8) - 8;
+    });
   };
   EXPECT_EQ(After<int32_t>(CO1, 256,
                            [&](auto& dst) {
                              Mmad(dst, Placed(A2, a).ReinterpretCast<int4b_t>(),
                                   Placed(B2, b).ReinterpretCast<int4b_t>(), MmadParams(16, 16, 99, 0, false, true));
                            }),
-            Tabulate<int32_t>(256, [&](int i) {
-              int sum = 0;
-              for (int k = 0; k < 99; ++k) sum += value(a, i / 16, k) * value(b, i % 16, k);
-              return sum;
-            }));
+            ExpectedProduct(lines(a), Transposed(lines(b), 99), {16, 16, 99}));
   EXPECT_THAT(After<int32_t>(CO1, 256,
                              [](auto& dst) {
                                Placed(CO1, std::vector<int32_t>(256, INT32_MAX - 5));
