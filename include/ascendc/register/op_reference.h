@@ -38,7 +38,7 @@ class ReferenceContext : public gert::InferShapeContext {
 };
 
 // Linear algebra for references, on row-major values. Eigen does it inside ascsim, so a reference needs none of its
-// headers, and has the same bits on every host. Each throws Error for sizes that do not fit.
+// headers, and gets the same numbers on every host. Each throws Error for sizes that do not fit.
 
 // Multiplies each column by its factor.
 void ScaleColumns(std::vector<double>& matrix, const std::vector<double>& factors);
