@@ -80,8 +80,8 @@ void PatternFinder::AddValues(const Mismatch& mismatch, const Deviation& deviati
   const uint64_t expected = format.Magnitude(mismatch.expected);
   const uint64_t actual = format.Magnitude(mismatch.actual);
   if (((mismatch.expected ^ mismatch.actual) & format.sign()) == 0) {
-    saturated_ += expected == format.infinity() && actual == format.largest();
-    overflowed_ += expected == format.largest() && actual == format.infinity();
+    saturated_ += format.has_infinity() && expected == format.infinity() && actual == format.largest();
+    overflowed_ += format.has_infinity() && expected == format.largest() && actual == format.infinity();
   }
   flushed_ += actual == 0 && expected != 0 && expected < format.smallest_normal();
   // The smallest subnormal in place of a zero is ordinary rounding.

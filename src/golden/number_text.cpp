@@ -81,7 +81,11 @@ uint64_t ParseElement(std::string_view text, DType dtype) {
   if (!IsFloat(dtype)) return static_cast<uint64_t>(ParseWhole(text, dtype)) & WidthMask(dtype);
   const double value = ParseReal(text);
   const uint64_t bits = RoundTo(FloatFormatOf(dtype), value);
-  if (std::isfinite(value) && num::Unpack(FloatFormatOf(dtype), bits).kind != num::Unpacked::kFinite) {
+  // A format without infinities or NaN gives another kind of value, or its largest number.
+  const num::Unpacked held = num::Unpack(FloatFormatOf(dtype), bits);
+  if (held.kind != num::UnpackNumber(value).kind ||
+      (std::isfinite(value) &&
+       std::abs(value) > std::ldexp(static_cast<double>(held.significand) + 0.5, held.exponent))) {
     Fail("{} is out of range for {}", text, Name(dtype));
   }
   return bits;
