@@ -24,6 +24,7 @@ struct Rule {
     kBits,       // Equal bits.
     kTolerance,  // The four fields below.
     kModel,      // What assumed arithmetic may cost.
+    kScaled,     // The default against a reference: errors as fractions of the data's own size.
     // The vendor's standards.
     kDoubleHundredth,
     kDoubleThousandth,
@@ -178,7 +179,7 @@ struct TensorDiff {
 // How closeness to a reference is judged.
 struct AccuracyCheck {
   bool decides = true;       // Off, the figures are still reported.
-  std::optional<Rule> rule;  // By default "mixed"; for integers "quant" against floats and "exact" against integers.
+  std::optional<Rule> rule;  // By default "scaled", or "exact" for integers against integers.
 };
 
 // A rule, or "off".

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "diff/judge.h"
+#include "diff/scaled_judge.h"
 
 namespace ascsim {
 namespace diff {
@@ -30,9 +31,10 @@ std::vector<Rule> StandardsFor(DType type) {
 
 Rule DecidingRule(const AccuracyCheck& check, DType type, DType reference_type) {
   using enum Rule::Kind;
-  // An unrounded reference leaves open which neighbour is right. One of integers does not.
-  const Rule usual = RuleFor({IsFloat(type) ? kMixed : IsFloat(reference_type) ? kQuant : kExact}, type);
-  if (!check.rule) return usual;
+  // An integer has to be rounded only if its reference is a float.
+  const bool is_rounded = IsFloat(type) || (IsFloat(reference_type) && type != DType::kBool && type != DType::kOpaque);
+  const Rule usual{is_rounded ? kScaled : kExact};
+  if (!check.rule || check.rule->kind == kScaled) return usual;
   if (NeedsReference(*check.rule)) {
     Fail("rule {} weighs two tensors against a reference, and cannot judge the accuracy of one",
          FormatRule(*check.rule));
@@ -68,8 +70,11 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
   const DType type = tensor.dtype();
   std::vector<Judge> judges;
   for (const Rule& standard : StandardsFor(type)) judges.emplace_back(standard, type, 0);
-  if (check.decides) {
-    const Rule rule = DecidingRule(check, type, reference.dtype());
+  const Rule rule = check.decides ? DecidingRule(check, type, reference.dtype()) : Rule();
+  std::optional<ScaledJudge> scaled;
+  if (rule.kind == Rule::Kind::kScaled) {
+    scaled.emplace(type, tensor.shape(), TypicalMagnitude(reference, coverage));
+  } else if (check.decides) {
     judges.emplace_back(rule, type, rule.kind == Rule::Kind::kModel ? TypicalMagnitude(reference, coverage) : 0);
   }
 
@@ -78,6 +83,7 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
     for (uint64_t i = range.begin; i < range.end; ++i) {
       const Deviation deviation = DeviateFromReference(reference.dtype(), reference.Bits(i), type, tensor.Bits(i));
       Accumulate(type, i, deviation, accuracy);
+      if (scaled) scaled->Add(i, deviation);
       for (Judge& judge : judges) {
         judge.Add(deviation);
         if (judge.NeedsNorms()) judge.AddToNorms(deviation);
@@ -91,9 +97,14 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
   }
   accuracy.rmse = std::sqrt(accuracy.rmse);
   for (const Judge& judge : judges) accuracy.standards.push_back(judge.Decide(coverage.count));
-  if (check.decides) {
+  if (scaled) {
+    accuracy.verdict = scaled->Decide();
+  } else if (check.decides) {
     accuracy.verdict = accuracy.standards.back();
     accuracy.standards.pop_back();
+  }
+  if (check.decides && coverage.count == 0 && tensor.size() > 0) {
+    accuracy.verdict = {FormatRule(rule), false, "no element was compared, as all are padding or undefined"};
   }
   return accuracy;
 }

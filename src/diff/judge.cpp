@@ -1,10 +1,10 @@
 #include "diff/judge.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "base/fail.h"
 
 namespace ascsim::diff {
 namespace {
@@ -30,6 +30,7 @@ constexpr double DoubleLimit(Kind kind) {
 }  // namespace
 
 Rule RuleFor(const Rule& rule, DType type) {
+  if (rule.kind == Kind::kScaled) Fail("rule scaled judges a tensor against its reference, so it is for --accuracy");
   if (rule.kind == Kind::kExact || rule.kind == Kind::kBits) return rule;
   if (type == DType::kBool || type == DType::kOpaque) return {};
   return rule.kind == Kind::kTolerance || IsFloat(type) != (rule.kind == Kind::kQuant) ? rule : Rule();

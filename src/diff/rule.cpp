@@ -22,6 +22,7 @@ constexpr auto kNamedRules = std::to_array<NamedRule>({
     {"exact", {Rule::Kind::kExact}},
     {"bits", {Rule::Kind::kBits}},
     {"model", {Rule::Kind::kModel}},
+    {"scaled", {Rule::Kind::kScaled}},
     {"double-hundredth", {Rule::Kind::kDoubleHundredth}},
     {"double-thousandth", {Rule::Kind::kDoubleThousandth}},
     {"double-ten-thousandth", {Rule::Kind::kDoubleTenThousandth}},
