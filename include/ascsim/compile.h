@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -15,6 +16,11 @@
 namespace ascsim {
 
 struct EntryInfo;
+
+namespace compile {
+class ImageCopy;
+class LoadedImage;
+}  // namespace compile
 
 // Remembers images by their request, so that a repeated Build costs nothing and does not look for edits. Any number of
 // threads may share one.
@@ -50,9 +56,12 @@ struct Sources {
   std::string epilogue;                     // Text that comes after the first file.
   std::map<std::string, std::string> tree;  // Contents by relative path, for sources that are held in memory.
   std::string builtin;
+  bool is_stored = false;  // Whether `tree` is a case's copy, for which CPATH and CPLUS_INCLUDE_PATH do not count.
+  std::string flaw;        // Why `tree` cannot stand for the files that it was taken from. Empty if it can.
 };
 
-// Sources that no longer depend on the user's folders: `tree` has every file of theirs that the compiler read.
+// Sources that do not depend on the user's folders: `tree` has every file of theirs that the compiler read. An #include
+// that would not find its file in the tree, such as one with an absolute path, is changed so that it does.
 struct Snapshot {
   Sources sources;
   std::filesystem::path root;  // Where the tree was taken from. Empty for a built-in, or if it was never on disk.
@@ -80,7 +89,7 @@ class Image {
   static std::filesystem::path Precompile(const BuildRequest& request,
                                           const CompileOptions& options = CompileOptions::FromEnvironment());
 
-  // An `extern "C"` name, or null.
+  // An `extern "C"` name, or null. All callers share the variables behind it; those of an Instance are its own.
   void* Symbol(const char* name) const;
 
   const std::filesystem::path& file() const { return file_; }
@@ -91,15 +100,46 @@ class Image {
   const std::filesystem::path& source_dir() const { return source_dir_; }
 
  private:
+  friend class Instance;
   friend class Kernel;
 
   static Image FindOrCompile(const BuildRequest& request, const CompileOptions& options);
 
-  void* handle_ = nullptr;
+  compile::LoadedImage* loaded_ = nullptr;
   std::filesystem::path file_;
   bool compiled_now_ = false;
   Snapshot snapshot_;
   std::filesystem::path source_dir_;
+};
+
+// An image as a new process would find it: its variables have their initial values, and no other instance shares them.
+// Its code and constants stay mapped afterwards. Make and destroy it on one thread.
+class Instance {
+ public:
+  // Runs the constructors of the image's globals. Throws Error if one fails.
+  explicit Instance(const Image& image);
+  ~Instance();
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+
+  // False if the image has no variables, so that all its instances are the image itself.
+  bool has_state() const { return copy_ != nullptr; }
+
+  // An `extern "C"` name, or null.
+  void* Symbol(const char* name) const;
+
+  // The name by which the loader knows it.
+  const std::filesystem::path& file() const;
+
+  // Gives the variables their initial values again.
+  void Restart();
+
+  // Calls `function`, for which the image's thread_local variables are those of a new thread.
+  void RunAsNewThread(const std::function<void()>& function) const;
+
+ private:
+  compile::LoadedImage& image_;
+  std::unique_ptr<compile::ImageCopy> copy_;
 };
 
 // Asks the compiler where named fields lie in the struct that one parameter of the entry receives.
@@ -126,6 +166,9 @@ class Kernel {
 
   const EntryInfo& entry() const { return *entry_; }
   const Image& image() const { return image_; }
+
+  // The same entry in an instance of the image.
+  const EntryInfo& EntryIn(const Instance& instance) const;
 
   // As the source text declares it for this key.
   KernelType Type(uint64_t tiling_key) const;

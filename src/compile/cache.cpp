@@ -6,19 +6,73 @@
 
 #include <cerrno>
 #include <cstring>
-#include <sstream>
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "compile/translate.h"
 
 namespace ascsim::compile {
 namespace {
 
-// The manifest is its own hash, then fields that each end in a NUL: the image's hash, and for each dependency its path,
-// its hash and its owner.
 constexpr char kManifestName[] = "manifest";
 constexpr char kLockName[] = "lock";
 constexpr size_t kHashLength = 32;
+
+// A manifest is its own hash, and then fields. Each is its length, a space and its bytes. A list starts with its size.
+struct FieldWriter {
+  std::string text;
+
+  void operator()(const std::string& field) { text += fmt::format("{} {}", field.size(), field); }
+  void operator()(const std::vector<std::filesystem::path>& list) {
+    (*this)(std::to_string(list.size()));
+    for (const std::filesystem::path& item : list) (*this)(item);
+  }
+  void operator()(const std::map<std::string, std::string>& map) {
+    (*this)(std::to_string(map.size()));
+    for (const auto& [key, value] : map) {
+      (*this)(key);
+      (*this)(value);
+    }
+  }
+};
+
+struct FieldReader {
+  std::string_view text;
+
+  std::string Next() {
+    const size_t start = text.find(' ') + 1;
+    std::string field(text.substr(start, std::stoull(std::string(text.substr(0, start)))));
+    text.remove_prefix(start + field.size());
+    return field;
+  }
+  void operator()(std::string& field) { field = Next(); }
+  void operator()(std::filesystem::path& field) { field = Next(); }
+  void operator()(std::vector<std::filesystem::path>& list) {
+    list.resize(std::stoull(Next()));
+    for (std::filesystem::path& item : list) item = Next();
+  }
+  void operator()(std::map<std::string, std::string>& map) {
+    for (size_t count = std::stoull(Next()); count > 0; --count) {
+      std::string key = Next();
+      map.emplace_hint(map.end(), std::move(key), Next());
+    }
+  }
+};
+
+void VisitFields(auto& manifest, auto& visit) {
+  visit(manifest.image_hash);
+  visit(manifest.code_hash);
+  visit(manifest.library);
+  visit(manifest.dependencies);
+  visit(manifest.snapshot.root);
+  visit(manifest.snapshot.sources.files);
+  visit(manifest.snapshot.sources.include_dirs);
+  visit(manifest.snapshot.sources.tree);
+  visit(manifest.snapshot.sources.flaw);
+}
+
+// The hash includes the version of the layout, so a manifest with another counts as damaged.
+std::string HashOfFields(std::string_view fields) { return Hasher().AddField("manifest 2").Add(fields).Hex(); }
 
 }  // namespace
 
@@ -46,42 +100,33 @@ CacheEntry::~CacheEntry() {
   close(lock_);
 }
 
-std::optional<CachedImage> CacheEntry::Find() const {
-  if (!std::filesystem::is_regular_file(folder_ / kManifestName)) return std::nullopt;
-  const std::string manifest = ReadFile(folder_ / kManifestName);
-  if (manifest.size() < kHashLength || !manifest.starts_with(Hash(manifest.substr(kHashLength)))) return std::nullopt;
-
-  std::istringstream fields(manifest.substr(kHashLength));
-  std::string image_hash;
-  std::getline(fields, image_hash, '\0');
-  CachedImage image{folder_ / (image_hash + ".so")};
-  std::string hash;
-  std::string owner;
-  for (std::string path; std::getline(fields, path, '\0');) {
-    std::getline(std::getline(fields, hash, '\0'), owner, '\0');
-    image.dependencies[path] = {hash, owner == "user"};
-  }
-  if (!AreCurrent({{image.file, {image_hash}}}) || !AreCurrent(image.dependencies)) return std::nullopt;
-  return image;
-}
-
-void CacheEntry::Clear() const {
+void CacheEntry::Tidy(const Manifest& manifest) const {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-    if (entry.path().filename() != kLockName) std::filesystem::remove_all(entry.path(), ignored);
+    const std::string name = entry.path().filename();
+    if (name.find_first_not_of("0123456789abcdef") == kHashLength && name.substr(kHashLength) == ".so") {
+      if (entry.path() != manifest.ImageIn(folder_)) std::filesystem::remove(entry.path(), ignored);
+    } else if (WorkDir::IsOne(entry.path())) {
+      std::filesystem::remove_all(entry.path(), ignored);
+    }
   }
 }
 
-CachedImage CacheEntry::Store(const std::filesystem::path& built, Dependencies dependencies) const {
-  const std::string image_hash = Hash(ReadFile(built));
-  std::string fields = image_hash + '\0';
-  for (const auto& [path, dependency] : dependencies) {
-    fields += fmt::format("{1}{0}{2}{0}{3}{0}", '\0', path, dependency.hash, dependency.is_users ? "user" : "other");
-  }
-  CachedImage image{folder_ / (image_hash + ".so"), std::move(dependencies)};
-  std::filesystem::rename(built, image.file);
-  WriteFileParts(folder_ / kManifestName, {Hash(fields), fields});
-  return image;
+std::optional<Manifest> Manifest::Read(const std::filesystem::path& folder) {
+  if (!std::filesystem::is_regular_file(folder / kManifestName)) return std::nullopt;
+  const std::string text = ReadFile(folder / kManifestName);
+  FieldReader reader{std::string_view(text).substr(std::min(kHashLength, text.size()))};
+  if (!text.starts_with(HashOfFields(reader.text))) return std::nullopt;
+  Manifest manifest;
+  VisitFields(manifest, reader);
+  if (!AreCurrent({{manifest.ImageIn(folder), manifest.image_hash}})) return std::nullopt;
+  return manifest;
+}
+
+void Manifest::Write(const std::filesystem::path& folder) const {
+  FieldWriter writer;
+  VisitFields(*this, writer);
+  WriteFileParts(folder / kManifestName, {HashOfFields(writer.text), writer.text});
 }
 
 }  // namespace ascsim::compile

@@ -12,9 +12,20 @@ namespace ascsim::compile {
 
 std::filesystem::path CacheRoot(const CompileOptions& options);
 
-struct CachedImage {
-  std::filesystem::path file;  // Named by its content, so that loading it never gives an older one.
+// An image, and what it was made from.
+struct Manifest {
+  std::string image_hash;
+  std::string code_hash;  // Of the preprocessed and rewritten text.
+  std::string library;    // The identity of the runtime that rewrote it. Empty if the dependencies do not tell all.
   Dependencies dependencies;
+  Snapshot snapshot;  // Only what differs from the request: files, include folders, tree, flaw and root.
+
+  // Nothing if the manifest or its image is missing or damaged.
+  static std::optional<Manifest> Read(const std::filesystem::path& folder);
+  void Write(const std::filesystem::path& folder) const;
+
+  // Named by its content, so that loading it never gives an older one.
+  std::filesystem::path ImageIn(const std::filesystem::path& folder) const { return folder / (image_hash + ".so"); }
 };
 
 // Holds the folder's lock, which the system releases if the process dies.
@@ -27,14 +38,8 @@ class CacheEntry {
 
   const std::filesystem::path& folder() const { return folder_; }
 
-  // Nothing if the entry is missing, damaged or out of date.
-  std::optional<CachedImage> Find() const;
-
-  // Removes the image, and what killed compiles left.
-  void Clear() const;
-
-  // Moves `built` into the entry.
-  CachedImage Store(const std::filesystem::path& built, Dependencies dependencies) const;
+  // Removes what killed compiles left, and every image but that of `manifest`.
+  void Tidy(const Manifest& manifest) const;
 
  private:
   std::filesystem::path folder_;

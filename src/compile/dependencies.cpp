@@ -1,12 +1,15 @@
 #include "compile/dependencies.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "compile/entries.h"
+#include "compile/directives.h"
 
 namespace ascsim::compile {
 namespace {
@@ -14,64 +17,174 @@ namespace {
 // Equals no file's hash, so that a header which vanished under the compiler is never taken as current.
 constexpr char kVanished[] = "vanished";
 
-std::string HashOrEmpty(const std::string& path) {
+std::string HashOfPath(const std::string& path) {
   struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) ? Hash(ReadFile(path)) : "";
+  if (stat(path.c_str(), &status) != 0) return "";
+  return S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0 ? Hash(ReadFile(path)) : "no readable file";
 }
 
-// The preprocessor does not report what __has_include looked for.
-void AddTestedIncludes(const std::string& file, std::vector<IncludeDirective>& includes) {
-  constexpr std::string_view kTest = "__has_include";
-  const std::string text = ReadFile(file);
-  for (size_t at = text.find(kTest); at != std::string::npos; at = text.find(kTest, at + 1)) {
-    const size_t open = text.find_first_not_of(" \t(", at + kTest.size());
-    if (open == std::string::npos || (text[open] != '"' && text[open] != '<')) continue;
-    const size_t close = text.find_first_of("\">\n", open + 1);
-    includes.push_back({text.substr(open + 1, close - open - 1), text[open] == '"' ? file : ""});
+// Calls visit(run) for each longest run of letters, digits, underscores and characters of `more`.
+template <class Visit>
+void ForEachRun(std::string_view text, std::string_view more, Visit visit) {
+  const auto belongs = [&](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || (c & 0x80) != 0 ||
+           more.find(c) != std::string_view::npos;
+  };
+  for (const char* end = text.begin(); end != text.end();) {
+    const char* begin = std::find_if(end, text.end(), belongs);
+    end = std::find_if_not(begin, text.end(), belongs);
+    if (begin != end) visit(std::string_view(begin, end));
+  }
+}
+
+// The preprocessor does not report what __has_include looked for, so this reads it from the text.
+class TestFinder {
+ public:
+  explicit TestFinder(const TokenStream& tokens) {
+    constexpr std::string_view kDefine = "#define ";
+    for (std::string_view directive : tokens.spent_directives()) {
+      if (!directive.starts_with(kDefine)) continue;
+      directive.remove_prefix(kDefine.size());
+      const size_t end = std::min(directive.find_first_of(" ("), directive.size());
+      macros_.emplace(directive.substr(0, end), directive.substr(end));
+      has_test_in_macro_ = has_test_in_macro_ || directive.find(kTest) != std::string_view::npos;
+    }
+  }
+
+  void AddTests(const std::string& file, std::string_view text, Reading& reading) const {
+    bool is_computed = has_test_in_macro_;
+    if (!is_computed && text.find(kTest) == std::string_view::npos) return;
+    for (const Mention& mention : FindMentions(text)) {
+      if (!mention.is_test) continue;
+      is_computed = is_computed || !mention.is_literal();
+      if (!mention.is_literal()) continue;
+      reading.lookups.push_back(
+          {std::string(mention.name()), file, mention.line, mention.operand[0] == '"', !mention.next.empty(), true});
+    }
+    if (!is_computed) return;
+    reading.is_exhaustive = false;
+    for (const Condition& condition : FindConditions(text)) {
+      std::set<std::string_view> expanded;
+      AddLikelyNames(condition.text, {.from = file, .line = condition.line, .is_test = true}, expanded, reading);
+    }
+  }
+
+ private:
+  static constexpr std::string_view kTest = "__has_include";
+
+  // What looks like a header's name in `text`, and in the macros that it uses.
+  void AddLikelyNames(std::string_view text, Lookup test, std::set<std::string_view>& expanded,
+                      Reading& reading) const {
+    const auto add = [&](std::string_view name) {
+      test.name = name;
+      test.is_quoted = name.data() == text.data() || name.data()[-1] != '<';
+      reading.lookups.push_back(test);
+    };
+    for (size_t open = 0, close = 0; (open = text.find('"', close)) != std::string_view::npos; ++close) {
+      close = std::min(text.find('"', open + 1), text.size());
+      if (close > open + 1) add(text.substr(open + 1, close - open - 1));
+    }
+    ForEachRun(text, "./-+", [&](std::string_view run) {
+      if (run.find('.') != std::string_view::npos || (run.data() != text.data() && run.data()[-1] == '<')) add(run);
+    });
+    ForEachRun(text, "", [&](std::string_view word) {
+      if (!expanded.insert(word).second) return;
+      const auto [first, last] = macros_.equal_range(word);
+      for (auto macro = first; macro != last; ++macro) AddLikelyNames(macro->second, test, expanded, reading);
+    });
+  }
+
+  std::multimap<std::string_view, std::string_view> macros_;
+  bool has_test_in_macro_ = false;
+};
+
+// One missing folder stands for all that could be below it.
+void AddCandidate(std::filesystem::path path, Dependencies& dependencies) {
+  while (!dependencies.contains(path)) {
+    if (access(path.parent_path().c_str(), F_OK) == 0) {
+      dependencies[path] = HashOfPath(path);
+    } else {
+      path = path.parent_path();
+    }
   }
 }
 
 }  // namespace
 
-Dependencies FindDependencies(const TokenStream& tokens, const std::vector<std::filesystem::path>& include_dirs) {
-  Dependencies dependencies;
-  std::vector<IncludeDirective> includes = tokens.includes();
+void Reading::Append(Reading other) {
+  for (const auto& [path, hash] : other.dependencies) {
+    // Two translation units may have seen two versions.
+    std::string& known = dependencies.try_emplace(path, hash).first->second;
+    if (known != hash) known = kVanished;
+  }
+  lookups.insert(lookups.end(), other.lookups.begin(), other.lookups.end());
+  texts.merge(other.texts);
+  is_exhaustive = is_exhaustive && other.is_exhaustive;
+}
+
+std::vector<std::filesystem::path> FoldersFor(const Lookup& lookup,
+                                              const std::vector<std::filesystem::path>& search_dirs) {
+  if (lookup.name.starts_with('/')) return {""};
+  std::vector<std::filesystem::path> folders = search_dirs;
+  if (lookup.is_quoted && !lookup.from.empty()) {
+    folders.insert(folders.begin(), std::filesystem::path(lookup.from).parent_path());
+  }
+  return folders;
+}
+
+Reading Retrace(const TokenStream& tokens, const std::vector<std::filesystem::path>& search_dirs,
+                const std::string& generated) {
+  const auto is_generated = [&](const std::string& path) { return !generated.empty() && path.starts_with(generated); };
+  const auto absolute = [](const std::string& path) -> std::string {
+    return path.empty() || path.starts_with('<') ? "" : std::filesystem::absolute(path);
+  };
+  Reading reading{.lookups = tokens.includes()};
+  for (Lookup& lookup : reading.lookups) {
+    lookup.from = absolute(lookup.from);
+    lookup.entered = absolute(lookup.entered);
+  }
+  const TestFinder tests(tokens);
   for (const SourceFile& file : tokens.files()) {
     if (!file.entered) continue;
-    const std::string hash = HashOrEmpty(file.path);
-    dependencies[file.path] = {hash.empty() ? kVanished : hash, IsUsers(file)};
-    if (!hash.empty() && !file.system) AddTestedIncludes(file.path, includes);
+    const std::string path = absolute(file.path);
+    reading.dependencies[path] = kVanished;
+    if (!std::filesystem::is_regular_file(path)) continue;
+    const std::string& text = reading.texts[path] = ReadFile(path);
+    reading.dependencies[path] = Hash(text);
+    tests.AddTests(path, text, reading);
   }
-
-  // Retrace each search, up to the file that ended it.
-  const auto finds = [&](const std::string& path, bool may_be_users) {
-    const auto [place, is_new] = dependencies.try_emplace(path);
-    if (is_new) place->second = {HashOrEmpty(path), may_be_users && IsUsers({path})};
-    return !place->second.hash.empty();
-  };
-  for (const auto& [name, beside] : includes) {
-    if (!beside.empty() && finds(std::filesystem::path(beside).parent_path() / name,
-                                 dependencies.contains(beside) && dependencies.at(beside).is_users)) {
-      continue;
-    }
-    for (const std::filesystem::path& folder : include_dirs) {
-      if (finds(folder / name, true)) break;
+  // Every folder, even after the one that has the header, so that it does not matter how the compiler orders them.
+  std::set<std::string> searched;
+  for (const Lookup& lookup : reading.lookups) {
+    const bool is_repeated = !searched.insert(lookup.name).second;
+    for (const std::filesystem::path& folder : FoldersFor(lookup, search_dirs)) {
+      AddCandidate(std::filesystem::absolute(folder / lookup.name), reading.dependencies);
+      if (is_repeated) break;
     }
   }
-  return dependencies;
+  std::erase_if(reading.dependencies, [&](const auto& dependency) { return is_generated(dependency.first); });
+  std::erase_if(reading.texts, [&](const auto& text) { return is_generated(text.first); });
+  return reading;
 }
 
 bool ChangedSince(const Dependencies& dependencies, timespec time) {
-  return std::ranges::any_of(dependencies, [&](const auto& dependency) {
-    struct stat status {};
-    return dependency.second.is_users && stat(dependency.first.c_str(), &status) == 0 &&
-           std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::pair(time.tv_sec, time.tv_nsec);
-  });
+  const auto is_newer = [&](const struct stat& status) {
+    return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::pair(time.tv_sec, time.tv_nsec);
+  };
+  std::set<std::string> seen;
+  for (const auto& [file, hash] : dependencies) {
+    for (std::string path = file; !path.empty() && seen.insert(path).second; path.erase(path.rfind('/'))) {
+      struct stat status {};
+      if (lstat(path.c_str(), &status) != 0) continue;
+      if (is_newer(status) || (stat(path.c_str(), &status) == 0 && is_newer(status))) return true;
+    }
+  }
+  return false;
 }
 
 bool AreCurrent(const Dependencies& dependencies) {
-  return std::ranges::all_of(
-      dependencies, [](const auto& dependency) { return HashOrEmpty(dependency.first) == dependency.second.hash; });
+  return std::ranges::all_of(dependencies,
+                             [](const auto& dependency) { return HashOfPath(dependency.first) == dependency.second; });
 }
 
 }  // namespace ascsim::compile

@@ -11,17 +11,30 @@
 
 namespace ascsim::compile {
 
-struct Dependency {
-  std::string hash;       // Empty where no file was: one that appears there would shadow a header.
-  bool is_users = false;  // Not the system's, nor ours.
+// The hash of each file that a search for a header could find. It is empty where nothing was, because something that
+// appears there may shadow a header.
+using Dependencies = std::map<std::string, std::string>;
 
-  bool operator==(const Dependency&) const = default;
+// What the preprocessor took from the disk. All paths are absolute.
+struct Reading {
+  Dependencies dependencies;
+  std::vector<Lookup> lookups;
+  std::map<std::string, std::string> texts;  // Of the files that it entered.
+  // False if a macro tells __has_include what to look for. Then only the preprocessor knows all the dependencies.
+  bool is_exhaustive = true;
+
+  void Append(Reading other);
 };
 
-using Dependencies = std::map<std::string, Dependency>;
+// The folders in which `lookup` may find its header, in order. For an absolute name that is one empty path.
+std::vector<std::filesystem::path> FoldersFor(const Lookup& lookup,
+                                              const std::vector<std::filesystem::path>& search_dirs);
 
-Dependencies FindDependencies(const TokenStream& tokens, const std::vector<std::filesystem::path>& include_dirs);
+// Leaves out the files whose paths start with `generated`, unless that is empty.
+Reading Retrace(const TokenStream& tokens, const std::vector<std::filesystem::path>& search_dirs,
+                const std::string& generated);
 
+// Also true if a folder or a link on the way to one of them has changed.
 bool ChangedSince(const Dependencies& dependencies, timespec time);
 
 // Goes by content, so that neither a restored time stamp nor a new checkout misleads it.

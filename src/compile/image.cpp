@@ -1,82 +1,47 @@
 #include <dlfcn.h>
 
-#include <future>
 #include <mutex>
 
 #include "ascsim/compile.h"
 #include "base/files.h"
-#include "base/hash.h"
-#include "compile/cache.h"
-#include "compile/launches.h"
+#include "compile/image_build.h"
+#include "compile/loaded_image.h"
 #include "compile/snapshot.h"
 
 namespace ascsim {
 namespace compile {
 namespace {
 
-// Everything in the request that the compiler sees, apart from the files' contents.
-Hasher HashRequest(const BuildRequest& request, const Sources& sources) {
-  Hasher hasher;
-  const auto add_all = [&](const auto& list) {
-    hasher.AddField(std::to_string(list.size()));
-    for (const auto& item : list) hasher.AddField(std::string(item));
-  };
-  add_all(sources.files);
-  add_all(sources.include_dirs);
-  add_all(sources.defines);
-  add_all(request.flags);
-  add_all(request.device_code ? DeviceMacros(request.soc) : Flags{});
-  hasher.AddField(sources.prelude).AddField(sources.epilogue).AddField(sources.builtin);
-  if (request.launches_kernels) hasher.AddField("launches");
-  return hasher;
+// It holds a manifest and an image, as an entry of the cache does.
+std::filesystem::path PrecompiledFolder(const BuildRequest& request) {
+  return LibraryFile().parent_path() / "ascsim" / request.sources.builtin / HashRequest(request, request.sources).Hex();
 }
 
-std::filesystem::path PrecompiledFile(const BuildRequest& request) {
-  return LibraryFile().parent_path() / "ascsim" / request.sources.builtin /
-         (HashRequest(request, request.sources).Hex() + ".so");
-}
+// The paths of its dependencies start here, so that the installation can move.
+std::filesystem::path InstallationRoot() { return IncludeDir().parent_path(); }
 
-std::string IncludeLine(const std::string& path) {
-  if (path.find_first_of("\"\n") == std::string::npos) return fmt::format("#include \"{}\"", path);
-  if (path.find_first_of(">\n") == std::string::npos) return fmt::format("#include <{}>", path);
-  Fail("C++ cannot include {}: its path has a newline, or both '\"' and '>'", path);
-}
-
-std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& compiler, const BuildRequest& request,
-                                                            const Sources& sources, const Flags& flags,
-                                                            const Flags& checks, const std::filesystem::path& work) {
-  const auto compile_file = [&](size_t index) {
-    const std::string stem = work / std::to_string(index);
-    Unit unit{stem + ".cpp", sources.files[index], sources.include_dirs, {}, flags + checks, stem + ".ii"};
-    for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
-    if (request.device_code)
-      unit.preprocessor_flags = DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"};
-    for (const std::string& define : sources.defines) unit.preprocessor_flags.push_back("-D" + define);
-    WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude,
-                                       IncludeLine(sources.files[index]), index == 0 ? sources.epilogue : ""));
-    unit.generated = true;
-    if (request.launches_kernels) unit.include_dirs.push_back(work);
-    Preprocessed preprocessed = (request.launches_kernels ? PreprocessWithLaunchHeaders : Preprocess)(compiler, unit);
-    if (request.launches_kernels) preprocessed.text += Registration(preprocessed.entries, nullptr);
-    CompileObject(compiler, unit, preprocessed.text, stem + ".o");
-    return std::move(preprocessed.dependencies);
-  };
-
-  std::vector<std::future<Dependencies>> jobs;
-  jobs.reserve(sources.files.size());
-  for (size_t i = 0; i < sources.files.size(); ++i) {
-    jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, compile_file, i));
-  }
+// Nothing if it is missing or damaged, or if a header or source of the installation has changed.
+std::optional<std::filesystem::path> FindPrecompiled(const BuildRequest& request) {
+  const std::filesystem::path folder = PrecompiledFolder(request);
+  const std::optional<Manifest> manifest = Manifest::Read(folder);
+  if (!manifest) return std::nullopt;
+  const std::string root = InstallationRoot() / "";
   Dependencies dependencies;
-  const std::filesystem::path image = work / "image.so";
-  // Real tiling code names functions for other chips, which nothing defines and nothing calls.
-  Flags link = {"-shared", "-Wl,-Bsymbolic", request.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
-  for (size_t i = 0; i < jobs.size(); ++i) {
-    dependencies.merge(jobs[i].get());
-    link.push_back(work / fmt::format("{}.o", i));
+  for (const auto& [path, hash] : manifest->dependencies) dependencies[root + path] = hash;
+  return AreCurrent(dependencies) ? std::optional(manifest->ImageIn(folder)) : std::nullopt;
+}
+
+std::unique_ptr<ImageBuild> BuildIn(const std::filesystem::path& folder, const BuildRequest& request,
+                                    const CompileOptions& options) {
+  if (request.sources.is_stored && request.sources.builtin.empty()) {
+    try {
+      return std::make_unique<ImageBuild>(request, folder, options, false);
+    } catch (const CompileError&) {
+      // Some compilers find their own headers through the variables, and so do the cases of ascsim 0.1.
+      if (Compiler::Select(options).search_dirs == Compiler::Select(options, {}, false).search_dirs) throw;
+    }
   }
-  compiler.Run(link + Flags{LibraryFile()} + flags, sources.files[0].string() + " does not link");
-  return {image, std::move(dependencies)};
+  return std::make_unique<ImageBuild>(request, folder, options, true);
 }
 
 void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request) {
@@ -112,65 +77,59 @@ Image Image::Build(const BuildRequest& request, const CompileOptions& options) {
 Image Image::FindOrCompile(const BuildRequest& request, const CompileOptions& options) {
   const Sources& given = request.sources;
   if (given.files.empty()) Fail("there is no source file to compile");
+  if (!given.flaw.empty()) Fail("the sources could not be copied, because {}", given.flaw);
   Image image;
   image.snapshot_.sources = given;
+  std::optional<std::filesystem::path> file;
   if (!given.builtin.empty()) {
     image.source_dir_ = BuiltinOperatorsDir() / given.builtin;
-    image.file_ = compile::PrecompiledFile(request);
-    if (!options.debug && !options.sanitize && options.use_precompiled && std::filesystem::exists(image.file_)) {
-      image.handle_ = compile::LoadLibrary(image.file_, request);
-      return image;
-    }
     if (!std::filesystem::is_directory(image.source_dir_)) Fail("there is no built-in operator '{}'", given.builtin);
+    if (!options.debug && !options.sanitize && options.use_precompiled) file = compile::FindPrecompiled(request);
   } else if (!given.tree.empty()) {
-    image.source_dir_ = compile::WriteTree(given, options);
-  }
-  const Sources sources = Rooted(given, image.source_dir_);
-  for (const std::filesystem::path& file : sources.files) {
-    if (!std::filesystem::is_regular_file(file)) Fail("there is no source file {}", file.string());
+    image.source_dir_ = compile::TreeFolder(given, options);
+    compile::WriteTree(given, image.source_dir_);
   }
 
-  const auto compiler = compile::Compiler::Select(options);
-  using compile::operator+;
-  compile::Flags flags = LanguageFlags(compiler, options) + ImageFlags(compiler);
-  if (!request.device_code) flags.emplace_back("-O0");  // It runs once.
-  flags = flags + request.flags;
-  const compile::Flags checks = request.device_code ? CheckFlags(compiler, options) : compile::Flags{};
-  Hasher key = compile::HashRequest(request, sources);
-  key.AddField(compiler.identity)
-      .AddField(IncludeDir().string())
-      .AddField(fmt::to_string(fmt::join(flags + checks, " ")));
+  const auto build = file ? nullptr : compile::BuildIn(image.source_dir_, request, options);
+  image.file_ = file ? *file : build->file();
+  image.loaded_ = compile::LoadedImage::Of(compile::LoadLibrary(image.file_, request), image.file_);
+  image.compiled_now_ = !file && build->compiled_now();
+  if (!given.builtin.empty()) return image;
 
-  const compile::CacheEntry entry(compile::CacheRoot(options) / "images" / key.Hex());
-  std::optional<compile::CachedImage> cached = entry.Find();
-  if (!cached) {
-    entry.Clear();
-    const compile::WorkDir work(entry.folder());
-    auto [built, dependencies] = compile::CompileImage(compiler, request, sources, flags, checks, work.path());
-    cached = entry.Store(built, std::move(dependencies));
-    image.compiled_now_ = true;
+  Sources& stored = image.snapshot_.sources;
+  stored.is_stored = true;
+  if (const Snapshot& taken = build->manifest().snapshot; !taken.sources.tree.empty()) {
+    stored.files = taken.sources.files;
+    stored.include_dirs = taken.sources.include_dirs;
+    stored.tree = taken.sources.tree;
+    stored.flaw = taken.sources.flaw;
+    image.snapshot_.root = taken.root;
   }
-  image.file_ = cached->file;
-  image.handle_ = compile::LoadLibrary(image.file_, request);
-  if (image.source_dir_.empty()) {
-    image.snapshot_ = compile::TakeSnapshot(sources, cached->dependencies);
-    image.source_dir_ = image.snapshot_.root;
-  }
+  if (image.source_dir_.empty()) image.source_dir_ = image.snapshot_.root;
   return image;
 }
 
 std::filesystem::path Image::Precompile(const BuildRequest& request, const CompileOptions& options) {
   if (request.sources.builtin.empty()) Fail("only a built-in operator can be precompiled");
-  CompileOptions afresh = options;
-  afresh.use_precompiled = false;
-  std::filesystem::path file = compile::PrecompiledFile(request);
   // The image will move with the installation, so it names its sources from there.
   BuildRequest movable = request;
   movable.flags.push_back(fmt::format("-ffile-prefix-map={}=share/ascsim/operators", BuiltinOperatorsDir().string()));
-  WriteFile(file, ReadFile(Build(movable, afresh).file()));
-  return file;
+  const compile::ImageBuild build(movable, BuiltinOperatorsDir() / request.sources.builtin, options, true);
+
+  compile::Manifest manifest{build.manifest().image_hash};
+  const size_t root_length = (compile::InstallationRoot() / "").string().size();
+  for (const auto& [path, hash] : build.manifest().dependencies) {
+    for (const std::filesystem::path& own :
+         {IncludeDir() / "ascendc", IncludeDir() / "ascsim", BuiltinOperatorsDir()}) {
+      if (path.starts_with((own / "").string())) manifest.dependencies[path.substr(root_length)] = hash;
+    }
+  }
+  const std::filesystem::path folder = compile::PrecompiledFolder(request);
+  WriteFile(manifest.ImageIn(folder), ReadFile(build.file()));
+  manifest.Write(folder);
+  return manifest.ImageIn(folder);
 }
 
-void* Image::Symbol(const char* name) const { return dlsym(handle_, name); }
+void* Image::Symbol(const char* name) const { return dlsym(loaded_->handle(), name); }
 
 }  // namespace ascsim

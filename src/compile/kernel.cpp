@@ -56,6 +56,8 @@ std::string DescribeEntry(const KernelSpec& spec, const std::vector<StructQuery>
                     kEntrySymbol, declaration, infos);
 }
 
+const EntryInfo* CallDescription(void* describe) { return reinterpret_cast<const EntryInfo* (*)()>(describe)(); }
+
 }  // namespace
 
 BuildRequest Kernel::Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs) {
@@ -72,8 +74,12 @@ Kernel Kernel::Build(const KernelSpec& spec, const Soc& soc, const std::vector<S
   kernel.image_.snapshot_.sources.epilogue = spec.sources.epilogue;
   void* describe = kernel.image_.Symbol(kEntrySymbol);
   if (describe == nullptr) Fail("{} is not a compiled kernel", kernel.image_.file().string());
-  kernel.entry_ = reinterpret_cast<const EntryInfo* (*)()>(describe)();
+  kernel.entry_ = CallDescription(describe);
   return kernel;
+}
+
+const EntryInfo& Kernel::EntryIn(const Instance& instance) const {
+  return instance.has_state() ? *CallDescription(instance.Symbol(kEntrySymbol)) : *entry_;
 }
 
 KernelType Kernel::Type(uint64_t tiling_key) const { return entry_->declaration.TypeFor(tiling_key); }

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -13,11 +14,17 @@
 
 namespace ascsim::compile {
 
-ProcessResult RunProcess(const std::vector<std::string>& arguments) {
+ProcessResult RunProcess(const std::vector<std::string>& arguments, const std::vector<std::string>& hidden) {
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
   argv.push_back(nullptr);
+  std::vector<char*> environment;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "="));
+    if (std::ranges::count(hidden, name) == 0) environment.push_back(*entry);
+  }
+  environment.push_back(nullptr);
 
   std::array<int, 2> channel{};
   if (pipe2(channel.data(), O_CLOEXEC) != 0) Fail("cannot start {}: {}", arguments[0], std::strerror(errno));
@@ -27,7 +34,7 @@ ProcessResult RunProcess(const std::vector<std::string>& arguments) {
   posix_spawn_file_actions_adddup2(&actions, channel[1], STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   pid_t child = 0;
-  const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   close(channel[1]);
 

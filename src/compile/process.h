@@ -11,6 +11,7 @@ struct ProcessResult {
 };
 
 // Runs the program at the path `arguments[0]`, with no shell. Throws Error if it cannot start, or is killed.
-ProcessResult RunProcess(const std::vector<std::string>& arguments);
+// It gets our environment, without the variables in `hidden`.
+ProcessResult RunProcess(const std::vector<std::string>& arguments, const std::vector<std::string>& hidden = {});
 
 }  // namespace ascsim::compile

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "ascsim/compile.h"
 
@@ -80,13 +81,18 @@ TokenStream::TokenStream(std::string_view text) {
 
 void TokenStream::ReadDirective(std::string_view line) {
   if (line.starts_with("# ")) return ReadLineMarker(line.substr(2));
-  if (line.starts_with("#include")) {
+  awaits_file_ = false;
+  if (line.starts_with("#include") || line.starts_with("#import")) {
     const size_t open = line.find_first_of("\"<");
     if (open == kNowhere) return;
     const bool quoted = line[open] == '"';
     const size_t close = line.find(quoted ? '"' : '>', open + 1);
-    includes_.push_back({std::string(line.substr(open + 1, close - open - 1)),
-                         quoted && !open_files_.empty() ? files_[open_files_.back()].path : ""});
+    includes_.push_back({.name = std::string(line.substr(open + 1, close - open - 1)),
+                         .from = open_files_.empty() ? "" : files_[open_files_.back()].path,
+                         .line = line_,
+                         .is_quoted = quoted,
+                         .is_next = line.starts_with("#include_next")});
+    awaits_file_ = true;
   } else if (!line.starts_with("#define ") && !line.starts_with("#undef ")) {
     return;
   }
@@ -110,6 +116,11 @@ void TokenStream::ReadLineMarker(std::string_view marker) {
     open_files_.push_back(file_);
     files_[file_].entered = !files_[file_].path.starts_with('<');
     files_[file_].system = flags.find('3') != kNowhere;
+    if (std::exchange(awaits_file_, false)) {
+      includes_.back().entered = files_[file_].path;
+    } else if (files_[file_].system && files_[file_].entered) {  // The compiler's own choice, such as stdc-predef.h.
+      includes_.push_back({.name = std::filesystem::path(files_[file_].path).filename()});
+    }
   } else if (flags.starts_with(" 2") && open_files_.size() > 1) {
     open_files_.pop_back();
   }

@@ -25,9 +25,15 @@ struct SourceFile {
   bool system = false;
 };
 
-struct IncludeDirective {
+// One search for a header.
+struct Lookup {
   std::string name;
-  std::string beside;  // The file next to which a quoted name is looked for first.
+  std::string from;  // The file that asks.
+  uint32_t line = 0;
+  bool is_quoted = false;
+  bool is_next = false;  // As in #include_next.
+  bool is_test = false;  // As in __has_include.
+  std::string entered;   // The file that was then read. Empty if its guard or #pragma once made that needless.
 };
 
 // Views into the text, which has to outlive this.
@@ -51,7 +57,7 @@ class TokenStream {
 
   const SourceFile& FileOf(size_t index) const { return files_[At(index).file]; }
   const std::vector<SourceFile>& files() const { return files_; }
-  const std::vector<IncludeDirective>& includes() const { return includes_; }
+  const std::vector<Lookup>& includes() const { return includes_; }
   bool Defines(std::string_view macro) const;
 
   // The #include and #define lines, which have done their work.
@@ -66,7 +72,8 @@ class TokenStream {
 
   std::vector<Token> tokens_;
   std::vector<SourceFile> files_ = {{}};
-  std::vector<IncludeDirective> includes_;
+  std::vector<Lookup> includes_;
+  bool awaits_file_ = false;  // Whether the last directive was an #include.
   std::vector<std::string_view> spent_directives_;
   std::vector<uint32_t> open_files_;
   uint32_t file_ = 0;

@@ -1,9 +1,11 @@
 #include "compile/toolchain.h"
 
 #include <dlfcn.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <iomanip>
 #include <sstream>
 
 #include "ascsim/version.h"
@@ -96,25 +98,53 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kClang, "-ferror-limit=10"},
 };
 
+// Changes when the file is written or replaced. Empty for what is no regular file.
+std::string Stamp(const std::filesystem::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return "";
+  return fmt::format("[{} {} {}.{} {}.{}]", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
 }  // namespace
 
-Compiler Compiler::Select(const CompileOptions& options) {
+Compiler Compiler::Select(const CompileOptions& options, const Flags& flags, bool heeds_include_variables) {
   Compiler compiler;
   compiler.program = FindCompiler(options);
-  const ProcessResult version = RunProcess({compiler.program, "--version"});
-  if (!version.succeeded) Fail("{} --version failed: {}", compiler.program.string(), version.output);
-  compiler.is_clang = version.output.find("clang") != std::string::npos;
-  const std::filesystem::path file = std::filesystem::canonical(compiler.program);
-  compiler.identity = fmt::format("{} {} {} {} {}", Version(), file.string(), std::filesystem::file_size(file),
-                                  std::filesystem::last_write_time(file).time_since_epoch().count(), version.output);
-  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "LIBRARY_PATH"}) {
-    compiler.identity += fmt::format("{}={}\n", name, Variable(name));
+  if (!heeds_include_variables) compiler.hidden_variables = {"CPATH", "CPLUS_INCLUDE_PATH"};
+  // The answer has the version, the program behind any wrapper with its flags, the folders of headers and libraries,
+  // and the predefined macros. So it shows the effect of every variable that either of them reads.
+  const ProcessResult answer = RunProcess(Flags{compiler.program, "-E", "-v", "-dM", "-x", "c++", "/dev/null"} + flags,
+                                          compiler.hidden_variables);
+  if (!answer.succeeded) Fail("{} does not work as a C++ compiler: {}", compiler.program.string(), answer.output);
+  compiler.is_clang = answer.output.find("#define __clang__ ") != std::string::npos;
+  compiler.identity = Stamp(compiler.program);
+  for (const char* tool : {"as", "ld"}) compiler.identity += Stamp(FindProgram(tool).value_or(""));
+  for (const std::string& flag : flags) compiler.identity += Stamp(flag);
+
+  const std::string here = "-compilation-dir=" + std::filesystem::current_path().string();
+  std::istringstream lines(answer.output);
+  for (std::string line; std::getline(lines, line);) {
+    std::error_code absent;
+    if (line.starts_with(' ') && std::filesystem::is_directory(line.substr(1), absent)) {
+      line = compiler.search_dirs.emplace_back(std::filesystem::absolute(line.substr(1)));
+    } else if (line.starts_with(' ')) {  // A command. That of clang names the working directory, to no effect.
+      for (size_t at = 0; (at = line.find(here)) != std::string::npos;) line.erase(at, here.size());
+      std::istringstream words(line);
+      for (std::string word; words >> std::quoted(word);) compiler.identity += word.starts_with('/') ? Stamp(word) : "";
+    }
+    compiler.identity += line + '\n';
   }
   return compiler;
 }
 
+const std::string& LibraryIdentity() {
+  static const std::string identity = fmt::format("{} {}", Version(), Stamp(LibraryFile()));
+  return identity;
+}
+
 std::string Compiler::Run(const Flags& arguments, const std::string& subject) const {
-  ProcessResult result = RunProcess(Flags{program} + arguments);
+  ProcessResult result = RunProcess(Flags{program} + arguments, hidden_variables);
   if (result.succeeded) return std::move(result.output);
   if (result.output.ends_with('\n')) result.output.pop_back();
   throw CompileError(fmt::format("{}:\n{}", subject, result.output));

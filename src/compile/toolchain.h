@@ -17,15 +17,21 @@ inline Flags operator+(Flags flags, const Flags& more) {
 }
 
 struct Compiler {
-  static Compiler Select(const CompileOptions& options);
+  // Asks the compiler what it would do with these flags, and with or without CPATH and CPLUS_INCLUDE_PATH.
+  static Compiler Select(const CompileOptions& options, const Flags& flags = {}, bool heeds_include_variables = true);
 
   // Returns the warnings. Throws CompileError, saying that `subject` failed.
   std::string Run(const Flags& arguments, const std::string& subject) const;
 
   std::filesystem::path program;
   bool is_clang = false;
-  std::string identity;  // Changes when the compiler does, or the variables that steer it.
+  std::string identity;                            // Changes when the compiler does, or the variables that steer it.
+  std::vector<std::filesystem::path> search_dirs;  // Where it looks for headers after the folders that we name.
+  std::vector<std::string> hidden_variables;
 };
+
+// Changes when the runtime does, which rewrites the sources.
+const std::string& LibraryIdentity();
 
 // The file of the loaded runtime.
 const std::filesystem::path& LibraryFile();

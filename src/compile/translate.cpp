@@ -7,34 +7,53 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "compile/rewrite.h"
 
 namespace ascsim::compile {
+namespace {
+
+constexpr int kMostPasses = 10;
+constexpr std::string_view kWorkDirName = "ascsim-XXXXXX";
+
+std::string HashTokens(const TokenStream& tokens) {
+  std::string text;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const bool may_be_from_file_macro = tokens[i].starts_with('"') && tokens[i].find('/') != std::string_view::npos;
+    text.append(may_be_from_file_macro ? "/" : tokens[i]).push_back(' ');
+  }
+  return Hash(text);
+}
+
+}  // namespace
 
 Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
   Flags arguments = unit.flags + unit.preprocessor_flags;
   for (const std::filesystem::path& folder : unit.include_dirs) arguments = arguments + Flags{"-I", folder};
   arguments = arguments + Flags{"-E", "-dI", "-dD", "-x", "c++", unit.source, "-o", unit.scratch};
 
+  std::vector<std::filesystem::path> search_dirs = unit.include_dirs;
+  search_dirs.insert(search_dirs.end(), compiler.search_dirs.begin(), compiler.search_dirs.end());
+  const std::string generated = unit.generated ? unit.source.parent_path() / "" : "";
+
   Preprocessed result;
   // If a file was saved while the preprocessor ran, we cannot tell which version it read. So repeat until none was, or
   // until two passes agree, which is how this ends on a file server whose clock runs ahead.
-  for (;;) {
+  for (int pass = 0; pass < kMostPasses; ++pass) {
     timespec start{};
     clock_gettime(CLOCK_REALTIME_COARSE, &start);
     result.warnings = compiler.Run(arguments, unit.name + " does not compile");
     const std::string text = ReadFile(unit.scratch);
     const TokenStream tokens(text);
-    const Dependencies earlier = std::exchange(result.dependencies, FindDependencies(tokens, unit.include_dirs));
-    if (unit.generated) {
-      const std::string folder = unit.source.parent_path() / "";
-      std::erase_if(result.dependencies, [&](const auto& found) { return found.first.starts_with(folder); });
-    }
-    if (ChangedSince(result.dependencies, start) && result.dependencies != earlier) continue;
+    const Reading earlier = std::exchange(result.reading, Retrace(tokens, search_dirs, generated));
+    const Dependencies& dependencies = result.reading.dependencies;
+    if (dependencies != earlier.dependencies && ChangedSince(dependencies, start)) continue;
     result.entries = FindEntries(tokens);
     result.text = Rewrite(text, tokens, result.entries);
+    result.token_hash = HashTokens(tokens);
     return result;
   }
+  Fail("the files of {} keep changing while they are compiled", unit.name);
 }
 
 std::string CompileObject(const Compiler& compiler, const Unit& unit, const std::string& text,
@@ -45,9 +64,14 @@ std::string CompileObject(const Compiler& compiler, const Unit& unit, const std:
 }
 
 WorkDir::WorkDir(const std::filesystem::path& parent) {
-  std::string name = parent / "ascsim-XXXXXX";
+  std::string name = parent / kWorkDirName;
   if (mkdtemp(name.data()) == nullptr) Fail("cannot make a folder in {}: {}", parent.string(), std::strerror(errno));
   path_ = name;
+}
+
+bool WorkDir::IsOne(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.size() == kWorkDirName.size() && name.starts_with(kWorkDirName.substr(0, kWorkDirName.find('X')));
 }
 
 WorkDir::~WorkDir() {

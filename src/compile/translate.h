@@ -25,7 +25,8 @@ struct Unit {
 struct Preprocessed {
   std::string text;  // Plain C++.
   std::vector<Entry> entries;
-  Dependencies dependencies;
+  Reading reading;
+  std::string token_hash;  // Equal for sources that differ only in where their files are.
   std::string warnings;
 };
 
@@ -44,6 +45,9 @@ class WorkDir {
   WorkDir& operator=(const WorkDir&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
+
+  // Whether `path` is named like such a folder.
+  static bool IsOne(const std::filesystem::path& path);
 
  private:
   std::filesystem::path path_;

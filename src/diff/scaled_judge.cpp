@@ -13,7 +13,7 @@ constexpr size_t kLongestStretch = 128;
 constexpr uint64_t kShortestStretch = 8;  // Fewer elements have no steady mean or median.
 constexpr uint64_t kFewestLosses = 4;
 constexpr uint64_t kElementsPerLoss = 8;
-constexpr double kLossFloor = 0x1p-16;      // Of the typical magnitude.
+constexpr double kLossFloor = 0x1p-16;  // Of the typical magnitude.
 constexpr double kIntegerLossFloor = 0.5 + 0x1p-6;
 
 }  // namespace
@@ -112,7 +112,8 @@ Verdict ScaledJudge::Decide() {
     return verdict(false, fmt::format("{} differ by a NaN or an infinity, which no rule allows", non_finite_));
   }
   if (losses_.lost >= kFewestLosses && losses_.lost * kElementsPerLoss > losses_.count) {
-    return verdict(false, fmt::format("{} of {} values are zero where the reference is not", losses_.lost, losses_.count));
+    return verdict(false,
+                   fmt::format("{} of {} values are zero where the reference is not", losses_.lost, losses_.count));
   }
   if (lost_rows_ > 0) {
     return verdict(false, fmt::format("{} {} zero where the reference is not", lost_rows_,

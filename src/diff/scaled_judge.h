@@ -48,8 +48,8 @@ class ScaledJudge {
   bool is_float_;
   Limits limits_;
   double typical_;
-  double least_step_;   // Between the type's values, at zero.
-  double loss_floor_;   // A zero is right for a reference up to this.
+  double least_step_;  // Between the type's values, at zero.
+  double loss_floor_;  // A zero is right for a reference up to this.
   uint64_t row_length_;
 
   std::vector<Deviation> stretch_;

@@ -53,6 +53,7 @@ KernelSpec ReadStoredKernel(const JsonNode& node, const std::filesystem::path& f
   for (const JsonNode& include : node.ItemsOf("include")) sources.include_dirs.emplace_back(include.Text());
   for (const JsonNode& define : node.ItemsOf("defines")) sources.defines.push_back(define.Text());
   if (!node.Find("files")) return kernel;
+  sources.is_stored = true;
   for (const auto& [name, hash] : node["files"].Members()) {
     if (!compile::StaysInside(name)) hash.Refuse("this file is outside the case");
     sources.tree[name] = ReadFile(folder / name);

@@ -197,6 +197,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   if (sources.tree.empty() && sources.builtin.empty() && !sources.files.empty()) {
     Fail("a golden case keeps a copy of its sources, so it has to come from RunCase or have a tree");
   }
+  if (!sources.flaw.empty()) Fail("the case cannot hold its sources, because {}", sources.flaw);
   CheckCaseDestination(folder);
   stored::Json index = stored::IndexJson(golden);
   // Relative, so that a checkout with its cases can move as a whole.

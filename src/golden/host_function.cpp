@@ -11,7 +11,7 @@ namespace ascsim {
 HostCallResult CallHostFunction(Case setup, const CaseOptions& options) {
   setup.kernel.is_host_function = true;
   const golden::BuiltCase built = golden::BuildCase(setup, options);
-  golden::PlacedCase placed(built.golden.setup, built.kernel.entry());
+  golden::PlacedCase placed(built.golden.setup, built.kernel);
   std::vector<GlobalBuffer> buffers;
   buffers.reserve(setup.inputs.size());
   for (const CaseInput& input : setup.inputs) buffers.push_back(placed.Buffer(input.name));

@@ -6,11 +6,26 @@
 #include "golden/packed_arguments.h"
 #include "library/pointers/packed_arguments.h"
 #include "machine/gm_allocation.h"
+#include "machine/observer.h"
 
 namespace ascsim::golden {
+namespace {
 
-PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
-    : setup_(setup), entry_(entry), addresses_(setup.arguments.size()) {
+// Undoes what the rehearsal of another observer did to the kernel's variables.
+class Restarter : public Observer {
+ public:
+  explicit Restarter(Instance& instance) : instance_(instance) {}
+  void OnStart(Machine& /*machine*/) override { instance_.Restart(); }
+  std::unique_ptr<CoreObserver> Watch(Core& /*core*/) override { return nullptr; }
+
+ private:
+  Instance& instance_;
+};
+
+}  // namespace
+
+PlacedCase::PlacedCase(const Case& setup, const Kernel& kernel)
+    : setup_(setup), kernel_(kernel), addresses_(setup.arguments.size()) {
   for (const CaseInput& input : setup.inputs) {
     const bool is_written = std::ranges::count(setup.outputs, input.name, &CaseOutput::in_place) > 0;
     tensors_.emplace(input.name, GlobalBuffer::Holding(input.name, input.tensor.data(), input.tensor.byte_size(),
@@ -24,7 +39,7 @@ PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
   }
   for (size_t i = 0; i < setup.arguments.size(); ++i) {
     const Argument& argument = setup.arguments[i];
-    if (entry.signature.parameters[i].kind == ParameterInfo::kPointer) {
+    if (kernel.entry().signature.parameters[i].kind == ParameterInfo::kPointer) {
       addresses_[i] = Place(argument);
       values_.push_back(&addresses_[i]);
     } else {
@@ -36,9 +51,13 @@ PlacedCase::PlacedCase(const Case& setup, const EntryInfo& entry)
 LaunchResult PlacedCase::Launch(LaunchConfig config) const {
   config.workspace = workspace_;
   const std::vector<uint64_t> packed = PackArguments(setup_, addresses_);
+  Instance instance(kernel_.image());
+  const EntryInfo& entry = kernel_.EntryIn(instance);
+  config.image = &entry;
+  if (instance.has_state()) config.run.observers.push_back(std::make_shared<Restarter>(instance));
   return ascsim::Launch(config, [&] {
     pointers::ShowPackedArguments(packed);
-    entry_.signature.call(values_.data());
+    instance.RunAsNewThread([&] { entry.signature.call(values_.data()); });
   });
 }
 

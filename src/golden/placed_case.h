@@ -18,12 +18,13 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options);
 // A case in the simulated GM.
 class PlacedCase {
  public:
-  PlacedCase(const Case& setup, const EntryInfo& entry);
+  PlacedCase(const Case& setup, const Kernel& kernel);
 
+  // Each launch starts from the initial values of the kernel's variables.
   LaunchResult Launch(LaunchConfig config) const;
 
   // Calls the entry on this thread, for one that is a host function.
-  void Call() const { entry_.signature.call(values_.data()); }
+  void Call() const { kernel_.entry().signature.call(values_.data()); }
 
   const GlobalBuffer& Buffer(const std::string& tensor) const { return tensors_.at(tensor); }
 
@@ -35,7 +36,7 @@ class PlacedCase {
   uint8_t* Place(const Argument& argument);
 
   const Case& setup_;
-  const EntryInfo& entry_;
+  const Kernel& kernel_;
   std::map<std::string, GlobalBuffer> tensors_;
   std::vector<GlobalBuffer> others_;
   std::vector<uint8_t*> addresses_;

@@ -33,12 +33,12 @@ Kernel BuildKernelOf(const Case& setup, const Soc& soc, const CompileOptions& op
   }
 }
 
-void LaunchCase(GoldenCase& golden, const EntryInfo& entry, LaunchConfig config) {
+void LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
   // A race decides the schedule even if the user does not want to hear of it.
   const bool hides_races = std::erase_if(config.run.severities, [](const auto& choice) {
                              return choice.first == Code::kCoreRace && !choice.second;
                            }) > 0;
-  PlacedCase placed(golden.setup, entry);
+  PlacedCase placed(golden.setup, kernel);
   LaunchResult result = placed.Launch(config);
   golden.reference_schedule = std::ranges::count(result.diagnostics, Code::kCoreRace, &Diagnostic::code) > 0;
   if (hides_races) std::erase_if(result.diagnostics, [](const Diagnostic& x) { return x.code == Code::kCoreRace; });
@@ -95,16 +95,16 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
 
 std::vector<Diagnostic> TryBlocks(const Case& setup, const CaseOptions& options) {
   const golden::BuiltCase built = golden::BuildCase(setup, options);
-  return golden::PlacedCase(built.golden.setup, built.kernel.entry()).Launch(built.config).diagnostics;
+  return golden::PlacedCase(built.golden.setup, built.kernel).Launch(built.config).diagnostics;
 }
 
 GoldenCase RunCase(const Case& setup, const CaseOptions& options) {
   if (!options.run.only_blocks.empty()) Fail("a golden case needs every block, but ASCSIM_BLOCKS chooses some");
   golden::BuiltCase built = golden::BuildCase(setup, options);
-  golden::LaunchCase(built.golden, built.kernel.entry(), built.config);
+  golden::LaunchCase(built.golden, built.kernel, built.config);
   if (built.golden.reference_schedule && built.config.run.threads != 1) {
     built.config.run.threads = 1;
-    golden::LaunchCase(built.golden, built.kernel.entry(), built.config);
+    golden::LaunchCase(built.golden, built.kernel, built.config);
   }
   return std::move(built.golden);
 }

@@ -57,7 +57,8 @@ void EndPipe(Site site, bool with_barrier) {
   if (with_barrier) IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kAll);
 }
 
-void* CurrentPipe() { return ThisPipe().pipe; }
+// A static TPipe is destroyed outside any kernel.
+void* CurrentPipe() { return Core::CurrentOrNull() != nullptr ? ThisPipe().pipe : nullptr; }
 
 uint8_t*& SpillArea() { return ThisPipe().spill_area; }
 

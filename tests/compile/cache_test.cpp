@@ -8,6 +8,7 @@
 #include "ascsim/compile.h"
 #include "base/fail.h"
 #include "base/files.h"
+#include "compile/fixtures.h"
 #include "support/cli.h"
 #include "support/errors.h"
 
@@ -33,7 +34,7 @@ class Cache : public testing::Test {
   // What the image computes, and whether it had to be compiled.
   std::pair<int, bool> Built() const {
     const Image image = Build();
-    return {reinterpret_cast<int (*)()>(image.Symbol("Value"))(), image.compiled_now()};
+    return {ValueIn(image), image.compiled_now()};
   }
 
   // A compiler that runs `before`, and then the real one with `flags`.
@@ -69,6 +70,82 @@ TEST_F(Cache, FollowsChangedAndShadowingHeaders) {
   WriteFile(root_ / "second/extra.h", "");
   EXPECT_THAT(Built(), Pair(9, true));
   EXPECT_THAT(Built(), Pair(9, false));
+}
+
+TEST_F(Cache, FollowsEveryWayToFindAHeader) {
+  struct Row {
+    const char* header;  // Takes VALUE from x.h or sub/x.h, which at first only "last" has.
+    const char* variable;
+    const char* appears;
+  };
+  const Row rows[] = {
+      {"#include <x.h>", "CPATH", "early/x.h"},
+      {"#include <sub/x.h>", "CPATH", "early/sub/x.h"},
+      {"#include <x.h>", "CPLUS_INCLUDE_PATH", "early/x.h"},
+      {"#include <x.h>", "CPATH", "absent/x.h"},
+      {"#include_next <x.h>", "CPATH", "early/x.h"},
+      {"#define X \"x.h\"\n#include X", "CPATH", "early/x.h"},
+      {"#define X <y.h>\n#if __has_include(X)\n#include X\n#else\n#include <x.h>\n#endif", "CPATH", "last/y.h"},
+      {"#define HAS __has_include\n#if HAS(<y.h>)\n#define VALUE 2\n#else\n#include <x.h>\n#endif", "CPATH",
+       "last/y.h"},
+      {"#if __has_include_next(<y.h>)\n#define VALUE 2\n#else\n#include <x.h>\n#endif", "CPATH", "last/y.h"},
+  };
+  const std::filesystem::path env = dir_ / "env";
+  for (const auto& [header, variable, appears] : rows) {
+    SCOPED_TRACE(fmt::format("{} with {} and {}", header, variable, appears));
+    std::filesystem::remove_all(env);
+    for (const char* name : {"last/x.h", "last/sub/x.h", "early/z.h"}) WriteFile(env / name, "#define VALUE 1\n");
+    WriteFile(root_ / "second/value.h", header);
+    const ScopedVariable path(variable, fmt::format("{0}/absent:{0}/early:{0}/last", env.string()));
+    EXPECT_EQ(Built().first, 1);
+    EXPECT_THAT(Built(), Pair(1, false));
+    WriteFile(env / appears, "#define VALUE 2\n");
+    EXPECT_THAT(Built(), Pair(2, true));
+    std::filesystem::remove(env / appears);
+    EXPECT_THAT(Built(), Pair(1, true));
+  }
+}
+
+TEST_F(Cache, FollowsARetargetedLinkAndADeletedHeader) {
+  WriteFile(root_ / "other/value.h", "#define VALUE 2\n");
+  std::filesystem::create_symlink("second", root_ / "first");
+  EXPECT_THAT(Built(), Pair(1, true));
+  std::filesystem::remove(root_ / "first");
+  std::filesystem::create_symlink("other", root_ / "first");
+  EXPECT_THAT(Built(), Pair(2, true));
+  for (const char* name : {"other", "second"}) std::filesystem::remove_all(root_ / name);
+  EXPECT_THROW(Build(), CompileError);
+}
+
+TEST_F(Cache, StoresAnEditThatChangesNoCodeWithoutCompiling) {
+  const std::string edited = "#define VALUE 1  // One.\n";
+  Build();
+  WriteFile(root_ / "second/value.h", edited);
+  EXPECT_THAT(Built(), Pair(1, false));
+  EXPECT_EQ(Build().snapshot().sources.tree.at("second/value.h"), edited);
+}
+
+TEST_F(Cache, CodeDoesNotDependOnTheDate) {
+  WriteFile(root_ / "second/value.h", "#define VALUE (__DATE__[7] == '1' && __TIMESTAMP__[20] == '1')\n");
+  EXPECT_THAT(Built(), Pair(1, true));
+}
+
+TEST_F(Cache, RemovesOnlyWhatItWrote) {
+  const std::filesystem::path old = Build().file();
+  for (const char* name : {"notes.txt", "mine/x.so"}) WriteFile(old.parent_path() / name, "mine");
+  WriteFile(root_ / "second/value.h", "#define VALUE 2\n");
+  EXPECT_THAT(Built(), Pair(2, true));
+  EXPECT_FALSE(std::filesystem::exists(old));
+  for (const char* name : {"notes.txt", "mine/x.so"}) EXPECT_EQ(ReadFile(old.parent_path() / name), "mine");
+}
+
+TEST_F(Cache, NoticesWhatAnUnchangedWrapperPassesOn) {
+  WriteFile(root_ / "second/value.h", "");
+  options_.cxx = WrapCompiler("", "-DVALUE=$WRAPPED_VALUE");
+  for (const int value : {5, 6}) {
+    const ScopedVariable variable("WRAPPED_VALUE", std::to_string(value));
+    EXPECT_THAT(Built(), Pair(value, true));
+  }
 }
 
 TEST_F(Cache, RebuildsADamagedEntry) {

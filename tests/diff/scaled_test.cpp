@@ -96,8 +96,8 @@ TEST(ScaledRule, AllowsForCancellation) {
     EXPECT_TRUE(Meets(type, {sums.begin(), sums.end()}, exact)) << Name(type);
   }
   const Tensor rounded = Matrix(DType::kFloat16, ValuesBy([&](size_t i) { return terms[i] + 8; }));
-  EXPECT_TRUE(Meets(DType::kFloat16, ValuesBy([&](size_t i) { return num::ToDouble(DType::kFloat16, rounded.Bits(i)) - 8; }),
-                    terms));
+  EXPECT_TRUE(Meets(DType::kFloat16,
+                    ValuesBy([&](size_t i) { return num::ToDouble(DType::kFloat16, rounded.Bits(i)) - 8; }), terms));
 }
 
 TEST(ScaledRule, AllowsSubnormalRoundingButNoLossOfSmallValues) {
@@ -132,7 +132,8 @@ TEST(ScaledRule, WantsTheNearestIntegerExceptNearATie) {
 TEST(ScaledRule, NeedsElementsAndAReference) {
   const Tensor tensor = test::TensorOfValues(DType::kFloat32, {1, 2});
   const auto accuracy = [&](ByteRange padding) {
-    return DiffTensors(tensor, tensor, {.reference = tensor, .padding = {padding}}).actual_accuracy.value_or(Accuracy());
+    return DiffTensors(tensor, tensor, {.reference = tensor, .padding = {padding}})
+        .actual_accuracy.value_or(Accuracy());
   };
   EXPECT_TRUE(accuracy({0, 4}).passed());
   EXPECT_FALSE(accuracy({0, 8}).passed());

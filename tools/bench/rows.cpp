@@ -28,7 +28,7 @@ void TimeLaunch(benchmark::State& state, const Case& setup) {
   options.run.check = state.range(0) != 0;
   options.run.threads = state.range(1);
   const golden::BuiltCase built = golden::BuildCase(setup, options);
-  const golden::PlacedCase placed(built.golden.setup, built.kernel.entry());
+  const golden::PlacedCase placed(built.golden.setup, built.kernel);
   // This first launch also touches the memory.
   if (const LaunchResult result = placed.Launch(built.config); !result.completed())
     throw KernelFault(result.diagnostics);

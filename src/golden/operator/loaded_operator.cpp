@@ -23,6 +23,7 @@ HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& 
   fresh->registry.Collect([&] { image = Image::Build(request, options); });
   const auto [entry, is_new] = libraries->try_emplace(image.file(), std::move(fresh));
   HostLibrary& library = *entry->second;
+  if (is_new) library.image = image;
   if (is_new) op::TrapUndefinedFunctions(image.file());
   if (library.definitions.empty()) {
     op::CallGuarded("the operator's definition", request.soc, [&] {
@@ -113,6 +114,21 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
   info.combinations = signature.Describe(signature.combinations, std::vector(signature.parameters.size(), true));
   info.auto_sync = source.auto_sync ? *source.auto_sync : ProjectAutoSync(folder);
   info.has_reference = functions.reference != nullptr;
+}
+
+LoadedOperator LoadedOperator::Afresh() const {
+  LoadedOperator fresh = *this;
+  op::Registry registry;
+  registry.Collect([&] {
+    fresh.instance = std::make_shared<Instance>(library.image);
+    op::TrapUndefinedFunctions(fresh.instance->file());
+    Call("the definition", [&] {
+      registry.Define();
+      return ge::GRAPH_SUCCESS;
+    });
+  });
+  fresh.functions = registry.functions[folder.type()];
+  return fresh;
 }
 
 void LoadedOperator::Call(std::string_view what, const std::function<ge::graphStatus()>& function) const {

@@ -11,6 +11,7 @@ namespace ascsim::operators {
 
 // One loaded image. It lives as long as the process, as the image does.
 struct HostLibrary {
+  Image image;
   op::Registry registry;
   std::vector<ops::OpDef> definitions;
   std::mutex mutex;  // Held during each call, because host code keeps state in globals.
@@ -21,6 +22,9 @@ struct LoadedOperator {
 
   // Calls host code; see op::CallGuarded. `what` is such as "the tiling".
   void Call(std::string_view what, const std::function<ge::graphStatus()>& function) const;
+
+  // The same operator, whose `functions` find their variables as in a new process. Use it on this thread only.
+  LoadedOperator Afresh() const;
 
   OperatorFolder folder;
   BuildRequest host_request;
@@ -33,6 +37,7 @@ struct LoadedOperator {
   std::optional<KernelType> kernel_type;
   EvidenceRecord evidence;
   OperatorInfo info;
+  std::shared_ptr<Instance> instance;  // Set by Afresh.
 };
 
 // What the vendor's build derives for one combination and tiling key.

@@ -111,7 +111,8 @@ bool Operator::AcceptsTypes(const OperatorCall& call) const {
 }
 
 Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) const {
-  const operators::Binding binding(*loaded_, call, options);
+  const operators::LoadedOperator fresh = loaded_->Afresh();
+  const operators::Binding binding(fresh, call, options);
   operators::Tiling tiling = binding.RunTiling();
   // The entry's parameter points past the system's part, whatever the tiling asks for.
   const uint64_t workspace = std::clamp<uint64_t>(tiling.workspace_bytes, kSystemWorkspaceBytes, INT64_MAX);

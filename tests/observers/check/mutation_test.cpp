@@ -183,7 +183,7 @@ TEST_P(MutationOfBuiltIn, IsReportedWhereItMatters) {
   const Case setup = Operator::Load({.name = GetParam().name}, options.compile).MakeCase(call, options);
   golden::BuiltCase built = golden::BuildCase(setup, options);
   const int necessary = Mutate(built.config, [&](const LaunchConfig& config) {
-    return golden::PlacedCase(built.golden.setup, built.kernel.entry()).Launch(config);
+    return golden::PlacedCase(built.golden.setup, built.kernel).Launch(config);
   });
   EXPECT_GT(necessary, 0);
 }
