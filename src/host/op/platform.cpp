@@ -104,6 +104,8 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
   static std::list<Instance> instances;
   try {
     const ascsim::Soc& soc = soc_name != nullptr ? ascsim::FindSoc(soc_name) : ascsim::FindSoc();
+    // So that the memory which one call reserves is free again in the next.
+    if (call != nullptr && call->platform_ascendc.soc().name == soc.name) return &call->platform_ascendc;
     const std::lock_guard lock(mutex);
     for (Instance& instance : instances) {
       if (&instance.infos.soc() == &soc) return &instance.platform;
