@@ -9,6 +9,7 @@ set(ASCSIM_SANITIZE "" CACHE STRING "Value of -fsanitize=, such as address,undef
 
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/headers.cmake)
 
 add_subdirectory(src)
 add_subdirectory(tools)

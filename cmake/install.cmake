@@ -23,11 +23,11 @@ target_link_options(ascsim PRIVATE -Wl,--disable-new-dtags)
 target_link_options(ascsim_cli PRIVATE -Wl,--disable-new-dtags)
 
 install(TARGETS ascsim ascsim_cli LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
-# File by file, because some folders are links, which a wheel cannot hold.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS FOLLOW_SYMLINKS RELATIVE ${PROJECT_SOURCE_DIR} include/*)
-foreach(header IN LISTS headers)
+# File by file, because the build tree has links to most of them.
+foreach(header IN LISTS ASCSIM_HEADERS)
+  file(REAL_PATH ${PROJECT_BINARY_DIR}/include/${header} file)
   cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${header} DESTINATION ${folder})
+  install(FILES ${file} DESTINATION include/${folder})
 endforeach()
 install(DIRECTORY ${lib}/cmake ${lib}/ascsim-stubs DESTINATION lib)
 install(DIRECTORY ${lib}/ascsim DESTINATION lib OPTIONAL)

@@ -6,13 +6,14 @@ set(operator_work ${PROJECT_BINARY_DIR}/operators)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim ${operator_work})
 file(CREATE_LINK ${operator_sources} ${PROJECT_BINARY_DIR}/share/ascsim/operators SYMBOLIC)
 
-# An image is found by its name alone, so a build of only the library must not leave an outdated one behind.
+# A build of only the library leaves no outdated image behind.
 file(GLOB_RECURSE operator_inputs CONFIGURE_DEPENDS ${operator_sources}/*
   ${PROJECT_SOURCE_DIR}/include/ascendc/* ${PROJECT_SOURCE_DIR}/include/ascsim/kernel/*)
 add_custom_command(OUTPUT ${operator_work}/inputs.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${operator_images}
   COMMAND ${CMAKE_COMMAND} -E touch ${operator_work}/inputs.stamp
-  DEPENDS ${operator_inputs} COMMENT "Removing outdated operator images" VERBATIM)
+  DEPENDS ${operator_inputs} ${CMAKE_CURRENT_LIST_DIR}/forwarding_headers.cmake
+  COMMENT "Removing outdated operator images" VERBATIM)
 add_custom_target(ascsim_operator_inputs DEPENDS ${operator_work}/inputs.stamp)
 add_dependencies(ascsim ascsim_operator_inputs)
 

@@ -25,6 +25,3 @@ if(ASCSIM_SANITIZE)
   add_link_options(-fsanitize=${ASCSIM_SANITIZE})
   add_compile_definitions(ASCSIM_SANITIZERS="${ASCSIM_SANITIZE}")
 endif()
-
-# The build tree has the shape of an installed one, so the library finds its headers at ../include in both.
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)

@@ -1,7 +1,7 @@
 # The runtime is one shared library, made of one object library per folder.
 
 add_library(ascsim_private INTERFACE)
-target_include_directories(ascsim_private INTERFACE . ../include ../include/ascendc)
+target_include_directories(ascsim_private INTERFACE . ${ASCSIM_INCLUDE_DIRS})
 target_compile_definitions(ascsim_private INTERFACE ASCSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ascsim_private INTERFACE
   Eigen3::Eigen fmt::fmt hwy::hwy nlohmann_json::nlohmann_json PkgConfig::libzip PkgConfig::xxhash Threads::Threads
@@ -9,8 +9,7 @@ target_link_libraries(ascsim_private INTERFACE
 
 add_library(ascsim SHARED)
 add_library(ascsim::ascsim ALIAS ascsim)
-target_include_directories(ascsim INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ascendc>)
+target_include_directories(ascsim INTERFACE "$<BUILD_INTERFACE:${ASCSIM_INCLUDE_DIRS}>")
 target_link_libraries(ascsim PRIVATE ascsim_private)
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 

@@ -7,9 +7,10 @@ project(ascsim_aarch64 LANGUAGES CXX)
 
 set(root ${PROJECT_SOURCE_DIR}/../..)
 include(${root}/cmake/options.cmake)
+include(${root}/cmake/headers.cmake)
 
 set(CMAKE_UNITY_BUILD ON)
-include_directories(${root}/src ${root}/tests ${root}/include ${root}/include/ascendc)
+include_directories(${root}/src ${root}/tests ${ASCSIM_INCLUDE_DIRS})
 add_compile_definitions(ASCSIM_VERSION="0" FMT_HEADER_ONLY)
 
 add_executable(determinism_test ${root}/src/observers/launch.cpp)

@@ -1,0 +1,70 @@
+# Gives the build tree the include/ of an installed one, so that the library finds its headers at ../include in both.
+# It has a link to each header of the source tree, so an edit counts at once, and the forwarding headers.
+# ASCSIM_HEADERS lists them all, from include/.
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH ascsim_root)
+set(ascsim_include ${PROJECT_BINARY_DIR}/include)
+if(IS_SYMLINK ${ascsim_include})
+  file(REMOVE ${ascsim_include})
+elseif(EXISTS ${PROJECT_BINARY_DIR}/cmake/headers.cmake)
+  message(FATAL_ERROR "Build ascsim in a folder of its own, such as build/")
+endif()
+
+file(GLOB_RECURSE ASCSIM_HEADERS CONFIGURE_DEPENDS RELATIVE ${ascsim_root}/include ${ascsim_root}/include/*)
+foreach(header IN LISTS ASCSIM_HEADERS)
+  set(target "")
+  if(IS_SYMLINK ${ascsim_include}/${header})
+    file(READ_SYMLINK ${ascsim_include}/${header} target)
+  endif()
+  if(NOT target STREQUAL "${ascsim_root}/include/${header}")
+    cmake_path(GET header PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${ascsim_include}/${folder})
+    file(CREATE_LINK ${ascsim_root}/include/${header} ${ascsim_include}/${header} SYMBOLIC)
+  endif()
+endforeach()
+
+function(ascsim_forward target folder)
+  foreach(name IN LISTS ARGN)
+    cmake_path(SET header NORMALIZE ascendc/${folder}/${name}.h)
+    if(header IN_LIST ASCSIM_HEADERS)
+      message(FATAL_ERROR "include/${header} exists already; take it out of cmake/forwarding_headers.cmake")
+    endif()
+    if(IS_SYMLINK ${ascsim_include}/${header})
+      file(REMOVE ${ascsim_include}/${header})
+    endif()
+    file(CONFIGURE OUTPUT ${ascsim_include}/${header} CONTENT "#include \"${target}\"\n")
+    list(APPEND ASCSIM_HEADERS ${header})
+    set(target_of_${header} ${target} PARENT_SCOPE)
+  endforeach()
+  return(PROPAGATE ASCSIM_HEADERS)
+endfunction()
+
+# Gives each folder after the first the headers of the first.
+function(ascsim_mirror original)
+  foreach(header IN LISTS ASCSIM_HEADERS)
+    if(NOT header MATCHES "^ascendc/(${original}/(.*)\\.h)$")
+      continue()
+    endif()
+    set(name ${CMAKE_MATCH_2})
+    set(target ${CMAKE_MATCH_1})
+    if(DEFINED target_of_${header})
+      set(target ${target_of_${header}})
+    endif()
+    foreach(folder IN LISTS ARGN)
+      ascsim_forward(${target} ${folder} ${name})
+    endforeach()
+  endforeach()
+  return(PROPAGATE ASCSIM_HEADERS)
+endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/forwarding_headers.cmake)
+
+# What an earlier configuration wrote, and this one does not.
+file(GLOB_RECURSE outdated RELATIVE ${ascsim_include} ${ascsim_include}/*)
+list(REMOVE_ITEM outdated ${ASCSIM_HEADERS})
+foreach(header IN LISTS outdated)
+  file(REMOVE ${ascsim_include}/${header})
+endforeach()
+
+# The source tree comes first, so that messages and debuggers name the files that one edits.
+set(ASCSIM_INCLUDE_DIRS ${ascsim_root}/include ${ascsim_root}/include/ascendc ${ascsim_include} ${ascsim_include}/ascendc)

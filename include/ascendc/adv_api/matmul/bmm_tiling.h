@@ -1,1 +1,0 @@
-#include "tiling/matmul/matmul_tiling.h"

@@ -1,1 +1,0 @@
-#include "tiling/tiling_api.h"

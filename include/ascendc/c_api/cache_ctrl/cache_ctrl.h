@@ -1,1 +1,0 @@
-#include "c_api/asc_simd.h"

@@ -1,1 +1,0 @@
-#include "exe_graph/runtime/tensor.h"

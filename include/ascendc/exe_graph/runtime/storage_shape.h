@@ -1,1 +1,0 @@
-#include "exe_graph/runtime/shape.h"

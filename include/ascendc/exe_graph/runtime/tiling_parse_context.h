@@ -1,1 +1,0 @@
-#include "exe_graph/runtime/tiling_context.h"

@@ -1,1 +1,0 @@
-#include "util/platform_util.h"

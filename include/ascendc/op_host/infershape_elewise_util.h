@@ -1,1 +1,0 @@
-#include "op_host/infershape_util.h"

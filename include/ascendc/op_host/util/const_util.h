@@ -1,1 +1,0 @@
-#include "util/const_util.h"

@@ -1,1 +1,0 @@
-#include "util/fp16.h"

@@ -1,1 +1,0 @@
-#include "util/shape_util.h"

@@ -1,1 +1,0 @@
-#include "util/math_util.h"

@@ -1,1 +1,0 @@
-#include "exe_graph/runtime/runtime_attrs.h"

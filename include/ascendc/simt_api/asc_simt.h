@@ -1,1 +1,0 @@
-#include "basic/vector_functions.h"

@@ -1,1 +1,0 @@
-#include "tiling/template_argument.h"
