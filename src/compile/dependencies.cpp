@@ -40,45 +40,57 @@ void ForEachRun(std::string_view text, std::string_view more, Visit visit) {
 // The preprocessor does not report what __has_include looked for, so this reads it from the text.
 class TestFinder {
  public:
-  explicit TestFinder(const TokenStream& tokens) {
+  TestFinder(const TokenStream& tokens, Reading& reading) : reading_(reading) {
     constexpr std::string_view kDefine = "#define ";
     for (std::string_view directive : tokens.spent_directives()) {
       if (!directive.starts_with(kDefine)) continue;
       directive.remove_prefix(kDefine.size());
       const size_t end = std::min(directive.find_first_of(" ("), directive.size());
       macros_.emplace(directive.substr(0, end), directive.substr(end));
-      has_test_in_macro_ = has_test_in_macro_ || directive.find(kTest) != std::string_view::npos;
+    }
+    for (const auto& [name, body] : macros_) {
+      if (body.find(kTest) != std::string_view::npos && !AddFixedTest(body)) has_test_in_macro_ = true;
     }
   }
 
-  void AddTests(const std::string& file, std::string_view text, Reading& reading) const {
+  void AddTests(const std::string& file, std::string_view text) const {
     bool is_computed = has_test_in_macro_;
     if (!is_computed && text.find(kTest) == std::string_view::npos) return;
     for (const Mention& mention : FindMentions(text)) {
       if (!mention.is_test) continue;
       is_computed = is_computed || !mention.is_literal();
       if (!mention.is_literal()) continue;
-      reading.lookups.push_back(
+      reading_.lookups.push_back(
           {std::string(mention.name()), file, mention.line, mention.operand[0] == '"', !mention.next.empty(), true});
     }
     if (!is_computed) return;
-    reading.is_exhaustive = false;
+    reading_.is_exhaustive = false;
     for (const Condition& condition : FindConditions(text)) {
       std::set<std::string_view> expanded;
-      AddLikelyNames(condition.text, {.from = file, .line = condition.line, .is_test = true}, expanded, reading);
+      AddLikelyNames(condition.text, {.from = file, .line = condition.line, .is_test = true}, expanded);
     }
   }
 
  private:
   static constexpr std::string_view kTest = "__has_include";
 
+  // Takes a macro that is one test for a name in brackets, as libstdc++ has. It means the same wherever it is used.
+  bool AddFixedTest(std::string_view body) const {
+    constexpr std::string_view kStart = " __has_include(<";
+    if (!body.starts_with(kStart) || body.find('>') + 2 != body.size()) return false;
+    const std::string_view name = body.substr(kStart.size(), body.size() - kStart.size() - 2);
+    bool is_fixed = true;
+    ForEachRun(name, "", [&](std::string_view word) { is_fixed = is_fixed && !macros_.contains(word); });
+    if (is_fixed) reading_.lookups.push_back({.name = std::string(name), .is_test = true});
+    return is_fixed;
+  }
+
   // What looks like a header's name in `text`, and in the macros that it uses.
-  void AddLikelyNames(std::string_view text, Lookup test, std::set<std::string_view>& expanded,
-                      Reading& reading) const {
+  void AddLikelyNames(std::string_view text, Lookup test, std::set<std::string_view>& expanded) const {
     const auto add = [&](std::string_view name) {
       test.name = name;
       test.is_quoted = name.data() == text.data() || name.data()[-1] != '<';
-      reading.lookups.push_back(test);
+      reading_.lookups.push_back(test);
     };
     for (size_t open = 0, close = 0; (open = text.find('"', close)) != std::string_view::npos; ++close) {
       close = std::min(text.find('"', open + 1), text.size());
@@ -90,10 +102,11 @@ class TestFinder {
     ForEachRun(text, "", [&](std::string_view word) {
       if (!expanded.insert(word).second) return;
       const auto [first, last] = macros_.equal_range(word);
-      for (auto macro = first; macro != last; ++macro) AddLikelyNames(macro->second, test, expanded, reading);
+      for (auto macro = first; macro != last; ++macro) AddLikelyNames(macro->second, test, expanded);
     });
   }
 
+  Reading& reading_;
   std::multimap<std::string_view, std::string_view> macros_;
   bool has_test_in_macro_ = false;
 };
@@ -143,7 +156,7 @@ Reading Retrace(const TokenStream& tokens, const std::vector<std::filesystem::pa
     lookup.from = absolute(lookup.from);
     lookup.entered = absolute(lookup.entered);
   }
-  const TestFinder tests(tokens);
+  const TestFinder tests(tokens, reading);
   for (const SourceFile& file : tokens.files()) {
     if (!file.entered) continue;
     const std::string path = absolute(file.path);
@@ -151,7 +164,7 @@ Reading Retrace(const TokenStream& tokens, const std::vector<std::filesystem::pa
     if (!std::filesystem::is_regular_file(path)) continue;
     const std::string& text = reading.texts[path] = ReadFile(path);
     reading.dependencies[path] = Hash(text);
-    tests.AddTests(path, text, reading);
+    tests.AddTests(path, text);
   }
   // Every folder, even after the one that has the header, so that it does not matter how the compiler orders them.
   std::set<std::string> searched;

@@ -1,9 +1,11 @@
 #include "compile/translate.h"
 
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <thread>
 #include <utility>
 
 #include "base/files.h"
@@ -15,6 +17,18 @@ namespace {
 
 constexpr int kMostPasses = 10;
 constexpr std::string_view kWorkDirName = "ascsim-XXXXXX";
+
+// Files get their times from a coarse clock. From its next tick on, those written earlier do not look new.
+timespec AwaitFileClockTick() {
+  timespec before{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &before);
+  timespec now = before;
+  while (now.tv_nsec == before.tv_nsec && now.tv_sec == before.tv_sec) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  }
+  return now;
+}
 
 std::string HashTokens(const TokenStream& tokens) {
   std::string text;
@@ -40,8 +54,7 @@ Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
   // If a file was saved while the preprocessor ran, we cannot tell which version it read. So repeat until none was, or
   // until two passes agree, which is how this ends on a file server whose clock runs ahead.
   for (int pass = 0; pass < kMostPasses; ++pass) {
-    timespec start{};
-    clock_gettime(CLOCK_REALTIME_COARSE, &start);
+    const timespec start = AwaitFileClockTick();
     result.warnings = compiler.Run(arguments, unit.name + " does not compile");
     const std::string text = ReadFile(unit.scratch);
     const TokenStream tokens(text);

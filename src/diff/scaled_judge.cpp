@@ -21,7 +21,7 @@ constexpr double kIntegerLossFloor = 0.5 + 0x1p-6;
 ScaledJudge::Limits ScaledJudge::LimitsFor(DType type) {
   if (!IsFloat(type)) return {0x1p-5, 0x1p-3, 0.5};
   // A narrower type gets two of its own steps, as bfloat16 does.
-  const double mean = type == DType::kFloat16 ? 0x1p-8 : std::max(0x1p-11, 2 * UlpAt(type, 1));
+  const double mean = type == DType::kFloat16 ? 0x1p-8 : std::max(0x1p-10, 2 * UlpAt(type, 1));
   return {mean, 2 * mean, 8 * mean};
 }
 

@@ -54,7 +54,8 @@ LaunchResult PlacedCase::Launch(LaunchConfig config) const {
   Instance instance(kernel_.image());
   const EntryInfo& entry = kernel_.EntryIn(instance);
   config.image = &entry;
-  if (instance.has_state()) config.run.observers.push_back(std::make_shared<Restarter>(instance));
+  if (instance.has_state() && !config.run.observers.empty())
+    config.run.observers.push_back(std::make_shared<Restarter>(instance));
   return ascsim::Launch(config, [&] {
     pointers::ShowPackedArguments(packed);
     instance.RunAsNewThread([&] { entry.signature.call(values_.data()); });

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <csignal>
@@ -146,6 +147,34 @@ TEST_F(Cache, NoticesWhatAnUnchangedWrapperPassesOn) {
     const ScopedVariable variable("WRAPPED_VALUE", std::to_string(value));
     EXPECT_THAT(Built(), Pair(value, true));
   }
+}
+
+TEST_F(Cache, DoesNotPreprocessAnUnchangedKernel) {
+  WriteFile(root_ / "k.cpp", "#include <cmath>\n#include \"kernel_operator.h\"\n__global__ void k() {}");
+  options_.cxx = WrapCompiler(fmt::format(R"(case "$*" in *" -dI "*) echo >>{}/passes;; esac)", dir_.path().string()));
+  Kernel::Build({{{root_ / "k.cpp"}}}, FindSoc(), {}, options_);
+  const std::string passes = ReadFile(dir_ / "passes");
+  Kernel::Build({{{root_ / "k.cpp"}}}, FindSoc(), {}, options_);
+  EXPECT_EQ(ReadFile(dir_ / "passes"), passes);
+}
+
+TEST_F(Cache, PassesOverAPrecompiledImageThatIsDamagedOrOutOfDate) {
+  // A request that no operator makes, with a header of ours that may change.
+  const std::string name = fmt::format("cache_test_{}.h", getpid());
+  const std::filesystem::path header = IncludeDir() / "ascendc" / name;
+  WriteFile(header, "#define VALUE 1\n");
+  const BuildRequest request{{.files = {root_ / "src/k.cpp"}, .include_dirs = {root_ / "second"}, .builtin = "cast"},
+                             false};
+  WriteFile(root_ / "second/value.h", fmt::format("#include <{}>", name));
+  const std::filesystem::path file = Image::Precompile(request, options_);
+  EXPECT_EQ(Image::Build(request, {.cxx = "no-such-compiler"}).file(), file);
+  WriteFile(header, "#define VALUE 2\n");
+  EXPECT_EQ(ValueIn(Image::Build(request, options_)), 2);
+  WriteFile(header, "#define VALUE 1\n");
+  WriteFile(file, ReadFile(file).substr(0, 60));
+  EXPECT_NE(Image::Build(request, options_).file(), file);
+  std::filesystem::remove(header);
+  std::filesystem::remove_all(file.parent_path());
 }
 
 TEST_F(Cache, RebuildsADamagedEntry) {

@@ -1,4 +1,5 @@
 #include "golden/device/project.h"
+#include "compile/snapshot.h"
 
 #include <utility>
 
@@ -77,8 +78,11 @@ std::string ProjectWriter::AddKernel(const GoldenCase& golden) {
 
   std::string settings = fmt::format("ARCHITECTURE dav-{} {}INCLUDE", FindSoc(setup.soc).architecture,
                                      setup.auto_sync ? "" : "NO_AUTO_SYNC ");
-  for (const std::filesystem::path& folder : setup.kernel.sources.include_dirs)
-    settings += ' ' + CMakePath(root / folder);
+  for (const std::filesystem::path& folder : setup.kernel.sources.include_dirs) {
+    // A stored tree took nothing from the folders outside it.
+    if (!setup.kernel.sources.builtin.empty() || compile::StaysInside(folder))
+      settings += ' ' + CMakePath(root / folder);
+  }
   const auto [known, is_new] = kernels_.emplace(fmt::format("{}{}", settings, fmt::join(launchers, "")),
                                                 fmt::format("kernel_{}", kernels_.size()));
   const std::string& name = known->second;
