@@ -264,6 +264,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   if (sources.tree.empty() && sources.builtin.empty() && !sources.files.empty()) {
     Fail("a golden case keeps a copy of its sources, so it has to come from RunCase or have a tree");
   }
+  if (!sources.flaw.empty()) Fail("the case cannot hold its sources, because {}", sources.flaw);
   GoldenCase placed = golden;
   for (std::filesystem::path* place : stored::PlacesOf(placed)) {
     if (!place->empty()) *place = stored::SeenFrom(folder, *place);
