@@ -1,13 +1,25 @@
 #include "base/crash_scope.h"
 
+#include <alloca.h>
+#include <cxxabi.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unwind.h>
+
 #include <algorithm>
+#include <csetjmp>
 #include <mutex>
 #include <utility>
+
+#include "base/align.h"
+#include "base/line_table.h"
 
 namespace ascsim {
 namespace {
 
 constexpr size_t kHandlerStackBytes = 96 << 10;
+constexpr size_t kStackGuardBytes = 64 << 10;  // A multiple of every page size.
+constexpr size_t kRoomAboveGuard = 32 << 10;   // For the calls between a siglongjmp and the scope's end.
 
 struct CaughtSignal {
   int number;
@@ -15,20 +27,28 @@ struct CaughtSignal {
   struct sigaction previous;
 };
 
-CaughtSignal caught_signals[] = {{SIGSEGV, "a bad pointer", {}},
-                                 {SIGBUS, "a bad pointer", {}},
-                                 {SIGFPE, "an integer division by zero", {}},
-                                 {SIGILL, "an illegal instruction, such as the end of a function with no return", {}},
-                                 {SIGTRAP, "a trap, such as the end of a function with no return", {}},
-                                 {SIGABRT, "abort(), or a failed assert", {}},
-                                 {kNudgeSignal, "", {}}};
+CaughtSignal caught_signals[] = {
+    {SIGSEGV, "a bad pointer", {}},
+    {SIGBUS, "a bad pointer", {}},
+    {SIGFPE, "an integer division by zero", {}},
+    {SIGILL, "an illegal instruction, such as the end of a function with no return or an overrun of a local array", {}},
+    {SIGTRAP, "a trap, such as the end of a function with no return", {}},
+    {SIGABRT, "abort(), or a failed assert", {}},
+    {kNudgeSignal, "", {}}};
 
-[[gnu::tls_model("initial-exec")]] thread_local const CrashScope::Handler* crash_handler = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local CrashScope* innermost_scope = nullptr;
+
+// Set while the stack is being walked, which crashes where it was overwritten.
+[[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* end_of_walk = nullptr;
 
 const CaughtSignal& Caught(int number) { return *std::ranges::find(caught_signals, number, &CaughtSignal::number); }
 
-void OnSignal(int number, siginfo_t* info, void* context) {
-  if (crash_handler != nullptr) return (*crash_handler)(*info, *static_cast<ucontext_t*>(context));
+void ReceiveSignal(int number, siginfo_t* info, void* context) {
+  if (end_of_walk != nullptr) {
+    if (number == kNudgeSignal) return;
+    siglongjmp(*end_of_walk, 1);
+  }
+  if (innermost_scope != nullptr) return innermost_scope->OnSignal(*info, *static_cast<ucontext_t*>(context));
   const struct sigaction& previous = Caught(number).previous;
   if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
     if (number == kNudgeSignal) return;
@@ -43,26 +63,94 @@ void OnSignal(int number, siginfo_t* info, void* context) {
 
 void InstallSignalHandlers() {
   struct sigaction action = {};
-  action.sa_sigaction = OnSignal;
+  action.sa_sigaction = ReceiveSignal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   for (CaughtSignal& caught : caught_signals) sigaction(caught.number, &action, &caught.previous);
+  pthread_atfork(nullptr, nullptr, [] { innermost_scope = nullptr; });  // A child may exit as it likes.
+}
+
+// A sanitizer would move the area off the stack, or mark it.
+[[gnu::noinline, gnu::no_sanitize_address]] void CallBelowGuard(const std::function<void()>& function, void*& guard) {
+  auto* area = static_cast<volatile char*>(alloca(2 * kStackGuardBytes + kRoomAboveGuard));
+  *area = 0;  // The main thread's stack can grow only from a page that is below the guard.
+  guard = reinterpret_cast<void*>(RoundUp(reinterpret_cast<uintptr_t>(area) + 1, kStackGuardBytes));
+  mprotect(guard, kStackGuardBytes, PROT_NONE);
+  function();
+  *area = 0;  // Keeps the frame until the call has returned.
 }
 
 }  // namespace
 
-CrashScope::CrashScope(Handler handler)
-    : handler_(std::move(handler)),
-      outer_handler_(std::exchange(crash_handler, &handler_)),
+CrashScope::CrashScope(SignalHandler on_signal, ExitHandler on_exit)
+    : on_signal_(std::move(on_signal)),
+      on_exit_(std::move(on_exit)),
+      outer_(innermost_scope),
       stack_(new char[kHandlerStackBytes]) {
   static std::once_flag installed;
   std::call_once(installed, InstallSignalHandlers);
   const stack_t stack = {stack_.get(), 0, kHandlerStackBytes};
   sigaltstack(&stack, &outer_stack_);
+  innermost_scope = this;
 }
 
 CrashScope::~CrashScope() {
+  ReleaseGuard();
   sigaltstack(&outer_stack_, nullptr);
-  crash_handler = outer_handler_;
+  innermost_scope = outer_;
+}
+
+CrashScope* CrashScope::Current() { return innermost_scope; }
+
+void CrashScope::Call(const std::function<void()>& function) {
+  try {
+    CallBelowGuard(function, guard_);
+  } catch (...) {
+    ReleaseGuard();
+    throw;
+  }
+  ReleaseGuard();
+}
+
+void CrashScope::ReleaseGuard() {
+  if (guard_ != nullptr) mprotect(std::exchange(guard_, nullptr), kStackGuardBytes, PROT_READ | PROT_WRITE);
+}
+
+void CrashScope::CaptureStack(CallStack& stack) const {
+  stack = {};
+  const auto add_frame = [](_Unwind_Context* frame, void* argument) {
+    CallStack& frames = *static_cast<CallStack*>(argument);
+    auto* const next = std::ranges::find(frames, uintptr_t{0});
+    const bool is_last = _Unwind_GetRegionStart(frame) == reinterpret_cast<uintptr_t>(&CallBelowGuard);
+    if (next == frames.end() || is_last) return _URC_END_OF_STACK;
+    // A return address lies after its call, and perhaps on another line.
+    int is_exact = 0;
+    *next = _Unwind_GetIPInfo(frame, &is_exact);
+    *next -= is_exact == 0 ? 1 : 0;
+    return _URC_NO_REASON;
+  };
+  sigjmp_buf end;
+  if (guard_ == nullptr) return;
+  if (sigsetjmp(end, 0) == 0) {
+    end_of_walk = &end;
+    _Unwind_Backtrace(add_frame, &stack);
+  }
+  end_of_walk = nullptr;
+}
+
+Site CrashScope::CurrentLine() const {
+  CallStack stack;
+  CaptureStack(stack);
+  return FirstUserLine(stack);
+}
+
+void CrashScope::OnThrow(const std::type_info* type) {
+  thrown_type_ = type;
+  CaptureStack(thrown_from_);
+}
+
+// A throw from inside a library goes unnoticed.
+Site CrashScope::LineOfThrow() const {
+  return abi::__cxa_current_exception_type() == thrown_type_ ? FirstUserLine(thrown_from_) : Site();
 }
 
 const char* CauseOfCrash(int signal) { return Caught(signal).cause; }

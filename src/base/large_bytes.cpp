@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <map>
 #include <mutex>
 
 #include "base/fail.h"
+#include "base/limits.h"
 
 namespace ascsim {
 namespace {
@@ -40,15 +40,14 @@ int MemoryFileAt(const uint8_t* bytes) {
 SharedBytes ZerosToCopy(uint64_t size) {
   // Unlike a file in memory, an allocation is refused if the host could never fill it.
   SharedBytes plain = SharedBytes::Zeros(size);
-  if (size < kLeastSharedBytes) return plain;
+  if (size < kLeastSharedBytes || size > FileSizeLimit()) return plain;
   const int file = memfd_create("ascsim-tensor", MFD_CLOEXEC);
   void* mapped = file >= 0 && ftruncate(file, static_cast<off_t>(size)) == 0
                      ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, 0)
                      : MAP_FAILED;
   if (mapped == MAP_FAILED) {
-    const int cause = errno;
     close(file);
-    Fail("cannot hold {} bytes in memory: {}", size, std::strerror(cause));
+    return plain;
   }
   MemoryFiles& files = OpenMemoryFiles();
   const auto release = [&files, file, size](uint8_t* bytes) {
@@ -68,7 +67,7 @@ void CopyLazily(uint8_t* to, const uint8_t* from, uint64_t size) {
     shared = size - size % getpagesize();
     madvise(const_cast<uint8_t*>(from), shared, MADV_DONTNEED);  // The file keeps the bytes.
     if (mmap(to, shared, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, 0) == MAP_FAILED) {
-      Fail("cannot map {} bytes of simulated memory: {}", shared, std::strerror(errno));
+      Fail("cannot map {} bytes of simulated memory: {}", shared, DescribeFailure(errno, Resource::kMemory));
     }
   }
   std::copy(from + shared, from + size, to + shared);

@@ -9,6 +9,7 @@
 #include "compile/cache.h"
 #include "compile/launches.h"
 #include "compile/snapshot.h"
+#include "host/op/guard.h"
 
 namespace ascsim {
 namespace compile {
@@ -82,6 +83,7 @@ std::pair<std::filesystem::path, Dependencies> CompileImage(const Compiler& comp
 void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request) {
   void* handle = dlopen(file.c_str(), RTLD_LOCAL | (request.device_code ? RTLD_NOW : RTLD_LAZY));
   if (handle == nullptr) Fail("cannot load the compiled {}: {}", request.sources.files[0].string(), dlerror());
+  op::RunInitializers(handle, request.sources.files[0].string());
   return handle;
 }
 

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "base/fail.h"
+#include "base/limits.h"
 
 namespace ascsim::compile {
 
@@ -38,12 +39,18 @@ ProcessResult RunProcess(const std::vector<std::string>& arguments) {
     result.output.append(buffer.data(), count);
   }
   close(channel[0]);
-  if (error != 0) Fail("cannot start {}: {}", arguments[0], std::strerror(error));
+  if (error != 0) Fail("cannot start {}: {}", arguments[0], DescribeFailure(error, Resource::kThread));
 
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) Fail("lost {}: {}", arguments[0], std::strerror(errno));
-  if (WIFSIGNALED(status)) Fail("{} was ended by a signal: {}", arguments[0], strsignal(WTERMSIG(status)));
+  if (WIFSIGNALED(status)) {
+    const std::string signal = strsignal(WTERMSIG(status));
+    Fail("{} was ended by a signal: {}{}", arguments[0], signal, LimitsBehind(result.output + signal));
+  }
   result.succeeded = WEXITSTATUS(status) == 0;
+  if (const std::string limits = result.succeeded ? "" : LimitsBehind(result.output); !limits.empty()) {
+    Fail("{} ran out of resources{}\n{}", arguments[0], limits, result.output);
+  }
   return result;
 }
 

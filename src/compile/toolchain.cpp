@@ -83,6 +83,9 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kAny, "-fwrapv"},
     {Family::kAny, "-fsigned-char"},
     {Family::kGcc, "-fno-tree-slp-vectorize"},  // In g++ 12 it drops a rounding from double to float and back.
+    // An overrun of the stack becomes a fault that can be reported.
+    {Family::kAny, "-fstack-protector-strong"},
+    {Family::kAny, "-fstack-clash-protection"},
     // What the vendor's compiler lets pass.
     {Family::kAny, "-Wno-narrowing"},
     {Family::kAny, "-Wno-invalid-offsetof"},
@@ -95,6 +98,11 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kGcc, "-fmax-errors=10"},
     {Family::kClang, "-ferror-limit=10"},
 };
+
+// The calls that base/exit_calls.cpp receives.
+constexpr char kWrapExitCalls[] =
+    "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=quick_exit,--wrap=abort,--wrap=_ZSt9terminatev,"
+    "--wrap=pthread_exit,--wrap=__stack_chk_fail,--wrap=__assert_fail,--wrap=__cxa_throw";
 
 }  // namespace
 
@@ -140,6 +148,7 @@ Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options) {
 
 Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
   Flags flags = {"-DASCSIM_CHECK_DIVISION", "-fsanitize=integer-divide-by-zero"};
+  flags = flags + Flags{"-DASCSIM_CHECK_BOUNDS", "-fsanitize=bounds"};
   // Otherwise g++ turns a division that it knows to be by zero into a trap.
   if (!compiler.is_clang) flags.emplace_back("-fno-isolate-erroneous-paths-dereference");
   if (!options.sanitize) return flags;
@@ -172,13 +181,14 @@ std::vector<std::filesystem::path> OwnIncludeDirs() {
 
 Flags ImageFlags(const Compiler& compiler) {
   Flags flags = {"-fPIC", "-fvisibility-inlines-hidden", "-fno-semantic-interposition"};
+  flags = flags + Flags{kWrapExitCalls, "-T", IncludeDir() / "ascsim/kernel/initializers.ld"};
   if (!compiler.is_clang) flags.emplace_back("-fno-gnu-unique");
   return flags;
 }
 
 Flags ProgramLinkFlags() {
   Flags flags = {LibraryFile(), "-Xlinker", "-rpath", "-Xlinker", LibraryFile().parent_path()};
-  flags = flags + Flags{"-L", LibraryFile().parent_path() / "ascsim-stubs"};
+  flags = flags + Flags{"-L", LibraryFile().parent_path() / "ascsim-stubs", kWrapExitCalls};
   // A sanitizer that the runtime was built with has to be loaded before it.
 #ifdef ASCSIM_SANITIZERS
   flags.emplace_back("-fsanitize=" ASCSIM_SANITIZERS);

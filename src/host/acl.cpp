@@ -62,6 +62,13 @@ aclError CheckDevice(int64_t device) {
 // Null is the default stream.
 aclError CheckStream(aclrtStream stream) { return stream == nullptr ? ACL_SUCCESS : Handles().streams.Check(stream); }
 
+// For a call that would otherwise leave its work undone in silence.
+aclError RequireStream(const char* call, aclrtStream stream, Site site) {
+  const aclError status = CheckStream(stream);
+  if (status == ACL_SUCCESS) return status;
+  return Reject(status, site, fmt::format("{} got a stream that is not from aclrtCreateStream, or is destroyed", call));
+}
+
 template <class T>
 aclError Answer(T* place, T value) {
   if (place == nullptr) return ACL_ERROR_INVALID_PARAM;
@@ -232,7 +239,7 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream, ascsim::Site site) {
-  if (const aclError status = device::CheckStream(stream)) return status;
+  if (const aclError status = device::RequireStream("aclrtMemcpyAsync", stream, site)) return status;
   return aclrtMemcpy(dst, destMax, src, count, kind, site);
 }
 
@@ -243,6 +250,6 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count,
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
                           ascsim::Site site) {
-  if (const aclError status = device::CheckStream(stream)) return status;
+  if (const aclError status = device::RequireStream("aclrtMemsetAsync", stream, site)) return status;
   return aclrtMemset(devPtr, maxCount, value, count, site);
 }

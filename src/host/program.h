@@ -32,7 +32,7 @@ void ReviewSharedMemory();
 // Prints a launch's findings, and notes its errors for the exit status and the next synchronisation.
 int ReportLaunch(const std::vector<Diagnostic>& diagnostics);
 
-// Prints a misuse of a host call, and returns `status`.
+// Reports a misuse of a host call as an error, and returns `status`.
 int Reject(int status, Site site, const std::string& text);
 
 // What went wrong on this thread and has not been asked about yet.

@@ -1,8 +1,4 @@
-#include <unistd.h>
-
 #include <algorithm>
-#include <atomic>
-#include <cstdio>
 #include <cstring>
 #include <map>
 #include <mutex>
@@ -12,6 +8,7 @@
 #include "ascsim/launch.h"
 #include "ascsim/profile.h"
 #include "ascsim/report.h"
+#include "base/crash_scope.h"
 #include "base/fail.h"
 #include "host/library_call.h"
 #include "host/program.h"
@@ -37,15 +34,6 @@ struct ProgramState {
 ProgramState& TheProgram() {
   static auto* state = new ProgramState;
   return *state;
-}
-
-std::atomic<bool> program_has_kernel_error = false;
-
-// A library is finalised after the program that uses it, so the program's own destructors and exit handlers have run.
-__attribute__((destructor)) void OverrideExitStatus() {
-  if (!program_has_kernel_error) return;
-  std::fflush(nullptr);
-  _exit(static_cast<int>(ExitStatus::kKernelFault));
 }
 
 // "add", from a spelling such as "(ns::add<half>)".
@@ -200,7 +188,7 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
   PrintDiagnostics(diagnostics);
   if (!Reaches(diagnostics, Severity::kError)) return;
   const std::lock_guard lock(TheProgram().mutex);
-  if (TheProgram().soc != nullptr) program_has_kernel_error = true;
+  if (TheProgram().soc != nullptr) OverrideExitStatus(static_cast<int>(ExitStatus::kKernelFault));
 }
 
 int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
@@ -211,12 +199,7 @@ int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
 }
 
 int Reject(int status, Site site, const std::string& text) {
-  const std::vector<Diagnostic> misuse = {{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}};
-  if (LibraryCall::Current() != nullptr) {
-    ReportFindings(misuse);
-  } else {
-    PrintDiagnostics(misuse);
-  }
+  ReportFindings({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;
   return status;

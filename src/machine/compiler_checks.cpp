@@ -30,11 +30,13 @@ struct CheckData {
   uint32_t line;
   uint32_t column;
   const CheckedType* first;
-  const CheckedType* second;  // Only for shifts and conversions.
+  const CheckedType* second;  // Only for shifts, conversions and indices.
 };
 
 std::string DescribeCheck(CompilerCheck check, const CheckData& data, uintptr_t left, uintptr_t right) {
   const CheckedType& type = *data.first;
+  if (check == CompilerCheck::kIndex)
+    return fmt::format("index {} is outside {}", data.second->Value(left), type.name());
   const std::string x = type.Value(left);
   switch (check) {
     case CompilerCheck::kNegate: return fmt::format("negating {} overflows {}", x, type.name());
@@ -64,7 +66,8 @@ void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, 
   if (is_defined && std::string_view(checked.file).starts_with(own.substr(0, own.rfind("ascsim/kernel/")))) return;
   core->Report({Code::kScalarFault, is_defined ? Severity::kWarning : Severity::kError, site}, [&](Diagnostic& found) {
     found.text = DescribeCheck(check, checked, left, right);
-    found.help = "use a wider type, or limit the value first";
+    found.help = check == CompilerCheck::kIndex ? "enlarge the array, or limit the index first"
+                                                : "use a wider type, or limit the value first";
   });
 }
 

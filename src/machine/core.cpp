@@ -7,6 +7,7 @@
 #include "base/crash_scope.h"
 #include "base/names.h"
 #include "machine/cross_core.h"
+#include "machine/pipe_order.h"
 #include "machine/scalar_faults.h"
 #include "units/execute.h"
 
@@ -78,14 +79,20 @@ CoreEnd Core::Run(const std::function<void()>& kernel) {
   for (const auto& observer : machine_.observers()) {
     if (auto watcher = observer->Watch(*this)) observers_.push_back(std::move(watcher));
   }
-  const CrashScope crashes(
-      [this](const siginfo_t& signal, ucontext_t& context) { OnKernelSignal(*this, signal, context); });
+  CrashScope crashes([this](const siginfo_t& signal, ucontext_t& context) { OnKernelSignal(*this, signal, context); },
+                     [this](const AttemptedExit& exit) { OnKernelExit(*this, exit); });
   if (sigsetjmp(exit_, 0) == 0) {
-    kernel();
+    CallKernel(*this, crashes, kernel);
+    if (pipe_order_ != nullptr) pipe_order_->OnReturn();
     for (const auto& observer : observers_) observer->OnReturn();
     end_.kind = CoreEnd::Kind::kReturned;
   }
   return end_;
+}
+
+PipeOrder& Core::TrackPipeOrder() {
+  if (pipe_order_ == nullptr) pipe_order_ = std::make_unique<PipeOrder>(*this, machine_.core_order());
+  return *pipe_order_;
 }
 
 void Core::Leave(CoreEnd::Kind kind) {
@@ -161,8 +168,8 @@ void Core::LocateInGm(isa::Access& access) {
 
 void Core::GiveWayToOthers() {
   repeated_gm_reads_ = 0;
-  if (machine_.faulted()) throw CoreEnds{CoreEnd::Kind::kFaulted};
-  machine_.scheduler().GiveWay(index_);
+  if (pipe_order_ != nullptr) pipe_order_->CloseReference();
+  if (machine_.faulted() || !machine_.scheduler().GiveWay(index_)) throw CoreEnds{CoreEnd::Kind::kFaulted};
 }
 
 void Core::ReportRemarks() {
@@ -172,6 +179,12 @@ void Core::ReportRemarks() {
       found.help = remark.help;
     });
   }
+}
+
+inline void Core::TellObservers() {
+  if (observers_.empty()) return;
+  if (pipe_order_ != nullptr) pipe_order_->Follow(plan_, instructions());
+  for (const auto& observer : observers_) observer->Before(plan_);
 }
 
 inline void Core::Count(const Instruction& instruction) {
@@ -221,7 +234,7 @@ template <typename Work>
 }
 
 inline void Core::Execute() {
-  for (const auto& observer : observers_) observer->Before(plan_);
+  TellObservers();
   plan_.accesses.empty() ? ExecuteWithoutMemory() : units::Execute(plan_, machine_.config().run.fast_paths);
   for (const auto& observer : observers_) observer->After(plan_);
 }
@@ -238,7 +251,7 @@ void Core::ExecuteAtomically() {
 void Core::ExecuteWithoutMemory() {
   if (last().opcode == Opcode::kFlushCache) {
     repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
-  } else if (IsCrossCore(last().opcode) && !MeetOtherCores(*this, observers_)) {
+  } else if (IsCrossCore(last().opcode) && !MeetOtherCores(*this, pipe_order_.get(), observers_)) {
     end_.site = last().site;
     end_.wait = DescribeWait(plan_);
     if (!machine_.faulted()) {
@@ -262,7 +275,7 @@ void Core::ExecuteWithoutMemory() {
   CloseWindows();
   Attempt(vector, [&] {
     precedent.Decode(vector, plan_);
-    for (const auto& observer : observers_) observer->Before(plan_);
+    TellObservers();
     precedent.Run(vector);
     for (const auto& observer : observers_) observer->After(plan_);
   });
@@ -310,7 +323,8 @@ void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store)
   if (!IsLoadOrStore(instruction.opcode)) CloseWindows();
   const bool ran = Step(instruction, [&] {
     if (plan_.stray) use_stand_in();
-    for (const auto& observer : observers_) observer->Before(plan_);
+    TellObservers();
+    if (instruction.opcode == Opcode::kScalarReference && pipe_order_ != nullptr) pipe_order_->OpenReference(plan_);
     if (store != nullptr) std::memcpy(bytes, store, instruction.bytes);
     for (const auto& observer : observers_) observer->After(plan_);
     if (wants_window && instruction.memory.space == Space::kUb && instruction.bytes > 0) OpenWindow(plan_.accesses[0]);

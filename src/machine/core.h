@@ -14,6 +14,8 @@
 
 namespace ascsim {
 
+class PipeOrder;
+
 class Core {
  public:
   Core(Machine& machine, uint32_t index, LocalMemories& memories);
@@ -59,6 +61,9 @@ class Core {
   // While set, a vector core also runs cube instructions, on a private L1 and L0. The Matmul object works this way.
   void set_borrowing_cube(bool borrowing) { borrowing_cube_ = borrowing; }
 
+  // For an observer's Watch. The order is worked out only if an observer asks for it.
+  PipeOrder& TrackPipeOrder();
+
   // Adds an observer while the kernel runs, between two instructions.
   void Attach(std::unique_ptr<CoreObserver> observer) {
     observers_.push_back(std::move(observer));
@@ -101,6 +106,7 @@ class Core {
   [[noreturn]] static Core& FailOutsideKernel();
   Diagnostic* NewDiagnostic(const FindingKind& kind);
 
+  void TellObservers();
   void Count(const Instruction& instruction);
   template <typename Work>
   void Attempt(const Instruction& instruction, Work&& work);
@@ -130,6 +136,7 @@ class Core {
   Buffers buffers_;
   uint8_t* workspace_;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;
+  std::unique_ptr<PipeOrder> pipe_order_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;

@@ -1,6 +1,7 @@
 #include "machine/cross_core.h"
 
 #include "machine/core.h"
+#include "machine/pipe_order.h"
 
 namespace ascsim {
 namespace {
@@ -55,12 +56,13 @@ Signal BarrierSignal(const Core& core, const ControlInstruction& barrier) {
 
 }  // namespace
 
-bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> observers) {
+bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_ptr<CoreObserver>> observers) {
   const isa::Plan& plan = core.plan();
   const auto& control = plan.As<ControlInstruction>();
   Scheduler& scheduler = core.machine().scheduler();
   const auto post = [&](const Signal& signal) {
     const SyncToken token = scheduler.NextToken(core.index(), signal);
+    if (order != nullptr) order->OnSignal(plan.pipe, signal, token);
     for (const auto& observer : observers) observer->OnSignal(plan, signal, token);
     scheduler.Post(core.index(), signal, token);
     return true;
@@ -68,6 +70,7 @@ bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> o
   const auto await = [&](Mailbox mailbox) {
     const std::optional<SyncToken> token = scheduler.Await(core.index(), mailbox);
     if (!token) return false;
+    if (order != nullptr) order->OnWaited(*token);
     for (const auto& observer : observers) observer->OnWaited(plan, *token);
     return true;
   };

@@ -8,10 +8,13 @@
 
 namespace ascsim {
 
+class PipeOrder;
+
 constexpr bool IsCrossCore(Opcode opcode) { return opcode >= Opcode::kCrossCoreSet && opcode <= Opcode::kSoftwareWait; }
 
 // Executes the core's present instruction. Returns false if it waits for something that can never come.
-bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> observers);
+// `order` is null if no observer has asked for it.
+bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_ptr<CoreObserver>> observers);
 
 // Such as "CrossCoreWaitFlag(3)".
 std::string DescribeWait(const isa::Plan& plan);

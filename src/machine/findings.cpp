@@ -63,6 +63,20 @@ void Findings::Merge(Findings&& other) {
   }
 }
 
+bool Findings::HasWarningByDefault(Code code) const {
+  return !severities_->contains(code) && std::ranges::any_of(by_kind_, [&](const auto& entry) {
+    return entry.second.code == code && entry.second.severity == Severity::kWarning;
+  });
+}
+
+void Findings::MakeErrors(Code code, std::string_view note) {
+  for (auto& [key, found] : by_kind_) {
+    if (found.code != code || found.severity != Severity::kWarning) continue;
+    found.severity = Severity::kError;
+    found.notes.push_back({{}, std::string(note)});
+  }
+}
+
 std::vector<Diagnostic> Findings::Sorted() const {
   std::vector<Diagnostic> sorted;
   sorted.reserve(by_kind_.size());

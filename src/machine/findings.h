@@ -39,6 +39,10 @@ class Findings {
   // Of two repeats, the one from the lower core and instruction is kept.
   void Merge(Findings&& other);
 
+  // These two are about warnings whose severity the user has not chosen.
+  bool HasWarningByDefault(Code code) const;
+  void MakeErrors(Code code, std::string_view note);
+
   std::vector<Diagnostic> Sorted() const;
 
  private:

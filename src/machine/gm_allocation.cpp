@@ -14,6 +14,7 @@
 #include "ascsim/soc.h"
 #include "base/fail.h"
 #include "base/large_bytes.h"
+#include "base/limits.h"
 #include "isa/region.h"
 
 namespace ascsim {
@@ -26,11 +27,14 @@ constexpr size_t kLargestAllocationBytes = size_t{1} << 37;
 constexpr size_t kPoisonFileBytes = 4 << 20;
 
 int OpenPoisonFile() {
+  if (FileSizeLimit() < kPoisonFileBytes) {
+    Fail("cannot prepare a large tensor in simulated memory: {}", DescribeFailure(EFBIG, Resource::kFile));
+  }
   const int file = memfd_create("ascsim-poison", MFD_CLOEXEC);
   const std::vector<uint8_t> poison(64 << 10, kPoisonByte);
   for (size_t done = 0; done < kPoisonFileBytes; done += poison.size()) {
     if (file < 0 || write(file, poison.data(), poison.size()) != std::ssize(poison)) {
-      Fail("cannot prepare simulated memory: {}", std::strerror(errno));
+      Fail("cannot prepare simulated memory: {}", DescribeFailure(errno, Resource::kFile));
     }
   }
   return file;
@@ -42,7 +46,7 @@ void PoisonLazily(uint8_t* data, size_t bytes) {
   for (size_t done = 0; done < bytes; done += kPoisonFileBytes) {
     if (mmap(data + done, std::min(kPoisonFileBytes, bytes - done), PROT_READ | PROT_WRITE,
              MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, 0) == MAP_FAILED) {
-      Fail("cannot map {} bytes of simulated memory: {}", bytes, std::strerror(errno));
+      FailToMap(bytes, errno);
     }
   }
 }
@@ -58,6 +62,13 @@ struct LiveAllocations {
   std::mutex mutex;
   std::map<const uint8_t*, std::weak_ptr<GmAllocation>> by_address;
 };
+
+std::atomic<bool> gm_has_several_users = false;
+
+void NoteUserOfGm() {
+  static const std::thread::id first = std::this_thread::get_id();
+  if (first != std::this_thread::get_id()) gm_has_several_users = true;
+}
 
 LiveAllocations& Live() {
   static auto* live = new LiveAllocations;  // A user's static buffers may outlive this library's statics.
@@ -100,11 +111,16 @@ GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role, cons
     return;
   }
   // Most kernels never touch the system's part of the workspace.
-  const size_t unused = role == BufferRole::kWorkspace && bytes >= kSystemWorkspaceBytes ? kSystemWorkspaceBytes : 0;
+  const bool has_system_part = role == BufferRole::kWorkspace && bytes >= kSystemWorkspaceBytes;
+  const size_t unused = has_system_part && FileSizeLimit() >= kPoisonFileBytes ? kSystemWorkspaceBytes : 0;
   const size_t lazy = bytes > kLargestEagerBytes ? mapping_.size() : unused;
   if (lazy > 0) PoisonLazily(data(), lazy);
   madvise(data() + lazy, mapping_.size() - lazy, MADV_HUGEPAGE);
   std::memset(data() + lazy, kPoisonByte, mapping_.size() - lazy);
+}
+
+bool GmAllocation::BelongsToThisThread() const {
+  return creator_ == std::this_thread::get_id() && (role_ != BufferRole::kUnknown || !gm_has_several_users);
 }
 
 void GmAllocation::Drain(uint8_t* to) {
@@ -148,6 +164,7 @@ void GlobalBuffer::MarkDefined(ByteRange range) {
   if (range.begin > range.end || range.end > size()) {
     Fail("bytes [{}, {}) are outside '{}', which has {} bytes", range.begin, range.end, name(), size());
   }
+  NoteUserOfGm();
   GmShadow& shadow = allocation_->shadow();
   const std::lock_guard lock(shadow.mutex);
   shadow.bytes.Define({shadow.range.begin + range.begin, shadow.range.begin + range.end});
@@ -155,6 +172,7 @@ void GlobalBuffer::MarkDefined(ByteRange range) {
 }
 
 GmView::GmView(const void* image) {
+  NoteUserOfGm();
   if (image != nullptr) constants_ = SegmentsOfBinary(image);
   const std::lock_guard lock(Live().mutex);
   allocations_.reserve(Live().by_address.size());

@@ -26,6 +26,9 @@ class GmAllocation {
   size_t size() const { return size_; }
   std::thread::id creator() const { return creator_; }
 
+  // Whether no other thread can be working on it. A case's allocations have roles, and are never shared.
+  bool BelongsToThisThread() const;
+
   // These three are host addresses.
   ByteRange range() const { return {address(), address() + size_}; }
   ByteRange with_slack() const { return {address(), address() + size_ + kGmSlackBytes}; }

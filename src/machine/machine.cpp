@@ -4,11 +4,13 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cfenv>
 
 #include "ascsim/simd.h"
 #include "base/crash_scope.h"
 #include "base/fail.h"
+#include "base/limits.h"
 #include "machine/core.h"
 #include "machine/deadlock.h"
 
@@ -77,7 +79,8 @@ std::string Machine::NameOf(uint32_t core) const {
                                           : fmt::format("block {}, vector core {}", identity.block, identity.sub_block);
 }
 
-LaunchResult Machine::Run(const std::function<void()>& kernel) {
+LaunchResult Machine::Run(const std::function<void()>& kernel) try {
+  kernel_ = &kernel;
   const uint32_t per_block = CubesPerBlock(config_.kernel_type) + VectorsPerBlock(config_.kernel_type);
   scheduler_.emplace(cores_.size(), resident_blocks() * per_block,
                      config_.run.threads > 0 ? config_.run.threads : HostCpus(),
@@ -91,6 +94,8 @@ LaunchResult Machine::Run(const std::function<void()>& kernel) {
   for (const auto& observer : observers_) observer->OnFinish(*this);
   result_.diagnostics = findings_.Sorted();
   return std::move(result_);
+} catch (const std::bad_alloc&) {
+  Fail("the launch ran out of memory: {}", DescribeFailure(ENOMEM, Resource::kMemory));
 }
 
 void Machine::Watch() {
@@ -117,11 +122,19 @@ void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::functi
   std::fesetenv(FE_DFL_ENV);
 
   Core core(*this, index, memories);
-  CoreEnd end = core.Run(kernel);
+  CoreEnd end;
+  std::exception_ptr host_failure;
+  try {
+    end = core.Run(kernel);
+  } catch (...) {
+    host_failure = std::current_exception();
+    end.kind = CoreEnd::Kind::kFaulted;
+  }
   if (end.kind == CoreEnd::Kind::kFaulted) faulted_ = true;
 
   const std::lock_guard lock(results_mutex_);
   std::erase(threads_, pthread_self());
+  if (host_failure) std::rethrow_exception(host_failure);
   watchdog_.NoteProgress();
   ends_[index] = std::move(end);
   findings_.Merge(std::move(core.findings()));

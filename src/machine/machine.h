@@ -10,6 +10,7 @@
 
 #include "ascsim/kernel/runtime.h"
 #include "ascsim/launch.h"
+#include "machine/core_order.h"
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"
 #include "machine/scheduler.h"
@@ -36,6 +37,7 @@ class Machine {
   LaunchResult Run(const std::function<void()>& kernel);
 
   const LaunchConfig& config() const { return config_; }
+  const std::function<void()>& kernel() const { return *kernel_; }  // While it runs.
   const GmView& gm() const { return gm_; }
   const std::vector<std::shared_ptr<Observer>>& observers() const { return observers_; }
 
@@ -44,11 +46,13 @@ class Machine {
   std::string NameOf(uint32_t core) const;  // Such as "block 3" or "block 3, vector core 1".
   uint32_t resident_blocks() const;         // How many the chip holds at a time.
 
-  // These two are for the launching thread, while no core runs.
+  // These three are for the launching thread, while no core runs.
   Findings& findings() { return findings_; }
   const std::vector<CoreEnd>& ends() const { return ends_; }
+  uint64_t instructions() const { return result_.instructions; }
 
   Scheduler& scheduler() { return *scheduler_; }
+  CoreOrder& core_order() { return core_order_; }
   std::mutex& atomic_mutex() { return atomic_mutex_; }
   bool faulted() const { return faulted_.load(std::memory_order_relaxed); }
   Watchdog& watchdog() { return watchdog_; }
@@ -61,7 +65,9 @@ class Machine {
   const std::vector<std::shared_ptr<Observer>> observers_;
   const GmView gm_;
   const std::vector<CoreIdentity> cores_;
+  const std::function<void()>* kernel_ = nullptr;
   std::optional<Scheduler> scheduler_;
+  CoreOrder core_order_;
   std::mutex atomic_mutex_;
   std::atomic<bool> faulted_ = false;
   Watchdog watchdog_;

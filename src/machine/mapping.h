@@ -7,6 +7,9 @@
 
 namespace ascsim {
 
+// Throws Error for this errno.
+[[noreturn]] void FailToMap(size_t bytes, int error);
+
 // Zeroed host pages at an aligned address, with address space on both sides that nothing can touch.
 class Mapping {
  public:

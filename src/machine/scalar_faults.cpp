@@ -3,7 +3,6 @@
 #include <cstring>
 #include <utility>
 
-#include "base/crash_scope.h"
 #include "base/names.h"
 #include "machine/core.h"
 
@@ -12,6 +11,7 @@ namespace {
 
 struct Divisions {
   bool announced = false;
+  std::optional<int64_t> result;
 };
 
 constexpr char kQuotientHelp[] = "the quotient is unspecified; test the divisor first";
@@ -19,11 +19,12 @@ constexpr char kQuotientHelp[] = "the quotient is unspecified; test the divisor 
 #if defined(__x86_64__)
 uintptr_t ProgramCounter(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RIP]; }
 
-// Gives what Arm gives for a zero divisor: a quotient of 0, and the dividend as the remainder.
-bool StepOverDivision(ucontext_t& context) {
+// With no chosen result, it gives what Arm gives: a quotient of 0, and the dividend as the remainder.
+bool StepOverDivision(ucontext_t& context, std::optional<int64_t> result) {
   greg_t* registers = context.uc_mcontext.gregs;
   const auto* code = reinterpret_cast<const uint8_t*>(registers[REG_RIP]);
-  while ((*code >= 0x64 && *code <= 0x67) || (*code & 0xF0) == 0x40) ++code;  // Prefixes.
+  bool is_wide = false;
+  while ((*code >= 0x64 && *code <= 0x67) || (*code & 0xF0) == 0x40) is_wide = (*code++ & 0xF8) == 0x48;  // Prefixes.
   const uint8_t opcode = *code++;
   const uint8_t operand = *code++;
   if ((opcode & 0xFE) != 0xF6 || (operand & 0x30) != 0x30) return false;
@@ -32,15 +33,18 @@ bool StepOverDivision(ucontext_t& context) {
     code += mode == 1 ? 1 : mode == 2 || base == 5 ? 4 : 0;
   }
   registers[REG_RIP] = reinterpret_cast<greg_t>(code);
-  const greg_t dividend = registers[REG_RAX];
-  // An 8-bit division leaves both results in one register.
-  registers[REG_RAX] = opcode == 0xF6 ? (dividend & 0xFF) << 8 : 0;
-  if (opcode == 0xF7) registers[REG_RDX] = dividend;
+  const greg_t quotient = result.value_or(0);
+  const greg_t remainder = result.value_or(registers[REG_RAX]);
+  // An 8-bit division leaves both results in one register, and a 32-bit one clears the upper halves.
+  const greg_t mask = is_wide ? -1 : 0xFFFFFFFF;
+  registers[REG_RAX] = opcode == 0xF6 ? (remainder & 0xFF) << 8 | (quotient & 0xFF) : quotient & mask;
+  if (opcode == 0xF7) registers[REG_RDX] = remainder & mask;
   return true;
 }
 #else
 uintptr_t ProgramCounter(const ucontext_t& context) { return context.uc_mcontext.pc; }
-bool StepOverDivision(ucontext_t& /*context*/) { return false; }  // It does not trap here.
+// It does not trap here.
+bool StepOverDivision(ucontext_t& /*context*/, std::optional<int64_t> /*result*/) { return false; }
 #endif
 
 // Follows a description of the kernel's own C++, whose line we do not know.
@@ -61,7 +65,17 @@ std::string DescribeAddress(const Core& core, uintptr_t address) {
       return fmt::format("byte {} of {}", offset, Name(static_cast<Space>(space)));
     }
   }
-  return "an address outside the simulated memories, or the end of its stack";
+  return "an address outside the simulated memories, or an end of its stack";
+}
+
+// At the user's line if that is known, and else at the last instruction.
+void ReportDeed(Core& core, Code code, Site site, std::string_view deed, std::string_view note = "") {
+  const bool is_exact = site.line() != 0;
+  core.Report({code, Severity::kFatal, is_exact ? site : core.last().site}, [&](Diagnostic& found) {
+    found.text = fmt::format("the kernel {}{}", deed, is_exact ? "" : ", " + SinceLastInstruction(core));
+    if (!note.empty()) found.notes.push_back({{}, std::string(note)});
+    if (!is_exact) found.help = "to see the exact line, run under gdb with --debug";
+  });
 }
 
 }  // namespace
@@ -74,7 +88,8 @@ void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context) {
     ReportStop(core);
     core.Leave(CoreEnd::Kind::kFaulted);
   }
-  if (signal.si_signo == SIGFPE && !core.in_instruction() && StepOverDivision(context)) {
+  if (signal.si_signo == SIGFPE && !core.in_instruction() &&
+      StepOverDivision(context, core.State<Divisions>().result)) {
     if (std::exchange(core.State<Divisions>().announced, false)) return;
     core.Report({Code::kDivideByZero, Severity::kWarning, core.last().site}, [&](Diagnostic& found) {
       found.text =
@@ -83,14 +98,34 @@ void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context) {
     });
     return;
   }
-  core.Fault(Code::kScalarFault, core.last().site, [&](Diagnostic& found) {
-    found.text = fmt::format("the kernel crashed on {}, {}", CauseOfCrash(signal.si_signo), SinceLastInstruction(core));
-    if (signal.si_signo == SIGSEGV || signal.si_signo == SIGBUS) {
-      found.notes.push_back({{}, "it touched " + DescribeAddress(core, reinterpret_cast<uintptr_t>(signal.si_addr))});
-    }
-    found.help = "to see the exact line, run under gdb with --debug";
-  });
+  const bool has_address = signal.si_signo == SIGSEGV || signal.si_signo == SIGBUS;
+  ReportDeed(core, Code::kScalarFault, CrashScope::Current()->CurrentLine(),
+             fmt::format("crashed on {}", CauseOfCrash(signal.si_signo)),
+             has_address ? "it touched " + DescribeAddress(core, reinterpret_cast<uintptr_t>(signal.si_addr)) : "");
+  core.Leave(CoreEnd::Kind::kFaulted);
 }
+
+void OnKernelExit(Core& core, const AttemptedExit& exit) {
+  ReportDeed(core, exit.is_assertion ? Code::kAssertion : Code::kScalarFault, exit.site, exit.deed);
+  core.Leave(CoreEnd::Kind::kFaulted);
+}
+
+void CallKernel(Core& core, CrashScope& crashes, const std::function<void()>& kernel) {
+  try {
+    return crashes.Call(kernel);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    ReportDeed(core, Code::kScalarFault, crashes.LineOfThrow(), fmt::format("threw an exception: {}", error.what()));
+  } catch (...) {
+    ReportDeed(core, Code::kScalarFault, crashes.LineOfThrow(), "threw an exception");
+  }
+  core.Leave(CoreEnd::Kind::kFaulted);
+}
+
+void SetResultOfDivisionByZero(Core& core, int64_t result) { core.State<Divisions>().result = result; }
 
 void AnnounceDivisionByZero(Core& core, Site site) {
   core.State<Divisions>().announced = true;

@@ -1,16 +1,23 @@
-// What goes wrong in a kernel's own C++: crashes, division by zero, and loops that never end.
+// What goes wrong in a kernel's own C++: crashes, exits, division by zero, and loops that never end.
 #pragma once
 
 #include <csignal>
 
-#include "ascsim/kernel/types.h"
+#include "base/crash_scope.h"
 
 namespace ascsim {
 
 class Core;
 
-// The handler of the core's CrashScope. It returns only if the kernel can go on.
+// The handlers of the core's CrashScope. The first returns only if the kernel can go on.
 void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context);
+[[noreturn]] void OnKernelExit(Core& core, const AttemptedExit& exit);
+
+// An exception of the kernel's own ends the core. One from the runtime, which is the host's failure, passes through.
+void CallKernel(Core& core, CrashScope& crashes, const std::function<void()>& kernel);
+
+// Chooses the quotient and the remainder of the core's integer divisions by zero, on a host where they trap.
+void SetResultOfDivisionByZero(Core& core, int64_t result);
 
 // The compiler's check has seen a zero divisor. On x86 the division traps next, and is then stepped over.
 void AnnounceDivisionByZero(Core& core, Site site);

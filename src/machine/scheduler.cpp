@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace ascsim {
+namespace {
+
+// A hardware flag counts only to 15, so a kernel that keeps to that never pauses.
+constexpr uint64_t kMostSignalsAhead = 64;
+
+}  // namespace
 
 Scheduler::Scheduler(uint32_t cores, uint32_t resident, uint32_t threads, CoreBody body)
     : resident_(resident), threads_(threads), body_(std::move(body)), slots_(cores) {}
@@ -22,16 +28,30 @@ SyncToken Scheduler::NextToken(uint32_t core, const Signal& signal) {
 }
 
 void Scheduler::Post(uint32_t core, const Signal& signal, SyncToken token) {
-  const Lock lock(mutex_);
+  Lock lock(mutex_);
   Meeting& meeting = meetings_[token];
   meeting.round = std::max(meeting.round, slots_[core].round);
-  if (++meeting.arrived < signal.senders) return;
-  for (const Mailbox receiver : signal.receivers) {
-    tokens_[receiver].emplace_back(token, meeting.round);
-    Deliver(receiver);
+  bool is_far_ahead = meetings_.contains({token.channel, token.generation - kMostSignalsAhead});
+  if (++meeting.arrived >= signal.senders) {
+    for (const Mailbox receiver : signal.receivers) {
+      auto& tokens = tokens_[receiver];
+      tokens.emplace_back(token, meeting.round);
+      is_far_ahead |= tokens.size() > kMostSignalsAhead;
+      Deliver(receiver);
+    }
+    meetings_.erase(token);
+    Dispatch(false);
   }
-  meetings_.erase(token);
-  Dispatch(false);
+  if (!is_far_ahead) return;
+  SetState(core, State::kFarAhead, slots_[core].round);
+  far_ahead_.push_back(core);
+  Sleep(lock, core);
+}
+
+void Scheduler::ResumeOneFarAhead() {
+  if (far_ahead_.empty()) return;
+  SetState(far_ahead_.front(), State::kReady, slots_[far_ahead_.front()].round);
+  far_ahead_.pop_front();
 }
 
 std::optional<SyncToken> Scheduler::Await(uint32_t core, Mailbox mailbox) {
@@ -44,10 +64,12 @@ std::optional<SyncToken> Scheduler::Await(uint32_t core, Mailbox mailbox) {
   return slots_[core].received;
 }
 
-void Scheduler::GiveWay(uint32_t core) {
+bool Scheduler::GiveWay(uint32_t core) {
   Lock lock(mutex_);
   SetState(core, State::kReady, slots_[core].round + 1);
+  ResumeOneFarAhead();  // It may be the one that this core polls for.
   Sleep(lock, core);
+  return host_failure_ == nullptr;
 }
 
 void Scheduler::AwaitTurn(uint32_t core) {
@@ -91,6 +113,7 @@ std::optional<uint32_t> Scheduler::NextToRun() {
   }
   if (running_ >= threads_ || active_.empty()) return std::nullopt;
   if (const uint32_t first = active_.begin()->second; slots_[first].state == State::kAwaitingTurn) return first;
+  if (ready_.empty() && running_ == 0) ResumeOneFarAhead();
   if (ready_.empty()) return std::nullopt;
   return ready_.begin()->second;
 }
@@ -105,21 +128,35 @@ std::optional<uint32_t> Scheduler::Dispatch(bool caller_is_free) {
       slot.wake->notify_one();
     } else if (caller_is_free && !for_caller) {
       for_caller = core;
-    } else {
-      try {
-        RunOnWorker([this, core](LocalMemories& memories) { Work(*core, memories); },
-                    [this] {
-                      const Lock lock(mutex_);
-                      if (--workers_ == 0) all_idle_.notify_one();
-                    });
-        ++workers_;
-      } catch (...) {
-        host_failure_ = std::current_exception();
-        SetState(*core, State::kDone, slot.round);
-      }
+    } else if (!Start(*core)) {
+      break;
     }
   }
   return for_caller;
+}
+
+// Returns false if the core has to wait for the thread of one that is still running.
+bool Scheduler::Start(uint32_t core) {
+  const uint64_t round = slots_[core].round;
+  try {
+    if (host_failure_ == nullptr) {
+      RunOnWorker([this, core](LocalMemories& memories) { Work(core, memories); },
+                  [this] {
+                    const Lock lock(mutex_);
+                    if (--workers_ == 0) all_idle_.notify_one();
+                  });
+      ++workers_;
+      return true;
+    }
+  } catch (...) {
+    if (running_ > 1) {
+      SetState(core, State::kReady, round);
+      return false;
+    }
+    host_failure_ = std::current_exception();
+  }
+  SetState(core, State::kDone, round);
+  return true;
 }
 
 void Scheduler::Sleep(Lock& lock, uint32_t core) {
@@ -143,7 +180,8 @@ void Scheduler::Work(uint32_t core, LocalMemories& memories) {
     if (failure) host_failure_ = std::move(failure);
     const uint64_t round = slots_[core].round;
     SetState(core, State::kDone, round);
-    if (!stuck_ && core + resident_ < slots_.size()) SetState(core + resident_, State::kReady, round);
+    if (!stuck_ && host_failure_ == nullptr && core + resident_ < slots_.size())
+      SetState(core + resident_, State::kReady, round);
     next = Dispatch(true);
   }
 }

@@ -1,7 +1,7 @@
 // Decides which cores run, and carries their signals.
 //
 // Each core has a round, which grows whenever it gives way: at a wait, past the round of those who signalled it. Cores
-// run in the order of (round, index). With one thread that order is the reference schedule. With more, a core can ask
+// run in the order of (round, index). With one thread that order is the serial schedule. With more, a core can ask
 // for its turn, and then goes on only when no core before it has work left.
 #pragma once
 
@@ -60,16 +60,18 @@ class Scheduler {
 
   // Names the meeting that a signal will be part of, so that observers hear of it before any receiver can.
   SyncToken NextToken(uint32_t core, const Signal& signal);
+  // A core that is far ahead of its receivers pauses here, so that their tokens do not pile up. Its round stays.
   void Post(uint32_t core, const Signal& signal, SyncToken token);
 
   // Gives way until a token is there. It returns nothing if none can ever come, and the core must then end.
   std::optional<SyncToken> Await(uint32_t core, Mailbox mailbox);
 
-  void GiveWay(uint32_t core);
+  // Returns false if the host has failed the launch, and the core must then end.
+  bool GiveWay(uint32_t core);
   void AwaitTurn(uint32_t core);
 
  private:
-  enum class State : uint8_t { kUnborn, kReady, kRunning, kAwaitingTurn, kBlocked, kDone };
+  enum class State : uint8_t { kUnborn, kReady, kRunning, kAwaitingTurn, kFarAhead, kBlocked, kDone };
 
   struct Slot {
     State state = State::kUnborn;
@@ -88,6 +90,8 @@ class Scheduler {
 
   void SetState(uint32_t core, State state, uint64_t round);
   void Deliver(Mailbox mailbox);
+  void ResumeOneFarAhead();
+  bool Start(uint32_t core);
   std::optional<uint32_t> NextToRun();
   std::optional<uint32_t> Dispatch(bool caller_is_free);
   void Sleep(Lock& lock, uint32_t core);
@@ -100,8 +104,9 @@ class Scheduler {
   std::mutex mutex_;
   std::condition_variable all_idle_;
   std::vector<Slot> slots_;
-  std::set<Key> active_;  // Ready, running or awaiting its turn.
+  std::set<Key> active_;  // Neither blocked nor done.
   std::set<Key> ready_;
+  std::deque<uint32_t> far_ahead_;  // In the order in which they paused.
   uint32_t running_ = 0;
   uint32_t workers_ = 0;
   bool stuck_ = false;

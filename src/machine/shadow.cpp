@@ -39,31 +39,33 @@ void Shadow::AdoptRawWrites(ByteRange range) {
   const ByteRange words = {range.begin / kJudgedBytes * kJudgedBytes,
                            (range.end + kJudgedBytes - 1) / kJudgedBytes * kJudgedBytes};
   defined_.ForEachRun(Offsets(words), false, [&](ByteRange undefined) {
-    spoiled_.ForEachRun(undefined, false, [&](ByteRange unwritten) { AdoptWithin(unwritten); });
+    tainted_.ForEachRun(undefined, false, [&](ByteRange unwritten) { AdoptWithin(unwritten); });
+  });
+}
+
+void Shadow::Append(const ByteSet& set, bool member, ByteRange offsets, std::vector<ByteRange>& runs) const {
+  set.ForEachRun(offsets, member, [&](ByteRange run) {
+    runs.push_back({memory_.begin + run.begin, memory_.begin + run.end});
   });
 }
 
 void Shadow::AppendUndefined(ByteRange range, std::vector<ByteRange>& runs) {
   if (IsDefined(range)) return;
   AdoptRawWrites(range);
-  defined_.ForEachRun(Offsets(range), false, [&](ByteRange run) {
-    runs.push_back({memory_.begin + run.begin, memory_.begin + run.end});
-  });
+  Append(defined_, false, Offsets(range), runs);
 }
 
 void Shadow::AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs) {
   AdoptRawWrites(range);
-  defined_.ForEachRun(Offsets(range), false, [&](ByteRange undefined) {
-    spoiled_.ForEachRun(undefined, false, [&](ByteRange run) {
-      runs.push_back({memory_.begin + run.begin, memory_.begin + run.end});
-    });
-  });
+  defined_.ForEachRun(Offsets(range), false, [&](ByteRange undefined) { Append(tainted_, false, undefined, runs); });
 }
 
 void Shadow::AppendSpoiled(ByteRange range, std::vector<ByteRange>& runs) const {
-  spoiled_.ForEachRun(Offsets(range), true, [&](ByteRange run) {
-    runs.push_back({memory_.begin + run.begin, memory_.begin + run.end});
-  });
+  Append(tainted_, true, Offsets(range), runs);
+}
+
+void Shadow::AppendDefined(ByteRange range, std::vector<ByteRange>& runs) const {
+  Append(defined_, true, Offsets(range), runs);
 }
 
 }  // namespace ascsim

@@ -10,7 +10,7 @@
 
 namespace ascsim {
 
-// A byte is defined, or spoiled by a value that rests on undefined ones, or not yet written. Ranges are host addresses,
+// A byte is defined, or tainted by a value that rests on undefined ones, or not yet written. Ranges are host addresses,
 // and what lies outside the memory counts as defined.
 class Shadow {
  public:
@@ -18,22 +18,25 @@ class Shadow {
 
   void Define(ByteRange range) {
     defined_.Add(Offsets(range));
-    spoiled_.Remove(Offsets(range));
+    tainted_.Remove(Offsets(range));
   }
   void Spoil(ByteRange range) {
     defined_.Remove(Offsets(range));
-    spoiled_.Add(Offsets(range));
+    tainted_.Add(Offsets(range));
   }
 
   uint64_t defined_bytes() const { return defined_.size(); }
   bool IsDefined(ByteRange range) const { return defined_.Contains(Offsets(range)); }
-  bool IsSpoiledAt(uint64_t address) const { return spoiled_.Touches(Offsets({address, address + 1})); }
+  bool IsTaintedAt(uint64_t address) const { return tainted_.Touches(Offsets({address, address + 1})); }
 
-  // These append in ascending order. Bytes that differ from the poison were written through a raw pointer, and the
-  // first two define them as they find them.
+  // Defines the unwritten bytes that differ from the poison, as they were written through a raw pointer.
+  void AdoptRawWrites(ByteRange range);
+
+  // These append in ascending order. The first two adopt raw writes as they find them.
   void AppendUndefined(ByteRange range, std::vector<ByteRange>& runs);
   void AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs);
   void AppendSpoiled(ByteRange range, std::vector<ByteRange>& runs) const;
+  void AppendDefined(ByteRange range, std::vector<ByteRange>& runs) const;
 
  private:
   ByteRange Offsets(ByteRange range) const {
@@ -42,12 +45,12 @@ class Shadow {
     };
     return {offset(range.begin), offset(range.end)};
   }
-  void AdoptRawWrites(ByteRange range);
   void AdoptWithin(ByteRange unwritten);
+  void Append(const ByteSet& set, bool member, ByteRange offsets, std::vector<ByteRange>& runs) const;
 
   ByteRange memory_;
   ByteSet defined_;
-  ByteSet spoiled_;
+  ByteSet tainted_;
 };
 
 // The shadow of a GM allocation, which all cores share and which outlasts launches.

@@ -5,9 +5,11 @@
 #include <condition_variable>
 #include <cstring>
 #include <mutex>
-#include <thread>
 #include <utility>
 #include <vector>
+
+#include "base/fail.h"
+#include "base/limits.h"
 
 namespace ascsim {
 namespace {
@@ -22,6 +24,7 @@ struct Worker {
 struct WorkerPool {
   std::mutex mutex;
   std::vector<Worker*> idle;  // The last one to finish has the warmest cache, and is taken first.
+  size_t workers = 0;
 };
 
 // Never destroyed, as its threads run until the process ends. A forked child has none of them, and starts anew.
@@ -33,7 +36,8 @@ WorkerPool& Pool() {
   return *pool;
 }
 
-[[noreturn]] void Serve(Worker* worker) {
+void* Serve(void* argument) {
+  auto* worker = static_cast<Worker*>(argument);
   WorkerPool& pool = Pool();
   for (;;) {
     std::unique_lock lock(pool.mutex);
@@ -47,6 +51,19 @@ WorkerPool& Pool() {
     lock.unlock();
     done();
   }
+}
+
+// With a stack of a fixed size, so that `ulimit -s` changes no verdict.
+void StartThread(Worker* worker) {
+  constexpr size_t kStackBytes = 8 << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, Serve, worker);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) Fail("cannot start a thread for a core: {}", DescribeFailure(error, Resource::kThread));
 }
 
 }  // namespace
@@ -67,7 +84,8 @@ void RunOnWorker(std::function<void(LocalMemories&)> job, std::function<void()> 
   const std::lock_guard lock(pool.mutex);
   if (pool.idle.empty()) {
     auto worker = std::make_unique<Worker>();
-    std::thread(Serve, worker.get()).detach();
+    pool.idle.reserve(++pool.workers);  // So that a worker needs no memory to return to the list.
+    StartThread(worker.get());
     pool.idle.push_back(worker.release());
   }
   Worker* worker = pool.idle.back();

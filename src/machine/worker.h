@@ -21,7 +21,8 @@ class LocalMemories {
 };
 
 // Runs `job` on an idle worker thread, or on a new one. Workers and their memories are kept for later launches.
-// `done` follows the job on the same thread, once the worker counts as idle again.
+// `done` follows the job on the same thread, once the worker counts as idle again. Throws Error if the host refuses a
+// new thread.
 void RunOnWorker(std::function<void(LocalMemories&)> job, std::function<void()> done);
 
 }  // namespace ascsim

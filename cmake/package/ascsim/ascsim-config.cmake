@@ -18,7 +18,8 @@ if(NOT TARGET ascsim::ascsim)
   set_target_properties(ascsim::kernels PROPERTIES
     INTERFACE_LINK_LIBRARIES ascsim::ascsim
     INTERFACE_INCLUDE_DIRECTORIES "${ascsim_PREFIX}/include/ascendc"
-    INTERFACE_COMPILE_OPTIONS "-ffp-contract=off;-fno-strict-aliasing;-fwrapv;-fsigned-char;-Wno-narrowing")
+    INTERFACE_COMPILE_OPTIONS "-ffp-contract=off;-fno-strict-aliasing;-fwrapv;-fsigned-char;-Wno-narrowing;-fstack-protector-strong"
+    INTERFACE_LINK_OPTIONS "LINKER:--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=quick_exit,--wrap=pthread_exit")
 
   add_executable(ascsim::cli IMPORTED)
   set_target_properties(ascsim::cli PROPERTIES IMPORTED_LOCATION "${ascsim_PREFIX}/bin/ascsim")

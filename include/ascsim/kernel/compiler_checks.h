@@ -5,7 +5,17 @@
 
 namespace ascsim {
 
-enum class CompilerCheck : uint8_t { kAdd, kSubtract, kMultiply, kNegate, kDivide, kShift, kFloatToInteger, kNarrow };
+enum class CompilerCheck : uint8_t {
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kNegate,
+  kDivide,
+  kShift,
+  kFloatToInteger,
+  kNarrow,
+  kIndex
+};
 
 // The arguments are the compiler's. `own_header` tells where our headers are. Outside a kernel this does nothing.
 void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, uintptr_t right,
@@ -20,6 +30,9 @@ void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, 
 
 #ifdef ASCSIM_CHECK_DIVISION
 ASCSIM_RECEIVE(divrem_overflow, Divide)
+#endif
+#ifdef ASCSIM_CHECK_BOUNDS
+ASCSIM_RECEIVE(out_of_bounds, Index)
 #endif
 #ifdef ASCSIM_CHECK_OVERFLOW
 ASCSIM_RECEIVE(add_overflow, Add)

@@ -12,9 +12,13 @@
 
 namespace ascsim::op {
 
-// Throws Error if `function` returns a failure, throws or crashes. The message begins with `what`, and holds the error
-// lines that the function logged. After a crash, what it had allocated is lost.
+// Throws Error if `function` returns a failure, throws, crashes or tries to exit. The message begins with `what`, and
+// holds the error lines that the function logged. After a crash, what it had allocated is lost.
 void CallGuarded(std::string_view what, const Soc& soc, const std::function<ge::graphStatus()>& function);
+
+// Runs the static initialisers of an image from dlopen, which initializers.ld has kept from the loader, unless they
+// have run. Throws Error, also at each later call, if one fails in any of those ways. `source` names the image.
+void RunInitializers(void* image, std::string_view source);
 
 // Host code often names functions for other chips, which nothing defines and it never calls. The loader would end the
 // process at such a call; after this, the call throws Error instead. `library` is loaded, with lazy binding.

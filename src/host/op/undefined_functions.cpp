@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <mutex>
@@ -34,8 +35,10 @@ void (*TrapFor(const char* symbol))() {
   const std::unique_ptr<char, void (*)(void*)> readable(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
                                                         std::free);
   const std::lock_guard lock(trap_mutex);
-  trap_names.emplace_back(readable ? readable.get() : symbol);
-  return kTraps[std::min(trap_names.size() - 1, kNamedTraps)];
+  const std::string name = readable ? readable.get() : symbol;
+  const size_t index = std::ranges::find(trap_names, name) - trap_names.begin();
+  if (index == trap_names.size()) trap_names.push_back(name);
+  return kTraps[std::min(index, kNamedTraps)];
 }
 
 }  // namespace

@@ -1,12 +1,15 @@
 #include "observers/check/checks.h"
 
-#include <cstring>
-#include <utility>
+#include <algorithm>
 
 #include "observers/check/definedness.h"
+#include "observers/check/flag_counters.h"
 #include "observers/check/gm_traffic.h"
 #include "observers/check/operands.h"
 #include "observers/check/overlap.h"
+#include "observers/check/pipe_races.h"
+#include "observers/check/polls.h"
+#include "observers/check/unspecified_values.h"
 
 namespace ascsim::check {
 namespace {
@@ -14,99 +17,85 @@ namespace {
 // One observer for all the checks of a core, since a virtual call for each would cost more than a small instruction.
 class CoreChecks final : public CoreObserver {
  public:
-  CoreChecks(Core& core, LaunchState& launch)
+  CoreChecks(Core& core, const PipeOrder& order, LaunchState& launch, FlagCounters& counters)
       : core_(core),
-        order_(core),
-        pipe_races_(core, order_, launch.overwrites),
-        traffic_(core, launch, order_, pipe_races_),
+        order_(order),
+        launch_(launch),
+        counters_(counters),
+        traffic_(core, launch, order),
         definedness_(core) {}
 
   void Before(const isa::Plan& plan) override {
-    if (reference_) [[unlikely]] {
-      SettleReference();
+    const PipeOrder::Outcome* outcome = order_.outcome();
+    if (outcome != nullptr) [[unlikely]] {
+      SettleReference(*outcome);
     }
     const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
-    if (plan.accesses.empty()) return OnControl(plan, stamp.time);
-    for (const isa::Access& access : plan.accesses) {
-      CheckOperand(core_, plan, access);
-      if (access.space == Space::kGm) traffic_.OnAccess(plan, access, stamp);
+    if (plan.accesses.empty()) {
+      OnControl(plan);
+    } else {
+      for (const isa::Access& access : plan.accesses) {
+        CheckOperand(core_, plan, access);
+        if (access.space != Space::kGm) continue;
+        CheckRole(core_, access, stamp.opcode, stamp.site);
+        traffic_.OnAccess(plan, access, stamp);
+      }
+      CheckOverlap(core_, plan);
+      definedness_.Follow(plan);
     }
-    CheckOverlap(core_, plan);
-    pipe_races_.Check(plan, stamp);
-    definedness_.Follow(plan);
-    if (stamp.opcode == Opcode::kScalarReference) WatchReference(plan, stamp);
-    if (StoresToGm(plan)) overwritten_bits_ = BitsAt(plan.accesses[0].extent);
+    if (outcome != nullptr) [[unlikely]] {
+      ReportDisorder(*outcome);
+    }
   }
 
-  void After(const isa::Plan& plan) override {
-    if (StoresToGm(plan)) traffic_.OnStored(plan.accesses[0], overwritten_bits_);
-  }
+  void After(const isa::Plan& plan) override { traffic_.After(plan); }
 
   ByteRange UninterestingLoads(const isa::Access& load) override {
-    const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), pipe_races_.SettledForScalar(load));
+    const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
     const uint64_t owner = load.operand->owner;
     const Buffer* buffer = core_.buffers().Find(owner);
     if (buffer == nullptr) return sound;
     return Buffers::IsStale(owner, *buffer) ? ByteRange{} : isa::Intersection(sound, buffer->range);
   }
 
-  void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token) override {
-    traffic_.OnSignal(plan, signal, token);
+  void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken) override {
+    traffic_.OnSignal(plan, signal);
+    if (plan.instruction->opcode == Opcode::kCrossCoreSet && order_.signalled() != nullptr) {
+      counters_.OnSet(core_, signal, order_.signalled());
+    }
   }
-  void OnWaited(const isa::Plan&, SyncToken token) override { traffic_.OnWaited(token); }
+  void OnWaited(const isa::Plan& plan, SyncToken) override {
+    traffic_.HandIn();
+    if (plan.instruction->opcode == Opcode::kCrossCoreWait) counters_.OnWaited(core_);
+  }
 
   void OnReturn() override {
-    if (reference_) SettleReference();
-    order_.OnReturn();
+    if (const PipeOrder::Outcome* outcome = order_.outcome()) {
+      SettleReference(*outcome);
+      ReportDisorder(*outcome);
+    }
+    ReportRaisedFlags(core_, order_.clocks());
     traffic_.OnReturn();
     ReportLeftoverModes();
   }
 
  private:
-  // What operator() has handed out. Only the next instruction shows whether the kernel wrote through it.
-  struct Reference {
-    Operand operand;
-    isa::Access access;
-    Stamp stamp;
-    uint64_t bits;
-  };
-
-  static bool StoresToGm(const isa::Plan& plan) {
-    const Opcode opcode = plan.instruction->opcode;
-    return (opcode == Opcode::kScalarStore || opcode == Opcode::kStoreUncached) && !plan.stray &&
-           plan.accesses[0].space == Space::kGm;
+  void SettleReference(const PipeOrder::Outcome& outcome) {
+    if (!outcome.reference) return;
+    const PipeOrder::Reference& reference = *outcome.reference;
+    CheckRole(core_, reference.access, reference.stamp.opcode, reference.stamp.site);
+    if (reference.access.kind == isa::AccessKind::kWrite) traffic_.OnWriteThroughReference(reference);
+    definedness_.OnReference(core_.plan(), reference.access, reference.stamp);
   }
 
-  static uint64_t BitsAt(ByteRange bytes) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const void*>(bytes.begin), std::min<uint64_t>(bytes.size(), sizeof(bits)));
-    return bits;
+  void ReportDisorder(const PipeOrder::Outcome& outcome) {
+    for (const PipeOrder::Hazard& hazard : outcome.hazards) ReportPipeRace(core_, hazard, launch_.overwrites);
+    if (outcome.unpaired_flag) ReportUnpairedFlag(core_, core_.plan().As<ControlInstruction>(), *outcome.unpaired_flag);
   }
 
-  void WatchReference(const isa::Plan& plan, const Stamp& stamp) {
-    const isa::Access& access = plan.accesses[0];
-    if (!plan.stray) reference_ = {*access.operand, access, stamp, BitsAt(access.extent)};
-  }
-
-  void SettleReference() {
-    Reference reference = *std::exchange(reference_, std::nullopt);
-    isa::Access& access = reference.access;
-    access.operand = &reference.operand;
-    if (BitsAt(access.extent) != reference.bits) {
-      access.kind = isa::AccessKind::kWrite;
-      if (access.space == Space::kGm) traffic_.OnAccess(core_.plan(), access, reference.stamp);
-      traffic_.OnStored(access, reference.bits);
-      pipe_races_.CheckOne(core_.plan(), access, reference.stamp);
-    }
-    definedness_.OnReference(core_.plan(), access, reference.stamp);
-  }
-
-  void OnControl(const isa::Plan& plan, Time now) {
+  void OnControl(const isa::Plan& plan) {
     switch (plan.instruction->opcode) {
-      case Opcode::kSetFlag: return order_.OnSetFlag(plan.As<ControlInstruction>(), now);
-      case Opcode::kWaitFlag: return order_.OnWaitFlag(plan.As<ControlInstruction>());
-      case Opcode::kPipeBarrier: return order_.OnBarrier(plan.pipe, now);
-      case Opcode::kFlushCache: return traffic_.OnFlush(plan.As<ScalarInstruction>());
+      case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kClobber:
@@ -142,28 +131,38 @@ class CoreChecks final : public CoreObserver {
   }
 
   Core& core_;
-  std::optional<Reference> reference_;
-  uint64_t overwritten_bits_ = 0;
-  PipeOrder order_;
-  PipeRaces pipe_races_;
+  const PipeOrder& order_;
+  LaunchState& launch_;
+  FlagCounters& counters_;
   GmTraffic traffic_;
   Definedness definedness_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
 };
 
-class Checks final : public Observer {
+class LaunchChecks final : public Checks {
  public:
   void OnStart(Machine& machine) override { launch_ = std::make_unique<LaunchState>(machine); }
-  std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::make_unique<CoreChecks>(core, *launch_); }
-  void OnFinish(Machine&) override { launch_->races.Report(); }
+  std::unique_ptr<CoreObserver> Watch(Core& core) override { return WatchWith(core, core.TrackPipeOrder()); }
+  std::unique_ptr<CoreObserver> WatchWith(Core& core, const PipeOrder& order) override {
+    return std::make_unique<CoreChecks>(core, order, *launch_, counters_);
+  }
+
+  void OnFinish(Machine& machine) override {
+    launch_->races.Finish();
+    const bool can_replay =
+        std::ranges::all_of(machine.ends(), [](const CoreEnd& end) { return end.kind == CoreEnd::Kind::kReturned; });
+    if (!can_replay || !ReportRacesAroundPolls(machine, *launch_)) launch_->races.Report();
+    if (can_replay) JudgeUnspecifiedValues(machine, launch_->overwrites);
+  }
 
  private:
   std::unique_ptr<LaunchState> launch_;
+  FlagCounters counters_;
 };
 
 }  // namespace
 
-std::shared_ptr<Observer> MakeChecks() { return std::make_shared<Checks>(); }
+std::shared_ptr<Checks> MakeChecks() { return std::make_shared<LaunchChecks>(); }
 
 }  // namespace ascsim::check

@@ -8,6 +8,7 @@ namespace ascsim::check {
 namespace {
 
 constexpr size_t kUses = 6;
+constexpr size_t kLeastBatch = 1024;
 
 constexpr uint32_t Bit(Use use) { return 1U << static_cast<uint32_t>(use); }
 
@@ -21,9 +22,27 @@ constexpr std::array<uint32_t, kUses> kClashes = {
     Bit(Use::kWrite) | Bit(Use::kAtomic),
 };
 
-bool Precedes(const SharedAccess& earlier, const SharedAccess& later) {
-  const Clock* clock = later.known != nullptr ? later.known->Of(earlier.core) : nullptr;
-  return clock != nullptr && (*clock)[earlier.slot] >= earlier.record.stamp.time;
+bool Precedes(const SharedAccess& earlier, const SharedAccess& later, size_t slot) {
+  return KnownTime(later.known, earlier.core, slot) >= earlier.record.stamp.time;
+}
+
+bool IsRead(const SharedAccess& access) { return access.use == Use::kRead || access.use == Use::kCachedRead; }
+
+Line LineKey(const SharedAccess& access) { return KeyOf(access.record.stamp.site); }
+
+// The first run of bytes that both hold, and that is chosen.
+template <typename Chosen>
+std::optional<ByteRange> FindCommonRun(const Patch& a, const Patch& b, Chosen&& chosen) {
+  std::optional<ByteRange> found;
+  a.ForEachRun([&](ByteRange rest) {
+    while (!found && rest.begin < rest.end) {
+      const std::optional<ByteRange> run = CommonRun(b, Patch(rest));
+      if (!run) return;
+      if (chosen(*run)) found = run;
+      rest.begin = run->end;
+    }
+  });
+  return found;
 }
 
 bool IsCachedStore(const SharedAccess& access) {
@@ -33,50 +52,124 @@ bool IsCachedStore(const SharedAccess& access) {
 
 // A finding stands at the read, or else at the scalar store, or else at the later line.
 auto BlameOf(const SharedAccess& access) {
-  return std::tuple(access.use == Use::kRead || access.use == Use::kCachedRead, access.use == Use::kLineWrite,
-                    access.record.stamp.site.line(), access.core);
+  return std::tuple(IsRead(access), access.use == Use::kLineWrite, access.record.stamp.site.line(), access.core);
 }
 
 std::string_view VerbOf(Use use) { return use <= Use::kAtomic ? Verb(static_cast<isa::AccessKind>(use)) : "writes"; }
 
 }  // namespace
 
-CoreRaces::CoreRaces(Machine& machine, Overwrites& overwrites)
-    : machine_(machine), overwrites_(overwrites), batches_(machine.gm().allocations().size()) {}
+CoreRaces::CoreRaces(Machine& machine, Overwrites& overwrites, const PolledWords* polled)
+    : machine_(machine),
+      overwrites_(overwrites),
+      polled_(polled),
+      batches_(machine.gm().allocations().size()),
+      outlooks_(machine.cores().size()) {}
 
-void CoreRaces::HandIn(std::vector<SharedAccess>& accesses) {
-  if (accesses.empty()) return;
+void CoreRaces::HandIn(uint32_t core, std::vector<SharedAccess>& accesses, const Outlook& outlook, CoreOrder& order) {
   const std::lock_guard lock(mutex_);
+  outlooks_[core] = outlook;
   for (SharedAccess& access : accesses) {
-    Batch& batch = batches_[IndexOf(machine_.gm(), *access.allocation)];
-    batch.accesses.push_back(std::move(access));
-    if (batch.accesses.size() >= batch.limit) Sweep(batch);
+    // A replay also sees what another thread has allocated since the launch, and only a stray access gets there.
+    const size_t index = IndexOf(machine_.gm(), *access.allocation);
+    if (index == batches_.size()) continue;
+    batches_[index].has_fresh = true;
+    batches_[index].accesses.push_back(std::move(access));
   }
+  fresh_ += accesses.size();
   accesses.clear();
+  if (fresh_ < std::max(kLeastBatch, kept_)) return;
+
+  for (Batch& batch : batches_) {
+    if (batch.has_fresh) Sweep(batch);
+  }
+  const std::vector<SharedKnowledge> in_use = order.AllInUse();
+  fresh_ = kept_ = 0;
+  for (Batch& batch : batches_) {
+    Shrink(batch, in_use);
+    kept_ += batch.accesses.size();
+  }
 }
 
-void CoreRaces::SuspectPoll(Site site) {
-  const std::lock_guard lock(mutex_);
-  polls_.emplace(site.line(), site.file());
+// The time of the access's slot up to which all later accesses of other cores to its allocation will come after it.
+Time CoreRaces::KnownToAll(const SharedAccess& access) const {
+  Time least = UINT64_MAX;
+  // From the last core, which is the last to start.
+  for (size_t core = outlooks_.size(); core-- > 0 && least > 0;) {
+    const Outlook& outlook = outlooks_[core];
+    if (core == access.core || outlook.has_returned) continue;
+    const auto cached =
+        std::ranges::find_if(outlook.cached, [&](const auto& x) { return x.first == access.allocation; });
+    const SharedKnowledge& known = cached != outlook.cached.end() ? cached->second : outlook.known;
+    least = std::min(least, KnownTime(known, access.core, access.slot));
+  }
+  return least;
+}
+
+void CoreRaces::Shrink(Batch& batch, std::span<const SharedKnowledge> in_use) const {
+  const auto group = [](const SharedAccess& x) { return std::tuple(x.core, x.use, x.slot); };
+  std::ranges::stable_sort(batch.accesses, {}, group);
+  std::vector<SharedAccess> kept;
+  std::vector<Record> records;
+  std::vector<Time> cuts;
+  for (auto next = batch.accesses.begin(); next != batch.accesses.end();) {
+    const SharedAccess& first = *next;
+    const Time known = KnownToAll(first);
+    records.clear();
+    for (; next != batch.accesses.end() && group(*next) == group(first); ++next) {
+      if (next->record.stamp.time > known) records.push_back(next->record);
+    }
+    if (records.size() > 1) {
+      cuts.clear();
+      for (const Clock& clock : outlooks_[first.core].held) cuts.push_back(clock[first.slot]);
+      for (const SharedKnowledge& knowledge : in_use) {
+        cuts.push_back(KnownTime(knowledge, first.core, first.slot));
+        // A flag's write is ordered by when it was issued.
+        if (polled_ != nullptr) cuts.push_back(KnownTime(knowledge, first.core, kIssueSlot));
+      }
+      std::ranges::sort(cuts);
+      MergeRecords(records, cuts);
+    }
+    for (const Record& record : records) {
+      kept.push_back({first.allocation, record, nullptr, first.core, first.slot, first.use, true});
+    }
+  }
+  batch.accesses = std::move(kept);
+}
+
+// A poll's reads race by design. And a core that has seen a flag knows that write to be complete, although the clocks
+// cannot say so without saying it of the pipe's earlier work too.
+std::optional<ByteRange> CoreRaces::RacingBytes(const SharedAccess& blamed, const SharedAccess& other) const {
+  const std::optional<ByteRange> bytes = CommonRun(blamed.record.patch, other.record.patch);
+  if (!bytes || polled_ == nullptr) return bytes;
+  const GmAllocation& allocation = *blamed.allocation;
+  const bool follows = (!IsRead(blamed) && Precedes(blamed, other, kIssueSlot)) ||
+                       (!IsRead(other) && Precedes(other, blamed, kIssueSlot));
+  return FindCommonRun(blamed.record.patch, other.record.patch, [&](ByteRange run) {
+    if (follows && polled_->IsFlag(allocation, run)) return false;
+    return !IsRead(blamed) || !polled_->IsPoll(blamed.record.stamp.site, allocation, run);
+  });
 }
 
 // Returns whether they race.
 bool CoreRaces::Compare(const SharedAccess& a, const SharedAccess& b) {
-  if (a.core == b.core || (a.compared && b.compared) || Precedes(a, b) || Precedes(b, a)) return false;
+  if (a.core == b.core || (a.compared && b.compared) || Precedes(a, b, a.slot) || Precedes(b, a, b.slot)) return false;
   const bool a_is_blamed = BlameOf(a) > BlameOf(b);
   const SharedAccess& blamed = a_is_blamed ? a : b;
   const SharedAccess& other = a_is_blamed ? b : a;
   if (blamed.use == Use::kLineWrite && IsCachedStore(other)) return false;  // Its own write-back stands for it.
-  const std::optional<ByteRange> bytes = CommonRun(blamed.record.patch, other.record.patch);
+  const std::optional<ByteRange> bytes = RacingBytes(blamed, other);
   if (!bytes) return false;
 
   const Code code = std::max(a.use, b.use) <= Use::kAtomic ? Code::kCoreRace : Code::kCacheLine;
-  Race& race = races_[{code, KeyOf(blamed), KeyOf(other)}];
+  Race& race = races_[{code, LineKey(blamed), LineKey(other)}];
+  if (code == Code::kCoreRace && blamed.use == Use::kRead) contested_.insert(a.allocation);
   bool certain = code == Code::kCoreRace || blamed.use == Use::kLineWrite;
   if (a.use == Use::kWrite && b.use == Use::kWrite) {
     const ByteRange shared = {std::max(a.record.patch.begin, b.record.patch.begin),
                               std::min(a.record.patch.end, b.record.patch.end)};
-    certain = overwrites_.HasChanged(*a.allocation, shared);
+    const auto has_changed = [&](ByteRange run) { return overwrites_.HasChanged(*a.allocation, run); };
+    certain = has_changed(shared) && FindCommonRun(a.record.patch, b.record.patch, has_changed);
   }
   const auto order = [](bool is_certain, const SharedAccess& x, const SharedAccess& y, ByteRange at) {
     return std::tuple(!is_certain, x.core, y.core, at.begin - x.allocation->range().begin);
@@ -106,7 +199,7 @@ void CoreRaces::Sweep(Batch& batch) {
       std::erase_if(open[use], [&](const SharedAccess* other) {
         if (other->record.patch.end <= access.record.patch.begin) return true;
         // When thousands of blocks write one place, each stands in for the last.
-        return Compare(*other, access) && other->use == access.use && KeyOf(*other) == KeyOf(access) &&
+        return Compare(*other, access) && other->use == access.use && LineKey(*other) == LineKey(access) &&
                access.record.patch.Covers(other->record.patch);
       });
     }
@@ -123,10 +216,11 @@ void CoreRaces::Sweep(Batch& batch) {
     const auto covers = [&](const SharedAccess& later) { return later.record.patch.Covers(access.record.patch); };
     if (std::any_of(kept.begin() + first, kept.end(), covers)) continue;
     access.compared = true;
+    access.known = nullptr;
     kept.push_back(std::move(access));
   }
   accesses = std::move(kept);
-  batch.limit = std::max(Batch().limit, 2 * accesses.size());
+  batch.has_fresh = false;
 }
 
 void CoreRaces::Describe(Code code, const Race& race, Diagnostic& found) const {
@@ -162,17 +256,15 @@ void CoreRaces::Describe(Code code, const Race& race, Diagnostic& found) const {
   found.count = race.count;
 }
 
-void CoreRaces::Report() {
+void CoreRaces::Finish() {
   for (Batch& batch : batches_) {
     const auto only_reads = [](const SharedAccess& access) { return access.use == Use::kRead; };
-    if (!std::ranges::all_of(batch.accesses, only_reads)) Sweep(batch);
+    if (batch.has_fresh && !std::ranges::all_of(batch.accesses, only_reads)) Sweep(batch);
   }
-  // A polling loop races by design, and orders the cores in a way that no instruction shows.
-  const bool polls = std::ranges::any_of(races_, [&](const auto& entry) {
-    return std::get<0>(entry.first) == Code::kCoreRace && entry.second.blamed.use == Use::kRead &&
-           polls_.contains(std::get<1>(entry.first));
-  });
-  if (polls) return;
+  batches_ = {};
+}
+
+void CoreRaces::Report() {
   for (const auto& entry : races_) {
     const auto& [code, line, other_line] = entry.first;
     const Race& race = entry.second;

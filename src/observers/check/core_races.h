@@ -1,14 +1,16 @@
 // Races between cores, on bytes of GM and on lines of their scalar caches.
 //
 // A core hands in its accesses, already merged, whenever it meets others and when it returns. They are compared in
-// batches, so that cores do not contend while they work and the findings do not depend on the schedule.
+// batches, so that cores do not contend while they work and the findings do not depend on the schedule. Then an
+// access is dropped if every core is known to come after it, and else merged with those that no clock tells from it.
 #pragma once
 
 #include <set>
 
+#include "machine/core_order.h"
 #include "machine/machine.h"
-#include "observers/check/core_order.h"
 #include "observers/check/overwrites.h"
+#include "observers/check/polled_words.h"
 
 namespace ascsim::check {
 
@@ -28,28 +30,38 @@ struct SharedAccess {
   uint32_t core;
   uint8_t slot;
   Use use;
-  bool compared = false;
+  bool compared = false;  // Nothing that comes later can precede it, so it needs `known` no more.
+};
+
+// The least that a core's later accesses will know, and what it may yet tell others about its earlier ones.
+struct Outlook {
+  SharedKnowledge known;
+  std::vector<std::pair<const GmAllocation*, SharedKnowledge>> cached;  // For hits in the scalar cache.
+  std::vector<Clock> held;
+  bool has_returned = false;
 };
 
 class CoreRaces {
  public:
-  CoreRaces(Machine& machine, Overwrites& overwrites);
+  // `polled` is null unless the cores acquire what their polls wait for.
+  CoreRaces(Machine& machine, Overwrites& overwrites, const PolledWords* polled);
 
   // Takes the accesses, and leaves the vector empty.
-  void HandIn(std::vector<SharedAccess>& accesses);
+  void HandIn(uint32_t core, std::vector<SharedAccess>& accesses, const Outlook& outlook, CoreOrder& order);
 
-  // This line's reads may be a polling loop.
-  void SuspectPoll(Site site);
+  // The rest is for when all cores have ended, and this comes first.
+  void Finish();
 
-  // To the machine's findings, when all cores have ended.
+  // The allocations in which a read races with a write.
+  const std::set<const GmAllocation*>& contested() const { return contested_; }
+
+  // To the machine's findings.
   void Report();
 
  private:
-  using Line = std::pair<uint32_t, std::string_view>;
-
   struct Batch {
     std::vector<SharedAccess> accesses;
-    size_t limit = 1024;
+    bool has_fresh = false;
   };
 
   // One example of the conflicts between two lines.
@@ -61,20 +73,23 @@ class CoreRaces {
     uint64_t count = 0;
   };
 
-  static Line KeyOf(const SharedAccess& access) {
-    return {access.record.stamp.site.line(), access.record.stamp.site.file()};
-  }
-
   void Sweep(Batch& batch);
+  void Shrink(Batch& batch, std::span<const SharedKnowledge> in_use) const;
+  Time KnownToAll(const SharedAccess& access) const;
   bool Compare(const SharedAccess& a, const SharedAccess& b);
+  std::optional<ByteRange> RacingBytes(const SharedAccess& blamed, const SharedAccess& other) const;
   void Describe(Code code, const Race& race, Diagnostic& found) const;
 
   Machine& machine_;
   Overwrites& overwrites_;
+  const PolledWords* polled_;
   std::mutex mutex_;
-  std::vector<Batch> batches_;  // By allocation.
+  std::vector<Batch> batches_;     // By allocation.
+  std::vector<Outlook> outlooks_;  // By core.
+  size_t fresh_ = 0;               // Accesses that are not compared yet,
+  size_t kept_ = 0;                // and the others.
   std::map<std::tuple<Code, Line, Line>, Race> races_;
-  std::set<Line> polls_;
+  std::set<const GmAllocation*> contested_;
 };
 
 }  // namespace ascsim::check

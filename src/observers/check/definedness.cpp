@@ -51,12 +51,12 @@ void Definedness::RememberDefined(const isa::Access& access) {
   known = touches ? ByteRange{std::min(known.begin, extent.begin), std::max(known.end, extent.end)} : extent;
 }
 
-void Definedness::FindHoles(const isa::Access& access) {
+void Definedness::FindUndefined(const isa::Access& access) {
   WithShadow(access, [&](Shadow& shadow) {
     if (shadow.IsDefined(access.extent)) return RememberDefined(access);
-    const size_t before = holes_.size();
-    Patch(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, holes_); });
-    if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && holes_.size() > before) {
+    const size_t before = undefined_.size();
+    Patch(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
+    if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && undefined_.size() > before) {
       access.allocation->shadow().spoiled_bytes_were_read = true;
     }
   });
@@ -80,14 +80,14 @@ void Definedness::Define(const isa::Access& access, Site site) {
   });
 }
 
-// Marks the stains that lie in the access.
-void Definedness::Spoil(const isa::Access& access, const Origin& origin) {
-  const auto first = std::ranges::partition_point(stains_, [&](ByteRange x) { return x.end <= access.extent.begin; });
-  const auto last = std::ranges::partition_point(stains_, [&](ByteRange x) { return x.begin < access.extent.end; });
+// Marks the tainted bytes that lie in the access.
+void Definedness::Taint(const isa::Access& access, const Origin& origin) {
+  const auto first = std::ranges::partition_point(tainted_, [&](ByteRange x) { return x.end <= access.extent.begin; });
+  const auto last = std::ranges::partition_point(tainted_, [&](ByteRange x) { return x.begin < access.extent.end; });
   if (first >= last) return;
   const ByteRange hull = {first->begin, (last - 1)->end};
   WithShadow(access, [&](Shadow& shadow) {
-    std::for_each(first, last, [&](ByteRange stain) { shadow.Spoil(stain); });
+    std::for_each(first, last, [&](ByteRange taint) { shadow.Spoil(taint); });
     if (access.allocation == nullptr) return;
     const isa::Plan& plan = core_.plan();
     auto& spoilers = access.allocation->shadow().spoilers;
@@ -112,12 +112,12 @@ void Definedness::Spoil(const isa::Access& access, const Origin& origin) {
   if (origins_.size() > kRememberedOrigins) origins_.pop_back();
 }
 
-// Nothing for a byte that was never written, or that was spoiled long ago or by another core.
-std::optional<Definedness::Origin> Definedness::OriginOfHole(const isa::Access& access, uint64_t address) {
-  bool spoiled = false;
-  WithShadow(access, [&](const Shadow& shadow) { spoiled = shadow.IsSpoiledAt(address); });
+// Nothing for a byte that was never written, or that was tainted long ago or by another core.
+std::optional<Definedness::Origin> Definedness::OriginOfUndefined(const isa::Access& access, uint64_t address) {
+  bool tainted = false;
+  WithShadow(access, [&](const Shadow& shadow) { tainted = shadow.IsTaintedAt(address); });
   for (const auto& [hull, origin] : origins_) {
-    if (spoiled && isa::Contains(hull, {address, address + 1})) return origin;
+    if (tainted && isa::Contains(hull, {address, address + 1})) return origin;
   }
   return std::nullopt;
 }
@@ -125,23 +125,23 @@ std::optional<Definedness::Origin> Definedness::OriginOfHole(const isa::Access& 
 void Definedness::Update(const isa::Plan& plan) {
   const Instruction& instruction = *plan.instruction;
   if (instruction.opcode == Opcode::kScalarReference) return;
-  holes_.clear();
-  stains_.clear();
-  const isa::Access* holed = nullptr;
+  undefined_.clear();
+  tainted_.clear();
+  const isa::Access* first_undefined = nullptr;
   for (const isa::Access& access : plan.accesses) {
     if (access.kind == isa::AccessKind::kWrite || IsKnownDefined(access)) continue;
-    FindHoles(access);
-    if (holed == nullptr && !holes_.empty()) holed = &access;
+    FindUndefined(access);
+    if (first_undefined == nullptr && !undefined_.empty()) first_undefined = &access;
   }
 
   Origin origin = {instruction.site, instruction.opcode, false};
-  if (holed != nullptr) {
+  if (first_undefined != nullptr) {
     if (plan.transfers.empty() && plan.definition->lanes == nullptr && plan.pipe == Pipe::kScalar) {
-      return ReportLoad(plan, *holed, {0, instruction.site, instruction.opcode});
+      return ReportLoad(plan, *first_undefined, {0, instruction.site, instruction.opcode});
     }
-    origin = OriginOfHole(*holed, holes_[0].begin).value_or(origin);
-    Coalesce(holes_);
-    Spread(plan, holes_, stains_);
+    origin = OriginOfUndefined(*first_undefined, undefined_[0].begin).value_or(origin);
+    Coalesce(undefined_);
+    Spread(plan, undefined_, tainted_);
   }
   bool has_garbage = false;
   for (const isa::Access& access : plan.accesses) {
@@ -153,35 +153,35 @@ void Definedness::Update(const isa::Plan& plan) {
     }
   }
   for (const isa::Access& access : plan.accesses) {
-    if (access.kind != isa::AccessKind::kRead && !stains_.empty()) Spoil(access, origin);
+    if (access.kind != isa::AccessKind::kRead && !tainted_.empty()) Taint(access, origin);
   }
   for (const isa::Access& access : plan.accesses) {
     if (!has_garbage || !WritesGarbage(plan, access)) continue;
-    stains_.clear();
-    Patch(access).ForEachRun([&](ByteRange run) { stains_.push_back(run); });
-    Coalesce(stains_);
-    Spoil(access, {instruction.site, instruction.opcode, true});
+    tainted_.clear();
+    Patch(access).ForEachRun([&](ByteRange run) { tainted_.push_back(run); });
+    Coalesce(tainted_);
+    Taint(access, {instruction.site, instruction.opcode, true});
   }
 }
 
 void Definedness::OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
   if (IsKnownDefined(access)) return;
   if (access.kind == isa::AccessKind::kRead) {
-    holes_.clear();
-    WithShadow(access, [&](Shadow& shadow) { shadow.AppendUnwritten(access.extent, holes_); });
-    if (!holes_.empty()) return ReportLoad(plan, access, stamp);
+    undefined_.clear();
+    WithShadow(access, [&](Shadow& shadow) { shadow.AppendUnwritten(access.extent, undefined_); });
+    if (!undefined_.empty()) return ReportLoad(plan, access, stamp);
   }
-  // A spoiled byte that looks unchanged may have been assigned the value that it had.
+  // A tainted byte that looks unchanged may have been assigned the value that it had.
   Define(access, stamp.site);
 }
 
 void Definedness::ReportLoad(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
   core_.Report({Code::kUninitialized, Severity::kWarning, stamp.site}, [&](Diagnostic& found) {
-    const std::optional<Origin> origin = OriginOfHole(access, holes_[0].begin);
-    bool spoiled = false;
-    WithShadow(access, [&](const Shadow& shadow) { spoiled = shadow.IsSpoiledAt(holes_[0].begin); });
-    found.text = fmt::format("{} reads {}, which {}", NameOf(stamp.opcode), Describe(plan, access, holes_[0]),
-                             spoiled ? "hold an undefined value" : "nothing has written");
+    const std::optional<Origin> origin = OriginOfUndefined(access, undefined_[0].begin);
+    bool tainted = false;
+    WithShadow(access, [&](const Shadow& shadow) { tainted = shadow.IsTaintedAt(undefined_[0].begin); });
+    found.text = fmt::format("{} reads {}, which {}", NameOf(stamp.opcode), Describe(plan, access, undefined_[0]),
+                             tainted ? "hold an undefined value" : "nothing has written");
     if (origin) found.notes.push_back(OriginNote(origin->site, origin->opcode, origin->writes_garbage));
     NoteBuffer(core_, *access.operand, found);
     found.help = stamp.opcode == Opcode::kLoadTiling

@@ -4,9 +4,9 @@
 
 #include <deque>
 
+#include "machine/access_log.h"
 #include "machine/core.h"
 #include "machine/shadow.h"
-#include "observers/check/access_log.h"
 
 namespace ascsim::check {
 
@@ -46,19 +46,19 @@ class Definedness {
   void WithShadow(const isa::Access& access, Work&& work);
 
   void Update(const isa::Plan& plan);
-  void FindHoles(const isa::Access& access);
+  void FindUndefined(const isa::Access& access);
   void Define(const isa::Access& access, Site site);
-  void Spoil(const isa::Access& access, const Origin& origin);
+  void Taint(const isa::Access& access, const Origin& origin);
   void RememberDefined(const isa::Access& access);
-  std::optional<Origin> OriginOfHole(const isa::Access& access, uint64_t address);
+  std::optional<Origin> OriginOfUndefined(const isa::Access& access, uint64_t address);
   void ReportLoad(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
 
   Core& core_;
   std::array<ByteRange, 32> known_{};  // Local bytes that are defined, by a hash of the operand's owner.
   std::array<std::optional<Shadow>, kSpaceCount> shadows_;
-  std::vector<ByteRange> holes_;
-  std::vector<ByteRange> stains_;
-  std::deque<std::pair<ByteRange, Origin>> origins_;  // Of the latest stains, newest first.
+  std::vector<ByteRange> undefined_;
+  std::vector<ByteRange> tainted_;
+  std::deque<std::pair<ByteRange, Origin>> origins_;  // Of the latest taints, newest first.
 };
 
 }  // namespace ascsim::check

@@ -1,52 +1,58 @@
 // One core's side of the checks between cores: what it does to GM, and what it knows of the others.
 #pragma once
 
-#include "observers/check/pipe_races.h"
+#include <utility>
+
+#include "machine/pipe_order.h"
 #include "observers/check/scalar_cache.h"
 
 namespace ascsim::check {
 
 // What all cores of a launch share.
 struct LaunchState {
-  explicit LaunchState(Machine& machine) : overwrites(machine.gm()), races(machine, overwrites) {}
+  explicit LaunchState(Machine& machine, const PolledWords* polled = nullptr)
+      : overwrites(machine.gm()), races(machine, overwrites, polled) {}
 
   Overwrites overwrites;
-  CoreOrder order;
   CoreRaces races;
 };
 
+inline bool IsInAllocation(const isa::Access& access) {
+  return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
+}
+
 class GmTraffic {
  public:
-  GmTraffic(Core& core, LaunchState& launch, PipeOrder& order, PipeRaces& logs)
-      : core_(core), launch_(launch), order_(order), logs_(logs), cache_(core, known_) {}
+  GmTraffic(Core& core, LaunchState& launch, const PipeOrder& order)
+      : core_(core), launch_(launch), order_(order), cache_(core, known_) {}
+
+  ScalarCache& cache() { return cache_; }
 
   void OnAccess(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
-  // Follows OnAccess for a scalar store, whose value is known only now. `old_bits` are the bytes that were there.
-  void OnStored(const isa::Access& store, uint64_t old_bits);
-  void OnFlush(const ScalarInstruction& flush);
-  void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token);
-  void OnWaited(SyncToken token);
-  void OnReturn() { HandIn(); }
+  // A scalar store's value is known only now.
+  void After(const isa::Plan& plan) {
+    if (overwritten_bits_) OnStored(plan.accesses[0], *std::exchange(overwritten_bits_, std::nullopt));
+  }
+  void OnWriteThroughReference(const PipeOrder::Reference& reference);
+  void OnSignal(const isa::Plan& plan, const Signal& signal);
+  void OnReturn() { HandIn(true); }
+
+  // To follow each time that the core has told others something, or has learnt something of them.
+  void HandIn(bool has_returned = false);
 
  private:
-  void WatchForPolling(const isa::Access& access, const Stamp& stamp);
-  void HandIn();
+  void OnStored(const isa::Access& store, uint64_t old_bits);
 
   Core& core_;
   LaunchState& launch_;
-  PipeOrder& order_;
-  PipeRaces& logs_;
-  SharedKnowledge known_;
+  const PipeOrder& order_;
+  std::optional<uint64_t> overwritten_bits_;
+  SharedKnowledge known_;  // Since the last hand-in.
   ScalarCache cache_;
   uint64_t phase_ = 0;
   Time handed_in_ = 0;
   std::vector<SharedAccess> outgoing_;
-
-  // The last access to GM, if it was a read.
-  uintptr_t read_address_ = 0;
-  Stamp read_{};
-  bool flushed_since_read_ = false;
-  Site suspected_poll_;
+  Outlook outlook_;
 };
 
 }  // namespace ascsim::check

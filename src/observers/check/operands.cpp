@@ -83,6 +83,19 @@ void ExamineBuffer(Core& core, const isa::Plan& plan, const isa::Access& access)
 
 }  // namespace
 
+void ReportInputWrite(Core& core, const isa::Access& write, Opcode opcode, Site site) {
+  const GmAllocation& input = *write.allocation;
+  if (!isa::Overlap(input.range(), write.extent)) return;
+  core.Report({Code::kInputWrite, Severity::kError, site}, [&](Diagnostic& found) {
+    found.text = fmt::format("{} {} {}, which is an input", NameOf(opcode), Verb(write.kind),
+                             Describe(input, isa::Intersection(input.range(), write.extent)));
+    found.help = fmt::format(
+        "if the kernel is meant to change it, declare an output in place on it: `in_place` in a case file, or "
+        "--in-place OUTPUT={}",
+        input.name());
+  });
+}
+
 void ExamineOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
   ExamineAlignment(core, plan, access);
   (access.space == Space::kGm ? ExamineGmBounds : ExamineBuffer)(core, plan, access);

@@ -1,4 +1,5 @@
-// Each operand by itself: its bounds, its alignment, and whether the kernel still holds its buffer.
+// Each operand by itself: its bounds, its alignment, whether it may be written, and whether the kernel still holds its
+// buffer.
 #pragma once
 
 #include "machine/core.h"
@@ -7,6 +8,15 @@ namespace ascsim::check {
 
 // Reports whatever is wrong with the access.
 void ExamineOperand(Core& core, const isa::Plan& plan, const isa::Access& access);
+
+void ReportInputWrite(Core& core, const isa::Access& write, Opcode opcode, Site site);
+
+inline void CheckRole(Core& core, const isa::Access& access, Opcode opcode, Site site) {
+  if (access.kind != isa::AccessKind::kRead && access.allocation != nullptr &&
+      access.allocation->role() == BufferRole::kInput) [[unlikely]] {
+    ReportInputWrite(core, access, opcode, site);
+  }
+}
 
 inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Operand& operand = *access.operand;

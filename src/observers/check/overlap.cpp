@@ -5,7 +5,7 @@
 
 #include "base/align.h"
 #include "base/byte_set.h"
-#include "observers/check/patch.h"
+#include "machine/patch.h"
 
 namespace ascsim::check {
 namespace {

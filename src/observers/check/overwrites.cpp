@@ -5,6 +5,14 @@
 #include <utility>
 
 namespace ascsim::check {
+namespace {
+
+// For each allocation.
+constexpr uint64_t kLongestSmallRun = 512;
+constexpr uint64_t kMostLargeBytesSaved = 256 << 10;
+constexpr uint64_t kMostBytesSaved = 32 << 20;
+
+}  // namespace
 
 size_t IndexOf(const GmView& gm, const GmAllocation& allocation) {
   const auto before = [&](const auto& other) { return other->data() < allocation.data(); };
@@ -15,18 +23,32 @@ void Overwrites::BeforeWrite(const isa::Plan& plan, const isa::Access& write, ui
   const auto move = std::ranges::find_if(plan.transfers, [&](const isa::Transfer& transfer) {
     return transfer.kind == isa::Transfer::Kind::kMove && &plan.accesses[transfer.dst] == &write;
   });
-  Compare(write, move != plan.transfers.end() && !plan.stray ? &plan.accesses[move->src].region : nullptr, phase);
+  Add(write, &write.region, move != plan.transfers.end() && !plan.stray ? &plan.accesses[move->src].region : nullptr,
+      phase);
 }
 
 void Overwrites::AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase) {
   const isa::Region old = {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}};
-  Compare(store, store.region.bytes <= sizeof(uint64_t) ? &old : nullptr, phase);
+  const isa::Region* known = store.region.bytes <= sizeof(uint64_t) ? &old : nullptr;
+  Add(store, known, known, phase);
 }
 
-void Overwrites::Compare(const isa::Access& write, const isa::Region* other, uint64_t phase) {
+void Overwrites::SaveInitial(History& history, const isa::Access& write, const isa::Region& old) {
+  if (history.initial.bytes_in_use() >= kMostBytesSaved) return;
+  if (write.extent.size() > kLongestSmallRun && history.large_bytes_seen >= kMostLargeBytesSaved) return;
+  const uint64_t base = write.allocation->range().begin;
+  write.region.ForEachRunWith(old, [&](uintptr_t to, uintptr_t from) {
+    history.initial.Save({to - base, to - base + old.bytes}, reinterpret_cast<const uint8_t*>(from));
+    if (write.extent.size() > kLongestSmallRun) history.large_bytes_seen += old.bytes;
+  });
+}
+
+void Overwrites::Add(const isa::Access& write, const isa::Region* old, const isa::Region* other, uint64_t phase) {
   const uint64_t base = write.allocation->range().begin;
   History& history = allocations_[IndexOf(gm_, *write.allocation)];
   const std::lock_guard lock(history.mutex);
+  if (old != nullptr) SaveInitial(history, write, *old);
+  if (write.kind == isa::AccessKind::kAtomic) return;
   if (std::exchange(history.phase, phase) != phase) history.written = {};
   const ByteRange extent = {write.extent.begin - base, write.extent.end - base};
   if (history.changed.Contains(extent)) return;

@@ -1,74 +1,17 @@
-// Races between the pipes of one core, and within a pipe.
+// Reports what the order of a core's pipes shows: races between pipes and within one, and flags that do not pair up.
 #pragma once
 
-#include <map>
-
+#include "machine/pipe_order.h"
 #include "observers/check/overwrites.h"
-#include "observers/check/pipe_order.h"
 
 namespace ascsim::check {
 
-class PipeRaces {
- public:
-  // The accesses of one kind by one slot of the clock.
-  struct Track {
-    uint8_t slot;
-    isa::AccessKind kind;
-    AccessLog log;
-  };
+void ReportPipeRace(Core& core, const PipeOrder::Hazard& hazard, Overwrites& overwrites);
 
-  // A GM allocation, or a piece of local memory: as a rule, one buffer. In a well-ordered kernel, each track's latest
-  // time is enough to clear an access.
-  struct Zone {
-    ByteRange range;
-    GmAllocation* allocation = nullptr;
-    std::vector<Track> tracks;
-  };
+// `flag` is a set or a wait.
+void ReportUnpairedFlag(Core& core, const ControlInstruction& flag, Site last_set);
 
-  PipeRaces(Core& core, PipeOrder& order, Overwrites& overwrites);
-
-  void Check(const isa::Plan& plan, const Stamp& stamp);
-
-  // For a write that is found out late: one through operator().
-  void CheckOne(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
-
-  // Local bytes around a checked load, all writes to which the scalar pipe has waited for. It may be none.
-  ByteRange SettledForScalar(const isa::Access& load);
-
-  const std::vector<Zone*>& gm_zones() const { return gm_zones_; }
-  void Compact(Track& track) { track.log.Compact(order_.Cuts(track.slot)); }
-
- private:
-  // An access of the present instruction, and an earlier one that nothing orders before it.
-  struct Hazard {
-    const isa::Access* access;
-    const Track* track;
-    Conflict conflict;
-  };
-
-  Zone*& RecentZone(const isa::Access& access);
-  template <typename Visit>
-  void ForEachZone(const isa::Access& access, Visit&& visit);
-  Zone& ZoneAt(uint64_t address, const isa::Access& access);
-
-  bool CheckPlainVectorWork(const isa::Plan& plan, const Stamp& stamp);
-  void CheckInFull(const isa::Plan& plan, const Stamp& stamp);
-  void Compare(const isa::Access& access, Pipe pipe);
-  void Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe);
-  void Search(const isa::Access& access, const Track& track, Time known);
-  void Resolve(const isa::Plan& plan, const Stamp& stamp, Pipe pipe);
-  void Judge(const isa::Plan& plan, const Stamp& stamp, Pipe pipe, const Hazard& hazard);
-
-  Core& core_;
-  PipeOrder& order_;
-  Overwrites& overwrites_;
-  const bool auto_sync_;
-  Time last_vector_work_ = 0;
-  std::map<uint64_t, Zone> zones_;  // By their ends. They do not overlap.
-  std::vector<Zone*> gm_zones_;
-  std::vector<Hazard> hazards_;
-  Zone nowhere_;
-  std::array<Zone*, 64> recent_zones_;  // By a hash of the operand's owner.
-};
+// When the kernel has returned.
+void ReportRaisedFlags(Core& core, const PipeClocks& clocks);
 
 }  // namespace ascsim::check

@@ -50,7 +50,7 @@ void ScalarCache::Load(Line& line, uint64_t address, GmAllocation* allocation, T
   line.address = address;
   line.allocation = allocation;
   line.known = known_;
-  ByteRange& hull = hulls_.try_emplace(allocation, ByteRange{address, address}).first->second;
+  ByteRange& hull = hulls_.try_emplace(allocation, Hull{{address, address}, known_}).first->second.range;
   hull = {std::min(hull.begin, address), std::max(hull.end, address + kLineBytes)};
 }
 
@@ -68,6 +68,7 @@ void ScalarCache::Drop(Line& line, Time now) {
     --dirty_lines_;
   }
   line.address = line.dirty = line.stale = line.noted = 0;
+  line.known = nullptr;
 }
 
 void ScalarCache::Warn(const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask,
@@ -111,7 +112,7 @@ void ScalarCache::OnBypass(const isa::Access& access, const Stamp& stamp) {
   const bool reads = access.kind == isa::AccessKind::kRead;
   if (reads && dirty_lines_ == 0) return;
   const auto hull = hulls_.find(access.allocation);
-  if (hull == hulls_.end() || !isa::Overlap(hull->second, access.extent)) return;
+  if (hull == hulls_.end() || !isa::Overlap(hull->second.range, access.extent)) return;
   const Patch patch(access);
   for (Line* line : used_) {
     const ByteRange whole = {line->address, line->address + kLineBytes};
@@ -135,14 +136,27 @@ void ScalarCache::OnBypass(const isa::Access& access, const Stamp& stamp) {
   }
 }
 
-void ScalarCache::OnFlush(const ScalarInstruction& flush, Time now) {
-  const uint64_t address = flush.memory.address / kLineBytes * kLineBytes;
+template <typename Chosen>
+void ScalarCache::DropLines(Time now, Chosen&& chosen) {
   for (Line* line : used_) {
-    if (flush.bytes == 0 || line->address == address) Drop(*line, now);
+    if (chosen(line->address)) Drop(*line, now);
     line->used = line->address != 0;
   }
   std::erase_if(used_, [](const Line* line) { return !line->used; });
   if (used_.empty()) hulls_.clear();
+}
+
+void ScalarCache::OnFlush(const ScalarInstruction& flush, Time now) {
+  DropLines(now, [&](uint64_t line) { return Drops(flush, line); });
+}
+
+void ScalarCache::DropLineAt(uint64_t address, Time now) {
+  DropLines(now, [&](uint64_t line) { return line == address / kLineBytes * kLineBytes; });
+}
+
+void ScalarCache::ListOldestKnowledge(std::vector<std::pair<const GmAllocation*, SharedKnowledge>>& oldest) const {
+  oldest.clear();
+  for (const auto& [allocation, hull] : hulls_) oldest.emplace_back(allocation, hull.first_known);
 }
 
 void ScalarCache::HandIn(Time now, std::vector<SharedAccess>& accesses) {

@@ -18,9 +18,18 @@ class ScalarCache {
   void OnStore(const isa::Access& access, const Stamp& stamp);
   void OnBypass(const isa::Access& access, const Stamp& stamp);
   void OnFlush(const ScalarInstruction& flush, Time now);
+  void DropLineAt(uint64_t address, Time now);
+
+  // Whether the flush covers the line of this address.
+  static bool Drops(const ScalarInstruction& flush, uint64_t address) {
+    return flush.bytes == 0 || flush.memory.address / kLineBytes == address / kLineBytes;
+  }
 
   // Appends what other cores must be compared with, as the core meets them or returns.
   void HandIn(Time now, std::vector<SharedAccess>& accesses);
+
+  // Replaces `oldest` with the least that a cached line of each allocation may have been loaded with.
+  void ListOldestKnowledge(std::vector<std::pair<const GmAllocation*, SharedKnowledge>>& oldest) const;
 
  private:
   static constexpr uint64_t kLineBytes = 64;
@@ -38,6 +47,15 @@ class ScalarCache {
     SharedKnowledge known;  // When it was loaded.
   };
 
+  // Of the lines of one allocation that were loaded since the cache was last empty.
+  struct Hull {
+    ByteRange range;
+    SharedKnowledge first_known;
+  };
+
+  template <typename Chosen>
+  void DropLines(Time now, Chosen&& chosen);
+
   // Calls visit(line, mask of the bytes) for each line of the access, which it loads.
   template <typename Visit>
   void ForEachLine(const isa::Access& access, Time now, Visit&& visit);
@@ -50,7 +68,7 @@ class ScalarCache {
   const SharedKnowledge& known_;
   std::vector<Line> lines_;
   std::vector<Line*> used_;
-  std::map<GmAllocation*, ByteRange> hulls_;  // Of the lines that were loaded since the last flush of them all.
+  std::map<GmAllocation*, Hull> hulls_;
   uint64_t dirty_lines_ = 0;
   std::map<GmAllocation*, AccessLog> written_back_;
   std::vector<SharedAccess> hits_;

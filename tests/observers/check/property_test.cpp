@@ -5,7 +5,7 @@
 #include <set>
 
 #include "ascsim/report.h"
-#include "observers/check/access_log.h"
+#include "machine/access_log.h"
 #include "observers/check/naive_model.h"
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "observers/check/patch.h"
+#include "machine/patch.h"
 
-namespace ascsim::check {
+namespace ascsim {
 
 // An instruction's number on its core.
 using Time = uint64_t;
@@ -35,6 +35,10 @@ struct Conflict {
   const Record* record;
   ByteRange bytes;
 };
+
+// Merges what no clock tells apart, and leaves the oldest first. The records are of one pipe, and `cuts` are all the
+// times that clocks hold for it, in ascending order.
+void MergeRecords(std::vector<Record>& records, std::span<const Time> cuts);
 
 class AccessLog {
  public:
@@ -65,7 +69,7 @@ class AccessLog {
   }
   bool Insert(Record record, Time epoch);
 
-  // Merges what it can. `cuts` are all the times that clocks hold for this pipe, in ascending order.
+  // See MergeRecords.
   void Compact(std::span<const Time> cuts);
 
   // The accesses after `time`, oldest first.
@@ -86,4 +90,4 @@ class AccessLog {
   size_t limit_ = kLeastLimit;
 };
 
-}  // namespace ascsim::check
+}  // namespace ascsim

@@ -1,15 +1,13 @@
-// The order that events and barriers put on the pipes of one core, as vector clocks.
+// What events and barriers tell each pipe of one core about the others, as vector clocks.
 #pragma once
 
-#include <map>
+#include <algorithm>
+#include <optional>
+#include <vector>
 
-#include "observers/check/access_log.h"
+#include "machine/access_log.h"
 
 namespace ascsim {
-class Core;
-}
-
-namespace ascsim::check {
 
 // The scalar pipe has two clocks. Its stores need an event like any pipe's work. Its loads are complete when the next
 // instruction is issued, and have this slot.
@@ -24,18 +22,17 @@ inline void Join(Clock& clock, const Clock& other) {
   for (size_t i = 0; i < clock.size(); ++i) clock[i] = std::max(clock[i], other[i]);
 }
 
-// It also reports flags that do not pair up.
-class PipeOrder {
+class PipeClocks {
  public:
-  explicit PipeOrder(Core& core);
+  explicit PipeClocks(bool auto_sync);
 
-  void OnSetFlag(const ControlInstruction& flag, Time now);
-  void OnWaitFlag(const ControlInstruction& flag);
+  // If the flag is still up, or is not up, these return the line of its last set.
+  std::optional<Site> OnSetFlag(const ControlInstruction& set, Time now);
+  std::optional<Site> OnWaitFlag(const ControlInstruction& wait, Time now);
   void OnBarrier(Pipe pipe, Time now);
-  void OnReturn();
 
   // The compiler's barriers do not cover pointers, so from the first of those on the kernel's own barriers count.
-  void HeedVectorBarriers();
+  void HeedVectorBarriers(Time now);
 
   // As an event that is set and waited for just before instruction `now`.
   void Order(Pipe from, Pipe to, Time now) { Acquire(to, Release(from, now - 1)); }
@@ -54,16 +51,20 @@ class PipeOrder {
   // The last time of this slot that a clock has taken.
   Time Epoch(size_t slot) const { return epochs_[slot]; }
 
-  // Every time of this slot that a clock still holds, in ascending order.
+  // Replaces `clocks` with all that the core still holds.
+  void ListHeld(std::vector<Clock>& clocks) const;
+
+  // The times of this slot in those clocks, in ascending order.
   std::vector<Time> Cuts(size_t slot) const;
+
+  // The last set of each flag that is up.
+  std::vector<ControlInstruction> RaisedFlags() const;
 
  private:
   static constexpr size_t kEventIds = 8;
 
-  bool heeds_vector_barriers_ = false;
-
   struct Flag {
-    uint64_t level = 0;  // Sets less waits. It passes 1 only after a finding.
+    uint64_t level = 0;  // Sets less waits. It passes 1 only in a faulty kernel.
     Site set_at;
     Clock clock{};
   };
@@ -71,7 +72,7 @@ class PipeOrder {
 
   Flag& FlagOf(const ControlInstruction& flag);
 
-  Core& core_;
+  bool ignores_vector_barriers_;
   std::array<Clock, kPipeCount> known_{};
   Clock epochs_{};
   Time last_cut_ = 0;
@@ -79,4 +80,4 @@ class PipeOrder {
   std::vector<EventFlags> events_;
 };
 
-}  // namespace ascsim::check
+}  // namespace ascsim

@@ -1,8 +1,8 @@
-#include "observers/check/patch.h"
+#include "machine/patch.h"
 
 #include <algorithm>
 
-namespace ascsim::check {
+namespace ascsim {
 namespace {
 
 using isa::Axis;
@@ -141,4 +141,4 @@ std::optional<ByteRange> CommonRun(const Patch& a, const Patch& b) {
   return CommonRunOfSlices(whole(a), whole(b));
 }
 
-}  // namespace ascsim::check
+}  // namespace ascsim

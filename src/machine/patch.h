@@ -1,11 +1,11 @@
-// Strided sets of bytes, in the normal form in which the checks compare and merge them.
+// Strided sets of bytes, in the normal form in which accesses are compared and merged.
 #pragma once
 
 #include <optional>
 
 #include "isa/plan.h"
 
-namespace ascsim::check {
+namespace ascsim {
 
 // A run of `bytes` at `begin`, repeated along `rank` axes. Strides are positive and ascending, and runs do not touch.
 struct Patch {
@@ -51,4 +51,4 @@ struct Patch {
 // A run of bytes that both hold, if there is one.
 std::optional<ByteRange> CommonRun(const Patch& a, const Patch& b);
 
-}  // namespace ascsim::check
+}  // namespace ascsim

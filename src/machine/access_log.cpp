@@ -1,9 +1,9 @@
-#include "observers/check/access_log.h"
+#include "machine/access_log.h"
 
 #include <algorithm>
 #include <tuple>
 
-namespace ascsim::check {
+namespace ascsim {
 namespace {
 
 // How many neighbours a record is compared with. It is enough for a loop body with a few operands in one buffer.
@@ -71,13 +71,13 @@ bool AccessLog::Insert(Record record, Time epoch) {
   return records_.size() >= limit_;
 }
 
-void AccessLog::Compact(std::span<const Time> cuts) {
+void MergeRecords(std::vector<Record>& records, std::span<const Time> cuts) {
   // Records may merge if they have one line, and lie between the same two cuts.
   using Group = std::tuple<ptrdiff_t, uint32_t, const char*, Opcode>;
   std::vector<std::tuple<Group, uint64_t, uint64_t, size_t>> order;
-  order.reserve(records_.size());
-  for (size_t i = 0; i < records_.size(); ++i) {
-    const auto& [stamp, patch] = records_[i];
+  order.reserve(records.size());
+  for (size_t i = 0; i < records.size(); ++i) {
+    const auto& [stamp, patch] = records[i];
     const ptrdiff_t era = std::ranges::lower_bound(cuts, stamp.time) - cuts.begin();
     order.emplace_back(Group{era, stamp.site.line(), stamp.site.file(), stamp.opcode}, patch.begin, ~patch.end, i);
   }
@@ -87,7 +87,7 @@ void AccessLog::Compact(std::span<const Time> cuts) {
   size_t first = 0;
   for (size_t i = 0; i < order.size(); ++i) {
     if (i > 0 && std::get<0>(order[i]) != std::get<0>(order[i - 1])) first = merged.size();
-    merged.push_back(records_[std::get<3>(order[i])]);
+    merged.push_back(records[std::get<3>(order[i])]);
     while (FoldLast(merged, first)) {
     }
   }
@@ -96,8 +96,12 @@ void AccessLog::Compact(std::span<const Time> cuts) {
   by_time.reserve(merged.size());
   for (size_t i = 0; i < merged.size(); ++i) by_time.emplace_back(merged[i].stamp.time, i);
   std::ranges::sort(by_time);
-  records_.clear();
-  for (const auto& entry : by_time) records_.push_back(merged[entry.second]);
+  records.clear();
+  for (const auto& entry : by_time) records.push_back(merged[entry.second]);
+}
+
+void AccessLog::Compact(std::span<const Time> cuts) {
+  MergeRecords(records_, cuts);
   limit_ = std::max(kLeastLimit, 2 * records_.size());
 }
 
@@ -106,4 +110,4 @@ std::span<const Record> AccessLog::Since(Time time) const {
           records_.end()};
 }
 
-}  // namespace ascsim::check
+}  // namespace ascsim

@@ -1,0 +1,89 @@
+// The calls that end a process. Users' code is linked with --wrap for each, so that it comes here first.
+#include <cxxabi.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "base/crash_scope.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker and the C library chose them.
+extern "C" [[noreturn]] void __stack_chk_fail();
+extern "C" [[noreturn]] void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
+
+namespace ascsim {
+namespace {
+
+std::atomic<int> overriding_status = 0;
+
+// These two return only outside a scope.
+void InterceptExit(const char* deed) {
+  if (const CrashScope* scope = CrashScope::Current()) scope->OnExit({deed, scope->CurrentLine()});
+}
+
+int InterceptExit(const char* call, int status) {
+  char deed[64];
+  std::snprintf(deed, sizeof(deed), "called %s(%d)", call, status);
+  InterceptExit(deed);
+  return overriding_status != 0 ? overriding_status.load() : status;
+}
+
+// A library is finalised after the program that uses it, so the program's own destructors and exit handlers have run.
+__attribute__((destructor)) void ApplyOverridingStatus() {
+  if (overriding_status == 0) return;
+  std::fflush(nullptr);
+  _exit(overriding_status);
+}
+
+}  // namespace
+
+void OverrideExitStatus(int status) { overriding_status = status; }
+
+extern "C" {
+
+void __wrap_exit(int status) { std::exit(InterceptExit("exit", status)); }
+void __wrap__exit(int status) { _exit(InterceptExit("_exit", status)); }
+void __wrap__Exit(int status) { std::_Exit(InterceptExit("_Exit", status)); }
+void __wrap_quick_exit(int status) { std::quick_exit(InterceptExit("quick_exit", status)); }
+
+void __wrap_abort() {
+  InterceptExit("crashed on abort()");
+  std::abort();
+}
+
+void __wrap__ZSt9terminatev() {
+  InterceptExit("called std::terminate()");
+  std::terminate();
+}
+
+void __wrap_pthread_exit(void* result) {
+  InterceptExit("called pthread_exit()");
+  pthread_exit(result);
+}
+
+void __wrap___stack_chk_fail() {
+  InterceptExit("wrote past the end of a local array, which showed when its function returned");
+  __stack_chk_fail();
+}
+
+void __wrap___assert_fail(const char* condition, const char* file, unsigned line, const char* function) {
+  if (const CrashScope* scope = CrashScope::Current()) {
+    char deed[512];
+    std::snprintf(deed, sizeof(deed), "failed the assertion `%s'", condition);
+    scope->OnExit({deed, Site(file, line), true});
+  }
+  __assert_fail(condition, file, line, function);
+}
+
+// By the time that the exception is caught, the frames that tell its line are gone.
+void __wrap___cxa_throw(void* exception, std::type_info* type, void (*destroy)(void*)) {
+  if (CrashScope* scope = CrashScope::Current()) scope->OnThrow(type);
+  abi::__cxa_throw(exception, type, destroy);
+}
+
+}  // extern "C"
+}  // namespace ascsim
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -1,0 +1,106 @@
+#include "machine/pipe_clocks.h"
+
+namespace ascsim {
+
+PipeClocks::PipeClocks(bool auto_sync) : ignores_vector_barriers_(auto_sync) {
+  for (Clock& clock : known_) clock[kIssueSlot] = UINT64_MAX;
+}
+
+PipeClocks::Flag& PipeClocks::FlagOf(const ControlInstruction& flag) {
+  uint8_t& number = event_numbers_[SlotOf(flag.from)][SlotOf(flag.to)];
+  if (number == 0) {
+    events_.emplace_back();
+    number = events_.size();
+  }
+  return events_[number - 1][flag.value];
+}
+
+Clock PipeClocks::Release(Pipe pipe, Time now) {
+  Clock clock;
+  if (pipe == Pipe::kAll) {
+    clock.fill(now);
+    epochs_ = clock;
+    return clock;
+  }
+  clock = KnownTo(pipe);
+  clock[SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
+  clock[kIssueSlot] = now;
+  return clock;
+}
+
+void PipeClocks::Acquire(Pipe pipe, const Clock& clock) {
+  if (pipe != Pipe::kScalar && pipe != Pipe::kAll) return Join(known_[SlotOf(pipe)], clock);
+  for (Clock& known : known_) Join(known, clock);
+}
+
+std::optional<Site> PipeClocks::OnSetFlag(const ControlInstruction& set, Time now) {
+  Flag& flag = FlagOf(set);
+  const Site last_set = flag.set_at;
+  flag.set_at = set.site;
+  flag.clock = Release(set.from, now);
+  return flag.level++ > 0 ? std::optional(last_set) : std::nullopt;
+}
+
+std::optional<Site> PipeClocks::OnWaitFlag(const ControlInstruction& wait, Time now) {
+  Flag& flag = FlagOf(wait);
+  if (flag.level == 0) {
+    Order(wait.from, wait.to, now);  // The hazards that follow from it would only repeat the fault.
+    return flag.set_at;
+  }
+  --flag.level;
+  Acquire(wait.to, flag.clock);
+  return std::nullopt;
+}
+
+void PipeClocks::OnBarrier(Pipe pipe, Time now) {
+  if (pipe == Pipe::kAll) return Acquire(pipe, Release(pipe, now));
+  // The device has no barrier for the scalar pipe, and the compiler's own barriers already order the vector pipe.
+  if (pipe == Pipe::kScalar || (pipe == Pipe::kVector && ignores_vector_barriers_)) return;
+  known_[SlotOf(pipe)][SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
+}
+
+void PipeClocks::HeedVectorBarriers(Time now) {
+  if (!ignores_vector_barriers_) return;
+  ignores_vector_barriers_ = false;
+  OnBarrier(Pipe::kVector, now - 1);
+}
+
+void PipeClocks::CutAll(Time now) {
+  epochs_.fill(now);
+  last_cut_ = now;
+}
+
+void PipeClocks::ListHeld(std::vector<Clock>& clocks) const {
+  clocks.assign(known_.begin(), known_.end());
+  clocks.emplace_back().fill(last_cut_);
+  for (const EventFlags& flags : events_) {
+    for (const Flag& flag : flags) {
+      if (flag.level > 0) clocks.push_back(flag.clock);
+    }
+  }
+}
+
+std::vector<Time> PipeClocks::Cuts(size_t slot) const {
+  std::vector<Clock> held;
+  ListHeld(held);
+  std::vector<Time> cuts(held.size());
+  std::ranges::transform(held, cuts.begin(), [&](const Clock& clock) { return clock[slot]; });
+  std::ranges::sort(cuts);
+  return cuts;
+}
+
+std::vector<ControlInstruction> PipeClocks::RaisedFlags() const {
+  std::vector<ControlInstruction> sets;
+  for (size_t from = 0; from < event_numbers_.size(); ++from) {
+    for (size_t to = 0; to < event_numbers_.size(); ++to) {
+      for (size_t id = 0; event_numbers_[from][to] != 0 && id < kEventIds; ++id) {
+        const Flag& flag = events_[event_numbers_[from][to] - 1][id];
+        if (flag.level == 0) continue;
+        sets.push_back({{Opcode::kSetFlag, flag.set_at}, static_cast<Pipe>(from), static_cast<Pipe>(to), id});
+      }
+    }
+  }
+  return sets;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,281 @@
+#include "machine/pipe_order.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "machine/core.h"
+#include "machine/pointer_owner.h"
+
+namespace ascsim {
+namespace {
+
+using isa::AccessKind;
+
+// Bytes that belong to no buffer are watched in pieces of this size.
+constexpr uint64_t kOwnerlessZoneBytes = 4096;
+
+// With more new records than this, merging them saves work for whoever compares them between cores.
+constexpr size_t kRecordsWorthMerging = 8;
+
+bool IsWatched(const isa::Access& access) {
+  if (access.space != Space::kGm) return access.space != Space::kScratch;
+  return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
+}
+
+}  // namespace
+
+PipeOrder::PipeOrder(Core& core, CoreOrder& cores)
+    : core_(core),
+      auto_sync_(core.machine().config().auto_sync && core.identity().kind == CoreKind::kVector),
+      clocks_(core.machine().config().auto_sync),
+      cores_(cores) {
+  recent_zones_.fill(&nowhere_);
+}
+
+PipeOrder::Zone& PipeOrder::ZoneAt(uint64_t address, const isa::Access& access) {
+  const auto next = zones_.upper_bound(address);
+  if (next != zones_.end() && next->second.range.begin <= address) return next->second;
+  ByteRange range = access.reachable;
+  if (access.space != Space::kGm) {
+    const Buffer* buffer = core_.buffers().Find(access.operand->owner);
+    const uint64_t piece = address / kOwnerlessZoneBytes * kOwnerlessZoneBytes;
+    range = buffer != nullptr && isa::Contains(buffer->range, {address, address + 1})
+                ? buffer->range
+                : ByteRange{piece, piece + kOwnerlessZoneBytes};
+  }
+  if (next != zones_.end()) range.end = std::min(range.end, next->second.range.begin);
+  if (next != zones_.begin()) range.begin = std::max(range.begin, std::prev(next)->first);
+  Zone& zone = zones_.emplace_hint(next, range.end, Zone{range, access.allocation, {}})->second;
+  if (access.space == Space::kGm) gm_zones_.push_back(&zone);
+  return zone;
+}
+
+inline size_t PipeOrder::RecentIndex(const isa::Access& access) {
+  const uint64_t key = access.operand->owner + (reinterpret_cast<uintptr_t>(access.allocation) >> 6);
+  return key % std::tuple_size_v<decltype(recent_zones_)>;
+}
+
+template <typename Visit>
+inline void PipeOrder::ForEachZone(const isa::Access& access, Visit&& visit) {
+  Zone*& recent = recent_zones_[RecentIndex(access)];
+  if (isa::Contains(recent->range, access.extent)) [[likely]] {
+    return visit(*recent);
+  }
+  if (!IsWatched(access)) return;
+  for (uint64_t address = access.extent.begin; address < access.extent.end; address = recent->range.end) {
+    recent = &ZoneAt(address, access);
+    visit(*recent);
+  }
+}
+
+inline void PipeOrder::Compare(const isa::Access& access, Pipe pipe) {
+  const bool by_pointer = access.operand->owner == kBehindPointer;
+  if (by_pointer && auto_sync_) [[unlikely]] {
+    clocks_.HeedVectorBarriers(core_.instructions());
+  }
+  const Clock& known = clocks_.KnownTo(pipe);
+  const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_ && !by_pointer);
+  const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
+  ForEachZone(access, [&](const Zone& zone) {
+    for (const Track& track : zone.tracks) {
+      if (track.log.latest() <= known[track.slot] || track.slot == harmless_slot) continue;
+      if (track.kind != access.kind || track.kind == AccessKind::kWrite) Search(access, track, known[track.slot]);
+    }
+  });
+}
+
+inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe) {
+  const bool is_load = pipe == Pipe::kScalar && access.kind == AccessKind::kRead;
+  if (is_load && access.space != Space::kGm) return;  // Only another core can race with a later write to it.
+  const auto slot = static_cast<uint8_t>(is_load ? kIssueSlot : SlotOf(pipe));
+  ForEachZone(access, [&](Zone& zone) {
+    auto track = zone.tracks.begin();
+    while (track != zone.tracks.end() && (track->slot != slot || track->kind != access.kind)) ++track;
+    if (track == zone.tracks.end()) [[unlikely]] {
+      track = zone.tracks.insert(track, {slot, access.kind, {}});
+    }
+    if (track->log.Add(access, stamp, clocks_.Epoch(slot))) Compact(*track);
+  });
+}
+
+// The commonest instruction in one pass: each operand lies in a zone whose other pipes the vector pipe has waited for.
+// Returns false, having changed nothing, for any other.
+inline bool PipeOrder::FollowPlainVectorWork(const isa::Plan& plan, const Stamp& stamp) {
+  constexpr size_t kSlot = SlotOf(Pipe::kVector);
+  std::array<Track*, 4> own;
+  Track** next = own.data();
+  const Clock& known = clocks_.KnownTo(Pipe::kVector);
+  for (const isa::Access& access : plan.accesses) {
+    Zone& zone = *recent_zones_[RecentIndex(access)];
+    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer)
+      return false;
+    Track* found = nullptr;
+    for (Track& track : zone.tracks) {
+      if (track.slot != kSlot) {
+        if (track.log.latest() > known[track.slot]) return false;
+      } else if (track.kind == access.kind) {
+        found = &track;
+      }
+    }
+    if (found == nullptr) return false;
+    *next++ = found;
+  }
+  next = own.data();
+  for (const isa::Access& access : plan.accesses) {
+    Track& track = **next++;
+    if (track.log.Add(access, stamp, clocks_.Epoch(kSlot))) Compact(track);
+  }
+  return true;
+}
+
+[[gnu::noinline]] void PipeOrder::FollowInFull(std::span<const isa::Access> accesses, const Stamp& stamp, Pipe pipe) {
+  for (const isa::Access& access : accesses) Compare(access, pipe);
+  if (!candidates_.empty()) Resolve(stamp, pipe);
+  for (const isa::Access& access : accesses) Remember(access, stamp, pipe);
+}
+
+inline void PipeOrder::FollowControl(const isa::Plan& plan, Time now) {
+  std::optional<Site> unpaired;
+  switch (plan.instruction->opcode) {
+    case Opcode::kSetFlag: unpaired = clocks_.OnSetFlag(plan.As<ControlInstruction>(), now); break;
+    case Opcode::kWaitFlag: unpaired = clocks_.OnWaitFlag(plan.As<ControlInstruction>(), now); break;
+    case Opcode::kPipeBarrier: clocks_.OnBarrier(plan.pipe, now); break;
+    default: break;
+  }
+  if (unpaired) NewOutcome().unpaired_flag = unpaired;
+}
+
+void PipeOrder::Follow(const isa::Plan& plan, Time now) {
+  if (has_outcome_ || reference_) [[unlikely]] {
+    BeginAnew();
+  }
+  if (plan.accesses.empty()) return FollowControl(plan, now);
+  const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
+  const bool on_vector_pipe = plan.pipe == Pipe::kVector;
+  if (!on_vector_pipe || !auto_sync_ || !FollowPlainVectorWork(plan, stamp))
+    FollowInFull(plan.accesses, stamp, plan.pipe);
+  if (on_vector_pipe) last_vector_work_ = now;
+}
+
+void PipeOrder::OpenReference(const isa::Plan& plan) {
+  if (plan.stray || plan.accesses.empty()) return;
+  const isa::Access& access = plan.accesses[0];
+  const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
+  reference_ = {*access.operand, access, stamp, BitsAt(access.extent), true};
+}
+
+void PipeOrder::CloseReference() {
+  if (!reference_ || !std::exchange(reference_->is_open, false)) return;
+  if (BitsAt(reference_->access.extent) != reference_->old_bits) reference_->access.kind = AccessKind::kWrite;
+}
+
+// Forgets the last outcome, and makes up for a write through operator().
+[[gnu::noinline]] void PipeOrder::BeginAnew() {
+  has_outcome_ = false;
+  outcome_.events.clear();
+  outcome_.hazards.clear();
+  outcome_.unpaired_flag.reset();
+  outcome_.reference.reset();
+  if (!reference_) return;
+  CloseReference();
+  Reference& reference = NewOutcome().reference.emplace(*reference_);
+  reference_.reset();
+  reference.access.operand = &reference.operand;
+  if (reference.access.kind == AccessKind::kWrite) FollowInFull({&reference.access, 1}, reference.stamp, Pipe::kScalar);
+}
+
+ByteRange PipeOrder::SettledForScalar(const isa::Access& load) const {
+  const Zone& zone = *recent_zones_[RecentIndex(load)];
+  const Clock& known = clocks_.KnownTo(Pipe::kScalar);
+  const bool settled = std::ranges::all_of(zone.tracks, [&](const Track& track) {
+    return track.kind == AccessKind::kRead || track.slot == SlotOf(Pipe::kScalar) ||
+           track.log.latest() <= known[track.slot];
+  });
+  return settled ? zone.range : ByteRange{};
+}
+
+void PipeOrder::Search(const isa::Access& access, const Track& track, Time known) {
+  // The vector pipe keeps its own registers in order.
+  if (access.space == Space::kResults && track.slot == SlotOf(core_.plan().pipe)) return;
+  if (const auto conflict = track.log.Find(Patch(access), known)) candidates_.push_back({&access, &track, *conflict});
+}
+
+// The newest comes first, since the event that orders it often orders the older ones too.
+void PipeOrder::Resolve(const Stamp& stamp, Pipe pipe) {
+  const auto rank = [](const Candidate& candidate) {
+    return std::pair(candidate.conflict.record->stamp.time, candidate.track->kind != AccessKind::kRead);
+  };
+  std::optional<Time> last_time;
+  while (!candidates_.empty()) {
+    const auto newest = std::ranges::max_element(candidates_, {}, rank);
+    const Time time = rank(*newest).first;
+    if (time != last_time && time > clocks_.KnownTo(pipe)[newest->track->slot]) Decide(stamp, pipe, *newest);
+    last_time = time;
+    candidates_.erase(newest);
+  }
+}
+
+void PipeOrder::Decide(const Stamp& stamp, Pipe pipe, const Candidate& candidate) {
+  const auto earlier_pipe = static_cast<Pipe>(candidate.track->slot);
+  const Stamp& earlier = candidate.conflict.record->stamp;
+  if (auto_sync_ && candidate.access->operand->owner != kBehindPointer && CompilerOrders(earlier_pipe, pipe)) {
+    NewOutcome().events.push_back({earlier_pipe, pipe, stamp.time});
+  } else {
+    NewOutcome().hazards.push_back({candidate.access, stamp, pipe, candidate.track->kind, earlier, earlier_pipe,
+                                    candidate.conflict.bytes, earlier.time == last_vector_work_});
+  }
+  if (pipe != Pipe::kVector || earlier_pipe != Pipe::kVector) clocks_.Order(earlier_pipe, pipe, stamp.time);
+}
+
+void PipeOrder::CutGmLogs() {
+  const Time now = core_.instructions();
+  if (core_.machine().cores().size() == 1 || gm_cut_ == now) return;
+  for (Zone* zone : gm_zones_) {
+    for (Track& track : zone->tracks) {
+      const size_t fresh = track.log.latest() > gm_cut_ ? track.log.Since(gm_cut_).size() : 0;
+      if (fresh > kRecordsWorthMerging && 2 * fresh > track.log.size()) Compact(track);
+    }
+  }
+  gm_cut_ = now;
+  clocks_.CutAll(now);
+}
+
+void PipeOrder::OnSignal(Pipe pipe, const Signal& signal, SyncToken token) {
+  CutGmLogs();
+  signalled_ = cores_.OnSignal(core_.index(), signal, token, clocks_.Release(pipe, core_.instructions()), known_);
+}
+
+void PipeOrder::OnWaited(SyncToken token) { Learn(cores_.OnWaited(token, known_)); }
+
+void PipeOrder::Learn(SharedKnowledge known) {
+  CutGmLogs();
+  known_ = std::move(known);
+  if (const Clock* own = known_ != nullptr ? known_->Of(core_.index()) : nullptr) clocks_.Acquire(Pipe::kAll, *own);
+}
+
+void PipeOrder::OnReturn() {
+  BeginAnew();
+  CutGmLogs();
+}
+
+// The pipe's own earlier work is not part of it, unless a barrier or an event has waited for that.
+PipeOrder::Release PipeOrder::ReleaseBefore(Pipe pipe) {
+  CutGmLogs();
+  Clock clock = clocks_.KnownTo(pipe);
+  clock[kIssueSlot] = core_.instructions();
+  Knowledge own;
+  own.Join(core_.index(), clock);
+  return {known_, cores_.Share(std::move(own))};
+}
+
+void PipeOrder::Acquire(std::span<const Release> releases) {
+  Knowledge joined = known_ != nullptr ? *known_ : Knowledge();
+  for (const Release& release : releases) {
+    for (const SharedKnowledge& part : release) {
+      if (part != nullptr) joined.Join(*part);
+    }
+  }
+  Learn(cores_.Share(std::move(joined)));
+}
+
+}  // namespace ascsim
