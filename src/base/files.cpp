@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace ascsim {
@@ -40,7 +41,8 @@ class Descriptor {
 };
 
 [[noreturn]] void FailOnFile(std::string_view verb, const fs::path& path, int error = errno) {
-  Fail("cannot {} {}: {}", verb, path.string(), std::generic_category().message(error));
+  Fail("cannot {} {}: {}", verb, path.string(),
+       DescribeFailure(error, error == ENOMEM ? Resource::kMemory : Resource::kFile));
 }
 
 // Follows links, so that what they point to is replaced, and makes the parent folder.
@@ -94,7 +96,7 @@ SharedBytes SharedBytes::Zeros(uint64_t size) {
   // Far beyond any host. A sanitizer would abort on such a request, where the C library returns null.
   constexpr uint64_t kHopeless = uint64_t{1} << 39;
   void* bytes = size < kHopeless ? std::calloc(std::max<uint64_t>(size, 1), 1) : nullptr;
-  if (bytes == nullptr) Fail("not enough memory for {} bytes", size);
+  if (bytes == nullptr) Fail("not enough memory for {} bytes: {}", size, DescribeFailure(ENOMEM, Resource::kMemory));
   return {{static_cast<uint8_t*>(bytes), std::free}, size};
 }
 

@@ -1,7 +1,11 @@
 #include "ascsim/report.h"
 
+#include <cerrno>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "base/limits.h"
 
 namespace ascsim {
 
@@ -19,6 +23,18 @@ std::string FormatJson(const Diagnostic& diagnostic) {
       {"count", diagnostic.count},     {"notes", notes},
       {"help", diagnostic.help}};
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string MessageOf(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return "out of memory: " + DescribeFailure(ENOMEM, Resource::kMemory);
+  }
+  const auto* system = dynamic_cast<const std::system_error*>(&error);
+  if (system != nullptr && system->code() == std::errc::resource_unavailable_try_again) {
+    return "cannot start a thread: " + DescribeFailure(EAGAIN, Resource::kThread);
+  }
+  if (system != nullptr && system->code() == std::errc::file_too_large) return DescribeFailure(EFBIG, Resource::kFile);
+  return error.what();
 }
 
 void PrintDiagnostics(const std::vector<Diagnostic>& diagnostics, bool as_json) {

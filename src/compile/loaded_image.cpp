@@ -8,14 +8,14 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <csetjmp>
 #include <cstring>
 #include <utility>
 
 #include "ascsim/compile.h"
-#include "base/crash_scope.h"
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/limits.h"
+#include "host/op/guard.h"
 
 namespace ascsim {
 namespace compile {
@@ -68,23 +68,6 @@ bool HasState(const ElfFile& elf) {
   });
 }
 
-// What went wrong, or nothing.
-std::string Attempt(const std::function<void()>& function) {
-  sigjmp_buf exit;
-  const CrashScope crashes([&](const siginfo_t& signal, ucontext_t&) {
-    if (signal.si_signo != kNudgeSignal) siglongjmp(exit, signal.si_signo);
-  });
-  if (const int signal = sigsetjmp(exit, 1); signal != 0) return fmt::format("crashed on {}", CauseOfCrash(signal));
-  try {
-    function();
-    return "";
-  } catch (const std::exception& error) {
-    return fmt::format("failed: {}", error.what());
-  } catch (...) {
-    return "threw an exception";
-  }
-}
-
 struct ThreadDestructor {
   void (*destroy)(void*);
   void* object;
@@ -120,10 +103,11 @@ ImageCopy::ImageCopy(std::string bytes) {
   for (const Elf64_Shdr& section : elf.sections()) {
     if (section.sh_type != SHT_DYNAMIC) continue;
     for (Elf64_Dyn& entry : elf.Contents<Elf64_Dyn>(section)) {
-      if (entry.d_tag == DT_INIT_ARRAYSZ || entry.d_tag == DT_FINI_ARRAYSZ) entry.d_un.d_val = 0;
+      if (entry.d_tag == DT_FINI_ARRAYSZ) entry.d_un.d_val = 0;
     }
   }
   Load(bytes);
+  constructors_ = op::InitializersOf(handle_);
   for (const Elf64_Phdr& segment : elf.segments()) {
     end_ = std::max(end_, base_ + segment.p_vaddr + segment.p_memsz);
     if (segment.p_type == PT_TLS) thread_segment_ = segment;
@@ -131,9 +115,7 @@ ImageCopy::ImageCopy(std::string bytes) {
   for (const Elf64_Shdr& section : elf.sections()) {
     char* const address = base_ + section.sh_addr;
     const size_t pointers = section.sh_size / sizeof(void*);
-    if (section.sh_type == SHT_INIT_ARRAY) {
-      constructors_ = {reinterpret_cast<decltype(constructors_)::pointer>(address), pointers};
-    } else if (section.sh_type == SHT_FINI_ARRAY) {
+    if (section.sh_type == SHT_FINI_ARRAY) {
       destructors_ = {reinterpret_cast<decltype(destructors_)::pointer>(address), pointers};
     } else if (elf.HasVariables(section) && (section.sh_flags & SHF_TLS) == 0) {
       variables_.push_back({address, section.sh_size, {address, section.sh_type == SHT_NOBITS ? 0 : section.sh_size}});
@@ -147,13 +129,15 @@ void ImageCopy::Load(const std::string& bytes) {
   constexpr uint64_t kMostOpenFiles = 128;
   static std::atomic<uint64_t> count = 0;
   const uint64_t number = count++;
+  if (bytes.size() > FileSizeLimit())
+    Fail("cannot copy the compiled code: {}", DescribeFailure(EFBIG, Resource::kFile));
   const int file = memfd_create("ascsim-image", MFD_CLOEXEC);
   for (size_t done = 0; done < bytes.size();) {
     const ssize_t written = file < 0 ? -1 : TEMP_FAILURE_RETRY(write(file, bytes.data() + done, bytes.size() - done));
     if (written < 0) {
       const int error = errno;
       if (file >= 0) close(file);
-      Fail("cannot copy the compiled code in memory: {}", std::strerror(error));
+      Fail("cannot copy the compiled code in memory: {}", DescribeFailure(error, Resource::kMemory));
     }
     done += written;
   }
@@ -176,7 +160,7 @@ void ImageCopy::Start() {
   }
   StartThread();
   is_started_ = true;
-  const std::string outcome = Attempt([&] {
+  const std::string outcome = op::TroubleIn([&] {
     for (const auto construct : constructors_) construct(0, nullptr, environ);
   });
   is_broken_ = !outcome.empty();
@@ -186,7 +170,7 @@ void ImageCopy::Start() {
 void ImageCopy::Stop() {
   if (!std::exchange(is_started_, false) || is_broken_) return;
   // One of these has the C library run the destructors that the image has registered.
-  is_broken_ = !Attempt([&] {
+  is_broken_ = !op::TroubleIn([&] {
                   StopThread();
                   for (size_t i = destructors_.size(); i > 0; --i) destructors_[i - 1]();
                 }).empty();

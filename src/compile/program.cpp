@@ -127,6 +127,11 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     if (std::filesystem::equivalent(input, line.output, absent)) Fail("-o would overwrite the input {}", input);
   }
 
+  // The compiler sees only our rewritten copies, so it cannot refuse to overwrite a source.
+  CheckReplaceableFile(line.output, "a program, an object or a library", [](std::string_view content) {
+    return content.starts_with("\177ELF") || content.starts_with("!<arch>") || content.starts_with("BC\xC0\xDE");
+  });
+
   const Compiler compiler = Compiler::Select(options);
   const Flags flags = LanguageFlags(compiler, options) + Flags{"-fPIC"} + line.all;
   const WorkDir work(std::filesystem::temp_directory_path());

@@ -5,8 +5,8 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "case/binding.h"
-#include "device/embedded.h"
 #include "compile/snapshot.h"
+#include "device/embedded.h"
 #include "device/launch_file.h"
 #include "device/launcher.h"
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "operator/binding.h"
 #include "host/op/host_call.h"
 #include "host/op/types.h"
+#include "operator/binding.h"
 #include "register/op_reference.h"
 
 namespace ascsim::operators {

@@ -4,9 +4,9 @@
 #include <charconv>
 
 #include "base/fail.h"
-#include "operator/loaded_operator.h"
 #include "host/op/kernel_structs.h"
 #include "host/op/types.h"
+#include "operator/loaded_operator.h"
 
 namespace ascsim::operators {
 namespace {

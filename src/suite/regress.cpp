@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "ascsim/device.h"
+#include "ascsim/report.h"
 #include "ascsim/suite.h"
 #include "base/fail.h"
 #include "base/parallel.h"
@@ -110,8 +111,8 @@ class CaseRegression {
   template <class Step>
   void Guarded(Step step) {
     const auto fail = [&](const std::exception& error, ExitStatus status) {
-      diff_.error +=
-          diff_.error.empty() || diff_.error.ends_with('\n') ? error.what() : fmt::format("\n{}", error.what());
+      if (!diff_.error.empty() && !diff_.error.ends_with('\n')) diff_.error += '\n';
+      diff_.error += MessageOf(error);
       diff_.error_status = status;
     };
     try {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ascsim/case_diff.h"
+#include "ascsim/report.h"
 #include "base/fail.h"
 #include "base/parallel.h"
 
@@ -48,7 +49,7 @@ SweepResult RunSweepJob(const SweepJob& job, const CaseOptions& options) {
     return {job.folder, ExitStatus::kKernelFault, false, Format(fault.diagnostics())};
   } catch (const std::exception& error) {
     const bool refused = dynamic_cast<const CallRefused*>(&error) != nullptr;
-    return {job.folder, ExitStatus::kBadInput, false, fmt::format("{}\n", error.what()), refused};
+    return {job.folder, ExitStatus::kBadInput, false, fmt::format("{}\n", MessageOf(error)), refused};
   }
 }
 

@@ -50,7 +50,7 @@ ExitStatus RunCommand(int argc, char** argv) {
     PrintDiagnostics(fault.diagnostics(), settings.Text("diagnostics") == "json");
     return ExitStatus::kKernelFault;
   } catch (const std::exception& error) {
-    std::cerr << "ascsim: error: " << error.what() << '\n';
+    std::cerr << "ascsim: error: " << MessageOf(error) << '\n';
     return ExitStatus::kBadInput;
   }
 }

@@ -69,7 +69,7 @@ std::vector<CaseDiff> WithReports(const std::string& name, const ReportFiles& re
   try {
     diffs = compare();
   } catch (const std::exception& error) {
-    diffs = {{.name = name, .error = error.what()}};
+    diffs = {{.name = name, .error = MessageOf(error)}};
     WriteReports(diffs, reports);
     throw;
   }

@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "diff/deviation.h"
 #include "device/probe/observations.h"
+#include "diff/deviation.h"
 #include "numerics/elements.h"
 #include "numerics/measure.h"
 #include "numerics/parameters.h"

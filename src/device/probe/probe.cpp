@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "ascsim/calibration.h"
-#include "device/project.h"
 #include "device/embedded.h"
+#include "device/project.h"
 
 namespace ascsim {
 namespace calibration {

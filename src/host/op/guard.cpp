@@ -60,27 +60,38 @@ void CallGuarded(std::string_view what, const Soc& soc, const std::function<ge::
   Fail("{} {}\n{}", what, outcome, fmt::join(call.errors, "\n"));
 }
 
+std::string TroubleIn(const std::function<void()>& function) {
+  std::string outcome;
+  Attempt(
+      [&] {
+        function();
+        return ge::GRAPH_SUCCESS;
+      },
+      outcome);
+  return outcome;
+}
+
+std::span<Initializer> InitializersOf(void* image) {
+  return {static_cast<Initializer*>(dlsym(image, "ascsim_initializers_begin")),
+          static_cast<Initializer*>(dlsym(image, "ascsim_initializers_end"))};
+}
+
 void RunInitializers(void* image, std::string_view source) {
-  using Initializer = void (*)(int, char**, char**);
-  auto* const begin = static_cast<Initializer*>(dlsym(image, "ascsim_initializers_begin"));
-  auto* const end = static_cast<Initializer*>(dlsym(image, "ascsim_initializers_end"));
+  const std::span<Initializer> initializers = InitializersOf(image);
+  Initializer* const begin = initializers.data();
   static std::recursive_mutex mutex;
   static auto* failures = new std::map<const Initializer*, std::string>;
   const std::lock_guard lock(mutex);
   // The image's own table records how far it has come: an entry is cleared when it starts, and the first is set to
   // `failed` if any does not end. So a fresh image at the same address starts afresh.
   const Initializer failed = [](int, char**, char**) {};
-  if (begin == end || *begin == nullptr) return;
+  if (initializers.empty() || *begin == nullptr) return;
   if (*begin != failed) {
     link_map* binary = nullptr;
     if (dlinfo(image, RTLD_DI_LINKMAP, &binary) == 0) TrapUndefinedFunctions(binary->l_name);
-    std::string outcome;
-    Attempt(
-        [&] {
-          for (Initializer* next = begin; next != end; ++next) std::exchange(*next, nullptr)(0, nullptr, environ);
-          return ge::GRAPH_SUCCESS;
-        },
-        outcome);
+    const std::string outcome = TroubleIn([&] {
+      for (Initializer& next : initializers) std::exchange(next, nullptr)(0, nullptr, environ);
+    });
     if (outcome.empty()) return;
     *begin = failed;
     (*failures)[begin] = outcome;

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +17,14 @@ namespace ascsim::op {
 // holds the error lines that the function logged. After a crash, what it had allocated is lost.
 void CallGuarded(std::string_view what, const Soc& soc, const std::function<ge::graphStatus()>& function);
 
-// Runs the static initialisers of an image from dlopen, which initializers.ld has kept from the loader, unless they
-// have run. Throws Error, also at each later call, if one fails in any of those ways. `source` names the image.
+// How `function` failed in one of those ways, such as "called exit(0), at k.cpp:3". Empty if it returned.
+std::string TroubleIn(const std::function<void()>& function);
+
+// The static initialisers of an image from dlopen, which initializers.ld has kept from the loader.
+using Initializer = void (*)(int, char**, char**);
+std::span<Initializer> InitializersOf(void* image);
+
+// Runs them, unless they have run. Throws Error, also at each later call, if one fails. `source` names the image.
 void RunInitializers(void* image, std::string_view source);
 
 // Host code often names functions for other chips, which nothing defines and it never calls. The loader would end the

@@ -2,8 +2,8 @@
 #include <mutex>
 
 #include "base/fail.h"
-#include "operator/aclnn/executor.h"
 #include "host/program.h"
+#include "operator/aclnn/executor.h"
 
 namespace ascsim::aclnn {
 namespace {

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <future>
 
+#include "ascsim/report.h"
 #include "ascsim/version.h"
 #include "binding.h"
 
@@ -21,8 +22,8 @@ void TranslateError(const std::exception_ptr& thrown, void* /*payload*/) {
     Raise(ErrorsModule().attr("CompileError")(Text(error.what())));
   } catch (const Error& error) {
     Raise(ErrorsModule().attr("Error")(Text(error.what())));
-  } catch (const std::filesystem::filesystem_error& error) {
-    Raise(ErrorsModule().attr("Error")(Text(error.what())));
+  } catch (const std::system_error& error) {
+    Raise(ErrorsModule().attr("Error")(Text(MessageOf(error))));
   }
 }
 
