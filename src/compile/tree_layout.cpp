@@ -150,8 +150,10 @@ class TreeArranger {
       for (const std::string& path : order_) {
         if (files_.at(path).owner == Owner::kSources) WidenTo(root_, fs::path(path).parent_path());
       }
-      for (const fs::path& folder : used_folders_) {
-        if (OwnerOfFolder(folder) == Owner::kSources) WidenTo(root_, folder);
+      for (const fs::path& folder : sources_.include_dirs) {
+        const auto is_below = [&](const std::string& path) { return path.starts_with((folder / "").string()); };
+        const bool counts = used_folders_.contains(folder) || std::ranges::any_of(order_, is_below);
+        if (counts && OwnerOfFolder(folder) == Owner::kSources) WidenTo(root_, folder);
       }
       layout_.snapshot.root = root_;
     }

@@ -131,6 +131,10 @@ TEST_P(StoredSources, AreTheUsersTextWhereThatWorks) {
   EXPECT_THAT(snapshot.sources.tree, ElementsAre(Key("inc/w.h"), Key("src/k.cpp"), testing::Pair("v.h", header)));
 }
 
+TEST_P(StoredSources, StartAtAnIncludeFolderThatHoldsThem) {
+  EXPECT_EQ(Build(Write({"", kSeven, {}, {}, {"."}})).snapshot().root, root_);
+}
+
 TEST_P(StoredSources, LeadBackToAFolderThatHadNoHeader) {
   const Snapshot snapshot =
       Build(Write({"", "#include <v.h>", {{"src/v.h", kSeven}}, {}, {"first", "src"}})).snapshot();
