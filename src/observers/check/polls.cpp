@@ -250,7 +250,7 @@ class PollingCore final : public CoreObserver {
     found->context = "on " + core_.machine().NameOf(core_.index());
     found->core = core_.index();
     found->instruction = stamp.time;
-    Announce(*found);
+    Announce(*found, core_.run_options());
   }
 
   Core& core_;
