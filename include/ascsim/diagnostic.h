@@ -26,7 +26,7 @@ enum class Code : uint8_t {
   kLeftoverState,
   kDivideByZero,
   kUnsupported,
-  kScalarFault,  // The kernel's own C++ crashed, or did what --sanitize catches.
+  kScalarFault,  // The kernel's own C++ crashed or exited, or did what --sanitize catches.
   kAssertion,
   kTrap,       // A lane that --trap stops at.
   kEmptyCall,  // Legal, so it is reported only to those who ask for it by name.

@@ -58,7 +58,8 @@ struct LaunchResult {
 };
 
 // Calls `kernel` once on each core, and returns when all have ended. Faults of the kernel come back as diagnostics;
-// a bad configuration throws Error. Launches from several threads are independent.
+// a bad configuration throws Error. Launches from several threads are independent. After a race or an unspecified
+// value, the checks may replay the launch, and so call `kernel` again.
 LaunchResult Launch(const LaunchConfig& config, const std::function<void()>& kernel);
 
 }  // namespace ascsim

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <csetjmp>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "base/align.h"
@@ -19,7 +20,7 @@ namespace {
 
 constexpr size_t kHandlerStackBytes = 96 << 10;
 constexpr size_t kStackGuardBytes = 64 << 10;  // A multiple of every page size.
-constexpr size_t kRoomAboveGuard = 32 << 10;   // For the calls between a siglongjmp and the scope's end.
+constexpr size_t kRoomAboveGuard = 256 << 10;  // For the calls that are made while it stays in place.
 
 struct CaughtSignal {
   int number;
@@ -69,12 +70,26 @@ void InstallSignalHandlers() {
   pthread_atfork(nullptr, nullptr, [] { innermost_scope = nullptr; });  // A child may exit as it likes.
 }
 
-// A sanitizer would move the area off the stack, or mark it.
-[[gnu::noinline, gnu::no_sanitize_address]] void CallBelowGuard(const std::function<void()>& function, void*& guard) {
+// On a thread that keeps its guard: where that is, or null before the first call.
+[[gnu::tls_model("initial-exec")]] thread_local std::optional<void*> kept_guard;
+
+void SetStackAccess(void* guard, int access) {
+  if (guard != nullptr) mprotect(guard, kStackGuardBytes, access);
+}
+
+// A sanitizer would move the area off the stack, and a probe of its pages would hit a kept guard.
+#if !defined(__clang__)
+[[gnu::optimize("no-stack-clash-protection")]]
+#endif
+[[gnu::noinline, gnu::no_sanitize_address]] void
+CallBelowGuard(const std::function<void()>& function, void*& guard) {
   auto* area = static_cast<volatile char*>(alloca(2 * kStackGuardBytes + kRoomAboveGuard));
-  *area = 0;  // The main thread's stack can grow only from a page that is below the guard.
   guard = reinterpret_cast<void*>(RoundUp(reinterpret_cast<uintptr_t>(area) + 1, kStackGuardBytes));
-  mprotect(guard, kStackGuardBytes, PROT_NONE);
+  if (kept_guard != guard) {
+    if (kept_guard) SetStackAccess(std::exchange(*kept_guard, guard), PROT_READ | PROT_WRITE);
+    *area = 0;  // The main thread's stack can grow only from a page that is below the guard.
+    SetStackAccess(guard, PROT_NONE);
+  }
   function();
   *area = 0;  // Keeps the frame until the call has returned.
 }
@@ -111,8 +126,11 @@ void CrashScope::Call(const std::function<void()>& function) {
   ReleaseGuard();
 }
 
+void CrashScope::KeepGuardOfThisThread() { kept_guard = nullptr; }
+
 void CrashScope::ReleaseGuard() {
-  if (guard_ != nullptr) mprotect(std::exchange(guard_, nullptr), kStackGuardBytes, PROT_READ | PROT_WRITE);
+  if (!kept_guard) SetStackAccess(guard_, PROT_READ | PROT_WRITE);
+  guard_ = nullptr;
 }
 
 void CrashScope::CaptureStack(CallStack& stack) const {

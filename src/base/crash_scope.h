@@ -41,6 +41,9 @@ class CrashScope {
   // Calls the user's code below guard pages, so that no overrun of its arrays can reach the frames of the caller.
   void Call(const std::function<void()>& function);
 
+  // Saves two system calls in each Call, for a thread that makes them all at one depth and never nests them.
+  static void KeepGuardOfThisThread();
+
   // The line at which that code is now. Here and below, it is 0 if it is not known.
   Site CurrentLine() const;
 

@@ -9,6 +9,7 @@
 #include <exception>
 
 #include "base/crash_scope.h"
+#include "base/line_table.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the linker and the C library chose them.
 extern "C" [[noreturn]] void __stack_chk_fail();
@@ -65,7 +66,14 @@ void __wrap_pthread_exit(void* result) {
 }
 
 void __wrap___stack_chk_fail() {
-  InterceptExit("wrote past the end of a local array, which showed when its function returned");
+  if (const CrashScope* scope = CrashScope::Current()) {
+    // The stack cannot be walked, and clang gives this call no line, so the code just before it has to tell.
+    std::array<uintptr_t, 32> addresses{};
+    const auto call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
+    for (size_t i = 0; i < addresses.size(); ++i) addresses[i] = call - 8 * i;
+    scope->OnExit(
+        {"wrote past the end of a local array, which showed when its function returned", FirstUserLine(addresses)});
+  }
   __stack_chk_fail();
 }
 

@@ -148,7 +148,8 @@ Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options) {
 
 Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
   Flags flags = {"-DASCSIM_CHECK_DIVISION", "-fsanitize=integer-divide-by-zero"};
-  flags = flags + Flags{"-DASCSIM_CHECK_BOUNDS", "-fsanitize=bounds"};
+  flags =
+      flags + Flags{"-DASCSIM_CHECK_BOUNDS", compiler.is_clang ? "-fsanitize=bounds" : "-fsanitize=bounds,object-size"};
   // Otherwise g++ turns a division that it knows to be by zero into a trap.
   if (!compiler.is_clang) flags.emplace_back("-fno-isolate-erroneous-paths-dereference");
   if (!options.sanitize) return flags;

@@ -33,6 +33,24 @@ struct CheckData {
   const CheckedType* second;  // Only for shifts, conversions and indices.
 };
 
+struct AccessCheckData {
+  const char* file;
+  uint32_t line;
+  uint32_t column;
+  const CheckedType* type;
+  uint8_t log_alignment;
+  uint8_t kind;  // 0 for a load, 1 for a store.
+};
+
+// A kernel may read a small object through a pointer to a wider type, and drop the rest. Only a store does harm.
+void ReportOverrun(Core& core, const AccessCheckData& access) {
+  if (access.kind != 1) return;
+  core.Fault(Code::kScalarFault, Site(access.file, access.line), [](Diagnostic& found) {
+    found.text = "the kernel writes past the end of a local array or variable";
+    found.help = "enlarge the array, or limit the index first";
+  });
+}
+
 std::string DescribeCheck(CompilerCheck check, const CheckData& data, uintptr_t left, uintptr_t right) {
   const CheckedType& type = *data.first;
   if (check == CompilerCheck::kIndex)
@@ -55,6 +73,7 @@ void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, 
                          const char* own_header) {
   Core* core = Core::CurrentOrNull();
   if (core == nullptr) return;
+  if (check == CompilerCheck::kObjectSize) return ReportOverrun(*core, *static_cast<const AccessCheckData*>(data));
   const auto& checked = *static_cast<const CheckData*>(data);
   const Site site(checked.file, checked.line);
   if (check == CompilerCheck::kDivide && right == 0) return AnnounceDivisionByZero(*core, site);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/crash_scope.h"
 #include "base/fail.h"
 #include "base/limits.h"
 
@@ -38,6 +39,7 @@ WorkerPool& Pool() {
 
 void* Serve(void* argument) {
   auto* worker = static_cast<Worker*>(argument);
+  CrashScope::KeepGuardOfThisThread();
   WorkerPool& pool = Pool();
   for (;;) {
     std::unique_lock lock(pool.mutex);

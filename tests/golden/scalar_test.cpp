@@ -29,12 +29,12 @@ MATCHER_P4(IsFinding, code, severity, line, text, "") {
 
 void ExpectDivisionsByZero(const GoldenCase& result) {
   EXPECT_THAT(result.findings,
-              ElementsAre(IsFinding(Code::kDivideByZero, Severity::kWarning, 5, "integer division by zero"),
-                          IsFinding(Code::kDivideByZero, Severity::kWarning, 8, "integer division by zero")));
+              ElementsAre(IsFinding(Code::kDivideByZero, Severity::kError, 5, "integer division by zero"),
+                          IsFinding(Code::kDivideByZero, Severity::kError, 8, "integer division by zero")));
   EXPECT_EQ(result.outputs.at("y").Bits(4), 7U);  // The kernel went on.
 }
 
-TEST(ScalarChecks, DivisionByZeroIsAWarning) {
+TEST(ScalarChecks, DivisionByZeroThatReachesAnOutputIsAnError) {
   ExpectDivisionsByZero(RunScalar("7", "0", "1", false));
   EXPECT_THAT(RunScalar("7", "2", "1", false).findings, IsEmpty());
 }

@@ -59,6 +59,22 @@ TEST(Program, GetsZeroedDeviceMemoryOnlyOnRequest) {
   EXPECT_THAT(run("ASCSIM_MALLOC=0").err, HasSubstr("must be poison or zero"));
 }
 
+TEST(Program, ExitsWithThreeAfterAMisusedHostCall) {
+  const ScratchDir dir;
+  WriteFile(dir / "misuse.cpp", R"(#include "acl/acl.h"
+    int main(int, char** argv) {
+      void* device = nullptr;
+      char bytes[128] = {};
+      aclrtMalloc(&device, 64, ACL_MEM_MALLOC_HUGE_FIRST);
+      aclrtMemcpy(device, 128, bytes, *argv[1] == 'c' ? 65 : 64, ACL_MEMCPY_HOST_TO_DEVICE);
+      aclrtMemsetAsync(device, 64, 0, 64, *argv[1] == 's' ? bytes : nullptr);
+      aclrtFree(*argv[1] == 'f' ? bytes : device);
+    })");
+  ASSERT_EQ(RunCli({"cc", "misuse.cpp"}, dir.path()).status, 0);
+  for (const char* misuse : {"copy", "stream", "free"}) EXPECT_EQ(Process({dir / "a.out", misuse}).Wait().status, 3);
+  EXPECT_EQ(Process({dir / "a.out", "none"}).Wait().status, 0);
+}
+
 TEST(Program, TakesTheVendorsFlagsForObjectsAndArchives) {
   const ScratchDir dir;
   WriteFile(dir / "part.asc", "int Part() { return 7; }\n");

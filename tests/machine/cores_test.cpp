@@ -32,7 +32,7 @@ TEST(Cores, RunEveryBlockOnceEvenPastTheChipsCores) {
   for (int32_t i = 0; i < 8 * 200; ++i) ASSERT_EQ(values[i], i / 8);
 }
 
-TEST(Cores, FollowTheReferenceScheduleOnOneThread) {
+TEST(Cores, FollowTheSerialScheduleOnOneThread) {
   std::vector<int64_t> order;
   Launch(OnThreads(1, Blocks(3)), [&] {
     order.push_back(AscendC::GetBlockIdx());

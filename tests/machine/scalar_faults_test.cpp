@@ -59,6 +59,7 @@ TEST(ScalarFaults, EveryFormOfDivisionIsSteppedOver) {
   static const uint64_t kZeros[64] = {};
   uint64_t after = 0;
   const LaunchResult result = RunKernel([&] {
+    after = 0;
     asm volatile(
         "xor %%r9d, %%r9d; xor %%ecx, %%ecx;"
         "divb %%cl; inc %0; divw %%r9w; inc %0; idivl %%ecx; inc %0; divq %%r9; inc %0;"

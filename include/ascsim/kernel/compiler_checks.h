@@ -14,7 +14,8 @@ enum class CompilerCheck : uint8_t {
   kShift,
   kFloatToInteger,
   kNarrow,
-  kIndex
+  kIndex,
+  kObjectSize
 };
 
 // The arguments are the compiler's. `own_header` tells where our headers are. Outside a kernel this does nothing.
@@ -33,6 +34,7 @@ ASCSIM_RECEIVE(divrem_overflow, Divide)
 #endif
 #ifdef ASCSIM_CHECK_BOUNDS
 ASCSIM_RECEIVE(out_of_bounds, Index)
+ASCSIM_RECEIVE(type_mismatch_v1, ObjectSize)
 #endif
 #ifdef ASCSIM_CHECK_OVERFLOW
 ASCSIM_RECEIVE(add_overflow, Add)

@@ -1,4 +1,5 @@
 // Faults that take two cores, and what a kernel leaves behind.
+#include "machine/core.h"
 #include "observers/check/twins.h"
 
 namespace ascsim::test {
@@ -7,7 +8,7 @@ namespace {
 using namespace AscendC;
 using ::testing::IsEmpty;
 
-// On the reference schedule, so that racing cores do not race on the host too.
+// On the serial schedule, so that racing cores do not race on the host too.
 LaunchConfig InTurn(uint32_t blocks, KernelType type = KernelType::kVector) {
   LaunchConfig config = Blocks(blocks, type);
   config.run.threads = 1;
@@ -208,23 +209,32 @@ TEST_F(BetweenCores, OffsetWrapsAtThirtyTwoBits) {
   });
 }
 
-TEST_F(BetweenCores, APollingLoopIsNoRace) {
-  for (const int32_t producer : {0, 1}) {
-    const Gm<int32_t> flag(std::vector<int32_t>(16));
-    const LaunchResult result = Launch(InTurn(2), [&] {
-      if (Me() == producer) {
-        DataCopy(gm, Filled(1, 8), 8);
-        PipeBarrier<PIPE_ALL>();
-        flag.tensor().SetValue(0, 1);
-        return Flush(flag.tensor());
-      }
-      do {
-        Flush(flag.tensor());
-      } while (flag.tensor().GetValue(0) == 0);
-      DataCopy(Ub<int32_t>(8), gm, 8);
-    });
-    EXPECT_THAT(result.diagnostics, IsEmpty());
-  }
+TEST_F(BetweenCores, AFlushAndOneReadAreNoBarrier) {
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kError, "may write at the same time", InTurn(2), [&](bool fixed) {
+    NOTED(gm.SetValue(16 * Me(), 100 + Me()));
+    Flush(gm[16 * Me()]);
+    if (fixed) SyncAll();
+    BLAMED(gm.GetValue(16 * (1 - Me())));
+  });
+}
+
+// By then the write has been merged with others, or dropped if that is done too early.
+TEST_F(BetweenCores, ARaceIsFoundAcrossThousandsOfOtherCoresBarriers) {
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kError, "bytes [3200, 3232) of 'y'", InTurn(3), [&](bool fixed) {
+    const auto tile = Filled(1, 8);
+    const auto name = reinterpret_cast<uintptr_t>(y.address());
+    if (Me() == 2) {
+      facade::AwaitSignal(name, Site::Here());
+      for (int round = 0; round < 4000; ++round) Core::Current().machine().scheduler().GiveWay(2);
+      return BLAMED(DataCopy(tile, gm[8 * (fixed ? 99 : 100)], 8));
+    }
+    for (int round = 0; round < 3000; ++round) {
+      if (Me() == 0) DataCopy(gm[8 * (round < 200 ? round : 200 + round % 50)], tile, 8);
+      if (Me() == 0 && round == 99) facade::RaiseSignal(name, Site::Here());
+      PipeBarrier<PIPE_ALL>();
+      IssueControl(Opcode::kSyncAll, Site::Here(), 2);
+    }
+  });
 }
 
 TEST_F(BetweenCores, ThousandsOfBlocksThatWriteOnePlaceGiveOneFinding) {

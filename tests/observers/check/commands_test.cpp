@@ -83,7 +83,7 @@ std::vector<nlohmann::json> JsonLines(const std::string& text) {
 
 void ExpectEachExampleToShowItsCode(const ExampleProgram& program) {
   for (const Code code : AllCodes()) {
-    if (code == Code::kTrap) continue;
+    if (code == Code::kTrap || code == Code::kInputWrite) continue;  // A program declares no inputs.
     SCOPED_TRACE(Name(code));
     const std::vector<std::string> settings = {"ASCSIM_DIAGNOSTICS=json", "ASCSIM_WARN=empty-call"};
     const Finished faulty = ExampleProgram::Run(program.Command(Name(code)), settings);

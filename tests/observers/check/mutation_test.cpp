@@ -5,6 +5,7 @@
 
 #include "ascsim/operator.h"
 #include "golden/placed_case.h"
+#include "machine/pipe_order.h"
 #include "observers/check/checks.h"
 #include "observers/check/naive_model.h"
 #include "observers/check/twins.h"
@@ -18,45 +19,58 @@ using namespace AscendC;
 // Cores and instruction numbers.
 using Removal = std::set<std::pair<uint32_t, uint64_t>>;
 
-// A second set of checks, to which some instructions never happen. No result depends on them in the simulator, so this
-// is the same as taking them out of the kernel.
+// A second order and set of checks, to which some instructions never happen. No result depends on them in the
+// simulator, so this is the same as taking them out of the kernel.
 class Mutant : public Observer {
  public:
   explicit Mutant(const Removal& removal) : removal_(removal) {}
 
   void OnStart(Machine& machine) override { checks_->OnStart(machine); }
   void OnFinish(Machine& machine) override { checks_->OnFinish(machine); }
-  std::unique_ptr<CoreObserver> Watch(Core& core) override {
-    return std::make_unique<Filter>(core, removal_, checks_->Watch(core));
-  }
+  std::unique_ptr<CoreObserver> Watch(Core& core) override { return std::make_unique<Filter>(core, *this); }
 
  private:
   class Filter : public CoreObserver {
    public:
-    Filter(Core& core, const Removal& removal, std::unique_ptr<CoreObserver> checks)
-        : core_(core), removal_(removal), checks_(std::move(checks)) {}
+    Filter(Core& core, Mutant& mutant)
+        : core_(core),
+          removal_(mutant.removal_),
+          order_(core, mutant.cores_),
+          checks_(mutant.checks_->WatchWith(core, order_)) {}
 
     void Before(const isa::Plan& plan) override {
-      if (Happens()) checks_->Before(plan);
+      if (!Happens()) return;
+      order_.Follow(plan, core_.instructions());
+      checks_->Before(plan);
     }
+    void After(const isa::Plan& plan) override { checks_->After(plan); }
     void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken token) override {
-      if (Happens()) checks_->OnSignal(plan, signal, token);
+      if (!Happens()) return;
+      order_.OnSignal(plan.pipe, signal, token);
+      checks_->OnSignal(plan, signal, token);
     }
     void OnWaited(const isa::Plan& plan, SyncToken token) override {
-      if (Happens()) checks_->OnWaited(plan, token);
+      if (!Happens()) return;
+      order_.OnWaited(token);
+      checks_->OnWaited(plan, token);
     }
-    void OnReturn() override { checks_->OnReturn(); }
+    void OnReturn() override {
+      order_.OnReturn();
+      checks_->OnReturn();
+    }
 
    private:
     bool Happens() const { return !removal_.contains({core_.index(), core_.instructions()}); }
 
     Core& core_;
     const Removal& removal_;
+    PipeOrder order_;
     std::unique_ptr<CoreObserver> checks_;
   };
 
   const Removal& removal_;
-  const std::shared_ptr<Observer> checks_ = check::MakeChecks();
+  CoreOrder cores_;
+  const std::shared_ptr<check::Checks> checks_ = check::MakeChecks();
 };
 
 // Each barrier and each pair of a set and its wait on the first vector core, and each meeting of cores.

@@ -71,6 +71,7 @@ std::unique_ptr<CoreObserver> Recorder::Watch(Core& core) { return std::make_uni
 // `from` comes earlier in the list.
 bool NaiveModel::HasEdge(const Step& from, const Step& to) {
   if (from.kind == Kind::kSignal && to.kind == Kind::kWaited) return from.name == to.name;
+  if (from.kind == Kind::kFlagWrite) return to.kind == Kind::kPolled && from.name == to.name;
   if (from.core != to.core) return false;
   if (from.kind == Kind::kSet) return to.kind == Kind::kWait && from.name == to.name;
   const bool same_pipe = from.pipe == to.pipe || from.pipe == Pipe::kAll || to.pipe == Pipe::kAll;
@@ -81,7 +82,7 @@ bool NaiveModel::HasEdge(const Step& from, const Step& to) {
                            (to.kind == Kind::kBarrier && to.pipe != Pipe::kScalar));
     case Kind::kWait: return same_pipe || from.pipe == Pipe::kScalar;
     case Kind::kBarrier: return same_pipe;
-    default: return from.kind == Kind::kWaited;
+    default: return from.kind == Kind::kWaited || from.kind == Kind::kPolled;
   }
 }
 

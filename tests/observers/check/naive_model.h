@@ -10,7 +10,8 @@ namespace ascsim::test {
 
 // An instruction, or the part of one that meets other cores.
 struct Step {
-  enum class Kind : uint8_t { kWork, kSet, kWait, kBarrier, kSignal, kWaited };
+  // A test adds kFlagWrite and kPolled itself, since it knows where its kernel polls.
+  enum class Kind : uint8_t { kWork, kSet, kWait, kBarrier, kSignal, kWaited, kFlagWrite, kPolled };
   struct Bytes {
     isa::AccessKind kind;
     Space space;

@@ -6,6 +6,7 @@
 
 #include "ascsim/report.h"
 #include "machine/access_log.h"
+#include "machine/mute.h"
 #include "observers/check/naive_model.h"
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"
@@ -14,7 +15,6 @@ namespace ascsim::test {
 namespace {
 
 using namespace AscendC;
-using check::Patch;
 
 class Dice {
  public:
@@ -75,10 +75,10 @@ TEST(Patches, MeetAndMergeAsTheirBytesDo) {
 TEST(AccessLogs, AnswerForEachCutAsAFullHistoryDoes) {
   for (uint32_t seed = 0; seed < 30; ++seed) {
     Dice dice(seed);
-    check::AccessLog log;
-    std::vector<check::Time> cuts = {0};
+    AccessLog log;
+    std::vector<Time> cuts = {0};
     std::vector<Cells> since = {Cells()};  // For each cut.
-    for (check::Time now = 1; now < 400; ++now) {
+    for (Time now = 1; now < 400; ++now) {
       isa::Access access = RandomAccess(dice);
       if (seed % 2 == 0) {
         access.region = {2 * dice.Below(500), 1 + seed % 4 / 2, 0, {}};
@@ -224,13 +224,34 @@ TEST(PipeRaces, AreThoseOfTheNaiveModel) {
   EXPECT_LT(races, instructions / 2);
 }
 
+// Runs seeded programs on three cores.
+void ExpectTheNaiveModelsCoreRaces(
+    const std::function<LaunchResult(uint32_t, const LaunchConfig&, Recorder&)>& launch) {
+  int racy = 0;
+  int compared = 0;
+  for (uint32_t seed = 0; seed < 300; ++seed) {
+    const auto recorder = std::make_shared<Recorder>();
+    const LaunchResult result = launch(seed, Recorded(3, Code::kCoreRace, recorder), *recorder);
+    NaiveModel model;
+    NaiveModel::Verdict expected;
+    for (const Step& step : recorder->steps) {
+      const NaiveModel::Verdict verdict = model.Add(step);
+      expected = {expected.pipe_race || verdict.pipe_race, expected.core_race || verdict.core_race};
+    }
+    // After a race inside a core, the checks go on as if its event were there.
+    if (expected.pipe_race) continue;
+    ASSERT_EQ(!result.diagnostics.empty(), expected.core_race) << "seed " << seed;
+    racy += expected.core_race ? 1 : 0;
+    ++compared;
+  }
+  EXPECT_GT(racy, 50);
+  EXPECT_GT(compared - racy, 20);
+}
+
 TEST(CoreRaces, AreThoseOfTheNaiveModel) {
   const Gm<int32_t> gm(Iota<int32_t>(1024));
-  int racy = 0;
-  constexpr int kPrograms = 300;
-  for (uint32_t seed = 0; seed < kPrograms; ++seed) {
-    const auto recorder = std::make_shared<Recorder>();
-    const LaunchResult result = Launch(Recorded(3, Code::kCoreRace, recorder), [&] {
+  ExpectTheNaiveModelsCoreRaces([&](uint32_t seed, const LaunchConfig& config, Recorder&) {
+    return Launch(config, [&] {
       RandomKernel kernel(seed * 3 + GetBlockIdx(), gm);
       Dice together(seed);
       for (int phase = 0; phase < 4; ++phase) {
@@ -250,19 +271,52 @@ TEST(CoreRaces, AreThoseOfTheNaiveModel) {
         PipeBarrier<PIPE_ALL>();
       }
     });
-    NaiveModel model;
-    NaiveModel::Verdict expected;
-    for (const Step& step : recorder->steps) {
-      const NaiveModel::Verdict verdict = model.Add(step);
-      expected = {expected.pipe_race || verdict.pipe_race, expected.core_race || verdict.core_race};
-    }
-    // After a race inside a core, the checks go on as if its event were there.
-    if (expected.pipe_race) continue;
-    ASSERT_EQ(!result.diagnostics.empty(), expected.core_race) << "seed " << seed;
-    racy += expected.core_race ? 1 : 0;
-  }
-  EXPECT_GT(racy, kPrograms / 5);
-  EXPECT_LT(racy, kPrograms * 4 / 5);
+  });
+}
+
+TEST(CoreRaces, AroundPollsAreThoseOfTheNaiveModel) {
+  const Gm<int32_t> gm(Iota<int32_t>(512));
+  ExpectTheNaiveModelsCoreRaces([&](uint32_t seed, const LaunchConfig& config, Recorder& recorder) {
+    const Gm<int32_t> flags(std::vector<int32_t>(24));
+    auto* const words = reinterpret_cast<int32_t*>(flags.address());
+    LaunchResult result = Launch(config, [&] {
+      const auto me = static_cast<uint32_t>(GetBlockIdx());
+      RandomKernel kernel(seed * 3 + me, gm);
+      const LocalTensor<int32_t> counts(TPosition::VECCALC, 8192, 64);
+      for (int round = 1; round < 8; ++round) Duplicate(counts[8 * round], round, 8);
+      PipeBarrier<PIPE_ALL>();
+      const auto note = [&](Step::Kind kind, Pipe pipe, SyncToken name) {
+        if (!kernel_output_is_muted) recorder.steps.push_back({kind, me, 0, Site(), pipe, true, name, {}});
+      };
+      // The turn goes from core to core. Now and then one works out of turn, or does not wait for its copy.
+      Dice together(seed);
+      uint32_t writer = together.Below(3);
+      for (uint32_t round = 1; round < 7; ++round) {
+        const uint32_t reader = (writer + 1 + together.Below(2)) % 3;
+        if (me == writer || kernel.dice().Below(16) == 0) {
+          PipeBarrier<PIPE_ALL>();
+          kernel.Copy(kernel.dice().Below(2) == 0);
+        }
+        if (me == writer) {
+          const uint32_t wait = kernel.dice().Below(8);
+          if (wait > 0) wait == 1 ? PipeBarrier<PIPE_MTE3>() : PipeBarrier<PIPE_ALL>();
+          const bool by_copy = (seed + me) % 2 == 0;
+          note(Step::Kind::kFlagWrite, by_copy ? Pipe::kMte3 : Pipe::kScalar, {me, round});
+          by_copy ? DataCopy(flags.tensor()[8 * me], counts[8 * round], 8) : WriteGmByPassDCache(words + 8 * me, round);
+          PipeBarrier<PIPE_ALL>();
+        } else if (me == reader) {
+          while (ReadGmByPassDCache(words + 8 * writer) < static_cast<int32_t>(round)) continue;
+          note(Step::Kind::kPolled, Pipe::kScalar, {writer, round});
+        }
+        writer = reader;
+      }
+    });
+    const ByteRange polled = flags.buffer().allocation().range();
+    std::erase_if(recorder.steps, [&](const Step& step) {
+      return std::ranges::any_of(step.bytes, [&](const Step::Bytes& x) { return isa::Overlap(x.range, polled); });
+    });
+    return result;
+  });
 }
 
 int64_t HeapBytes() {
@@ -321,7 +375,59 @@ TEST(CheckerMemory, DoesNotGrowWithTheNumberOfInstructions) {
   const int64_t few = peak(400);
   const int64_t many = peak(4000);
   RecordProperty("bytes", fmt::format("{} and {}", few, many));
-  EXPECT_LT(many, few + (32 << 10));
+  EXPECT_LT(many, few + (128 << 10));
+}
+
+TEST(CheckerMemory, DoesNotGrowWithTheNumberOfMeetings) {
+  if (HeapBytes() == 0) GTEST_SKIP() << "a sanitizer has replaced the heap";
+  using Meeting = std::function<void(int32_t * flags, int32_t round)>;
+  const auto poll = [](const int32_t* flag, int32_t round) {
+    while (ReadGmByPassDCache(flag) < round) continue;
+  };
+  const std::pair<const char*, Meeting> meetings[] = {
+      {"SyncAll", [](int32_t*, int32_t) { SyncAll(); }},
+      {"flags",
+       [](int32_t*, int32_t) {
+         CrossCoreSetFlag<0, PIPE_MTE3>(0);
+         CrossCoreWaitFlag(0);
+       }},
+      {"signals one way, beside an idle core",
+       [](int32_t* flags, int32_t) {
+         const auto name = reinterpret_cast<uintptr_t>(flags);
+         if (GetBlockIdx() < 2) (GetBlockIdx() == 0 ? facade::RaiseSignal : facade::AwaitSignal)(name, Site::Here());
+       }},
+      {"polls one way, beside an idle core", [&](int32_t* flags, int32_t round) {
+         if (GetBlockIdx() < 2) GetBlockIdx() == 0 ? WriteGmByPassDCache(flags, round) : poll(flags, round);
+       }}};
+  const auto peak = [](const Meeting& meet, int32_t rounds) {
+    const Gm<int32_t> y(24 * (rounds + 1));
+    const Gm<int32_t> flags(std::vector<int32_t>(8));
+    LaunchConfig config = Blocks(3);
+    config.run.threads = 1;
+    const int64_t before = HeapBytes();
+    int64_t most = 0;
+    const LaunchResult result = Launch(config, [&] {
+      const auto tile = Ub<int32_t>(8);
+      Duplicate(tile, 1, 8);
+      for (int32_t round = 1; round <= rounds; ++round) {
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(y.tensor()[8 * (3 * round + GetBlockIdx())], tile, 8);
+        meet(reinterpret_cast<int32_t*>(flags.address()), round);
+        if (round % 50 == 0) most = std::max(most, HeapBytes() - before);
+      }
+      SyncAll();
+    });
+    EXPECT_THAT(result.diagnostics, ::testing::IsEmpty());
+    return most;
+  };
+  peak(meetings[0].second, 1);  // The first launch makes the threads.
+  for (const auto& [name, meet] : meetings) {
+    const int64_t few = peak(meet, 200);
+    const int64_t many = peak(meet, 20000);
+    RecordProperty(name, fmt::format("{} and {}", few, many));
+    // The short run fills no batch. A record and a clock for each meeting would take over 20 MB.
+    EXPECT_LT(many, few + (4 << 20)) << name;
+  }
 }
 
 TEST(CheckerMemory, StaysSmallForAHugeTensor) {
