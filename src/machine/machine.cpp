@@ -54,10 +54,10 @@ uint32_t HostCpus() {
 
 }  // namespace
 
-Machine::Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers)
+Machine::Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers, GmView gm)
     : config_(config),
       observers_(std::move(observers)),
-      gm_(config.image),
+      gm_(std::move(gm)),
       cores_(ListCores(config)),
       watchdog_(config.run),
       findings_(config.run.severities),

@@ -32,7 +32,9 @@ struct CoreEnd {
 class Machine {
  public:
   // Throws Error for a configuration that the chip cannot launch.
-  Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers);
+  Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers)
+      : Machine(config, std::move(observers), GmView(config.image)) {}
+  Machine(const LaunchConfig& config, std::vector<std::shared_ptr<Observer>> observers, GmView gm);
 
   LaunchResult Run(const std::function<void()>& kernel);
 

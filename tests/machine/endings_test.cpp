@@ -48,6 +48,9 @@ auto TellsOfEnding(size_t way) {
 class Endings : public testing::TestWithParam<const char*> {
  protected:
   void SetUp() override {
+#ifdef ASCSIM_SANITIZERS
+    GTEST_SKIP() << "a sanitizer reports the overruns first, or defers their signals";
+#endif
     options.compile.cxx = GetParam();
     if (ErrorOf([&] { FindCompiler(options.compile); }) != "(no error)") GTEST_SKIP() << "needs " << GetParam();
   }
@@ -92,9 +95,6 @@ TEST_P(Endings, OfAStaticInitializerAreErrorsAtEachLoad) {
 }
 
 TEST_P(Endings, InAProgramAreFaultsOnlyInItsKernels) {
-#ifdef ASCSIM_SANITIZERS
-  GTEST_SKIP() << "the sanitizer would report the overruns first";
-#endif
   const ScratchDir dir;
   const Finished build = RunCli({"cc", EndingsSource(), "--cxx", GetParam()}, dir.path());
   ASSERT_EQ(build.status, 0) << build;

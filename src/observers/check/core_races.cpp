@@ -70,11 +70,9 @@ void CoreRaces::HandIn(uint32_t core, std::vector<SharedAccess>& accesses, const
   const std::lock_guard lock(mutex_);
   outlooks_[core] = outlook;
   for (SharedAccess& access : accesses) {
-    // A replay also sees what another thread has allocated since the launch, and only a stray access gets there.
-    const size_t index = IndexOf(machine_.gm(), *access.allocation);
-    if (index == batches_.size()) continue;
-    batches_[index].has_fresh = true;
-    batches_[index].accesses.push_back(std::move(access));
+    Batch& batch = batches_[IndexOf(machine_.gm(), *access.allocation)];
+    batch.has_fresh = true;
+    batch.accesses.push_back(std::move(access));
   }
   fresh_ += accesses.size();
   accesses.clear();

@@ -93,7 +93,7 @@ bool Replay::Run(std::shared_ptr<Observer> observer) {
   config.run.check = false;
   ExtendAllowance();
   const LaunchResult result =
-      Machine(config, {std::make_shared<Supervisor>(*this), std::move(observer)}).Run(machine_.kernel());
+      Machine(config, {std::make_shared<Supervisor>(*this), std::move(observer)}, machine_.gm()).Run(machine_.kernel());
   if (result.cancelled) Fail("the run was cancelled");
   return result.completed();
 }
