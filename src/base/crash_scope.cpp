@@ -77,6 +77,16 @@ void SetStackAccess(void* guard, int access) {
   if (guard != nullptr) mprotect(guard, kStackGuardBytes, access);
 }
 
+// `ulimit -s`, or the creator of the thread, may have left too little.
+bool HasRoomForGuard() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return false;
+  size_t bytes = 0;
+  pthread_attr_getstacksize(&attributes, &bytes);
+  pthread_attr_destroy(&attributes);
+  return bytes >= 4 * kRoomAboveGuard;
+}
+
 // A sanitizer would move the area off the stack, and a probe of its pages would hit a kept guard.
 #if !defined(__clang__)
 [[gnu::optimize("no-stack-clash-protection")]]
@@ -117,6 +127,8 @@ CrashScope::~CrashScope() {
 CrashScope* CrashScope::Current() { return innermost_scope; }
 
 void CrashScope::Call(const std::function<void()>& function) {
+  thread_local const bool has_room = HasRoomForGuard();
+  if (!has_room) return function();
   try {
     CallBelowGuard(function, guard_);
   } catch (...) {

@@ -12,6 +12,7 @@ using testing::HasSubstr;
 // These kernels crash on purpose, which the sanitizers would report first.
 #define UNSANITIZED __attribute__((no_sanitize("address", "undefined", "thread"), noinline))
 
+constexpr uint32_t kLineOfPoke = __LINE__ + 1;
 UNSANITIZED void Poke(volatile uint8_t* address) { *address = 1; }
 
 UNSANITIZED int Recurse(int depth) {
@@ -32,15 +33,17 @@ LaunchConfig Stoppable(uint32_t blocks) {
   return config;
 }
 
-TEST(ScalarFaults, ACrashNamesTheCoreAndTheLastInstruction) {
+TEST(ScalarFaults, ACrashNamesTheCoreAndItsLineOrTheLastInstruction) {
   const Gm<uint8_t> x(100, "x");
   const uint32_t line = __LINE__ + 2;
   const LaunchResult result = Launch(Blocks(4), [&] {
     AscendC::Duplicate(Ub<float>(8), 1.0F, 8);
     if (AscendC::GetBlockIdx() == 2) Poke(x.address() + (8 << 20));
   });
-  ASSERT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kScalarFault, "after this Duplicate")));
-  EXPECT_EQ(result.diagnostics[0].where.line, line);
+  ASSERT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kScalarFault, "a bad pointer")));
+  // This program has a line table only in some builds.
+  const bool is_exact = result.diagnostics[0].text.find("after this Duplicate") == std::string::npos;
+  EXPECT_EQ(result.diagnostics[0].where.line, is_exact ? kLineOfPoke : line);
   EXPECT_THAT(Format(result.diagnostics), HasSubstr("on block 2"));
   EXPECT_THAT(Format(result.diagnostics), HasSubstr("byte 8388608 of 'x', which has 100 bytes"));
 }

@@ -94,8 +94,7 @@ std::vector<Polling> EveryPolling() {
       continue;  // A poll races on the host too.
 #endif
 #endif
-      // The checks cannot tell another thread's write from one through the reference.
-      if (via != Via::kReference) all.push_back({via, writer, 4});
+      all.push_back({via, writer, 4});
     }
   }
   return all;
