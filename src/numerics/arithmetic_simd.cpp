@@ -131,12 +131,10 @@ void ShiftLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t sc
   const hn::ScalableTag<T> d;
   const int distance = static_cast<int>(HWY_MIN(static_cast<hwy::MakeUnsigned<T>>(scalar), 8 * sizeof(T)));
   const int last = HWY_MIN(distance, 1);
-  const auto moving = hn::Set(d, hwy::LimitsMax<T>());
   for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) {
     const auto v = LoadLanes(d, x + at);
     if constexpr (kOp == BinaryOp::kShiftLeft) {
-      StoreLanes((hn::ShiftLeftSame(hn::ShiftLeftSame(v, distance - last), last) & moving) | hn::AndNot(moving, v),
-                 dst + at);
+      StoreLanes(hn::ShiftLeftSame(hn::ShiftLeftSame(v, distance - last), last), dst + at);
     } else {
       const auto almost = hn::ShiftRightSame(v, distance - last);
       const auto carry = almost & hn::Set(d, kOp == BinaryOp::kShiftRightRounded ? last : 0);
@@ -236,7 +234,7 @@ void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
   }
   if constexpr (sizeof(T) > 1) {
     kernels.unary[UnaryOp::kRelu][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kRelu>>;
-    kernels.binary[kShiftLeft][type] = {ShiftLoop<T, kShiftLeft>, kLanes};
+    kernels.binary[kShiftLeft][type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
     kernels.binary[kShiftRight][type] = {ShiftLoop<T, kShiftRight>, kLanes};
     kernels.binary[kShiftRightRounded][type] = {ShiftLoop<T, kShiftRightRounded>, kLanes};
     kernels.binary[kShiftLeft][unsigned_type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};

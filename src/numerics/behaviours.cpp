@@ -13,8 +13,11 @@ constexpr Evidence kAssumed = Evidence::kAssumed;
 constexpr Behaviour kBitwise{"bitwise logic", kDocumented, "And, Or and Not act on each bit."};
 constexpr Behaviour kIntegerArithmetic{"integer arithmetic", kDocumented,
                                        "Results wrap, or clamp under saturation, as in the vendor's boundary tables."};
-constexpr Behaviour kShift{"shifts", kDocumented,
-                           "As in the vendor's examples, where a signed left shift keeps the sign bit."};
+constexpr Behaviour kShift{"shifts", kDocumented, "As in the vendor's examples."};
+constexpr Behaviour kSignedLeftShift{
+    "signed ShiftLeft", kAssumed,
+    "All the bits shift, as the vendor's board tests and its own operators expect. The manual's example keeps the "
+    "sign bit, so no other bit is in doubt."};
 constexpr Behaviour kFloatArithmetic{
     "Add, Sub and Mul", kDocumented,
     "IEEE 754 with ties to even and subnormals; fits the vendor's boundary tables and printed examples."};
@@ -84,7 +87,7 @@ const Behaviour& BehaviourOf(BinaryOp op, DType type, const Rules& /*rules*/) {
   switch (op) {
     case BinaryOp::kAnd:
     case BinaryOp::kOr: return kBitwise;
-    case BinaryOp::kShiftLeft:
+    case BinaryOp::kShiftLeft: return IsSignedInteger(type) ? kSignedLeftShift : kShift;
     case BinaryOp::kShiftRight:
     case BinaryOp::kShiftRightRounded: return kShift;
     case BinaryOp::kDiv: return type == DType::kFloat16 ? kHalfDiv : kFloatDiv;

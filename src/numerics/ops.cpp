@@ -45,10 +45,7 @@ uint64_t FloatUnary(UnaryOp op, DType type, uint64_t x) {
 uint64_t Shift(BinaryOp op, DType type, uint64_t x, uint64_t y) {
   const uint64_t distance = std::min<uint64_t>(y & AllBits(type), BitWidth(type));
   const Int128 value = IntegerValue(type, x);
-  if (op == BinaryOp::kShiftLeft) {
-    const uint64_t moving = AllBits(type) >> (IsSignedInteger(type) ? 1 : 0);  // A sign bit stays.
-    return (static_cast<uint64_t>(Uint128{x} << distance) & moving) | (x & AllBits(type) & ~moving);
-  }
+  if (op == BinaryOp::kShiftLeft) return static_cast<uint64_t>(Uint128{x} << distance) & AllBits(type);
   const bool rounds = op == BinaryOp::kShiftRightRounded && IsSignedInteger(type) && distance > 0;
   return IntegerBits(type, (value >> distance) + (rounds ? value >> (distance - 1) & 1 : 0), false);
 }

@@ -96,7 +96,7 @@ constexpr std::array kElementwise = {
     Binary<1>(Opcode::kMaxs, "Maxs", "max(x, scalar)", kArithmeticTypes, BinaryOp::kMax),
     Binary<1>(Opcode::kMins, "Mins", "min(x, scalar)", kArithmeticTypes, BinaryOp::kMin),
     Binary<1>(Opcode::kLeakyRelu, "LeakyRelu", "x, times the scalar if negative", kFloatTypes, BinaryOp::kLeakyRelu),
-    Binary<1>(Opcode::kShiftLeft, "ShiftLeft", "Left shift that keeps a sign bit", kShiftTypes, BinaryOp::kShiftLeft,
+    Binary<1>(Opcode::kShiftLeft, "ShiftLeft", "Left shift of all the bits", kShiftTypes, BinaryOp::kShiftLeft,
               DecodeShift),
     Binary<1>(Opcode::kShiftRight, "ShiftRight", "Right shift", kShiftTypes, BinaryOp::kShiftRight, DecodeShift),
     Binary<1>(Opcode::kShiftRightRounded, "ShiftRight with rounding", "Right shift, plus the last bit shifted out",

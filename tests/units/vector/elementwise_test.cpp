@@ -1,6 +1,6 @@
 #include <random>
 
-#include "support/kernel.h"
+#include "support/both_paths.h"
 
 namespace ascsim::test {
 namespace {
@@ -129,6 +129,32 @@ TEST(Cast, RefusesPairsAndModesThatTheDeviceLacks) {
   EXPECT_THAT(
       RunKernel([] { AscendC::Cast(Ub<AscendC::int4b_t>(8), Ub<half>(8), RoundMode::CAST_NONE, 7); }).diagnostics,
       ElementsAre(IsFatal(Code::kBadArgument, "whole bytes")));
+}
+
+template <typename T>
+void ExpectPlainLeftShifts() {
+  using Unsigned = std::make_unsigned_t<T>;
+  constexpr uint32_t kCount = kRepeatBytes / sizeof(T);
+  const Memory start = Dice(7).Bytes(size_t{3} * kRepeatBytes);
+  for (uint32_t distance = 0; distance <= 8 * sizeof(T); ++distance) {
+    Memory expected = start;
+    for (uint32_t i = 0; i < 3 * kCount - 5; ++i)
+      expected.Set(i, static_cast<Unsigned>(uint64_t{start.Get<Unsigned>(i)} << distance));
+    ExpectOnBothPaths(start, expected, [&](const AscendC::LocalTensor<uint8_t>& bytes) {
+      const auto x = bytes.ReinterpretCast<T>();
+      auto* const pointer = reinterpret_cast<T*>(x[kCount].GetPhyAddr());
+      AscendC::ShiftLeft(x, x, static_cast<T>(distance), uint64_t{kCount}, 1, {});
+      vshl(pointer, pointer, distance, 1, 1, 1, 8, 8);
+      AscendC::ShiftLeft(x[2 * kCount], x[2 * kCount], static_cast<T>(distance), kCount - 5);
+    });
+  }
+}
+
+TEST(Elementwise, ShiftLeftMovesTheSignBitLikeAnyOther) {
+  ExpectPlainLeftShifts<int16_t>();
+  ExpectPlainLeftShifts<uint16_t>();
+  ExpectPlainLeftShifts<int32_t>();
+  ExpectPlainLeftShifts<uint32_t>();
 }
 
 TEST(Elementwise, RefusesATypeThatTheDeviceLacks) {
