@@ -1,5 +1,6 @@
 #include "isa/definition.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "ascsim/dtype.h"
@@ -42,6 +43,15 @@ const auto kByOpcode = [] {
   return table;
 }();
 
+// What was checked against the Ascend950's own sources. Its vector unit and its Cube are not A2's.
+constexpr Opcode kCheckedFor950[] = {
+    Opcode::kDataCopy,        Opcode::kDataCopyPad,  Opcode::kMultiCopy,     Opcode::kRefreshMultiCopy,
+    Opcode::kCompactCopy,     Opcode::kSetLoopMode,  Opcode::kScalarLoad,    Opcode::kScalarStore,
+    Opcode::kScalarReference, Opcode::kLoadUncached, Opcode::kStoreUncached, Opcode::kLoadTiling,
+    Opcode::kFlushCache,      Opcode::kSetFlag,      Opcode::kWaitFlag,      Opcode::kPipeBarrier,
+    Opcode::kDataBarrier,     Opcode::kSyncAll,      Opcode::kSetMask,       Opcode::kSetMaskMode,
+    Opcode::kSetAtomicOp,     Opcode::kSetPadValue};
+
 }  // namespace
 
 std::string TypeSet::Names() const {
@@ -60,6 +70,9 @@ void Decode(const Instruction& instruction, Plan& plan) {
   plan.Begin(instruction, Find(instruction.opcode));
   if (plan.definition == nullptr) {
     Refuse(Code::kUnsupported, "instruction {} is not modelled", static_cast<int>(instruction.opcode));
+  }
+  if (plan.soc->architecture != kArchitectureA2 && std::ranges::count(kCheckedFor950, instruction.opcode) == 0) {
+    Refuse(Code::kUnsupported, "{} is not modelled on {}", plan.name(), plan.soc->name);
   }
   plan.definition->decode(plan);
 }

@@ -8,6 +8,7 @@ namespace ascsim::facade {
 
 uint64_t CastScalar(DType from, DType to, Rounding rounding, uint64_t bits, Site site) {
   Core& core = Core::Current();
+  if (core.plan().soc->architecture != kArchitectureA2) FailUnsupported("a scalar Cast on this chip", site);
   const bool to_integer =
       to == DType::kInt32 && rounding >= Rounding::kNearestEven && rounding <= Rounding::kNearestAway;
   if (from != DType::kFloat32 || !(to_integer || (to == DType::kFloat16 && rounding == Rounding::kOdd))) {

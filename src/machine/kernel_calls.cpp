@@ -32,7 +32,11 @@ const CoreIdentity& ThisCore() { return Core::Current().identity(); }
 
 uint8_t*& SystemWorkspace() { return Core::Current().workspace(); }
 
-uint64_t ControlRegister() { return Core::Current().plan().registers.ctrl; }
+uint64_t ControlRegister() {
+  const Core& core = Core::Current();
+  if (core.plan().soc->architecture != kArchitectureA2) FailUnsupported("GetCtrlSpr on this chip", core.last().site);
+  return core.plan().registers.ctrl;
+}
 
 uintptr_t LocalAddress(Space space, uint32_t offset) { return Core::Current().Base(space) + offset; }
 

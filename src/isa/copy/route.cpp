@@ -27,6 +27,11 @@ constexpr Behaviour kAtomicExact = {"exact atomics", Evidence::kDocumented,
 }  // namespace
 
 Pipe RouteOf(const Plan& plan, const Operand& dst, const Operand& src) {
+  const auto is_checked = [](Space space) { return space == Space::kGm || space == Space::kUb; };
+  if (plan.soc->architecture != kArchitectureA2 && !(is_checked(src.space) && is_checked(dst.space))) {
+    Refuse(Code::kUnsupported, "{} from {} to {} is not modelled on {}", plan.name(), Name(src.space), Name(dst.space),
+           plan.soc->name);
+  }
   for (const Route& route : kRoutes) {
     if (route.from == src.space && route.to == dst.space) return route.pipe;
   }
@@ -36,6 +41,9 @@ Pipe RouteOf(const Plan& plan, const Operand& dst, const Operand& src) {
 const Behaviour* AtomicBehaviour(const Plan& plan) {
   const Registers& registers = plan.registers;
   if (registers.atomic_op == AtomicOp::kNone) return nullptr;
+  if (plan.soc->architecture != kArchitectureA2) {
+    Refuse(Code::kUnsupported, "{} in the atomic mode is not modelled on {}", plan.name(), plan.soc->name);
+  }
   return registers.atomic_op == AtomicOp::kAdd && IsFloat(registers.atomic_type) ? &kAtomicFloatSum : &kAtomicExact;
 }
 

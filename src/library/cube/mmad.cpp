@@ -162,7 +162,7 @@ void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, cons
   }
   product.sparse = sparse;
   if (sparse) product.indices = {IndicesOf(b), product.b.layout};
-  const uint64_t ctrl = ControlRegister();
+  const uint64_t ctrl = Core::Current().plan().registers.ctrl;
   if ((ctrl & kCtrlHf32) != 0) {
     product.hf32 = (ctrl & kCtrlHf32OtherRounding) != 0 ? num::Hf32::kOtherMode : num::Hf32::kNearestEven;
   }
