@@ -37,7 +37,7 @@ foreach(source IN LISTS sources)
   # Highway compiles a file once per target by including it again, which a merged translation unit cannot do.
   if(source MATCHES "_simd\\.cpp$")
     set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  elseif(ASCSIM_SANITIZE AND folder MATCHES "^(numerics|units)")
+  elseif(ASCSIM_SANITIZE AND folder MATCHES "^(numerics|isa)")
     # Sanitized builds are not optimised, but the tests spend their time here.
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)
   endif()

@@ -1,4 +1,4 @@
-# One test program per folder: tests/units/vector/*.cpp becomes build/tests/units_vector_test.
+# One test program per folder: tests/isa/vector/*.cpp becomes build/tests/isa_vector_test.
 # Files below a folder named "kernels" or "data" are inputs to the tests, and are not compiled here.
 
 include(GoogleTest)

@@ -16,8 +16,8 @@ add_executable(determinism_test ${root}/src/observers/launch.cpp)
 target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
 target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libxxhash.a)
 
-foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/vector src/units src/units/copy src/units/cube
-    src/units/vector src/machine src/observers/check src/library src/library/cube src/library/high_level src/library/matmul
+foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/vector src/chips src/chips/a2
+    src/chips/a950 src/machine src/observers/check src/library src/library/cube src/library/high_level src/library/matmul
     tests/determinism)
   string(MAKE_C_IDENTIFIER ${folder} part)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)

@@ -15,9 +15,9 @@ namespace ascsim {
 
 // Which operator, and how to build it.
 struct OperatorSource {
-  std::string name;  // A built-in operator, or a folder. A built-in's name wins; write "./cast" for a folder.
-  std::string type;  // The name in OP_ADD, if the folder defines several operators.
-  std::string soc;   // Empty is the default chip, or the Ascend950 for an operator that is registered only for that.
+  std::string name;         // A built-in operator, or a folder. A built-in's name wins; write "./cast" for a folder.
+  std::string type;         // The name in OP_ADD, if the folder defines several operators.
+  std::string soc;          // Empty is the first known chip that the operator is registered for.
   bool assume_soc = false;  // Run it although it is registered only for other chips. The case is labelled assumed.
   std::vector<std::filesystem::path> include_dirs;
   std::vector<std::string> defines;

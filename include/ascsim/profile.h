@@ -13,7 +13,7 @@ namespace ascsim {
 inline constexpr int kProfileFormatVersion = 1;
 
 struct DeviceProfile {
-  uint32_t architecture = kArchitectureA2;
+  uint32_t architecture = FindSoc().architecture->number;
   std::map<std::string, std::string> device;       // Such as the chip and the toolkit.
   NumericModel numerics;                           // Its labels come from the two fields below.
   std::map<std::string, std::string> measured;     // By behaviour: what supports it.

@@ -150,17 +150,9 @@ Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
 }
 
 Flags DeviceMacros(const Soc& soc) {
-  // One compilation serves both kinds of core, so the macros of both are defined.
-  const int core = soc.architecture == kArchitectureA2 ? 220 : 310;
-  Flags flags = {fmt::format("-D__NPU_ARCH__={}", soc.architecture),
-                 fmt::format("-D__CCE_AICORE__={}", core),
-                 fmt::format("-D__DAV_C{}_VEC__", core),
-                 fmt::format("-D__DAV_C{}_CUBE__", core),
-                 "-D__DAV_VEC__",
-                 "-D__DAV_CUBE__",
-                 "-D__aicore__=",
-                 "-D__gm__=",
-                 "-D__ASCSIM__"};
+  Flags flags;
+  for (const std::string& macro : soc.architecture->macros) flags.push_back("-D" + macro);
+  flags.insert(flags.end(), {"-D__aicore__=", "-D__gm__=", "-D__ASCSIM__"});
   // A macro that names itself survives preprocessing, and keeps the facade from defining it away.
   for (const std::string_view keyword : kDeviceKeywords) flags.push_back(fmt::format("-D{0}={0}", keyword));
   return flags;

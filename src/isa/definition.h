@@ -1,29 +1,14 @@
-// The one definition of each instruction. Execution, the checks and `explain` all derive from it.
+// Each instruction is one struct, in the folder of its family. Execution, the checks and `explain` all derive from it.
 #pragma once
 
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "isa/plan.h"
+#include "numerics/function.h"
 
 namespace ascsim::isa {
-
-class TypeSet {
- public:
-  constexpr TypeSet() = default;
-  constexpr TypeSet(std::initializer_list<DType> types) {
-    for (const DType type : types) bits_ |= 1U << static_cast<unsigned>(type);
-  }
-
-  constexpr bool Has(DType type) const { return ((bits_ >> static_cast<unsigned>(type)) & 1) != 0; }
-  constexpr bool empty() const { return bits_ == 0; }
-  std::string Names() const;  // Such as "half, float".
-
- private:
-  uint32_t bits_ = 0;
-};
 
 // `count` values in memory. Positions count bits, because int4 elements and compare results are less than a byte.
 struct Elements {
@@ -56,13 +41,61 @@ class LaneVisitor {
   ~LaneVisitor() = default;
 };
 
-// An instruction does its work through the plan's transfers, or through lanes, or not in memory at all.
-struct Definition {
-  Opcode opcode;
+// The table of `ascsim reference` that lists an instruction.
+enum class Section : uint8_t {
+  kElementwise,
+  kCompound,
+  kCompare,
+  kReduction,
+  kRearrange,
+  kCopy,
+  kCube,
+  kScalar,
+  kControl
+};
+
+enum class Form : uint8_t {
+  kOther,
+  kLanewise,      // Lane i of the result depends only on lane i of each source.
+  kHalfBlocks,    // As that, but the results of a block fill half of one.
+  kReduction,     // Each run of lanes gives one result.
+  kProduct,       // A product of matrices.
+  kScalarAccess,  // One end is the kernel's own C++.
+  kControl,       // It has no footprint.
+};
+
+struct Heading {
+  Opcode opcode{};
   std::string_view name;
-  std::string_view summary;  // One line for the reference page.
-  uint32_t size;             // Of the struct that the instruction is.
-  TypeSet types;             // Of the main operand. Empty if any type will do, or if `decode` has a finer rule.
+  std::string_view summary;  // One line for the API table.
+};
+
+// How an instruction's operands are arranged. Its family usually gives this.
+struct Shape {
+  Section section{};
+  Form form = Form::kOther;
+  uint8_t sources = 0;    // Of a lane-wise instruction.
+  bool scalar = false;    // A scalar follows the sources.
+  bool one_type = false;  // The result and the sources have the same type.
+};
+
+// What the machine and the observers need to know of an instruction's meaning.
+struct Traits {
+  bool zero_absorbs = false;    // An operand of zero decides the result alone.
+  bool ones_absorb = false;     // So does one with every bit set.
+  bool bytewise = false;        // Each byte of the result depends only on that byte of the sources.
+  bool adds_product = false;    // A factor of zero hides the other factor, but not the addend.
+  bool may_accumulate = false;  // The device forwards a repeat's result to the next repeat's second source.
+  bool synthetic = false;       // The device has no such instruction. It stands for steps inside a library call.
+  bool orders_pipes = false;    // It changes nothing that a kernel can see.
+  bool crosses_cores = false;
+};
+
+// An instruction's struct, as data. It works through the plan's transfers, or through lanes, or not in memory at all.
+struct Definition : Heading {
+  uint32_t size = 0;  // Of its Operands.
+  Shape shape;
+  Traits traits;
 
   // Refuses what is illegal, updates the registers, and sets the pipe, the footprint and the behaviour.
   void (*decode)(Plan& plan) = nullptr;
@@ -73,19 +106,61 @@ struct Definition {
   // The scalar definition: a result's bits from the bits of its sources, in their order.
   uint64_t (*evaluate)(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) = nullptr;
 
-  uint8_t variant = 0;  // Tells apart the rows that share these functions.
+  // A quicker way to the same bytes. It returns false, having written nothing, for a case that it leaves to the lanes.
+  // It is never given a stray plan.
+  bool (*run_fast)(const Plan& plan) = nullptr;
+
+  // The one loop, if any, that runs every call with a count and with this plan's types, mode and registers.
+  num::WholeLoop (*cached_loop)(const Plan& plan) = nullptr;
+
+  // What a trace shows after the name.
+  std::string (*detail)(const Plan& plan) = nullptr;
+
+  // What a lane computes, if that is one function of one type.
+  const num::Function* function = nullptr;
 };
 
-// Null for an instruction that is not modelled.
-const Definition* Find(Opcode opcode);
+// The arithmetic of a struct that spells it out. See elementwise.h.
+template <class I>
+inline constexpr num::Function kOwnFunction = [] {
+  num::Function function = {I::kHeading.name, I::kShape.sources + (I::kShape.scalar ? 1 : 0)};
+  if constexpr (requires { &I::Exact; }) function.exact = I::Exact;
+  if constexpr (requires { &I::SimdLoop; }) function.loop = I::SimdLoop;
+  if constexpr (requires { &I::Result; }) {
+    function.bits = I::Result;
+  } else {
+    function.bits = num::CorrectlyRounded<I::Exact>;
+  }
+  return function;
+}();
 
-// Replaces the plan with that of this instruction. Throws Refusal.
+// Every struct has Operands, kHeading, kShape and Decode. It leaves out the other members where they do not apply.
+template <class I>
+Definition Define() {
+  Definition definition = {I::kHeading, sizeof(typename I::Operands), I::kShape, {}, I::Decode};
+  if constexpr (requires { I::kTraits; }) definition.traits = I::kTraits;
+  if constexpr (requires { &I::VisitLanes; }) {
+    definition.lanes = I::VisitLanes;
+    definition.evaluate = I::Evaluate;
+  }
+  if constexpr (requires { &I::RunFast; }) definition.run_fast = I::RunFast;
+  if constexpr (requires { &I::CachedLoop; }) definition.cached_loop = I::CachedLoop;
+  if constexpr (requires { &I::Detail; }) definition.detail = I::Detail;
+  if constexpr (requires { I::kOp; }) {
+    definition.function = &num::FunctionOf(I::kOp);
+  } else if constexpr (
+      requires { &I::Exact; } || requires { &I::Result; }) {
+    definition.function = &kOwnFunction<I>;
+  }
+  return definition;
+}
+
+// The Evaluate of an instruction that moves its last source. A lane without one is 0.
+inline uint64_t EvaluateMove(const Plan& /*plan*/, const Lane& /*lane*/, std::span<const uint64_t> values) {
+  return values.empty() ? 0 : values.back();
+}
+
+// Replaces the plan with that of this instruction on the plan's chip. Throws Refusal.
 void Decode(const Instruction& instruction, Plan& plan);
-
-// Whether it is a legal event or barrier within one core, which changes nothing that a kernel can see.
-bool OnlyOrdersPipes(const Instruction& instruction);
-
-// Refuses a type that the definition does not list.
-void RequireType(const Plan& plan, DType type);
 
 }  // namespace ascsim::isa

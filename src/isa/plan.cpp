@@ -68,7 +68,7 @@ void Plan::Fill(const Operand& dst, int64_t offset, uint64_t bytes, uint64_t ele
   AddFilling(*this, Transfer::Kind::kFill, pattern, dst, offset, bytes, axes);
 }
 
-void Plan::Spoil(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes) {
+void Plan::Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes) {
   AddFilling(*this, Transfer::Kind::kGarbage, kPoisonByte * 0x0101010101010101U, dst, offset, bytes, axes);
 }
 

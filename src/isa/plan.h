@@ -1,4 +1,4 @@
-// What one instruction is about to do: the result of decoding it, which units execute and observers read.
+// What one instruction is about to do: the result of decoding it, which is then executed, and which observers read.
 #pragma once
 
 #include <initializer_list>
@@ -18,6 +18,7 @@
 namespace ascsim::isa {
 
 struct Definition;
+struct Support;
 
 enum class AccessKind : uint8_t { kRead, kWrite, kAtomic };
 
@@ -55,7 +56,7 @@ struct Loop {
 };
 
 // Something legal but doubtful, which only the decoder can see.
-struct Remark {
+struct DecodeWarning {
   Code code;
   Severity severity;
   std::string text;
@@ -83,18 +84,19 @@ struct ScalarOperand {
 struct Plan {
   const Soc* soc = nullptr;
   std::array<uintptr_t, kSpaceCount> bases{};  // Of the core's local memories that are in use.
-  Registers registers;  // Decoding updates them, so units and observers see the values that the instruction uses.
+  Registers registers;  // Decoding updates them, so execution and observers see the values that the instruction uses.
 
   const Instruction* instruction = nullptr;
   const Definition* definition = nullptr;
+  const Support* support = nullptr;  // The chip's row, for the decoder alone.
   Pipe pipe = Pipe::kScalar;
   std::vector<Access> accesses;  // The footprint.
   std::vector<Transfer> transfers;
-  std::vector<Remark> remarks;
-  const Behaviour* behaviour = nullptr;  // What the result's bits rest on.
-  bool stray = false;                    // Set by the machine: a GM access leaves what is reachable.
-  ScalarOperand scalar;                  // Set by the decoder, for traces and `explain`.
-  num::Witness* witness = nullptr;       // Null in a core's own plan.
+  std::vector<DecodeWarning> warnings;
+  const Behaviour* behaviour = nullptr;       // What the result's bits rest on.
+  bool stray = false;                         // Set by the machine: a GM access leaves what is reachable.
+  ScalarOperand scalar;                       // Set by the decoder, for traces and `explain`.
+  num::RoundingListener* listener = nullptr;  // Null in a core's own plan.
 
   template <typename Derived>
   const Derived& As() const {
@@ -110,7 +112,7 @@ struct Plan {
     pipe = Pipe::kScalar;
     accesses.clear();
     transfers.clear();
-    remarks.clear();
+    warnings.clear();
     behaviour = nullptr;
     stray = false;
     scalar = {};
@@ -122,7 +124,7 @@ struct Plan {
             (registers.ctrl & kCtrlSaturateIntegers) != 0,
             (registers.ctrl & kCtrlWrapCasts) == 0,
             static_cast<uint16_t>(registers.deq_scale),
-            witness};
+            listener};
   }
 
   // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty
@@ -143,7 +145,7 @@ struct Plan {
   }
   void Fill(const Operand& dst, int64_t offset, uint64_t bytes, uint64_t element, uint32_t element_bytes,
             std::initializer_list<Axis> axes = {});
-  void Spoil(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes = {});
+  void Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes = {});
 
   // Replaces the usual demand, which is a block in local memory and an element in GM.
   void DemandAlignment(const Operand& operand, uint8_t alignment);

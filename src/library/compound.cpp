@@ -23,7 +23,7 @@ void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const 
                             const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
   IssueBinary(opcode, site, lanes, dst, src0, src1, strides);
   if (lanes.kind == Lanes::Kind::kCount || (lanes.kind == Lanes::Kind::kContinuous && lanes.repeats > 0)) {
-    SpoilReservedUb(lanes.low * sizeof(int32_t), site);
+    ClobberReservedUb(lanes.low * sizeof(int32_t), site);
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "isa/vector/lanewise.h"
+#include "isa/vector/grid.h"
+#include "machine/core.h"
 #include "numerics/elements.h"
 
 namespace ascsim::facade {
@@ -58,7 +59,9 @@ uint64_t KeptByGatherMask() {
 // The scalar unit writes the first lanes. Each later block, and each later repeat, is the one before it plus a
 // constant, which matters once half can no longer hold every integer.
 void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t first) {
-  if (!isa::kArithmeticTypes.Has(dst.type))
+  const isa::Support* adds = isa::InstructionsOf(*Core::Current().plan().soc).Find(Opcode::kAdds);
+  if (adds == nullptr) FailUnsupported("CreateVecIndex on this chip", site);
+  if (adds->Find(dst.type, dst.type) == nullptr)
     FailBadArgument("CreateVecIndex takes int16_t, int32_t, half or float", site);
   const uint32_t block = LanesIn(kBlockBytes, dst.type);
   const isa::Grid grid = {LanesIn(kRepeatBytes, dst.type)};
@@ -77,7 +80,7 @@ void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t
       static_cast<uint32_t>(scattered ? grid.width : std::min<uint64_t>(lanes.low, grid.width));
   for (uint32_t lane = 0; lane < (scattered ? grid.width : std::min(in_first_repeat, block)); ++lane) {
     const uint64_t value = IndexAfter(dst.type, first, lane);
-    if (!scattered || isa::Grid::Has({lanes.low, lanes.high}, lane))
+    if (!scattered || isa::MaskBits::FromWords(lanes.low, lanes.high).Has(lane))
       ScalarStore(at(0, lane), &value, ByteSize(dst.type, 1), site);
   }
   Synchronize({Pipe::kScalar, Pipe::kVector}, site);

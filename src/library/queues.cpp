@@ -164,7 +164,7 @@ void FreeToQueue(QueueId id, uint64_t owner, Site site) {
   buffer.state = Buffer::State::kFree;
   buffer.changed_at = buffer.freed_at = site;
   ++buffer.generation;
-  core.CloseWindows();
+  core.CloseUncheckedRanges();
 }
 
 bool Enqueue(QueueId id, uint64_t owner, Event event, Site site) {

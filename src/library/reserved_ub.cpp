@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "basic/utility.h"
+#include "chips/library.h"
 #include "machine/core.h"
 
 namespace ascsim {
@@ -25,9 +26,10 @@ bool HoldsABuffer(Core& core, ByteRange reserved) {
 
 }  // namespace
 
-void SpoilReservedUb(uint64_t bytes, Site site) {
+void ClobberReservedUb(uint64_t bytes, Site site) {
   Core& core = Core::Current();
-  if (core.plan().soc->architecture != kArchitectureA2 || core.identity().kind != CoreKind::kVector) return;
+  if (!core.plan().soc->architecture->library->works_in_reserved_ub || core.identity().kind != CoreKind::kVector)
+    return;
   const uintptr_t first = core.Base(Space::kUb) + AscendC::TMP_UB_OFFSET;
   if (bytes == 0 || !HoldsABuffer(core, {first, first + AscendC::TMP_UB_SIZE})) return;
   const uint64_t usable = core.plan().soc->Capacity(Space::kUb) - AscendC::TMP_UB_OFFSET;

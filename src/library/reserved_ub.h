@@ -1,4 +1,4 @@
-// The top 8 KiB of A2's UB, which some of the vendor's basic calls use as scratch.
+// The top 8 KiB of UB, which some of the vendor's basic calls use as scratch.
 #pragma once
 
 #include "ascsim/kernel/types.h"
@@ -6,6 +6,6 @@
 namespace ascsim {
 
 // Leaves unspecified values in its first `bytes`, if the kernel has put a buffer there.
-void SpoilReservedUb(uint64_t bytes, Site site);
+void ClobberReservedUb(uint64_t bytes, Site site);
 
 }  // namespace ascsim

@@ -13,9 +13,9 @@ void IssueSelect(Opcode opcode, Site site, const Lanes& lanes, const Operand& ds
   if (lanes.kind != Lanes::Kind::kRegister) {
     // The scalar, or the address of the bits, reaches that register by way of 32 copies in UB.
     if (opcode == Opcode::kSelectScalar) {
-      SpoilReservedUb(ByteSize(dst.type, 32), site);
+      ClobberReservedUb(ByteSize(dst.type, 32), site);
     } else if (mode == AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE) {
-      SpoilReservedUb(32 * sizeof(uint32_t), site);
+      ClobberReservedUb(32 * sizeof(uint32_t), site);
     }
     barrier();
   }

@@ -6,9 +6,9 @@
 #include "base/align.h"
 #include "base/crash_scope.h"
 #include "base/names.h"
+#include "isa/execute.h"
 #include "machine/cross_core.h"
 #include "machine/scalar_faults.h"
-#include "units/execute.h"
 
 namespace ascsim {
 namespace {
@@ -165,11 +165,11 @@ void Core::GiveWayToOthers() {
   machine_.scheduler().GiveWay(index_);
 }
 
-void Core::ReportRemarks() {
-  for (const isa::Remark& remark : plan_.remarks) {
-    Report({remark.code, remark.severity, last().site}, [&](Diagnostic& found) {
-      found.text = remark.text;
-      found.help = remark.help;
+void Core::ReportWarnings() {
+  for (const isa::DecodeWarning& warning : plan_.warnings) {
+    Report({warning.code, warning.severity, last().site}, [&](Diagnostic& found) {
+      found.text = warning.text;
+      found.help = warning.help;
     });
   }
 }
@@ -212,7 +212,7 @@ template <typename Work>
     if (!runs) return;
     for (isa::Access& access : plan_.accesses) Locate(access);
     if (repeated_gm_reads_ >= kReadsThatMakeAPoll) GiveWayToOthers();
-    if (!plan_.remarks.empty()) ReportRemarks();
+    if (!plan_.warnings.empty()) ReportWarnings();
     const bool is_known = plan_.behaviour == nullptr || (!behaviours_.empty() && behaviours_.back() == plan_.behaviour);
     if (!is_known && !plan_.accesses.empty()) RelyOn(*plan_.behaviour);
     work();
@@ -222,13 +222,13 @@ template <typename Work>
 
 inline void Core::Execute() {
   for (const auto& observer : observers_) observer->Before(plan_);
-  plan_.accesses.empty() ? ExecuteWithoutMemory() : units::Execute(plan_, machine_.config().run.fast_paths);
+  plan_.accesses.empty() ? ExecuteWithoutMemory() : isa::Execute(plan_, machine_.config().run.fast_paths);
   for (const auto& observer : observers_) observer->After(plan_);
 }
 
 void Core::ExecuteAtomically() {
   // Floating-point sums depend on their order, which must not depend on the host's threads.
-  if (plan_.registers.atomic_op == AtomicOp::kAdd && IsFloat(plan_.registers.atomic_type)) {
+  if (plan_.registers.AddsFloatsAtomically()) {
     machine_.scheduler().AwaitTurn(index_);
   }
   const std::lock_guard lock(machine_.atomic_mutex());
@@ -238,7 +238,7 @@ void Core::ExecuteAtomically() {
 void Core::ExecuteWithoutMemory() {
   if (last().opcode == Opcode::kFlushCache) {
     repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
-  } else if (IsCrossCore(last().opcode) && !MeetOtherCores(*this, observers_)) {
+  } else if (plan_.definition->traits.crosses_cores && !MeetOtherCores(*this, observers_)) {
     end_.site = last().site;
     end_.wait = DescribeWait(plan_);
     if (!machine_.faulted()) {
@@ -249,53 +249,61 @@ void Core::ExecuteWithoutMemory() {
 }
 
 [[gnu::noinline]] void Core::IssueInFull(const Instruction& instruction) {
-  CloseWindows();
+  CloseUncheckedRanges();
   Step(instruction, [&] {
     const bool is_atomic = plan_.registers.atomic_op != AtomicOp::kNone &&
                            std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
     is_atomic ? ExecuteAtomically() : Execute();
-    if (units::MayHavePrecedent(instruction) && machine_.config().run.fast_paths) precedents_.Learn(plan_);
+    if (machine_.config().run.fast_paths) decode_cache_.Learn(plan_);
   });
 }
 
-[[gnu::noinline]] void Core::IssueByPrecedent(const VectorInstruction& vector, const units::Precedent& precedent) {
-  CloseWindows();
+[[gnu::noinline]] void Core::RunObserved(const VectorInstruction& vector, const isa::CachedCall& call) {
+  CloseUncheckedRanges();
   Attempt(vector, [&] {
-    precedent.Decode(vector, plan_);
+    call.Decode(vector, plan_);
     for (const auto& observer : observers_) observer->Before(plan_);
-    precedent.Run(vector);
+    call.Run(vector);
     for (const auto& observer : observers_) observer->After(plan_);
   });
 }
 
-void Core::Issue(const Instruction& instruction) {
-  if (!units::MayHavePrecedent(instruction)) {
-    if (observers_.empty() && isa::OnlyOrdersPipes(instruction) && !machine_.watchdog().stopped())
-      return Count(instruction);
-    return IssueInFull(instruction);
+// Nothing that the cache accepts can go wrong, so a plan is made only for an observer to read.
+[[gnu::always_inline]] inline bool Core::IssueFromCache(const Instruction& instruction) {
+  const auto is_watched = [&] { return !observers_.empty() || machine_.watchdog().stopped(); };
+  const isa::CachedCall* call = decode_cache_.FindCall(instruction, plan_);
+  if (call == nullptr) {
+    if (!decode_cache_.HasEvent(instruction) || is_watched()) return false;
+    Count(instruction);
+    return true;
   }
   const auto& vector = static_cast<const VectorInstruction&>(instruction);
-  const units::Precedent* precedent = precedents_.Find(vector, plan_);
-  if (precedent == nullptr) return IssueInFull(instruction);
-  if (!observers_.empty() || machine_.watchdog().stopped()) return IssueByPrecedent(vector, *precedent);
-  // Nobody reads a plan, and nothing can go wrong.
+  if (is_watched()) {
+    RunObserved(vector, *call);
+    return true;
+  }
   Count(instruction);
   isa::ResetMask(plan_.registers);
   in_instruction_ = true;
-  precedent->Run(vector);
+  call->Run(vector);
   in_instruction_ = false;
+  return true;
 }
 
-void Core::OpenWindow(const isa::Access& access) {
+void Core::Issue(const Instruction& instruction) {
+  if (!IssueFromCache(instruction)) IssueInFull(instruction);
+}
+
+void Core::OpenUncheckedRange(const isa::Access& access) {
   const uintptr_t ub = Base(Space::kUb);
   ByteRange range = {ub, ub + plan_.soc->Capacity(Space::kUb)};
   for (const auto& observer : observers_) range = isa::Intersection(range, observer->UninterestingLoads(access));
-  const uintptr_t begin = RoundUp(range.begin, ScalarWindow::kWidestAccess);
+  const uintptr_t begin = RoundUp(range.begin, UncheckedRange::kWidestAccess);
   if (begin >= range.end) return;
-  const auto bytes = static_cast<uint32_t>(range.end - begin) & ~(ScalarWindow::kWidestAccess - 1);
+  const auto bytes = static_cast<uint32_t>(range.end - begin) & ~(UncheckedRange::kWidestAccess - 1);
   const uint64_t owner = access.operand->owner;
-  progress_.windows[owner % CoreProgress::kWindows] = {owner, begin, bytes, observers_.empty() ? bytes : 0};
-  if (!observers_.empty()) watched_windows_ |= 1U << owner % CoreProgress::kWindows;
+  progress_.unchecked[owner % CoreProgress::kRanges] = {owner, begin, bytes, observers_.empty() ? bytes : 0};
+  if (!observers_.empty()) watched_ranges_ |= 1U << owner % CoreProgress::kRanges;
 }
 
 void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
@@ -304,16 +312,17 @@ void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store)
     stand_in_.assign(instruction.bytes, kPoisonByte);
     bytes = stand_in_.data();
   };
-  // A load by itself does not repay the observers' search for a window.
-  const bool wants_window =
+  // A load by itself does not repay the observers' search for an unchecked range.
+  const bool wants_range =
       observers_.empty() || (instruction.opcode == Opcode::kScalarLoad && IsLoadOrStore(progress_.last.opcode));
-  if (!IsLoadOrStore(instruction.opcode)) CloseWindows();
+  if (!IsLoadOrStore(instruction.opcode)) CloseUncheckedRanges();
   const bool ran = Step(instruction, [&] {
     if (plan_.stray) use_stand_in();
     for (const auto& observer : observers_) observer->Before(plan_);
     if (store != nullptr) std::memcpy(bytes, store, instruction.bytes);
     for (const auto& observer : observers_) observer->After(plan_);
-    if (wants_window && instruction.memory.space == Space::kUb && instruction.bytes > 0) OpenWindow(plan_.accesses[0]);
+    if (wants_range && instruction.memory.space == Space::kUb && instruction.bytes > 0)
+      OpenUncheckedRange(plan_.accesses[0]);
   });
   if (!ran) use_stand_in();
   return bytes;

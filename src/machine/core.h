@@ -5,12 +5,11 @@
 #include <memory>
 #include <vector>
 
-#include "ascsim/kernel/scalar_windows.h"
-#include "isa/definition.h"
+#include "ascsim/kernel/unchecked_ranges.h"
+#include "isa/vector/decode_cache.h"
 #include "machine/buffers.h"
 #include "machine/machine.h"
 #include "machine/observer.h"
-#include "units/vector/precedents.h"
 
 namespace ascsim {
 
@@ -27,15 +26,16 @@ class Core {
 
   CoreEnd Run(const std::function<void()>& kernel);
 
+  // There are two ways: to decode and run, or through the decode cache, which shows observers the same plan.
   void Issue(const Instruction& instruction);
 
   // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
   void* IssueScalar(const ScalarInstruction& instruction, const void* store);
 
-  // Scalar accesses go the long way again, past the observers.
-  void CloseWindows() {
-    for (; watched_windows_ != 0; watched_windows_ &= watched_windows_ - 1) {
-      progress_.windows[__builtin_ctz(watched_windows_)].loadable_bytes = 0;
+  // Scalar accesses take the full path again, past the observers.
+  void CloseUncheckedRanges() {
+    for (; watched_ranges_ != 0; watched_ranges_ &= watched_ranges_ - 1) {
+      progress_.unchecked[__builtin_ctz(watched_ranges_)].loadable_bytes = 0;
     }
   }
 
@@ -62,7 +62,7 @@ class Core {
   // Adds an observer while the kernel runs, between two instructions.
   void Attach(std::unique_ptr<CoreObserver> observer) {
     observers_.push_back(std::move(observer));
-    for (ScalarWindow& window : progress_.windows) window = {};
+    for (UncheckedRange& range : progress_.unchecked) range = {};
   }
 
   // State that a higher layer keeps for this core, made on first use.
@@ -107,14 +107,15 @@ class Core {
   template <typename Work>
   bool Step(const Instruction& instruction, Work&& work);
   void IssueInFull(const Instruction& instruction);
-  void IssueByPrecedent(const VectorInstruction& vector, const units::Precedent& precedent);
-  void OpenWindow(const isa::Access& access);
+  bool IssueFromCache(const Instruction& instruction);
+  void RunObserved(const VectorInstruction& vector, const isa::CachedCall& call);
+  void OpenUncheckedRange(const isa::Access& access);
   bool RunsHere();
   bool SkipIfOfOtherKind();
   void Locate(isa::Access& access);
   void LocateInGm(isa::Access& access);
   void GiveWayToOthers();
-  void ReportRemarks();
+  void ReportWarnings();
   void Execute();
   void ExecuteAtomically();
   void ExecuteWithoutMemory();
@@ -134,8 +135,8 @@ class Core {
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;
   CoreProgress progress_;
-  uint32_t watched_windows_ = 0;  // One bit for each open window that rests on the observers' word.
-  units::Precedents precedents_;
+  uint32_t watched_ranges_ = 0;  // One bit for each open range that rests on the observers' word.
+  isa::DecodeCache decode_cache_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
 

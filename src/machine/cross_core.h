@@ -8,8 +8,6 @@
 
 namespace ascsim {
 
-constexpr bool IsCrossCore(Opcode opcode) { return opcode >= Opcode::kCrossCoreSet && opcode <= Opcode::kSoftwareWait; }
-
 // Executes the core's present instruction. Returns false if it waits for something that can never come.
 bool MeetOtherCores(Core& core, std::span<const std::unique_ptr<CoreObserver>> observers);
 

@@ -34,7 +34,8 @@ uint8_t*& SystemWorkspace() { return Core::Current().workspace(); }
 
 uint64_t ControlRegister() {
   const Core& core = Core::Current();
-  if (core.plan().soc->architecture != kArchitectureA2) FailUnsupported("GetCtrlSpr on this chip", core.last().site);
+  if (isa::InstructionsOf(*core.plan().soc).Find(Opcode::kSetControl) == nullptr)
+    FailUnsupported("GetCtrlSpr on this chip", core.last().site);
   return core.plan().registers.ctrl;
 }
 

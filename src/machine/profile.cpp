@@ -142,8 +142,8 @@ std::shared_ptr<const DeviceProfile> ProfileFromEnvironment() {
 }
 
 Soc WithProfile(Soc soc, const DeviceProfile& profile) {
-  if (soc.architecture != profile.architecture) {
-    Fail("the profile is for architecture {}, and {} has {}", profile.architecture, soc.name, soc.architecture);
+  if (soc.architecture->number != profile.architecture) {
+    Fail("the profile is for architecture {}, and {} has {}", profile.architecture, soc.name, soc.architecture->number);
   }
   const auto labels = std::make_shared<EvidenceRecord>();
   for (const auto& behaviour : profile.measured) (*labels)[behaviour.first] = Evidence::kMeasured;

@@ -5,6 +5,7 @@
 
 #include "base/crash_scope.h"
 #include "base/names.h"
+#include "chips/chips.h"
 #include "machine/core.h"
 
 namespace ascsim {
@@ -45,7 +46,7 @@ bool StepOverDivision(ucontext_t& /*context*/) { return false; }  // It does not
 
 // Follows a description of the kernel's own C++, whose line we do not know.
 std::string SinceLastInstruction(const Core& core) {
-  const isa::Definition* last = core.instructions() > 0 ? isa::Find(core.last().opcode) : nullptr;
+  const isa::Definition* last = core.instructions() > 0 ? &chips::DefinitionOf(core.last().opcode) : nullptr;
   return last == nullptr ? "before its first instruction" : fmt::format("at or after this {}", last->name);
 }
 

@@ -42,9 +42,6 @@ struct Binary {
     if constexpr (kOp == BinaryOp::kMin) return hn::Min(x, y);
     if constexpr (kOp == BinaryOp::kAnd) return x & y;
     if constexpr (kOp == BinaryOp::kOr) return x | y;
-    if constexpr (kOp == BinaryOp::kLeakyRelu) {
-      return hn::IfThenElse(hn::RebindMask(kF32, hn::BitCast(kI32, x) < hn::Zero(kI32)), x * y, x);
-    }
   }
 };
 
@@ -81,17 +78,6 @@ struct Saturate {
     return hn::IfThenZeroElse(magnitude > infinity, x + hn::VecFromMask(d, magnitude == infinity));
   }
 };
-
-template <class Format, class Op>
-void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
-  typename SecondLanes<Format>::Repeated repeated;
-  SecondLanes<Format> second(y, scalar, repeated);
-  const size_t bytes = count * sizeof(typename Format::Bits);
-#pragma GCC unroll 4
-  for (size_t at = 0; at < bytes; at += Format::kBytes) {
-    Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
-  }
-}
 
 template <class Format, class Op>
 void PairsLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
@@ -203,7 +189,7 @@ void SelectLoop(uint8_t* dst, const uint8_t* bits, const uint8_t* x, const uint8
 
 template <class Format, BinaryOp... kOps>
 void AddBinary(Kernels& kernels, DType type) {
-  ((kernels.binary[kOps][type] = {BinaryLoop<Format, Binary<kOps>>, Format::kLanes}), ...);
+  ((kernels.binary[kOps][type] = kBinaryKernel<Format, Binary<kOps>>), ...);
 }
 
 template <class Format, Comparison... kComparisons>
@@ -247,7 +233,7 @@ template <class Format, BinaryOp kOp>
 void AddExtreme(Kernels& kernels) {
   using Lanes = Plain<hwy::MakeSigned<typename Format::Bits>>;
   using Op = Extreme<kOp, FormatOf(Format::kType).infinity()>;
-  kernels.binary[kOp][Format::kType] = {BinaryLoop<Lanes, Op>, Lanes::kLanes};
+  kernels.binary[kOp][Format::kType] = kBinaryKernel<Lanes, Op>;
   if constexpr (Format::kType != DType::kBfloat16)
     kernels.pairs[kOp][Format::kType] = {PairsLoop<Lanes, Op>, Lanes::kLanes};
 }
@@ -265,7 +251,7 @@ void AddFloatKernels(Kernels& kernels) {
     kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FormatOf(kType).infinity()>>;
   }
   if constexpr (kType != DType::kBfloat16) {
-    AddBinary<Format, kSub, kMul, kDiv, kLeakyRelu>(kernels, kType);
+    AddBinary<Format, kSub, kMul, kDiv>(kernels, kType);
     AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
     kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
     kernels.unary[UnaryOp::kRelu][kType] = kUnaryKernel<Format, Unary<UnaryOp::kRelu>>;

@@ -1,4 +1,4 @@
-// Vector loops for the 25 Cast pairs of the A2.
+// Vector loops for the Cast pairs that chips have.
 #include "numerics/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE

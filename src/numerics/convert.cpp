@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "numerics/elements.h"
+#include "numerics/listener.h"
 #include "numerics/ops.h"
-#include "numerics/witness.h"
 
 namespace ascsim::num {
 namespace {
@@ -62,11 +62,11 @@ uint64_t Converted(Conversion conversion, uint64_t x, const Rules& rules) {
 
 uint64_t Convert(Conversion conversion, uint64_t x, const Rules& rules) {
   const uint64_t bits = Converted(conversion, x, rules);
-  if (rules.witness != nullptr) {
+  if (rules.listener != nullptr) {
     Operation operation = {
-        Operation::Kind::kConvert, {conversion.to, bits}, {{{conversion.from, x}}}, 0, conversion.rounding};
+        Operation::Kind::kConvert, {conversion.to, bits}, {{{conversion.from, x}}}, nullptr, conversion.rounding};
     if (IsScaled(conversion)) operation.operands[1] = {DType::kFloat16, rules.deq_scale};
-    rules.witness->See(operation);
+    rules.listener->See(operation);
   }
   return bits;
 }

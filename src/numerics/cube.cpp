@@ -5,29 +5,11 @@
 #include <cmath>
 
 #include "numerics/elements.h"
+#include "numerics/listener.h"
 #include "numerics/quantiser.h"
-#include "numerics/witness.h"
 
 namespace ascsim::num {
 namespace {
-
-constexpr Behaviour kIntegerMmad{"integer Mmad", Evidence::kDocumented,
-                                 "Exact. A sum that leaves int32 is taken to clamp after each fractal."};
-constexpr Behaviour kHalfMmad{"half Mmad", Evidence::kAssumed,
-                              "One rounding for each 16 products. Reproduces every published 910B statistic that we "
-                              "found, but those leave the width of the block sum open."};
-constexpr Behaviour kBfloat16Mmad{"bfloat16 Mmad", Evidence::kAssumed,
-                                  "One rounding for each 16 products, as for half. No device output tests it."};
-constexpr Behaviour kFloatMmad{"float Mmad", Evidence::kAssumed,
-                               "One rounding for each 4 products, by one third-party note. No device output tests it."};
-constexpr Behaviour kHf32Mmad{"HF32 Mmad", Evidence::kAssumed,
-                              "As float Mmad, on factors rounded to 11 fraction bits. The vendor's texts give no width "
-                              "for A2, and disagree on the second rounding mode."};
-constexpr Behaviour kFixpipeCast{"Fixpipe cast and ReLU", Evidence::kDocumented,
-                                 "ReLU is exact, and the cast rounds to nearest even."};
-constexpr Behaviour kFixpipeQuantisation{"Fixpipe quantisation", Evidence::kAssumed,
-                                         "The word's fields are documented. The product is taken in float, as in the "
-                                         "vendor's scripts; a wider one would differ by at most 1 ULP."};
 
 uint64_t IntegerDotProduct(DType factor, uint64_t initial, std::span<const uint64_t> x, std::span<const uint64_t> y) {
   const size_t fractal = 256 / BitWidth(factor);
@@ -106,24 +88,15 @@ uint64_t DotProduct(DType factor, Hf32 hf32, uint64_t initial, std::span<const u
       sum = BlockSum(count + 1, how.sum_bits, [&](size_t i) { return i == 0 ? before : product(i - 1); });
     }
     const uint64_t after = RoundAccumulator(sum, how.rounding, rules);
-    if (rules.witness != nullptr) {
+    if (rules.listener != nullptr) {
       const auto products = std::bit_cast<uint64_t>(BlockSum(count, 0, product));
-      rules.witness->See({Operation::Kind::kAccumulate,
-                          {DType::kFloat32, after},
-                          {{{DType::kFloat32, accumulator}, {DType::kFloat64, products}}}});
+      rules.listener->See({Operation::Kind::kAccumulate,
+                           {DType::kFloat32, after},
+                           {{{DType::kFloat32, accumulator}, {DType::kFloat64, products}}}});
     }
     accumulator = after;
   }
   return accumulator;
-}
-
-const Behaviour& BehaviourOfDotProduct(DType factor, Hf32 hf32) {
-  switch (factor) {
-    case DType::kFloat16: return kHalfMmad;
-    case DType::kBfloat16: return kBfloat16Mmad;
-    case DType::kFloat32: return hf32 == Hf32::kOff ? kFloatMmad : kHf32Mmad;
-    default: return kIntegerMmad;
-  }
 }
 
 uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rules) {
@@ -144,11 +117,6 @@ uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rul
   }
   const int rounded = std::isnan(value) ? 0 : static_cast<int>(std::nearbyint(std::clamp(value, -256.0F, 255.0F)));
   return IntegerBits(fields.is_signed() ? DType::kInt8 : DType::kUint8, rounded + fields.offset(), true);
-}
-
-const Behaviour* BehaviourOf(Narrowing narrowing) {
-  if (narrowing.scaled()) return &kFixpipeQuantisation;
-  return narrowing.relu || narrowing.from != narrowing.to ? &kFixpipeCast : nullptr;
 }
 
 }  // namespace ascsim::num

@@ -20,8 +20,6 @@ uint32_t RoundToHf32(uint32_t bits, Hf32 hf32, const NumericModel& model);
 uint64_t DotProduct(DType factor, Hf32 hf32, uint64_t initial, std::span<const uint64_t> x, std::span<const uint64_t> y,
                     const Rules& rules);
 
-const Behaviour& BehaviourOfDotProduct(DType factor, Hf32 hf32);
-
 // What Fixpipe does to an accumulator on its way out.
 struct Narrowing {
   DType from;
@@ -33,8 +31,5 @@ struct Narrowing {
 };
 
 uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rules);
-
-// Null where the bits only move.
-const Behaviour* BehaviourOf(Narrowing narrowing);
 
 }  // namespace ascsim::num

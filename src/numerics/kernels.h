@@ -36,9 +36,9 @@ template <class T>
 using ByType = EnumArray<DType::kFloat64, T>;
 
 struct Kernels {
-  EnumArray<UnaryOp::kNot, ByType<Kernel>> unary;
-  EnumArray<BinaryOp::kLeakyRelu, ByType<Kernel>> binary;  // Shifts take only `scalar`.
-  EnumArray<BinaryOp::kLeakyRelu, ByType<Kernel>> pairs;   // dst[i] = op(x[2 * i], x[2 * i + 1])
+  EnumArray<kLastUnaryOp, ByType<Kernel>> unary;
+  EnumArray<kLastBinaryOp, ByType<Kernel>> binary;  // Shifts take only `scalar`.
+  EnumArray<kLastBinaryOp, ByType<Kernel>> pairs;   // dst[i] = op(x[2 * i], x[2 * i + 1])
   EnumArray<Comparison::kNotEqual, ByType<Kernel>> compare;
   ByType<ByType<EnumArray<Rounding::kOdd, Kernel>>> convert;  // By source, then result. `scalar` is the deq scale.
   ByType<Kernel> saturate;
@@ -75,9 +75,11 @@ struct WholeLoop {
   void RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const;
 };
 
-// Each is empty if there is no such loop. Shifts have none.
-WholeLoop WholeLoopOf(UnaryOp op, DType type, const Rules& rules);
-WholeLoop WholeLoopOf(BinaryOp op, DType type, const Rules& rules);
+// These give no kernel where the rules or the model are beyond it.
+Kernel KernelFor(UnaryOp op, DType type, const Rules& rules);
+Kernel KernelFor(BinaryOp op, DType type, const Rules& rules);
+
+// Each is empty if there is no such loop.
 WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules);
 WholeLoop WholeLoopOfFill(DType type);
 

@@ -200,6 +200,20 @@ void UnaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*
 template <class Format, class Op>
 inline constexpr Kernel kUnaryKernel{UnaryLoop<Format, Op>, Format::kLanes};
 
+template <class Format, class Op>
+void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  typename SecondLanes<Format>::Repeated repeated;
+  SecondLanes<Format> second(y, scalar, repeated);
+  const size_t bytes = count * sizeof(typename Format::Bits);
+#pragma GCC unroll 4
+  for (size_t at = 0; at < bytes; at += Format::kBytes) {
+    Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
+  }
+}
+
+template <class Format, class Op>
+inline constexpr Kernel kBinaryKernel{BinaryLoop<Format, Op>, Format::kLanes};
+
 }  // namespace ascsim::num::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -3,27 +3,28 @@
 
 #include <cstdint>
 
-#include "ascsim/evidence.h"
 #include "ascsim/kernel/types.h"
 #include "ascsim/numeric_model.h"
 
 namespace ascsim::num {
 
-class Witness;
+class RoundingListener;
 
 // The control registers and chip parameters that a result can depend on.
 struct Rules {
   const NumericModel* model = nullptr;  // Never null in a call.
   bool saturate_floats = false;         // 16-bit float results: infinity becomes the largest value, and NaN zero.
   bool saturate_integers = false;
-  bool clamp_casts = true;      // Off, a cast to an integer keeps the low bits.
-  uint16_t deq_scale = 0x3C00;  // The half that scales a cast from int32 to half.
-  Witness* witness = nullptr;   // Told of each operation that the scalar calls below make. See witness.h.
+  bool clamp_casts = true;               // Off, a cast to an integer keeps the low bits.
+  uint16_t deq_scale = 0x3C00;           // The half that scales a cast from int32 to half.
+  RoundingListener* listener = nullptr;  // Told of each operation that the scalar calls below make.
 };
 
+// The operations that several instructions share. An instruction that is none of them has a Function of its own.
 enum class UnaryOp : uint8_t { kAbs, kRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNot };
+inline constexpr UnaryOp kLastUnaryOp = UnaryOp::kNot;
 
-// The second operand of a shift is its distance, and that of kLeakyRelu its slope.
+// The second operand of a shift is its distance.
 enum class BinaryOp : uint8_t {
   kAdd,
   kSub,
@@ -35,9 +36,9 @@ enum class BinaryOp : uint8_t {
   kOr,
   kShiftLeft,
   kShiftRight,
-  kShiftRightRounded,
-  kLeakyRelu
+  kShiftRightRounded
 };
+inline constexpr BinaryOp kLastBinaryOp = BinaryOp::kShiftRightRounded;
 
 // Between a float type and itself, any rounding but kNone rounds to an integral value. From int32 to half, the value is
 // scaled by Rules::deq_scale and always rounds to nearest even.
@@ -60,10 +61,5 @@ uint64_t MultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, uint64_
 // Plain conversions, free of any chip's rules. Integers clamp, NaN gives the integer 0, and an int64 may round.
 double ToDouble(DType type, uint64_t bits);
 uint64_t FromDouble(DType type, double value, Rounding rounding = Rounding::kNearestEven);
-
-const Behaviour& BehaviourOf(UnaryOp op, DType type, const Rules& rules);
-const Behaviour& BehaviourOf(BinaryOp op, DType type, const Rules& rules);
-const Behaviour& BehaviourOf(Conversion conversion, const Rules& rules);
-const Behaviour& BehaviourOfMultiplyAdd(DType source, DType result);
 
 }  // namespace ascsim::num

@@ -20,8 +20,8 @@ auto& FieldAt(Model& model) {
 }
 
 template <auto... kPath>
-constexpr Parameter SwitchParameter(std::string_view name) {
-  return {name, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
+constexpr Parameter SwitchParameter(std::string_view name, std::string_view meaning) {
+  return {name, meaning, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
           [](NumericModel& model, std::string_view text) {
             if (text != "true" && text != "false") Fail("expected true or false, found {:.40}", text);
             FieldAt<kPath...>(model) = text == "true";
@@ -29,9 +29,9 @@ constexpr Parameter SwitchParameter(std::string_view name) {
 }
 
 template <uint32_t kLeast, uint32_t kMost, auto... kPath>
-constexpr Parameter NumberParameter(std::string_view name) {
+constexpr Parameter NumberParameter(std::string_view name, std::string_view meaning) {
   return {
-      name, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
+      name, meaning, [](const NumericModel& model) { return fmt::to_string(FieldAt<kPath...>(model)); },
       [](NumericModel& model, std::string_view text) {
         uint32_t& number = FieldAt<kPath...>(model);
         const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -50,48 +50,65 @@ Rounding ParseRoundingName(std::string_view text) {
 }
 
 template <auto... kPath>
-constexpr Parameter RoundingParameter(std::string_view name) {
-  return {name, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
+constexpr Parameter RoundingParameter(std::string_view name, std::string_view meaning) {
+  return {name, meaning, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
           [](NumericModel& model, std::string_view text) { FieldAt<kPath...>(model) = ParseRoundingName(text); }};
 }
 
 template <auto kField, DType kType>
-constexpr Parameter NanParameter(std::string_view name) {
-  return {name, [](const NumericModel& model) { return fmt::format("0x{:X}", model.*kField); },
+constexpr Parameter NanParameter(std::string_view name, std::string_view meaning) {
+  return {name, meaning, [](const NumericModel& model) { return fmt::format("0x{:X}", model.*kField); },
           [](NumericModel& model, std::string_view text) {
             model.*kField = ParseHexBits(text, kType);
             if (!FormatOf(kType).IsNan(model.*kField)) Fail("{} is no NaN of {}", text, Name(kType));
           }};
 }
 
+constexpr std::string_view kNanBits = "The bits of every NaN result of this type";
+constexpr std::string_view kFusion = "Multiply-adds of this type round once";
+constexpr std::string_view kBlockLength = "How many products Mmad adds for each rounding";
+constexpr std::string_view kSumBits = "The bits kept of each term, from the largest one's leading bit; 0 is binary64";
+constexpr std::string_view kSumRounding = "How the accumulator is rounded";
+constexpr std::string_view kJoinsLast = "The products are summed and rounded before the accumulator is added";
+
 constexpr Parameter kNamedParameters[] = {
-    NanParameter<&NumericModel::half_nan, DType::kFloat16>("half_nan"),
-    NanParameter<&NumericModel::bfloat16_nan, DType::kBfloat16>("bfloat16_nan"),
-    NanParameter<&NumericModel::float_nan, DType::kFloat32>("float_nan"),
-    SwitchParameter<&NumericModel::flush_half_subnormals>("flush_half_subnormals"),
-    SwitchParameter<&NumericModel::flush_float_subnormals>("flush_float_subnormals"),
-    SwitchParameter<&NumericModel::casts_overflow_to_infinity>("casts_overflow_to_infinity"),
-    SwitchParameter<&NumericModel::integral_zero_keeps_sign>("integral_zero_keeps_sign"),
-    SwitchParameter<&NumericModel::fused_half_multiply_add>("fused_half_multiply_add"),
-    SwitchParameter<&NumericModel::fused_float_multiply_add>("fused_float_multiply_add"),
-    NumberParameter<1, 4095, &NumericModel::half_mmad, &Accumulation::block>("half_mmad_block"),
-    NumberParameter<0, 47, &NumericModel::half_mmad, &Accumulation::sum_bits>("half_mmad_sum_bits"),
-    RoundingParameter<&NumericModel::half_mmad, &Accumulation::rounding>("half_mmad_rounding"),
-    SwitchParameter<&NumericModel::half_mmad, &Accumulation::accumulator_joins_last>("half_mmad_joins_last"),
-    NumberParameter<1, 4095, &NumericModel::bfloat16_mmad, &Accumulation::block>("bfloat16_mmad_block"),
-    NumberParameter<0, 47, &NumericModel::bfloat16_mmad, &Accumulation::sum_bits>("bfloat16_mmad_sum_bits"),
-    RoundingParameter<&NumericModel::bfloat16_mmad, &Accumulation::rounding>("bfloat16_mmad_rounding"),
-    SwitchParameter<&NumericModel::bfloat16_mmad, &Accumulation::accumulator_joins_last>("bfloat16_mmad_joins_last"),
-    NumberParameter<1, 4095, &NumericModel::float_mmad, &Accumulation::block>("float_mmad_block"),
-    NumberParameter<0, 47, &NumericModel::float_mmad, &Accumulation::sum_bits>("float_mmad_sum_bits"),
-    RoundingParameter<&NumericModel::float_mmad, &Accumulation::rounding>("float_mmad_rounding"),
-    SwitchParameter<&NumericModel::float_mmad, &Accumulation::accumulator_joins_last>("float_mmad_joins_last"),
-    NumberParameter<1, 4095, &NumericModel::hf32_mmad, &Accumulation::block>("hf32_mmad_block"),
-    NumberParameter<0, 47, &NumericModel::hf32_mmad, &Accumulation::sum_bits>("hf32_mmad_sum_bits"),
-    RoundingParameter<&NumericModel::hf32_mmad, &Accumulation::rounding>("hf32_mmad_rounding"),
-    SwitchParameter<&NumericModel::hf32_mmad, &Accumulation::accumulator_joins_last>("hf32_mmad_joins_last"),
-    NumberParameter<1, 22, &NumericModel::hf32_fraction_bits>("hf32_fraction_bits"),
-    RoundingParameter<&NumericModel::hf32_other_rounding>("hf32_other_rounding"),
+    NanParameter<&NumericModel::half_nan, DType::kFloat16>("half_nan", kNanBits),
+    NanParameter<&NumericModel::bfloat16_nan, DType::kBfloat16>("bfloat16_nan", kNanBits),
+    NanParameter<&NumericModel::float_nan, DType::kFloat32>("float_nan", kNanBits),
+    SwitchParameter<&NumericModel::flush_half_subnormals>("flush_half_subnormals",
+                                                          "Subnormal half operands and results become zero"),
+    SwitchParameter<&NumericModel::flush_float_subnormals>("flush_float_subnormals",
+                                                           "The same for float and bfloat16_t"),
+    SwitchParameter<&NumericModel::casts_overflow_to_infinity>(
+        "casts_overflow_to_infinity", "A cast overflows to infinity even where its mode rounds towards zero"),
+    SwitchParameter<&NumericModel::integral_zero_keeps_sign>("integral_zero_keeps_sign",
+                                                             "A cast from float to float can give -0"),
+    SwitchParameter<&NumericModel::fused_half_multiply_add>("fused_half_multiply_add", kFusion),
+    SwitchParameter<&NumericModel::fused_float_multiply_add>("fused_float_multiply_add", kFusion),
+    NumberParameter<1, 4095, &NumericModel::half_mmad, &Accumulation::block>("half_mmad_block", kBlockLength),
+    NumberParameter<0, 47, &NumericModel::half_mmad, &Accumulation::sum_bits>("half_mmad_sum_bits", kSumBits),
+    RoundingParameter<&NumericModel::half_mmad, &Accumulation::rounding>("half_mmad_rounding", kSumRounding),
+    SwitchParameter<&NumericModel::half_mmad, &Accumulation::accumulator_joins_last>("half_mmad_joins_last",
+                                                                                     kJoinsLast),
+    NumberParameter<1, 4095, &NumericModel::bfloat16_mmad, &Accumulation::block>("bfloat16_mmad_block", kBlockLength),
+    NumberParameter<0, 47, &NumericModel::bfloat16_mmad, &Accumulation::sum_bits>("bfloat16_mmad_sum_bits", kSumBits),
+    RoundingParameter<&NumericModel::bfloat16_mmad, &Accumulation::rounding>("bfloat16_mmad_rounding", kSumRounding),
+    SwitchParameter<&NumericModel::bfloat16_mmad, &Accumulation::accumulator_joins_last>("bfloat16_mmad_joins_last",
+                                                                                         kJoinsLast),
+    NumberParameter<1, 4095, &NumericModel::float_mmad, &Accumulation::block>("float_mmad_block", kBlockLength),
+    NumberParameter<0, 47, &NumericModel::float_mmad, &Accumulation::sum_bits>("float_mmad_sum_bits", kSumBits),
+    RoundingParameter<&NumericModel::float_mmad, &Accumulation::rounding>("float_mmad_rounding", kSumRounding),
+    SwitchParameter<&NumericModel::float_mmad, &Accumulation::accumulator_joins_last>("float_mmad_joins_last",
+                                                                                      kJoinsLast),
+    NumberParameter<1, 4095, &NumericModel::hf32_mmad, &Accumulation::block>("hf32_mmad_block", kBlockLength),
+    NumberParameter<0, 47, &NumericModel::hf32_mmad, &Accumulation::sum_bits>("hf32_mmad_sum_bits", kSumBits),
+    RoundingParameter<&NumericModel::hf32_mmad, &Accumulation::rounding>("hf32_mmad_rounding", kSumRounding),
+    SwitchParameter<&NumericModel::hf32_mmad, &Accumulation::accumulator_joins_last>("hf32_mmad_joins_last",
+                                                                                     kJoinsLast),
+    NumberParameter<1, 22, &NumericModel::hf32_fraction_bits>(
+        "hf32_fraction_bits", "The bits of fraction that an HF32 factor keeps, from 1 to 22"),
+    RoundingParameter<&NumericModel::hf32_other_rounding>("hf32_other_rounding",
+                                                          "The mode of HF32 that is not ties-to-even"),
 };
 
 }  // namespace

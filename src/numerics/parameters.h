@@ -11,6 +11,7 @@ namespace ascsim::num {
 
 struct Parameter {
   std::string_view name;
+  std::string_view meaning;
   std::string (*get)(const NumericModel& model);
   void (*set)(NumericModel& model, std::string_view text);  // Throws Error for a value outside the family.
 };

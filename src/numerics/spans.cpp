@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "numerics/elements.h"
-#include "numerics/kernels.h"
+#include "numerics/function.h"
 
 namespace ascsim::num {
 namespace {
@@ -31,16 +31,8 @@ bool KernelsApply(DType type, const Rules& rules) {
   return IsFloat(type) ? HasDefaultFloats(*rules.model) : !rules.saturate_integers;
 }
 
-bool IsShift(BinaryOp op) { return op >= BinaryOp::kShiftLeft && op <= BinaryOp::kShiftRightRounded; }
-
-// These give no kernel where the rules or the model are beyond it.
-Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
-  const bool applies = KernelsApply(type, rules) && TableOf(op, type, *rules.model) == nullptr;
-  return applies ? ActiveKernels().unary[op][type] : Kernel{};
-}
-
-Kernel KernelFor(BinaryOp op, DType type, const Rules& rules) {
-  return KernelsApply(type, rules) ? ActiveKernels().binary[op][type] : Kernel{};
+Kernel KernelFor(const Function& function, DType type, const Rules& rules) {
+  return function.loop != nullptr && KernelsApply(type, rules) ? function.loop(type, rules) : Kernel{};
 }
 
 Kernel KernelFor(Conversion conversion, const Rules& rules) {
@@ -101,15 +93,20 @@ template <class Function>
   for (size_t i = 0; i < count; ++i) StoreElement(type, dst, i, element(i));
 }
 
-inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, SecondOperand y, size_t count,
-                       const Rules& rules) {
-  const Kernel kernel = KernelFor(op, type, rules);
-  if (kernel.run == nullptr || (IsShift(op) && y.data != nullptr)) {
-    return StoreEach(type, dst, count,
-                     [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), y.At(type, i), rules); });
+inline void FunctionSpan(const Function& function, const Kernel& kernel, DType type, void* dst, const void* x,
+                         SecondOperand y, size_t count, const Rules& rules) {
+  if (kernel.run == nullptr || (function.shifts && y.data != nullptr)) {
+    return StoreEach(type, dst, count, [=, &function, &rules](size_t i) {
+      return Apply(function, type, LoadElement(type, x, i), y.At(type, i), rules);
+    });
   }
   RunOnTypes(kernel, type, type, dst, x, y, count);
-  if (op != BinaryOp::kAnd && op != BinaryOp::kOr) SaturateResults(type, dst, count, rules);
+  if (!function.bitwise) SaturateResults(type, dst, count, rules);
+}
+
+inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, SecondOperand y, size_t count,
+                       const Rules& rules) {
+  FunctionSpan(FunctionOf(op), num::KernelFor(op, type, rules), type, dst, x, y, count, rules);
 }
 
 void MultiplyAddAny(DType source, DType result, void* dst, const void* x, SecondOperand y, const void* z, size_t count,
@@ -182,12 +179,17 @@ void WholeLoop::RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint
   num::RunRagged(kernel, {8U * dst_bytes, 8U * source_bytes}, dst, x, {y, scalar}, count);
 }
 
-WholeLoop WholeLoopOf(UnaryOp op, DType type, const Rules& rules) {
-  return AsWholeLoop(KernelFor(op, type, rules), type, type, Saturates(type, rules));
+Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
+  const bool applies = KernelsApply(type, rules) && TableOf(op, type, *rules.model) == nullptr;
+  return applies ? ActiveKernels().unary[op][type] : Kernel{};
 }
 
-WholeLoop WholeLoopOf(BinaryOp op, DType type, const Rules& rules) {
-  return IsShift(op) ? WholeLoop{} : AsWholeLoop(KernelFor(op, type, rules), type, type, Saturates(type, rules));
+Kernel KernelFor(BinaryOp op, DType type, const Rules& rules) {
+  return KernelsApply(type, rules) ? ActiveKernels().binary[op][type] : Kernel{};
+}
+
+WholeLoop WholeLoopOf(const Function& function, DType type, const Rules& rules) {
+  return AsWholeLoop(KernelFor(function, type, rules), type, type, Saturates(type, rules));
 }
 
 WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules) {
@@ -196,14 +198,13 @@ WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules) {
 
 WholeLoop WholeLoopOfFill(DType type) { return AsWholeLoop(ActiveKernels().fill[type], type, type, false); }
 
+void ApplySpan(const Function& function, DType type, void* dst, const void* x, const void* y, uint64_t scalar,
+               size_t count, const Rules& rules) {
+  FunctionSpan(function, KernelFor(function, type, rules), type, dst, x, {BytesAt(y), scalar}, count, rules);
+}
+
 void ApplySpan(UnaryOp op, DType type, void* dst, const void* x, size_t count, const Rules& rules) {
-  const Kernel kernel = KernelFor(op, type, rules);
-  if (kernel.run == nullptr) {
-    return StoreEach(type, dst, count,
-                     [=, &rules](size_t i) { return Apply(op, type, LoadElement(type, x, i), rules); });
-  }
-  RunOnTypes(kernel, type, type, dst, x, {}, count);
-  if (op != UnaryOp::kNot) SaturateResults(type, dst, count, rules);
+  FunctionSpan(FunctionOf(op), KernelFor(op, type, rules), type, dst, x, {}, count, rules);
 }
 
 void ApplySpan(BinaryOp op, DType type, void* dst, const void* x, const void* y, size_t count, const Rules& rules) {

@@ -1,7 +1,8 @@
 // The Ascend950 runs only what was checked against its own sources, and borrows nothing from A2.
 #include <set>
 
-#include "isa/definition.h"
+#include "chips/chips.h"
+#include "chips/library.h"
 #include "support/kernel.h"
 
 namespace ascsim::test {
@@ -26,14 +27,24 @@ TEST(Ascend950, RefusesEveryOtherInstructionByName) {
   size_t refused = 0;
   for (int index = 0; index < static_cast<int>(kCount); ++index) {
     const auto opcode = static_cast<Opcode>(index);
-    if (checked.contains(opcode) || isa::Find(opcode) == nullptr) continue;
+    if (checked.contains(opcode)) continue;
     const LaunchResult result = RunOn950([&] { Issue(VectorInstruction{{opcode, Site::Here()}, Lanes::Count(8)}); });
-    const std::string text = std::string(isa::Find(opcode)->name) + " is not modelled on Ascend950";
+    const std::string text = std::string(chips::DefinitionOf(opcode).name) + " is not modelled on Ascend950";
     EXPECT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kUnsupported, text)));
     EXPECT_THAT(result.evidence, IsEmpty());
     ++refused;
   }
   EXPECT_GT(refused, 70U);
+}
+
+TEST(Ascend950, HasNoLibraryCallAndNoEvidence) {
+  const Architecture& core = *FindSoc("Ascend950").architecture;
+  for (const chips::CallInfo& call : chips::Catalogue()) EXPECT_EQ(core.library->Find(call.id), nullptr) << call.name;
+  for (size_t index = 0; index < isa::kOpcodeCount; ++index) {
+    const isa::Support* support = core.instructions->Find(static_cast<Opcode>(index));
+    if (support == nullptr) continue;
+    EXPECT_TRUE(support->signatures.empty() && support->variants.empty()) << support->definition.name;
+  }
 }
 
 TEST(Ascend950, CopiesOnlyBetweenGmAndUb) {
@@ -65,6 +76,7 @@ TEST(Ascend950, RefusesArithmeticThatIsNoInstructionOfItsOwn) {
        }},
       {"scalar Cast", [] { AscendC::ScalarCast<float, int32_t, AscendC::RoundMode::CAST_RINT>(1.5F); }},
       {"GetCtrlSpr", [] { AscendC::GetCtrlSpr<60, 60>(); }},
+      {"CreateVecIndex", [] { AscendC::CreateVecIndex(Ub<float>(8), 0.0F, 8); }},
       {"Tanh", [] { AscendC::Tanh(Ub<float>(8), Ub<float>(8), 8); }}};
   for (const auto& [name, kernel] : kernels) {
     const LaunchResult result = RunOn950(kernel);

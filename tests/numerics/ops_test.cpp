@@ -103,7 +103,7 @@ TEST(BinaryOps, EqualMpfr) {
   for (const DType type : {kHalf, DType::kBfloat16, kFloat}) {
     const std::vector<uint64_t> x = Samples(type);
     const std::vector<uint64_t> y = Partners(type, x);
-    for (const BinaryOp op : {kAdd, kSub, kMul, kDiv, kMax, kMin, kLeakyRelu}) {
+    for (const BinaryOp op : {kAdd, kSub, kMul, kDiv, kMax, kMin}) {
       for (size_t i = 0; i < kSampleCount; ++i) {
         const uint64_t got = Apply(op, type, x[i], y[i], rules);
         const uint64_t want = oracle::Apply(op, type, x[i], y[i]);
@@ -209,17 +209,6 @@ TEST(MultiplyAdds, RoundTwiceUnlessFusedOrWidening) {
                 oracle::FusedMultiplyAdd(source, result, x[i], y[i], z[i]));
     }
   }
-}
-
-TEST(Behaviours, AreAssumedWhereNothingFixesTheBits) {
-  Rules rules = DefaultRules();
-  EXPECT_EQ(BehaviourOf(BinaryOp::kAdd, kHalf, rules).label, Evidence::kDocumented);
-  EXPECT_EQ(BehaviourOf(BinaryOp::kDiv, kFloat, rules).label, Evidence::kAssumed);
-  EXPECT_EQ(BehaviourOf(UnaryOp::kReciprocal, kHalf, rules).label, Evidence::kMeasured);
-  EXPECT_EQ(BehaviourOf(UnaryOp::kExp, kFloat, rules).label, Evidence::kAssumed);
-  EXPECT_EQ(BehaviourOf(Conversion{DType::kInt32, kHalf}, rules).label, Evidence::kDocumented);
-  rules.deq_scale = 0x3555;
-  EXPECT_EQ(BehaviourOf(Conversion{DType::kInt32, kHalf}, rules).label, Evidence::kAssumed);
 }
 
 }  // namespace

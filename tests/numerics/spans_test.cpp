@@ -157,7 +157,7 @@ TEST_F(Spans, FloatBinaryOps) {
   using enum BinaryOp;
   for (const DType type : kFloatTypes) {
     const FloatFormat format = FormatOf(type);
-    CheckBinary(type, {kAdd, kSub, kMul, kDiv, kMax, kMin, kLeakyRelu, kAnd, kOr},
+    CheckBinary(type, {kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr},
                 {FromDouble(type, -0.3), format.sign(), format.infinity() + 1}, kSampleCount);
   }
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -11,23 +12,12 @@
 namespace ascsim::test {
 namespace {
 
-const std::vector<std::string> kLayers = {"include/ascsim/kernel/",
-                                          "include/ascendc/",
-                                          "include/ascsim/",
-                                          "src/base/",
-                                          "src/numerics/",
-                                          "src/tensor/",
-                                          "src/isa/",
-                                          "src/units/",
-                                          "src/machine/",
-                                          "src/observers/",
-                                          "src/library/",
-                                          "src/host/",
-                                          "src/compile/",
-                                          "src/diff/",
-                                          "src/golden/",
-                                          "src/operators/",
-                                          "src/python/"};
+const std::vector<std::string> kLayers = {
+    "include/ascsim/kernel/", "include/ascendc/", "include/ascsim/", "src/base/",
+    "src/numerics/",          "src/tensor/",      "src/isa/",        "src/chips/",
+    "src/machine/",           "src/observers/",   "src/library/",    "src/host/",
+    "src/compile/",           "src/diff/",        "src/golden/",     "src/report/",
+    "src/operators/",         "src/python/"};
 
 size_t LayerOf(const std::string& file) {
   return std::ranges::find_if(kLayers, [&](const std::string& layer) { return file.starts_with(layer); }) -
@@ -68,6 +58,44 @@ TEST(Layers, IncludeOnlyDownwards) {
       EXPECT_LE(LayerOf(included), LayerOf(file)) << file << " includes " << included;
     }
   }
+}
+
+// Calls visit(file, line) for each line of C++, without its comment.
+template <typename Visit>
+void ForEachLineOfCode(std::initializer_list<const char*> folders, Visit&& visit) {
+  for (const char* folder : folders) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(SourceDir() / folder)) {
+      if (entry.path().extension() != ".h" && entry.path().extension() != ".cpp") continue;
+      const std::string file = entry.path().lexically_relative(SourceDir());
+      std::ifstream text(entry.path());
+      for (std::string line; std::getline(text, line);) visit(file, line.substr(0, line.find("//")));
+    }
+  }
+}
+
+// The built-in operators are written as a user's are, and so they name the chips that they are registered for.
+TEST(Layers, OnlyTheChipsAndTheFacadeNameAnArchitecture) {
+  const std::regex architecture(
+      R"(\b(2201|3510|950)\b|(scend|SCEND) ?9|\barch\d\d|dav-|DAV_|__CCE_AICORE__|([^:\w]|Atlas|Architecture)A[23]\b)");
+  int in_chips = 0;
+  ForEachLineOfCode({"include/ascsim", "src", "tools/ascsim"}, [&](const std::string& file, const std::string& line) {
+    if (file.starts_with("src/operators/") || file.starts_with("src/builtins/")) return;
+    if (!std::regex_search(line, architecture)) return;
+    EXPECT_TRUE(file.starts_with("src/chips/")) << file << ": " << line;
+    ++in_chips;
+  });
+  EXPECT_GT(in_chips, 10);
+}
+
+TEST(Layers, NothingDependsOnTheOrderOfOpcodes) {
+  const std::regex comparison(R"( [<>]=? (ascsim::)?Opcode::k|Opcode::k\w+ [<>]=? )");
+  int lines = 0;
+  ForEachLineOfCode({"include", "src"}, [&](const std::string& file, const std::string& line) {
+    if (line.find("Opcode::k") == std::string::npos) return;
+    EXPECT_FALSE(std::regex_search(line, comparison)) << file << ": " << line;
+    ++lines;
+  });
+  EXPECT_GT(lines, 100);
 }
 
 TEST(Layers, CommandsUseOnlyThePublicInterface) {

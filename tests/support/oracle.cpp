@@ -161,7 +161,6 @@ uint64_t Apply(num::UnaryOp op, DType type, uint64_t x) {
 uint64_t Apply(num::BinaryOp op, DType type, uint64_t x, uint64_t y) {
   Real a(type, x);
   Real b(type, y);
-  if (op == num::BinaryOp::kLeakyRelu && (x & LayoutOf(type).sign) == 0) return EncodeFloat(type, a);
   if (mpfr_unordered_p(a, b) != 0) return LayoutOf(type).sign - 1;
   auto* const function = op == num::BinaryOp::kAdd   ? mpfr_add
                          : op == num::BinaryOp::kSub ? mpfr_sub

@@ -16,7 +16,7 @@ Action DeclareCc(CLI::App& command) {
   command
       .add_option_function<std::string>(
           "--soc,--npu-arch,--npu-soc", [=](const std::string& name) { request->soc = FindSoc(name); },
-          "The chip (Ascend910B1)")
+          "The chip (" + std::string(kDefaultSoc) + ")")
       ->type_name("NAME");
   command.add_option("--auto-sync", request->auto_sync, "Whether the vendor's compiler adds events (on)")
       ->type_name("on|off");

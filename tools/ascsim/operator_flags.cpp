@@ -21,7 +21,8 @@ void AddOperatorFlags(CLI::App& command, OperatorSource& source) {
   for (CLI::Option* option : {
            command.add_option("--type", source.type, "The name in OP_ADD, if the folder has several operators")
                ->type_name("NAME"),
-           command.add_option("--soc", source.soc, "The chip; Ascend910B1 by default")->type_name("NAME"),
+           command.add_option("--soc", source.soc, "The chip; " + std::string(kDefaultSoc) + " by default")
+               ->type_name("NAME"),
            command.add_flag("--assume-soc", source.assume_soc,
                             "Run an operator that is registered only for other chips"),
            AddRepeatable(command, "-I", "DIR", source.include_dirs, "Another folder of headers"),

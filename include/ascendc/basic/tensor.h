@@ -1,7 +1,7 @@
 // LocalTensor and GlobalTensor. They own nothing: each is an address, a type and what it may stay within.
 #pragma once
 
-#include "ascsim/kernel/scalar_windows.h"
+#include "ascsim/kernel/unchecked_ranges.h"
 #include "basic/language.h"
 #include "basic/position.h"
 #include "basic/shape_info.h"
@@ -33,7 +33,7 @@ constexpr uint64_t ElementsIn(uint64_t bytes) {
 template <Opcode kOpcode, typename T>
 inline void* AccessElement(const Operand& tensor, uint64_t index, Site site) {
   const uintptr_t address = tensor.address + BytesOf<T>(index);
-  if (PassesThroughWindow<kOpcode, sizeof(T)>(address, tensor.owner, site)) return reinterpret_cast<void*>(address);
+  if (CountsAsUnchecked<kOpcode, sizeof(T)>(address, tensor.owner, site)) return reinterpret_cast<void*>(address);
   return ScalarAccess(kOpcode, {address, tensor.owner, tensor.type, tensor.space}, sizeof(T), site);
 }
 
@@ -58,7 +58,7 @@ inline void StoreScalar(const Operand& tensor, uint64_t index, T value, Site sit
     const uint8_t other = LoadScalar<T>(tensor, index ^ 1, site).bits();
     const uint8_t both = index % 2 == 0 ? other << 4 | value.bits() : value.bits() << 4 | other;
     ScalarStore(tensor + index / 2, &both, 1, site);
-  } else if (PassesThroughWindow<Opcode::kScalarStore, sizeof(T)>(address, tensor.owner, site)) {
+  } else if (CountsAsUnchecked<Opcode::kScalarStore, sizeof(T)>(address, tensor.owner, site)) {
     __builtin_memcpy(reinterpret_cast<void*>(address), &value, sizeof(T));
   } else {
     ScalarStore(tensor + BytesOf<T>(index), &value, sizeof(T), site);

@@ -1,4 +1,4 @@
-// The instructions that the Ascend950 adds for moving data.
+// Copies along more axes than a burst has.
 #pragma once
 
 #include "ascsim/kernel/instruction.h"

@@ -4,7 +4,7 @@
 
 namespace ascsim {
 
-// Grouped by the file of src/isa that defines them. The values are not stable between releases.
+// Each has a struct in src/isa. Nothing depends on their values, which are not stable between releases.
 // clang-format off
 enum class Opcode : uint16_t {
   // Element-wise
@@ -36,7 +36,7 @@ enum class Opcode : uint16_t {
 
   // Cube
   kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadImage, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
-  kSetCubeRegister, kMatmul, kMatmulFetch,
+  kMatmul, kMatmulFetch,
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,

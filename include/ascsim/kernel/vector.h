@@ -45,7 +45,7 @@ struct TransposeInstruction : Instruction {
   bool src_upper_half = false;
 };
 
-// Transposes `matrices` matrices of `rows` by `columns` elements, and spoils `work_bytes` of `work`.
+// Transposes `matrices` matrices of `rows` by `columns` elements, and clobbers `work_bytes` of `work`.
 struct PermuteInstruction : Instruction {
   Operand dst;
   Operand src;

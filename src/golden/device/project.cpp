@@ -75,7 +75,7 @@ std::string ProjectWriter::AddKernel(const GoldenCase& golden) {
   const Kernel kernel = Kernel::Build(setup.kernel, FindSoc(setup.soc), StructQueries(setup), options_);
   const std::vector<std::string> launchers = LauncherSources(golden, kernel, ".." / root);
 
-  std::string settings = fmt::format("ARCHITECTURE dav-{} {}INCLUDE", FindSoc(setup.soc).architecture,
+  std::string settings = fmt::format("ARCHITECTURE {} {}INCLUDE", FindSoc(setup.soc).architecture->target,
                                      setup.auto_sync ? "" : "NO_AUTO_SYNC ");
   for (const std::filesystem::path& folder : setup.kernel.sources.include_dirs)
     settings += ' ' + CMakePath(root / folder);

@@ -76,14 +76,14 @@ std::optional<bool> AutoSyncInList(const std::filesystem::path& file, const std:
 
 std::filesystem::path ProjectKernelFile(const OperatorFolder& folder) {
   for (const char* file : kCMakeFiles) {
-    const auto name = KernelSetting(CMakeWords(folder.path() / file), "kernel_src", ConfigName(folder.soc()));
+    const auto name = KernelSetting(CMakeWords(folder.path() / file), "kernel_src", folder.soc().config_name);
     if (name && is_regular_file(folder.path() / "op_kernel" / *name)) return folder.path() / "op_kernel" / *name;
   }
   return {};
 }
 
 bool ProjectAutoSync(const OperatorFolder& folder) {
-  const std::string chip = ConfigName(folder.soc());
+  const std::string chip = folder.soc().config_name;
   for (const char* file : kCMakeFiles) {
     if (const std::optional<bool> setting = AutoSyncInCMake(folder.path() / file, chip)) return *setting;
   }

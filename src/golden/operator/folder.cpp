@@ -63,14 +63,7 @@ Paths SourcesBelow(const Path& folder) {
 Path PartOf(const Path& folder, const char* part) { return is_directory(folder / part) ? folder / part : folder; }
 
 // The vendor marks sources for one architecture in the name of the file or of its folder.
-bool SuitsChip(const Path& relative, const Soc& soc) {
-  const auto marked = [name = relative.string()](std::initializer_list<std::string_view> marks) {
-    return std::ranges::any_of(marks, [&](std::string_view mark) { return name.find(mark) != std::string::npos; });
-  };
-  if (marked({"arch20", "arch38"})) return false;
-  return soc.architecture == kArchitectureA2 ? !marked({"arch35", "_regbase.", "_apt."})
-                                             : !marked({"arch22", "arch32"});
-}
+bool SuitsChip(const Path& relative, const Soc& soc) { return soc.architecture->Builds(relative.string()); }
 
 // Falls back on those for another chip, for an operator that runs where it is not registered.
 Paths ForChip(const Paths& files, const Path& folder, const Soc& soc) {
@@ -121,8 +114,6 @@ Sources WithForwardingHeaders(Sources sources, const IncludeClosure& closure, co
 }
 
 }  // namespace
-
-std::string ConfigName(const Soc& soc) { return soc.architecture == kArchitectureA2 ? "ascend910b" : "ascend950"; }
 
 std::string SnakeCase(std::string_view type) {
   const auto is_upper = [&](size_t i) { return std::isupper(static_cast<unsigned char>(type[i])) != 0; };
@@ -182,8 +173,11 @@ OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
 
   // The chip decides which sources are compiled, so it is needed before the definition can run.
   const SourceText& definition = definitions[type_];
-  const bool only_950 = definition.Has({"\"ascend950\""}) && !definition.Has({"\"ascend910b\""}) && !source.assume_soc;
-  soc_ = !source.soc.empty() ? FindSoc(source.soc) : only_950 ? FindSoc("Ascend950") : FindSoc();
+  const auto registered =
+      std::ranges::find_if(KnownSocs(), [&](const Soc& soc) { return definition.Has({'"' + soc.config_name + '"'}); });
+  soc_ = !source.soc.empty()                                     ? FindSoc(source.soc)
+         : registered != KnownSocs().end() && !source.assume_soc ? *registered
+                                                                 : FindSoc();
 }
 
 Paths OperatorFolder::IncludeDirs() const {

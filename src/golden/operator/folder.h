@@ -6,9 +6,6 @@
 
 namespace ascsim::operators {
 
-// The name that the vendor's definitions and settings use for a chip, such as "ascend910b".
-std::string ConfigName(const Soc& soc);
-
 // "UpsampleLinear1d" becomes "upsample_linear1d".
 std::string SnakeCase(std::string_view type);
 

@@ -52,15 +52,17 @@ const ops::OpAICoreConfig& ConfigOf(const ops::OpDef& definition, const Soc& soc
   const std::vector<ops::OpAICoreConfig>& configs = definition.ai_core.configs;
   if (configs.empty())
     Fail("{} is registered for no AI Core: its definition has no AddConfig", definition.operator_type);
-  const auto own = std::ranges::find(configs, ConfigName(soc), &ops::OpAICoreConfig::chip);
+  const auto own = std::ranges::find(configs, soc.config_name, &ops::OpAICoreConfig::chip);
   if (own != configs.end()) return *own;
   if (!assume_soc) {
     Fail("{} is registered for {}, and not for {}; --assume-soc runs it there all the same, labelled assumed",
-         definition.operator_type, fmt::join(RegisteredChips(definition), ", "), ConfigName(soc));
+         definition.operator_type, fmt::join(RegisteredChips(definition), ", "), soc.config_name);
   }
-  // Atlas A3 has the same cores as A2.
-  const auto nearest = std::ranges::find(configs, "ascend910_93", &ops::OpAICoreConfig::chip);
-  return nearest != configs.end() ? *nearest : configs.front();
+  for (const Soc& sibling : KnownSocs()) {
+    const auto nearest = std::ranges::find(configs, sibling.config_name, &ops::OpAICoreConfig::chip);
+    if (nearest != configs.end() && sibling.architecture == soc.architecture) return *nearest;
+  }
+  return configs.front();
 }
 
 OperatorParameter DescribeParameter(const LoadedOperator& loaded, size_t index) {
@@ -101,8 +103,8 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
     Fail("no source registers a tiling function for {0} on {1}{2}; add the one with IMPL_OP_OPTILING({0}) by --source",
          folder.type(), folder.soc().name, others);
   }
-  if (config.chip != ConfigName(folder.soc())) {
-    evidence[fmt::format("an operator for {} on {}", config.chip, ConfigName(folder.soc()))] = Evidence::kAssumed;
+  if (config.chip != folder.soc().config_name) {
+    evidence[fmt::format("an operator for {} on {}", config.chip, folder.soc().config_name)] = Evidence::kAssumed;
   }
 
   info = {folder.path().filename(), folder.type(), folder.soc().name, RegisteredChips(definition)};

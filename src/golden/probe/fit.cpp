@@ -1,6 +1,7 @@
 // Choosing the vector unit's parameters.
 #include <algorithm>
 
+#include "chips/chips.h"
 #include "golden/probe/observations.h"
 #include "numerics/elements.h"
 #include "numerics/parameters.h"
@@ -46,7 +47,7 @@ void FitNan(const Observations& observations, DType type, Bits& nan) {
 }
 
 void FitTable(const Observations& observations, const num::TableParameter& parameter, NumericModel& model) {
-  const std::string_view behaviour = num::BehaviourOf(parameter.op, DType::kFloat16, {&model}).name;
+  const std::string_view behaviour = chips::EvidenceOf(num::FunctionOf(parameter.op), DType::kFloat16).name;
   const HalfTable usual = parameter.Default(model);
   const auto table = std::make_shared<HalfTable>(usual);
   for (const Observation& observation : observations) {

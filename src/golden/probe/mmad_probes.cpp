@@ -1,6 +1,7 @@
 #include <random>
 
 #include "base/fail.h"
+#include "chips/chips.h"
 #include "golden/probe/kernels/steps.h"
 #include "golden/probe/probe.h"
 #include "numerics/elements.h"
@@ -113,7 +114,8 @@ Probe MmadProbe::AsProbe() const {
     for (size_t i = 0; i < kMmadResults; ++i) results.SetBits(i, Predict(i, model));
     return results;
   };
-  const std::string_view behaviour = num::BehaviourOfDotProduct(factor_, hf32_).name;
+  const isa::Variant variant = hf32_ == num::Hf32::kOff ? isa::Variant::kUsual : isa::Variant::kHf32;
+  const std::string_view behaviour = chips::EvidenceOf(Opcode::kMmad, factor_, factor_, variant).name;
   return {name(),
           ProbeCase("cube.asc", {InFractalOrder(a_), InFractalOrder(b_)}, DType::kFloat32, {1, kMmadResults},
                     {types, static_cast<uint64_t>(hf32_), kMmadResults / kTileResults}),

@@ -3,8 +3,10 @@
 #include "ascsim/generate.h"
 #include "base/fail.h"
 #include "base/names.h"
+#include "chips/chips.h"
 #include "golden/probe/kernels/steps.h"
 #include "golden/probe/probe.h"
+#include "isa/vector/cast.h"
 #include "numerics/elements.h"
 #include "numerics/spans.h"
 
@@ -60,7 +62,7 @@ class VectorProbeBuilder {
                                          {probe::kSqrt, kSqrt, "Sqrt"},
                                          {probe::kRsqrt, kRsqrt, "Rsqrt"},
                                          {probe::kReciprocal, kReciprocal, "Reciprocal"}}) {
-      Add(step, Typed(name), num::BehaviourOf(op, from_, {&usual_}), {x_},
+      Add(step, Typed(name), chips::EvidenceOf(num::FunctionOf(op), from_), {x_},
           [op = op, x = x_](void* results, const num::Rules& rules) {
             num::ApplySpan(op, x.dtype(), results, x.data(), x.size(), rules);
           });
@@ -76,7 +78,7 @@ class VectorProbeBuilder {
                                          {probe::kDiv, kDiv, "Div"},
                                          {probe::kMax, kMax, "Max"},
                                          {probe::kMin, kMin, "Min"}}) {
-      Add(step, Typed(name), num::BehaviourOf(op, from_, {&usual_}), {x_, y_},
+      Add(step, Typed(name), chips::EvidenceOf(num::FunctionOf(op), from_), {x_, y_},
           [op = op, x = x_, y = y_](void* results, const num::Rules& rules) {
             num::ApplySpan(op, x.dtype(), results, x.data(), y.data(), x.size(), rules);
           });
@@ -100,7 +102,8 @@ class VectorProbeBuilder {
       const num::Conversion conversion = {from_, to_, static_cast<Rounding>(mode)};
       Add(probe::kCast + mode,
           fmt::format("Cast from {} to {} with {}", KernelName(from_), KernelName(to_), Name(conversion.rounding)),
-          num::BehaviourOf(conversion, {&usual_}), {x_}, [conversion, x = x_](void* results, const num::Rules& rules) {
+          chips::EvidenceOf(Opcode::kCast, from_, to_, isa::VariantOf(conversion, {&usual_})), {x_},
+          [conversion, x = x_](void* results, const num::Rules& rules) {
             num::ConvertSpan(conversion, results, x.data(), x.size(), rules);
           });
     }
@@ -128,7 +131,7 @@ class VectorProbeBuilder {
   }
 
   void AddMultiplyAdd(probe::Step step, std::string_view name, const Tensor& factor, const Tensor& addend) {
-    Add(step, Typed(name), num::BehaviourOfMultiplyAdd(from_, to_), {x_, factor, addend},
+    Add(step, Typed(name), chips::EvidenceOf(Opcode::kMulAddDst, from_, to_), {x_, factor, addend},
         [x = x_, factor, addend](void* results, const num::Rules& rules) {
           num::MultiplyAddSpan(x.dtype(), addend.dtype(), results, x.data(), factor.data(), addend.data(), x.size(),
                                rules);

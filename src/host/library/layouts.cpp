@@ -181,7 +181,7 @@ void GetTransposeTilingInfo(const TensorShape& shape, uint32_t tmp_bytes, uint32
                             ConfusionTransposeTilingResult result) {
   if (layout == kMatrix) return GetConfusionTransposeOnlyTilingInfo(shape, tmp_bytes, type_bytes, result);
   if (layout < kSwapToNd || layout > kMatrix) {
-    throw ascsim::Error(fmt::format("A2's Transpose takes the TransposeTypes 1 to 7, not {}", layout));
+    throw ascsim::Error(fmt::format("Transpose takes the TransposeTypes 1 to 7, not {}", layout));
   }
   Put(result, HeadTiling(shape, tmp_bytes, type_bytes, layout));
 }

@@ -4,13 +4,7 @@
 #include "ascsim/error.h"
 #include "host/op/host_call.h"
 
-namespace {
-
 using ascsim::Space;
-
-bool IsAtlasA2(const ascsim::Soc& soc) { return soc.architecture == ascsim::kArchitectureA2; }
-
-}  // namespace
 
 namespace fe {
 
@@ -27,9 +21,8 @@ void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) c
     case LocalMemType::L0_C: bytes = soc_->Capacity(Space::kL0C); break;
     case LocalMemType::L1: bytes = soc_->Capacity(Space::kL1); break;
     case LocalMemType::UB: bytes = soc_->Capacity(Space::kUb); break;
-    // Neither L2 nor the size of GM is modelled; these are the Ascend910B1's figures.
-    case LocalMemType::L2: bytes = uint64_t{192} << 20; break;
-    case LocalMemType::HBM: bytes = uint64_t{64} << 30; break;
+    case LocalMemType::L2: bytes = soc_->l2_bytes; break;
+    case LocalMemType::HBM: bytes = soc_->gm_bytes; break;
     default: bytes = 0;
   }
 }
@@ -38,8 +31,8 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
   const auto bytes = [&](Space space) { return std::to_string(soc_->Capacity(space)); };
   const std::pair<std::string, std::string> entries[] = {
       {"version.SoC_version", soc_->name},
-      {"version.Short_SoC_version", IsAtlasA2(*soc_) ? "Ascend910B" : soc_->name},
-      {"version.NpuArch", std::to_string(soc_->architecture)},
+      {"version.Short_SoC_version", soc_->family},
+      {"version.NpuArch", std::to_string(soc_->architecture->number)},
       {"SoCInfo.ai_core_cnt", std::to_string(soc_->cube_cores)},
       {"SoCInfo.cube_core_cnt", std::to_string(soc_->cube_cores)},
       {"SoCInfo.vector_core_cnt", std::to_string(soc_->vector_cores)},
@@ -65,10 +58,10 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
 namespace platform_ascendc {
 
 SocVersion PlatformAscendC::GetSocVersion() const {
-  return IsAtlasA2(soc()) ? SocVersion::ASCEND910B : SocVersion::ASCEND950;
+  return static_cast<SocVersion>(soc().architecture->platform_version);
 }
 
-NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(soc().architecture); }
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(soc().architecture->number); }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return soc().cube_cores; }
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return soc().vector_cores; }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::kSystemWorkspaceBytes; }
@@ -79,8 +72,7 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) c
     return;
   }
   platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(type), bytes);
-  // On A2 the vendor's library keeps the last bytes of these two for its messages between cores.
-  if (IsAtlasA2(soc()) && (type == CoreMemType::UB || type == CoreMemType::L1)) bytes -= 256;
+  if (type == CoreMemType::UB || type == CoreMemType::L1) bytes -= soc().architecture->message_bytes;
   if (type == CoreMemType::UB) bytes -= reserved_bytes_;
 }
 

@@ -1,9 +1,8 @@
-// Copies of bursts: in whole blocks, or to the byte with padding.
+#include "isa/copy/data_copy.h"
+
 #include "base/align.h"
-#include "base/names.h"
-#include "isa/copy/loop_mode.h"
-#include "isa/copy/route.h"
-#include "isa/families.h"
+#include "isa/copy/multi_copy.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
@@ -18,24 +17,9 @@ int64_t BurstPitch(const Operand& operand, uint64_t bytes, int64_t gap) {
 }
 
 void DecodeRoute(Plan& plan, const CopyInstruction& copy) {
-  plan.pipe = RouteOf(plan, copy.dst, copy.src);
+  plan.pipe = RequireRoute(plan, copy.dst, copy.src);
   plan.RequireRange("blockCount", copy.bursts, 0, kMostBursts);
-  if (copy.dst.space == Space::kGm) plan.behaviour = AtomicBehaviour(plan);
-}
-
-void DecodeDataCopy(Plan& plan) {
-  const auto& copy = plan.As<CopyInstruction>();
-  DecodeRoute(plan, copy);
-  const uint64_t bytes = copy.burst_bytes / kBlockBytes * kBlockBytes;
-  if (bytes != copy.burst_bytes) {
-    plan.remarks.push_back({Code::kMisaligned, Severity::kWarning,
-                            fmt::format("DataCopy of {} bytes copies only {}, because it rounds down to whole blocks",
-                                        copy.burst_bytes, bytes),
-                            "round the count up to 32 bytes, or use DataCopyPad"});
-  }
-  plan.Move(copy.dst, 0, copy.src, 0, bytes,
-            {{copy.bursts, BurstPitch(copy.dst, bytes, copy.dst_gap), BurstPitch(copy.src, bytes, copy.src_gap)}});
-  RepeatInLoopMode(plan);
+  if (copy.dst.space == Space::kGm) plan.behaviour = AtomicEvidence(plan);
 }
 
 // Each burst lands on a block boundary, after its left padding, and the rest of its last block is overwritten too.
@@ -55,7 +39,7 @@ void DecodePaddedLoad(Plan& plan, const CopyInstruction& copy) {
   const uint64_t value = copy.has_pad_value ? copy.pad_value : plan.registers.pad_value;
   const auto pad = [&](int64_t offset, uint64_t bytes) {
     if (has_value) return plan.Fill(copy.dst, offset, bytes, value, element, {{bursts.count, bursts.dst_stride}});
-    plan.Spoil(copy.dst, offset, bytes, {{bursts.count, bursts.dst_stride}});
+    plan.Clobber(copy.dst, offset, bytes, {{bursts.count, bursts.dst_stride}});
   };
   pad(0, left);
   const uint64_t rest = padded - data_end;
@@ -67,7 +51,24 @@ void DecodePaddedLoad(Plan& plan, const CopyInstruction& copy) {
   }
 }
 
-void DecodeDataCopyPad(Plan& plan) {
+}  // namespace
+
+void DataCopy::Decode(Plan& plan) {
+  const auto& copy = plan.As<CopyInstruction>();
+  DecodeRoute(plan, copy);
+  const uint64_t bytes = copy.burst_bytes / kBlockBytes * kBlockBytes;
+  if (bytes != copy.burst_bytes) {
+    plan.warnings.push_back({Code::kMisaligned, Severity::kWarning,
+                             fmt::format("DataCopy of {} bytes copies only {}, because it rounds down to whole blocks",
+                                         copy.burst_bytes, bytes),
+                             "round the count up to 32 bytes, or use DataCopyPad"});
+  }
+  plan.Move(copy.dst, 0, copy.src, 0, bytes,
+            {{copy.bursts, BurstPitch(copy.dst, bytes, copy.dst_gap), BurstPitch(copy.src, bytes, copy.src_gap)}});
+  RepeatInLoopMode(plan);
+}
+
+void DataCopyPad::Decode(Plan& plan) {
   const auto& copy = plan.As<CopyInstruction>();
   DecodeRoute(plan, copy);
   plan.RequireRange("blockLen", static_cast<int64_t>(copy.burst_bytes), 0, kMostPaddedBurstBytes);
@@ -85,20 +86,5 @@ void DecodeDataCopyPad(Plan& plan) {
   }
   RepeatInLoopMode(plan);
 }
-
-constexpr std::array kDataCopies = {
-    Definition{
-        Opcode::kDataCopy, "DataCopy", "Copies bursts of whole blocks", sizeof(CopyInstruction), {}, DecodeDataCopy},
-    Definition{Opcode::kDataCopyPad,
-               "DataCopyPad",
-               "Copies bursts of any length to or from GM",
-               sizeof(CopyInstruction),
-               {},
-               DecodeDataCopyPad},
-};
-
-}  // namespace
-
-std::span<const Definition> DataCopyFamily() { return kDataCopies; }
 
 }  // namespace ascsim::isa

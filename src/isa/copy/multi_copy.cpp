@@ -1,12 +1,9 @@
-// The Ascend950's own data movement.
-#include "ascsim/kernel/multi_copy.h"
+#include "isa/copy/multi_copy.h"
 
 #include <algorithm>
 
 #include "base/align.h"
-#include "isa/copy/loop_mode.h"
-#include "isa/copy/route.h"
-#include "isa/families.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
@@ -15,15 +12,10 @@ constexpr size_t kRank = MultiCopyInstruction::kMaxRank;
 
 constexpr int64_t Below(int bits) { return (int64_t{1} << bits) - 1; }
 
-void RequireAscend950(Plan& plan) {
-  if (plan.soc->architecture == kArchitecture950) return;
-  Refuse(Code::kBadArgument, "{} does not exist on {}; it needs the Ascend950", plan.name(), plan.soc->name);
-}
-
 uint64_t PaddedSize(const MultiCopyAxis& axis) { return uint64_t{axis.left_padding} + axis.size + axis.right_padding; }
 
 // The documents forbid this only where the strides ascend.
-void RemarkOnInterleaving(Plan& plan, const MultiCopyInstruction& copy) {
+void WarnOfInterleaving(Plan& plan, const MultiCopyInstruction& copy) {
   uint64_t reach = 0;
   uint64_t last_stride = 0;
   bool interleaves = false;
@@ -35,8 +27,8 @@ void RemarkOnInterleaving(Plan& plan, const MultiCopyInstruction& copy) {
     last_stride = axis.dst_stride;
   }
   if (!interleaves) return;
-  plan.remarks.push_back({Code::kOverlap, Severity::kError, "the loops of this DataCopy overlap or interleave in UB",
-                          "make each loopDstStride pass all that the loops inside it write, padding included"});
+  plan.warnings.push_back({Code::kOverlap, Severity::kError, "the loops of this DataCopy overlap or interleave in UB",
+                           "make each loopDstStride pass all that the loops inside it write, padding included"});
 }
 
 // Along each axis there is the left padding, the data and the right padding. Each choice of those is one box.
@@ -64,12 +56,13 @@ void AddBoxes(Plan& plan, const MultiCopyInstruction& copy, size_t axis_index, s
   add(axis.right_padding, axis.left_padding + axis.size, axis.size - 1, true);
 }
 
-void DecodeMultiCopy(Plan& plan) {
+}  // namespace
+
+void MultiCopy::Decode(Plan& plan) {
   const auto& copy = plan.As<MultiCopyInstruction>();
-  RequireAscend950(plan);
   plan.RequireSpace(copy.dst, Space::kUb);
   plan.RequireRange("the element size", copy.element_bytes, 1, 8);
-  plan.pipe = RouteOf(plan, copy.dst, copy.src);
+  plan.pipe = RequireRoute(plan, copy.dst, copy.src);
   uint64_t src_reach = 0;
   for (const MultiCopyAxis& axis : copy.axes) {
     plan.RequireRange("loopSize", axis.size, 0, Below(20));
@@ -83,22 +76,21 @@ void DecodeMultiCopy(Plan& plan) {
   if (copy.element_bytes == 8 && (copy.pads_with_nearest || copy.pad_value != 0)) {
     Refuse(Code::kBadArgument, "{} pads 64-bit elements only with the constant 0", plan.name());
   }
-  RemarkOnInterleaving(plan, copy);
+  WarnOfInterleaving(plan, copy);
   AddBoxes(plan, copy, 0, {}, 0, 0, false);
   plan.DemandAlignment(copy.dst, copy.element_bytes);
 }
 
 // In UB the bursts follow one another without a gap, and only the last is padded.
-void DecodeCompactCopy(Plan& plan) {
+void CompactCopy::Decode(Plan& plan) {
   const auto& copy = plan.As<CopyInstruction>();
-  RequireAscend950(plan);
-  plan.pipe = RouteOf(plan, copy.dst, copy.src);
+  plan.pipe = RequireRoute(plan, copy.dst, copy.src);
   plan.RequireRange("blockCount", copy.bursts, 0, Below(12));
   const auto bytes = static_cast<int64_t>(copy.burst_bytes);
   plan.RequireRange("blockLen", bytes, 0, Below(21));
   plan.Move(copy.dst, 0, copy.src, 0, bytes, {{copy.bursts, bytes + copy.dst_gap, bytes + copy.src_gap}});
   if (copy.dst.space == Space::kGm) {
-    plan.behaviour = AtomicBehaviour(plan);
+    plan.behaviour = AtomicEvidence(plan);
     plan.DemandAlignment(copy.dst, 1);
   } else {
     const int64_t end = copy.bursts * bytes;
@@ -107,16 +99,16 @@ void DecodeCompactCopy(Plan& plan) {
       plan.Fill(copy.dst, end, rest, copy.has_pad_value ? copy.pad_value : plan.registers.pad_value,
                 copy.element_bytes);
     } else {
-      plan.Spoil(copy.dst, end, rest);
+      plan.Clobber(copy.dst, end, rest);
     }
     plan.DemandAlignment(copy.src, 1);
   }
   RepeatInLoopMode(plan);
 }
 
-void DecodeSetLoopMode(Plan& plan) {
+void SetLoopMode::Decode(Plan& plan) {
   const auto& mode = plan.As<LoopModeInstruction>();
-  RequireAscend950(plan);
+  plan.registers.has_copy_loops = true;
   for (size_t i = 0; i < 2; ++i) {
     const LoopModeInstruction::Loop& loop = mode.loops[i];
     const auto in_ub = static_cast<int64_t>(mode.to_gm ? loop.src_stride : loop.dst_stride);
@@ -125,45 +117,16 @@ void DecodeSetLoopMode(Plan& plan) {
     plan.RequireRange("a stride in UB", in_ub, 0, Below(21));
     plan.RequireRange("a stride in GM", in_gm, 0, Below(40));
     if (loop.count > 1 && in_ub % kBlockBytes != 0) {
-      plan.remarks.push_back({Code::kMisaligned, Severity::kError,
-                              fmt::format("loop {} steps {} bytes in UB, which is not a multiple of 32", i + 1, in_ub),
-                              "round the stride up to whole blocks"});
+      plan.warnings.push_back({Code::kMisaligned, Severity::kError,
+                               fmt::format("loop {} steps {} bytes in UB, which is not a multiple of 32", i + 1, in_ub),
+                               "round the stride up to whole blocks"});
     }
     plan.registers.copy_loops[mode.to_gm ? 1 : 0][i] = {loop.count, in_ub, in_gm};
   }
 }
 
-constexpr std::array kMultiCopies = {
-    Definition{Opcode::kMultiCopy,
-               "DataCopy with NdDmaParams",
-               "Gathers up to five strided axes into UB, with padding (Ascend950)",
-               sizeof(MultiCopyInstruction),
-               {},
-               DecodeMultiCopy},
-    Definition{Opcode::kRefreshMultiCopy,
-               "NdDmaDci",
-               "Refreshes the cache of that copy, which here is never out of date (Ascend950)",
-               sizeof(ControlInstruction),
-               {},
-               RequireAscend950},
-    Definition{Opcode::kCompactCopy,
-               "DataCopyPad in Compact mode",
-               "Copies bursts that have no gaps in UB (Ascend950)",
-               sizeof(CopyInstruction),
-               {},
-               DecodeCompactCopy},
-    Definition{Opcode::kSetLoopMode,
-               "SetLoopModePara",
-               "Puts two more loops round the copies in one direction (Ascend950)",
-               sizeof(LoopModeInstruction),
-               {},
-               DecodeSetLoopMode},
-};
-
-}  // namespace
-
 void RepeatInLoopMode(Plan& plan) {
-  if (plan.soc->architecture != kArchitecture950) return;
+  if (!plan.registers.has_copy_loops) return;
   const auto& copy = plan.As<CopyInstruction>();
   const bool to_gm = copy.src.space == Space::kUb && copy.dst.space == Space::kGm;
   if (!to_gm && (copy.src.space != Space::kGm || copy.dst.space != Space::kUb)) return;
@@ -180,7 +143,5 @@ void RepeatInLoopMode(Plan& plan) {
     }
   }
 }
-
-std::span<const Definition> MultiCopyFamily() { return kMultiCopies; }
 
 }  // namespace ascsim::isa

@@ -1,11 +1,9 @@
-// Moves of a few bytes between UB and the result registers.
-#include "isa/families.h"
+#include "isa/copy/register_move.h"
 
 namespace ascsim::isa {
-namespace {
 
 template <Pipe kPipe>
-void DecodeRegisterMove(Plan& plan) {
+void RegisterMoving<kPipe>::Decode(Plan& plan) {
   const auto& move = plan.As<CopyInstruction>();
   plan.pipe = kPipe;
   plan.Move(move.dst, 0, move.src, 0, move.burst_bytes);
@@ -15,23 +13,7 @@ void DecodeRegisterMove(Plan& plan) {
   }
 }
 
-constexpr std::array kRegisterMoves = {
-    Definition{Opcode::kMoveRegister,
-               "SetCmpMask or GetCmpMask",
-               "Copies between UB and a register of the vector unit",
-               sizeof(CopyInstruction),
-               {},
-               DecodeRegisterMove<Pipe::kVector>},
-    Definition{Opcode::kScalarMove,
-               "scalar copy",
-               "Copies one result inside a reduction",
-               sizeof(CopyInstruction),
-               {},
-               DecodeRegisterMove<Pipe::kScalar>},
-};
-
-}  // namespace
-
-std::span<const Definition> RegisterMoveFamily() { return kRegisterMoves; }
+template struct RegisterMoving<Pipe::kVector>;
+template struct RegisterMoving<Pipe::kScalar>;
 
 }  // namespace ascsim::isa

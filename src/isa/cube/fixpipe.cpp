@@ -1,26 +1,60 @@
 #include "isa/cube/fixpipe.h"
 
+#include <cstring>
+#include <vector>
+
 #include "ascsim/dtype.h"
-#include "isa/copy/route.h"
-#include "isa/families.h"
+#include "isa/copy/transfer.h"
+#include "isa/element.h"
+#include "isa/instruction_set.h"
+#include "numerics/quantiser.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
 
-void RequireNarrowing(const Plan& plan, DType from, DType to) {
-  RequireType(plan, from);
-  TypeSet results = {DType::kInt8, DType::kUint8, DType::kInt32, DType::kFloat16};
-  if (IsFloat(from)) results = {DType::kInt8, DType::kUint8, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
-  if (results.Has(to)) return;
-  Refuse(Code::kBadArgument, "Fixpipe from {} to {} does not exist; it gives {}", KernelName(from), KernelName(to),
-         results.Names());
+void GatherAccumulators(uint8_t* row, const uint8_t* strip, const FixpipeInstruction& fix) {
+  const size_t strip_bytes = size_t{fix.src_strip_rows} * kAccumulatorRowBytes;
+  size_t left = size_t{fix.n} * 4;
+  for (; left >= kAccumulatorRowBytes; left -= kAccumulatorRowBytes, strip += strip_bytes) {
+    std::memcpy(row, strip, kAccumulatorRowBytes);
+    row += kAccumulatorRowBytes;
+  }
+  if (left != 0) std::memcpy(row, strip, left);
 }
 
-void DecodeFixpipe(Plan& plan) {
+// One for each stretch of a row, if the results are scaled.
+std::vector<num::Quantiser> QuantisersOf(const FixpipeInstruction& fix) {
+  constexpr size_t kLanes = num::Quantiser::kMostLanes;
+  std::vector<num::Quantiser> quantisers;
+  for (size_t first = 0; first < fix.n && fix.narrowing().scaled(); first += kLanes) {
+    const size_t lanes = std::min(kLanes, fix.n - first);
+    std::array<uint64_t, kLanes> words = {fix.word};
+    if (fix.per_column) std::memcpy(words.data(), DataOf(fix.words) + first * 8, lanes * 8);
+    quantisers.emplace_back(std::span(words).first(fix.per_column ? lanes : 1), lanes);
+  }
+  return quantisers;
+}
+
+void NarrowRow(uint8_t* row, const FixpipeInstruction& fix, std::span<const num::Quantiser> quantisers,
+               const num::Rules& rules) {
+  const num::Narrowing narrowing = fix.narrowing();
+  if (narrowing.relu) num::ApplySpan(num::UnaryOp::kRelu, narrowing.from, row, row, fix.n, rules);
+  for (size_t i = 0; i < quantisers.size(); ++i) {
+    const size_t first = i * num::Quantiser::kMostLanes;
+    quantisers[i].Run(narrowing.from, narrowing.to, row + ByteSize(narrowing.to, first), row + first * 4, rules);
+  }
+  if (!narrowing.scaled() && narrowing.from != narrowing.to) {
+    num::ConvertSpan({narrowing.from, narrowing.to, Rounding::kNearestEven}, row, row, fix.n, rules);
+  }
+}
+
+}  // namespace
+
+void Fixpipe::Decode(Plan& plan) {
   const auto& fix = plan.As<FixpipeInstruction>();
-  RequireA2Cube(plan);
   plan.RequireSpace(fix.src, Space::kL0C);
-  RequireNarrowing(plan, fix.src.type, fix.dst.type);
+  RequireTypes(plan, fix.src.type, fix.dst.type);
   plan.pipe = fix.pipe;
   if (fix.m == 0 || fix.n == 0 || fix.matrices == 0) return;
 
@@ -35,8 +69,8 @@ void DecodeFixpipe(Plan& plan) {
   if (fix.dst.space == Space::kUb) plan.DemandAlignment(fix.dst, 1);  // A Matmul object's tile may start anywhere.
 
   // A plan names one behaviour, so it is the less certain one.
-  plan.behaviour = num::BehaviourOf(fix.narrowing());
-  const Behaviour* atomic = fix.dst.space == Space::kGm ? AtomicBehaviour(plan) : nullptr;
+  if (fix.relu && fix.src.type == fix.dst.type) plan.behaviour = &RequireVariant(plan, Variant::kOnlyRelu);
+  const Behaviour* atomic = fix.dst.space == Space::kGm ? AtomicEvidence(plan) : nullptr;
   if (atomic == nullptr) return;
   if (plan.behaviour == nullptr || plan.behaviour->label < atomic->label) plan.behaviour = atomic;
   if (plan.registers.atomic_type != fix.dst.type) {
@@ -45,7 +79,7 @@ void DecodeFixpipe(Plan& plan) {
   }
 }
 
-void FixpipeLanes(const Plan& plan, LaneVisitor& visitor) {
+void Fixpipe::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& fix = plan.As<FixpipeInstruction>();
   uint64_t index = 0;
   for (int64_t matrix = 0; matrix < fix.matrices; ++matrix) {
@@ -62,24 +96,37 @@ void FixpipeLanes(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateFixpipe(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+uint64_t Fixpipe::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
   const auto& fix = plan.As<FixpipeInstruction>();
   return num::Narrow(fix.narrowing(), values[0], fix.per_column ? values[1] : fix.word, plan.rules());
 }
 
-constexpr std::array kFixpipes = {
-    Definition{Opcode::kFixpipe,
-               "Fixpipe",
-               "Copies accumulators out of L0C, with ReLU, quantisation and a change of layout",
-               sizeof(FixpipeInstruction),
-               {DType::kInt32, DType::kFloat32},
-               DecodeFixpipe,
-               FixpipeLanes,
-               EvaluateFixpipe},
-};
-
-}  // namespace
-
-std::span<const Definition> FixpipeFamily() { return kFixpipes; }
+bool Fixpipe::RunFast(const Plan& plan) {
+  const auto& fix = plan.As<FixpipeInstruction>();
+  const num::Rules rules = plan.rules();
+  const bool atomic = plan.accesses.back().kind == AccessKind::kAtomic;
+  const bool only_moves =
+      !atomic && !fix.relu && fix.src.type == fix.dst.type && fix.dst_layout.depth.group == num::Stepping::kUngrouped;
+  const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
+  std::vector<uint8_t> results(only_moves ? 0 : size_t{fix.n} * 4);
+  const std::vector<num::Quantiser> quantisers = QuantisersOf(fix);
+  for (int64_t matrix = 0; matrix < fix.matrices; ++matrix) {
+    uint8_t* dst = DataOf(fix.dst) + matrix * fix.dst_matrix_bytes;
+    const uint8_t* src = DataOf(fix.src) + matrix * fix.src_matrix_bytes;
+    for (uint32_t row = 0; row < fix.m; ++row, src += kAccumulatorRowBytes) {
+      GatherAccumulators(only_moves ? dst + fix.dst_layout.Offset(row, 0) * size : results.data(), src, fix);
+      if (only_moves) continue;
+      NarrowRow(results.data(), fix, quantisers, rules);
+      fix.dst_layout.depth.ForEachRun(0, fix.n, [&](uint32_t column, uint32_t count) {
+        uint8_t* to = dst + fix.dst_layout.Offset(row, column) * size;
+        const uint8_t* from = results.data() + column * size;
+        if (atomic) return num::ApplySpan(AtomicArithmetic(plan), fix.dst.type, to, to, from, count, rules);
+        std::memcpy(to, from, count * size);
+      });
+    }
+  }
+  for (const Transfer& zeros : plan.transfers) RunTransfer(plan, zeros);
+  return true;
+}
 
 }  // namespace ascsim::isa

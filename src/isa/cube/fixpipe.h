@@ -27,4 +27,16 @@ struct FixpipeInstruction : Instruction {
   num::MatrixLayout src_layout() const { return Strips(num::kStripColumns, src_strip_rows); }
 };
 
+struct Fixpipe {
+  using Operands = FixpipeInstruction;
+  static constexpr Heading kHeading = {
+      Opcode::kFixpipe, "Fixpipe", "Copies accumulators out of L0C, with ReLU, quantisation and a change of layout"};
+  static constexpr Shape kShape = {Section::kCube};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
+
 }  // namespace ascsim::isa

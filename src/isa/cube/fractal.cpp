@@ -47,15 +47,10 @@ void AddMatrix(Plan& plan, AccessKind kind, const Operand& operand, uint32_t ele
 
 void DemandBoundary(Plan& plan, const Operand& operand, std::string_view role, uint32_t bytes) {
   if (operand.address % bytes == 0) return;
-  plan.remarks.push_back({Code::kMisaligned, Severity::kError,
-                          fmt::format("{}: {} is at byte {} of {}, which is not a multiple of {}", plan.name(), role,
-                                      static_cast<uint32_t>(operand.address), Name(operand.space), bytes),
-                          "round the sizes of the buffers before it, and offsets into it, up to that multiple"});
-}
-
-void RequireA2Cube(const Plan& plan) {
-  if (plan.soc->architecture == kArchitectureA2) return;
-  Refuse(Code::kUnsupported, "{} is not modelled on {}", plan.name(), plan.soc->name);
+  plan.warnings.push_back({Code::kMisaligned, Severity::kError,
+                           fmt::format("{}: {} is at byte {} of {}, which is not a multiple of {}", plan.name(), role,
+                                       static_cast<uint32_t>(operand.address), Name(operand.space), bytes),
+                           "round the sizes of the buffers before it, and offsets into it, up to that multiple"});
 }
 
 }  // namespace ascsim::isa

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/align.h"
-#include "isa/plan.h"
+#include "isa/definition.h"
 #include "numerics/matrix.h"
 
 namespace ascsim::isa {
@@ -37,7 +37,6 @@ void AddMatrix(Plan& plan, AccessKind kind, const Operand& operand, uint32_t ele
 // Reports an operand in local memory that is not on a boundary larger than a block.
 void DemandBoundary(Plan& plan, const Operand& operand, std::string_view role, uint32_t bytes);
 
-// Refuses the Cube's calls on a chip whose Cube is not modelled.
-void RequireA2Cube(const Plan& plan);
+inline uint8_t* DataOf(const Operand& operand) { return reinterpret_cast<uint8_t*>(operand.address); }
 
 }  // namespace ascsim::isa

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "isa/cube/fractal.h"
-#include "isa/families.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
@@ -23,13 +23,30 @@ std::optional<int64_t> SourceLine(const ImageInstruction::Side& side, Border bor
   }
 }
 
-void DecodeImage(Plan& plan) {
+Elements SourceByte(const ImageInstruction& load, int64_t row, int64_t column, uint32_t channel) {
+  const uint32_t byte = load.channels[channel].byte;
+  if (channel > 0 && load.chroma.address != 0) {
+    return Elements::At(load.chroma, 8 * (row / 2 * load.src_width + column / 2 * 2 + byte));
+  }
+  return Elements::At(load.pixels, 8 * ((row * load.src_width + column) * load.pixel_bytes + byte));
+}
+
+int32_t ConvertedColour(const ImageInstruction& load, const ImageInstruction::Channel& channel,
+                        std::span<const uint64_t> bytes) {
+  int32_t sum = 128;
+  for (size_t i = 0; i < 3; ++i) {
+    sum += channel.weights[i] * ((i < bytes.size() ? static_cast<int32_t>(bytes[i]) : 0) - load.channels[i].bias_in);
+  }
+  return std::clamp((sum >> 8) + channel.bias_out, 0, 255);
+}
+
+}  // namespace
+
+void LoadImage::Decode(Plan& plan) {
   const auto& load = plan.As<ImageInstruction>();
-  RequireA2Cube(plan);
   RequireType(plan, load.dst.type);
   plan.RequireSpace(load.dst, Space::kL1);
   plan.pipe = Pipe::kMte2;
-  plan.behaviour = &kImageLoad;
   for (const ImageInstruction::Side& side : {load.rows, load.columns}) {
     const int64_t widest = load.border >= Border::kBlock ? std::min<int64_t>(32, side.size) : 32;
     plan.RequireRange("horizStartPos or vertStartPos", side.start, 0, 4095);
@@ -50,15 +67,7 @@ void DecodeImage(Plan& plan) {
            ByteSize(load.dst.type, load.rows.Bordered() * load.columns.Bordered() * load.dst_channels));
 }
 
-Elements SourceByte(const ImageInstruction& load, int64_t row, int64_t column, uint32_t channel) {
-  const uint32_t byte = load.channels[channel].byte;
-  if (channel > 0 && load.chroma.address != 0) {
-    return Elements::At(load.chroma, 8 * (row / 2 * load.src_width + column / 2 * 2 + byte));
-  }
-  return Elements::At(load.pixels, 8 * ((row * load.src_width + column) * load.pixel_bytes + byte));
-}
-
-void ImageLanes(const Plan& plan, LaneVisitor& visitor) {
+void LoadImage::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& load = plan.As<ImageInstruction>();
   const int64_t width = load.columns.Bordered();
   for (int64_t pixel = 0; pixel < load.rows.Bordered() * width; ++pixel) {
@@ -78,16 +87,7 @@ void ImageLanes(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-int32_t ConvertedColour(const ImageInstruction& load, const ImageInstruction::Channel& channel,
-                        std::span<const uint64_t> bytes) {
-  int32_t sum = 128;
-  for (size_t i = 0; i < 3; ++i) {
-    sum += channel.weights[i] * ((i < bytes.size() ? static_cast<int32_t>(bytes[i]) : 0) - load.channels[i].bias_in);
-  }
-  return std::clamp((sum >> 8) + channel.bias_out, 0, 255);
-}
-
-uint64_t EvaluateImage(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
+uint64_t LoadImage::Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
   const auto& load = plan.As<ImageInstruction>();
   const uint64_t index = lane.index % load.dst_channels;
   if (values.empty()) {
@@ -103,20 +103,5 @@ uint64_t EvaluateImage(const Plan& plan, const Lane& lane, std::span<const uint6
                                       channel.least, plan.rules());
   return num::Apply(num::BinaryOp::kMul, DType::kFloat16, shifted, channel.scale, plan.rules());
 }
-
-constexpr std::array kImageLoads = {
-    Definition{Opcode::kLoadImage,
-               "LoadImageToLocal",
-               "Loads an image into L1, cropped, padded, converted between colour spaces and normalised",
-               sizeof(ImageInstruction),
-               {DType::kInt8, DType::kFloat16},
-               DecodeImage,
-               ImageLanes,
-               EvaluateImage},
-};
-
-}  // namespace
-
-std::span<const Definition> ImageLoadFamily() { return kImageLoads; }
 
 }  // namespace ascsim::isa

@@ -7,11 +7,6 @@
 
 namespace ascsim::isa {
 
-inline constexpr Behaviour kImageLoad = {
-    "LoadImageToLocal", Evidence::kAssumed,
-    "Follows the vendor's software version for the Ascend950, which rounds each half step and the colour matrix to "
-    "nearest. Unlike that version, it clamps and keeps each mean with its output channel."};
-
 // For kLoadImage. Each pixel of a cropped and bordered image becomes `dst_channels` elements.
 struct ImageInstruction : Instruction {
   enum class Border : uint8_t { kConstant, kNearest, kBlock, kMirror };
@@ -50,6 +45,18 @@ struct ImageInstruction : Instruction {
   std::array<Channel, 3> channels{};
 
   uint32_t SourceChannels() const { return pixel_bytes == 1 && chroma.address == 0 ? 1 : 3; }
+};
+
+struct LoadImage {
+  using Operands = ImageInstruction;
+  static constexpr Heading kHeading = {
+      Opcode::kLoadImage, "LoadImageToLocal",
+      "Loads an image into L1, cropped, padded, converted between colour spaces and normalised"};
+  static constexpr Shape kShape = {Section::kCube};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
 };
 
 }  // namespace ascsim::isa

@@ -1,23 +1,42 @@
 #include "isa/cube/load.h"
 
+#include <cstring>
+
 #include "ascsim/dtype.h"
-#include "base/names.h"
-#include "isa/copy/route.h"
-#include "isa/families.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
 
 bool IsL0Input(Space space) { return space == Space::kL0A || space == Space::kL0B; }
 
-[[noreturn]] void RefusePath(const Plan& plan, const Operand& dst, const Operand& src) {
-  Refuse(Code::kBadArgument, "{} has no path from {} to {}", plan.name(), Name(src.space), Name(dst.space));
+bool WidensBias(const CubeCopyInstruction& load) { return load.src.type != load.dst.type; }
+
+uint32_t SquareSide(DType type) { return std::max(kFractalRows, FractalWidth(type)); }
+uint64_t SquareBytes(DType type) { return ByteSize(type, uint64_t{SquareSide(type)} * SquareSide(type)); }
+
+template <typename Element>
+void MoveLoadedRuns(uint8_t* dst, const uint8_t* src, std::span<const LoadedRun> runs, uint64_t pad_value) {
+  constexpr int64_t kSize = sizeof(Element);
+  for (const LoadedRun& run : runs) {
+    uint8_t* to = dst + run.dst * kSize;
+    const uint8_t* from = run.src ? src + *run.src * kSize : reinterpret_cast<const uint8_t*>(&pad_value);
+    if (run.src && run.dst_step == 1) {
+      std::memcpy(to, from, run.count * kSize);
+      continue;
+    }
+    const int64_t step = run.src ? kSize : 0;
+    const int64_t dst_step = run.dst_step * kSize;
+    for (int64_t i = 0, count = run.count; i < count; ++i) std::memcpy(to + i * dst_step, from + i * step, kSize);
+  }
 }
 
+}  // namespace
+
 // Each row is cut into blocks, and zeros fill its last one.
-void DecodeNdToNz(Plan& plan) {
+void NdToNz::Decode(Plan& plan) {
   const auto& copy = plan.As<NdToNzInstruction>();
-  plan.pipe = RouteOf(plan, copy.dst, copy.src);
+  plan.pipe = RequireRoute(plan, copy.dst, copy.src);
   plan.RequireRange("ndNum", copy.matrices, 0, 4095);
   plan.RequireRange("nValue", copy.rows, 0, 16384);
   if (copy.matrices == 0 || copy.rows == 0 || copy.columns == 0) return;
@@ -40,39 +59,28 @@ void DecodeNdToNz(Plan& plan) {
   if (copy.src.space == Space::kGm) plan.DemandAlignment(copy.src, 1);
 }
 
-void DecodeLoadData2d(Plan& plan) {
+void LoadData2d::Decode(Plan& plan) {
   const auto& load = plan.As<CubeCopyInstruction>();
-  RequireA2Cube(plan);
   RequireType(plan, load.src.type);
-  const bool from_gm = load.src.space == Space::kGm;
-  const bool to_l0 = IsL0Input(load.dst.space);
-  if (from_gm ? !to_l0 && load.dst.space != Space::kL1 : !to_l0 || load.src.space != Space::kL1) {
-    RefusePath(plan, load.dst, load.src);
-  }
-  plan.pipe = from_gm ? Pipe::kMte2 : Pipe::kMte1;
+  plan.pipe = RequireRoute(plan, load.dst, load.src);
   plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
-  if (to_l0) DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
-  if (from_gm) plan.DemandAlignment(load.src, 1);
+  if (IsL0Input(load.dst.space)) DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
+  if (load.src.space == Space::kGm) plan.DemandAlignment(load.src, 1);
 }
 
 // The device's index buffer is the cube core's scratch here.
-void DecodeLoadIndices(Plan& plan) {
+void LoadSparse::Decode(Plan& plan) {
   const auto& load = plan.As<CubeCopyInstruction>();
   plan.RequireSpace(load.src, Space::kL1);
   plan.pipe = Pipe::kMte1;
   plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
 }
 
-bool WidensBias(const CubeCopyInstruction& load) { return load.src.type != load.dst.type; }
-
-void DecodeLoadTable(Plan& plan) {
+void LoadBias::Decode(Plan& plan) {
   const auto& load = plan.As<CubeCopyInstruction>();
   const bool is_bias = load.dst.space == Space::kBiasTable;
-  if (load.src.space != Space::kL1 || (!is_bias && load.dst.space != Space::kFixBuffer)) {
-    RefusePath(plan, load.dst, load.src);
-  }
+  plan.pipe = RequireRoute(plan, load.dst, load.src);
   plan.RequireRange("blockCount", static_cast<int64_t>(load.bursts.count), 0, 4095);
-  plan.pipe = is_bias ? Pipe::kMte1 : Pipe::kFixpipe;
   DemandBoundary(plan, load.dst, "the destination", is_bias ? 64 : 128);
   if (!WidensBias(load)) return plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
   if (!is_bias || load.src.type != DType::kFloat16 || load.dst.type != DType::kFloat32) {
@@ -83,7 +91,7 @@ void DecodeLoadTable(Plan& plan) {
   plan.Add(AccessKind::kWrite, load.dst, 0, 2 * load.bytes, {{load.bursts.count, load.bursts.dst_stride}});
 }
 
-void WidenedBiasLanes(const Plan& plan, LaneVisitor& visitor) {
+void LoadBias::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& load = plan.As<CubeCopyInstruction>();
   if (!WidensBias(load)) return;
   for (uint64_t burst = 0; burst < load.bursts.count; ++burst) {
@@ -94,11 +102,11 @@ void WidenedBiasLanes(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateWidenedBias(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+uint64_t LoadBias::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
   return num::Convert({DType::kFloat16, DType::kFloat32, Rounding::kNone}, values[0], plan.rules());
 }
 
-void DecodeInitConstValue(Plan& plan) {
+void InitConstValue::Decode(Plan& plan) {
   const auto& fill = plan.As<CubeCopyInstruction>();
   RequireType(plan, fill.dst.type);
   const bool in_l0 = IsL0Input(fill.dst.space);
@@ -110,16 +118,11 @@ void DecodeInitConstValue(Plan& plan) {
   if (in_l0) DemandBoundary(plan, fill.dst, "the destination", kFractalBytes);
 }
 
-uint32_t SquareSide(DType type) { return std::max(kFractalRows, FractalWidth(type)); }
-uint64_t SquareBytes(DType type) { return ByteSize(type, uint64_t{SquareSide(type)} * SquareSide(type)); }
-
-void DecodeTransposedLoad(Plan& plan) {
-  const auto& load = plan.As<TransposeInstruction>();
-  RequireA2Cube(plan);
+void LoadDataTransposed::Decode(Plan& plan) {
+  const auto& load = plan.As<TransposedLoadInstruction>();
   RequireType(plan, load.src.type);
-  if (load.src.space != Space::kL1 || !IsL0Input(load.dst.space)) RefusePath(plan, load.dst, load.src);
+  plan.pipe = RequireRoute(plan, load.dst, load.src);
   if (load.src.type == DType::kInt4) plan.RequireSpace(load.dst, Space::kL0B);
-  plan.pipe = Pipe::kMte1;
   const uint64_t bytes = SquareBytes(load.src.type);
   plan.Add(AccessKind::kRead, load.src, 0, bytes, {{load.squares.count, load.squares.src_stride}});
   plan.Add(AccessKind::kWrite, load.dst, 0, kFractalBytes,
@@ -127,43 +130,15 @@ void DecodeTransposedLoad(Plan& plan) {
   DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
 }
 
-void TransposedLoadLanes(const Plan& plan, LaneVisitor& visitor) {
-  const auto& load = plan.As<TransposeInstruction>();
+void LoadDataTransposed::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
+  const auto& load = plan.As<TransposedLoadInstruction>();
   std::vector<LoadedRun> runs;
   ListRuns(load, runs);
   VisitRuns(load.dst, load.src, runs, visitor);
 }
 
-uint64_t EvaluateMoved(const Plan& /*plan*/, const Lane& /*lane*/, std::span<const uint64_t> values) {
-  return values[0];
-}
-
-constexpr TypeSet kLoadTypes = {DType::kInt4,  DType::kInt8,   DType::kUint8,   DType::kInt16,    DType::kUint16,
-                                DType::kInt32, DType::kUint32, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
-constexpr TypeSet kFillTypes = {DType::kInt16,   DType::kUint16,   DType::kInt32,  DType::kUint32,
-                                DType::kFloat16, DType::kBfloat16, DType::kFloat32};
-constexpr TypeSet kAnyType;
-
-constexpr std::array kLoads = {
-    Definition{Opcode::kNdToNz, "DataCopy", "Copies row-major matrices into strips of one block (ND to NZ)",
-               sizeof(NdToNzInstruction), kAnyType, DecodeNdToNz},
-    Definition{Opcode::kLoadData2d, "LoadData", "Copies fractals to L1, L0A or L0B", sizeof(CubeCopyInstruction),
-               kLoadTypes, DecodeLoadData2d},
-    Definition{Opcode::kLoadSparse, "LoadDataWithSparse", "Copies the indices of a sparse B to their buffer",
-               sizeof(CubeCopyInstruction), kAnyType, DecodeLoadIndices},
-    Definition{Opcode::kLoadBias, "DataCopy", "Copies from L1 to the bias table or the Fixpipe buffer",
-               sizeof(CubeCopyInstruction), kAnyType, DecodeLoadTable, WidenedBiasLanes, EvaluateWidenedBias},
-    Definition{Opcode::kInitConstValue, "InitConstValue", "Fills part of L1, L0A or L0B", sizeof(CubeCopyInstruction),
-               kFillTypes, DecodeInitConstValue},
-    Definition{Opcode::kLoadDataTransposed, "LoadDataWithTranspose",
-               "Transposes squares of fractals from L1 into L0A or L0B", sizeof(TransposeInstruction), kLoadTypes,
-               DecodeTransposedLoad, TransposedLoadLanes, EvaluateMoved},
-};
-
-}  // namespace
-
 // The fractals of a square lie side by side if they are narrow, and one below the other if they are wide.
-void ListRuns(const TransposeInstruction& load, std::vector<LoadedRun>& runs) {
+void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& runs) {
   const int64_t bits = BitWidth(load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
   const uint32_t side = SquareSide(load.src.type);
@@ -194,6 +169,21 @@ void VisitRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun
   }
 }
 
-std::span<const Definition> CubeLoadFamily() { return kLoads; }
+bool LoadDataTransposed::RunFast(const Plan& plan) {
+  const auto& load = plan.As<TransposedLoadInstruction>();
+  static thread_local std::vector<LoadedRun> runs;
+  ListRuns(load, runs);
+  return MoveRuns(load.dst, load.src, runs, 0);
+}
+
+bool MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value) {
+  const uint32_t bits = BitWidth(src.type);
+  if (bits < 8) return false;
+  const auto move = bits == 8    ? MoveLoadedRuns<uint8_t>
+                    : bits == 16 ? MoveLoadedRuns<uint16_t>
+                                 : MoveLoadedRuns<uint32_t>;
+  move(DataOf(dst), DataOf(src), runs, pad_value);
+  return true;
+}
 
 }  // namespace ascsim::isa

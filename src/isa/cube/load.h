@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "isa/cube/fractal.h"
-#include "isa/definition.h"
 
 namespace ascsim::isa {
 
@@ -32,7 +31,7 @@ struct CubeCopyInstruction : Instruction {
 };
 
 // For kLoadDataTransposed. A square is as many fractals as make one: 1, 2 or 4.
-struct TransposeInstruction : Instruction {
+struct TransposedLoadInstruction : Instruction {
   Operand dst;
   Operand src;
   Loop squares;
@@ -41,7 +40,7 @@ struct TransposeInstruction : Instruction {
 
 // For kLoadData3d. The windows of a feature map form a matrix, with a row for each window and a column for each
 // channel of each tap. Part of that matrix is loaded.
-struct WindowInstruction : Instruction {
+struct Im2colInstruction : Instruction {
   struct Side {
     int64_t size;
     int64_t pad_before;
@@ -82,10 +81,79 @@ struct LoadedRun {
 };
 
 // Replace `runs` with those of the instruction.
-void ListRuns(const TransposeInstruction& load, std::vector<LoadedRun>& runs);
-void ListRuns(const WindowInstruction& load, std::vector<LoadedRun>& runs);
+void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& runs);
+void ListRuns(const Im2colInstruction& load, std::vector<LoadedRun>& runs);
 
 // The lanes of a load with these runs. Padding has no source.
 void VisitRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, LaneVisitor& visitor);
+
+// Their fast path. It returns false for elements smaller than a byte.
+bool MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value);
+
+struct NdToNz {
+  using Operands = NdToNzInstruction;
+  static constexpr Heading kHeading = {Opcode::kNdToNz, "DataCopy",
+                                       "Copies row-major matrices into strips of one block (ND to NZ)"};
+  static constexpr Shape kShape = {Section::kCopy};
+
+  static void Decode(Plan& plan);
+};
+
+struct CubeCopying {
+  using Operands = CubeCopyInstruction;
+  static constexpr Shape kShape = {Section::kCube};
+};
+
+struct LoadData2d : CubeCopying {
+  static constexpr Heading kHeading = {Opcode::kLoadData2d, "LoadData", "Copies fractals to L1, L0A or L0B"};
+
+  static void Decode(Plan& plan);
+};
+
+struct LoadSparse : CubeCopying {
+  static constexpr Heading kHeading = {Opcode::kLoadSparse, "LoadDataWithSparse",
+                                       "Copies the indices of a sparse B to their buffer"};
+
+  static void Decode(Plan& plan);
+};
+
+struct LoadBias : CubeCopying {
+  static constexpr Heading kHeading = {Opcode::kLoadBias, "DataCopy",
+                                       "Copies from L1 to the bias table or the Fixpipe buffer"};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+};
+
+struct InitConstValue : CubeCopying {
+  static constexpr Heading kHeading = {Opcode::kInitConstValue, "InitConstValue", "Fills part of L1, L0A or L0B"};
+
+  static void Decode(Plan& plan);
+};
+
+struct LoadDataTransposed {
+  using Operands = TransposedLoadInstruction;
+  static constexpr Heading kHeading = {Opcode::kLoadDataTransposed, "LoadDataWithTranspose",
+                                       "Transposes squares of fractals from L1 into L0A or L0B"};
+  static constexpr Shape kShape = {Section::kCube};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+  static constexpr auto Evaluate = EvaluateMove;
+};
+
+struct LoadData3d {
+  using Operands = Im2colInstruction;
+  static constexpr Heading kHeading = {Opcode::kLoadData3d, "LoadData",
+                                       "Loads the windows of a feature map as a matrix (image to column)"};
+  static constexpr Shape kShape = {Section::kCube};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
 
 }  // namespace ascsim::isa

@@ -1,9 +1,12 @@
 #include "isa/cube/product.h"
 
 #include <tuple>
+#include <vector>
 
 #include "ascsim/dtype.h"
-#include "isa/families.h"
+#include "isa/copy/transfer.h"
+#include "isa/instruction_set.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
@@ -13,7 +16,7 @@ using Start = ProductInstruction::Start;
 constexpr int64_t kLongestMmadSide = 4095;
 constexpr uint8_t kIndexBits = 2;
 
-void RequireProductTypes(const Plan& plan, const ProductInstruction& product) {
+void RequireProductTypes(Plan& plan, const ProductInstruction& product) {
   const DType factor = product.a.memory.type;
   RequireType(plan, factor);
   const DType accumulator = num::AccumulatorOf(factor);
@@ -34,9 +37,19 @@ void RequireProductTypes(const Plan& plan, const ProductInstruction& product) {
   }
 }
 
-void DecodeProduct(Plan& plan) {
+void AppendLine(std::vector<Elements>& sources, const MatrixOperand& matrix, uint8_t bits, uint32_t line,
+                uint32_t depth) {
+  const Operand& memory = matrix.memory;
+  matrix.layout.depth.ForEachRun(0, depth, [&](uint32_t index, uint32_t count) {
+    sources.push_back({memory.space, memory.type, bits, memory.address * 8 + matrix.layout.Offset(line, index) * bits,
+                       count, matrix.layout.depth.step * bits});
+  });
+}
+
+}  // namespace
+
+void Multiplying::Decode(Plan& plan) {
   const auto& product = plan.As<ProductInstruction>();
-  RequireA2Cube(plan);
   RequireProductTypes(plan, product);
   plan.RequireSpace(product.c, Space::kL0C);
   plan.pipe = product.pipe;
@@ -44,7 +57,8 @@ void DecodeProduct(Plan& plan) {
   if (m == 0 || n == 0 || product.k == 0) return;
 
   const DType factor = product.a.memory.type;
-  plan.behaviour = &num::BehaviourOfDotProduct(factor, product.hf32);
+  if (factor == DType::kFloat32 && product.hf32 != num::Hf32::kOff)
+    plan.behaviour = &RequireVariant(plan, Variant::kHf32);
   AddMatrix(plan, AccessKind::kRead, product.a.memory, BitWidth(factor), product.a.layout, m, product.k);
   AddMatrix(plan, AccessKind::kRead, product.b.memory, BitWidth(factor), product.b.layout, n, product.b_depth());
   if (product.sparse) {
@@ -59,23 +73,23 @@ void DecodeProduct(Plan& plan) {
   const int64_t strip_bytes = int64_t{WholeFractalRows(m)} * kAccumulatorRowBytes;
   const auto strips = static_cast<int64_t>(DivideUp(n, num::kStripColumns));
   const int64_t last_bytes = n % num::kStripColumns * 4L;
-  plan.Spoil(product.c, int64_t{m} * kAccumulatorRowBytes, uint64_t{WholeFractalRows(m) - m} * kAccumulatorRowBytes,
-             {{static_cast<uint64_t>(strips), strip_bytes}});
+  plan.Clobber(product.c, int64_t{m} * kAccumulatorRowBytes, uint64_t{WholeFractalRows(m) - m} * kAccumulatorRowBytes,
+               {{static_cast<uint64_t>(strips), strip_bytes}});
   if (last_bytes != 0) {
-    plan.Spoil(product.c, (strips - 1) * strip_bytes + last_bytes, kAccumulatorRowBytes - last_bytes,
-               {{m, kAccumulatorRowBytes}});
+    plan.Clobber(product.c, (strips - 1) * strip_bytes + last_bytes, kAccumulatorRowBytes - last_bytes,
+                 {{m, kAccumulatorRowBytes}});
   }
   DemandBoundary(plan, product.c, "C", kFractalRows * kAccumulatorRowBytes);
 }
 
-void DecodeMmad(Plan& plan) {
+void Mmad::Decode(Plan& plan) {
   const auto& product = plan.As<ProductInstruction>();
   plan.RequireRange("m", product.m, 0, kLongestMmadSide);
   plan.RequireRange("n", product.n, 0, kLongestMmadSide);
   plan.RequireRange("k", product.k, 0, kLongestMmadSide);
   plan.RequireSpace(product.a.memory, Space::kL0A);
   plan.RequireSpace(product.b.memory, Space::kL0B);
-  DecodeProduct(plan);
+  Multiplying::Decode(plan);
   DemandBoundary(plan, product.a.memory, "A", kFractalBytes);
   DemandBoundary(plan, product.b.memory, "B", kFractalBytes);
   if (product.start != Start::kBias) return;
@@ -83,16 +97,7 @@ void DecodeMmad(Plan& plan) {
   DemandBoundary(plan, product.bias, "the bias", kAccumulatorRowBytes);
 }
 
-void AppendLine(std::vector<Elements>& sources, const MatrixOperand& matrix, uint8_t bits, uint32_t line,
-                uint32_t depth) {
-  const Operand& memory = matrix.memory;
-  matrix.layout.depth.ForEachRun(0, depth, [&](uint32_t index, uint32_t count) {
-    sources.push_back({memory.space, memory.type, bits, memory.address * 8 + matrix.layout.Offset(line, index) * bits,
-                       count, matrix.layout.depth.step * bits});
-  });
-}
-
-void ProductLanes(const Plan& plan, LaneVisitor& visitor) {
+void Multiplying::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& product = plan.As<ProductInstruction>();
   if (product.k == 0) return;
   const auto bits = static_cast<uint8_t>(BitWidth(product.a.memory.type));
@@ -113,7 +118,7 @@ void ProductLanes(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateProduct(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+uint64_t Multiplying::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
   const auto& product = plan.As<ProductInstruction>();
   uint64_t initial = 0;
   if (product.start != Start::kZero) {
@@ -138,9 +143,7 @@ uint64_t EvaluateProduct(const Plan& plan, const Lane& /*lane*/, std::span<const
   return num::DotProduct(product.a.memory.type, product.hf32, initial, a, b, plan.rules());
 }
 
-constexpr TypeSet kFactorTypes = {DType::kInt4, DType::kInt8, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
-
-void DecodeMatmulFetch(Plan& plan) {
+void MatmulFetch::Decode(Plan& plan) {
   const auto& product = plan.As<ProductInstruction>();
   plan.pipe = product.pipe;
   for (const auto& [factor, lines, depth] :
@@ -150,17 +153,31 @@ void DecodeMatmulFetch(Plan& plan) {
   }
 }
 
-constexpr std::array kProducts = {
-    Definition{Opcode::kMmad, "Mmad", "Multiplies the matrices in L0A and L0B into L0C", sizeof(ProductInstruction),
-               kFactorTypes, DecodeMmad, ProductLanes, EvaluateProduct},
-    Definition{Opcode::kMatmul, "Matmul", "Computes one tile of a Matmul object's product into L0C",
-               sizeof(ProductInstruction), kFactorTypes, DecodeProduct, ProductLanes, EvaluateProduct},
-    Definition{Opcode::kMatmulFetch, "Matmul", "Reads a cube core's factors ahead of its earlier products' results",
-               sizeof(ProductInstruction), kFactorTypes, DecodeMatmulFetch},
-};
-
-}  // namespace
-
-std::span<const Definition> ProductFamily() { return kProducts; }
+bool Multiplying::RunFast(const Plan& plan) {
+  const auto& product = plan.As<ProductInstruction>();
+  if (product.sparse) return false;
+  const void* bias = product.start == Start::kBias ? DataOf(product.bias) : nullptr;
+  std::vector<float> widened;
+  if (bias != nullptr && product.bias.type == DType::kFloat16) {
+    widened.resize(product.n);
+    num::ConvertSpan({DType::kFloat16, DType::kFloat32, Rounding::kNone}, widened.data(), bias, product.n,
+                     plan.rules());
+    bias = widened.data();
+  }
+  const num::MatrixProduct matrices = {product.a.memory.type,
+                                       product.hf32,
+                                       product.m,
+                                       product.n,
+                                       product.k,
+                                       {DataOf(product.a.memory), product.a.layout},
+                                       {DataOf(product.b.memory), product.b.layout},
+                                       DataOf(product.c),
+                                       WholeFractalRows(product.m),
+                                       product.start == Start::kAccumulator,
+                                       bias};
+  if (!num::MultiplyMatrices(matrices, plan.rules())) return false;
+  for (const Transfer& padding : plan.transfers) RunTransfer(plan, padding);
+  return true;
+}
 
 }  // namespace ascsim::isa

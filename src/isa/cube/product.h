@@ -32,4 +32,34 @@ struct ProductInstruction : Instruction {
   num::MatrixLayout c_layout() const { return Strips(num::kStripColumns, WholeFractalRows(m)); }
 };
 
+struct Multiplying {
+  using Operands = ProductInstruction;
+  static constexpr Shape kShape = {Section::kCube, Form::kProduct};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
+
+struct Mmad : Multiplying {
+  static constexpr Heading kHeading = {Opcode::kMmad, "Mmad", "Multiplies the matrices in L0A and L0B into L0C"};
+
+  static void Decode(Plan& plan);
+};
+
+struct MatmulTile : Multiplying {
+  static constexpr Heading kHeading = {Opcode::kMatmul, "Matmul",
+                                       "Computes one tile of a Matmul object's product into L0C"};
+};
+
+struct MatmulFetch {
+  using Operands = ProductInstruction;
+  static constexpr Heading kHeading = {Opcode::kMatmulFetch, "Matmul",
+                                       "Reads a cube core's factors ahead of its earlier products' results"};
+  static constexpr Shape kShape = {Section::kCube};
+
+  static void Decode(Plan& plan);
+};
+
 }  // namespace ascsim::isa

@@ -1,22 +1,23 @@
 #pragma once
 
-#include <span>
-
-#include "isa/plan.h"
+#include "isa/instruction_set.h"
+#include "isa/vector/lanewise.h"
 
 namespace ascsim::isa {
 
-struct CastPair {
-  DType from;
-  DType to;
-  uint8_t modes;  // One bit for each legal Rounding.
+struct Cast {
+  using Operands = VectorInstruction;
+  static constexpr Heading kHeading = {Opcode::kCast, "Cast", "Converts to another type, with a rounding mode"};
+  static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, 1};
+
+  static void Decode(Plan& plan);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
+  static std::string Detail(const Plan& plan);
+  static constexpr auto VisitLanes = VisitLanewise<1>;
 };
 
-// The conversions that the vector unit has.
-std::span<const CastPair> CastPairs();
-
-inline num::Conversion ConversionOf(const VectorInstruction& cast) {
-  return {cast.src0.type, cast.dst.type, static_cast<Rounding>(cast.mode)};
-}
+Variant VariantOf(num::Conversion conversion, const num::Rules& rules);
 
 }  // namespace ascsim::isa

@@ -1,23 +1,32 @@
-// Comparisons, which give one bit for each lane, and selection by such bits.
 #include "isa/vector/compare.h"
 
+#include "ascsim/kernel/vector.h"
 #include "base/align.h"
-#include "isa/families.h"
+#include "isa/instruction_set.h"
 #include "isa/vector/lanewise.h"
+#include "isa/vector/spans.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
 
-constexpr Behaviour kCompareBehaviour = {
-    "Compare", Evidence::kDocumented,
-    "Every comparison with NaN is false, NE included, and +0 equals -0, as in the vendor's boundary tables."};
-constexpr Behaviour kMaskedCompareBehaviour = {"Compare into the register under a mask", Evidence::kAssumed,
-                                               "The bits of lanes outside the mask are taken to be 0."};
-constexpr Behaviour kSelectBehaviour = {"Select", Evidence::kDocumented, "Copies the bits of one operand."};
+// The lanes of a decoded Compare. Into memory, it ignores the mask register and writes whole bytes of bits.
+Grid CompareGridOf(const Plan& plan) {
+  const auto& compare = plan.As<VectorInstruction>();
+  Grid grid = GridOf(plan, compare.lanes, BitWidth(compare.src0.type));
+  grid.mask = FirstLanes(grid.width);
+  grid.tail = grid.dense ? 0 : RoundUp(grid.tail, 8);
+  return grid;
+}
+
+// Which bit of a Select's `src2` steers a lane.
+uint64_t SelectingBit(const VectorInstruction& select, const Grid& grid, uint64_t repeat, uint32_t lane) {
+  return (static_cast<SelectBits>(select.mode) == SelectBits::kSameEachRepeat ? 0 : repeat * grid.width) + lane;
+}
 
 Elements BitAt(const Operand& bits, uint64_t index) { return {bits.space, DType::kBool, 1, bits.address * 8 + index}; }
 
-void RequireComparable(const Plan& plan, const VectorInstruction& compare) {
+void RequireComparable(Plan& plan, const VectorInstruction& compare) {
   RequireType(plan, compare.src0.type);
   plan.RequireRange("the mode", compare.mode, 0, static_cast<int64_t>(Comparison::kNotEqual));
   if (compare.src0.type == DType::kInt32 && static_cast<Comparison>(compare.mode) != Comparison::kEqual) {
@@ -25,8 +34,19 @@ void RequireComparable(const Plan& plan, const VectorInstruction& compare) {
   }
 }
 
+// The register holds the bits of one repeat.
+Grid FirstRepeatOf(Grid grid) {
+  if (grid.AllRepeats() > 0) grid = {grid.width, 1, grid.MaskOf(0)};
+  return grid;
+}
+
+// A SelectScalar takes its scalar from `src1` if that is the compare register.
+bool ScalarIsInRegister(const VectorInstruction& select) { return select.src1.space == Space::kResults; }
+
+}  // namespace
+
 template <int kSources>
-void DecodeCompare(Plan& plan) {
+void Comparing<kSources>::Decode(Plan& plan) {
   const auto& compare = plan.As<VectorInstruction>();
   RequireComparable(plan, compare);
   plan.pipe = Pipe::kVector;
@@ -35,20 +55,19 @@ void DecodeCompare(Plan& plan) {
   const Grid grid = CompareGridOf(plan);
   const uint64_t lanes = grid.repeats * grid.width + grid.tail;
   if (counted && lanes != compare.lanes.low) {
-    plan.remarks.push_back({Code::kMisaligned, Severity::kWarning,
-                            fmt::format("{} of {} elements compares only {}, because it rounds down to whole repeats",
-                                        plan.name(), compare.lanes.low, lanes),
-                            "round the count up to 256 bytes"});
+    plan.warnings.push_back({Code::kMisaligned, Severity::kWarning,
+                             fmt::format("{} of {} elements compares only {}, because it rounds down to whole repeats",
+                                         plan.name(), compare.lanes.low, lanes),
+                             "round the count up to 256 bytes"});
   }
   for (int i = 0; i < kSources; ++i) AddLanes(plan, AccessKind::kRead, SourceOf(compare, i), grid);
   plan.RequireSpace(compare.dst, Space::kUb);
   plan.Add(AccessKind::kWrite, compare.dst, 0, lanes / 8);
   if (kSources == 1) plan.scalar = {compare.src0.type, compare.scalar};
-  plan.behaviour = &kCompareBehaviour;
 }
 
 template <int kSources>
-void VisitCompare(const Plan& plan, LaneVisitor& visitor) {
+void Comparing<kSources>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& compare = plan.As<VectorInstruction>();
   const Grid grid = CompareGridOf(plan);
   grid.ForEachLane([&](uint64_t repeat, uint32_t lane) {
@@ -59,43 +78,35 @@ void VisitCompare(const Plan& plan, LaneVisitor& visitor) {
   });
 }
 
-// The register holds the bits of one repeat.
-Grid FirstRepeatOf(Grid grid) {
-  if (grid.AllRepeats() > 0) grid = {grid.width, 1, grid.MaskOf(0)};
-  return grid;
-}
-
-void DecodeCompareToRegister(Plan& plan) {
+void CompareToRegister::Decode(Plan& plan) {
   const auto& compare = plan.As<VectorInstruction>();
   RequireComparable(plan, compare);
   const Grid grid = FirstRepeatOf(DecodeGrid(plan, compare.lanes, BitWidth(compare.src0.type)));
   AddLanes(plan, AccessKind::kRead, compare.src0, grid);
   AddLanes(plan, AccessKind::kRead, compare.src1, grid);
   if (!plan.accesses.empty()) plan.Add(AccessKind::kWrite, compare.dst, 0, kCompareMaskBytes);
-  plan.behaviour = grid.mask == FirstLanes(grid.width) ? &kCompareBehaviour : &kMaskedCompareBehaviour;
+  if (grid.mask != FirstLanes(grid.width)) plan.behaviour = &RequireVariant(plan, Variant::kUnderMask);
 }
 
-void VisitCompareToRegister(const Plan& plan, LaneVisitor& visitor) {
+void CompareToRegister::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& compare = plan.As<VectorInstruction>();
   const Grid grid = FirstRepeatOf(GridOf(plan));
   for (uint32_t lane = 0; lane < 8 * kCompareMaskBytes; ++lane) {
     const std::array sources = {grid.At(compare.src0, 0, lane), grid.At(compare.src1, 0, lane)};
-    visitor.Visit({BitAt(compare.dst, lane), std::span(sources).first(Grid::Has(grid.mask, lane) ? 2 : 0), 0, lane});
+    visitor.Visit({BitAt(compare.dst, lane), std::span(sources).first(grid.mask.Has(lane) ? 2 : 0), 0, lane});
   }
 }
 
-uint64_t EvaluateCompare(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
+template <int kSources>
+uint64_t Comparing<kSources>::Evaluate(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
   const auto& compare = plan.As<VectorInstruction>();
   if (values.empty()) return 0;
   const uint64_t second = values.size() > 1 ? values[1] : compare.scalar;
   return num::Compare(static_cast<Comparison>(compare.mode), compare.src0.type, values[0], second) ? 1 : 0;
 }
 
-// A SelectScalar takes its scalar from `src1` if that is the compare register.
-bool ScalarIsInRegister(const VectorInstruction& select) { return select.src1.space == Space::kResults; }
-
 template <int kSources>
-void DecodeSelect(Plan& plan) {
+void Selecting<kSources>::Decode(Plan& plan) {
   const auto& select = plan.As<VectorInstruction>();
   RequireType(plan, select.dst.type);
   if ((static_cast<SelectBits>(select.mode) == SelectBits::kWithScalar) != (kSources == 1)) {
@@ -106,8 +117,8 @@ void DecodeSelect(Plan& plan) {
   if (select.src2.space != Space::kResults) plan.RequireSpace(select.src2, Space::kUb);
   uint64_t bits = 0;
   for (const uint64_t repeat : {uint64_t{0}, grid.AllRepeats() - 1}) {
-    grid.ForEachRun(grid.MaskOf(repeat),
-                    [&](uint32_t, uint32_t end) { bits = std::max(bits, SelectingBit(select, grid, repeat, end)); });
+    grid.MaskOf(repeat).ForEachRun(
+        [&](uint32_t, uint32_t end) { bits = std::max(bits, SelectingBit(select, grid, repeat, end)); });
   }
   plan.ReadNow(select.src2, DivideUp(bits, 8));
   if (static_cast<SelectBits>(select.mode) == SelectBits::kSameEachRepeat) {
@@ -115,12 +126,11 @@ void DecodeSelect(Plan& plan) {
   }
   if (ScalarIsInRegister(select)) plan.Add(AccessKind::kRead, select.src1, 0, ByteSize(select.dst.type, 1));
   if (kSources == 1 && !ScalarIsInRegister(select)) plan.scalar = {select.dst.type, select.scalar};
-  plan.behaviour = &kSelectBehaviour;
 }
 
 // Only the chosen source feeds a lane, so that what the other holds, even nothing, does not count.
 template <int kSources>
-void VisitSelect(const Plan& plan, LaneVisitor& visitor) {
+void Selecting<kSources>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& select = plan.As<VectorInstruction>();
   const Grid grid = GridOf(plan);
   const auto* bits = reinterpret_cast<const uint8_t*>(select.src2.address);
@@ -136,36 +146,80 @@ void VisitSelect(const Plan& plan, LaneVisitor& visitor) {
   });
 }
 
-uint64_t EvaluateSelect(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
+template <int kSources>
+uint64_t Selecting<kSources>::Evaluate(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
   return values.size() > 1 ? values[1] : plan.As<VectorInstruction>().scalar;
 }
 
-constexpr TypeSet kComparableTypes = {DType::kFloat16, DType::kFloat32, DType::kInt32};
-
-constexpr std::array kCompares = {
-    Definition{Opcode::kCompare, "Compare", "One bit for each pair of elements; int32_t has only EQ",
-               sizeof(VectorInstruction), kComparableTypes, DecodeCompare<2>, VisitCompare<2>, EvaluateCompare},
-    Definition{Opcode::kCompareScalar, "CompareScalar", "One bit for each element and a scalar; int32_t has only EQ",
-               sizeof(VectorInstruction), kComparableTypes, DecodeCompare<1>, VisitCompare<1>, EvaluateCompare},
-    Definition{Opcode::kCompareToRegister, "Compare into the register", "The bits of one repeat, for Select",
-               sizeof(VectorInstruction), kFloatTypes, DecodeCompareToRegister, VisitCompareToRegister,
-               EvaluateCompare},
-    Definition{Opcode::kSelect, "Select", "x where a bit is set, and y elsewhere", sizeof(VectorInstruction),
-               kFloatTypes, DecodeSelect<2>, VisitSelect<2>, EvaluateSelect},
-    Definition{Opcode::kSelectScalar, "Select with a scalar", "x where a bit is set, and the scalar elsewhere",
-               sizeof(VectorInstruction), kFloatTypes, DecodeSelect<1>, VisitSelect<1>, EvaluateSelect},
-};
-
-}  // namespace
-
-Grid CompareGridOf(const Plan& plan) {
+template <int kSources>
+bool Comparing<kSources>::RunFast(const Plan& plan) {
   const auto& compare = plan.As<VectorInstruction>();
-  Grid grid = GridOf(plan, compare.lanes, BitWidth(compare.src0.type));
-  grid.mask = FirstLanes(grid.width);
-  grid.tail = grid.dense ? 0 : RoundUp(grid.tail, 8);
-  return grid;
+  const Grid grid = CompareGridOf(plan);
+  const auto run = [&](uint8_t* bits, const void* x, const void* y, size_t count) {
+    const auto comparison = static_cast<Comparison>(compare.mode);
+    if (kSources == 2) return num::CompareSpan(comparison, compare.src0.type, bits, x, y, count);
+    num::CompareScalarSpan(comparison, compare.src0.type, bits, x, compare.scalar, count);
+  };
+  auto* bits = reinterpret_cast<uint8_t*>(compare.dst.address);
+  if (grid.dense && OverlapIsHarmless(plan)) {
+    run(bits, reinterpret_cast<const void*>(compare.src0.address), reinterpret_cast<const void*>(compare.src1.address),
+        grid.repeats * grid.width);
+    return true;
+  }
+  alignas(64) uint8_t packed[2][kRepeatBytes];
+  for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
+    for (int i = 0; i < kSources; ++i) GatherRepeat(grid, SourceOf(compare, i), repeat, packed[i]);
+    run(bits + repeat * grid.width / 8, packed[0], packed[1], repeat < grid.repeats ? grid.width : grid.tail);
+  }
+  return true;
 }
 
-std::span<const Definition> CompareFamily() { return kCompares; }
+bool CompareToRegister::RunFast(const Plan& plan) {
+  const auto& compare = plan.As<VectorInstruction>();
+  const Grid grid = GridOf(plan);
+  alignas(64) uint8_t packed[2][kRepeatBytes] = {};
+  for (int i = 0; i < 2; ++i) GatherRepeat(grid, SourceOf(compare, i), 0, packed[i]);
+  MaskBits bits;
+  num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, &bits, packed[0], packed[1], grid.width);
+  bits = bits & grid.MaskOf(0);
+  std::memcpy(reinterpret_cast<void*>(compare.dst.address), &bits, kCompareMaskBytes);
+  return true;
+}
+
+template <int kSources>
+bool Selecting<kSources>::RunFast(const Plan& plan) {
+  const auto& select = plan.As<VectorInstruction>();
+  const DType type = select.dst.type;
+  uint64_t scalar = select.scalar;
+  if (select.src1.space == Space::kResults) {
+    std::memcpy(&scalar, reinterpret_cast<const void*>(select.src1.address), ByteSize(type, 1));
+  }
+  const auto run = [&](void* dst, const uint8_t* bits, const void* x, const void* y, size_t count) {
+    if (kSources == 2) return num::SelectSpan(type, dst, bits, x, y, count);
+    num::SelectScalarSpan(type, dst, bits, x, scalar, count);
+  };
+  const Grid grid = GridOf(plan);
+  const auto* bits = reinterpret_cast<const uint8_t*>(select.src2.address);
+  if (grid.dense && static_cast<SelectBits>(select.mode) != SelectBits::kSameEachRepeat &&
+      select.src2.address != select.dst.address && OverlapIsHarmless(plan)) {
+    run(reinterpret_cast<void*>(select.dst.address), bits, reinterpret_cast<const void*>(select.src0.address),
+        reinterpret_cast<const void*>(select.src1.address), select.lanes.low);
+    return true;
+  }
+  alignas(64) uint8_t packed[3][kRepeatBytes] = {};
+  for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
+    uint32_t lanes = 0;
+    grid.MaskOf(repeat).ForEachRun([&](uint32_t, uint32_t end) { lanes = end; });
+    for (int i = 0; i < kSources; ++i) GatherRepeat(grid, SourceOf(select, i), repeat, packed[i]);
+    run(packed[2], bits + SelectingBit(select, grid, repeat, 0) / 8, packed[0], packed[1], lanes);
+    ScatterRepeat(grid, select.dst, repeat, packed[2]);
+  }
+  return true;
+}
+
+template struct Comparing<1>;
+template struct Comparing<2>;
+template struct Selecting<1>;
+template struct Selecting<2>;
 
 }  // namespace ascsim::isa

@@ -1,33 +1,103 @@
-// Instructions of several arithmetic steps. Multiply-adds compute src0 * src1 + src2, or src0 * scalar + src1; one of
-// those operands is the destination again.
+// Instructions of several arithmetic steps.
 #pragma once
 
-#include "ascsim/kernel/vector.h"
-#include "isa/vector/grid.h"
+#include "isa/vector/lanewise.h"
 
 namespace ascsim::isa {
 
-// The steps of AddRelu and its kin: `op` in the source type, then Relu and a cast, where they apply.
-struct Compound {
-  enum class Relu : uint8_t { kNone, kBeforeCast, kAfterCast };
+// src0 * src1 + src2, or src0 * scalar + src1. One of those operands is the destination again.
+template <int kSources, bool kRelu>
+struct MultiplyAdding {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, kSources, kSources == 2};
+  static constexpr Traits kTraits = {.adds_product = true};
 
-  num::BinaryOp op;
-  Relu relu;
-  num::Conversion cast;
-  num::Rules rules;
-
-  bool Casts() const { return cast.from != cast.to; }
-  bool ZeroesNan() const { return cast.from == DType::kFloat32 && cast.to == DType::kFloat16; }
+  static void Decode(Plan& plan);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+  static constexpr auto VisitLanes = VisitLanewise<kSources>;
 };
 
-Compound CompoundOf(const Plan& plan);
+struct Axpy : MultiplyAdding<2, false> {
+  static constexpr Heading kHeading = {Opcode::kAxpy, "Axpy", "x * scalar + dst; half may add into float"};
+};
 
-// CastDequant's 16 results of a source block fill one half of a destination block.
-inline constexpr uint32_t kDequantLanes = 16;
+struct MulAddDst : MultiplyAdding<3, false> {
+  static constexpr Heading kHeading = {Opcode::kMulAddDst, "MulAddDst", "x * y + dst; half may add into float"};
+};
 
-inline uint64_t DequantResultByte(const VectorInstruction& cast, const Grid& grid, uint64_t repeat, uint32_t lane) {
-  const uint64_t block = grid.Offset(cast.dst.As(DType::kInt16), repeat, lane - lane % kDequantLanes) / 8;
-  return block + ((cast.mode & kIntoUpperHalves) != 0 ? kDequantLanes : 0) + lane % kDequantLanes;
-}
+struct FusedMulAdd : MultiplyAdding<3, false> {
+  static constexpr Heading kHeading = {Opcode::kFusedMulAdd, "FusedMulAdd", "x * dst + y, rounded twice"};
+};
+
+struct MulAddRelu : MultiplyAdding<3, true> {
+  static constexpr Heading kHeading = {Opcode::kMulAddRelu, "MulAddRelu", "max(x * dst + y, 0), rounded twice"};
+};
+
+enum class ReluStep : uint8_t { kNone, kBeforeCast, kAfterCast };
+
+// `op` in the source type, then Relu, and a cast if the result has another type.
+struct Steps {
+  num::BinaryOp op;
+  ReluStep relu;
+};
+
+void DecodeCompound(Plan& plan, Steps steps);
+uint64_t EvaluateCompound(const Plan& plan, Steps given, std::span<const uint64_t> values);
+bool RunCompound(const Plan& plan, Steps given);
+
+template <num::BinaryOp kFirst, ReluStep kRelu>
+struct Stepwise {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, 2};
+
+  static void Decode(Plan& plan) { DecodeCompound(plan, {kFirst, kRelu}); }
+  static uint64_t Evaluate(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
+    return EvaluateCompound(plan, {kFirst, kRelu}, values);
+  }
+  static bool RunFast(const Plan& plan) { return RunCompound(plan, {kFirst, kRelu}); }
+  static constexpr auto VisitLanes = VisitLanewise<2>;
+};
+
+struct AddRelu : Stepwise<num::BinaryOp::kAdd, ReluStep::kBeforeCast> {
+  static constexpr Heading kHeading = {Opcode::kAddRelu, "AddRelu", "max(x + y, 0)"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+};
+
+struct SubRelu : Stepwise<num::BinaryOp::kSub, ReluStep::kBeforeCast> {
+  static constexpr Heading kHeading = {Opcode::kSubRelu, "SubRelu", "max(x - y, 0)"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+};
+
+struct MulCast : Stepwise<num::BinaryOp::kMul, ReluStep::kNone> {
+  static constexpr Heading kHeading = {Opcode::kMulCast, "MulCast", "x * y, cast to int8_t or uint8_t"};
+  static constexpr Traits kTraits = {.zero_absorbs = true};
+};
+
+struct AddReluCast : Stepwise<num::BinaryOp::kAdd, ReluStep::kBeforeCast> {
+  static constexpr Heading kHeading = {Opcode::kAddReluCast, "AddReluCast",
+                                       "max(x + y, 0), cast to int8_t, or from float to half"};
+};
+
+struct SubReluCast : Stepwise<num::BinaryOp::kSub, ReluStep::kBeforeCast> {
+  static constexpr Heading kHeading = {Opcode::kSubReluCast, "SubReluCast",
+                                       "max(x - y, 0), cast to int8_t, or from float to half"};
+};
+
+struct AddDeqRelu : Stepwise<num::BinaryOp::kAdd, ReluStep::kAfterCast> {
+  static constexpr Heading kHeading = {Opcode::kAddDeqRelu, "AddDeqRelu", "max((x + y) * scale, 0), as half"};
+};
+
+struct CastDequant {
+  using Operands = VectorInstruction;
+  static constexpr Heading kHeading = {Opcode::kCastDequant, "CastDequant",
+                                       "x * scale + offset, as 8 bits in one half of each block"};
+  static constexpr Shape kShape = {Section::kCompound, Form::kHalfBlocks};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
 
 }  // namespace ascsim::isa

@@ -1,40 +1,60 @@
 // Instructions that move elements to other lanes.
-//
-// Gather and Gatherb: `src1` holds byte offsets from `src0`, to which `scalar` is added.
-// GatherMask: `lanes.low` elements in each repeat; `mode` is a built-in pattern, or 0 for the bits of `src1`; `src2` is
-// the register that counts what is kept.
 #pragma once
 
-#include <cstring>
-
-#include "isa/vector/grid.h"
+#include "isa/definition.h"
 
 namespace ascsim::isa {
 
-// Addresses have 32 bits, so a large offset steps back.
-inline int32_t GatherOffset(const VectorInstruction& gather, uint64_t index) {
-  uint32_t offset = 0;
-  std::memcpy(&offset, reinterpret_cast<const void*>(gather.src1.address + index * sizeof(offset)), sizeof(offset));
-  return static_cast<int32_t>(offset + static_cast<uint32_t>(gather.scalar));
-}
+template <bool kOneType>
+struct Moving {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {.section = Section::kRearrange, .one_type = kOneType};
+  static constexpr auto Evaluate = EvaluateMove;
+};
 
-// The bits that keep elements [64 * word, 64 * word + 64) of a repeat.
-uint64_t KeptBits(const VectorInstruction& gather, uint64_t repeat, uint64_t word);
+struct Copy : Moving<true> {
+  static constexpr Heading kHeading = {Opcode::kCopy, "Copy",
+                                       "Copies lanes; in counter mode, the count is that of each repeat"};
 
-// Calls visit(repeat, element, its offset in the source in bytes) for each element that a GatherMask keeps.
-template <typename Visit>
-void ForEachKept(const VectorInstruction& gather, Visit&& visit) {
-  const uint64_t size = ByteSize(gather.src0.type, 1);
-  for (uint64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
-    for (uint64_t word = 0; 64 * word < gather.lanes.low; ++word) {
-      for (uint64_t bits = KeptBits(gather, repeat, word); bits != 0; bits &= bits - 1) {
-        const uint64_t element = 64 * word + __builtin_ctzll(bits);
-        const uint64_t block =
-            repeat * gather.src0.repeat_stride + element * size / kBlockBytes * gather.src0.block_stride;
-        visit(repeat, element, block * kBlockBytes + element * size % kBlockBytes);
-      }
-    }
-  }
-}
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+};
+
+struct Brcb : Moving<true> {
+  static constexpr Heading kHeading = {Opcode::kBrcb, "Brcb", "Fills a block with each element"};
+
+  static void Decode(Plan& plan);
+  static bool RunFast(const Plan& plan);
+};
+
+// `src1` holds byte offsets from `src0`, to which `scalar` is added.
+struct Gather : Moving<false> {
+  static constexpr Heading kHeading = {Opcode::kGather, "Gather", "The element at each byte offset"};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+};
+
+// Its operands are as Gather's.
+struct GatherBlocks : Moving<false> {
+  static constexpr Heading kHeading = {Opcode::kGatherBlocks, "Gatherb", "The block at each byte offset"};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+};
+
+// Each repeat has `lanes.low` elements. `mode` is a built-in pattern, or 0 for the bits of `src1`. `src2` is the
+// register that counts what is kept.
+struct GatherMask : Moving<false> {
+  static constexpr Heading kHeading = {Opcode::kGatherMask, "GatherMask",
+                                       "Packs the elements whose bits are set, and counts them"};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+};
 
 }  // namespace ascsim::isa

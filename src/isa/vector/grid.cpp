@@ -26,16 +26,17 @@ void AddRun(Plan& plan, AccessKind kind, const Operand& operand, const Grid& gri
 
 // A mask such as every other lane is one strided access, where a run each would swamp the checks.
 bool AddEvenlySpacedRuns(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
-  using Bits = unsigned __int128;
-  const Bits mask = Grid::AsNumber(grid.mask);
+  using Bits = MaskBits::Half;
+  const Bits mask = grid.mask.lower;
   const Bits starts = mask & ~(mask << 1);
   const Bits later_starts = starts & (starts - 1);
-  if (later_starts == 0 || operand.block_stride != 1 || operand.type == DType::kInt4) return false;
-  const uint32_t first = Grid::TrailingZeros(starts);
-  const uint32_t period = Grid::TrailingZeros(later_starts) - first;
-  const uint32_t length = Grid::TrailingZeros(~(mask >> first));
+  if (later_starts == 0 || grid.mask.upper != 0 || operand.block_stride != 1 || BitWidth(operand.type) < 8)
+    return false;
+  const uint32_t first = MaskBits::TrailingZeros(starts);
+  const uint32_t period = MaskBits::TrailingZeros(later_starts) - first;
+  const uint32_t length = MaskBits::TrailingZeros(~(mask >> first));
   const Bits first_run = ((Bits{1} << length) - 1) << first;
-  const uint32_t runs = Grid::Population(starts);
+  const uint32_t runs = MaskBits::Population(starts);
   const uint32_t last = first + (runs - 1) * period;
   if (last + length > grid.width || (mask ^ first_run << (last - first)) << period != (mask ^ first_run)) return false;
   const auto size = static_cast<int64_t>(ByteSize(operand.type, 1));
@@ -52,18 +53,18 @@ Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   switch (lanes.kind) {
     case Lanes::Kind::kContinuous:
       if (!registers.counter_mode && lanes.low > LanesPerRepeat(widest_bits)) {
-        plan.remarks.push_back({Code::kBadArgument, Severity::kError,
-                                fmt::format("{}: the mask is {}, but a repeat has {} lanes of this type", plan.name(),
-                                            count, LanesPerRepeat(widest_bits)),
-                                "use more repeats, or the call that takes a count"});
+        plan.warnings.push_back({Code::kBadArgument, Severity::kError,
+                                 fmt::format("{}: the mask is {}, but a repeat has {} lanes of this type", plan.name(),
+                                             count, LanesPerRepeat(widest_bits)),
+                                 "use more repeats, or the call that takes a count"});
       }
-      registers.mask = registers.counter_mode ? MaskBits{lanes.low, 0} : FirstLanes(lanes.low);
+      registers.mask = registers.counter_mode ? MaskBits{lanes.low} : FirstLanes(lanes.low);
       break;
-    case Lanes::Kind::kBits: registers.mask = {lanes.low, lanes.high}; break;
+    case Lanes::Kind::kBits: registers.mask = MaskBits::FromWords(lanes.low, lanes.high); break;
     default: break;
   }
   if (registers.counter_mode) {
-    plan.RequireRange("the counter-mode mask", static_cast<int64_t>(registers.mask[0]), 0, kMostCountedLanes);
+    plan.RequireRange("the counter-mode mask", static_cast<int64_t>(registers.mask.Word(0)), 0, kMostCountedLanes);
   } else {
     plan.RequireRange("the repeat count", static_cast<int32_t>(lanes.repeats), 0, 255);
   }
@@ -72,9 +73,8 @@ Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
 
 void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const Grid& grid) {
   if (!AddEvenlySpacedRuns(plan, kind, operand, grid)) {
-    grid.ForEachRun(grid.mask, [&](uint32_t first, uint32_t end) {
-      AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end);
-    });
+    grid.mask.ForEachRun(
+        [&](uint32_t first, uint32_t end) { AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end); });
   }
   if (grid.tail > 0) AddRun(plan, kind, operand, grid, grid.repeats, 1, 0, grid.tail);
 }

@@ -9,14 +9,10 @@
 
 namespace ascsim::isa {
 
-using MaskBits = std::array<uint64_t, 2>;
-
 inline constexpr int64_t kMostCountedLanes = INT32_MAX;
 
-inline MaskBits FirstLanes(uint64_t count) { return {LowBits(count), count > 64 ? LowBits(count - 64) : 0}; }
-
 inline uint32_t LanesPerRepeat(uint32_t widest_bits) {
-  return (8 * kRepeatBytes) >> __builtin_ctz(std::max(widest_bits, 16U));
+  return (8 * kRepeatBytes) >> __builtin_ctz(std::max(widest_bits, 8U));
 }
 
 // The active lanes: `repeats` repeats under `mask`, then the first `tail` lanes of one more.
@@ -29,7 +25,6 @@ struct Grid {
 
   uint64_t AllRepeats() const { return repeats + (tail > 0 ? 1 : 0); }
   MaskBits MaskOf(uint64_t repeat) const { return repeat < repeats ? mask : FirstLanes(tail); }
-  static bool Has(const MaskBits& bits, uint32_t lane) { return ((bits[lane / 64] >> (lane % 64)) & 1) != 0; }
 
   // In bits from the operand's address.
   uint64_t Offset(const Operand& operand, uint64_t repeat, uint32_t lane) const {
@@ -45,39 +40,14 @@ struct Grid {
     return Elements::At(operand, Offset(operand, repeat, lane));
   }
 
-  // Calls visit(first, end) for each unbroken run of set lanes.
-  template <typename Visit>
-  void ForEachRun(const MaskBits& bits, Visit&& visit) const {
-    unsigned __int128 rest = AsNumber(bits);
-    while (rest != 0) {
-      const uint32_t first = TrailingZeros(rest);
-      rest += static_cast<unsigned __int128>(1) << first;  // The carry clears the run, and sets the bit after it.
-      const uint32_t end = TrailingZeros(rest);
-      rest &= rest - 1;
-      visit(first, end);
-    }
-  }
-
   // Calls visit(repeat, lane) for each active lane.
   template <typename Visit>
   void ForEachLane(Visit&& visit) const {
     for (uint64_t repeat = 0; repeat < AllRepeats(); ++repeat) {
-      ForEachRun(MaskOf(repeat), [&](uint32_t first, uint32_t end) {
+      MaskOf(repeat).ForEachRun([&](uint32_t first, uint32_t end) {
         for (uint32_t lane = first; lane < end; ++lane) visit(repeat, lane);
       });
     }
-  }
-
-  static unsigned __int128 AsNumber(const MaskBits& bits) {
-    return static_cast<unsigned __int128>(bits[1]) << 64 | bits[0];
-  }
-  static uint32_t Population(unsigned __int128 bits) {
-    return __builtin_popcountll(static_cast<uint64_t>(bits)) + __builtin_popcountll(static_cast<uint64_t>(bits >> 64));
-  }
-  static uint32_t TrailingZeros(unsigned __int128 bits) {
-    const auto low = static_cast<uint64_t>(bits);
-    const auto high = static_cast<uint64_t>(bits >> 64);
-    return low != 0 ? __builtin_ctzll(low) : high != 0 ? 64 + __builtin_ctzll(high) : 128;
   }
 };
 
@@ -87,14 +57,14 @@ inline Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   const MaskBits all = FirstLanes(width);
   const MaskBits& mask = plan.registers.mask;
   const bool dense = lanes.kind == Lanes::Kind::kCount;
-  if (!dense && !plan.registers.counter_mode) return {width, lanes.repeats, {mask[0] & all[0], mask[1] & all[1]}};
-  const uint64_t count = dense ? lanes.low : mask[0];
+  if (!dense && !plan.registers.counter_mode) return {width, lanes.repeats, mask & all};
+  const uint64_t count = dense ? lanes.low : mask.Word(0);
   return {width, count >> __builtin_ctz(width), all, static_cast<uint32_t>(count & (width - 1)), dense};
 }
 
 // What a call with a count leaves behind.
 inline void ResetMask(Registers& registers) {
-  registers.mask = FirstLanes(128);
+  registers.mask = kResetMask;
   registers.counter_mode = false;
 }
 

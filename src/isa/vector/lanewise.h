@@ -5,9 +5,6 @@
 
 namespace ascsim::isa {
 
-inline constexpr TypeSet kFloatTypes = {DType::kFloat16, DType::kFloat32};
-inline constexpr TypeSet kArithmeticTypes = {DType::kFloat16, DType::kFloat32, DType::kInt16, DType::kInt32};
-
 inline uint32_t WidestBits(const VectorInstruction& vector) {
   return std::max(BitWidth(vector.dst.type), BitWidth(vector.src0.type));
 }

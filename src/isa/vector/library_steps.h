@@ -1,7 +1,7 @@
 // The steps of library calls that compute nothing.
 #pragma once
 
-#include "isa/plan.h"
+#include "isa/definition.h"
 
 namespace ascsim::isa {
 
@@ -15,6 +15,26 @@ struct RearrangeInstruction : Instruction {
   std::array<Loop, Region::kMaxRank> loops{};
   uint32_t rank = 0;
   uint8_t dst_alignment = kBlockBytes;
+};
+
+struct ClobberScratch {
+  using Operands = VectorInstruction;
+  static constexpr Heading kHeading = {Opcode::kClobber, "use as scratch",
+                                       "Leaves unspecified bytes in a library call's temporary buffer"};
+  static constexpr Shape kShape = {Section::kRearrange};
+  static constexpr Traits kTraits = {.synthetic = true};
+
+  static void Decode(Plan& plan);
+};
+
+struct Rearrange {
+  using Operands = RearrangeInstruction;
+  static constexpr Heading kHeading = {Opcode::kRearrange, "move of elements",
+                                       "Copies, repeats or transposes elements for a library call"};
+  static constexpr Shape kShape = {Section::kRearrange};
+  static constexpr Traits kTraits = {.synthetic = true};
+
+  static void Decode(Plan& plan);
 };
 
 }  // namespace ascsim::isa

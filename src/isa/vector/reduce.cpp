@@ -3,28 +3,68 @@
 
 #include <vector>
 
+#include "ascsim/kernel/vector.h"
 #include "base/align.h"
-#include "isa/families.h"
+#include "isa/instruction_set.h"
 #include "isa/vector/lanewise.h"
+#include "isa/vector/spans.h"
+#include "numerics/elements.h"
 #include "numerics/extreme.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
 
 using num::BinaryOp;
 
-constexpr Behaviour kSumTree = {"sum tree", Evidence::kDocumented,
-                                "Neighbouring pairs, rounded at each node; fits the vendor's printed sums. A lane "
-                                "outside the mask is taken to add +0."};
-constexpr Behaviour kHalfRunningSum = {
-    "half ReduceSum", Evidence::kMeasured,
-    "A tree in each repeat, then the repeats in order, all in half. Reproduces 56 of 56 statistics from a 910B."};
-constexpr Behaviour kFloatRunningSum = {"float ReduceSum", Evidence::kDocumented,
-                                        "A tree in each repeat, then the repeats in order. The running sum is taken to "
-                                        "be of the element type, as measured for half."};
-constexpr Behaviour kExtremeBehaviour = {
-    "largest and smallest element", Evidence::kDocumented,
-    "Exact; NaN propagates, and a tie gives the lowest index. The index of a NaN is taken to be that of the first."};
+// Each run of `leaves` lanes gives one slot of the destination.
+struct Reduction {
+  static constexpr int32_t kAbsent = -1;
+
+  BinaryOp op;
+  DType type;
+  uint32_t leaves;
+  uint32_t slots;  // In a repeat.
+  uint32_t slot_bytes;
+  int32_t value_offset;  // Within the slot, or kAbsent.
+  int32_t index_offset;
+  DType index_type;
+  uint64_t pitch;  // In bytes, from one repeat's slots to the next one's.
+
+  // Bit i is set if slot i has an active lane. Other slots are not written.
+  uint64_t WrittenSlots(const MaskBits& mask) const;
+};
+
+Reduction ReductionOf(const Plan& plan, Folding folding) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  const DType type = reduce.src0.type;
+  const auto size = static_cast<int32_t>(BitWidth(type) / 8);
+  const uint32_t width = kRepeatBytes / size;
+  const BinaryOp op = folding.op;
+  Reduction shape = {op,
+                     type,
+                     width,
+                     1,
+                     static_cast<uint32_t>(size),
+                     0,
+                     Reduction::kAbsent,
+                     size == 2 ? DType::kUint16 : DType::kUint32,
+                     0};
+  if (folding.reach == Reach::kPair) shape.leaves = 2;
+  if (folding.reach == Reach::kBlock) shape.leaves = width / kBlocksPerRepeat;
+  if (folding.reach == Reach::kRepeat && op != BinaryOp::kAdd) {
+    if (const auto layout = static_cast<ExtremeLayout>(reduce.mode); layout == ExtremeLayout::kIndex) {
+      shape = {op, type, width, 1, sizeof(uint32_t), Reduction::kAbsent, 0, DType::kUint32, 0};
+    } else if (layout != ExtremeLayout::kValue) {
+      shape.slot_bytes *= 2;
+      shape.value_offset = layout == ExtremeLayout::kValueIndex ? 0 : size;
+      shape.index_offset = size - shape.value_offset;
+    }
+  }
+  shape.slots = width / shape.leaves;
+  shape.pitch = uint64_t{reduce.dst.repeat_stride} * shape.slots * shape.slot_bytes;
+  return shape;
+}
 
 // What a lane computes. Lane::index holds it in its low bits, above them the slot, and above that the repeat.
 enum class Part : uint8_t { kValue, kIndex, kOverallValue, kOverallIndex };
@@ -35,13 +75,22 @@ constexpr uint64_t LaneIndex(uint64_t repeat, uint32_t slot, Part part) {
 MaskBits LanesOfSlot(const Reduction& reduction, const MaskBits& mask, uint32_t slot) {
   const MaskBits before = FirstLanes(uint64_t{slot} * reduction.leaves);
   const MaskBits through = FirstLanes(uint64_t{slot + 1} * reduction.leaves);
-  return {mask[0] & through[0] & ~before[0], mask[1] & through[1] & ~before[1]};
+  return mask & through & ~before;
+}
+
+uint64_t Reduction::WrittenSlots(const MaskBits& mask) const {
+  if (mask == FirstLanes(uint64_t{slots} * leaves)) return LowBits(slots);
+  uint64_t written = 0;
+  for (uint32_t slot = 0; slot < slots; ++slot) {
+    if (LanesOfSlot(*this, mask, slot) != MaskBits{}) written |= uint64_t{1} << slot;
+  }
+  return written;
 }
 
 void AppendSources(const Grid& grid, const Operand& source, uint64_t repeat, const MaskBits& lanes,
                    std::vector<Elements>& sources) {
   const uint32_t unbroken = grid.dense || source.block_stride == 1 ? grid.width : grid.width / kBlocksPerRepeat;
-  grid.ForEachRun(lanes, [&](uint32_t first, uint32_t end) {
+  lanes.ForEachRun([&](uint32_t first, uint32_t end) {
     while (first < end) {
       const uint32_t stop = std::min(end, (first | (unbroken - 1)) + 1);
       sources.push_back(Elements::At(source, grid.Offset(source, repeat, first), stop - first));
@@ -61,7 +110,7 @@ std::vector<Elements> AllSources(const Grid& grid, const Operand& source) {
 // Adds up lanes [first, first + leaves). Each active lane takes the next of `values`.
 uint64_t SumTree(const Plan& plan, DType type, const MaskBits& mask, uint32_t first, uint32_t leaves,
                  const uint64_t*& values) {
-  if (leaves == 1) return Grid::Has(mask, first) ? *values++ : 0;
+  if (leaves == 1) return mask.Has(first) ? *values++ : 0;
   const uint64_t left = SumTree(plan, type, mask, first, leaves / 2, values);
   const uint64_t right = SumTree(plan, type, mask, first + leaves / 2, leaves / 2, values);
   return num::Apply(BinaryOp::kAdd, type, left, right, plan.rules());
@@ -69,19 +118,145 @@ uint64_t SumTree(const Plan& plan, DType type, const MaskBits& mask, uint32_t fi
 
 uint32_t NthActiveLane(const MaskBits& mask, size_t n) {
   uint32_t lane = 0;
-  while (!Grid::Has(mask, lane) || n-- > 0) ++lane;
+  while (!mask.Has(lane) || n-- > 0) ++lane;
   return lane;
 }
 
 void AddSlots(Plan& plan, const Reduction& reduction, const Grid& grid, uint64_t repeat, uint64_t repeats) {
-  grid.ForEachRun({reduction.WrittenSlots(grid.MaskOf(repeat)), 0}, [&](uint32_t first, uint32_t end) {
+  MaskBits{reduction.WrittenSlots(grid.MaskOf(repeat))}.ForEachRun([&](uint32_t first, uint32_t end) {
     plan.Add(AccessKind::kWrite, plan.As<VectorInstruction>().dst,
              static_cast<int64_t>(repeat * reduction.pitch + uint64_t{first} * reduction.slot_bytes),
              uint64_t{end - first} * reduction.slot_bytes, {{repeats, static_cast<int64_t>(reduction.pitch)}});
   });
 }
 
-void DecodeReduce(Plan& plan) {
+constexpr uint64_t kBatchRepeats = 32;
+
+// What a lane outside the mask holds: a value that changes no result.
+uint64_t NeutralOf(const Reduction& reduction) {
+  const num::FloatFormat format = num::FormatOf(reduction.type);
+  return reduction.op == BinaryOp::kAdd ? 0 : format.infinity() | (reduction.op == BinaryOp::kMax ? format.sign() : 0);
+}
+
+// Calls visit(first repeat, repeats, lanes) for batches of repeats with one mask, whose lanes have no gaps.
+template <typename Visit>
+void ForEachBatch(const Grid& grid, const Operand& source, const Reduction& reduction, Visit&& visit) {
+  const bool gapless = grid.dense || (source.block_stride == 1 && grid.mask == FirstLanes(grid.width) &&
+                                      (source.repeat_stride == kBlocksPerRepeat || grid.repeats == 1));
+  alignas(64) uint8_t packed[kBatchRepeats * kRepeatBytes];
+  for (uint64_t first = 0; first < grid.AllRepeats();) {
+    const uint64_t repeats = first < grid.repeats ? std::min(kBatchRepeats, grid.repeats - first) : 1;
+    if (gapless && first < grid.repeats) {
+      visit(first, repeats, reinterpret_cast<const uint8_t*>(source.address + first * kRepeatBytes));
+    } else {
+      num::FillSpan(reduction.type, packed, NeutralOf(reduction), repeats * grid.width);
+      for (uint64_t i = 0; i < repeats; ++i) GatherRepeat(grid, source, first + i, packed + i * kRepeatBytes);
+      visit(first, repeats, packed);
+    }
+    first += repeats;
+  }
+}
+
+// Whether no repeat overwrites what a later one reads.
+bool ResultsTrailSources(const Plan& plan, const Grid& grid, const Reduction& reduction) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  const uint64_t source_pitch = grid.dense ? kRepeatBytes : uint64_t{reduce.src0.repeat_stride} * kBlockBytes;
+  const uint64_t written = uint64_t{reduction.slots} * reduction.slot_bytes;
+  if (grid.AllRepeats() == 1 ||
+      (reduce.dst.address <= reduce.src0.address && std::max(reduction.pitch, written) <= source_pitch)) {
+    return true;
+  }
+  return reduce.dst.address != reduce.src0.address && OverlapIsHarmless(plan);
+}
+
+// Below, `Bits` is the unsigned type as wide as the elements.
+template <typename Bits>
+constexpr DType kFloatOf = sizeof(Bits) == 2 ? DType::kFloat16 : DType::kFloat32;
+
+template <typename Bits>
+void StoreBits(uintptr_t address, Bits bits) {
+  std::memcpy(reinterpret_cast<void*>(address), &bits, sizeof(bits));
+}
+
+// Writes the values of some repeats, from elements without gaps.
+template <typename Bits>
+void StoreSlots(const Plan& plan, const Reduction& reduction, const MaskBits& mask, uint64_t first, uint64_t repeats,
+                const Bits* values) {
+  const uint64_t written = reduction.WrittenSlots(mask);
+  uintptr_t dst = plan.As<VectorInstruction>().dst.address + first * reduction.pitch + reduction.value_offset;
+  if (written == LowBits(reduction.slots) && reduction.pitch == reduction.slots * sizeof(Bits)) {
+    std::memcpy(reinterpret_cast<void*>(dst), values, repeats * reduction.pitch);
+    return;
+  }
+  for (uint64_t repeat = 0; repeat < repeats; ++repeat, dst += reduction.pitch, values += reduction.slots) {
+    for (uint64_t rest = written; rest != 0; rest &= rest - 1) {
+      const uint64_t slot = __builtin_ctzll(rest);
+      StoreBits(dst + slot * sizeof(Bits), values[slot]);
+    }
+  }
+}
+
+template <typename Bits>
+void RunSums(const Plan& plan, const Grid& grid, const Reduction& reduction) {
+  const Operand& source = plan.As<VectorInstruction>().src0;
+  ForEachBatch(grid, source, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+    alignas(64) Bits sums[kBatchRepeats * kRepeatBytes / 2 / sizeof(Bits)];
+    num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, reduction.leaves, repeats * reduction.slots,
+                        plan.rules());
+    StoreSlots(plan, reduction, grid.MaskOf(first), first, repeats, sums);
+  });
+}
+
+template <typename Bits>
+void RunExtremes(const Plan& plan, const Grid& grid, const Reduction& reduction) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  int64_t best_rank = reduce.src2.space == Space::kResults ? INT64_MIN : INT64_MAX;
+  ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+    const MaskBits mask = grid.MaskOf(first);
+    const uint64_t slots = repeats * reduction.slots;
+    uint8_t positions[kBatchRepeats * kBlocksPerRepeat];
+    alignas(64) Bits found[kBatchRepeats * kBlocksPerRepeat];
+    alignas(64) Bits values[kBatchRepeats * kBlocksPerRepeat];
+    num::FindExtremes(reduction.op, kFloatOf<Bits>, positions, lanes, reduction.leaves, slots);
+    for (uint64_t i = 0; i < slots; ++i) {
+      std::memcpy(&found[i], lanes + (i * reduction.leaves + positions[i]) * sizeof(Bits), sizeof(Bits));
+    }
+    num::ApplySpan(reduction.op, kFloatOf<Bits>, values, found, found, slots, plan.rules());
+    if (reduction.value_offset != Reduction::kAbsent) StoreSlots(plan, reduction, mask, first, repeats, values);
+    for (uint64_t i = 0; i < repeats && reduction.slots == 1; ++i) {
+      // A lane outside the mask is found only if every lane holds the neutral value.
+      while (!mask.Has(positions[i])) ++positions[i];
+      if (reduction.index_offset != Reduction::kAbsent) {
+        const uintptr_t index = reduce.dst.address + (first + i) * reduction.pitch + reduction.index_offset;
+        reduction.index_type == DType::kUint16 ? StoreBits<uint16_t>(index, positions[i])
+                                               : StoreBits<uint32_t>(index, positions[i]);
+      }
+      const int32_t rank = num::ExtremeRank(reduction.op, kFloatOf<Bits>, found[i]);
+      if (rank <= best_rank) continue;
+      best_rank = rank;
+      StoreBits(reduce.src2.address, values[i]);
+      StoreBits<uint32_t>(reduce.src2.address + kExtremeIndexOffset, (first + i) * grid.width + positions[i]);
+    }
+  });
+}
+
+template <typename Bits>
+void RunRunningSum(const Plan& plan, const Grid& grid, const Reduction& reduction) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  const num::Rules rules = plan.rules();
+  Bits total = 0;
+  ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+    alignas(64) Bits sums[kBatchRepeats];
+    num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, grid.width, repeats, rules);
+    const uint64_t skipped = first == 0 ? 1 : 0;
+    total = num::AccumulateSpan(kFloatOf<Bits>, first == 0 ? sums[0] : total, sums + skipped, repeats - skipped, rules);
+  });
+  StoreBits(reduce.dst.address, total);
+}
+
+}  // namespace
+
+void DecodeReduce(Plan& plan, Folding folding) {
   const auto& reduce = plan.As<VectorInstruction>();
   RequireType(plan, reduce.src0.type);
   if (reduce.dst.type != reduce.src0.type) Refuse(Code::kBadArgument, "{} needs operands of one type", plan.name());
@@ -93,7 +268,7 @@ void DecodeReduce(Plan& plan) {
   AddLanes(plan, AccessKind::kRead, reduce.src0, grid);
   if (plan.accesses.empty()) return;
 
-  const Reduction reduction = ReductionOf(plan);
+  const Reduction reduction = ReductionOf(plan, folding);
   AddSlots(plan, reduction, grid, 0, grid.repeats);
   if (grid.tail > 0) AddSlots(plan, reduction, grid, grid.repeats, 1);
   plan.DemandAlignment(reduce.dst, std::min(reduction.slots * reduction.slot_bytes, kBlockBytes));
@@ -101,13 +276,12 @@ void DecodeReduce(Plan& plan) {
     plan.Add(AccessKind::kWrite, reduce.src2, 0, ByteSize(reduction.type, 1));
     plan.Add(AccessKind::kWrite, reduce.src2, kExtremeIndexOffset, sizeof(uint32_t));
   }
-  plan.behaviour = reduction.op == BinaryOp::kAdd ? &kSumTree : &kExtremeBehaviour;
 }
 
-void VisitReduce(const Plan& plan, LaneVisitor& visitor) {
+void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor) {
   const auto& reduce = plan.As<VectorInstruction>();
   const Grid grid = GridOf(plan);
-  const Reduction reduction = ReductionOf(plan);
+  const Reduction reduction = ReductionOf(plan, folding);
   std::vector<Elements> sources;
   // The register comes first, before a destination in place overwrites its sources.
   if (reduce.src2.space == Space::kResults && !plan.accesses.empty()) {
@@ -131,9 +305,9 @@ void VisitReduce(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateReduce(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
+uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std::span<const uint64_t> values) {
   const Grid grid = GridOf(plan);
-  const Reduction reduction = ReductionOf(plan);
+  const Reduction reduction = ReductionOf(plan, folding);
   const MaskBits mask = grid.MaskOf(lane.index >> 8);
   if (reduction.op == BinaryOp::kAdd) {
     const uint64_t* next = values.data();
@@ -144,7 +318,7 @@ uint64_t EvaluateReduce(const Plan& plan, const Lane& lane, std::span<const uint
   switch (static_cast<Part>(lane.index & 3)) {
     case Part::kIndex: return NthActiveLane(mask, found);
     case Part::kOverallIndex: {
-      const size_t active = Grid::Population(Grid::AsNumber(mask));
+      const size_t active = mask.Count();
       return found / active * grid.width + NthActiveLane(mask, found % active);
     }
     default: return num::Apply(reduction.op, reduction.type, values[found], values[found], plan.rules());
@@ -152,21 +326,20 @@ uint64_t EvaluateReduce(const Plan& plan, const Lane& lane, std::span<const uint
 }
 
 // ReduceSum's destination is the register.
-void DecodeRunningSum(Plan& plan) {
+void ReduceSum::Decode(Plan& plan) {
   const auto& sum = plan.As<VectorInstruction>();
   RequireType(plan, sum.src0.type);
   AddLanes(plan, AccessKind::kRead, sum.src0, DecodeGrid(plan, sum.lanes, BitWidth(sum.src0.type)));
   if (!plan.accesses.empty()) plan.Add(AccessKind::kWrite, sum.dst, 0, ByteSize(sum.dst.type, 1));
-  plan.behaviour = sum.src0.type == DType::kFloat16 ? &kHalfRunningSum : &kFloatRunningSum;
 }
 
-void VisitRunningSum(const Plan& plan, LaneVisitor& visitor) {
+void ReduceSum::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& sum = plan.As<VectorInstruction>();
   const std::vector<Elements> sources = AllSources(GridOf(plan), sum.src0);
   if (!sources.empty()) visitor.Visit({Elements::At(sum.dst, 0), sources, 0, 0});
 }
 
-uint64_t EvaluateRunningSum(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
+uint64_t ReduceSum::Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
   const Grid grid = GridOf(plan);
   const DType type = lane.result.type;
   const uint64_t* next = values.data();
@@ -178,74 +351,24 @@ uint64_t EvaluateRunningSum(const Plan& plan, const Lane& lane, std::span<const 
   return sum;
 }
 
-constexpr Definition Reduce(Opcode opcode, std::string_view name, std::string_view summary, BinaryOp op) {
-  return {opcode,       name,        summary,        sizeof(VectorInstruction), kFloatTypes,
-          DecodeReduce, VisitReduce, EvaluateReduce, static_cast<uint8_t>(op)};
-}
-
-constexpr std::array kReductions = {
-    Reduce(Opcode::kPairReduceSum, "PairReduceSum", "The sum of each pair of neighbours", BinaryOp::kAdd),
-    Reduce(Opcode::kBlockReduceSum, "BlockReduceSum", "The sum of each block", BinaryOp::kAdd),
-    Reduce(Opcode::kBlockReduceMax, "BlockReduceMax", "The largest element of each block", BinaryOp::kMax),
-    Reduce(Opcode::kBlockReduceMin, "BlockReduceMin", "The smallest element of each block", BinaryOp::kMin),
-    Reduce(Opcode::kWholeReduceSum, "WholeReduceSum", "The sum of each repeat", BinaryOp::kAdd),
-    Reduce(Opcode::kWholeReduceMax, "WholeReduceMax", "The largest element of each repeat, and its index",
-           BinaryOp::kMax),
-    Reduce(Opcode::kWholeReduceMin, "WholeReduceMin", "The smallest element of each repeat, and its index",
-           BinaryOp::kMin),
-    Definition{Opcode::kReduceSum, "ReduceSum", "The sums of the repeats, added in order", sizeof(VectorInstruction),
-               kFloatTypes, DecodeRunningSum, VisitRunningSum, EvaluateRunningSum,
-               static_cast<uint8_t>(BinaryOp::kAdd)},
-};
-
-}  // namespace
-
-uint64_t Reduction::WrittenSlots(const MaskBits& mask) const {
-  if (mask == FirstLanes(uint64_t{slots} * leaves)) return LowBits(slots);
-  uint64_t written = 0;
-  for (uint32_t slot = 0; slot < slots; ++slot) {
-    if (LanesOfSlot(*this, mask, slot) != MaskBits{}) written |= uint64_t{1} << slot;
+bool RunReduce(const Plan& plan, Folding folding) {
+  const Grid grid = GridOf(plan);
+  const Reduction reduction = ReductionOf(plan, folding);
+  if (!ResultsTrailSources(plan, grid, reduction)) return false;
+  const bool is_half = reduction.type == DType::kFloat16;
+  if (reduction.op == BinaryOp::kAdd) {
+    (is_half ? RunSums<uint16_t> : RunSums<uint32_t>)(plan, grid, reduction);
+  } else {
+    (is_half ? RunExtremes<uint16_t> : RunExtremes<uint32_t>)(plan, grid, reduction);
   }
-  return written;
+  return true;
 }
 
-Reduction ReductionOf(const Plan& plan) {
-  const auto& reduce = plan.As<VectorInstruction>();
-  const DType type = reduce.src0.type;
-  const auto size = static_cast<int32_t>(BitWidth(type) / 8);
-  const uint32_t width = kRepeatBytes / size;
-  const auto op = static_cast<BinaryOp>(plan.definition->variant);
-  Reduction shape = {op,
-                     type,
-                     width,
-                     1,
-                     static_cast<uint32_t>(size),
-                     0,
-                     Reduction::kAbsent,
-                     size == 2 ? DType::kUint16 : DType::kUint32,
-                     0};
-  switch (reduce.opcode) {
-    case Opcode::kPairReduceSum: shape.leaves = 2; break;
-    case Opcode::kBlockReduceSum:
-    case Opcode::kBlockReduceMax:
-    case Opcode::kBlockReduceMin: shape.leaves = width / kBlocksPerRepeat; break;
-    case Opcode::kWholeReduceMax:
-    case Opcode::kWholeReduceMin:
-      if (const auto layout = static_cast<ExtremeLayout>(reduce.mode); layout == ExtremeLayout::kIndex) {
-        shape = {op, type, width, 1, sizeof(uint32_t), Reduction::kAbsent, 0, DType::kUint32, 0};
-      } else if (layout != ExtremeLayout::kValue) {
-        shape.slot_bytes *= 2;
-        shape.value_offset = layout == ExtremeLayout::kValueIndex ? 0 : size;
-        shape.index_offset = size - shape.value_offset;
-      }
-      break;
-    default: break;
-  }
-  shape.slots = width / shape.leaves;
-  shape.pitch = uint64_t{reduce.dst.repeat_stride} * shape.slots * shape.slot_bytes;
-  return shape;
+bool ReduceSum::RunFast(const Plan& plan) {
+  const Reduction reduction = ReductionOf(plan, {BinaryOp::kAdd, Reach::kRepeat});
+  (reduction.type == DType::kFloat16 ? RunRunningSum<uint16_t> : RunRunningSum<uint32_t>)(plan, GridOf(plan),
+                                                                                          reduction);
+  return true;
 }
-
-std::span<const Definition> ReduceFamily() { return kReductions; }
 
 }  // namespace ascsim::isa

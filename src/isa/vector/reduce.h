@@ -2,29 +2,75 @@
 // register, gets the extreme of all repeats.
 #pragma once
 
-#include "ascsim/kernel/vector.h"
-#include "isa/vector/grid.h"
+#include "isa/definition.h"
 
 namespace ascsim::isa {
 
-// Each run of `leaves` lanes gives one slot of the destination.
-struct Reduction {
-  static constexpr int32_t kAbsent = -1;
+// The lanes that give one result.
+enum class Reach : uint8_t { kPair, kBlock, kRepeat };
 
+struct Folding {
   num::BinaryOp op;
-  DType type;
-  uint32_t leaves;
-  uint32_t slots;  // In a repeat.
-  uint32_t slot_bytes;
-  int32_t value_offset;  // Within the slot, or kAbsent.
-  int32_t index_offset;
-  DType index_type;
-  uint64_t pitch;  // In bytes, from one repeat's slots to the next one's.
-
-  // Bit i is set if slot i has an active lane. Other slots are not written.
-  uint64_t WrittenSlots(const MaskBits& mask) const;
+  Reach reach;
 };
 
-Reduction ReductionOf(const Plan& plan);
+void DecodeReduce(Plan& plan, Folding folding);
+void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor);
+uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std::span<const uint64_t> values);
+bool RunReduce(const Plan& plan, Folding folding);
+
+template <num::BinaryOp kNode, Reach kReach>
+struct Reducing {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {.section = Section::kReduction, .form = Form::kReduction, .one_type = true};
+
+  static void Decode(Plan& plan) { DecodeReduce(plan, {kNode, kReach}); }
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor) { VisitReduce(plan, {kNode, kReach}, visitor); }
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
+    return EvaluateReduce(plan, {kNode, kReach}, lane, values);
+  }
+  static bool RunFast(const Plan& plan) { return RunReduce(plan, {kNode, kReach}); }
+};
+
+struct PairReduceSum : Reducing<num::BinaryOp::kAdd, Reach::kPair> {
+  static constexpr Heading kHeading = {Opcode::kPairReduceSum, "PairReduceSum", "The sum of each pair of neighbours"};
+};
+
+struct BlockReduceSum : Reducing<num::BinaryOp::kAdd, Reach::kBlock> {
+  static constexpr Heading kHeading = {Opcode::kBlockReduceSum, "BlockReduceSum", "The sum of each block"};
+};
+
+struct BlockReduceMax : Reducing<num::BinaryOp::kMax, Reach::kBlock> {
+  static constexpr Heading kHeading = {Opcode::kBlockReduceMax, "BlockReduceMax", "The largest element of each block"};
+};
+
+struct BlockReduceMin : Reducing<num::BinaryOp::kMin, Reach::kBlock> {
+  static constexpr Heading kHeading = {Opcode::kBlockReduceMin, "BlockReduceMin", "The smallest element of each block"};
+};
+
+struct WholeReduceSum : Reducing<num::BinaryOp::kAdd, Reach::kRepeat> {
+  static constexpr Heading kHeading = {Opcode::kWholeReduceSum, "WholeReduceSum", "The sum of each repeat"};
+};
+
+struct WholeReduceMax : Reducing<num::BinaryOp::kMax, Reach::kRepeat> {
+  static constexpr Heading kHeading = {Opcode::kWholeReduceMax, "WholeReduceMax",
+                                       "The largest element of each repeat, and its index"};
+};
+
+struct WholeReduceMin : Reducing<num::BinaryOp::kMin, Reach::kRepeat> {
+  static constexpr Heading kHeading = {Opcode::kWholeReduceMin, "WholeReduceMin",
+                                       "The smallest element of each repeat, and its index"};
+};
+
+struct ReduceSum {
+  using Operands = VectorInstruction;
+  static constexpr Heading kHeading = {Opcode::kReduceSum, "ReduceSum", "The sums of the repeats, added in order"};
+  static constexpr Shape kShape = {Section::kReduction, Form::kReduction};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
 
 }  // namespace ascsim::isa

@@ -1,10 +1,11 @@
-// Sorting by descending score. Equal scores keep their order.
 #include "isa/vector/sort.h"
 
 #include <bit>
+#include <vector>
 
-#include "isa/families.h"
-#include "isa/vector/lanewise.h"
+#include "isa/copy/transfer.h"
+#include "isa/instruction_set.h"
+#include "isa/vector/moves.h"
 #include "numerics/elements.h"
 #include "numerics/extreme.h"
 
@@ -14,16 +15,19 @@ namespace {
 constexpr int64_t kSortedRun = 32;
 constexpr int64_t kIndexBytes = sizeof(uint32_t);
 
-constexpr Behaviour kSortOrder = {"sorting", Evidence::kDocumented,
-                                  "Descending and stable. NaN is taken to come first, as one report from a 910B says, "
-                                  "+0 before -0, and the spare bytes of a half record to be 0."};
+// Where a record of a sort's result comes from.
+struct SortedRecord {
+  Operand score;
+  Operand index;
+};
 
 int32_t RankOfScore(const Operand& score) {
   return num::ExtremeRank(num::BinaryOp::kMax, score.type,
                           num::LoadElement(score.type, reinterpret_cast<const void*>(score.address), 0));
 }
 
-std::vector<SortedRecord> SortRuns(const VectorInstruction& sort) {
+// The result, in order. The destination holds the records without gaps.
+std::vector<SortedRecord> SortedRecords(const VectorInstruction& sort) {
   const int64_t size = BitWidth(sort.src0.type) / 8;
   std::vector<SortedRecord> records;
   for (int64_t first = 0; first < sort.lanes.repeats * kSortedRun; first += kSortedRun) {
@@ -75,7 +79,14 @@ std::vector<SortedRecord> MergeLists(const MergeInstruction& merge, ListCounts& 
   return records;
 }
 
-void DecodeSort32(Plan& plan) {
+std::vector<SortedRecord> SortedRecords(const MergeInstruction& merge) {
+  ListCounts taken{};
+  return MergeLists(merge, taken);
+}
+
+}  // namespace
+
+void Sort32::Decode(Plan& plan) {
   const auto& sort = plan.As<VectorInstruction>();
   RequireType(plan, sort.src0.type);
   plan.RequireRange("the repeat count", static_cast<int32_t>(sort.lanes.repeats), 0, 255);
@@ -85,10 +96,9 @@ void DecodeSort32(Plan& plan) {
   plan.ReadNow(sort.src0, ByteSize(sort.src0.type, count));
   plan.ReadNow(sort.src1, count * kIndexBytes);
   plan.Add(AccessKind::kWrite, sort.dst, 0, count * kRecordBytes);
-  plan.behaviour = &kSortOrder;
 }
 
-void DecodeMergeSort(Plan& plan) {
+void MergeSort::Decode(Plan& plan) {
   const auto& merge = plan.As<MergeInstruction>();
   RequireType(plan, merge.dst.type);
   plan.RequireRange("the repeat count", merge.repeats, 0, 255);
@@ -110,14 +120,15 @@ void DecodeMergeSort(Plan& plan) {
                                                    : MergeRepeats(merge) * MergePitch(merge);
   plan.Add(AccessKind::kWrite, merge.dst, 0, bytes);
   plan.Fill(merge.taken, 0, sizeof(taken), std::bit_cast<uint64_t>(taken), sizeof(taken));
-  plan.behaviour = &kSortOrder;
 }
 
 // The sources of a lane are the record that lands there, and not the scores that it was compared with.
-void VisitSort(const Plan& plan, LaneVisitor& visitor) {
-  const Operand& dst = SortDestination(plan);
+template <class Sort>
+void Sorting<Sort>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
+  const auto& sort = plan.As<Sort>();
+  const Operand& dst = sort.dst;
   uint64_t bit = 0;
-  for (const SortedRecord& record : SortedRecords(plan)) {
+  for (const SortedRecord& record : SortedRecords(sort)) {
     const std::array sources = {Elements::At(record.score, 0), Elements::At(record.index, 0)};
     visitor.Visit({Elements::At(dst, bit), std::span(sources).first(1), 0, bit / 64});
     if (dst.type == DType::kFloat16) visitor.Visit({Elements::At(dst, bit + 16), {}, 0, bit / 64});
@@ -126,25 +137,22 @@ void VisitSort(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateSort(const Plan&, const Lane&, std::span<const uint64_t> values) {
-  return values.empty() ? 0 : values[0];
+template <class Sort>
+bool Sorting<Sort>::RunFast(const Plan& plan) {
+  if (WritesOverSources(plan)) return false;
+  for (const Transfer& transfer : plan.transfers) RunTransfer(plan, transfer);
+  const auto& sort = plan.As<Sort>();
+  const Operand& dst = sort.dst;
+  return WithBitsOf(dst.type, [&]<typename T>(T) {
+    uintptr_t next = dst.address;
+    for (const SortedRecord& record : SortedRecords(sort)) {
+      StoreAt(next, uint64_t{LoadAt<uint32_t>(record.index.address)} << 32 | LoadAt<T>(record.score.address));
+      next += kRecordBytes;
+    }
+  });
 }
 
-constexpr std::array kSorts = {
-    Definition{Opcode::kSort32, "Sort32", "Sorts each 32 scores, with their indices, into records",
-               sizeof(VectorInstruction), kFloatTypes, DecodeSort32, VisitSort, EvaluateSort},
-    Definition{Opcode::kMergeSort, "MrgSort", "Merges up to four sorted lists of records", sizeof(MergeInstruction),
-               kFloatTypes, DecodeMergeSort, VisitSort, EvaluateSort},
-};
-
-}  // namespace
-
-std::vector<SortedRecord> SortedRecords(const Plan& plan) {
-  if (plan.instruction->opcode == Opcode::kSort32) return SortRuns(plan.As<VectorInstruction>());
-  ListCounts taken{};
-  return MergeLists(plan.As<MergeInstruction>(), taken);
-}
-
-std::span<const Definition> SortFamily() { return kSorts; }
+template struct Sorting<VectorInstruction>;
+template struct Sorting<MergeInstruction>;
 
 }  // namespace ascsim::isa

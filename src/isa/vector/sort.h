@@ -1,24 +1,32 @@
+// Sorting by descending score. Equal scores keep their order.
 #pragma once
 
-#include <vector>
-
 #include "ascsim/kernel/vector.h"
-#include "isa/plan.h"
+#include "isa/definition.h"
 
 namespace ascsim::isa {
 
-// Where a record of a sort's result comes from.
-struct SortedRecord {
-  Operand score;
-  Operand index;
+template <class Sort>
+struct Sorting {
+  using Operands = Sort;
+  static constexpr Shape kShape = {Section::kRearrange};
+
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+  static constexpr auto Evaluate = EvaluateMove;
 };
 
-// The result of a decoded Sort32 or MrgSort, in order. The destination holds the records without gaps.
-std::vector<SortedRecord> SortedRecords(const Plan& plan);
+struct Sort32 : Sorting<VectorInstruction> {
+  static constexpr Heading kHeading = {Opcode::kSort32, "Sort32",
+                                       "Sorts each 32 scores, with their indices, into records"};
 
-inline const Operand& SortDestination(const Plan& plan) {
-  return plan.instruction->opcode == Opcode::kSort32 ? plan.As<VectorInstruction>().dst
-                                                     : plan.As<MergeInstruction>().dst;
-}
+  static void Decode(Plan& plan);
+};
+
+struct MergeSort : Sorting<MergeInstruction> {
+  static constexpr Heading kHeading = {Opcode::kMergeSort, "MrgSort", "Merges up to four sorted lists of records"};
+
+  static void Decode(Plan& plan);
+};
 
 }  // namespace ascsim::isa

@@ -1,11 +1,20 @@
 #include "isa/vector/transpose.h"
 
-#include "isa/families.h"
+#include "isa/instruction_set.h"
+#include "isa/vector/moves.h"
 
 namespace ascsim::isa {
 namespace {
 
 constexpr uint32_t kListBlocks = TransposeInstruction::kBlocks;
+
+// Where a repeat's bytes start, from the address of each block in a list.
+int64_t TransposeOffset(const TransposeInstruction& transpose, bool of_dst, uint32_t repeat) {
+  const bool upper =
+      BitWidth(transpose.dst[0].type) == 8 && (of_dst ? transpose.dst_upper_half : transpose.src_upper_half);
+  const int64_t steps = transpose.repeats == 1 ? 1 : repeat;
+  return steps * (of_dst ? transpose.dst_stride : transpose.src_stride) * kBlockBytes + (upper ? kBlockBytes / 2 : 0);
+}
 
 // Elements that a repeat takes from each block.
 uint32_t RowLength(DType type) { return BitWidth(type) == 32 ? 8 : 16; }
@@ -28,7 +37,9 @@ void AddBlockList(Plan& plan, bool of_dst) {
   }
 }
 
-void DecodeTranspose(Plan& plan) {
+}  // namespace
+
+void BlockTransposing::Decode(Plan& plan) {
   RequireType(plan, plan.As<TransposeInstruction>().dst[0].type);
   plan.pipe = Pipe::kVector;
   AddBlockList(plan, false);
@@ -36,7 +47,7 @@ void DecodeTranspose(Plan& plan) {
 }
 
 // Column j of the source blocks fills one destination block, or two for 32-bit elements.
-void VisitTranspose(const Plan& plan, LaneVisitor& visitor) {
+void BlockTransposing::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& transpose = plan.As<TransposeInstruction>();
   const uint64_t bits = BitWidth(transpose.dst[0].type);
   const uint32_t length = RowLength(transpose.dst[0].type);
@@ -51,9 +62,7 @@ void VisitTranspose(const Plan& plan, LaneVisitor& visitor) {
   }
 }
 
-uint64_t EvaluateTranspose(const Plan&, const Lane&, std::span<const uint64_t> values) { return values[0]; }
-
-void DecodePermute(Plan& plan) {
+void Permute::Decode(Plan& plan) {
   const auto& permute = plan.As<PermuteInstruction>();
   RequireType(plan, permute.dst.type);
   plan.pipe = Pipe::kVector;
@@ -64,29 +73,27 @@ void DecodePermute(Plan& plan) {
             {{permute.rows, size, size * permute.columns},
              {permute.columns, size * permute.rows, size},
              {permute.matrices, matrix, matrix}});
-  if (!plan.accesses.empty()) plan.Spoil(permute.work, 0, permute.work_bytes);
+  if (!plan.accesses.empty()) plan.Clobber(permute.work, 0, permute.work_bytes);
 }
 
-constexpr TypeSet kTransposableTypes = {DType::kInt8,    DType::kUint8, DType::kInt16,  DType::kUint16,
-                                        DType::kFloat16, DType::kInt32, DType::kUint32, DType::kFloat32};
-
-constexpr std::array kTransposes = {
-    Definition{Opcode::kTranspose,
-               "Transpose",
-               "Transposes 16 by 16 elements",
-               sizeof(TransposeInstruction),
-               {DType::kInt16, DType::kUint16, DType::kFloat16},
-               DecodeTranspose,
-               VisitTranspose,
-               EvaluateTranspose},
-    Definition{Opcode::kTransDataTo5HD, "TransDataTo5HD", "Transposes 16 blocks that may lie anywhere",
-               sizeof(TransposeInstruction), kTransposableTypes, DecodeTranspose, VisitTranspose, EvaluateTranspose},
-    Definition{Opcode::kPermute, "Transpose with a shape", "NCHW to NHWC, or back", sizeof(PermuteInstruction),
-               kTransposableTypes, DecodePermute},
-};
-
-}  // namespace
-
-std::span<const Definition> TransposeFamily() { return kTransposes; }
+bool BlockTransposing::RunFast(const Plan& plan) {
+  const auto& transpose = plan.As<TransposeInstruction>();
+  return WithBitsOf(transpose.dst[0].type, [&]<typename T>(T) {
+    constexpr size_t kBlocks = TransposeInstruction::kBlocks;
+    using Row = std::array<T, sizeof(T) == 4 ? 8 : 16>;
+    for (uint32_t repeat = 0; repeat < transpose.repeats; ++repeat) {
+      std::array<T, kBlocks * Row().size()> columns;
+      const int64_t from = TransposeOffset(transpose, false, repeat);
+      const int64_t to = TransposeOffset(transpose, true, repeat);
+      for (size_t i = 0; i < kBlocks; ++i) {
+        const auto row = LoadAt<Row>(transpose.src[i].address + from);
+        for (size_t j = 0; j < row.size(); ++j) columns[j * kBlocks + i] = row[j];
+      }
+      for (size_t i = 0; i < kBlocks; ++i) {
+        std::memcpy(reinterpret_cast<void*>(transpose.dst[i].address + to), &columns[i * Row().size()], sizeof(Row));
+      }
+    }
+  });
+}
 
 }  // namespace ascsim::isa

@@ -1,16 +1,35 @@
 #pragma once
 
 #include "ascsim/kernel/vector.h"
-#include "isa/plan.h"
+#include "isa/definition.h"
 
 namespace ascsim::isa {
 
-// Where a repeat's bytes start, from the address of each block in a list.
-inline int64_t TransposeOffset(const TransposeInstruction& transpose, bool of_dst, uint32_t repeat) {
-  const bool upper =
-      BitWidth(transpose.dst[0].type) == 8 && (of_dst ? transpose.dst_upper_half : transpose.src_upper_half);
-  const int64_t steps = transpose.repeats == 1 ? 1 : repeat;
-  return steps * (of_dst ? transpose.dst_stride : transpose.src_stride) * kBlockBytes + (upper ? kBlockBytes / 2 : 0);
-}
+struct BlockTransposing {
+  using Operands = TransposeInstruction;
+  static constexpr Shape kShape = {.section = Section::kRearrange, .one_type = true};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static bool RunFast(const Plan& plan);
+  static constexpr auto Evaluate = EvaluateMove;
+};
+
+struct Transpose : BlockTransposing {
+  static constexpr Heading kHeading = {Opcode::kTranspose, "Transpose", "Transposes 16 by 16 elements"};
+};
+
+struct TransDataTo5HD : BlockTransposing {
+  static constexpr Heading kHeading = {Opcode::kTransDataTo5HD, "TransDataTo5HD",
+                                       "Transposes 16 blocks that may lie anywhere"};
+};
+
+struct Permute {
+  using Operands = PermuteInstruction;
+  static constexpr Heading kHeading = {Opcode::kPermute, "Transpose with a shape", "NCHW to NHWC, or back"};
+  static constexpr Shape kShape = {Section::kRearrange};
+
+  static void Decode(Plan& plan);
+};
 
 }  // namespace ascsim::isa

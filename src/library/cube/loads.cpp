@@ -81,12 +81,12 @@ void LoadFractals(const Operand& dst, const Operand& src, const AscendC::LoadDat
 void LoadSquares(const Operand& dst, const Operand& src, const AscendC::LoadData2dTransposeParams& params, Site site) {
   const uint64_t side = std::max(isa::kFractalRows, isa::FractalWidth(src.type));
   const auto square = static_cast<int64_t>(ByteSize(src.type, side * side));
-  Issue(isa::TransposeInstruction{{Opcode::kLoadDataTransposed, site},
-                                  dst,
-                                  src + params.startIndex * square,
-                                  {params.repeatTimes, (params.dstGap + int64_t{1}) * kFractalBytes,
-                                   params.srcStride * (params.addrMode != 0 ? -square : square)},
-                                  (params.dstFracGap + int64_t{1}) * kFractalBytes});
+  Issue(isa::TransposedLoadInstruction{{Opcode::kLoadDataTransposed, site},
+                                       dst,
+                                       src + params.startIndex * square,
+                                       {params.repeatTimes, (params.dstGap + int64_t{1}) * kFractalBytes,
+                                        params.srcStride * (params.addrMode != 0 ? -square : square)},
+                                       (params.dstFracGap + int64_t{1}) * kFractalBytes});
 }
 
 void LoadSparse(const Operand& dst, const Operand& src, const Operand& indices, const AscendC::LoadData2DParams& params,
@@ -107,7 +107,7 @@ void LoadWindows(const Operand& dst, const Operand& src, const WindowParams& par
   if (params.enSmallK) FailUnsupported("LoadData with enSmallK", site);
   const CubeRegisters& registers = ThisCubesRegisters();
   const CubeRegisters::FeatureMap& map = registers.maps[params.fMatrixCtrl ? 1 : 0];
-  isa::WindowInstruction load = {{Opcode::kLoadData3d, site},
+  isa::Im2colInstruction load = {{Opcode::kLoadData3d, site},
                                  dst,
                                  src,
                                  {map.height, map.pads[2], map.pads[3], params.filterH + (params.filterSizeH ? 256 : 0),
@@ -121,7 +121,7 @@ void LoadWindows(const Operand& dst, const Operand& src, const WindowParams& par
                                  registers.pad_value & LowBits(BitWidth(src.type)),
                                  registers.boundary};
   const bool along_k = registers.repeat.repeatMode != 0;
-  isa::WindowInstruction::Part& repeated = along_k ? load.columns : load.rows;
+  isa::Im2colInstruction::Part& repeated = along_k ? load.columns : load.rows;
   repeated.repeats = registers.repeat.repeatTime;
   repeated.repeat_stride = registers.repeat.repeatStride * (along_k ? isa::FractalWidth(src.type) : isa::kFractalRows);
   if (load.boundary != 0) load.src.owner = 0;  // Wrapping around leaves the buffer on purpose.

@@ -93,7 +93,7 @@ void RequireFixpipeParams(const Operand& dst, const AscendC::FixpipeParamsV220& 
   if (dst.space != Space::kGm && dst.space != Space::kL1) {
     RefuseCall(Code::kBadArgument, site, "Fixpipe has no path from L0C to {}", Name(dst.space));
   }
-  require(layout != CO2Layout::COLUMN_MAJOR, "column-major output does not exist on A2");
+  require(layout != CO2Layout::COLUMN_MAJOR, "column-major output does not exist on this chip");
   require(dst.space == Space::kGm || BitWidth(dst.type) < 32, "L1 takes no 32-bit results");
   require(params.nSize <= 4095, "nSize is above 4095");
   require(layout == CO2Layout::NZ || params.mSize <= 8192, "mSize is above 8192");
@@ -198,7 +198,8 @@ void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* wor
 
 void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::DataCopyCO12DstParams& params, Site site) {
   if (params.reluPre > 1 || params.clipReluPre != 0 || params.eltWiseOp != 0) {
-    RefuseCall(Code::kBadArgument, site, "DataCopy from L0C has only the plain ReLU on A2, and no element-wise step");
+    RefuseCall(Code::kBadArgument, site,
+               "DataCopy from L0C has only the plain ReLU on this chip, and no element-wise step");
   }
   const CubeRegisters& registers = ThisCubesRegisters();
   if (params.nz2ndEn && registers.matrices == 0 && ThisCore().kind == CoreKind::kCube) {

@@ -13,9 +13,10 @@ constinit thread_local Call* Call::current_ = nullptr;
 bool Call::Enter(DType type) {
   Core& core = Core::Current();
   if (core.identity().kind == CoreKind::kCube && core.identity().kernel_type != KernelType::kCube) return false;
-  if (core.plan().soc->architecture != kArchitectureA2) Unsupported("the algorithm of this chip");
-  RequireType(type, info_.types, "its source");
-  core.RelyOn(info_.behaviour);
+  const chips::CallSupport* support = core.plan().soc->architecture->library->Find(info_.id);
+  if (support == nullptr) Unsupported("the algorithm of this chip");
+  RequireType(type, support->types, "its source");
+  core.RelyOn(support->evidence);
   current_ = this;
   scratch_base_ = core.Base(Space::kScratch);
   if (core.plan().registers.counter_mode) IssueControl(Opcode::kSetMaskMode, site(), 0);
@@ -26,15 +27,15 @@ bool Call::Enter(DType type) {
 void Call::Leave() {
   const Operand& tmp = caller_.tmp.operand;
   // Without a TPipe nothing is reserved, and so "spare" UB is the kernel's own data.
-  if (spoilt_tmp_bytes_ > 0 && (!uses_spare_ub_ || CurrentPipe() != nullptr)) {
-    if (lowest_touched_in_tmp_ >= tmp.address + spoilt_tmp_bytes_) {
-      Spoil(tmp, spoilt_tmp_bytes_);
+  if (clobbered_tmp_bytes_ > 0 && (!uses_spare_ub_ || CurrentPipe() != nullptr)) {
+    if (lowest_touched_in_tmp_ >= tmp.address + clobbered_tmp_bytes_) {
+      Clobber(tmp, clobbered_tmp_bytes_);
     } else {
       Report(Code::kOverlap, Severity::kWarning, "has an operand inside its temporary buffer",
              "the device overwrites that buffer while it works; give it bytes of its own");
     }
   }
-  if (Core::Current().plan().registers.mask != isa::Registers().mask) {
+  if (Core::Current().plan().registers.mask != isa::kResetMask) {
     IssueControl(Opcode::kSetMask, site(), ~uint64_t{0}, ~uint64_t{0});
   }
 }
@@ -53,10 +54,10 @@ uint32_t Call::TmpBytes() {
   return caller_.tmp.bytes;
 }
 
-void Call::NeedTmp(uint64_t least, uint64_t spoilt) {
+void Call::NeedTmp(uint64_t least, uint64_t clobbered) {
   if (least == 0) return;
   const uint32_t bytes = TmpBytes();
-  spoilt_tmp_bytes_ = std::min<uint64_t>(spoilt, bytes);
+  clobbered_tmp_bytes_ = std::min<uint64_t>(clobbered, bytes);
   if (bytes >= least) return;
   // Some calls never read the tensor's size, and then only the room in its buffer matters.
   const Operand& tmp = caller_.tmp.operand;
@@ -69,7 +70,7 @@ void Call::NeedTmp(uint64_t least, uint64_t spoilt) {
                         : "size it with the call's MinTmpSize function in tiling/tiling_api.h");
 }
 
-void Call::Spoil(const Operand& tensor, uint64_t bytes) {
+void Call::Clobber(const Operand& tensor, uint64_t bytes) {
   Step(VectorInstruction{
       {Opcode::kClobber, site()}, Lanes::Count(static_cast<int64_t>(bytes)), tensor.As(DType::kUint8)});
 }

@@ -1,15 +1,14 @@
 // One call of the high-level library, while it runs.
 //
 // Intermediate values live in the core's own scratch memory, so a formula need not fit the caller's temporary buffer.
-// That buffer is checked against what the device needs, and is spoilt as the device would spoil it.
+// That buffer is checked against what the device needs, and is clobbered as the device would clobber it.
 #pragma once
 
 #include <array>
 
 #include "ascsim/global_memory.h"
 #include "ascsim/kernel/queues.h"
-#include "isa/definition.h"
-#include "library/high_level/catalogue.h"
+#include "chips/library.h"
 
 namespace ascsim::library {
 
@@ -27,19 +26,19 @@ class Call {
   static Call& Current() { return *current_; }
 
   Site site() const { return caller_.site; }
-  std::string_view name() const { return info_.name(); }
+  std::string_view name() const { return info_.name; }
 
   // Issues an instruction, and the barrier that orders it before the next.
   void Step(const Instruction& instruction);
   void Synchronize(Pipe from, Pipe to) const { ascsim::Synchronize({from, to}, site()); }
 
-  // The device needs `least` bytes of temporary buffer, and overwrites at least the first `spoilt` of those it gets.
-  void NeedTmp(uint64_t least, uint64_t spoilt);
+  // The device needs `least` bytes of temporary buffer, and overwrites at least the first `clobbered` of those it gets.
+  void NeedTmp(uint64_t least, uint64_t clobbered);
   void NeedTmp(uint64_t bytes) { NeedTmp(bytes, bytes); }
   uint32_t TmpBytes();
 
   // Leaves unspecified bytes in a tensor that the device works in.
-  void Spoil(const Operand& tensor, uint64_t bytes);
+  void Clobber(const Operand& tensor, uint64_t bytes);
 
   // Notes bytes of an operand, which the temporary buffer must stay clear of.
   void Touch(const Operand& tensor, uint64_t bytes);
@@ -69,7 +68,7 @@ class Call {
     uint32_t references;
   };
 
-  Call(CallId id, const Caller& caller) : info_(Catalogue()[static_cast<size_t>(id)]), caller_(caller) {}
+  Call(CallId id, const Caller& caller) : info_(chips::Catalogue()[static_cast<size_t>(id)]), caller_(caller) {}
 
   bool Enter(DType type);
   void Leave();
@@ -77,10 +76,10 @@ class Call {
 
   static constinit thread_local Call* current_;
 
-  const CallInfo& info_;
+  const chips::CallInfo& info_;
   Caller caller_;
   bool uses_spare_ub_ = false;
-  uint64_t spoilt_tmp_bytes_ = 0;
+  uint64_t clobbered_tmp_bytes_ = 0;
   uintptr_t lowest_touched_in_tmp_ = UINTPTR_MAX;
   uintptr_t scratch_base_ = 0;
   std::array<PieceState, 128> pieces_;

@@ -195,8 +195,8 @@ void Transpose(const Caller& caller, const TensorArgument& dst, const TensorArgu
                const ConfusionTransposeTiling& tiling) {
   Call::Run(CallId::kTranspose, caller, src.type(), [&](Call& call) {
     const auto layout = static_cast<HeadLayout>(type);
-    call.Require(layout >= HeadLayout::kSwapToNd && layout <= HeadLayout::kPlain, "A2 has no transpose of type {}",
-                 static_cast<int>(type));
+    call.Require(layout >= HeadLayout::kSwapToNd && layout <= HeadLayout::kPlain,
+                 "this chip has no transpose of type {}", static_cast<int>(type));
     if (layout == HeadLayout::kPlain) {
       return Store(Value::Matrix(dst, tiling.param2, tiling.param1),
                    Transposed(Value::Matrix(src, tiling.param1, tiling.param2)));

@@ -163,7 +163,7 @@ void Map(CallId id, const Caller& caller, const TensorArgument& dst, const Tenso
         Store(part(results), result);
       }
     }
-    if (reuses_source && !is_one_instruction && !Overlap(dst, x, count)) call.Spoil(x.operand, ByteSize(type, count));
+    if (reuses_source && !is_one_instruction && !Overlap(dst, x, count)) call.Clobber(x.operand, ByteSize(type, count));
   });
 }
 

@@ -11,7 +11,7 @@ Value InverseSqrtByLn(const Value& x) { return Exp(Ln(x) * -0.5); }
 Value FloatRow(const TensorArgument& tensor, uint32_t count) { return Float(Value::Row(tensor, count)); }
 
 // One number for each row, from a vector.
-Value FloatPerRow(const TensorArgument& tensor, uint32_t rows) { return SpreadVector(FloatRow(tensor, rows), rows); }
+Value FloatPerRow(const TensorArgument& tensor, uint32_t rows) { return BroadcastVector(FloatRow(tensor, rows), rows); }
 
 Value Affine(const Value& x, const Normalization& norm) {
   const Value scaled = norm.gamma ? x * FloatRow(norm.gamma, x.columns()) : x;
@@ -32,9 +32,9 @@ void RequirePasses(Call& call, const Tiling& tiling) {
 // Each element is divided by the length before it is added. `sum` reduces a matrix to a column.
 template <typename Sum>
 void NormalizeRows(const Value& x, const Normalization& norm, const Moments& out, float inverse_length, Sum sum) {
-  const Value mean = Spread(sum(x * inverse_length));
+  const Value mean = BroadcastColumn(sum(x * inverse_length));
   const Value deviation = x - mean;
-  const Value variance = Spread(sum(Square(deviation) * inverse_length));
+  const Value variance = BroadcastColumn(sum(Square(deviation) * inverse_length));
   StoreColumn(out.mean, mean);
   StoreColumn(out.variance, variance);
   Store(Value::Matrix(norm.dst, x.rows(), x.columns()), Affine(deviation * InverseSqrt(variance + norm.epsilon), norm));
@@ -79,9 +79,9 @@ void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgu
   Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
     RequirePasses(call, tiling);
     const Value x = LoadPadded(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
-    const Value means = Spread(FoldedSum(x * tiling.rValueBack));
+    const Value means = BroadcastColumn(FoldedSum(x * tiling.rValueBack));
     const Value deviation = x - means;
-    const Value variance = Spread(FoldedSum(Square(deviation) * tiling.rValueBack));
+    const Value variance = BroadcastColumn(FoldedSum(Square(deviation) * tiling.rValueBack));
     StoreColumn(mean, means);
     NormalizeWith(deviation, variance, norm, rstd, shape.rLengthWithPadding);
   });
@@ -102,7 +102,7 @@ void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTilin
     RequireTiling(call, tiling.mainBshLength, tiling.mainBsLengthAlign + tiling.mainBshLength);
     const Value x = Float(Value::Matrix(norm.src, tiling.bLength * tiling.sLength, tiling.hLength));
     const Value sum = is_basic_block ? FoldedSum(Square(x)) : TreeSum(Square(x.Columns(0, tiling.originalHLength)));
-    const Value scale = InverseSqrtByLn(Spread(sum) * tiling.reciprocalOfHLength + norm.epsilon);
+    const Value scale = InverseSqrtByLn(BroadcastColumn(sum) * tiling.reciprocalOfHLength + norm.epsilon);
     Store(Value::Matrix(norm.dst, x.rows(), x.columns()), Affine(x * scale, norm));
   });
 }
@@ -148,14 +148,14 @@ void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& o
     const Value mean = group_means(x);
     const Value padded = Zeros(DType::kFloat32, rows, tiling.hwAlignSize);
     const Value deviation = padded.Columns(0, tiling.hw);
-    Compute(Opcode::kSub, deviation, x.Columns(0, tiling.hw), SpreadVector(mean, rows, tiling.d));
+    Compute(Opcode::kSub, deviation, x.Columns(0, tiling.hw), BroadcastVector(mean, rows, tiling.d));
     const Value variance = group_means(Square(padded));
     Store(Value::Row(out.mean, tiling.meanVarSize), mean);
     Store(Value::Row(out.variance, tiling.meanVarSize), variance);
-    const Value normalized = deviation * SpreadVector(InverseSqrt(variance + norm.epsilon), rows, tiling.d);
+    const Value normalized = deviation * BroadcastVector(InverseSqrt(variance + norm.epsilon), rows, tiling.d);
     StorePadded(Value::Matrix(norm.dst, rows, tiling.hwAlignSize),
-                normalized * SpreadVector(FloatRow(norm.gamma, tiling.c), rows) +
-                    SpreadVector(FloatRow(norm.beta, tiling.c), rows));
+                normalized * BroadcastVector(FloatRow(norm.gamma, tiling.c), rows) +
+                    BroadcastVector(FloatRow(norm.beta, tiling.c), rows));
   });
 }
 
@@ -166,7 +166,7 @@ void LayerNormGrad(const Caller& caller, const Normalization& norm, const Moment
     RequireTiling(call, tiling.oneCalSize, tiling.hLength);
     const uint32_t rows = tiling.bLength * tiling.sLength;
     const auto matrix = [&](const TensorArgument& tensor) { return Value::Matrix(tensor, rows, tiling.hLength); };
-    const auto sum = [](const Value& x) { return Spread(TreeSum(x)); };
+    const auto sum = [](const Value& x) { return BroadcastColumn(TreeSum(x)); };
     const auto inverse_length = FromBits<float>(tiling.lastDimValueBack);
     const Value scaled_dy = Float(matrix(dy)) * FloatRow(norm.gamma, tiling.hLength);
     const Value deviation = Float(matrix(norm.src)) - FloatPerRow(in.mean, rows);

@@ -109,7 +109,7 @@ void AscendAntiQuant(const Caller& caller, const TensorArgument& dst, const Tens
       const Value channels = Convert(Value::Row(coefficient.tensor, groups * n), type);
       if (is_transposed) {
         const Value rows = x.Reshaped(n * groups, k / groups);
-        return Compute(opcode, rows, rows, SpreadVector(channels, rows.rows()));
+        return Compute(opcode, rows, rows, BroadcastVector(channels, rows.rows()));
       }
       for (uint32_t group = 0; group < groups; ++group) {
         const Value rows = x.Reshaped(k, n).Rows(group * (k / groups), k / groups);

@@ -54,13 +54,13 @@ Value Transposed(const Value& x) {
   return transposed;
 }
 
-Value Spread(const Value& column) {
+Value BroadcastColumn(const Value& column) {
   const Value blocks = Value::Scratch(column.type(), column.rows(), PerBlock(column.type()));
   Store(blocks, column.PerRow());
   return blocks.PerRow();
 }
 
-Value SpreadVector(const Value& vector, uint32_t rows, uint32_t each) {
+Value BroadcastVector(const Value& vector, uint32_t rows, uint32_t each) {
   const uint32_t block = PerBlock(vector.type());
   const uint32_t round = vector.columns() * each;
   const Value blocks = Value::Scratch(vector.type(), rows, block);

@@ -8,9 +8,9 @@ namespace ascsim::library {
 Value Transposed(const Value& x);
 
 // For arithmetic with a matrix: element i of a column, for row i.
-Value Spread(const Value& column);
+Value BroadcastColumn(const Value& column);
 // The same from a vector, each of whose elements serves `each` rows. It starts again until it has served `rows`.
-Value SpreadVector(const Value& vector, uint32_t rows, uint32_t each = 1);
+Value BroadcastVector(const Value& vector, uint32_t rows, uint32_t each = 1);
 
 // Stores a column as a vector.
 void StoreColumn(const TensorArgument& dst, const Value& column);

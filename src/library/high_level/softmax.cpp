@@ -86,8 +86,8 @@ void SoftmaxFlashV3(const Caller& caller, const TensorArgument& dst, const SoftM
     const float gain = params.alpha / (1 - params.alpha);
     const Value x = rows.Load(src.tensor);
     const Value means = MeansOfEighths(x.Columns(0, length));
-    const Value block_mean = Spread(TreeSum(means)) * 0.125;
-    const Value shifts = SpreadVector(((block_mean - means) * gain).Reshaped(1, rows.rows() * 8), rows.rows() * 8);
+    const Value block_mean = BroadcastColumn(TreeSum(means)) * 0.125;
+    const Value shifts = BroadcastVector(((block_mean - means) * gain).Reshaped(1, rows.rows() * 8), rows.rows() * 8);
     const Value eighths = Copy(x.Columns(0, length)).Reshaped(rows.rows() * 8, length / 8);
     Store(x.Columns(0, length), (eighths - shifts).Reshaped(rows.rows(), length));
 

@@ -99,7 +99,7 @@ void SoftMaxRows::Save(const TensorArgument& tensor, const Value& x) const {
 
 Value SoftMaxRows::LoadStatistic(const TensorArgument& tensor) const {
   Call::Current().RequireType(tensor.type(), {DType::kFloat16, DType::kFloat32}, "a statistic");
-  if (has_dense_statistics_) return SpreadVector(Float(Value::Row(tensor, rows_)), rows_);
+  if (has_dense_statistics_) return BroadcastVector(Float(Value::Row(tensor, rows_)), rows_);
   return Float(Copy(Value::Matrix(tensor, rows_, PerBlock(tensor.type()))).PerRow());
 }
 
@@ -110,17 +110,17 @@ void SoftMaxRows::SaveStatistic(const TensorArgument& tensor, const Value& stati
   StoreAway(Value::Matrix(tensor, rows_, PerBlock(tensor.type())), statistic);
 }
 
-Value SoftMaxRows::Max(const Value& x) const { return Spread(RowMax(x.Columns(0, live_columns_))); }
+Value SoftMaxRows::Max(const Value& x) const { return BroadcastColumn(RowMax(x.Columns(0, live_columns_))); }
 
 Value SoftMaxRows::Sum(const Value& x, RowSumOrder order) const {
   const Value live = x.Columns(0, live_columns_);
-  if (is_nz_) return Spread(NzRowSum(live));
-  if (order == RowSumOrder::kFolded) return Spread(FoldedSum(live));
-  if (order == RowSumOrder::kByBlocks) return Spread(RowSumByBlocks(live));
+  if (is_nz_) return BroadcastColumn(NzRowSum(live));
+  if (order == RowSumOrder::kFolded) return BroadcastColumn(FoldedSum(live));
+  if (order == RowSumOrder::kByBlocks) return BroadcastColumn(RowSumByBlocks(live));
   if (order == RowSumOrder::kFlashBlock && live_columns_ == 2 * kLongRow) {
-    return Spread(TreeSum(FoldStrips(Opcode::kAdd, StripSums(live, kFloatLanes), kFloatsPerBlock)));
+    return BroadcastColumn(TreeSum(FoldStrips(Opcode::kAdd, StripSums(live, kFloatLanes), kFloatsPerBlock)));
   }
-  return Spread(live_columns_ < kLongRow ? FoldedSum(live) : TreeSum(FoldLongRows(live)));
+  return BroadcastColumn(live_columns_ < kLongRow ? FoldedSum(live) : TreeSum(FoldLongRows(live)));
 }
 
 }  // namespace ascsim::library

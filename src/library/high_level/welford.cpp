@@ -73,7 +73,7 @@ void WelfordFinalize(const Caller& caller, const Moments& out, const Moments& in
 
     const Value shares = counts || has_tail ? means * weights * params.rRec : means * params.abRec;
     const Value mean = SumInPasses(has_tail ? ReweighHead(shares, params) : shares, pass);
-    const Value between = Square(means - Spread(mean)) * weights;
+    const Value between = Square(means - BroadcastColumn(mean)) * weights;
     const Value squares = (has_tail ? ReweighHead(between, params) : between) + Value::Row(in.variance, length);
     const Value variance = SumInPasses(squares * params.rRec, pass);
     StorePadded(Value::Row(out.mean, PerBlock(DType::kFloat32)), mean);

@@ -145,7 +145,8 @@ void SetMatmulScalar(MatmulState& state, MatmulInput input, uint64_t bits, Site 
 void BeginProduct(MatmulState& state, Site site) {
   const TCubeTiling& tiling = state.tiling;
   const MatmulTraits& traits = *state.traits;
-  if (traits.config.intraBlockPartSum) RefuseCall(Code::kBadArgument, site, "Matmul has no intraBlockPartSum on A2");
+  if (traits.config.intraBlockPartSum)
+    RefuseCall(Code::kBadArgument, site, "Matmul has no intraBlockPartSum on this chip");
   if (state.a.memory.address == 0 || state.b.memory.address == 0 || (traits.sparse && state.indices.address == 0)) {
     RefuseCall(Code::kBadArgument, site, "Matmul has no {} yet",
                state.a.memory.address == 0   ? "A"
@@ -154,7 +155,7 @@ void BeginProduct(MatmulState& state, Site site) {
   }
   if (traits.c.format != CubeFormat::ND && traits.c.format != CubeFormat::NZ &&
       traits.c.format != CubeFormat::ND_ALIGN) {
-    RefuseCall(Code::kBadArgument, site, "Matmul: the format of C must be ND, NZ or ND_ALIGN on A2");
+    RefuseCall(Code::kBadArgument, site, "Matmul: the format of C must be ND, NZ or ND_ALIGN on this chip");
   }
   if (tiling.singleCoreM <= 0 || tiling.singleCoreN <= 0 || tiling.singleCoreK <= 0) {
     RefuseCall(Code::kBadArgument, site, "Matmul: this core's m, n and k are {}, {} and {}, but must be above 0",

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "ascsim/dtype.h"
+#include "chips/library.h"
 #include "isa/cube/fixpipe.h"
 #include "lib/matmul/object.h"
 #include "library/cube/refuse.h"
@@ -16,10 +17,6 @@ namespace {
 using Start = isa::ProductInstruction::Start;
 
 constexpr int64_t kLongestPlainRow = 65535;
-
-constexpr Behaviour kReorderedK = {
-    "Matmul with enableKdimReorderLoad", Evidence::kAssumed,
-    "Sums in ascending k. The device starts each core at another k, which changes the last bits of floats."};
 
 Pipe LoadPipe() { return OnVectorCore() ? Pipe::kMte3 : Pipe::kMte2; }
 
@@ -40,7 +37,7 @@ num::MatrixLayout StoredLayout(const MatmulState& state, const MatmulSide& side,
   }
   if (side.format == CubeFormat::NZ) return isa::Strips(width, isa::WholeFractalRows(shape.rows));
   if (side.format != CubeFormat::ND && side.format != CubeFormat::VECTOR && side.format != CubeFormat::SCALAR) {
-    RefuseCall(Code::kBadArgument, site, "Matmul: the format of {} must be ND, NZ or VECTOR on A2", name);
+    RefuseCall(Code::kBadArgument, site, "Matmul: the format of {} must be ND, NZ or VECTOR on this chip", name);
   }
   if (shape.columns < 0 || (side.type == DType::kInt4 && shape.columns % 2 != 0)) {
     RefuseCall(Code::kBadArgument, site, "Matmul: rows of {} cannot hold {} elements of {}", name, shape.columns,
@@ -226,7 +223,11 @@ void ComputeTile(const MatmulState& state, const MatmulMatrices& matrices, const
     product.indices = PartOf({state.indices, layout}, tile.column, b_first);
   }
   if (state.hf32) product.hf32 = state.hf32_mode == 0 ? num::Hf32::kNearestEven : num::Hf32::kOtherMode;
-  if (traits.config.enableKdimReorderLoad && IsFloat(traits.a.type)) Core::Current().RelyOn(kReorderedK);
+  if (traits.config.enableKdimReorderLoad && IsFloat(traits.a.type)) {
+    const Behaviour* reordered = Core::Current().plan().soc->architecture->library->reordered_matmul;
+    if (reordered == nullptr) FailUnsupported("Matmul with enableKdimReorderLoad on this chip", site);
+    Core::Current().RelyOn(*reordered);
+  }
 
   product.pipe = LoadPipe();
   // An operand in L1 was handed to MTE1 by its queue, and goes back the same way.

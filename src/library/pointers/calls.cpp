@@ -10,6 +10,7 @@
 #include "basic/gather.h"
 #include "basic/reduce.h"
 #include "basic/transpose.h"
+#include "chips/chips.h"
 #include "machine/core.h"
 #include "machine/pointer_owner.h"
 #include "numerics/elements.h"
@@ -30,7 +31,7 @@ struct Operands {
   Operand src1;
 };
 
-bool IsReduction(Opcode opcode) { return opcode >= Opcode::kPairReduceSum && opcode <= Opcode::kReduceSum; }
+bool IsReduction(Opcode opcode) { return chips::DefinitionOf(opcode).shape.form == isa::Form::kReduction; }
 
 Operands OperandsOf(VectorOp op, Pointer dst, Pointer src0, Pointer src1) {
   if (op.to != DType::kOpaque) std::tie(dst.type, src0.type) = std::pair(op.to, op.from);
@@ -40,8 +41,8 @@ Operands OperandsOf(VectorOp op, Pointer dst, Pointer src0, Pointer src1) {
 }
 
 uint64_t ScalarOf(VectorOp op, DType type, Number scalar) {
-  const bool is_shift =
-      op.opcode == Opcode::kShiftLeft || op.opcode == Opcode::kShiftRight || op.opcode == Opcode::kShiftRightRounded;
+  const num::Function* function = chips::DefinitionOf(op.opcode).function;
+  const bool is_shift = function != nullptr && function->shifts;
   const uint64_t bits = scalar.As(is_shift ? DType::kInt64 : type);
   if (op.opcode != Opcode::kAdds || op.mode != kNegatedScalar) return bits;
   return IsFloat(type) ? num::FromDouble(type, 0 - num::ToDouble(type, bits)) : (0 - bits) & num::AllBits(type);
@@ -66,7 +67,7 @@ void IssueUnmaskedGather(Site site, VectorOp op, const Steps& steps, const Opera
   const isa::Registers before = Core::Current().plan().registers;
   if (op.opcode == Opcode::kGatherMask) {
     facade::IssueGatherMask(site, x.dst, x.src0, op.mode == 0 ? x.src1 : Operand{}, op.mode, before.counter_mode,
-                            before.mask[0],
+                            before.mask.Word(0),
                             AscendC::GatherMaskParams(steps.block[1], steps.repeats, steps.repeat[1], steps.repeat[2]));
   } else {
     AscendC::GatherRepeatParams strides;
@@ -76,7 +77,7 @@ void IssueUnmaskedGather(Site site, VectorOp op, const Steps& steps, const Opera
     facade::IssueGatherBlocks(site, steps.repeats, x.dst, x.src0, x.src1, strides);
   }
   if (before.counter_mode) IssueControl(Opcode::kSetMaskMode, site, 1);
-  IssueControl(Opcode::kSetMask, site, before.mask[0], before.mask[1]);
+  IssueControl(Opcode::kSetMask, site, before.mask.Word(0), before.mask.Word(1));
 }
 
 void IssueSteps(Site site, VectorOp op, const Steps& steps, Operands x, Number scalar) {
@@ -123,9 +124,8 @@ void IssueSteps(Site site, VectorOp op, const Steps& steps, Operands x, Number s
 
 // The tensor calls leave this to their templates.
 void RequireOneType(Site site, VectorOp op, const Operands& x, bool has_second_source) {
-  const bool is_elementwise = op.opcode < Opcode::kCast || op.opcode == Opcode::kCopy || op.opcode == Opcode::kBrcb ||
-                              op.opcode == Opcode::kTranspose || (op.opcode == Opcode::kSelect && op.mode != 1) ||
-                              (IsReduction(op.opcode) && op.opcode != Opcode::kReduceSum);
+  const bool selects_scalar = op.opcode == Opcode::kSelect && op.mode == 1;
+  const bool is_elementwise = chips::DefinitionOf(op.opcode).shape.one_type && !selects_scalar;
   const bool sources_agree = !has_second_source || x.src0.type == x.src1.type;
   const bool is_comparison = op.opcode == Opcode::kCompare || op.opcode == Opcode::kCompareToRegister;
   if ((is_elementwise && x.dst.type != x.src0.type) || ((is_elementwise || is_comparison) && !sources_agree)) {

@@ -109,16 +109,13 @@ class CoreChecks final : public CoreObserver {
       case Opcode::kFlushCache: return traffic_.OnFlush(plan.As<ScalarInstruction>());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
-      case Opcode::kClobber:
-      case Opcode::kRefreshMultiCopy:
-      case Opcode::kSetLoopMode:
-      case Opcode::kSetCubeRegister: break;
-      default:
-        if (plan.instruction->opcode < Opcode::kScalarLoad) ReportEmptyCall(plan);
+      default: ReportEmptyCall(plan);
     }
   }
 
   void ReportEmptyCall(const isa::Plan& plan) {
+    const isa::Form form = plan.definition->shape.form;
+    if (form == isa::Form::kControl || form == isa::Form::kScalarAccess || plan.definition->traits.synthetic) return;
     if (!core_.machine().config().run.severities.contains(Code::kEmptyCall)) return;
     core_.Report({Code::kEmptyCall, Severity::kWarning, plan.instruction->site}, [&](Diagnostic& found) {
       found.text = fmt::format("{} does nothing, because a count, a length or its mask is 0", plan.name());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "observers/check/spread.h"
+#include "observers/check/taint.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
@@ -141,7 +141,7 @@ void Definedness::Update(const isa::Plan& plan) {
     }
     origin = OriginOfHole(*holed, holes_[0].begin).value_or(origin);
     Coalesce(holes_);
-    Spread(plan, holes_, stains_);
+    PropagateTaint(plan, holes_, stains_);
   }
   bool has_garbage = false;
   for (const isa::Access& access : plan.accesses) {

@@ -1,5 +1,6 @@
 #include "observers/check/gm_traffic.h"
 
+#include "chips/chips.h"
 #include "machine/core.h"
 
 namespace ascsim::check {
@@ -12,7 +13,7 @@ bool IsInAllocation(const isa::Access& access) {
   return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
 }
 
-bool IsScalarAccess(Opcode opcode) { return opcode >= Opcode::kScalarLoad && opcode <= Opcode::kStoreUncached; }
+bool IsScalarAccess(Opcode opcode) { return chips::DefinitionOf(opcode).shape.form == isa::Form::kScalarAccess; }
 
 }  // namespace
 

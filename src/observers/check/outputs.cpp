@@ -5,7 +5,7 @@
 
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"
-#include "observers/check/spread.h"
+#include "observers/check/taint.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {

@@ -42,18 +42,9 @@ uint64_t ShapeOf(const isa::Plan& plan, uint64_t anchor) {
   return hash;
 }
 
-// The device forwards results to the next repeat of these, if that is how the call accumulates.
+// The device forwards results to the next repeat of some instructions, if that is how the call accumulates.
 bool Accumulates(const isa::Plan& plan) {
-  switch (plan.instruction->opcode) {
-    case Opcode::kAdd:
-    case Opcode::kSub:
-    case Opcode::kMul:
-    case Opcode::kMax:
-    case Opcode::kMin:
-    case Opcode::kAddRelu:
-    case Opcode::kSubRelu: break;
-    default: return false;
-  }
+  if (!plan.definition->traits.may_accumulate) return false;
   const auto& vector = plan.As<VectorInstruction>();
   return vector.dst.type != DType::kInt16 && (vector.dst.repeat_stride == 0 || vector.src1.repeat_stride == 0);
 }

@@ -11,8 +11,10 @@ void ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read);
 // Results trail their sources, as they do in x = f(x) and in a narrowing Cast.
 inline bool IsPlainlyInPlace(const isa::Plan& plan, const isa::Access& read, const isa::Access& write) {
   if (read.operand == write.operand) return true;
-  return plan.instruction->opcode <= Opcode::kCastDequant && plan.accesses.size() <= 4 && read.region.rank == 0 &&
-         write.region.rank == 0 && write.extent.begin <= read.extent.begin && write.region.bytes <= read.region.bytes;
+  const isa::Form form = plan.definition->shape.form;
+  return (form == isa::Form::kLanewise || form == isa::Form::kHalfBlocks) && plan.accesses.size() <= 4 &&
+         read.region.rank == 0 && write.region.rank == 0 && write.extent.begin <= read.extent.begin &&
+         write.region.bytes <= read.region.bytes;
 }
 
 inline void CheckOverlap(Core& core, const isa::Plan& plan) {

@@ -1,11 +1,12 @@
 #include "observers/check/wording.h"
 
 #include "base/names.h"
+#include "chips/chips.h"
 #include "machine/core.h"
 
 namespace ascsim::check {
 
-std::string_view NameOf(Opcode opcode) { return isa::Find(opcode)->name; }
+std::string_view NameOf(Opcode opcode) { return chips::DefinitionOf(opcode).name; }
 
 std::string_view Verb(isa::AccessKind kind) {
   return kind == isa::AccessKind::kRead ? "reads" : kind == isa::AccessKind::kWrite ? "writes" : "updates";

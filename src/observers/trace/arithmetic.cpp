@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "base/align.h"
-#include "units/element.h"
+#include "isa/element.h"
 
 namespace ascsim::trace {
 
 void ArithmeticPreview::Run(const isa::Plan& plan, const Visitor& visitor) {
   if (plan.accesses.empty()) return;
   plan_ = plan;
-  plan_.witness = this;
+  plan_.listener = this;
   visitor_ = &visitor;
   for (const isa::Transfer& transfer : plan.transfers) {
     const isa::Access& dst = plan.accesses[transfer.dst];
@@ -48,14 +48,14 @@ bool ArithmeticPreview::Redirect(isa::Elements& element) const {
 
 void ArithmeticPreview::WriteGroup() {
   for (auto& [element, bits] : results_) {
-    if (Redirect(element)) units::StoreElement(plan_, element, bits);
+    if (Redirect(element)) isa::StoreElement(plan_, element, bits);
   }
   results_.clear();
 }
 
 void ArithmeticPreview::Combine(const isa::Elements& element, uint64_t bits) {
   element_ = element;
-  num::Apply(units::AtomicArithmetic(plan_), element.type, units::LoadElement(plan_, element), bits, plan_.rules());
+  num::Apply(isa::AtomicArithmetic(plan_), element.type, isa::LoadElement(plan_, element), bits, plan_.rules());
 }
 
 void ArithmeticPreview::PreviewAtomicMove(const isa::Access& dst, const isa::Access& src) {
@@ -64,7 +64,7 @@ void ArithmeticPreview::PreviewAtomicMove(const isa::Access& dst, const isa::Acc
   dst.region.ForEachRunWith(src.region, [&](uintptr_t target, uintptr_t source) {
     for (uint64_t bit = 0; bit + width <= dst.region.bytes * 8; bit += width) {
       Combine({Space::kGm, type, width, target * 8 + bit},
-              units::LoadElement(plan_, {src.space, type, width, source * 8 + bit}));
+              isa::LoadElement(plan_, {src.space, type, width, source * 8 + bit}));
     }
   });
 }
@@ -78,7 +78,7 @@ void ArithmeticPreview::Visit(const isa::Lane& lane) {
       isa::Elements element = source;
       element.position += i * static_cast<uint64_t>(source.stride);
       Redirect(element);
-      values_.push_back(units::LoadElement(plan_, element));
+      values_.push_back(isa::LoadElement(plan_, element));
     }
   }
   element_ = lane.result;

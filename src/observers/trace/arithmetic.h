@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "isa/definition.h"
-#include "numerics/witness.h"
+#include "numerics/listener.h"
 
 namespace ascsim::trace {
 
-class ArithmeticPreview final : private isa::LaneVisitor, private num::Witness {
+class ArithmeticPreview final : private isa::LaneVisitor, private num::RoundingListener {
  public:
   // `element` is what the operation helps to compute.
   using Visitor = std::function<void(const num::Operation& operation, const isa::Elements& element)>;

@@ -1,5 +1,5 @@
 // Explains one element in two runs. A rehearsal records the instructions, which tell where the element's values are;
-// the launch itself, which must be on the reference schedule, then reads only those.
+// the launch itself, which must be on the serial schedule, then reads only those.
 #pragma once
 
 #include <optional>

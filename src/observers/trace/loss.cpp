@@ -13,10 +13,8 @@ namespace ascsim {
 namespace trace {
 namespace {
 
-using num::BinaryOp;
 using num::Int128;
 using num::Operation;
-using num::UnaryOp;
 
 struct LossSpelling {
   std::string_view name;
@@ -32,12 +30,10 @@ constexpr std::array<LossSpelling, kLossCount> kLossSpellings = {{{"nan", "nan"}
                                                                   {"cancelled", "cancel"},
                                                                   {"rounded", "round"}}};
 
-bool Is(const Operation& operation, BinaryOp op) {
-  return operation.kind == Operation::Kind::kBinary && operation.op == static_cast<uint8_t>(op);
-}
-
-bool Is(const Operation& operation, UnaryOp op) {
-  return operation.kind == Operation::Kind::kUnary && operation.op == static_cast<uint8_t>(op);
+// A cast or a fused step has none of a function's traits.
+const num::Function& FunctionIn(const Operation& operation) {
+  static constexpr num::Function kNone;
+  return operation.function != nullptr ? *operation.function : kNone;
 }
 
 Int128 WholeValue(Operation::Value value) { return num::IntegerValue(value.type, value.bits); }
@@ -45,8 +41,8 @@ Int128 WholeValue(Operation::Value value) { return num::IntegerValue(value.type,
 // The two terms of a sum, the larger first.
 std::optional<std::pair<double, double>> TermsOf(const Operation& operation, const std::array<double, 3>& x) {
   const auto ordered = [](double a, double b) { return std::abs(a) < std::abs(b) ? std::pair(b, a) : std::pair(a, b); };
-  if (Is(operation, BinaryOp::kAdd) || operation.kind == Operation::Kind::kAccumulate) return ordered(x[0], x[1]);
-  if (Is(operation, BinaryOp::kSub)) return ordered(x[0], -x[1]);
+  if (const int8_t sign = FunctionIn(operation).sign_of_y; sign != 0) return ordered(x[0], sign * x[1]);
+  if (operation.kind == Operation::Kind::kAccumulate) return ordered(x[0], x[1]);
   if (operation.kind == Operation::Kind::kMultiplyAdd) return ordered(x[0] * x[1], x[2]);
   return std::nullopt;
 }
@@ -65,10 +61,8 @@ Assessment AssessIntegers(const Operation& operation) {
   const Int128 y = WholeValue(operation.operands[1]);
   Int128 exact = WholeValue(operation.result);
   if (operation.kind == Operation::Kind::kConvert) exact = x;
-  if (Is(operation, UnaryOp::kAbs)) exact = x < 0 ? -x : x;
-  if (Is(operation, BinaryOp::kAdd) || operation.kind == Operation::Kind::kAccumulate) exact = x + y;
-  if (Is(operation, BinaryOp::kSub)) exact = x - y;
-  if (Is(operation, BinaryOp::kMul) && __builtin_mul_overflow(x, y, &exact)) exact = Int128{1} << 126;
+  if (operation.kind == Operation::Kind::kAccumulate) exact = x + y;
+  if (const auto exact_integer = FunctionIn(operation).exact_integer) exact = exact_integer(x, y);
   return AssessRange(operation.result, exact);
 }
 
@@ -90,7 +84,8 @@ Assessment AssessCastToInteger(const Operation& operation, double x) {
 
 // Whether the exact result of finite operands is itself infinite.
 bool IsPole(const Operation& operation, const std::array<double, 3>& x) {
-  return Is(operation, BinaryOp::kDiv) ? x[1] == 0 : operation.kind == Operation::Kind::kUnary && x[0] == 0;
+  const num::Function& function = FunctionIn(operation);
+  return function.has_pole && x[function.operands - 1] == 0;
 }
 
 Assessment AssessNonFinite(const Operation& operation, std::array<double, 3> x, double result,
@@ -137,28 +132,15 @@ Assessment AssessFloat(const Operation& operation, const std::array<double, 3>& 
     found.losses.Add(Loss::kSaturated);
     return found;
   }
-  const bool exp_underflows = Is(operation, UnaryOp::kExp) && std::isfinite(x[0]) && result == 0;
-  if (error != 0 || exp_underflows) found.losses.Add(Loss::kRounded);
-  if (result == 0 && (error != 0 || exp_underflows)) found.losses.Add(Loss::kFlushed);
+  const bool underflows = FunctionIn(operation).never_zero && std::isfinite(x[0]) && result == 0;
+  if (error != 0 || underflows) found.losses.Add(Loss::kRounded);
+  if (result == 0 && (error != 0 || underflows)) found.losses.Add(Loss::kFlushed);
   if (terms && terms->second != 0 && exact != 0) {
     if (result == terms->first) found.losses.Add(Loss::kAbsorbed);
     found.cancelled_bits = std::max(std::ilogb(terms->first) - std::ilogb(exact), 0);
     if (2 * found.cancelled_bits > format.fraction_bits + 1) found.losses.Add(Loss::kCancelled);
   }
   return found;
-}
-
-std::string_view NameOf(const Operation& operation) {
-  constexpr std::string_view kUnary[] = {"Abs", "Relu", "Exp", "Ln", "Sqrt", "Rsqrt", "Reciprocal", "Not"};
-  constexpr std::string_view kBinary[] = {"Add", "Sub", "Mul",       "Div",        "Max",        "Min",
-                                          "And", "Or",  "ShiftLeft", "ShiftRight", "ShiftRight", "LeakyRelu"};
-  switch (operation.kind) {
-    case Operation::Kind::kUnary: return operation.op < std::size(kUnary) ? kUnary[operation.op] : "Function";
-    case Operation::Kind::kBinary: return operation.op < std::size(kBinary) ? kBinary[operation.op] : "Function";
-    case Operation::Kind::kConvert: return "Cast";
-    case Operation::Kind::kMultiplyAdd: return "MultiplyAdd";
-    default: return "Accumulate";
-  }
 }
 
 }  // namespace
@@ -178,24 +160,8 @@ std::optional<double> ExactResult(const Operation& operation, const std::array<d
     if (operation.operands[0].type == operation.result.type) return std::nullopt;
     return operation.operands[1].type == DType::kOpaque ? x[0] : x[0] * x[1];
   }
-  if (operation.kind == Operation::Kind::kUnary) {
-    switch (static_cast<UnaryOp>(operation.op)) {
-      case UnaryOp::kAbs: return std::abs(x[0]);
-      case UnaryOp::kRelu: return std::max(x[0], 0.0);
-      case UnaryOp::kExp: return std::exp(x[0]);
-      case UnaryOp::kLn: return std::log(x[0]);
-      case UnaryOp::kSqrt: return std::sqrt(x[0]);
-      case UnaryOp::kRsqrt: return 1 / std::sqrt(x[0]);
-      case UnaryOp::kReciprocal: return 1 / x[0];
-      default: return std::nullopt;
-    }
-  }
-  switch (static_cast<BinaryOp>(operation.op)) {
-    case BinaryOp::kMul: return x[0] * x[1];
-    case BinaryOp::kDiv: return x[0] / x[1];
-    case BinaryOp::kLeakyRelu: return std::signbit(x[0]) ? x[0] * x[1] : x[0];
-    default: return std::nullopt;
-  }
+  const auto exact = FunctionIn(operation).exact;
+  return exact != nullptr ? std::optional(exact(x[0], x[1])) : std::nullopt;
 }
 
 Assessment Assess(const Operation& operation, isa::ScalarOperand scalar) {
@@ -209,7 +175,7 @@ double InUlps(Operation::Value result, double error) {
 }
 
 InnerOperation Summarise(const Operation& operation, const Assessment& assessment) {
-  InnerOperation inner{.name = std::string(NameOf(operation)),
+  InnerOperation inner{.name = std::string(operation.name()),
                        .result = {operation.result.type, operation.result.bits},
                        .losses = assessment.losses};
   for (const Operation::Value operand : operation.operands) {

@@ -5,7 +5,7 @@
 
 #include "ascsim/explain.h"
 #include "isa/plan.h"
-#include "numerics/witness.h"
+#include "numerics/listener.h"
 
 namespace ascsim::trace {
 

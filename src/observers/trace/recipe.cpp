@@ -4,9 +4,9 @@
 #include <map>
 
 #include "base/align.h"
+#include "isa/element.h"
 #include "numerics/elements.h"
 #include "observers/trace/loss.h"
-#include "units/element.h"
 
 namespace ascsim {
 namespace trace {
@@ -41,8 +41,7 @@ class CarriedErrors {
 std::optional<Rounding> RoundingOf(const num::Operation& operation) {
   if (operation.kind == num::Operation::Kind::kConvert) return operation.rounding;
   const bool may_round = IsFloat(operation.result.type) && ExactResult(operation, {}).has_value();
-  const bool is_selection =
-      operation.kind == num::Operation::Kind::kUnary && operation.op <= static_cast<uint8_t>(num::UnaryOp::kRelu);
+  const bool is_selection = operation.function != nullptr && operation.function->selects;
   return may_round && !is_selection ? std::optional(Rounding::kNearestEven) : std::nullopt;
 }
 
@@ -60,9 +59,9 @@ uint64_t Recipe::Compute(const Chain::Node& node, std::span<const uint64_t> node
   values_.clear();
   for (const Chain::Edge& operand : node.operands) values_.push_back(node_bits[operand.node]);
   isa::Plan& plan = recording.Decode(node.entry);
-  plan.witness = this;
+  plan.listener = this;
   if (node.lane == kNone)
-    return num::Apply(units::AtomicArithmetic(plan), node.type, values_[0], values_[1], plan.rules());
+    return num::Apply(isa::AtomicArithmetic(plan), node.type, values_[0], values_[1], plan.rules());
   const Chain::Lane& lane = chain.lanes[node.lane];
   const std::span<const isa::Elements> sources(chain.sources.data() + lane.first_source, lane.sources);
   return plan.definition->evaluate(plan, {lane.result, sources, lane.group, lane.index}, values_) & LowBits(node.width);

@@ -4,12 +4,12 @@
 #include <mutex>
 #include <span>
 
-#include "numerics/witness.h"
+#include "numerics/listener.h"
 #include "observers/trace/chain.h"
 
 namespace ascsim::trace {
 
-class Recipe final : private num::Witness {
+class Recipe final : private num::RoundingListener {
  public:
   // The bits of a node that is no leaf, given the bits of each node. `operations` then has the arithmetic inside it.
   uint64_t Compute(const Chain::Node& node, std::span<const uint64_t> bits);

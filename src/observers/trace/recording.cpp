@@ -16,7 +16,7 @@ constexpr uint64_t kMostRecordedBytes = uint64_t{2} << 30;
 
 }  // namespace
 
-// The reference schedule runs one core at a time, so nothing here needs a lock.
+// The serial schedule runs one core at a time, so nothing here needs a lock.
 class Recorder final : public Observer {
  public:
   explicit Recorder(Recording& recording) : recording_(recording) {}

@@ -53,7 +53,7 @@ class Recording {
     DType type;
   };
 
-  // Runs the kernel unchecked on the reference schedule, and puts GM back as it was. Returns whether every core ran to
+  // Runs the kernel unchecked on the serial schedule, and puts GM back as it was. Returns whether every core ran to
   // its end. Throws Error for a launch that is too long to keep.
   bool Record(LaunchConfig config, const std::function<void()>& kernel);
 

@@ -6,37 +6,20 @@
 #include "ascsim/trace.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "isa/element.h"
 #include "machine/core.h"
 #include "numerics/elements.h"
 #include "numerics/measure.h"
 #include "observers/trace/filters.h"
 #include "observers/trace/trace_entry.h"
 #include "observers/trace/words.h"
-#include "units/element.h"
 
 namespace ascsim {
 namespace trace {
 namespace {
 
 std::string DetailOf(const isa::Plan& plan) {
-  const Opcode opcode = plan.instruction->opcode;
-  if (opcode == Opcode::kCast) return std::string(Name(static_cast<Rounding>(plan.As<VectorInstruction>().mode)));
-  if (!plan.accesses.empty() || plan.definition->size != sizeof(ControlInstruction)) return {};
-  const auto& control = plan.As<ControlInstruction>();
-  switch (opcode) {
-    case Opcode::kSetFlag:
-    case Opcode::kWaitFlag: return fmt::format("{}_{} {}", Name(control.from), Name(control.to), control.value);
-    case Opcode::kCrossCoreSet:
-    case Opcode::kCrossCoreWait: return fmt::format("flag {}", control.value);
-    case Opcode::kSetMask: return fmt::format("0x{:016X}{:016X}", control.mode, control.value);
-    case Opcode::kSetAtomicType: return std::string(KernelName(static_cast<DType>(control.value)));
-    case Opcode::kSetMaskMode:
-    case Opcode::kSetAtomicOp:
-    case Opcode::kSetControl:
-    case Opcode::kSetDeqScale:
-    case Opcode::kSetPadValue: return fmt::format("0x{:X}", control.value);
-    default: return {};
-  }
+  return plan.definition->detail != nullptr ? plan.definition->detail(plan) : "";
 }
 
 std::string EntryText(const TraceEntry& entry) {
@@ -164,7 +147,7 @@ class TracingObserver final : public Observer {
       access.region.ForEachRun([&](uintptr_t run) {
         for (uint64_t bit = 0; bit + width <= access.region.bytes * 8 && values.size() < owner_.options_.values;
              bit += width) {
-          values.push_back(units::LoadElement(plan, {access.space, access.operand->type, width, run * 8 + bit}));
+          values.push_back(isa::LoadElement(plan, {access.space, access.operand->type, width, run * 8 + bit}));
         }
       });
     }

@@ -40,7 +40,7 @@ TEST(Call, ReportsThatNoUbIsSpare) {
               ElementsAre(Finding(Code::kOutOfMemory, "the UB that is not reserved has 0")));
 }
 
-TEST(Call, SpoilsItsTemporaryBuffer) {
+TEST(Call, ClobbersItsTemporaryBuffer) {
   FindingsOf([] {
     const auto tmp = Ones();
     AscendC::Tanh(Ub<float>(64), Ones(), tmp.ReinterpretCast<uint8_t>(), 64);

@@ -30,7 +30,7 @@ LaunchResult Watched(const std::shared_ptr<Observer>& observer, const std::funct
 
 std::string ThisFile(uint32_t line) { return "watch_test.cpp:" + std::to_string(line); }
 
-struct LossNamer final : num::Witness {
+struct LossNamer final : num::RoundingListener {
   void See(const num::Operation& operation) override {
     names = fmt::format("{}", fmt::join(trace::Assess(operation).losses.Names(), " "));
   }
@@ -43,7 +43,7 @@ TEST(Precision, NamesWhatEachOperationLost) {
   constexpr double kInf = std::numeric_limits<double>::infinity();
   const NumericModel model;
   LossNamer namer;
-  num::Rules rules{.model = &model, .witness = &namer};
+  num::Rules rules{.model = &model, .listener = &namer};
   const auto binary = [&](num::BinaryOp op, DType type, double x, double y) {
     num::Apply(op, type, num::FromDouble(type, x), num::FromDouble(type, y), rules);
     return namer.names;

@@ -1,0 +1,58 @@
+#include "chips/a2/a2.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace ascsim::chips::a2 {
+namespace {
+
+struct Series {
+  const char* family;
+  const char* config_name;
+};
+
+constexpr Series kAtlasA2 = {"Ascend910B", "ascend910b"};
+constexpr Series kAtlasA3 = {"Ascend910_93", "ascend910_93"};
+
+Soc Chip(const char* name, Series series, uint32_t cube_cores, const char* assumptions) {
+  return {.name = name,
+          .family = series.family,
+          .config_name = series.config_name,
+          .cube_cores = cube_cores,
+          .vector_cores = 2 * cube_cores,
+          .memory_bytes = {0, 192 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 128 * kKiB, kKiB, 7 * kKiB, kKiB,
+                           kLibraryScratchBytes},
+          .l2_bytes = uint64_t{192} << 20,
+          .gm_bytes = uint64_t{64} << 30,
+          .assumptions = assumptions};
+}
+
+}  // namespace
+
+CoreDesign Design() {
+  constexpr const char* kSizes = "L2 and GM";
+  constexpr const char* kCoresAndSizes = "the cores, L2 and GM";
+  return {{.title = "A2, A3",
+           .number = 2201,
+           .target = "dav-2201",
+           .macros = DeviceMacros(2201, 220),
+           .foreign_marks = {"arch20", "arch35", "arch38", "_regbase.", "_apt."},
+           // The vendor's platform gives this for Atlas A3 too.
+           .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND910B),
+           .message_bytes = 256},
+          Instructions(),
+          VendorLibrary(),
+          {
+              Chip("Ascend910B1", kAtlasA2, 24, ""),
+              Chip("Ascend910B2", kAtlasA2, 24, kSizes),
+              Chip("Ascend910B3", kAtlasA2, 20, kSizes),
+              Chip("Ascend910B4", kAtlasA2, 20, kSizes),
+              Chip("Ascend910_9391", kAtlasA3, 24, kCoresAndSizes),
+              Chip("Ascend910_9392", kAtlasA3, 24, kCoresAndSizes),
+              Chip("Ascend910_9381", kAtlasA3, 24, kCoresAndSizes),
+              Chip("Ascend910_9382", kAtlasA3, 24, kSizes),
+              Chip("Ascend910_9372", kAtlasA3, 20, kCoresAndSizes),
+              Chip("Ascend910_9362", kAtlasA3, 20, kCoresAndSizes),
+          },
+          {{"A2", "Ascend910B1"}, {"A3", "Ascend910_9391"}}};
+}
+
+}  // namespace ascsim::chips::a2

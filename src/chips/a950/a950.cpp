@@ -1,0 +1,53 @@
+// The AI Core of the Ascend950. It has only the rows that were checked against its own sources: its vector unit, its
+// Cube, its library, its cross-core flags and its CTRL register all differ from A2's.
+#include "chips/core_design.h"
+#include "isa/control.h"
+#include "isa/copy/data_copy.h"
+#include "isa/copy/multi_copy.h"
+#include "isa/scalar.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace ascsim::chips::a950 {
+namespace {
+
+using namespace isa;  // NOLINT(google-build-using-namespace): the rows name every instruction.
+
+InstructionSet Instructions() {
+  constexpr Route kIn = {Space::kGm, Space::kUb, Pipe::kMte2};
+  constexpr Route kOut = {Space::kUb, Space::kGm, Pipe::kMte3};
+  InstructionSet a950(InstructionSet::Coverage::kPartial);
+  a950.Add<DataCopy>({}, {}, {kIn, kOut, {Space::kUb, Space::kUb, Pipe::kVector}});
+  a950.Add<DataCopyPad, CompactCopy>({}, {}, {kIn, kOut});
+  a950.Add<MultiCopy>({}, {}, {kIn});
+  a950.Add<RefreshMultiCopy, SetLoopMode, SetPadValue>({});
+  a950.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
+  a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
+  // InitSocState resets these. Nothing that reads them is modelled.
+  a950.Add<SetMask, SetMaskMode, SetAtomicOp>({});
+  return a950;
+}
+
+}  // namespace
+
+CoreDesign Design() {
+  return {{.title = "950",
+           .number = 3510,
+           .target = "dav-3510",
+           .macros = DeviceMacros(3510, 310),
+           .foreign_marks = {"arch20", "arch22", "arch32", "arch38"},
+           .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND950)},
+          Instructions(),
+          Library(),
+          {{.name = "Ascend950",
+            .family = "Ascend950",
+            .config_name = "ascend950",
+            .cube_cores = 32,
+            .vector_cores = 64,
+            .memory_bytes = {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB,
+                             kLibraryScratchBytes},
+            .l2_bytes = uint64_t{192} << 20,
+            .gm_bytes = uint64_t{64} << 30,
+            .assumptions = "L2 and GM"}}};
+}
+
+}  // namespace ascsim::chips::a950

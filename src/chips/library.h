@@ -1,0 +1,43 @@
+// Which calls of the vendor's library a chip has.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "high_level/call.h"
+#include "isa/instruction_set.h"
+
+namespace ascsim::chips {
+
+// A call of the high-level library, on any chip.
+struct CallInfo {
+  library::CallId id;
+  std::string_view name;
+  std::string_view summary;
+};
+
+// In the order of CallId.
+std::span<const CallInfo> Catalogue();
+
+struct CallSupport {
+  isa::TypeSet types;  // Of the main source.
+  // Its name is the call's. The label covers the sequence of instructions; each of them has a label of its own.
+  Behaviour evidence;
+};
+
+// What is left empty is not modelled.
+struct Library {
+  void Add(std::initializer_list<library::CallId> ids, isa::TypeSet types, Evidence label, std::string_view basis);
+
+  const CallSupport* Find(library::CallId id) const {
+    const std::optional<CallSupport>& call = calls[static_cast<size_t>(id)];
+    return call ? &*call : nullptr;
+  }
+
+  std::array<std::optional<CallSupport>, static_cast<size_t>(library::CallId::kCount)> calls;
+  std::vector<isa::Signature> scalar_casts;
+  const Behaviour* reordered_matmul = nullptr;  // With enableKdimReorderLoad.
+  bool works_in_reserved_ub = false;            // Some basic calls use the top of UB as scratch.
+};
+
+}  // namespace ascsim::chips

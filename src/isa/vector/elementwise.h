@@ -1,0 +1,183 @@
+// Vector instructions whose operands all have one type.
+//
+// The struct of one says what a lane computes, and knows nothing of masks or strides. It names a shared operation as
+// kOp, or else it has these functions, as num::Function describes them:
+//
+//   Exact(x, y)                   The value on real numbers. Alone, it defines the result as that value, rounded once.
+//   Result(type, x, y, rules)     The bits, where they are not that.
+//   SimdLoop(type, rules)         Optional: a Highway loop with the same bits, in elementwise_simd.cpp.
+#pragma once
+
+#include <cmath>
+
+#include "isa/vector/lanewise.h"
+
+namespace ascsim::isa {
+
+template <uint8_t kSources, bool kScalar>
+struct Elementwise {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, kSources, kScalar, true};
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
+};
+
+using Unary = Elementwise<1, false>;
+using Binary = Elementwise<2, false>;
+using WithScalar = Elementwise<1, true>;
+
+// The scalar is a distance.
+struct Shift : WithScalar {
+  static void Decode(Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
+};
+
+struct Abs : Unary {
+  static constexpr Heading kHeading = {Opcode::kAbs, "Abs", "Absolute value"};
+  static constexpr auto kOp = num::UnaryOp::kAbs;
+};
+
+struct Relu : Unary {
+  static constexpr Heading kHeading = {Opcode::kRelu, "Relu", "max(x, 0)"};
+  static constexpr auto kOp = num::UnaryOp::kRelu;
+};
+
+struct Exp : Unary {
+  static constexpr Heading kHeading = {Opcode::kExp, "Exp", "e to the power x"};
+  static constexpr auto kOp = num::UnaryOp::kExp;
+};
+
+struct Ln : Unary {
+  static constexpr Heading kHeading = {Opcode::kLn, "Ln", "Natural logarithm"};
+  static constexpr auto kOp = num::UnaryOp::kLn;
+};
+
+struct Sqrt : Unary {
+  static constexpr Heading kHeading = {Opcode::kSqrt, "Sqrt", "Square root"};
+  static constexpr auto kOp = num::UnaryOp::kSqrt;
+};
+
+struct RsqrtEstimate : Unary {
+  static constexpr Heading kHeading = {Opcode::kRsqrt, "Rsqrt", "8-bit estimate of 1 / sqrt(x)"};
+  static constexpr auto kOp = num::UnaryOp::kRsqrt;
+};
+
+struct ReciprocalEstimate : Unary {
+  static constexpr Heading kHeading = {Opcode::kReciprocal, "Reciprocal", "8-bit estimate of 1 / x"};
+  static constexpr auto kOp = num::UnaryOp::kReciprocal;
+};
+
+struct Not : Unary {
+  static constexpr Heading kHeading = {Opcode::kNot, "Not", "Bitwise not"};
+  static constexpr Traits kTraits = {.bytewise = true};
+  static constexpr auto kOp = num::UnaryOp::kNot;
+};
+
+struct Add : Binary {
+  static constexpr Heading kHeading = {Opcode::kAdd, "Add", "x + y"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+  static constexpr auto kOp = num::BinaryOp::kAdd;
+};
+
+struct Sub : Binary {
+  static constexpr Heading kHeading = {Opcode::kSub, "Sub", "x - y"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+  static constexpr auto kOp = num::BinaryOp::kSub;
+};
+
+struct Mul : Binary {
+  static constexpr Heading kHeading = {Opcode::kMul, "Mul", "x * y"};
+  static constexpr Traits kTraits = {.zero_absorbs = true, .may_accumulate = true};
+  static constexpr auto kOp = num::BinaryOp::kMul;
+};
+
+struct Div : Binary {
+  static constexpr Heading kHeading = {Opcode::kDiv, "Div", "x / y"};
+  static constexpr auto kOp = num::BinaryOp::kDiv;
+};
+
+struct Max : Binary {
+  static constexpr Heading kHeading = {Opcode::kMax, "Max", "The larger value; NaN wins"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+  static constexpr auto kOp = num::BinaryOp::kMax;
+};
+
+struct Min : Binary {
+  static constexpr Heading kHeading = {Opcode::kMin, "Min", "The smaller value; NaN wins"};
+  static constexpr Traits kTraits = {.may_accumulate = true};
+  static constexpr auto kOp = num::BinaryOp::kMin;
+};
+
+struct And : Binary {
+  static constexpr Heading kHeading = {Opcode::kAnd, "And", "Bitwise and"};
+  static constexpr Traits kTraits = {.zero_absorbs = true, .bytewise = true};
+  static constexpr auto kOp = num::BinaryOp::kAnd;
+};
+
+struct Or : Binary {
+  static constexpr Heading kHeading = {Opcode::kOr, "Or", "Bitwise or"};
+  static constexpr Traits kTraits = {.ones_absorb = true, .bytewise = true};
+  static constexpr auto kOp = num::BinaryOp::kOr;
+};
+
+struct Adds : WithScalar {
+  static constexpr Heading kHeading = {Opcode::kAdds, "Adds", "x + scalar"};
+  static constexpr auto kOp = num::BinaryOp::kAdd;
+};
+
+struct Muls : WithScalar {
+  static constexpr Heading kHeading = {Opcode::kMuls, "Muls", "x * scalar"};
+  static constexpr Traits kTraits = {.zero_absorbs = true};
+  static constexpr auto kOp = num::BinaryOp::kMul;
+};
+
+struct Maxs : WithScalar {
+  static constexpr Heading kHeading = {Opcode::kMaxs, "Maxs", "max(x, scalar)"};
+  static constexpr auto kOp = num::BinaryOp::kMax;
+};
+
+struct Mins : WithScalar {
+  static constexpr Heading kHeading = {Opcode::kMins, "Mins", "min(x, scalar)"};
+  static constexpr auto kOp = num::BinaryOp::kMin;
+};
+
+struct LeakyRelu : WithScalar {
+  static constexpr Heading kHeading = {Opcode::kLeakyRelu, "LeakyRelu", "x, times the scalar if negative"};
+
+  static double Exact(double x, double slope) { return std::signbit(x) ? x * slope : x; }
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct ShiftLeft : Shift {
+  static constexpr Heading kHeading = {Opcode::kShiftLeft, "ShiftLeft", "Left shift of all the bits"};
+  static constexpr auto kOp = num::BinaryOp::kShiftLeft;
+};
+
+struct ShiftRight : Shift {
+  static constexpr Heading kHeading = {Opcode::kShiftRight, "ShiftRight", "Right shift"};
+  static constexpr auto kOp = num::BinaryOp::kShiftRight;
+};
+
+struct ShiftRightRounded : Shift {
+  static constexpr Heading kHeading = {Opcode::kShiftRightRounded, "ShiftRight with rounding",
+                                       "Right shift, plus the last bit shifted out"};
+  static constexpr auto kOp = num::BinaryOp::kShiftRightRounded;
+};
+
+struct Duplicate {
+  using Operands = VectorInstruction;
+  static constexpr Heading kHeading = {Opcode::kDuplicate, "Duplicate", "Fills with a scalar"};
+  static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, 0, true, true};
+
+  static void Decode(Plan& plan);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
+  static constexpr auto VisitLanes = VisitLanewise<0>;
+};
+
+}  // namespace ascsim::isa

@@ -1,0 +1,56 @@
+// A function of one or two elements: its bits, and what `explain` needs to know of it.
+#pragma once
+
+#include <string_view>
+
+#include "numerics/kernels.h"
+
+namespace ascsim::num {
+
+// A function of one operand ignores `y`.
+struct Function {
+  std::string_view name;
+  uint8_t operands = 2;
+
+  // The definition.
+  uint64_t (*bits)(DType type, uint64_t x, uint64_t y, const Rules& rules) = nullptr;
+
+  // The value before it is rounded or cut to its type. Null where nothing can be lost. Some use the host's libm, but
+  // only to measure.
+  double (*exact)(double x, double y) = nullptr;
+  __int128 (*exact_integer)(__int128 x, __int128 y) = nullptr;
+
+  // The vector loop, if there is one. It is asked for only under the default model.
+  Kernel (*loop)(DType type, const Rules& rules) = nullptr;
+
+  int8_t sign_of_y = 0;     // Not 0 for a sum of x and y times this.
+  bool has_pole = false;    // It is infinite where its last operand is 0.
+  bool never_zero = false;  // At a finite operand, even where double underflows.
+  bool selects = false;     // It gives its operand, the negative of that, or 0.
+  bool bitwise = false;     // It treats every type as bits.
+  bool shifts = false;      // `y` is a distance, which the loop takes only as a scalar.
+};
+
+// The operations of ops.h, which several instructions share.
+const Function& FunctionOf(UnaryOp op);
+const Function& FunctionOf(BinaryOp op);
+
+uint64_t Apply(const Function& function, DType type, uint64_t x, uint64_t y, const Rules& rules);
+
+// The exact value at floating-point operands, rounded to nearest even. It is computed in double, which for one of +,
+// -, *, / and sqrt equals a single rounding, because double has more than twice the precision of float.
+uint64_t RoundExactValue(double (*exact)(double, double), DType type, uint64_t x, uint64_t y, const Rules& rules);
+
+template <double (*kExact)(double, double)>
+uint64_t CorrectlyRounded(DType type, uint64_t x, uint64_t y, const Rules& rules) {
+  return RoundExactValue(kExact, type, x, y, rules);
+}
+
+// As the calls of spans.h. The second operand is `y`, or `scalar` where `y` is null.
+void ApplySpan(const Function& function, DType type, void* dst, const void* x, const void* y, uint64_t scalar,
+               size_t count, const Rules& rules);
+
+// Empty if no one loop is all that ApplySpan does.
+WholeLoop WholeLoopOf(const Function& function, DType type, const Rules& rules);
+
+}  // namespace ascsim::num
