@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/names.h"
+#include "chips/chips.h"
 #include "machine/core.h"
 
 namespace ascsim {
@@ -49,7 +50,7 @@ bool StepOverDivision(ucontext_t& /*context*/, std::optional<int64_t> /*result*/
 
 // Follows a description of the kernel's own C++, whose line we do not know.
 std::string SinceLastInstruction(const Core& core) {
-  const isa::Definition* last = core.instructions() > 0 ? isa::Find(core.last().opcode) : nullptr;
+  const isa::Definition* last = core.instructions() > 0 ? &chips::DefinitionOf(core.last().opcode) : nullptr;
   return last == nullptr ? "before its first instruction" : fmt::format("at or after this {}", last->name);
 }
 

@@ -42,9 +42,6 @@ struct Binary {
     if constexpr (kOp == BinaryOp::kMin) return hn::Min(x, y);
     if constexpr (kOp == BinaryOp::kAnd) return x & y;
     if constexpr (kOp == BinaryOp::kOr) return x | y;
-    if constexpr (kOp == BinaryOp::kLeakyRelu) {
-      return hn::IfThenElse(hn::RebindMask(kF32, hn::BitCast(kI32, x) < hn::Zero(kI32)), x * y, x);
-    }
   }
 };
 
@@ -81,17 +78,6 @@ struct Saturate {
     return hn::IfThenZeroElse(magnitude > infinity, x + hn::VecFromMask(d, magnitude == infinity));
   }
 };
-
-template <class Format, class Op>
-void BinaryLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
-  typename SecondLanes<Format>::Repeated repeated;
-  SecondLanes<Format> second(y, scalar, repeated);
-  const size_t bytes = count * sizeof(typename Format::Bits);
-#pragma GCC unroll 4
-  for (size_t at = 0; at < bytes; at += Format::kBytes) {
-    Format::Store(Op::Apply(Format::Load(x + at), second.Next()), dst + at);
-  }
-}
 
 template <class Format, class Op>
 void PairsLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
@@ -131,12 +117,10 @@ void ShiftLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t sc
   const hn::ScalableTag<T> d;
   const int distance = static_cast<int>(HWY_MIN(static_cast<hwy::MakeUnsigned<T>>(scalar), 8 * sizeof(T)));
   const int last = HWY_MIN(distance, 1);
-  const auto moving = hn::Set(d, hwy::LimitsMax<T>());
   for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) {
     const auto v = LoadLanes(d, x + at);
     if constexpr (kOp == BinaryOp::kShiftLeft) {
-      StoreLanes((hn::ShiftLeftSame(hn::ShiftLeftSame(v, distance - last), last) & moving) | hn::AndNot(moving, v),
-                 dst + at);
+      StoreLanes(hn::ShiftLeftSame(hn::ShiftLeftSame(v, distance - last), last), dst + at);
     } else {
       const auto almost = hn::ShiftRightSame(v, distance - last);
       const auto carry = almost & hn::Set(d, kOp == BinaryOp::kShiftRightRounded ? last : 0);
@@ -205,7 +189,7 @@ void SelectLoop(uint8_t* dst, const uint8_t* bits, const uint8_t* x, const uint8
 
 template <class Format, BinaryOp... kOps>
 void AddBinary(Kernels& kernels, DType type) {
-  ((kernels.binary[kOps][type] = {BinaryLoop<Format, Binary<kOps>>, Format::kLanes}), ...);
+  ((kernels.binary[kOps][type] = kBinaryKernel<Format, Binary<kOps>>), ...);
 }
 
 template <class Format, Comparison... kComparisons>
@@ -236,7 +220,7 @@ void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
   }
   if constexpr (sizeof(T) > 1) {
     kernels.unary[UnaryOp::kRelu][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kRelu>>;
-    kernels.binary[kShiftLeft][type] = {ShiftLoop<T, kShiftLeft>, kLanes};
+    kernels.binary[kShiftLeft][type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
     kernels.binary[kShiftRight][type] = {ShiftLoop<T, kShiftRight>, kLanes};
     kernels.binary[kShiftRightRounded][type] = {ShiftLoop<T, kShiftRightRounded>, kLanes};
     kernels.binary[kShiftLeft][unsigned_type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
@@ -249,7 +233,7 @@ template <class Format, BinaryOp kOp>
 void AddExtreme(Kernels& kernels) {
   using Lanes = Plain<hwy::MakeSigned<typename Format::Bits>>;
   using Op = Extreme<kOp, FloatFormatOf(Format::kType).infinity()>;
-  kernels.binary[kOp][Format::kType] = {BinaryLoop<Lanes, Op>, Lanes::kLanes};
+  kernels.binary[kOp][Format::kType] = kBinaryKernel<Lanes, Op>;
   if constexpr (Format::kType != DType::kBfloat16)
     kernels.pairs[kOp][Format::kType] = {PairsLoop<Lanes, Op>, Lanes::kLanes};
 }
@@ -267,7 +251,7 @@ void AddFloatKernels(Kernels& kernels) {
     kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FloatFormatOf(kType).infinity()>>;
   }
   if constexpr (kType != DType::kBfloat16) {
-    AddBinary<Format, kSub, kMul, kDiv, kLeakyRelu>(kernels, kType);
+    AddBinary<Format, kSub, kMul, kDiv>(kernels, kType);
     AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
     kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
     kernels.unary[UnaryOp::kRelu][kType] = kUnaryKernel<Format, Unary<UnaryOp::kRelu>>;

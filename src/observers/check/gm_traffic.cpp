@@ -1,5 +1,6 @@
 #include "observers/check/gm_traffic.h"
 
+#include "chips/chips.h"
 #include "machine/core.h"
 
 namespace ascsim::check {
