@@ -33,7 +33,7 @@ struct EnumArray {
 };
 
 template <class T>
-using ByType = EnumArray<DType::kFloat64, T>;
+using ByType = EnumArray<static_cast<DType>(kDTypeCount - 1), T>;
 
 struct Kernels {
   EnumArray<kLastUnaryOp, ByType<Kernel>> unary;

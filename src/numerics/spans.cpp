@@ -44,7 +44,7 @@ Kernel KernelFor(Conversion conversion, const Rules& rules) {
 }
 
 WholeLoop AsWholeLoop(Kernel kernel, DType to, DType from, bool saturates) {
-  if (saturates || to == DType::kInt4 || from == DType::kInt4) return {};
+  if (saturates || BitWidth(to) < 8 || BitWidth(from) < 8) return {};
   return {kernel, static_cast<uint8_t>(ByteSize(to, 1)), static_cast<uint8_t>(ByteSize(from, 1))};
 }
 
@@ -219,7 +219,7 @@ void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, 
   const DType from = conversion.from;
   const DType to = conversion.to;
   const Kernel kernel = KernelFor(conversion, rules);
-  const bool splits_a_byte = count % 2 != 0 && (from == DType::kInt4 || to == DType::kInt4);
+  const bool splits_a_byte = count % 2 != 0 && (BitWidth(from) < 8 || BitWidth(to) < 8);
   if (kernel.run == nullptr || splits_a_byte) return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);
   RunOnTypes(kernel, to, from, dst, x, {nullptr, rules.deq_scale}, count);
   SaturateResults(to, dst, count, rules);

@@ -73,7 +73,7 @@ void RequireWindowTypes(Plan& plan, const Im2colInstruction& load) {
            KernelName(load.src.type));
   }
   const uint32_t rest = load.channels % width;
-  if (rest != 0 && (!std::has_single_bit(rest) || rest < (load.src.type == DType::kInt4 ? 8 : 4))) {
+  if (rest != 0 && (!std::has_single_bit(rest) || rest < (BitWidth(load.src.type) < 8 ? 8 : 4))) {
     Refuse(Code::kBadArgument,
            "LoadData: channelSize is {}; past a multiple of {}, only a power of two from 4 may follow", load.channels,
            width);

@@ -122,7 +122,7 @@ void LoadDataTransposed::Decode(Plan& plan) {
   const auto& load = plan.As<TransposedLoadInstruction>();
   RequireType(plan, load.src.type);
   plan.pipe = RequireRoute(plan, load.dst, load.src);
-  if (load.src.type == DType::kInt4) plan.RequireSpace(load.dst, Space::kL0B);
+  if (BitWidth(load.src.type) < 8) plan.RequireSpace(load.dst, Space::kL0B);
   const uint64_t bytes = SquareBytes(load.src.type);
   plan.Add(AccessKind::kRead, load.src, 0, bytes, {{load.squares.count, load.squares.src_stride}});
   plan.Add(AccessKind::kWrite, load.dst, 0, kFractalBytes,

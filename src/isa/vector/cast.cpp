@@ -33,7 +33,7 @@ void Cast::Decode(Plan& plan) {
   }
 
   const Grid grid = DecodeLanewise<1>(plan);
-  if (conversion.from == DType::kInt4 || conversion.to == DType::kInt4) RequireWholeBytes(grid);
+  if (BitWidth(conversion.from) < 8 || BitWidth(conversion.to) < 8) RequireWholeBytes(grid);
   if (conversion.from == DType::kInt32 && conversion.to == DType::kFloat16 && !plan.registers.has_deq_scale) {
     plan.warnings.push_back({Code::kUninitialized, Severity::kWarning,
                              "Cast from int32_t to half multiplies by a scale that this kernel never set",

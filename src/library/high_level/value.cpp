@@ -180,12 +180,10 @@ Value Value::PerRow() const {
 }
 
 uint64_t ScalarBits(DType type, double number) {
-  switch (type) {
-    case DType::kFloat32: return BitsOf(static_cast<float>(number));
-    case DType::kFloat16: return Half(static_cast<float>(number)).bits();
-    case DType::kBfloat16: return Bfloat16(static_cast<float>(number)).bits();
-    default: return static_cast<uint64_t>(static_cast<int64_t>(number)) & LowBits(BitWidth(type));
-  }
+  if (!IsFloat(type)) return static_cast<uint64_t>(static_cast<int64_t>(number)) & LowBits(BitWidth(type));
+  // The vendor's source has float constants.
+  const float constant = static_cast<float>(number);
+  return type == DType::kFloat32 ? BitsOf(constant) : num::FromDouble(type, constant);
 }
 
 void Compute(Opcode opcode, const Value& dst, const Value& x, const Value& y, uint64_t scalar, uint8_t mode) {

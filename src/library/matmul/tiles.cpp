@@ -39,7 +39,7 @@ num::MatrixLayout StoredLayout(const MatmulState& state, const MatmulSide& side,
   if (side.format != CubeFormat::ND && side.format != CubeFormat::VECTOR && side.format != CubeFormat::SCALAR) {
     RefuseCall(Code::kBadArgument, site, "Matmul: the format of {} must be ND, NZ or VECTOR on this chip", name);
   }
-  if (shape.columns < 0 || (side.type == DType::kInt4 && shape.columns % 2 != 0)) {
+  if (shape.columns < 0 || (BitWidth(side.type) < 8 && shape.columns % 2 != 0)) {
     RefuseCall(Code::kBadArgument, site, "Matmul: rows of {} cannot hold {} elements of {}", name, shape.columns,
                KernelName(side.type));
   }

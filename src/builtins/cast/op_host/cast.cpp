@@ -78,7 +78,7 @@ class Cast : public OpDef {
     Input("x").ParamType(REQUIRED).DataType(x_types).FormatList({ge::FORMAT_ND});
     Output("y").ParamType(REQUIRED).DataType(y_types).FormatList({ge::FORMAT_ND});
     SetInferShape(InferShape);
-    AICore().SetTiling(Tile).AddConfig("ascend910b");
+    AICore().SetTiling(Tile).AddConfig("ascend910b").AddConfig("ascend910_93");
   }
 };
 

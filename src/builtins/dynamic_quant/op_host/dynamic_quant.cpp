@@ -81,7 +81,7 @@ class DynamicQuant : public OpDef {
     Output("offset").ParamType(OPTIONAL).DataTypeList({ge::DT_FLOAT}).FormatList({ge::FORMAT_ND});
     Attr("dst_type").AttrType(OPTIONAL).Int(ge::DT_INT8);
     SetInferShape(InferShape);
-    AICore().SetTiling(Tile).AddConfig("ascend910b");
+    AICore().SetTiling(Tile).AddConfig("ascend910b").AddConfig("ascend910_93");
   }
 };
 

@@ -14,7 +14,7 @@ class UpsampleBilinear2dAA : public OpDef {
     Attr("scales_h").AttrType(OPTIONAL).Float(0);
     Attr("scales_w").AttrType(OPTIONAL).Float(0);
     SetInferShape(resize::InferShape<2>);
-    AICore().SetTiling(resize::Tile<2, /*kAntialiases=*/true>).AddConfig("ascend910b");
+    AICore().SetTiling(resize::Tile<2, /*kAntialiases=*/true>).AddConfig("ascend910b").AddConfig("ascend910_93");
   }
 };
 

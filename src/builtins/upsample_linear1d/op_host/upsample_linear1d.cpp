@@ -13,7 +13,7 @@ class UpsampleLinear1d : public OpDef {
     Attr("align_corners").AttrType(OPTIONAL).Bool(false);
     Attr("scales").AttrType(OPTIONAL).Float(0);
     SetInferShape(resize::InferShape<1>);
-    AICore().SetTiling(resize::Tile<1, /*kAntialiases=*/false>).AddConfig("ascend910b");
+    AICore().SetTiling(resize::Tile<1, /*kAntialiases=*/false>).AddConfig("ascend910b").AddConfig("ascend910_93");
   }
 };
 
