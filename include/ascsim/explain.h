@@ -122,7 +122,7 @@ struct TensorLayout {
   std::string in_place;  // The allocation, if that has another name.
 };
 
-// Runs the kernel twice on the reference schedule, and leaves GM as one run does. `element` is such as "y[3,17]", and
+// Runs the kernel twice on the serial schedule, and leaves GM as one run does. `element` is such as "y[3,17]", and
 // names one of `tensors`. Throws Error for a bad name or index, and for an element that nothing wrote; throws
 // KernelFault after a fatal finding.
 Explanation ExplainLaunch(LaunchConfig config, const std::function<void()>& kernel, std::vector<TensorLayout> tensors,

@@ -15,7 +15,7 @@
 
 namespace ascsim {
 
-// Each call runs the case on the reference schedule, and throws as RunCase does.
+// Each call runs the case on the serial schedule, and throws as RunCase does.
 class Inspector {
  public:
   explicit Inspector(Case setup, ReplayOptions options = {});

@@ -25,7 +25,7 @@ struct RunOptions {
   static RunOptions From(const Settings& settings);
   static RunOptions FromEnvironment() { return From(Settings::FromEnvironment()); }
 
-  uint32_t threads = 0;  // Cores that run at a time: 0 is one per host CPU, and 1 is the reference schedule.
+  uint32_t threads = 0;  // Cores that run at a time: 0 is one per host CPU, and 1 is the serial schedule.
   bool check = true;
   bool fast_paths = true;                              // Off, each instruction runs lane by lane from its definition.
   std::map<Code, std::optional<Severity>> severities;  // Overrides by code; no value silences it.

@@ -149,7 +149,7 @@ void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
   setup.tiling_key = launch["tiling_key"].Unsigned();
   golden.kernel_type = launch.Try([name = launch["kernel_type"].Text()] { return ParseKernelType(name); });
   if (index.SwitchOf("kernel_type_forced", false)) setup.kernel_type = golden.kernel_type;
-  golden.reference_schedule = index.SwitchOf("reference_schedule", false);
+  golden.serial_schedule = index.SwitchOf("reference_schedule", false);
 }
 
 GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& folder) {

@@ -167,7 +167,7 @@ Json IndexJson(const GoldenCase& golden) {
                      {"tiling_key", setup.tiling_key}};
   if (setup.profile) index["launch"]["profile"] = Hash(FormatProfile(*setup.profile));
   if (setup.kernel_type) index["kernel_type_forced"] = true;
-  if (golden.reference_schedule) index["reference_schedule"] = true;
+  if (golden.serial_schedule) index["reference_schedule"] = true;
   index["seed"] = setup.seed;
   for (const char* list : {"arguments", kInputsFolder, kOutputsFolder}) index[list] = Json::array();
   for (const Argument& argument : setup.arguments) index["arguments"].push_back(ArgumentJson(argument));

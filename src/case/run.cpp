@@ -47,7 +47,7 @@ void LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
   const auto writers = std::make_shared<trace::LastWriters>(outputs);
   if (config.run.check) config.run.observers.push_back(writers);
   LaunchResult result = placed.Launch(config);
-  golden.reference_schedule = std::ranges::count(result.diagnostics, Code::kCoreRace, &Diagnostic::code) > 0;
+  golden.serial_schedule = std::ranges::count(result.diagnostics, Code::kCoreRace, &Diagnostic::code) > 0;
   if (hides_races) std::erase_if(result.diagnostics, [](const Diagnostic& x) { return x.code == Code::kCoreRace; });
   if (result.cancelled) Fail("the run was cancelled");
   if (!result.completed()) throw KernelFault(std::move(result.diagnostics));
@@ -107,7 +107,7 @@ GoldenCase RunCase(const Case& setup, const CaseOptions& options) {
   if (!options.run.only_blocks.empty()) Fail("a golden case needs every block, but ASCSIM_BLOCKS chooses some");
   golden::BuiltCase built = golden::BuildCase(setup, options);
   golden::LaunchCase(built.golden, built.kernel, built.config);
-  if (built.golden.reference_schedule && built.config.run.threads != 1) {
+  if (built.golden.serial_schedule && built.config.run.threads != 1) {
     built.config.run.threads = 1;
     golden::LaunchCase(built.golden, built.kernel, built.config);
   }

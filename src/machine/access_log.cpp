@@ -9,21 +9,22 @@ namespace {
 // How many neighbours a record is compared with. It is enough for a loop body with a few operands in one buffer.
 constexpr size_t kLookBack = 4;
 
-// Fewer could be evenly spaced by chance, and a patch made of strangers only gets in the way.
+// Fewer could be evenly spaced by chance, and a set made of strangers only gets in the way.
 constexpr size_t kLeastProgression = 4;
 
 // Turns the last records into one, if they have one shape and are evenly spaced.
 bool FoldProgression(std::vector<Record>& records, size_t first) {
   if (records.size() - first < kLeastProgression) return false;
   const std::span<Record> tail = std::span(records).last(kLeastProgression);
-  const auto stride = static_cast<int64_t>(tail[1].patch.begin - tail[0].patch.begin);
+  const auto stride = static_cast<int64_t>(tail[1].footprint.begin - tail[0].footprint.begin);
   Time time = 0;
   for (size_t i = 0; i < tail.size(); ++i) {
-    if (tail[i].patch.begin != tail[0].patch.begin + i * stride || !tail[i].patch.HasShapeOf(tail[0].patch))
+    if (tail[i].footprint.begin != tail[0].footprint.begin + i * stride ||
+        !tail[i].footprint.HasShapeOf(tail[0].footprint))
       return false;
     time = std::max(time, tail[i].stamp.time);
   }
-  if (stride <= 0 || !tail[0].patch.Repeat({tail.size(), stride})) return false;
+  if (stride <= 0 || !tail[0].footprint.Repeat({tail.size(), stride})) return false;
   tail[0].stamp.time = time;
   records.erase(records.end() - (kLeastProgression - 1), records.end());
   return true;
@@ -34,7 +35,7 @@ bool FoldLast(std::vector<Record>& records, size_t first) {
   const size_t last = records.size() - 1;
   for (size_t i = last; i > first && last - i < kLookBack; --i) {
     Record& earlier = records[i - 1];
-    if (!earlier.patch.Absorb(records[last].patch)) continue;
+    if (!earlier.footprint.Absorb(records[last].footprint)) continue;
     earlier.stamp.time = std::max(earlier.stamp.time, records[last].stamp.time);
     records.pop_back();
     std::rotate(records.begin() + (i - 1), records.begin() + i, records.end());
@@ -45,24 +46,24 @@ bool FoldLast(std::vector<Record>& records, size_t first) {
 
 }  // namespace
 
-std::optional<Conflict> AccessLog::Find(const Patch& patch, Time time) const {
-  if (!isa::Overlap(hull_, patch.extent())) return std::nullopt;
+std::optional<Conflict> AccessLog::Find(const StridedSet& footprint, Time time) const {
+  if (!isa::Overlap(hull_, footprint.extent())) return std::nullopt;
   for (auto record = records_.rbegin(); record != records_.rend() && record->stamp.time > time; ++record) {
-    if (!isa::Overlap(record->patch.extent(), patch.extent())) continue;
-    if (const auto bytes = CommonRun(record->patch, patch)) return Conflict{&*record, *bytes};
+    if (!isa::Overlap(record->footprint.extent(), footprint.extent())) continue;
+    if (const auto bytes = CommonRun(record->footprint, footprint)) return Conflict{&*record, *bytes};
   }
   return std::nullopt;
 }
 
 bool AccessLog::Insert(Record record, Time epoch) {
-  Patch& patch = record.patch;
+  StridedSet& footprint = record.footprint;
   latest_ = record.stamp.time;
-  if (patch.rank == 0 && isa::Contains(patch.extent(), hull_)) records_.clear();
-  hull_ = {std::min(hull_.begin, patch.begin), std::max(hull_.end, patch.end)};
+  if (footprint.rank == 0 && isa::Contains(footprint.extent(), hull_)) records_.clear();
+  hull_ = {std::min(hull_.begin, footprint.begin), std::max(hull_.end, footprint.end)};
   for (size_t i = records_.size(), seen = 0; i > 0 && seen < kLookBack; --i, ++seen) {
     const Record& earlier = records_[i - 1];
-    if (patch.Covers(earlier.patch) ||
-        (earlier.stamp.time > epoch && earlier.stamp.IsRepeatOf(record.stamp) && patch.Absorb(earlier.patch))) {
+    if (footprint.Covers(earlier.footprint) ||
+        (earlier.stamp.time > epoch && earlier.stamp.IsRepeatOf(record.stamp) && footprint.Absorb(earlier.footprint))) {
       records_.erase(records_.begin() + (i - 1));
       break;
     }
@@ -77,9 +78,10 @@ void MergeRecords(std::vector<Record>& records, std::span<const Time> cuts) {
   std::vector<std::tuple<Group, uint64_t, uint64_t, size_t>> order;
   order.reserve(records.size());
   for (size_t i = 0; i < records.size(); ++i) {
-    const auto& [stamp, patch] = records[i];
+    const auto& [stamp, footprint] = records[i];
     const ptrdiff_t era = std::ranges::lower_bound(cuts, stamp.time) - cuts.begin();
-    order.emplace_back(Group{era, stamp.site.line(), stamp.site.file(), stamp.opcode}, patch.begin, ~patch.end, i);
+    order.emplace_back(Group{era, stamp.site.line(), stamp.site.file(), stamp.opcode}, footprint.begin, ~footprint.end,
+                       i);
   }
   std::ranges::sort(order);
 

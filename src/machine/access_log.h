@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "machine/patch.h"
+#include "machine/strided_set.h"
 
 namespace ascsim {
 
@@ -28,7 +28,7 @@ struct Stamp {
 
 struct Record {
   Stamp stamp;
-  Patch patch;
+  StridedSet footprint;
 };
 
 struct Conflict {
@@ -44,8 +44,8 @@ class AccessLog {
  public:
   Time latest() const { return latest_; }
 
-  // The newest access after `time` that shares a byte with the patch.
-  std::optional<Conflict> Find(const Patch& patch, Time time) const;
+  // The newest access after `time` that shares a byte with the set.
+  std::optional<Conflict> Find(const StridedSet& footprint, Time time) const;
 
   // No clock may hold a time between `epoch` and the stamp's. Returns whether it is time to compact.
   [[gnu::always_inline]] bool Add(const isa::Access& access, const Stamp& stamp, Time epoch) {
@@ -53,13 +53,13 @@ class AccessLog {
     // The usual two cases: the same bytes again, and the next bytes in a loop.
     Record& last = records_.back();
     const ByteRange range = access.extent;
-    if (last.patch.rank != 0) return AddApart(access, stamp, epoch);
-    if (range.begin == last.patch.begin && range.end == last.patch.end) {
+    if (last.footprint.rank != 0) return AddApart(access, stamp, epoch);
+    if (range.begin == last.footprint.begin && range.end == last.footprint.end) {
       last.stamp = stamp;
-    } else if (range.begin == last.patch.end && last.stamp.time > epoch && last.stamp.IsRepeatOf(stamp)) {
+    } else if (range.begin == last.footprint.end && last.stamp.time > epoch && last.stamp.IsRepeatOf(stamp)) {
       last.stamp.time = stamp.time;
-      last.patch.end = range.end;
-      last.patch.bytes += range.size();
+      last.footprint.end = range.end;
+      last.footprint.bytes += range.size();
       hull_.end = std::max(hull_.end, range.end);
     } else {
       return AddApart(access, stamp, epoch);
@@ -81,7 +81,7 @@ class AccessLog {
   static constexpr size_t kLeastLimit = 32;
 
   [[gnu::noinline]] bool AddApart(const isa::Access& access, const Stamp& stamp, Time epoch) {
-    return Insert({stamp, Patch(access)}, epoch);
+    return Insert({stamp, StridedSet(access)}, epoch);
   }
 
   Time latest_ = 0;

@@ -197,7 +197,8 @@ ByteRange PipeOrder::SettledForScalar(const isa::Access& load) const {
 void PipeOrder::Search(const isa::Access& access, const Track& track, Time known) {
   // The vector pipe keeps its own registers in order.
   if (access.space == Space::kResults && track.slot == SlotOf(core_.plan().pipe)) return;
-  if (const auto conflict = track.log.Find(Patch(access), known)) candidates_.push_back({&access, &track, *conflict});
+  if (const auto conflict = track.log.Find(StridedSet(access), known))
+    candidates_.push_back({&access, &track, *conflict});
 }
 
 // The newest comes first, since the event that orders it often orders the older ones too.

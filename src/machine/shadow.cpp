@@ -60,7 +60,7 @@ void Shadow::AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs) {
   defined_.ForEachRun(Offsets(range), false, [&](ByteRange undefined) { Append(tainted_, false, undefined, runs); });
 }
 
-void Shadow::AppendSpoiled(ByteRange range, std::vector<ByteRange>& runs) const {
+void Shadow::AppendTainted(ByteRange range, std::vector<ByteRange>& runs) const {
   Append(tainted_, true, Offsets(range), runs);
 }
 

@@ -20,7 +20,7 @@ class Shadow {
     defined_.Add(Offsets(range));
     tainted_.Remove(Offsets(range));
   }
-  void Spoil(ByteRange range) {
+  void Taint(ByteRange range) {
     defined_.Remove(Offsets(range));
     tainted_.Add(Offsets(range));
   }
@@ -35,7 +35,7 @@ class Shadow {
   // These append in ascending order. The first two adopt raw writes as they find them.
   void AppendUndefined(ByteRange range, std::vector<ByteRange>& runs);
   void AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs);
-  void AppendSpoiled(ByteRange range, std::vector<ByteRange>& runs) const;
+  void AppendTainted(ByteRange range, std::vector<ByteRange>& runs) const;
   void AppendDefined(ByteRange range, std::vector<ByteRange>& runs) const;
 
  private:
@@ -56,7 +56,7 @@ class Shadow {
 // The shadow of a GM allocation, which all cores share and which outlasts launches.
 struct GmShadow {
   // A line that has stored undefined values here.
-  struct Spoiler {
+  struct TaintingWrite {
     SourceLine where;
     std::string_view call;
     Note origin;     // Where those values came from.
@@ -75,8 +75,8 @@ struct GmShadow {
   std::atomic<bool> complete = false;  // All of the range is defined.
   std::mutex mutex;                    // Guards the rest.
   Shadow bytes;
-  std::vector<Spoiler> spoilers;
-  bool spoiled_bytes_were_read = false;  // By a kernel, as those of a workspace are.
+  std::vector<TaintingWrite> tainting_writes;
+  bool tainted_bytes_were_read = false;  // By a kernel, as those of a workspace are.
   uint64_t furthest_write = 0;           // With its line, which is the suspect if a tail stays unwritten.
   SourceLine furthest_writer;
 };

@@ -227,7 +227,7 @@ Case TodaysCase(const GoldenCase& golden, const ReplayOptions& options) {
 
 GoldenCase Replay(const GoldenCase& golden, const ReplayOptions& options) {
   CaseOptions run = options.run;
-  if (golden.reference_schedule) run.run.threads = 1;
+  if (golden.serial_schedule) run.run.threads = 1;
   return RunsStoredSources(golden, options) ? golden::RunStoredSources(golden, run)
                                             : RunCase(TodaysCase(golden, options), run);
 }

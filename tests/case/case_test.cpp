@@ -89,7 +89,7 @@ TEST_F(Cases, SavingKeepsEverything) {
   golden.setup.evidence["another chip"] = Evidence::kAssumed;
   golden.undefined["seen"] = {{8, 16}};
   golden.origin = {true, {{"toolkit", "9.1"}}};
-  golden.reference_schedule = true;
+  golden.serial_schedule = true;
   golden.findings = {{Code::kOverlap,
                       Severity::kWarning,
                       {golden.source_dir / "echo.cpp", 3},

@@ -114,7 +114,7 @@ TEST_F(CaseAgainstDevice, OneFileStandsForOneOutput) {
   EXPECT_TRUE(DiffCaseWithFiles(golden_, dir_ / "out.bin", options_).passed());
 }
 
-TEST_F(CaseAgainstDevice, ABadOrAmbiguousFileSpoilsOnlyItsOutput) {
+TEST_F(CaseAgainstDevice, ABadOrAmbiguousFileFailsOnlyItsOutput) {
   WriteFile(dir_ / "y.bin", "abc");
   EXPECT_EQ(Diff().status(), ExitStatus::kBadInput);
   EXPECT_THAT(Diff().outputs[0].problem, HasSubstr("holds 3 bytes, but int8 4 takes 4"));

@@ -32,11 +32,11 @@ Line LineKey(const SharedAccess& access) { return KeyOf(access.record.stamp.site
 
 // The first run of bytes that both hold, and that is chosen.
 template <typename Chosen>
-std::optional<ByteRange> FindCommonRun(const Patch& a, const Patch& b, Chosen&& chosen) {
+std::optional<ByteRange> FindCommonRun(const StridedSet& a, const StridedSet& b, Chosen&& chosen) {
   std::optional<ByteRange> found;
   a.ForEachRun([&](ByteRange rest) {
     while (!found && rest.begin < rest.end) {
-      const std::optional<ByteRange> run = CommonRun(b, Patch(rest));
+      const std::optional<ByteRange> run = CommonRun(b, StridedSet(rest));
       if (!run) return;
       if (chosen(*run)) found = run;
       rest.begin = run->end;
@@ -138,12 +138,12 @@ void CoreRaces::Shrink(Batch& batch, std::span<const SharedKnowledge> in_use) co
 // A poll's reads race by design. And a core that has seen a flag knows that write to be complete, although the clocks
 // cannot say so without saying it of the pipe's earlier work too.
 std::optional<ByteRange> CoreRaces::RacingBytes(const SharedAccess& blamed, const SharedAccess& other) const {
-  const std::optional<ByteRange> bytes = CommonRun(blamed.record.patch, other.record.patch);
+  const std::optional<ByteRange> bytes = CommonRun(blamed.record.footprint, other.record.footprint);
   if (!bytes || polled_ == nullptr) return bytes;
   const GmAllocation& allocation = *blamed.allocation;
   const bool follows = (!IsRead(blamed) && Precedes(blamed, other, kIssueSlot)) ||
                        (!IsRead(other) && Precedes(other, blamed, kIssueSlot));
-  return FindCommonRun(blamed.record.patch, other.record.patch, [&](ByteRange run) {
+  return FindCommonRun(blamed.record.footprint, other.record.footprint, [&](ByteRange run) {
     if (follows && polled_->IsFlag(allocation, run)) return false;
     return !IsRead(blamed) || !polled_->IsPoll(blamed.record.stamp.site, allocation, run);
   });
@@ -164,10 +164,10 @@ bool CoreRaces::Compare(const SharedAccess& a, const SharedAccess& b) {
   if (code == Code::kCoreRace && blamed.use == Use::kRead) contested_.insert(a.allocation);
   bool certain = code == Code::kCoreRace || blamed.use == Use::kLineWrite;
   if (a.use == Use::kWrite && b.use == Use::kWrite) {
-    const ByteRange shared = {std::max(a.record.patch.begin, b.record.patch.begin),
-                              std::min(a.record.patch.end, b.record.patch.end)};
+    const ByteRange shared = {std::max(a.record.footprint.begin, b.record.footprint.begin),
+                              std::min(a.record.footprint.end, b.record.footprint.end)};
     const auto has_changed = [&](ByteRange run) { return overwrites_.HasChanged(*a.allocation, run); };
-    certain = has_changed(shared) && FindCommonRun(a.record.patch, b.record.patch, has_changed);
+    certain = has_changed(shared) && FindCommonRun(a.record.footprint, b.record.footprint, has_changed);
   }
   const auto order = [](bool is_certain, const SharedAccess& x, const SharedAccess& y, ByteRange at) {
     return std::tuple(!is_certain, x.core, y.core, at.begin - x.allocation->range().begin);
@@ -185,7 +185,7 @@ void CoreRaces::Sweep(Batch& batch) {
   order.reserve(accesses.size());
   for (size_t i = 0; i < accesses.size(); ++i) {
     const SharedAccess& x = accesses[i];
-    order.emplace_back(x.record.patch.begin, x.core, x.use, x.slot, ~x.record.stamp.time, i);
+    order.emplace_back(x.record.footprint.begin, x.core, x.use, x.slot, ~x.record.stamp.time, i);
   }
   std::ranges::sort(order);
 
@@ -195,10 +195,10 @@ void CoreRaces::Sweep(Batch& batch) {
     for (size_t use = 0; use < kUses; ++use) {
       if ((kClashes[static_cast<size_t>(access.use)] >> use & 1) == 0) continue;
       std::erase_if(open[use], [&](const SharedAccess* other) {
-        if (other->record.patch.end <= access.record.patch.begin) return true;
+        if (other->record.footprint.end <= access.record.footprint.begin) return true;
         // When thousands of blocks write one place, each stands in for the last.
         return Compare(*other, access) && other->use == access.use && LineKey(*other) == LineKey(access) &&
-               access.record.patch.Covers(other->record.patch);
+               access.record.footprint.Covers(other->record.footprint);
       });
     }
     open[static_cast<size_t>(access.use)].push_back(&access);
@@ -209,9 +209,13 @@ void CoreRaces::Sweep(Batch& batch) {
   size_t first = 0;
   for (const auto& entry : order) {
     SharedAccess& access = accesses[std::get<5>(entry)];
-    const auto group = [](const SharedAccess& x) { return std::tuple(x.record.patch.begin, x.core, x.use, x.slot); };
+    const auto group = [](const SharedAccess& x) {
+      return std::tuple(x.record.footprint.begin, x.core, x.use, x.slot);
+    };
     if (first < kept.size() && group(kept[first]) != group(access)) first = kept.size();
-    const auto covers = [&](const SharedAccess& later) { return later.record.patch.Covers(access.record.patch); };
+    const auto covers = [&](const SharedAccess& later) {
+      return later.record.footprint.Covers(access.record.footprint);
+    };
     if (std::any_of(kept.begin() + first, kept.end(), covers)) continue;
     access.compared = true;
     access.known = nullptr;

@@ -55,9 +55,9 @@ void Definedness::FindUndefined(const isa::Access& access) {
   WithShadow(access, [&](Shadow& shadow) {
     if (shadow.IsDefined(access.extent)) return RememberDefined(access);
     const size_t before = undefined_.size();
-    Patch(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
+    StridedSet(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
     if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && undefined_.size() > before) {
-      access.allocation->shadow().spoiled_bytes_were_read = true;
+      access.allocation->shadow().tainted_bytes_were_read = true;
     }
   });
 }
@@ -70,7 +70,7 @@ void Definedness::Define(const isa::Access& access, Site site) {
     } else if (access.space != Space::kGm && shadow.IsDefined(access.extent)) {
       RememberDefined(access);
     } else {
-      Patch(access).ForEachRun([&](ByteRange run) { shadow.Define(run); });
+      StridedSet(access).ForEachRun([&](ByteRange run) { shadow.Define(run); });
     }
     if (access.allocation == nullptr) return;
     GmShadow& gm = access.allocation->shadow();
@@ -87,21 +87,21 @@ void Definedness::Taint(const isa::Access& access, const Origin& origin) {
   if (first >= last) return;
   const ByteRange hull = {first->begin, (last - 1)->end};
   WithShadow(access, [&](Shadow& shadow) {
-    std::for_each(first, last, [&](ByteRange taint) { shadow.Spoil(taint); });
+    std::for_each(first, last, [&](ByteRange taint) { shadow.Taint(taint); });
     if (access.allocation == nullptr) return;
     const isa::Plan& plan = core_.plan();
-    auto& spoilers = access.allocation->shadow().spoilers;
+    auto& tainting_writes = access.allocation->shadow().tainting_writes;
     const auto same =
-        std::ranges::find_if(spoilers, [&](const auto& x) { return IsAt(x.where, plan.instruction->site); });
-    GmShadow::Spoiler& spoiler = same != spoilers.end() ? *same : spoilers.emplace_back();
+        std::ranges::find_if(tainting_writes, [&](const auto& x) { return IsAt(x.where, plan.instruction->site); });
+    GmShadow::TaintingWrite& write = same != tainting_writes.end() ? *same : tainting_writes.emplace_back();
     // The lowest address tells the story, whichever core comes first.
-    if (spoiler.hull.size() == 0 || hull.begin < spoiler.hull.begin) {
-      spoiler = {LineOf(plan.instruction->site),
-                 plan.name(),
-                 OriginNote(origin.site, origin.opcode, origin.writes_garbage),
-                 {hull.begin, spoiler.hull.end}};
+    if (write.hull.size() == 0 || hull.begin < write.hull.begin) {
+      write = {LineOf(plan.instruction->site),
+               plan.name(),
+               OriginNote(origin.site, origin.opcode, origin.writes_garbage),
+               {hull.begin, write.hull.end}};
     }
-    spoiler.hull.end = std::max(spoiler.hull.end, hull.end);
+    write.hull.end = std::max(write.hull.end, hull.end);
   });
   for (ByteRange& known : known_) {
     if (isa::Overlap(known, hull)) known.end = std::max(known.begin, hull.begin);
@@ -158,7 +158,7 @@ void Definedness::Update(const isa::Plan& plan) {
   for (const isa::Access& access : plan.accesses) {
     if (!has_garbage || !WritesGarbage(plan, access)) continue;
     tainted_.clear();
-    Patch(access).ForEachRun([&](ByteRange run) { tainted_.push_back(run); });
+    StridedSet(access).ForEachRun([&](ByteRange run) { tainted_.push_back(run); });
     Coalesce(tainted_);
     Taint(access, {instruction.site, instruction.opcode, true});
   }

@@ -11,7 +11,7 @@
 namespace ascsim::check {
 namespace {
 
-constexpr char kSpoiledOutputHelp[] =
+constexpr char kTaintedOutputHelp[] =
     "compute or fill every byte that is copied out, and check counts and repeats for narrow integer types";
 
 ByteRange AddressesOf(const GmAllocation& allocation, ByteRange offsets) {
@@ -47,15 +47,17 @@ void OutputReview::Add(Severity usual, SourceLine where, std::string text, std::
   Announce(diagnostics_.back(), options_);
 }
 
-void OutputReview::AddSpoilers(Severity severity, GmAllocation& allocation, const std::vector<ByteRange>& spoiled) {
-  auto& spoilers = allocation.shadow().spoilers;
-  std::ranges::sort(spoilers, {}, [](const GmShadow::Spoiler& x) { return std::pair(x.hull.begin, x.where.line); });
-  for (GmShadow::Spoiler& spoiler : spoilers) {
-    const std::span<const ByteRange> runs = RunsWithin(spoiled, spoiler.hull);
-    if (runs.empty() || std::exchange(spoiler.reported, true)) continue;
-    Add(severity, spoiler.where,
-        fmt::format("{} leaves undefined values in {}", spoiler.call, DescribeRuns(allocation, runs)), {spoiler.origin},
-        kSpoiledOutputHelp);
+void OutputReview::AddTaintingWrites(Severity severity, GmAllocation& allocation,
+                                     const std::vector<ByteRange>& tainted) {
+  auto& tainting_writes = allocation.shadow().tainting_writes;
+  std::ranges::sort(tainting_writes, {},
+                    [](const GmShadow::TaintingWrite& x) { return std::pair(x.hull.begin, x.where.line); });
+  for (GmShadow::TaintingWrite& write : tainting_writes) {
+    const std::span<const ByteRange> runs = RunsWithin(tainted, write.hull);
+    if (runs.empty() || std::exchange(write.reported, true)) continue;
+    Add(severity, write.where,
+        fmt::format("{} leaves undefined values in {}", write.call, DescribeRuns(allocation, runs)), {write.origin},
+        kTaintedOutputHelp);
   }
 }
 
@@ -69,16 +71,16 @@ std::vector<ByteRange> OutputReview::OfOutput(const GlobalBuffer& output, std::s
 
   std::unique_lock lock(shadow.mutex);
   std::vector<ByteRange> unwritten;
-  std::vector<ByteRange> spoiled;
+  std::vector<ByteRange> tainted;
   uint64_t from = 0;
   for (const ByteRange gap : excused) {
     if (from < gap.begin) {
       shadow.bytes.AppendUnwritten(AddressesOf(allocation, {from, gap.begin}), unwritten);
-      shadow.bytes.AppendSpoiled(AddressesOf(allocation, {from, gap.begin}), spoiled);
+      shadow.bytes.AppendTainted(AddressesOf(allocation, {from, gap.begin}), tainted);
     }
     from = std::max(from, gap.end);
   }
-  AddSpoilers(Severity::kError, allocation, spoiled);
+  AddTaintingWrites(Severity::kError, allocation, tainted);
   if (!unwritten.empty() && options_.only_blocks.empty()) {
     Add(Severity::kError, shadow.furthest_writer,
         fmt::format("{} are never written", DescribeRuns(allocation, unwritten)), {},
@@ -93,15 +95,15 @@ void OutputReview::OfCopyToHost(const GlobalBuffer& source, ByteRange offsets, s
   GmShadow& shadow = allocation.shadow();
   if (!options_.check || shadow.complete) return;
   const std::lock_guard lock(shadow.mutex);
-  std::vector<ByteRange> spoiled;
-  shadow.bytes.AppendSpoiled(AddressesOf(allocation, offsets), spoiled);
-  AddSpoilers(Severity::kWarning, allocation, spoiled);
+  std::vector<ByteRange> tainted;
+  shadow.bytes.AppendTainted(AddressesOf(allocation, offsets), tainted);
+  AddTaintingWrites(Severity::kWarning, allocation, tainted);
   std::vector<ByteRange> unwritten;
   shadow.bytes.AppendUnwritten(AddressesOf(allocation, offsets), unwritten);
   // What a copy within the device has carried here has no line of a kernel to point at.
-  for (const ByteRange run : spoiled) {
-    const auto explains = [&](const GmShadow::Spoiler& spoiler) { return isa::Overlap(spoiler.hull, run); };
-    if (std::ranges::none_of(shadow.spoilers, explains)) unwritten.push_back(run);
+  for (const ByteRange run : tainted) {
+    const auto explains = [&](const GmShadow::TaintingWrite& write) { return isa::Overlap(write.hull, run); };
+    if (std::ranges::none_of(shadow.tainting_writes, explains)) unwritten.push_back(run);
   }
   Coalesce(unwritten);
   if (unwritten.empty() || !options_.only_blocks.empty()) return;
@@ -116,10 +118,10 @@ void OutputReview::OfSharedMemory(const GlobalBuffer& buffer) {
   GmAllocation& allocation = buffer.allocation();
   GmShadow& shadow = allocation.shadow();
   const std::lock_guard lock(shadow.mutex);
-  if (!options_.check || shadow.spoilers.empty() || shadow.spoiled_bytes_were_read) return;
-  std::vector<ByteRange> spoiled;
-  shadow.bytes.AppendSpoiled(allocation.range(), spoiled);
-  AddSpoilers(Severity::kWarning, allocation, spoiled);
+  if (!options_.check || shadow.tainting_writes.empty() || shadow.tainted_bytes_were_read) return;
+  std::vector<ByteRange> tainted;
+  shadow.bytes.AppendTainted(allocation.range(), tainted);
+  AddTaintingWrites(Severity::kWarning, allocation, tainted);
 }
 
 std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offsets) {
@@ -134,7 +136,7 @@ std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offs
 void MarkUndefined(const GlobalBuffer& buffer, ByteRange offsets) {
   GmShadow& shadow = buffer.allocation().shadow();
   const std::lock_guard lock(shadow.mutex);
-  shadow.bytes.Spoil(AddressesOf(buffer.allocation(), offsets));
+  shadow.bytes.Taint(AddressesOf(buffer.allocation(), offsets));
   shadow.Refresh();
 }
 

@@ -31,7 +31,7 @@ class OutputReview {
 
  private:
   void Add(Severity usual, SourceLine where, std::string text, std::vector<Note> notes, std::string help);
-  void AddSpoilers(Severity severity, GmAllocation& allocation, const std::vector<ByteRange>& spoiled);
+  void AddTaintingWrites(Severity severity, GmAllocation& allocation, const std::vector<ByteRange>& tainted);
 
   const RunOptions& options_;
   std::vector<Diagnostic> diagnostics_;

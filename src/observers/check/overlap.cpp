@@ -5,7 +5,7 @@
 
 #include "base/align.h"
 #include "base/byte_set.h"
-#include "machine/patch.h"
+#include "machine/strided_set.h"
 
 namespace ascsim::check {
 namespace {
@@ -100,8 +100,8 @@ class OverwriteSearch final : public isa::LaneVisitor {
 std::optional<Overwrite> SearchMoves(const isa::Plan& plan) {
   for (const isa::Transfer& move : plan.transfers) {
     if (move.kind != isa::Transfer::Kind::kMove) continue;
-    const Patch source(plan.accesses[move.src]);
-    const Patch destination(plan.accesses[move.dst]);
+    const StridedSet source(plan.accesses[move.src]);
+    const StridedSet destination(plan.accesses[move.dst]);
     if (destination.begin <= source.begin && destination.end <= source.end) continue;
     if (const auto run = CommonRun(source, destination)) return Overwrite{Severity::kWarning, run->begin, 0};
   }

@@ -63,7 +63,7 @@ class PollingCore final : public CoreObserver {
     for (const isa::Access& access : plan.accesses) {
       if (!IsInAllocation(access)) continue;
       if (access.kind != AccessKind::kRead) {
-        Patch(access).ForEachRun([&](ByteRange run) { SaveOldBytes(access, run); });
+        StridedSet(access).ForEachRun([&](ByteRange run) { SaveOldBytes(access, run); });
       } else if (MayBePoll(access, stamp.site)) {
         shared_.writes.Show(core_.index(), access.extent);
       }

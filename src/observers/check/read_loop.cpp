@@ -39,7 +39,7 @@ ReadLoop::Read* ReadLoop::Repeat(const isa::Access& access, const Stamp& stamp) 
 
 void ReadLoop::Add(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
   reads_.size() < kMostReadsInALoop ? Restart() : Clear();
-  Read& read = reads_[KeyFor(access, stamp.site)] = {stamp, Patch(access), access.allocation, run_, 1};
+  Read& read = reads_[KeyFor(access, stamp.site)] = {stamp, StridedSet(access), access.allocation, run_, 1};
   for (const isa::Transfer& move : plan.transfers) {
     if (move.kind != isa::Transfer::Kind::kMove || &plan.accesses[move.src] != &access) continue;
     const isa::Access& destination = plan.accesses[move.dst];

@@ -13,7 +13,7 @@ class ReadLoop {
   // The reads of one line from one place.
   struct Read {
     Stamp stamp;
-    Patch bytes;
+    StridedSet bytes;
     GmAllocation* allocation = nullptr;
     uint64_t run = 0;  // The run of the loop that the rest is about.
     uint64_t count = 0;

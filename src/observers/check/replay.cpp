@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "machine/core.h"
 #include "machine/mute.h"
-#include "machine/patch.h"
+#include "machine/strided_set.h"
 
 namespace ascsim::check {
 namespace {
@@ -36,7 +36,7 @@ class Replay::Supervisor final : public Observer {
         const bool may_write =
             access.kind != isa::AccessKind::kRead || plan.instruction->opcode == Opcode::kScalarReference;
         if (!may_write || access.allocation == nullptr) continue;
-        Patch(access).ForEachRun([&](ByteRange run) { replay_.Protect(*access.allocation, run); });
+        StridedSet(access).ForEachRun([&](ByteRange run) { replay_.Protect(*access.allocation, run); });
       }
     }
 

@@ -57,7 +57,7 @@ void ScalarCache::Load(Line& line, uint64_t address, GmAllocation* allocation, T
 void ScalarCache::WriteBack(const Line& line, Time time, Time epoch) {
   AccessLog& log = written_back_[line.allocation];
   const Stamp stamp = {time, line.stored.site, line.stored.opcode};
-  if (log.Insert({stamp, Patch(ByteRange{line.address, line.address + kLineBytes})}, epoch)) {
+  if (log.Insert({stamp, StridedSet(ByteRange{line.address, line.address + kLineBytes})}, epoch)) {
     log.Compact(std::span(&epoch, 1));
   }
 }
@@ -89,7 +89,8 @@ void ScalarCache::OnLoad(const isa::Access& access, const Stamp& stamp) {
     }
     if (line.known == known_) return;
     ForEachRunOf(line.address, mask & ~line.noted & ~line.dirty, [&](ByteRange run) {
-      hits_.push_back({line.allocation, {stamp, Patch(run)}, line.known, core_.index(), kIssueSlot, Use::kCachedRead});
+      hits_.push_back(
+          {line.allocation, {stamp, StridedSet(run)}, line.known, core_.index(), kIssueSlot, Use::kCachedRead});
     });
     line.noted |= mask;
   });
@@ -113,13 +114,13 @@ void ScalarCache::OnBypass(const isa::Access& access, const Stamp& stamp) {
   if (reads && dirty_lines_ == 0) return;
   const auto hull = hulls_.find(access.allocation);
   if (hull == hulls_.end() || !isa::Overlap(hull->second.range, access.extent)) return;
-  const Patch patch(access);
+  const StridedSet footprint(access);
   for (Line* line : used_) {
     const ByteRange whole = {line->address, line->address + kLineBytes};
     if (!isa::Overlap(whole, access.extent)) continue;
     uint64_t mask = 0;
     for (ByteRange rest = whole; rest.begin < rest.end;) {
-      const std::optional<ByteRange> run = CommonRun(patch, Patch(rest));
+      const std::optional<ByteRange> run = CommonRun(footprint, StridedSet(rest));
       if (!run) break;
       mask |= MaskWithin(line->address, *run);
       rest.begin = run->end;
@@ -167,7 +168,8 @@ void ScalarCache::HandIn(Time now, std::vector<SharedAccess>& accesses) {
     WriteBack(*line, now + 1, now);
     ForEachRunOf(line->address, line->dirty, [&](ByteRange run) {
       const Stamp stamp = {now + 1, line->stored.site, line->stored.opcode};
-      accesses.push_back({line->allocation, {stamp, Patch(run)}, known_, core_.index(), kIssueSlot, Use::kUnflushed});
+      accesses.push_back(
+          {line->allocation, {stamp, StridedSet(run)}, known_, core_.index(), kIssueSlot, Use::kUnflushed});
     });
   }
   for (const auto& [allocation, log] : written_back_) {

@@ -40,7 +40,7 @@ UnwrittenRuns UnwrittenInGm(const Machine& machine) {
     GmShadow& shadow = allocation->shadow();
     const std::lock_guard lock(shadow.mutex);
     std::vector<ByteRange> runs;
-    if (shadow.spoiled_bytes_were_read) shadow.bytes.AppendUnwritten(allocation->with_slack(), runs);
+    if (shadow.tainted_bytes_were_read) shadow.bytes.AppendUnwritten(allocation->with_slack(), runs);
     for (const ByteRange run : runs) unwritten.emplace_back(allocation.get(), run);
   }
   return unwritten;

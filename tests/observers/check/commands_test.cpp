@@ -178,12 +178,12 @@ TEST_F(SharedOutput, UndefinedBytesFailTheDiffUnlessTheyArePadding) {
   EXPECT_THAT(Golden().undefined, IsEmpty());
 }
 
-TEST_F(SharedOutput, ARaceIsRunAgainOnTheReferenceSchedule) {
+TEST_F(SharedOutput, ARaceIsRunAgainOnTheSerialSchedule) {
   for (const bool silenced : {false, true}) {
     const Finished run = Run(8, 24, 24, {"--threads", "2", "--silence", silenced ? "core-race" : "overlap"});
     EXPECT_EQ(run.status, silenced ? 0 : 3) << run;
     const GoldenCase golden = Golden();
-    EXPECT_TRUE(golden.reference_schedule);
+    EXPECT_TRUE(golden.serial_schedule);
     EXPECT_EQ(golden.findings.size(), silenced ? 0U : 1U);
     for (uint64_t i = 0; i < 32; ++i) EXPECT_EQ(golden.outputs.at("y").Bits(i), i < 8 ? 0U : 1U);
   }

@@ -27,7 +27,7 @@ class Dice {
 
 using Cells = std::bitset<1024>;
 
-// Small numbers, so that patches often touch, repeat and line up.
+// Small numbers, so that strided sets often touch, repeat and line up.
 isa::Access RandomAccess(Dice& dice) {
   isa::Access access;
   access.region = {400 + 4 * dice.Below(24), 4 + 4 * dice.Below(2), dice.Below(3), {}};
@@ -47,26 +47,26 @@ Cells CellsOf(const isa::Access& access) {
   return cells;
 }
 
-Cells CellsOf(const Patch& patch) {
+Cells CellsOf(const StridedSet& footprint) {
   Cells cells;
-  patch.ForEachRun([&](ByteRange run) { cells |= CellsOf(run); });
+  footprint.ForEachRun([&](ByteRange run) { cells |= CellsOf(run); });
   return cells;
 }
 
-TEST(Patches, MeetAndMergeAsTheirBytesDo) {
+TEST(StridedSets, MeetAndMergeAsTheirBytesDo) {
   Dice dice(1);
   int merges = 0;
   for (int i = 0; i < 10000; ++i) {
     const isa::Access a = RandomAccess(dice);
     const isa::Access b = RandomAccess(dice);
-    Patch patch(a);
-    ASSERT_EQ(CellsOf(patch), CellsOf(a));
+    StridedSet footprint(a);
+    ASSERT_EQ(CellsOf(footprint), CellsOf(a));
     const Cells common = CellsOf(a) & CellsOf(b);
-    const std::optional<ByteRange> run = CommonRun(patch, Patch(b));
+    const std::optional<ByteRange> run = CommonRun(footprint, StridedSet(b));
     ASSERT_EQ(run.has_value(), common.any());
     ASSERT_TRUE(!run || (CellsOf(*run) & ~common).none());
-    const bool merged = patch.Absorb(Patch(b));
-    ASSERT_EQ(CellsOf(patch), merged ? CellsOf(a) | CellsOf(b) : CellsOf(a));
+    const bool merged = footprint.Absorb(StridedSet(b));
+    ASSERT_EQ(CellsOf(footprint), merged ? CellsOf(a) | CellsOf(b) : CellsOf(a));
     merges += merged ? 1 : 0;
   }
   EXPECT_GT(merges, 500);
@@ -92,7 +92,7 @@ TEST(AccessLogs, AnswerForEachCutAsAFullHistoryDoes) {
       }
       const size_t cut = dice.Below(cuts.size());
       const isa::Access probe = RandomAccess(dice);
-      ASSERT_EQ(log.Find(Patch(probe), cuts[cut]).has_value(), (since[cut] & CellsOf(probe)).any())
+      ASSERT_EQ(log.Find(StridedSet(probe), cuts[cut]).has_value(), (since[cut] & CellsOf(probe)).any())
           << seed << " " << now;
       if (cuts.size() > 4) {
         cuts.erase(cuts.begin() + cut % 4);

@@ -8,23 +8,23 @@
 namespace ascsim {
 
 // A run of `bytes` at `begin`, repeated along `rank` axes. Strides are positive and ascending, and runs do not touch.
-struct Patch {
-  Patch() {}  // NOLINT(modernize-use-equals-default): unused axes stay unset, as they do in an Access.
-  explicit Patch(ByteRange range) : begin(range.begin), end(range.end), bytes(range.size()), rank(0) {}
-  explicit Patch(const isa::Access& access) : Patch(access.extent) {
+struct StridedSet {
+  StridedSet() {}  // NOLINT(modernize-use-equals-default): unused axes stay unset, as they do in an Access.
+  explicit StridedSet(ByteRange range) : begin(range.begin), end(range.end), bytes(range.size()), rank(0) {}
+  explicit StridedSet(const isa::Access& access) : StridedSet(access.extent) {
     if (access.region.rank > 0) TakeAxes(access.region);
   }
 
   ByteRange extent() const { return {begin, end}; }
-  bool HasShapeOf(const Patch& other) const;
+  bool HasShapeOf(const StridedSet& other) const;
 
   // Whether it plainly holds all of `other`. It may say no to a cover that takes work to see.
-  bool Covers(const Patch& other) const {
+  bool Covers(const StridedSet& other) const {
     return begin <= other.begin && other.end <= end && (rank == 0 || (begin == other.begin && HasShapeOf(other)));
   }
 
-  // Becomes the union with `other`, if one patch can hold exactly that.
-  bool Absorb(const Patch& other);
+  // Becomes the union with `other`, if one set can hold exactly that.
+  bool Absorb(const StridedSet& other);
 
   // Repeats itself along one more axis, if there is room for one.
   bool Repeat(isa::Axis axis);
@@ -45,10 +45,10 @@ struct Patch {
  private:
   void TakeAxes(const isa::Region& region);
   void Normalize();
-  bool AbsorbLater(const Patch& later);
+  bool AbsorbLater(const StridedSet& later);
 };
 
 // A run of bytes that both hold, if there is one.
-std::optional<ByteRange> CommonRun(const Patch& a, const Patch& b);
+std::optional<ByteRange> CommonRun(const StridedSet& a, const StridedSet& b);
 
 }  // namespace ascsim

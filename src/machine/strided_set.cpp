@@ -1,4 +1,4 @@
-#include "machine/patch.h"
+#include "machine/strided_set.h"
 
 #include <algorithm>
 
@@ -7,18 +7,19 @@ namespace {
 
 using isa::Axis;
 
-// A patch without some of its outer axes, moved to `begin`.
+// A set without some of its outer axes, moved to `begin`.
 struct Slice {
-  const Patch* patch;
+  const StridedSet* footprint;
   uint32_t rank;
   int64_t begin;
   int64_t length;
 
   int64_t end() const { return begin + length; }
-  Axis outer() const { return rank == 0 ? Axis{1, 0} : patch->axes[rank - 1]; }
+  Axis outer() const { return rank == 0 ? Axis{1, 0} : footprint->axes[rank - 1]; }
   Slice Inner(int64_t index) const {
     const Axis axis = outer();
-    return {patch, rank - 1, begin + index * axis.stride, length - static_cast<int64_t>(axis.count - 1) * axis.stride};
+    return {footprint, rank - 1, begin + index * axis.stride,
+            length - static_cast<int64_t>(axis.count - 1) * axis.stride};
   }
 };
 
@@ -46,27 +47,29 @@ std::optional<ByteRange> CommonRunOfSlices(const Slice& a, const Slice& b) {
   return std::nullopt;
 }
 
-// Takes the axis with this stride out of the patch, and returns its count: 1 if there is none.
-uint64_t RemoveAxis(Patch& patch, int64_t stride) {
-  auto* const last = patch.axes.begin() + patch.rank;
-  auto* const axis = std::find_if(patch.axes.begin(), last, [&](Axis known) { return known.stride == stride; });
+// Takes the axis with this stride out of the set, and returns its count: 1 if there is none.
+uint64_t RemoveAxis(StridedSet& footprint, int64_t stride) {
+  auto* const last = footprint.axes.begin() + footprint.rank;
+  auto* const axis = std::find_if(footprint.axes.begin(), last, [&](Axis known) { return known.stride == stride; });
   if (axis == last) return 1;
   const uint64_t count = axis->count;
   std::copy(axis + 1, last, axis);
-  --patch.rank;
+  --footprint.rank;
   return count;
 }
 
-bool HaveSameAxes(const Patch& a, const Patch& b) {
+bool HaveSameAxes(const StridedSet& a, const StridedSet& b) {
   return a.rank == b.rank && std::equal(a.axes.begin(), a.axes.begin() + a.rank, b.axes.begin(),
                                         [](Axis x, Axis y) { return x.count == y.count && x.stride == y.stride; });
 }
 
 }  // namespace
 
-bool Patch::HasShapeOf(const Patch& other) const { return bytes == other.bytes && HaveSameAxes(*this, other); }
+bool StridedSet::HasShapeOf(const StridedSet& other) const {
+  return bytes == other.bytes && HaveSameAxes(*this, other);
+}
 
-void Patch::TakeAxes(const isa::Region& region) {
+void StridedSet::TakeAxes(const isa::Region& region) {
   bytes = region.bytes;
   for (uint32_t i = 0; i < region.rank; ++i) {
     if (region.axes[i].stride != 0) axes[rank++] = {region.axes[i].count, std::abs(region.axes[i].stride)};
@@ -74,7 +77,7 @@ void Patch::TakeAxes(const isa::Region& region) {
   Normalize();
 }
 
-void Patch::Normalize() {
+void StridedSet::Normalize() {
   for (uint32_t i = 1; i < rank; ++i) {
     for (uint32_t j = i; j > 0 && axes[j].stride < axes[j - 1].stride; --j) std::swap(axes[j], axes[j - 1]);
   }
@@ -95,23 +98,23 @@ void Patch::Normalize() {
   rank = kept;
 }
 
-bool Patch::Repeat(Axis axis) {
+bool StridedSet::Repeat(Axis axis) {
   if (rank == axes.size()) return false;
   axes[rank++] = axis;
   Normalize();
   return true;
 }
 
-bool Patch::Absorb(const Patch& other) {
+bool StridedSet::Absorb(const StridedSet& other) {
   if (Covers(other)) return true;
   if (begin <= other.begin && !other.Covers(*this)) return AbsorbLater(other);
-  Patch merged = other;
+  StridedSet merged = other;
   if (!other.Covers(*this) && !merged.AbsorbLater(*this)) return false;
   *this = merged;
   return true;
 }
 
-bool Patch::AbsorbLater(const Patch& later) {
+bool StridedSet::AbsorbLater(const StridedSet& later) {
   const uint64_t distance = later.begin - begin;
   if (distance <= bytes && HaveSameAxes(*this, later)) {
     bytes = std::max(bytes, distance + later.bytes);
@@ -122,8 +125,8 @@ bool Patch::AbsorbLater(const Patch& later) {
   for (uint32_t i = 0; i < rank + later.rank; ++i) {
     const int64_t stride = (i < rank ? axes[i] : later.axes[i - rank]).stride;
     if (distance % stride != 0) continue;
-    Patch mine = *this;
-    Patch theirs = later;
+    StridedSet mine = *this;
+    StridedSet theirs = later;
     const uint64_t count = RemoveAxis(mine, stride);
     const uint64_t their_end = distance / stride + RemoveAxis(theirs, stride);
     if (distance / stride <= count && HaveSameAxes(mine, theirs) && mine.Repeat({std::max(count, their_end), stride})) {
@@ -134,9 +137,10 @@ bool Patch::AbsorbLater(const Patch& later) {
   return false;
 }
 
-std::optional<ByteRange> CommonRun(const Patch& a, const Patch& b) {
-  const auto whole = [](const Patch& patch) {
-    return Slice{&patch, patch.rank, static_cast<int64_t>(patch.begin), static_cast<int64_t>(patch.end - patch.begin)};
+std::optional<ByteRange> CommonRun(const StridedSet& a, const StridedSet& b) {
+  const auto whole = [](const StridedSet& footprint) {
+    return Slice{&footprint, footprint.rank, static_cast<int64_t>(footprint.begin),
+                 static_cast<int64_t>(footprint.end - footprint.begin)};
   };
   return CommonRunOfSlices(whole(a), whole(b));
 }

@@ -17,7 +17,7 @@ LocalTensor<float> Ones(uint32_t size, int32_t written) {
   return x;
 }
 
-TEST(ScalarWindows, EndWithTheBuffer) {
+TEST(UncheckedRanges, EndWithTheBuffer) {
   ExpectOnlyWhenFaulty(Code::kOutOfBounds, kError, "of a 64-byte buffer", Blocks(1), [](bool fixed) {
     const auto x = Ones(16, 16);
     Ones(16, 16);
@@ -26,7 +26,7 @@ TEST(ScalarWindows, EndWithTheBuffer) {
   });
 }
 
-TEST(ScalarWindows, EndWithTheWrittenBytes) {
+TEST(UncheckedRanges, EndWithTheWrittenBytes) {
   ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "nothing has written", Blocks(1), [](bool fixed) {
     const auto x = Ones(32, 16);
     ReadAWhile(x);
@@ -34,7 +34,7 @@ TEST(ScalarWindows, EndWithTheWrittenBytes) {
   });
 }
 
-TEST(ScalarWindows, CloseWhenAnotherPipeWrites) {
+TEST(UncheckedRanges, CloseWhenAnotherPipeWrites) {
   ExpectOnlyWhenFaulty(Code::kPipeRace, kError, "V_S", ByHand(), [](bool fixed) {
     const auto x = Ones(16, 16);
     ReadAWhile(x);
@@ -44,7 +44,7 @@ TEST(ScalarWindows, CloseWhenAnotherPipeWrites) {
   });
 }
 
-TEST(ScalarWindows, DoNotOpenBesideAWriteInFlight) {
+TEST(UncheckedRanges, DoNotOpenBesideAWriteInFlight) {
   ExpectOnlyWhenFaulty(Code::kPipeRace, kError, "V_S", ByHand(), [](bool fixed) {
     const auto x = Ones(16, 16);
     Duplicate(x[8], 1.0F, 8);
@@ -54,7 +54,7 @@ TEST(ScalarWindows, DoNotOpenBesideAWriteInFlight) {
   });
 }
 
-TEST(ScalarWindows, LetNoStorePass) {
+TEST(UncheckedRanges, LetNoStorePass) {
   ExpectOnlyWhenFaulty(Code::kPipeRace, kError, "S_V", ByHand(), [](bool fixed) {
     const auto x = Ones(16, 16);
     ReadAWhile(x);
@@ -64,7 +64,7 @@ TEST(ScalarWindows, LetNoStorePass) {
   });
 }
 
-TEST(ScalarWindows, CloseWhenTheTensorIsFreed) {
+TEST(UncheckedRanges, CloseWhenTheTensorIsFreed) {
   ExpectOnlyWhenFaulty(Code::kQueueMisuse, kError, "after FreeTensor", Blocks(1), [](bool fixed) {
     TPipe pipe;
     TQueBind<TPosition::VECCALC, TPosition::VECCALC, 1> queue;
@@ -78,7 +78,7 @@ TEST(ScalarWindows, CloseWhenTheTensorIsFreed) {
   });
 }
 
-TEST(ScalarWindows, CountEveryAccess) {
+TEST(UncheckedRanges, CountEveryAccess) {
   for (const LaunchConfig& config : {Blocks(1), Unchecked()}) {
     const auto instructions = [&](int reads) {
       const auto kernel = [&] {
@@ -91,7 +91,7 @@ TEST(ScalarWindows, CountEveryAccess) {
   }
 }
 
-TEST(ScalarWindows, DoNotHideAnEndlessLoop) {
+TEST(UncheckedRanges, DoNotHideAnEndlessLoop) {
   LaunchConfig config = Unchecked();
   config.run.time_limit = 0.05;
   const LaunchResult result = Launch(config, [] {
