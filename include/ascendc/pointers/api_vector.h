@@ -154,23 +154,23 @@ inline void asc_set_mask_norm(ASCSIM_SITE) { set_mask_norm(site); }
 inline void asc_set_vector_mask(uint64_t high, uint64_t low, ASCSIM_SITE) { set_vector_mask(high, low, site); }
 inline void asc_set_cmp_mask(ASCSIM_POINTER src, ASCSIM_SITE) { set_cmpmask(src, site); }
 inline void asc_get_cmp_mask(ASCSIM_POINTER dst, ASCSIM_SITE) { get_cmpmask(dst, site); }
-inline int64_t asc_get_acc_val() { return get_acc_val(); }
-inline int64_t asc_get_rsvd_count() { return get_rsvd_cnt(); }
+inline int64_t asc_get_acc_val(ASCSIM_SITE) { return get_acc_val(site); }
+inline int64_t asc_get_rsvd_count(ASCSIM_SITE) { return get_rsvd_cnt(site); }
 
 template <typename T>
-void asc_get_reduce_max_cnt(T& value, uint32_t& index) {
-  const auto both = static_cast<uint64_t>(get_max_min_cnt());
+void asc_get_reduce_max_cnt(T& value, uint32_t& index, ASCSIM_SITE) {
+  const auto both = static_cast<uint64_t>(get_max_min_cnt(site));
   value = ascsim::FromBits<T>(both);
   index = static_cast<uint32_t>(both >> 32);
 }
 
 template <typename T>
-void asc_get_reduce_min_cnt(T& value, uint32_t& index) {
-  asc_get_reduce_max_cnt(value, index);
+void asc_get_reduce_min_cnt(T& value, uint32_t& index, ASCSIM_SITE) {
+  asc_get_reduce_max_cnt(value, index, site);
 }
 
-inline void asc_get_vms4_sr(uint16_t taken[4]) {
-  const int64_t counts = get_vms4_sr();
+inline void asc_get_vms4_sr(uint16_t taken[4], ASCSIM_SITE) {
+  const int64_t counts = get_vms4_sr(site);
   __builtin_memcpy(taken, &counts, sizeof(counts));
 }
 

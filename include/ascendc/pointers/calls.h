@@ -74,7 +74,7 @@ void SetAddressRegister(ub_addr8_t which, const uint64_t* addresses);
 void TransposeBlocks(Site site, DType type, ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride,
                      uint16_t src_stride, bool dst_upper_half = false, bool src_upper_half = false);
 void MoveCompareMask(Site site, Pointer memory, bool into_register);
-int64_t ReadRegister(ResultRegister which);
+int64_t ReadRegister(ResultRegister which, Site site);
 uint64_t PackedArgumentsAddress(Site site);
 
 // Lengths and gaps count blocks, or a table's own units.

@@ -85,10 +85,16 @@ ASCSIM_SETTER(set_atomic_f32, kSetAtomicType, DType::kFloat32)
 
 inline void set_cmpmask(ASCSIM_POINTER src, ASCSIM_SITE) { MoveCompareMask(site, src, true); }
 inline void get_cmpmask(ASCSIM_POINTER dst, ASCSIM_SITE) { MoveCompareMask(site, dst, false); }
-inline int64_t get_acc_val() { return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kSum); }
-inline int64_t get_max_min_cnt() { return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kExtreme); }
-inline int64_t get_rsvd_cnt() { return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kSelected); }
-inline int64_t get_vms4_sr() { return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kMerged); }
+inline int64_t get_acc_val(ASCSIM_SITE) { return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kSum, site); }
+inline int64_t get_max_min_cnt(ASCSIM_SITE) {
+  return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kExtreme, site);
+}
+inline int64_t get_rsvd_cnt(ASCSIM_SITE) {
+  return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kSelected, site);
+}
+inline int64_t get_vms4_sr(ASCSIM_SITE) {
+  return ascsim::pointers::ReadRegister(ascsim::ResultRegister::kMerged, site);
+}
 inline void set_va_reg_sb(ub_addr8_t which, const uint64_t* addresses) {
   ascsim::pointers::SetAddressRegister(which, addresses);
 }

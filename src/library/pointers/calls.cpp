@@ -213,7 +213,9 @@ void MoveCompareMask(Site site, Pointer memory, bool into_register) {
 
 // The vendor's own code reads the count of kept elements with no event, and a half fills only part of its register. So
 // these reads are not checked.
-int64_t ReadRegister(ResultRegister which) {
+int64_t ReadRegister(ResultRegister which, Site site) {
+  // The checks see one byte, since how many of the others an instruction writes depends on its type.
+  facade::LoadScalar<uint8_t>(OperandOf(which, DType::kUint8), 0, site);
   int64_t bits = 0;
   std::memcpy(&bits, reinterpret_cast<const void*>(OperandOf(which, DType::kInt64).address), sizeof(bits));
   return which == ResultRegister::kSum ? static_cast<uint32_t>(bits) : bits;

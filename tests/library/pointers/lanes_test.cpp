@@ -191,5 +191,22 @@ TEST(PointerCalls, Sort) {
   });
 }
 
+TEST(ResultRegisters, AReadThroughAnIntrinsicNeedsAnEvent) {
+  const auto findings = [](bool waits) {
+    const auto kernel = [=] {
+      float* values = PutAll<float>(64, 1);
+      vcadd(values, values, 1, 1, 1, 8, true);
+      if (waits) {
+        set_flag(PIPE_V, PIPE_S, EVENT_ID0);
+        wait_flag(PIPE_V, PIPE_S, EVENT_ID0);
+      }
+      EXPECT_EQ(get_acc_val(), BitsOf(64.0F));
+    };
+    return Launch(Blocks(1), kernel).diagnostics;
+  };
+  EXPECT_THAT(findings(true), testing::IsEmpty());
+  EXPECT_THAT(findings(false), testing::ElementsAre(testing::Field(&Diagnostic::code, Code::kPipeRace)));
+}
+
 }  // namespace
 }  // namespace ascsim::test
