@@ -62,6 +62,10 @@ LaunchResult PlacedCase::Launch(LaunchConfig config) const {
   });
 }
 
+std::vector<ByteRange> PlacedCase::PaddingOf(const CaseOutput& output) const {
+  return golden::PaddingOf(output, output.shape_row ? Buffer(kReportedShapes).data() : nullptr);
+}
+
 // Copies, because a later kernel's stray write could reach whatever stays in GM.
 std::map<std::string, Tensor> PlacedCase::TakeOutputs() {
   others_.clear();

@@ -28,6 +28,9 @@ class PlacedCase {
 
   const GlobalBuffer& Buffer(const std::string& tensor) const { return tensors_.at(tensor); }
 
+  // With the shape that the kernel has reported, if it reports one.
+  std::vector<ByteRange> PaddingOf(const CaseOutput& output) const;
+
   // Ends the case's time in GM.
   std::map<std::string, Tensor> TakeOutputs();
 

@@ -6,6 +6,7 @@
 #include "case/binding.h"
 #include "case/case_rules.h"
 #include "case/placed_case.h"
+#include "case/pointer_writes.h"
 #include "case/tensor_review.h"
 #include "observers/trace/writers.h"
 
@@ -56,6 +57,7 @@ void LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
   golden.checked = config.run.check;
   for (size_t i = 0; i < outputs.size(); ++i)
     golden.writers[golden.setup.outputs[i].name] = writers->Ranges(*outputs[i]);
+  if (config.run.check) MarkPointerWrites(golden.setup, kernel, placed, config);
   ReviewTensors(golden, placed, config.run);
   golden.outputs = placed.TakeOutputs();
   ReviewTilingKey(golden, writers->saw_a_write(), config.run);

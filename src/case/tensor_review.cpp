@@ -5,7 +5,6 @@
 
 #include "base/fail.h"
 #include "case/acceptance.h"
-#include "case/case_rules.h"
 #include "machine/findings.h"
 #include "observers/check/outputs.h"
 
@@ -90,8 +89,7 @@ void ReviewTensors(GoldenCase& golden, const PlacedCase& placed, const RunOption
   if (!options.check) return;
   check::OutputReview review(options);
   for (const CaseOutput& output : setup.outputs) {
-    const uint8_t* shapes = output.shape_row ? placed.Buffer(kReportedShapes).data() : nullptr;
-    std::vector<ByteRange> undefined = review.OfOutput(placed.Buffer(output.name), PaddingOf(output, shapes));
+    std::vector<ByteRange> undefined = review.OfOutput(placed.Buffer(output.name), placed.PaddingOf(output));
     if (!undefined.empty()) golden.undefined[output.name] = std::move(undefined);
   }
   golden.findings.insert(golden.findings.end(), review.diagnostics().begin(), review.diagnostics().end());

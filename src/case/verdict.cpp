@@ -79,6 +79,11 @@ class CaseComparison {
                                 FormatShape(actual.shape()), Name(expected.dtype()), FormatShape(expected.shape())));
     }
     TensorDiff& output = diff_.outputs.emplace_back(DiffTensors(expected, actual, OptionsFor(name, expected)));
+    // One such output is no fault. Finish fails a case that has no other.
+    if (output.compared == 0 && output.outcome == Outcome::kInaccurate) {
+      output.outcome = Outcome::kIdentical;
+      output.expected_accuracy = output.actual_accuracy = std::nullopt;
+    }
     output.name = name;
     output.source = std::move(source);
   }

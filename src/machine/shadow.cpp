@@ -57,6 +57,10 @@ void Shadow::AppendUndefined(ByteRange range, std::vector<ByteRange>& runs) {
 
 void Shadow::AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs) {
   AdoptRawWrites(range);
+  AppendUntouched(range, runs);
+}
+
+void Shadow::AppendUntouched(ByteRange range, std::vector<ByteRange>& runs) const {
   defined_.ForEachRun(Offsets(range), false, [&](ByteRange undefined) { Append(tainted_, false, undefined, runs); });
 }
 

@@ -35,6 +35,7 @@ class Shadow {
   // These append in ascending order. The first two adopt raw writes as they find them.
   void AppendUndefined(ByteRange range, std::vector<ByteRange>& runs);
   void AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs);
+  void AppendUntouched(ByteRange range, std::vector<ByteRange>& runs) const;  // By any instruction.
   void AppendTainted(ByteRange range, std::vector<ByteRange>& runs) const;
   void AppendDefined(ByteRange range, std::vector<ByteRange>& runs) const;
 

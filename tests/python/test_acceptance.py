@@ -113,3 +113,12 @@ def test_the_case_keeps_its_rule_against_the_reference(checkout):
     checkout.must("regress", "cases")
     checkout.must("diff", "cases/twice", "npu/twice")
     checkout.must("diff", "cases/twice", "npu/twice", "--accuracy", "exact", status=1)
+
+
+def test_a_raw_pointer_may_write_the_poison_and_may_not_skip_an_element():
+    fill = ascsim.Kernel.from_string(
+        "__global__ void k(char* y, int n, int step) { while (n--) y[n] = 75 + n * step; }"
+    )
+    assert fill(ascsim.Output("int8", 16), 16, 0).tolist() == [0x4B] * 16
+    with pytest.raises(ascsim.KernelFault, match=r"bytes \[15, 16\) of 'y' are never written"):
+        fill(ascsim.Output("int8", 16), 15, 1)

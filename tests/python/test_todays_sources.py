@@ -40,8 +40,12 @@ def test_a_case_of_the_first_release_opens_whole_and_an_update_records_its_call(
     assert "1 updated" in checkout.must("regress", "cases", "--update")
     after = json.loads((checkout / "cases/twice/case.json").read_text())
     assert after["operator"]["call"]["folder"] == "../../twice"
-    for kept in ("hash", "launch", "arguments", "inputs", "references", "rule", "seed"):
+    for kept in ("launch", "arguments", "inputs", "references", "rule", "seed"):
         assert after[kept] == before[kept]
+    assert (after["kernel"]["files"], after["outputs"][0]["hash"]) == (
+        before["kernel"]["files"],
+        before["outputs"][0]["hash"],
+    )
 
 
 def test_every_flag_of_the_call_is_used_again(tmp_path):

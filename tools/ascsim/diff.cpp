@@ -102,7 +102,7 @@ Action DeclareDiff(CLI::App& command, Settings& settings) {
   add("Rules", "--atol", a.atol, "A", "Short for --rule atol:A; goes with --rtol");
   add("Rules", "--reference", a.choices.reference, "FILE", "A higher-precision result, to judge accuracy by");
   add("Rules", "--accuracy", a.accuracy, "RULE|off",
-      "The rule against the reference, instead of the case's or the default");
+      "The rule against the reference, instead of the case's or `scaled`");
 
   add("Reports", "--list", a.choices.listed, "N", "How many mismatches to list (10)")->check(whole);
   AddReportFlags(command, a.reports);

@@ -5,6 +5,7 @@
 
 #include "base/align.h"
 #include "isa/vector/library_steps.h"
+#include "numerics/elements.h"
 
 namespace ascsim::library {
 namespace {

@@ -10,6 +10,7 @@
 #include "host/program.h"
 #include "library/pointers/packed_arguments.h"
 #include "numerics/elements.h"
+#include "observers/check/outputs.h"
 #include "observers/trace/environment.h"
 
 namespace ascsim::aclnn {
@@ -201,8 +202,30 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
     pointers::ShowPackedArguments(packed);
     case_->kernel.entry().signature.call(values.data());
   });
-  if (result.completed() && !computed_.empty()) ReportComputedShapes(Place(setup.outputs.back().name, own_tensors));
+  if (!result.completed()) return result;
+  const uint8_t* shapes = computed_.empty() ? nullptr : Place(kReportedShapes, own_tensors);
+  if (shapes != nullptr) ReportComputedShapes(shapes);
+  std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));
   return result;
+}
+
+// An output is a part of the program's allocation, of which the rest does not matter.
+std::vector<ascsim::Diagnostic> aclOpExecutor::ReviewOutputs(const uint8_t* shapes,
+                                                             const ascsim::RunOptions& options) const {
+  using namespace ascsim;
+  check::OutputReview review(options);
+  for (const CaseOutput& output : case_.value().golden.setup.outputs) {
+    const uint64_t bytes = golden::BytesOfShape(output.dtype, output.shape);
+    if (!output.in_place.empty() || bytes == 0 || !tensors_.contains(output.name)) continue;
+    const uint8_t* address = tensors_.at(output.name).view.address;
+    const GlobalBuffer memory = aclnn::DeviceMemoryOf(output.name, address, bytes);
+    const uint64_t start = address - memory.data();
+    std::vector<ByteRange> padding = {{0, start}, {start + bytes, memory.size()}};
+    for (const ByteRange tail : golden::PaddingOf(output, shapes))
+      padding.push_back({start + tail.begin, start + tail.end});
+    review.OfOutput(memory, padding);
+  }
+  return review.diagnostics();
 }
 
 // The kernel leaves a rank and eight sizes for each. The rank's high bits are flags.

@@ -32,6 +32,7 @@ struct aclOpExecutor {
   void AddTensors(const ascsim::OperatorParameter& parameter, const ascsim::aclnn::CallArgument& argument,
                   std::vector<ascsim::TensorSpec>& specs, ascsim::OperatorCall& call);
   uint8_t* Place(const std::string& name, std::map<std::string, ascsim::GlobalBuffer>& buffers) const;
+  std::vector<ascsim::Diagnostic> ReviewOutputs(const uint8_t* shapes, const ascsim::RunOptions& options) const;
   void ReportComputedShapes(const uint8_t* words) const;
 
   std::map<std::string, DeviceTensor> tensors_;  // By their names in the case.
