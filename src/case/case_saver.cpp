@@ -218,12 +218,22 @@ Json Sorted(const Json& json) {
   return sorted;
 }
 
-// Relative, so that a checkout with its cases can move as a whole. What is in another tree altogether stays there.
-std::filesystem::path SeenFrom(const std::filesystem::path& folder, const std::filesystem::path& place) {
+// Paths become relative, so that a checkout with its cases can move as a whole. One that shares no folder with the case
+// or with the sources, such as a library in /opt, stays where it is.
+GoldenCase SeenFrom(const std::filesystem::path& folder, GoldenCase golden) {
   const std::filesystem::path from = weakly_canonical(absolute(folder));
-  const std::filesystem::path to = weakly_canonical(absolute(place));
-  const bool shares_a_folder = std::distance(to.begin(), std::ranges::mismatch(to, from).in1) > 1;
-  return shares_a_folder ? to.lexically_relative(from) : to;
+  std::vector<std::filesystem::path*> places = PlacesOf(golden);
+  std::erase_if(places, [](const std::filesystem::path* place) { return place->empty(); });
+  if (places.empty()) return golden;
+  const std::filesystem::path sources = weakly_canonical(absolute(*places.front()));
+  for (std::filesystem::path* place : places) {
+    const std::filesystem::path to = weakly_canonical(absolute(*place));
+    const auto shares_a_folder_with = [&](const std::filesystem::path& other) {
+      return to == other || std::distance(to.begin(), std::ranges::mismatch(to, other).in1) > 1;
+    };
+    *place = shares_a_folder_with(from) || shares_a_folder_with(sources) ? to.lexically_relative(from) : to;
+  }
+  return golden;
 }
 
 }  // namespace
@@ -265,11 +275,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
     Fail("a golden case keeps a copy of its sources, so it has to come from RunCase or have a tree");
   }
   if (!sources.flaw.empty()) Fail("the case cannot hold its sources, because {}", sources.flaw);
-  GoldenCase placed = golden;
-  for (std::filesystem::path* place : stored::PlacesOf(placed)) {
-    if (!place->empty()) *place = stored::SeenFrom(folder, *place);
-  }
-  const stored::Json index = stored::IndexJson(placed);
+  const stored::Json index = stored::IndexJson(stored::SeenFrom(folder, golden));
 
   AtomicDirectory staging(folder,
                           [&](const std::filesystem::path& target) { stored::CheckReplaceable(target, &index); });
