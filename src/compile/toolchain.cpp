@@ -169,11 +169,12 @@ Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
   Flags flags = {"-DASCSIM_CHECK_DIVISION", "-fsanitize=integer-divide-by-zero"};
   flags =
       flags + Flags{"-DASCSIM_CHECK_BOUNDS", compiler.is_clang ? "-fsanitize=bounds" : "-fsanitize=bounds,object-size"};
+  // Without these two, each host would give a result of its own.
+  flags = flags + Flags{"-DASCSIM_CHECK_RANGES", "-fsanitize=float-cast-overflow,shift-exponent"};
   // Otherwise g++ turns a division that it knows to be by zero into a trap.
   if (!compiler.is_clang) flags.emplace_back("-fno-isolate-erroneous-paths-dereference");
   if (!options.sanitize) return flags;
-  flags = flags + Flags{"-DASCSIM_CHECK_OVERFLOW", "-fno-wrapv",
-                        "-fsanitize=signed-integer-overflow,float-cast-overflow,shift-exponent"};
+  flags = flags + Flags{"-DASCSIM_CHECK_OVERFLOW", "-fno-wrapv", "-fsanitize=signed-integer-overflow"};
   if (compiler.is_clang) flags.emplace_back("-fsanitize=unsigned-integer-overflow,implicit-integer-truncation");
   return flags;
 }

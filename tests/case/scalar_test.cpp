@@ -13,7 +13,7 @@ using testing::IsEmpty;
 
 GoldenCase RunScalar(const char* a, const char* b, const char* f, bool sanitize, const char* cxx = "") {
   Case setup{.kernel = {{.files = {SourceDir() / "tests/case/kernels/scalar.cpp"}}}};
-  setup.outputs = {{"y", DType::kInt32, {5}}};
+  setup.outputs = {{"y", DType::kInt32, {6}}};
   setup.arguments = {Argument::OfTensor("y"), Argument::OfScalar(a), Argument::OfScalar(b), Argument::OfScalar(f)};
   CaseOptions options = TestCaseOptions();
   options.compile.sanitize = sanitize;
@@ -39,8 +39,16 @@ TEST(ScalarChecks, DivisionByZeroThatReachesAnOutputIsAnError) {
   EXPECT_THAT(RunScalar("7", "2", "1", false).findings, IsEmpty());
 }
 
-TEST(ScalarChecks, OverflowIsReportedOnlyWithSanitize) {
-  EXPECT_THAT(RunScalar("2147483647", "2", "3e9", false).findings, IsEmpty());
+TEST(ScalarChecks, AResultThatDependsOnTheHostIsAnError) {
+  EXPECT_THAT(RunScalar("7", "2", "3e9", false).findings,
+              ElementsAre(IsFinding(Code::kScalarFault, Severity::kError, 7, "3000000000 does not fit in 'int'")));
+  EXPECT_THAT(
+      RunScalar("7", "32", "1", false).findings,
+      ElementsAre(IsFinding(Code::kScalarFault, Severity::kError, 11, "shifting 1 by 32 is out of range for 'int'")));
+}
+
+TEST(ScalarChecks, OverflowWrapsAndIsReportedOnlyWithSanitize) {
+  EXPECT_THAT(RunScalar("2147483647", "2", "1", false).findings, IsEmpty());
   EXPECT_THAT(RunScalar("7", "2", "2e9", true).findings, IsEmpty());
   const GoldenCase result = RunScalar("2147483647", "2", "3e9", true, "g++");
   EXPECT_THAT(result.findings,
@@ -73,7 +81,7 @@ TEST(ChosenBlocks, ShowAnOffsetThatWrapsOnEightGibibytes) {
   EXPECT_EQ(below.status, 0) << below;
   EXPECT_EQ(below.err, "");
   EXPECT_THAT(RunCli({"run", dir / "huge.json", "--blocks", "32"}).err, testing::HasSubstr("blocks 0 to 31"));
-  EXPECT_THAT(RunCli({"run", dir / "huge.json", "--blocks", "3-"}).err, testing::HasSubstr("must list blocks"));
+  EXPECT_THAT(RunCli({"run", dir / "huge.json", "--blocks", "3-"}).err, testing::HasSubstr("must be a list of blocks"));
 }
 
 }  // namespace

@@ -36,13 +36,15 @@ ASCSIM_RECEIVE(divrem_overflow, Divide)
 ASCSIM_RECEIVE(out_of_bounds, Index)
 ASCSIM_RECEIVE(type_mismatch_v1, ObjectSize)
 #endif
+#ifdef ASCSIM_CHECK_RANGES
+ASCSIM_RECEIVE(shift_out_of_bounds, Shift)
+ASCSIM_RECEIVE(float_cast_overflow, FloatToInteger)
+#endif
 #ifdef ASCSIM_CHECK_OVERFLOW
 ASCSIM_RECEIVE(add_overflow, Add)
 ASCSIM_RECEIVE(sub_overflow, Subtract)
 ASCSIM_RECEIVE(mul_overflow, Multiply)
 ASCSIM_RECEIVE(negate_overflow, Negate)
-ASCSIM_RECEIVE(shift_out_of_bounds, Shift)
-ASCSIM_RECEIVE(float_cast_overflow, FloatToInteger)
 ASCSIM_RECEIVE(implicit_conversion, Narrow)
 #endif
 #undef ASCSIM_RECEIVE

@@ -8,4 +8,5 @@ extern "C" __global__ __aicore__ void scalar(__gm__ int32_t* y, int32_t a, int32
   y[3] = static_cast<uint16_t>(a) % static_cast<uint64_t>(b);
   const uint8_t repeats = a;
   y[4] = repeats;
+  y[5] = 1 << b;
 }
