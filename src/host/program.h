@@ -35,6 +35,9 @@ int ReportLaunch(const std::vector<Diagnostic>& diagnostics);
 // Reports a misuse of a host call as an error, and returns `status`.
 int Reject(int status, Site site, const std::string& text);
 
+// The same for a call that a device refuses too, which a program may expect. It leaves the exit status alone.
+int Decline(int status, Site site, const std::string& text);
+
 // What went wrong on this thread and has not been asked about yet.
 struct Trouble {
   int status = 0;

@@ -175,15 +175,27 @@ Trouble& ThreadTrouble() {
   return trouble;
 }
 
-void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
+namespace {
+
+void Show(const std::vector<Diagnostic>& diagnostics) {
   if (LibraryCall* caller = LibraryCall::Current()) {
     caller->findings.insert(caller->findings.end(), diagnostics.begin(), diagnostics.end());
-    return;
+  } else {
+    PrintDiagnostics(diagnostics, Settings::FromEnvironment().Text("diagnostics") == "json");
   }
-  PrintDiagnostics(diagnostics, Settings::FromEnvironment().Text("diagnostics") == "json");
-  if (!Reaches(diagnostics, Severity::kError)) return;
+}
+
+void FailProgram() {
+  if (LibraryCall::Current() != nullptr) return;
   const std::lock_guard lock(TheProgram().mutex);
   if (TheProgram().soc != nullptr) OverrideExitStatus(static_cast<int>(ExitStatus::kKernelFault));
+}
+
+}  // namespace
+
+void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
+  Show(diagnostics);
+  if (Reaches(diagnostics, Severity::kError)) FailProgram();
 }
 
 int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
@@ -193,11 +205,16 @@ int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
   return ACL_ERROR_RT_AICORE_EXCEPTION;
 }
 
-int Reject(int status, Site site, const std::string& text) {
-  ReportFindings({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
+int Decline(int status, Site site, const std::string& text) {
+  Show({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;
   return status;
+}
+
+int Reject(int status, Site site, const std::string& text) {
+  FailProgram();
+  return Decline(status, site, text);
 }
 
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {

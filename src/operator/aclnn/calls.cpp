@@ -47,7 +47,7 @@ std::shared_ptr<aclOpExecutor> FindExecutor(const aclOpExecutor* handle) {
 aclnnStatus Prepare(const OperatorPlace& place, std::initializer_list<CallArgument> arguments, uint64_t* workspace_size,
                     aclOpExecutor** executor, Site site) {
   if (workspace_size == nullptr || executor == nullptr) {
-    return program::Reject(kNullParameter, site, "the call needs places for the workspace's size and the executor");
+    return program::Decline(kNullParameter, site, "the call needs places for the workspace's size and the executor");
   }
   try {
     auto made = std::make_shared<aclOpExecutor>(OperatorAt(place), std::span(arguments.begin(), arguments.end()));
@@ -57,14 +57,15 @@ aclnnStatus Prepare(const OperatorPlace& place, std::initializer_list<CallArgume
     TheAclnnState().executors[*executor] = std::move(made);
     return OK;
   } catch (const Error& error) {
-    return program::Reject(kInvalidParameter, site, error.what());
+    return program::Decline(kInvalidParameter, site, error.what());
   }
 }
 
 aclnnStatus Execute(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, Site site) {
   const std::shared_ptr<aclOpExecutor> found = FindExecutor(executor);
   if (found == nullptr) {
-    return program::Reject(kNullParameter, site, "the executor is not from GetWorkspaceSize, or has been used already");
+    return program::Decline(kNullParameter, site,
+                            "the executor is not from GetWorkspaceSize, or has been used already");
   }
   if (!found->repeatable) aclDestroyAclOpExecutor(executor);
   try {
