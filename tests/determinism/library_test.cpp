@@ -2,8 +2,9 @@
 #include <map>
 
 #include "ascsim/dtype.h"
+#include "chips/chips.h"
+#include "chips/library.h"
 #include "determinism/library_calls.h"
-#include "library/high_level/catalogue.h"
 
 namespace ascsim::test {
 namespace {
@@ -32,10 +33,11 @@ TEST(Determinism, OfTheLibrary) {
 }
 
 TEST(Determinism, CoversEachCallOfTheLibraryInEachType) {
-  for (const library::CallInfo& call : library::Catalogue()) {
+  for (const chips::CallInfo& call : chips::Catalogue()) {
+    const chips::CallSupport* support = FindSoc().architecture->library->Find(call.id);
     for (const DType type : ElementTypes()) {
-      const std::string key = KeyOf(call.name(), type);
-      EXPECT_EQ(PinnedLibraryHashes().contains(key), call.types.Has(type)) << key;
+      const std::string key = KeyOf(call.name, type);
+      EXPECT_EQ(PinnedLibraryHashes().contains(key), support != nullptr && support->types.Has(type)) << key;
     }
   }
 }
