@@ -1,4 +1,4 @@
-// Fitting a profile to a device. docs/calibration.md describes the probes.
+// Fitting a profile to a device. docs/guide/calibration.md describes the probes.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Taking cases to an NPU, and bringing its results back. docs/device.md describes the files.
+// Taking cases to an NPU, and bringing its results back. docs/guide/device.md describes the files.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// What probing a device found out about its arithmetic. docs/calibration.md describes the file.
+// What probing a device found out about its arithmetic. docs/guide/calibration.md describes the file.
 #pragma once
 
 #include <filesystem>

@@ -162,7 +162,7 @@ std::string ReferencePage() {
   std::string page = R"(# API table
 
 This page lists every chip, instruction and library call of the model. It is generated from their definitions, by
-`ascsim reference > docs/reference.md`.
+`ascsim reference > docs/reference/api-table.md`.
 
 A call runs on the chips whose core its row names. On any other chip it ends the launch with a message that names it.
 

@@ -10,8 +10,8 @@ TEST(ReferencePage, IsCurrent) {
   const Finished printed = RunCli({"reference"});
   ASSERT_EQ(printed.status, 0) << printed;
   EXPECT_THAT(printed.out, ::testing::HasSubstr("| half, float | measured (half Exp); assumed (float Exp) |"));
-  EXPECT_TRUE(printed.out == ReadFile(SourceDir() / "docs/reference.md"))
-      << "run: ascsim reference > docs/reference.md";
+  EXPECT_TRUE(printed.out == ReadFile(SourceDir() / "docs/reference/api-table.md"))
+      << "run: ascsim reference > docs/reference/api-table.md";
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ import ascsim
 
 BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+?) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 FAILING = re.compile(r"^(.+?)\s+# exits with (\d)\b.*", re.M)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def run_shell(script):

@@ -13,7 +13,7 @@ def test_the_guide_shows_real_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(pathlib.Path(os.environ["ASCSIM_BIN"]).parent), prepend=os.pathsep)
     output, shown = "", 0
-    for file, language, text in BLOCK.findall((ROOT / "docs/hunting.md").read_text()):
+    for file, language, text in BLOCK.findall((ROOT / "docs/guide/hunting.md").read_text()):
         if file:
             (tmp_path / file).write_text(text)
         elif language == "python":

@@ -1,4 +1,4 @@
-// The checks as users meet them: the examples of docs/checks.md, the options, golden cases and gdb.
+// The checks as users meet them: the examples of docs/reference/checks.md, the options, golden cases and gdb.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -29,7 +29,7 @@ struct Example {
 
 std::vector<Example> DocumentedExamples() {
   std::vector<Example> examples;
-  std::istringstream page(ReadFile(SourceDir() / "docs/checks.md"));
+  std::istringstream page(ReadFile(SourceDir() / "docs/reference/checks.md"));
   std::string heading;
   for (std::string line; std::getline(page, line);) {
     if (line.starts_with("### ")) heading = line.substr(4);

@@ -1,4 +1,4 @@
-// The program around the examples of docs/checks.md. The test writes examples.h, and picks one by its number.
+// The program around the examples of docs/reference/checks.md. The test writes examples.h, and picks one by its number.
 #include <cstdlib>
 
 #include "acl/acl.h"
