@@ -1,4 +1,4 @@
-// Comparing tensors, and reporting what differs. docs/guide/diff.md has the rules' formulas.
+// Comparing tensors, and reporting what differs. docs/reference/rules.md has the rules' formulas.
 #pragma once
 
 #include <cstdint>

@@ -11,8 +11,9 @@ namespace ascsim {
 // What an input gets when the user names no generator: "uniform:-1,1", or "integers" for an integer type.
 std::string_view DefaultGenerator(DType dtype);
 
-// `generator` is a spelling such as "uniform:-2,2" or "special"; docs/guide/cases.md lists them. Each `name` has its own
-// stream, so that adding a tensor to a case leaves the others as they were. Throws Error for a bad spelling.
+// `generator` is a spelling such as "uniform:-2,2" or "special"; docs/reference/case-format.md lists them. Each
+// `name` has its own stream, so that adding a tensor to a case leaves the others as they were. Throws Error for a bad
+// spelling.
 Tensor Generate(std::string_view generator, DType dtype, const Shape& shape, uint64_t seed, std::string_view name);
 
 }  // namespace ascsim

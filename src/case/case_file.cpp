@@ -1,4 +1,4 @@
-// The hand-written case file. docs/guide/cases.md describes it.
+// The hand-written case file. docs/reference/case-format.md describes it.
 #include <algorithm>
 
 #include "ascsim/generate.h"

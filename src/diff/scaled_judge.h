@@ -1,4 +1,4 @@
-// The rule "scaled". docs/guide/diff.md gives its formulas, and the reason for each constant.
+// The rule "scaled". docs/reference/rules.md gives its formulas, and the reason for each constant.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-"""Runs the `sh` and `python` blocks of the README and the guides, in order, in a new folder for each page.
+"""Runs the `sh` and `python` blocks of the README and the docs, in order, in a new folder for each page.
 
 A comment on the line before a block changes that: `<!-- file: NAME -->` writes the block to a file, and
 `<!-- not run: REASON -->` leaves it out. A command that must fail ends in `# exits with N`. If examples/PAGE.sh exists,

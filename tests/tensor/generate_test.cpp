@@ -21,7 +21,7 @@ std::vector<uint64_t> Drawn(const char* generator, DType dtype, int64_t count, u
   return BitsOfTensor(Generate(generator, dtype, {count}, seed, name));
 }
 
-// The values come from a Python model of docs/guide/cases.md, with the host's own log.
+// The values come from a Python model of docs/reference/case-format.md, with the host's own log.
 TEST(Generate, FollowsTheDocumentedStream) {
   EXPECT_THAT(Drawn("bits", DType::kUint64, 2), ElementsAre(0x2BF6377441CBC71F, 0x914B9C3F65A4D97B));
   EXPECT_THAT(Drawn("uniform:-2,3", DType::kFloat16, 4), ElementsAre(0xBC91, 0x3AB4, 0x4150, 0x35E9));
