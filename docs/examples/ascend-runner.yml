@@ -27,7 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: tools/install-ascsim
-      - name: Check that the goldens fit today's sources
+      - name: Check that the goldens fit the present sources
         run: ascsim regress cases --shard "$SHARD/$SHARDS"
       - run: ascsim export cases --shard "$SHARD/$SHARDS" -o npu
       - uses: actions/upload-artifact@v4
