@@ -1,4 +1,4 @@
-"""Runs the `sh` and `python` blocks of the README and the guides, in order, in a new folder for each page.
+"""Runs the `sh` and `python` blocks of the README and the docs, in order, in a new folder for each page.
 
 A comment on the line before a block changes that: `<!-- file: NAME -->` writes the block to a file, and
 `<!-- not run: REASON -->` leaves it out. A command that must fail ends in `# exits with N`. If examples/PAGE.sh exists,
@@ -19,7 +19,7 @@ import ascsim
 
 BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+?) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 FAILING = re.compile(r"^(.+?)\s+# exits with (\d)\b.*", re.M)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def run_shell(script):
