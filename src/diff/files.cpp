@@ -21,13 +21,6 @@ struct TensorSource {
 
 TensorDiff DiffSources(const std::string& name, const TensorSource& expected, const TensorSource& actual,
                        const FileDiffOptions& options, const diff::Selection& selection) {
-  std::error_code absent;
-  const bool is_itself = expected.member == actual.member &&
-                         (expected.file == actual.file || equivalent(expected.file, actual.file, absent));
-  if (is_itself && options.choices.reference.empty()) {
-    Fail("{} would be compared with itself; give the other file, or a --reference to judge it by",
-         expected.file.string());
-  }
   // A file with a header speaks for a raw one.
   TensorHint hint{options.dtype, options.shape};
   const Layout& layout = options.choices.layout;
@@ -37,6 +30,13 @@ TensorDiff DiffSources(const std::string& name, const TensorSource& expected, co
   }
   const Tensor wanted = expected.Load(hint);
   const Tensor found = actual.Load({wanted.dtype(), wanted.shape(), layout});
+  std::error_code absent;
+  const bool is_itself = expected.member == actual.member &&
+                         (expected.file == actual.file || equivalent(expected.file, actual.file, absent));
+  if (is_itself && options.choices.reference.empty()) {
+    Fail("{} would be compared with itself; give the other file, or a --reference to judge it by",
+         expected.file.string());
+  }
 
   TensorDiff diff = DiffTensors(wanted, found, selection.OptionsFor(name, wanted, Rule()));
   diff.name = name;

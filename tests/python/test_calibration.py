@@ -106,7 +106,11 @@ def test_a_case_keeps_its_profile_and_is_then_exact(probed, tmp_path):
     assert case("calibrated", "float", 0, *profile)["float Div"] == "measured"
     np.save(tmp_path / "z.npy", np.full(16, np.nextafter(np.float32(1), 2, dtype="f4")))
     ascsim(tmp_path, "diff", "plain", "z.npy")
-    ascsim(tmp_path, "diff", "plain", "z.npy", *profile, status=1)
+    assert "regress" in ascsim(tmp_path, "diff", "plain", "z.npy", *profile, status=2)
+    (tmp_path / "npu/plain").mkdir(parents=True)
+    shutil.copy(tmp_path / "z.npy", tmp_path / "npu/plain")
+    ascsim(tmp_path, "regress", "plain", "--actual", "npu")
+    ascsim(tmp_path, "regress", "plain", "--actual", "npu", *profile, status=1)
     ascsim(tmp_path, "diff", "calibrated", "z.npy", status=1)
 
     case("sinh", "half", 2)

@@ -46,7 +46,7 @@ def test_a_failed_assertion_holds_the_commands_report(case, tmp_path):
 
     for expected in (case, 2 * X + Y, {"z": 2 * X + Y}):
         assert_matches(2 * X + Y, expected)
-        assert_matches(case, expected)
+        assert_matches(ascsim.load_case(tmp_path / "case"), expected)
         assert_matches(wrong, expected, rule="ulp:1")
         with pytest.raises(AssertionError, match=r"\[1,3\]"):
             assert_matches(wrong, expected)

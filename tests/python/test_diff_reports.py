@@ -88,7 +88,8 @@ def test_names_stay_text_for_terminals_and_parsers(tmp_path, pair):
 
 
 def test_bad_input_replaces_an_earlier_report(tmp_path, pair):
-    assert diff(tmp_path, pair[0], pair[0], "--junit", "r.xml").returncode == 0
+    (tmp_path / "equal.safetensors").write_bytes((tmp_path / pair[0]).read_bytes())
+    assert diff(tmp_path, pair[0], "equal.safetensors", "--junit", "r.xml").returncode == 0
     assert diff(tmp_path, pair[0], "absent.npz", "--junit", "r.xml").returncode == 2
     assert "absent.npz" in ElementTree.parse(tmp_path / "r.xml").find(".//error").get("message")
 

@@ -128,8 +128,10 @@ def test_faults_carry_their_diagnostics(axpy):
 
     with pytest.raises(ascsim.KernelFault, match="out-of-bounds"):
         axpy(*axpy_arguments(mode=OVERRUN), blocks=2)
-    with pytest.warns(ascsim.KernelWarning, match="uninitialized") as warned:
+    with pytest.raises(ascsim.KernelFault, match="uninitialized"):
         axpy(*axpy_arguments(mode=LEAVE_UNWRITTEN), blocks=2)
+    with pytest.warns(ascsim.KernelWarning, match="uninitialized") as warned:
+        axpy(*axpy_arguments(mode=LEAVE_UNWRITTEN), blocks=2, warn="uninitialized")
     assert warned[0].filename == __file__
 
 

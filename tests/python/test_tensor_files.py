@@ -40,11 +40,18 @@ def test_every_type_in_every_container_and_order(tmp_path, dtype):
         assert_reads_as(tmp_path, file, array)
 
 
-@pytest.mark.parametrize("version, shape", [((1, 0), ()), ((2, 0), (7,)), ((3, 0), (2, 3)), ((1, 0), (0, 3))])
+@pytest.mark.parametrize("version, shape", [((1, 0), ()), ((2, 0), (7,)), ((3, 0), (2, 3))])
 def test_every_npy_version(tmp_path, version, shape):
     with open(tmp_path / "t.npy", "wb") as file:
         np.lib.format.write_array(file, noise("float32", shape), version)
     assert_reads_as(tmp_path, "t.npy", noise("float32", shape))
+
+
+def test_an_empty_tensor_is_read_but_proves_nothing(tmp_path):
+    np.savez(tmp_path / "golden.npz", empty=np.zeros((0, 3), "f4"), full=np.ones(2, "f4"))
+    np.savez(tmp_path / "device.npz", empty=np.zeros((0, 3), "f4"), full=np.ones(2, "f4"))
+    assert [output["shape"] for output in outputs_of(tmp_path, "golden.npz", "device.npz")] == [[0, 3], [2]]
+    assert diff(tmp_path, "golden.npz:empty", "device.npz:empty").returncode == 2
 
 
 def test_each_spelling_of_bfloat16(tmp_path):
