@@ -117,6 +117,7 @@ TEST_F(Cases, ChangedFilesAndNewerVersionsAreRefused) {
                                               {"inputs/b.npy", "\xFD\x04", "\xFD\x05", "b.npy has changed"},
                                               {"case.json", "ulp:2", "exact", "(no error)"}};
   for (const auto& [file, from, to, message] : edits) {
+    std::filesystem::remove_all(dir_ / "c");
     SaveGoldenCase(golden, dir_ / "c");
     WriteFile(dir_ / "c" / file, Replaced(ReadFile(dir_ / "c" / file), from, to));
     EXPECT_THAT(ErrorOf([&] { LoadGoldenCase(dir_ / "c"); }), HasSubstr(message));

@@ -56,7 +56,7 @@ TEST(Program, GetsZeroedDeviceMemoryOnlyOnRequest) {
   const auto run = [&](const char* setting) { return Process({dir / "a.out"}, {}, {setting}).Wait(); };
   EXPECT_EQ(run("ASCSIM_MALLOC=").status, 1);
   EXPECT_EQ(run("ASCSIM_MALLOC=zero").status, 0);
-  EXPECT_THAT(run("ASCSIM_MALLOC=0").err, HasSubstr("must be poison or zero"));
+  EXPECT_THAT(run("ASCSIM_MALLOC=0").err, HasSubstr("must be zero or poison"));
 }
 
 TEST(Program, ExitsWithThreeAfterAMisusedHostCall) {

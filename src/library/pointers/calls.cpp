@@ -215,7 +215,9 @@ void MoveCompareMask(Site site, Pointer memory, bool into_register) {
 // these reads are not checked.
 int64_t ReadRegister(ResultRegister which, Site site) {
   // The checks see one byte, since how many of the others an instruction writes depends on its type.
-  facade::LoadScalar<uint8_t>(OperandOf(which, DType::kUint8), 0, site);
+  Operand first_byte = OperandOf(which, DType::kUint8);
+  first_byte.owner = kBehindPointer;
+  facade::LoadScalar<uint8_t>(first_byte, 0, site);
   int64_t bits = 0;
   std::memcpy(&bits, reinterpret_cast<const void*>(OperandOf(which, DType::kInt64).address), sizeof(bits));
   return which == ResultRegister::kSum ? static_cast<uint32_t>(bits) : bits;

@@ -398,7 +398,7 @@ TEST(CubeFaults, ZerosAndABiasLoadedToOnePlace) {
 
 TEST(CubeFaults, StalePaddingOfABiasMattersOnlyInAnOutput) {
   const Gm<float> bias(Iota<float>(8));
-  ExpectOnlyWhenFaulty(Code::kUninitialized, Severity::kWarning, "'y'", [&](bool fixed) {
+  ExpectOnlyWhenFaulty(Code::kUninitialized, Severity::kError, "'y'", [&](bool fixed) {
     const Gm<float> y(fixed ? 128 : 256);
     LaunchResult result = Launch(kCube, [&] {
       Fractals f;

@@ -45,7 +45,7 @@ LocalTensor<float> Partly(int32_t written, int32_t count, float value = 1) {
 TEST(Undefined, RepeatCountWraps) {
   constexpr int32_t kTile = 300 * 64;
   ExpectOnlyWhenFaulty(
-      Code::kUninitialized, kWarning, "undefined values in bytes [11264, 76800) of 'y'", [](bool fixed) {
+      Code::kUninitialized, Severity::kError, "undefined values in bytes [11264, 76800) of 'y'", [](bool fixed) {
         return RunForOutput(kTile, [&](const Gm<float>& y) {
           const auto tile = Ub<float>(kTile);
           fixed ? Duplicate(tile, 1.0F, kTile) : Duplicate(tile, 1.0F, 64, static_cast<uint8_t>(kTile / 64), 1, 8);
@@ -56,13 +56,15 @@ TEST(Undefined, RepeatCountWraps) {
 }
 
 TEST(Undefined, TailOfLengthZero) {
-  ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "bytes [768, 1024) of 'y' are never written", [](bool fixed) {
-    return RunForOutput(256, [&](const Gm<float>& y) {
-      const auto tile = Partly(64, 64);
-      PipeBarrier<PIPE_ALL>();
-      for (uint32_t i = 0; i < 4; ++i) BLAMED(DataCopy(y.tensor()[64 * i], tile, i < 3 || fixed ? 64 : 256 % 64));
-    });
-  });
+  ExpectOnlyWhenFaulty(Code::kUninitialized, Severity::kError, "bytes [768, 1024) of 'y' are never written",
+                       [](bool fixed) {
+                         return RunForOutput(256, [&](const Gm<float>& y) {
+                           const auto tile = Partly(64, 64);
+                           PipeBarrier<PIPE_ALL>();
+                           for (uint32_t i = 0; i < 4; ++i)
+                             BLAMED(DataCopy(y.tensor()[64 * i], tile, i < 3 || fixed ? 64 : 256 % 64));
+                         });
+                       });
 }
 
 TEST(Undefined, WorkspaceAndTilingSwapped) {
@@ -105,7 +107,7 @@ TEST(Undefined, ReferencesReadOrWrite) {
 
 TEST(Undefined, StalePaddingMattersOnlyInAnOutput) {
   const Gm<float> x(Iota<float>(13));
-  ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "bytes [52, 64) of 'y'", [&](bool fixed) {
+  ExpectOnlyWhenFaulty(Code::kUninitialized, Severity::kError, "bytes [52, 64) of 'y'", [&](bool fixed) {
     return RunForOutput(fixed ? 13 : 16, [&](const Gm<float>& y) {
       const auto tile = Ub<float>(16);
       NOTED(DataCopyPad(tile, x.tensor(), DataCopyExtParams(1, 52, 0, 0, 0),
