@@ -77,4 +77,8 @@ const char* CauseOfCrash(int signal);
 // From here on, the process ends with this status, whichever one it asks for.
 void OverrideExitStatus(int status);
 
+// When the process ends with a failure, the static destructors that are registered by now cannot exit with another
+// status.
+void KeepExitStatusFromDestructors();
+
 }  // namespace ascsim

@@ -19,6 +19,7 @@ namespace ascsim {
 namespace {
 
 std::atomic<int> overriding_status = 0;
+std::atomic<int> kept_status = 0;
 
 // These two return only outside a scope.
 void InterceptExit(const char* deed) {
@@ -29,7 +30,8 @@ int InterceptExit(const char* call, int status) {
   char deed[64];
   std::snprintf(deed, sizeof(deed), "called %s(%d)", call, status);
   InterceptExit(deed);
-  return overriding_status != 0 ? overriding_status.load() : status;
+  if (overriding_status != 0) return overriding_status;
+  return kept_status != 0 ? kept_status.load() : status;
 }
 
 // A library is finalised after the program that uses it, so the program's own destructors and exit handlers have run.
@@ -42,6 +44,10 @@ __attribute__((destructor)) void ApplyOverridingStatus() {
 }  // namespace
 
 void OverrideExitStatus(int status) { overriding_status = status; }
+
+void KeepExitStatusFromDestructors() {
+  on_exit([](int status, void* /*argument*/) { kept_status = status; }, nullptr);
+}
 
 extern "C" {
 

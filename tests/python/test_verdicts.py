@@ -139,6 +139,7 @@ def test_a_fault_fails_in_every_way_before_and_after_it_is_recorded(checkout, fa
 BREAKAGES = {
     "kernel exits": (KERNEL, MORE, "exit(0);", 3, "exit"),
     "kernel does not compile": (KERNEL, MORE, "undeclared();", 2, "undeclared"),
+    "destructor exits": (KERNEL, 'extern "C"', 'struct E { ~E() { _Exit(0); } } e;\nextern "C"', 2, "destructor"),
     "tiling crashes": (HOST, "TwiceTiling tiling;", "abort(); TwiceTiling tiling;", 2, "the tiling of Twice"),
     "tiling exits": (HOST, "TwiceTiling tiling;", "exit(0); TwiceTiling tiling;", 2, "the tiling of Twice"),
 }

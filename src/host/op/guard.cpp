@@ -92,6 +92,7 @@ void RunInitializers(void* image, std::string_view source) {
     const std::string outcome = TroubleIn([&] {
       for (Initializer& next : initializers) std::exchange(next, nullptr)(0, nullptr, environ);
     });
+    KeepExitStatusFromDestructors();
     if (outcome.empty()) return;
     *begin = failed;
     (*failures)[begin] = outcome;
