@@ -30,9 +30,21 @@ EvidenceRecord ReadEvidence(const JsonNode& node) {
   return record;
 }
 
-void CheckUnchanged(const std::filesystem::path& file, const std::string& hash, const JsonNode& recorded) {
-  if (hash != recorded.Text())
-    Fail("{} has changed since the case was written: its hash is not the recorded one", file.string());
+[[noreturn]] void RefuseChanged(const std::filesystem::path& file) {
+  Fail("{} has changed since the case was written: its hash is not the recorded one", file.string());
+}
+
+std::string ReadStoredText(const std::filesystem::path& file, const JsonNode& recorded) {
+  std::string text = ReadFile(file);
+  if (Hash(text) == recorded.Text()) return text;
+  std::erase(text, '\r');
+  if (Hash(text) == recorded.Text()) {
+    Fail(
+        "{} has been given CRLF line ends; tell Git to leave cases alone, with `* -text` in a .gitattributes above "
+        "them",
+        file.string());
+  }
+  RefuseChanged(file);
 }
 
 Tensor ReadStoredTensor(const JsonNode& node, const std::filesystem::path& folder) {
@@ -40,7 +52,7 @@ Tensor ReadStoredTensor(const JsonNode& node, const std::filesystem::path& folde
   node.Try([&] { CheckTensorName(name); });
   const std::filesystem::path file = folder / (name + ".npy");
   Tensor tensor = LoadTensor(file, {node["dtype"].AsDType(), node["shape"].AsShape()});
-  CheckUnchanged(file, HashTensor(tensor), node["hash"]);
+  if (HashTensor(tensor) != node["hash"].Text()) RefuseChanged(file);
   return tensor;
 }
 
@@ -56,8 +68,7 @@ KernelSpec ReadStoredKernel(const JsonNode& node, const std::filesystem::path& f
   sources.is_stored = true;
   for (const auto& [name, hash] : node["files"].Members()) {
     if (!compile::StaysInside(name)) hash.Refuse("this file is outside the case");
-    sources.tree[name] = ReadFile(folder / name);
-    CheckUnchanged(folder / name, Hash(sources.tree[name]), hash);
+    sources.tree[name] = ReadStoredText(folder / name, hash);
   }
   return kernel;
 }
@@ -164,7 +175,7 @@ GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& fo
   setup.kernel = ReadStoredKernel(index["kernel"], folder / kKernelFolder);
   ReadLaunch(index, golden);
   if (const auto hash = index["launch"].Find("profile")) {
-    CheckUnchanged(folder / kProfileFile, Hash(ReadFile(folder / kProfileFile)), *hash);
+    ReadStoredText(folder / kProfileFile, *hash);
     setup.profile = std::make_shared<DeviceProfile>(LoadProfile(folder / kProfileFile));
   }
   setup.seed = index["seed"].Unsigned();

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -170,6 +171,10 @@ def truncate(file, size):
     file.write_bytes(file.read_bytes()[:size])
 
 
+def convert_to_crlf(file):
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+
+
 def replace_by_dead_link(folder):
     shutil.rmtree(folder)
     folder.symlink_to("gone")
@@ -185,6 +190,7 @@ DAMAGE = {
     "output cut": (lambda case: truncate(case / "outputs/y.npy", 150), "y.npy"),
     "inputs lost": (lambda case: shutil.rmtree(case / "inputs"), "x.npy"),
     "stored source edited": (lambda case: (case / "kernel/twice.cpp").write_text(""), "has changed"),
+    "line ends converted": (lambda case: convert_to_crlf(case / "kernel/twice.cpp"), "CRLF"),
     "dead link": (replace_by_dead_link, "link"),
 }
 
@@ -227,6 +233,13 @@ def test_a_case_with_nothing_to_compare_passes_in_no_way(checkout):
     assert not ascsim.diff(X[:0], X[:0].copy())
     with pytest.raises(ascsim.Error, match="no case"):
         ascsim.regress([])
+
+
+def test_a_log_of_both_streams_has_each_finding_once(checkout):
+    checkout.edit(KERNEL, MORE, "out.SetValue(5000, 1);")
+    assert checkout.must("regress", "cases", status=3).count("[out-of-bounds]") == 1
+    apart = checkout.ascsim("regress", "cases", stderr=subprocess.PIPE)
+    assert apart.stdout.count("[out-of-bounds]") == apart.stderr.count("[out-of-bounds]") == 1
 
 
 def test_a_bad_command_line_leaves_no_green_report(checkout):

@@ -71,7 +71,7 @@ ExitStatus RunDiff(const DiffArguments& arguments, const Settings& settings) {
                           return std::vector{result};
                         }).front();
   for (const TensorDiff& output : diff.outputs) {
-    if (output.outcome == Outcome::kUnreadable) std::cerr << "ascsim: error: " << output.problem << '\n';
+    if (output.outcome == Outcome::kUnreadable) RepeatAsError("ascsim: error: " + output.problem);
   }
   return diff.status();
 }

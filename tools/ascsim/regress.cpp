@@ -34,7 +34,7 @@ ExitStatus RunRegress(const RegressArguments& arguments, const Settings& setting
     if (!arguments.rule.empty()) options.choices.rule = ParseRule(arguments.rule);
     return Regress(arguments.folder, options, [](const CaseDiff& diff) {
       PrintVerdict(diff);
-      if (!diff.error.empty()) std::cerr << diff.error << (diff.error.ends_with('\n') ? "" : "\n");
+      if (!diff.error.empty()) RepeatAsError(diff.error);
     });
   });
   const size_t updated = std::ranges::count(diffs, true, &CaseDiff::updated);

@@ -1,6 +1,8 @@
 #include "results.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <iostream>
 
@@ -47,6 +49,14 @@ void PrintVerdict(const CaseDiff& diff) {
     std::cout << FormatReport(diff, WantsColour());
   }
   std::cout << std::flush;
+}
+
+void RepeatAsError(std::string_view text) {
+  struct stat output {};
+  struct stat error {};
+  const bool is_one_stream = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &error) == 0 &&
+                             output.st_dev == error.st_dev && output.st_ino == error.st_ino;
+  if (!is_one_stream) std::cerr << text << (text.ends_with('\n') ? "" : "\n");
 }
 
 void AddReportFlags(CLI::App& command, ReportFiles& reports) {

@@ -15,6 +15,9 @@ ExitStatus ReportChosenBlocks(const Case& setup, const CaseOptions& options);
 // One line and the notes for a case that passes, and otherwise the whole report.
 void PrintVerdict(const CaseDiff& diff);
 
+// Repeats a part of the report on standard error, unless the user sees both streams in one place.
+void RepeatAsError(std::string_view text);
+
 // --json, --junit and --html. An earlier report there is retracted as soon as its flag is read.
 void AddReportFlags(CLI::App& command, ReportFiles& reports);
 
