@@ -18,6 +18,9 @@ struct Divisions {
 constexpr char kQuotientHelp[] = "the quotient is unspecified; test the divisor first";
 
 #if defined(__x86_64__)
+// A replay with other results makes it an error if an output depends on them.
+constexpr Severity kSeverityOfDivision = Severity::kWarning;
+
 uintptr_t ProgramCounter(const ucontext_t& context) { return context.uc_mcontext.gregs[REG_RIP]; }
 
 // With no chosen result, it gives what Arm gives: a quotient of 0, and the dividend as the remainder.
@@ -43,8 +46,10 @@ bool StepOverDivision(ucontext_t& context, std::optional<int64_t> result) {
   return true;
 }
 #else
+// It does not trap here, so no replay can show that the outputs do not depend on its result.
+constexpr Severity kSeverityOfDivision = Severity::kError;
+
 uintptr_t ProgramCounter(const ucontext_t& context) { return context.uc_mcontext.pc; }
-// It does not trap here.
 bool StepOverDivision(ucontext_t& /*context*/, std::optional<int64_t> /*result*/) { return false; }
 #endif
 
@@ -92,7 +97,7 @@ void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context) {
   if (signal.si_signo == SIGFPE && !core.in_instruction() &&
       StepOverDivision(context, core.State<Divisions>().result)) {
     if (std::exchange(core.State<Divisions>().announced, false)) return;
-    core.Report({Code::kDivideByZero, Severity::kWarning, core.last().site}, [&](Diagnostic& found) {
+    core.Report({Code::kDivideByZero, kSeverityOfDivision, core.last().site}, [&](Diagnostic& found) {
       found.text =
           fmt::format("the kernel divides by zero, or the least integer by -1, {}", SinceLastInstruction(core));
       found.help = kQuotientHelp;
@@ -130,7 +135,7 @@ void SetResultOfDivisionByZero(Core& core, int64_t result) { core.State<Division
 
 void AnnounceDivisionByZero(Core& core, Site site) {
   core.State<Divisions>().announced = true;
-  core.Report({Code::kDivideByZero, Severity::kWarning, site}, [](Diagnostic& found) {
+  core.Report({Code::kDivideByZero, kSeverityOfDivision, site}, [](Diagnostic& found) {
     found.text = "integer division by zero";
     found.help = kQuotientHelp;
   });
