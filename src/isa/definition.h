@@ -81,10 +81,9 @@ struct Shape {
 
 // What the machine and the observers need to know of an instruction's meaning.
 struct Traits {
-  bool zero_absorbs = false;    // An operand of zero decides the result alone.
+  bool zero_absorbs = false;    // An operand of zero decides the result alone, unless that is a float.
   bool ones_absorb = false;     // So does one with every bit set.
   bool bytewise = false;        // Each byte of the result depends only on that byte of the sources.
-  bool adds_product = false;    // A factor of zero hides the other factor, but not the addend.
   bool may_accumulate = false;  // The device forwards a repeat's result to the next repeat's second source.
   bool synthetic = false;       // The device has no such instruction. It stands for steps inside a library call.
   bool orders_pipes = false;    // It changes nothing that a kernel can see.

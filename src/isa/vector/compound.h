@@ -10,7 +10,6 @@ template <int kSources, bool kRelu>
 struct MultiplyAdding {
   using Operands = VectorInstruction;
   static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, kSources, kSources == 2};
-  static constexpr Traits kTraits = {.adds_product = true};
 
   static void Decode(Plan& plan);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);

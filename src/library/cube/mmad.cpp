@@ -1,5 +1,7 @@
 // Mmad and Fixpipe, with the ordering that the device gives them without events.
 #include <bitset>
+#include <optional>
+#include <utility>
 
 #include "ascsim/dtype.h"
 #include "base/names.h"
@@ -24,6 +26,22 @@ struct UnitFlags {
   static constexpr int32_t kEventId = 7;  // Kernels are told to leave it alone.
 
   std::bitset<512> full;
+  std::optional<Site> raised_at;
+};
+
+class UnitFlagsAtReturn final : public CoreObserver {
+ public:
+  void OnReturn() override {
+    Core& core = Core::Current();
+    const UnitFlags& flags = core.State<UnitFlags>();
+    if (flags.full.none()) return;
+    core.Report({Code::kLeftoverState, Severity::kWarning, flags.raised_at.value()}, [&](Diagnostic& found) {
+      found.text =
+          fmt::format("the kernel ends with the unit flags of {} bytes of L0C up, and the next kernel may hang",
+                      flags.full.count() * UnitFlags::kUnitBytes);
+      found.help = "give unitFlag 3 to a Fixpipe that reads all that such an Mmad wrote";
+    });
+  }
 };
 
 // The wait becomes an event. `rows` are those of each strip that the call covers.
@@ -34,7 +52,10 @@ void AwaitUnitFlags(Pipe pipe, uint8_t mode, const Operand& l0c, uint32_t rows, 
   if (mode == 0 || rows == 0 || columns == 0 || ThisCore().kind != CoreKind::kCube) return;
   if (mode != 2 && mode != 3) RefuseCall(Code::kBadArgument, site, "{}: unitFlag is {}, not 0, 2 or 3", name, mode);
   Core& core = Core::Current();
-  auto& full = core.State<UnitFlags>().full;
+  auto& [full, raised_at] = core.State<UnitFlags>();
+  if (mode == 3 && !reads && !std::exchange(raised_at, site) && core.run_options().check) {
+    core.Attach(std::make_unique<UnitFlagsAtReturn>());
+  }
   const uint64_t first = static_cast<uint32_t>(l0c.address);
   for (uint64_t strip = 0; strip < DivideUp(columns, num::kStripColumns); ++strip) {
     const uint64_t begin = first + strip * strip_rows * isa::kAccumulatorRowBytes;

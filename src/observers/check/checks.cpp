@@ -60,9 +60,7 @@ class CoreChecks final : public CoreObserver {
 
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken) override {
     traffic_.OnSignal(plan, signal);
-    if (plan.instruction->opcode == Opcode::kCrossCoreSet && order_.signalled() != nullptr) {
-      counters_.OnSet(core_, signal, order_.signalled());
-    }
+    if (plan.instruction->opcode == Opcode::kCrossCoreSet) counters_.OnSet(core_, signal, order_.signalled());
   }
   void OnWaited(const isa::Plan& plan, SyncToken) override {
     traffic_.HandIn();
@@ -147,10 +145,12 @@ class LaunchChecks final : public Checks {
 
   void OnFinish(Machine& machine) override {
     launch_->races.Finish();
-    const bool can_replay =
+    const bool has_returned =
         std::ranges::all_of(machine.ends(), [](const CoreEnd& end) { return end.kind == CoreEnd::Kind::kReturned; });
-    if (!can_replay || !ReportRacesAroundPolls(machine, *launch_)) launch_->races.Report();
-    if (can_replay) JudgeUnspecifiedValues(machine, launch_->overwrites);
+    if (!has_returned || !ReportRacesAroundPolls(machine, *launch_)) launch_->races.Report();
+    if (!has_returned) return;
+    counters_.ReportLeftovers(machine);
+    JudgeUnspecifiedValues(machine, launch_->overwrites);
   }
 
  private:

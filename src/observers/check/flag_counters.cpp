@@ -1,5 +1,7 @@
 #include "observers/check/flag_counters.h"
 
+#include <algorithm>
+
 #include "machine/core.h"
 
 namespace ascsim::check {
@@ -7,6 +9,12 @@ namespace ascsim::check {
 // On every schedule the counter stays in range only if each set follows the wait that is 15 sets back.
 void FlagCounters::OnSet(Core& core, const Signal& signal, const SharedKnowledge& signalled) {
   const std::lock_guard lock(mutex_);
+  Channel& channel = channels_[signal.channel];
+  if (channel.receivers.empty()) channel.receivers = signal.receivers;
+  Sender& sender = channel.senders[core.index()];
+  sender = {sender.sets + 1, core.plan().instruction->site};
+  if (signalled == nullptr) return;
+  ++channel.meetings;
   for (const Mailbox receiver : signal.receivers) {
     Counter& counter = counters_[receiver];
     if (++counter.sets <= kCounterLimit) continue;
@@ -28,6 +36,30 @@ void FlagCounters::OnWaited(Core& core) {
   const std::lock_guard lock(mutex_);
   Counter& counter = counters_[{core.index(), core.plan().As<ControlInstruction>().value % (kCounterLimit + 1)}];
   counter.wait_times[++counter.waits % counter.wait_times.size()] = core.instructions();
+}
+
+void FlagCounters::ReportLeftovers(Machine& machine) const {
+  const auto is_behind = [&](Mailbox receiver) {
+    const auto counter = counters_.find(receiver);
+    return counter != counters_.end() && counter->second.waits < counter->second.sets;
+  };
+  for (const auto& entry : channels_) {
+    const Channel& channel = entry.second;
+    const auto receiver = std::ranges::find_if(channel.receivers, is_behind);
+    for (const auto& [core, sender] : channel.senders) {
+      const bool is_alone = sender.sets > channel.meetings;
+      if (!is_alone && receiver == channel.receivers.end()) continue;
+      Diagnostic* found = machine.findings().Add({Code::kLeftoverState, Severity::kWarning, sender.last});
+      if (found == nullptr) continue;
+      found->text = fmt::format("the kernel ends with a cross-core flag up, and the next kernel may inherit it: {}",
+                                is_alone ? "the other senders have set it less often"
+                                         : machine.NameOf(receiver->core) + " has not waited for every set");
+      found->help = "give each CrossCoreSetFlag its CrossCoreWaitFlag, also in the last round";
+      found->context = "on " + machine.NameOf(core);
+      found->core = core;
+      Announce(*found, machine.config().run);
+    }
+  }
 }
 
 }  // namespace ascsim::check

@@ -35,7 +35,10 @@ class GmTraffic {
   }
   void OnWriteThroughReference(const PipeOrder::Reference& reference);
   void OnSignal(const isa::Plan& plan, const Signal& signal);
-  void OnReturn() { HandIn(true); }
+  void OnReturn() {
+    cache_.OnReturn();
+    HandIn(true);
+  }
 
   // To follow each time that the core has told others something, or has learnt something of them.
   void HandIn(bool has_returned = false);

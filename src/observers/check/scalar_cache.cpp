@@ -64,6 +64,7 @@ void ScalarCache::WriteBack(const Line& line, Time time, Time epoch) {
 
 void ScalarCache::Drop(Line& line, Time now) {
   if (line.dirty != 0) {
+    ReportIfStale(line);
     WriteBack(line, now, 0);
     --dirty_lines_;
   }
@@ -71,9 +72,9 @@ void ScalarCache::Drop(Line& line, Time now) {
   line.known = nullptr;
 }
 
-void ScalarCache::Warn(const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask,
-                       std::string_view problem) {
-  core_.Report({Code::kCacheLine, Severity::kWarning, stamp.site, other.site}, [&](Diagnostic& found) {
+void ScalarCache::Report(Severity severity, const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask,
+                         std::string_view problem) {
+  core_.Report({Code::kCacheLine, severity, stamp.site, other.site}, [&](Diagnostic& found) {
     found.text = fmt::format(fmt::runtime(problem), NameOf(stamp.opcode),
                              Describe(*line.allocation, FirstRunOf(line.address, mask)), NameOf(other.opcode));
     found.notes.push_back({LineOf(other.site), fmt::format("{} writes here", NameOf(other.opcode))});
@@ -81,11 +82,27 @@ void ScalarCache::Warn(const Stamp& stamp, const Stamp& other, const Line& line,
   });
 }
 
+// It is judged only now, because later stores may have replaced every stale byte.
+void ScalarCache::ReportIfStale(const Line& line) {
+  if (line.dirty == 0 || line.stale == 0) return;
+  if (line.stored.time > line.overtaken.time) {
+    Report(Severity::kError, line.stored, line.overtaken, line, line.stale,
+           "{0} dirties an old cache line, and writing it back undoes what {2} wrote to {1}");
+  } else {
+    Report(Severity::kError, line.overtaken, line.stored, line, line.stale,
+           "{} writes {}, and writing back the cache line that {} dirtied undoes that");
+  }
+}
+
+void ScalarCache::OnReturn() {
+  for (const Line* line : used_) ReportIfStale(*line);
+}
+
 void ScalarCache::OnLoad(const isa::Access& access, const Stamp& stamp) {
   ForEachLine(access, stamp.time, [&](Line& line, uint64_t mask) {
     if ((line.stale & mask) != 0) {
-      Warn(stamp, line.overtaken, line, line.stale & mask,
-           "{} may read {} from a line that was cached before {} wrote it");
+      Report(Severity::kWarning, stamp, line.overtaken, line, line.stale & mask,
+             "{} may read {} from a line that was cached before {} wrote it");
     }
     if (line.known == known_) return;
     ForEachRunOf(line.address, mask & ~line.noted & ~line.dirty, [&](ByteRange run) {
@@ -99,10 +116,6 @@ void ScalarCache::OnLoad(const isa::Access& access, const Stamp& stamp) {
 void ScalarCache::OnStore(const isa::Access& access, const Stamp& stamp) {
   ForEachLine(access, stamp.time, [&](Line& line, uint64_t mask) {
     line.stale &= ~mask;
-    if (line.stale != 0) {
-      Warn(stamp, line.overtaken, line, line.stale,
-           "{0} dirties an old cache line, and writing it back may undo what {2} wrote to {1}");
-    }
     dirty_lines_ += line.dirty == 0 ? 1 : 0;
     line.dirty |= mask;
     line.stored = stamp;
@@ -126,10 +139,8 @@ void ScalarCache::OnBypass(const isa::Access& access, const Stamp& stamp) {
       rest.begin = run->end;
     }
     if (reads && (mask & line->dirty) != 0) {
-      Warn(stamp, line->stored, *line, mask & line->dirty, "{} reads {}, which {} may have left in the scalar cache");
-    } else if (!reads && mask != 0 && line->dirty != 0) {
-      Warn(stamp, line->stored, *line, mask,
-           "{} writes {}, and writing back the cache line that {} dirtied may undo that");
+      Report(Severity::kWarning, stamp, line->stored, *line, mask & line->dirty,
+             "{} reads {}, which {} may have left in the scalar cache");
     } else if (!reads && mask != 0) {
       line->stale |= mask;
       line->overtaken = stamp;

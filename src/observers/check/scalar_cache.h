@@ -1,5 +1,6 @@
 // The private cache through which a core's scalar loads and stores reach GM. Copies bypass it, and nothing keeps it
-// coherent. The device's policy of eviction is unknown, so what depends on a line staying cached is a warning.
+// coherent. The device's policy of eviction is unknown, so a read that depends on a line staying cached is a
+// warning. Boards have lost copies to a stale line that was written back, so that is an error.
 #pragma once
 
 #include "observers/check/core_races.h"
@@ -19,6 +20,7 @@ class ScalarCache {
   void OnBypass(const isa::Access& access, const Stamp& stamp);
   void OnFlush(const ScalarInstruction& flush, Time now);
   void DropLineAt(uint64_t address, Time now);
+  void OnReturn();  // The device then writes back every line.
 
   // Whether the flush covers the line of this address.
   static bool Drops(const ScalarInstruction& flush, uint64_t address) {
@@ -62,7 +64,9 @@ class ScalarCache {
   void Load(Line& line, uint64_t address, GmAllocation* allocation, Time now);
   void Drop(Line& line, Time now);
   void WriteBack(const Line& line, Time time, Time epoch);
-  void Warn(const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask, std::string_view problem);
+  void ReportIfStale(const Line& line);
+  void Report(Severity severity, const Stamp& stamp, const Stamp& other, const Line& line, uint64_t mask,
+              std::string_view problem);
 
   Core& core_;
   const SharedKnowledge& known_;

@@ -47,7 +47,6 @@ class TaintPropagator final : public isa::LaneVisitor {
 
   void Visit(const isa::Lane& lane) override {
     if (std::ranges::none_of(lane.sources, [&](const Elements& source) { return HasUndefined(source); })) return;
-    if (traits_.adds_product && !DependsOnUndefined(lane)) return;
     for (uint32_t i = 0; i < lane.result.count; ++i) {
       Taint(lane.result.position + i * lane.result.stride, lane.result.width);
     }
@@ -94,26 +93,16 @@ class TaintPropagator final : public isa::LaneVisitor {
     }
   }
 
-  // Whether the result changes when the undefined values go from zero to the poison.
-  bool DependsOnUndefined(const isa::Lane& lane) {
-    isa::LoadSources(plan_, lane, with_zeros_);
-    with_poison_ = with_zeros_;
-    size_t value = 0;
-    for (const Elements& source : lane.sources) {
-      for (uint32_t i = 0; i < source.count; ++i, ++value) {
-        if (!HasUndefinedBits(source.position + i * source.stride, source.width)) continue;
-        with_zeros_[value] = 0;
-        with_poison_[value] = kPoisonByte * 0x0101010101010101U & LowBits(source.width);
-      }
-    }
-    return plan_.definition->evaluate(plan_, lane, with_zeros_) !=
-           plan_.definition->evaluate(plan_, lane, with_poison_);
+  // Memory that nothing wrote may hold a NaN or an infinity, and zero times either is a NaN.
+  bool CanAbsorb() const {
+    return (traits_.zero_absorbs || traits_.ones_absorb) &&
+           (traits_.bytewise || !IsFloat(plan_.As<VectorInstruction>().dst.type));
   }
 
   // Where lane i feeds lane i, whole runs of lanes are mapped at once.
   void ThroughGrid(int sources) {
     const auto& vector = plan_.As<VectorInstruction>();
-    if (traits_.zero_absorbs && plan_.definition->shape.scalar && IsZero(vector.dst.type, vector.scalar)) return;
+    if (CanAbsorb() && plan_.definition->shape.scalar && IsZero(vector.dst.type, vector.scalar)) return;
     const isa::Grid grid = isa::GridOf(plan_);
     if (grid.dense) return ThroughRun(grid, sources, 0, 0, grid.repeats * grid.width + grid.tail);
     const bool has_gaps = vector.dst.block_stride != 1 || vector.src0.block_stride != 1 ||
@@ -132,7 +121,7 @@ class TaintPropagator final : public isa::LaneVisitor {
   void ThroughRun(const isa::Grid& grid, int sources, uint64_t repeat, uint32_t lane, uint64_t count) {
     const auto& vector = plan_.As<VectorInstruction>();
     // Logic works on the masks that Compare leaves, so it is followed byte by byte.
-    const bool can_cancel = sources == 2 && (traits_.zero_absorbs || traits_.ones_absorb);
+    const bool can_cancel = sources == 2 && CanAbsorb();
     const Elements result = grid.At(vector.dst, repeat, lane);
     const uint64_t result_bits = traits_.bytewise ? 8 : result.width;
     for (int i = 0; i < sources; ++i) {
@@ -193,7 +182,8 @@ class TaintPropagator final : public isa::LaneVisitor {
     });
   }
 
-  // The values that cancel the other factor's undefined ones. They are looked for only where it has some.
+  // The values that cancel the other factor's undefined ones, even floats: the fractals of correct kernels have such
+  // padding. They are looked for only where it has some.
   FactorBits ZerosOf(const isa::MatrixOperand& factor, uint32_t lines, const FactorBits& other_undefined) const {
     const auto& product = plan_.As<isa::ProductInstruction>();
     const bool wanted =
@@ -238,8 +228,6 @@ class TaintPropagator final : public isa::LaneVisitor {
   const isa::Traits traits_;
   const std::vector<ByteRange>& undefined_;
   std::vector<ByteRange>& tainted_;
-  std::vector<uint64_t> with_zeros_;
-  std::vector<uint64_t> with_poison_;
 };
 
 }  // namespace

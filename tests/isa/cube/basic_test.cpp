@@ -447,6 +447,17 @@ TEST(CubeFaults, UnitFlagsStandInForEvents) {
   EXPECT_THAT(Launch(kCube, [&] { twice(0, 0); }).diagnostics, testing::Contains(HasCode(Code::kPipeRace)));
 }
 
+TEST(CubeFaults, UnitFlagsAreLeftUp) {
+  const Gm<float> y(256);
+  ExpectOnlyWhenFaulty(Code::kLeftoverState, Severity::kWarning, "unit flags of 1024 bytes", kCube, [&](bool fixed) {
+    Fractals f;
+    f.square.unitFlag = 3;
+    f.whole.unitFlag = fixed ? 3 : 2;
+    BLAMED(Mmad(f.c, f.a, f.b, f.square));
+    Fixpipe(y.tensor(), f.c, f.whole);
+  });
+}
+
 // The call is legal, so only the result shows it.
 TEST(CubeFaults, ARowPitchAbove65535KeepsItsLowBits) {
   const Gm<int32_t> x(Iota<int32_t>(65544 + 8));

@@ -66,6 +66,20 @@ TEST_F(BetweenCores, FlagCounterCanOverflow) {
   }
 }
 
+TEST_F(BetweenCores, CrossCoreFlagLeftUp) {
+  const LaunchConfig config = Blocks(2, KernelType::kMix1To2);
+  ExpectOnlyWhenFaulty(Code::kLeftoverState, kWarning, "has not waited for every set", config, [](bool fixed) {
+    for (int round = 0; round < 3; ++round) {
+      if (ThisCore().kind == CoreKind::kCube) BLAMED(CrossCoreSetFlag<2, PIPE_FIX>(4));
+      if (ThisCore().kind == CoreKind::kVector && (fixed || round > 0)) CrossCoreWaitFlag(4);
+    }
+  });
+  ExpectOnlyWhenFaulty(Code::kLeftoverState, kWarning, "other senders have set it less often", config, [](bool fixed) {
+    if (!fixed && ThisCore().kind == CoreKind::kVector && GetSubBlockIdx() == 1)
+      BLAMED(CrossCoreSetFlag<2, PIPE_MTE3>(4));
+  });
+}
+
 TEST_F(BetweenCores, AtomicModeLeftOn) {
   ExpectOnlyWhenFaulty(Code::kLeftoverState, kWarning, "ends with atomic add on", Blocks(4), [&](bool fixed) {
     const auto ones = Filled(1, 8);
@@ -138,6 +152,22 @@ TEST_F(BetweenCores, CopiesBypassTheCoresOwnCache) {
     NOTED(DataCopy(gm, Filled(gm.GetValue(0) + 1, 8), 8));
     if (fixed) Flush(gm);
     BLAMED(gm.GetValue(0));
+  });
+}
+
+TEST_F(BetweenCores, AStaleLineGoesBackOverACopy) {
+  for (const bool flushes : {false, true}) {
+    ExpectOnlyWhenFaulty(Code::kCacheLine, kError, "wrote to bytes [16, 32) of 'y'", Blocks(1), [&](bool fixed) {
+      NOTED(DataCopy(gm, Filled(gm.GetValue(0) + 1, 8), 8));
+      // The twin replaces every stale byte before the line goes back.
+      for (int i = 0; i < (fixed ? 8 : 4); ++i) BLAMED(gm.SetValue(i, i));
+      if (flushes) Flush(gm);
+    });
+  }
+  ExpectOnlyWhenFaulty(Code::kCacheLine, kError, "that SetValue dirtied undoes that", Blocks(1), [&](bool fixed) {
+    NOTED(gm.SetValue(12, 7));
+    if (fixed) Flush(gm);
+    BLAMED(DataCopy(gm, Filled(1, 8), 8));
   });
 }
 

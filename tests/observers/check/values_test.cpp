@@ -147,17 +147,36 @@ TEST(Undefined, FollowsLanesThroughCastsAndStrides) {
               ElementsAre(std::pair(12, 30)));
 }
 
-TEST(Undefined, ADefinedZeroCancelsIt) {
+TEST(Undefined, ADefinedZeroCancelsAnInteger) {
   EXPECT_THAT(UndefinedOf(64,
                           [](const Gm<float>& y) {
-                            const auto weights = Partly(64, 64, -0.0F);
-                            const auto tile = Partly(8, 64);
-                            Duplicate(weights, 2.0F, 24);
+                            const auto weights = Partly(64, 64, 0.0F).ReinterpretCast<int32_t>();
+                            const auto tile = Partly(8, 64).ReinterpretCast<int32_t>();
+                            Duplicate(weights, 2, 24);
                             Mul(tile, tile, weights, 64);
-                            Muls(tile[16], tile[16], 0.0F, 4);
-                            Store(y, tile);
+                            Muls(tile[16], tile[16], 0, 4);
+                            Store(y, tile.ReinterpretCast<float>());
                           }),
               ElementsAre(std::pair(8, 16), std::pair(20, 24)));
+}
+
+TEST(Undefined, AFloatSurvivesAProductWithZero) {
+  using Floats = const LocalTensor<float>&;
+  const std::function<void(Floats, Floats)> products[] = {
+      [](Floats zeros, Floats stale) { Muls(zeros, stale, 0.0F, 64); },
+      [](Floats zeros, Floats stale) { Mul(zeros, zeros, stale, 64); },
+      [](Floats zeros, Floats stale) { Axpy(zeros, stale, 0.0F, 64); },
+      [](Floats zeros, Floats stale) { MulAddDst(zeros, stale, Partly(64, 64, 0.0F), 64); },
+      [](Floats zeros, Floats stale) { FusedMulAdd(zeros, stale, Partly(64, 64), 64); }};
+  for (const auto& product : products) {
+    EXPECT_THAT(UndefinedOf(64,
+                            [&](const Gm<float>& y) {
+                              const auto zeros = Partly(64, 64, 0.0F);
+                              product(zeros, Partly(8, 64));
+                              Store(y, zeros);
+                            }),
+                ElementsAre(std::pair(8, 64)));
+  }
 }
 
 TEST(Undefined, SpreadsAlongTheRowsAndColumnsOfAProduct) {
