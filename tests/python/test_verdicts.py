@@ -221,6 +221,16 @@ def test_pytest_finds_a_case_with_a_name_that_it_would_pass_over(checkout):
     assert "2 passed" in checkout.pytest("cases").stdout
 
 
+def test_pytest_fails_a_lone_case_that_lost_its_index_among_other_tests(checkout):
+    shutil.rmtree(checkout / "cases/other")
+    checkout.write("test_other.py", "def test_other(): pass")
+    for part in ("inputs", "outputs"):
+        checkout.write(f"data/{part}/x.npy", (checkout / "reference.npy").read_bytes())
+    assert "2 passed" in checkout.pytest().stdout
+    (checkout / "cases/twice/case.json").unlink()
+    assert "1 failed, 1 passed" in checkout.pytest().stdout
+
+
 def test_a_case_with_nothing_to_compare_passes_in_no_way(checkout):
     checkout.must("golden", *CALL, "--padding", "y=0-64", "-o", "cases/twice", status=2)
     expect(REPLAYS | READERS, checkout, 2, "nothing was compared")

@@ -48,10 +48,24 @@ def pytest_ignore_collect(collection_path: pathlib.Path, config: pytest.Config) 
     return False if holds_cases or _core.is_golden_case(collection_path) else None
 
 
-def pytest_collect_file(file_path: pathlib.Path, parent: pytest.Collector) -> "CaseIndex | None":
-    if file_path.name != _INDEX or file_path.parent not in _cases_in(file_path.parent, parent.config):
+def pytest_collect_file(file_path: pathlib.Path, parent: pytest.Collector) -> "CaseFile | None":
+    if file_path.name == _INDEX:
+        folder = file_path.parent
+    elif file_path.parent.name == "outputs" and _is_case_without_index(file_path.parent.parent):
+        folder = file_path.parent.parent
+    else:
         return None
-    return CaseIndex.from_parent(parent, path=file_path)
+    if folder not in _cases_in(folder, parent.config):
+        return None
+    collector = CaseFile.from_parent(parent, path=file_path)
+    collector.folder = folder
+    return collector
+
+
+def _is_case_without_index(folder: pathlib.Path) -> bool:
+    """With no whole case beside it, inputs/ and outputs/ alone may be any project's data."""
+    names = {entry.name for entry in folder.iterdir()} - {"inputs", "outputs"}
+    return bool(names) and names <= {"kernel", "references", "profile.json"}
 
 
 def _lost_cases_near(case: pathlib.Path, config: pytest.Config) -> list[pathlib.Path]:
@@ -69,12 +83,17 @@ def _lost_cases_near(case: pathlib.Path, config: pytest.Config) -> list[pathlib.
     return [found for found in _cases_in(suite, config) if not (found / _INDEX).is_file()] if suite else []
 
 
-class CaseIndex(pytest.File):
+class CaseFile(pytest.File):
+    """A case's index, or an output of a case that has lost it."""
+
+    folder: pathlib.Path
+
     def collect(self) -> Iterator["CaseItem"]:
         collected = self.config.stash.setdefault(_COLLECTED, set())
-        lost = [folder for folder in _lost_cases_near(self.path.parent, self.config) if folder not in collected]
-        collected.update(lost)
-        for folder in [self.path.parent, *lost]:
+        for folder in [self.folder, *_lost_cases_near(self.folder, self.config)]:
+            if folder in collected and not (folder / _INDEX).is_file():
+                continue
+            collected.add(folder)
             item = CaseItem.from_parent(self, name=folder.name)
             item.folder = folder
             item.add_marker("golden_case")
