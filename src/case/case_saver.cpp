@@ -240,8 +240,9 @@ GoldenCase SeenFrom(const std::filesystem::path& folder, GoldenCase golden) {
 
 std::string HashChoices(const Json& index) {
   std::map<std::string, Json> choices;
+  const Json unset = "";
   for (const char* key : {"rule", "accuracy"}) {
-    if (index.contains(key) && index[key] != "") choices[key] = index[key];
+    if (index.value(key, unset) != unset) choices[key] = index[key];
   }
   for (const Json& output : index.at(kOutputsFolder)) {
     if (output.contains("padding")) choices["padding of " + output.value("name", "")] = output["padding"];

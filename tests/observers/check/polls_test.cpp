@@ -230,7 +230,8 @@ TEST_P(Polls, MakeABarrierAndChain) {
       flags.Write(me, ++round);
       for (int other = 1; other < 5; ++other) flags.Await((me + other) % 5, round);
     };
-    for (int32_t value = me; round < 6;) {
+    int32_t value = me;
+    for (int step = 0; step < 3; ++step) {
       slots.Put(me, value);
       barrier();
       value = slots.Get((me + 1) % 5);
