@@ -5,6 +5,7 @@
 
 #include "ascsim/version.h"
 #include "base/files.h"
+#include "compile/image_random.h"
 #include "compile/launches.h"
 #include "compile/snapshot.h"
 #include "compile/tree_layout.h"
@@ -170,7 +171,7 @@ std::string ImageBuild::CompileAndLink(const std::vector<Preprocessed>& units,
   // Real tiling code names functions for other chips, which nothing defines and nothing calls.
   Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
   for (size_t i = 0; i < units.size(); ++i) link.push_back(object(i));
-  compiler_.Run(link + Flags{"-Wl,--wrap=__cxa_thread_atexit", LibraryFile()} + flags_,
+  compiler_.Run(link + Flags{"-Wl,--wrap=__cxa_thread_atexit", kRandomLinkFlag, LibraryFile()} + flags_,
                 sources_.files[0].string() + " does not link");
   const Manifest built{Hash(ReadFile(image))};
   std::filesystem::rename(image, built.ImageIn(entry_.folder()));

@@ -15,6 +15,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/limits.h"
+#include "compile/image_random.h"
 #include "host/op/guard.h"
 
 namespace ascsim {
@@ -232,6 +233,7 @@ void* Instance::Symbol(const char* name) const { return dlsym(copy_ ? copy_->han
 const std::filesystem::path& Instance::file() const { return copy_ ? copy_->file() : image_.file(); }
 
 void Instance::Restart() {
+  compile::RestartRandomNumbers();
   if (copy_ == nullptr) return;
   copy_->Stop();
   if (copy_->is_broken()) Fail("the destructor of a static variable failed");
@@ -239,6 +241,7 @@ void Instance::Restart() {
 }
 
 void Instance::RunAsNewThread(const std::function<void()>& function) const {
+  compile::RestartRandomNumbers();
   if (copy_ != nullptr) copy_->StartThread();
   function();
   if (copy_ != nullptr) copy_->StopThread();

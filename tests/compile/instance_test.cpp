@@ -59,6 +59,18 @@ TEST_P(Instances, StartFromTheInitialValues) {
   }
 }
 
+TEST_P(Instances, StartTheRandomNumbersAgain) {
+  // The first of glibc's numbers for the default seed, and for drand48's after the seed 1.
+  const Case setup = CaseOf(R"(#include <cstdlib>
+      __global__ __aicore__ void k(GM_ADDR y) {
+        const int first = rand();
+        srand48(1);
+        ((int*)y)[AscendC::GetBlockIdx()] = first - 1804289383 + lrand48();
+      })",
+                            3);
+  for (int round = 0; round < 2; ++round) EXPECT_THAT(Run(setup), Each(89400484));
+}
+
 TEST_P(Instances, ReuseOneCopyAndDestroyWhatTheyMake) {
   const Image image = Build(R"(
       struct Tally { int* alive; Tally(int* n) : alive(n) { ++*n; } ~Tally() { --*alive; } };
