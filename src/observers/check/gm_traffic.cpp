@@ -9,7 +9,11 @@ void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const
   if (!IsInAllocation(access)) return;
   const bool reads = access.kind == isa::AccessKind::kRead;
   if (stamp.opcode == Opcode::kScalarStore || stamp.opcode == Opcode::kStoreUncached) {
+    launch_.overwrites.BeforeStore(access);
     overwritten_bits_ = BitsAt(access.extent);
+  } else if (stamp.opcode == Opcode::kScalarReference) {
+    // Whether it writes shows only later.
+    if (access.allocation->role() != BufferRole::kInput) launch_.overwrites.BeforeStore(access);
   } else if (!reads) {
     launch_.overwrites.BeforeWrite(plan, access, phase_);
   }

@@ -22,6 +22,10 @@ class Overwrites {
   // For each write within an allocation. `phase` counts the barriers of all cores that the writer has passed:
   // writes of different phases cannot race, so they are not compared.
   void BeforeWrite(const isa::Plan& plan, const isa::Access& write, uint64_t phase);
+
+  // A scalar store's value is known only after it. Its old bytes are saved before, as another core may see the new
+  // value and overwrite it at once.
+  void BeforeStore(const isa::Access& store);
   void AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase);
 
   // Whether a write has replaced what an earlier one put into these addresses with something else.
