@@ -12,6 +12,7 @@ include(cmake/dependencies.cmake)
 include(cmake/headers.cmake)
 
 add_subdirectory(src)
+add_subdirectory(src/reader)
 add_subdirectory(tools)
 if(ASCSIM_PYTHON)
   add_subdirectory(src/python)

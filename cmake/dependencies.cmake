@@ -8,6 +8,10 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
+# Only its header: the reader opens the library of the user's clang when it runs.
+file(GLOB llvm_includes /usr/lib/llvm-*/include)
+find_path(ASCSIM_LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_includes} REQUIRED)
+
 if(ASCSIM_BUILD_TESTS)
   find_package(GTest REQUIRED)
   find_package(benchmark REQUIRED)

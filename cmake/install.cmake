@@ -23,6 +23,7 @@ target_link_options(ascsim PRIVATE -Wl,--disable-new-dtags)
 target_link_options(ascsim_cli PRIVATE -Wl,--disable-new-dtags)
 
 install(TARGETS ascsim ascsim_cli LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(TARGETS ascsim_reader RUNTIME DESTINATION libexec)
 # File by file, because the build tree has links to most of them.
 foreach(header IN LISTS ASCSIM_HEADERS)
   file(REAL_PATH ${PROJECT_BINARY_DIR}/include/${header} file)

@@ -13,8 +13,8 @@ target_link_libraries(ascsim PRIVATE ascsim_private)
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-# Operators and the Python module are shared objects of their own.
-list(FILTER sources EXCLUDE REGEX "^(builtins|python)/")
+# Operators, the Python module and the reader are built apart.
+list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
 set(cold "^(case|compile|device|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 foreach(source IN LISTS sources)

@@ -46,10 +46,13 @@
 #include "high_level/library.h"
 
 // The Ascend950
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
 #include "basic/multi_copy.h"
 #include "basic/vector_functions.h"
 #endif
 
 // What the vendor's build adds to an entry point
 #include "basic/tiling_macros.h"
+
+// Last, as it needs all the calls
+#include "basic/addresses.h"

@@ -68,7 +68,7 @@ class ListTensorDesc {
   uint32_t GetSize() const { return count_; }
 
   template <class T>
-  T* GetDataPtr(uint32_t index, ascsim::Site site = ascsim::Site::Here()) const {
+  __gm__ T* GetDataPtr(uint32_t index, ascsim::Site site = ascsim::Site::Here()) const {
     if (index >= count_) ascsim::FailBadArgument("the index is past the last member of the tensor list", site);
     return reinterpret_cast<T*>(Word(addresses_ + index, site));
   }

@@ -1,4 +1,4 @@
-// Compiling Ascend C with the host's compiler.
+// Compiling Ascend C for the host's processor: host code with the user's compiler, and device code with clang.
 #pragma once
 
 #include <filesystem>
@@ -40,6 +40,8 @@ struct CompileOptions {
   bool sanitize = false;        // Report overflow and out-of-range conversions in the kernel's own C++.
   bool use_precompiled = true;  // Off, built-in operators are compiled like any others.
   std::shared_ptr<LoadedImages> loaded;
+  std::string clang;    // For device code. Empty is `cxx` if its name says clang, and else the clang++ on PATH.
+  bool dialect = true;  // Whether to refuse what the device's compiler refuses.
 };
 
 // Source text that the compiler refused. The message holds its report, with the user's files and lines.
@@ -60,6 +62,8 @@ struct Sources {
   std::string builtin;
   bool is_stored = false;  // Whether `tree` is a case's copy, for which CPATH and CPLUS_INCLUDE_PATH do not count.
   std::string flaw;        // Why `tree` cannot stand for the files that it was taken from. Empty if it can.
+  // May know a header that no include folder has, by the name in its #include. Empty stands for none.
+  std::function<std::filesystem::path(const std::string& name)> find_header;
 };
 
 // Sources that do not depend on the user's folders: `tree` has every file of theirs that the compiler read. An #include
@@ -76,8 +80,11 @@ struct BuildRequest {
   Sources sources;
   bool device_code = true;  // False for host code such as tiling, which must not see the device's macros.
   Soc soc = FindSoc();
-  std::vector<std::string> flags;  // For the compiler and the linker, after our own.
-  bool launches_kernels = false;   // Whether its host code does, so that the runtime has to know them.
+  std::vector<std::string> flags;         // For the compiler and the linker, after our own.
+  bool launches_kernels = false;          // Whether its host code does, so that the runtime has to know them.
+  std::optional<KernelType> kernel_type;  // Overrides what the source declares, and so which passes are compiled.
+  // May name the source that defines what a header declares. It is then compiled too, if it exists.
+  std::function<std::filesystem::path(const std::filesystem::path& header)> source_of_header;
 };
 
 // A loaded shared object. It stays loaded for the life of the process.
@@ -161,10 +168,12 @@ struct KernelSpec {
 class Kernel {
  public:
   static Kernel Build(const KernelSpec& spec, const Soc& soc = FindSoc(), const std::vector<StructQuery>& structs = {},
-                      const CompileOptions& options = CompileOptions::FromEnvironment());
+                      const CompileOptions& options = CompileOptions::FromEnvironment(),
+                      std::optional<KernelType> type = std::nullopt);
 
   // What Build asks of Image. Give it to Image::Precompile.
-  static BuildRequest Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs = {});
+  static BuildRequest Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs = {},
+                              std::optional<KernelType> type = std::nullopt);
 
   const EntryInfo& entry() const { return *entry_; }
   const Image& image() const { return image_; }
@@ -172,7 +181,7 @@ class Kernel {
   // The same entry in an instance of the image.
   const EntryInfo& EntryIn(const Instance& instance) const;
 
-  // As the source text declares it for this key.
+  // As the source declares it for this key.
   KernelType Type(uint64_t tiling_key) const;
 
  private:
@@ -200,7 +209,8 @@ std::string BuildProgram(const ProgramRequest& request,
 std::filesystem::path IncludeDir();
 std::filesystem::path BuiltinOperatorsDir();
 
-// The compiler that `options` selects, as a path. Throws Error if there is none.
+// The compilers that `options` selects, as paths. They throw Error if there is none.
 std::filesystem::path FindCompiler(const CompileOptions& options);
+std::filesystem::path FindClang(const CompileOptions& options);
 
 }  // namespace ascsim

@@ -49,6 +49,7 @@ struct LaunchConfig {
   uint8_t* workspace = nullptr;  // What GetSysWorkSpacePtr returns.
   const void* image = nullptr;   // Any address in the kernel's binary, whose constants then count as GM.
   RunOptions run = RunOptions::FromEnvironment();
+  SyncUnit sync_unit = SyncUnit::kOn;
 };
 
 struct LaunchResult {

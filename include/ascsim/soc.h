@@ -22,15 +22,30 @@ struct Library;
 extern const std::string_view kDefaultSoc;
 inline constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
 
+// What the vendor's compiler accepts in a kernel's own arithmetic.
+struct ScalarUnit {
+  bool has_double = true;
+  bool converts_unsigned = true;  // To and from floating-point types.
+  bool converts_bfloat16 = true;  // By a cast, and not only by ToFloat and ToBfloat16.
+  bool computes_half = true;
+};
+
+// The macros that the vendor's compiler defines, as NAME or NAME=VALUE.
+struct DeviceMacros {
+  std::vector<std::string> common;
+  std::array<std::vector<std::string>, 2> of_core;  // By CoreKind.
+};
+
 // A kind of AI Core, which several chips may share.
 struct Architecture {
   // Whether the vendor builds this file of an operator for it. The path starts in the operator's folder.
   bool Builds(std::string_view path) const;
 
-  std::string title;                       // For documents.
-  uint32_t number = 0;                     // The value of __NPU_ARCH__.
-  std::string target;                      // The vendor's compiler takes it as --npu-arch.
-  std::vector<std::string> macros;         // What that compiler defines, as NAME or NAME=VALUE.
+  std::string title;    // For documents.
+  uint32_t number = 0;  // The value of __NPU_ARCH__.
+  std::string target;   // The vendor's compiler takes it as --npu-arch.
+  DeviceMacros macros;
+  ScalarUnit scalar_unit;
   std::vector<std::string> foreign_marks;  // Parts of a path that mark a source as another architecture's.
   int platform_version = 0;                // A platform_ascendc::SocVersion.
   uint32_t message_bytes = 0;              // The vendor's library keeps these last bytes of UB and L1 from the tiling.

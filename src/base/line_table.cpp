@@ -83,4 +83,9 @@ Site FirstUserLine(std::span<const uintptr_t> addresses) {
   return Site();
 }
 
+Site LineOfCall(uintptr_t return_address) {
+  const uintptr_t within_call = return_address - 1;
+  return FirstUserLine({&within_call, 1});
+}
+
 }  // namespace ascsim

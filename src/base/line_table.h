@@ -12,4 +12,7 @@ namespace ascsim {
 // ours. Its line is 0 if there is none, or if the host lacks addr2line.
 Site FirstUserLine(std::span<const uintptr_t> addresses);
 
+// The line of the call that returns to this address.
+Site LineOfCall(uintptr_t return_address);
+
 }  // namespace ascsim

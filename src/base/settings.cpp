@@ -14,7 +14,9 @@ namespace {
 using SettingScope = SettingInfo::Scope;
 
 constexpr SettingInfo kSettings[] = {
-    {"cxx", SettingScope::kCompiler, "PROGRAM", "The C++ compiler: g++ or clang++"},
+    {"cxx", SettingScope::kCompiler, "PROGRAM", "The C++ compiler for host code: g++ or clang++"},
+    {"clang", SettingScope::kCompiler, "PROGRAM", "The clang++ for device code"},
+    {"dialect", SettingScope::kCompiler, "on|off", "Whether to refuse what the device's compiler refuses"},
     {"sanitize", SettingScope::kCompiler, "", "Report overflow in the kernel's own C++"},
     {"profile", SettingScope::kJudge, "FILE", "A device's arithmetic, from `ascsim probe fit`"},
     {"accept", SettingScope::kJudge, "NAMES", "Errors to accept, such as out-of-bounds@add.cpp:31"},

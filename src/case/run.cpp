@@ -6,7 +6,6 @@
 #include "case/binding.h"
 #include "case/case_rules.h"
 #include "case/placed_case.h"
-#include "case/pointer_writes.h"
 #include "case/tensor_review.h"
 #include "observers/trace/writers.h"
 
@@ -26,11 +25,11 @@ uint64_t BytesInGm(const Case& setup) {
 
 Kernel BuildKernelOf(const Case& setup, const Soc& soc, const CompileOptions& options) {
   try {
-    return Kernel::Build(setup.kernel, soc, StructQueries(setup), options);
+    return Kernel::Build(setup.kernel, soc, StructQueries(setup), options, setup.kernel_type);
   } catch (const CompileError& error) {
     // Fields that are on the wrong parameter also fail to compile. The signature explains that better.
     if (std::string_view(error.what()).find("\n<argument ") != std::string_view::npos) {
-      CheckSignature(setup, Kernel::Build(setup.kernel, soc, {}, options).entry());
+      CheckSignature(setup, Kernel::Build(setup.kernel, soc, {}, options, setup.kernel_type).entry());
     }
     throw;
   }
@@ -57,7 +56,6 @@ void LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
   golden.checked = config.run.check;
   for (size_t i = 0; i < outputs.size(); ++i)
     golden.writers[golden.setup.outputs[i].name] = writers->Ranges(*outputs[i]);
-  if (config.run.check) MarkPointerWrites(golden.setup, kernel, placed, config);
   ReviewTensors(golden, placed, config.run);
   golden.outputs = placed.TakeOutputs();
   ReviewTilingKey(golden, writers->saw_a_write(), config.run);
@@ -95,6 +93,7 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
                       .auto_sync = setup.auto_sync,
                       .image = &kernel.entry(),
                       .run = options.run};
+  if (!setup.kernel_type) config.sync_unit = kernel.entry().declaration.TypeFor(setup.tiling_key).sync_unit;
   return {std::move(result), kernel, std::move(config)};
 }
 

@@ -45,13 +45,10 @@ bool SameName(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::vector<std::string> DeviceMacros(uint32_t architecture, uint32_t core) {
-  return {fmt::format("__NPU_ARCH__={}", architecture),
-          fmt::format("__CCE_AICORE__={}", core),
-          fmt::format("__DAV_C{}_VEC__", core),
-          fmt::format("__DAV_C{}_CUBE__", core),
-          "__DAV_VEC__",
-          "__DAV_CUBE__"};
+DeviceMacros MacrosOf(uint32_t architecture, uint32_t core) {
+  return {{fmt::format("__NPU_ARCH__={}", architecture), fmt::format("__CCE_AICORE__={}", core)},
+          {{{fmt::format("__DAV_C{}_CUBE__", core), "__DAV_CUBE__"},
+            {fmt::format("__DAV_C{}_VEC__", core), "__DAV_VEC__"}}}};
 }
 
 std::span<const Architecture* const> Architectures() { return TheRegistry().architectures; }

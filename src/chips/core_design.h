@@ -27,7 +27,6 @@ namespace a950 {
 CoreDesign Design();
 }
 
-// One compilation serves both kinds of core, so the macros of both are defined.
-std::vector<std::string> DeviceMacros(uint32_t architecture, uint32_t core);
+DeviceMacros MacrosOf(uint32_t architecture, uint32_t core);
 
 }  // namespace ascsim::chips

@@ -15,7 +15,7 @@ std::filesystem::path CacheRoot(const CompileOptions& options);
 // An image, and what it was made from.
 struct Manifest {
   std::string image_hash;
-  std::string code_hash;  // Of the preprocessed and rewritten text.
+  std::string code_hash;  // Of the preprocessed text, and the runtime.
   std::string library;    // The identity of the runtime that rewrote it. Empty if the dependencies do not tell all.
   Dependencies dependencies;
   Snapshot snapshot;  // Only what differs from the request: files, include folders, tree, flaw and root.

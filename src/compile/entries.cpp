@@ -1,26 +1,39 @@
 #include "compile/entries.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "ascsim/compile.h"
+#include "base/fail.h"
 
 namespace ascsim {
 namespace {
 
+struct TypeSpelling {
+  std::string_view name;
+  DeclaredType type;
+};
+
 // The first four are our names, in the order of KernelType.
-constexpr std::pair<std::string_view, KernelType> kKernelTypeNames[] = {
-    {"vector", KernelType::kVector},      {"cube", KernelType::kCube},        {"mix-1-1", KernelType::kMix1To1},
-    {"mix-1-2", KernelType::kMix1To2},    {"AIV_ONLY", KernelType::kVector},  {"AIC_ONLY", KernelType::kCube},
-    {"MIX_AIV_1_0", KernelType::kVector}, {"MIX_AIC_1_0", KernelType::kCube}, {"MIX_AIC_1_1", KernelType::kMix1To1},
-    {"MIX_AIC_1_2", KernelType::kMix1To2}};
+constexpr TypeSpelling kKernelTypeNames[] = {{"vector", {KernelType::kVector}},
+                                             {"cube", {KernelType::kCube}},
+                                             {"mix-1-1", {KernelType::kMix1To1}},
+                                             {"mix-1-2", {KernelType::kMix1To2}},
+                                             {"AIV_ONLY", {KernelType::kVector, SyncUnit::kOff}},
+                                             {"AIC_ONLY", {KernelType::kCube, SyncUnit::kOff}},
+                                             {"MIX_AIV_1_0", {KernelType::kVector}},
+                                             {"MIX_AIC_1_0", {KernelType::kCube}},
+                                             {"MIX_AIC_1_1", {KernelType::kMix1To1}},
+                                             {"MIX_AIC_1_2", {KernelType::kMix1To2}}};
 
-}  // namespace
+// As compile/keywords.h spells them for the reader.
+constexpr TypeSpelling kTypeAttributes[] = {{"vector", {KernelType::kVector, SyncUnit::kForBarriers}},
+                                            {"cube", {KernelType::kCube, SyncUnit::kForBarriers}},
+                                            {"mix 0:1", {KernelType::kVector}},
+                                            {"mix 1:0", {KernelType::kCube}},
+                                            {"mix 1:1", {KernelType::kMix1To1}},
+                                            {"mix 1:2", {KernelType::kMix1To2}}};
 
-std::string_view Name(KernelType type) { return kKernelTypeNames[static_cast<size_t>(type)].first; }
-
-KernelType ParseKernelType(std::string_view name) {
+DeclaredType ParseDeclaredType(std::string_view name) {
   constexpr std::string_view kPrefix = "KERNEL_TYPE_";
   for (const auto& [spelling, type] : kKernelTypeNames) {
     if (spelling == name.substr(name.starts_with(kPrefix) ? kPrefix.size() : 0)) return type;
@@ -28,223 +41,151 @@ KernelType ParseKernelType(std::string_view name) {
   Fail("the kernel type '{}' is not modelled; the types are vector, cube, mix-1-1 and mix-1-2", name);
 }
 
+}  // namespace
+
+std::string_view Name(KernelType type) { return kKernelTypeNames[static_cast<size_t>(type)].name; }
+
+KernelType ParseKernelType(std::string_view name) { return ParseDeclaredType(name).cores; }
+
 namespace compile {
 namespace {
 
-// A declaration at namespace scope, in the user's files.
-struct TopLevel {
-  size_t begin = 0;
-  size_t body = 0;  // Its first opening brace, or `end`.
-  size_t end = 0;
-  std::string scope;  // Such as "outer::inner::".
-};
-
-std::vector<TopLevel> SplitTopLevel(const TokenStream& tokens) {
-  std::vector<bool> users;
-  for (const SourceFile& file : tokens.files()) users.push_back(IsUsers(file));
-  std::vector<TopLevel> found;
-  std::vector<std::string> scopes = {""};
-  for (size_t begin = 0, i = 0; i < tokens.size(); ++i) {
-    const size_t body = i;
-    if (tokens[i] == "(") {
-      i = tokens.Match(i);
-      continue;
-    }
-    if (tokens[i] == "{") {
-      const size_t keyword = begin + (tokens[begin] == "inline");
-      if (tokens[keyword] == "namespace" || (tokens[begin] == "extern" && i == begin + 2)) {
-        const bool named = tokens[keyword] == "namespace" && keyword + 1 < i;
-        scopes.push_back(scopes.back() + (named ? tokens.Join(keyword + 1, i) + "::" : ""));
-        begin = i + 1;
-        continue;
-      }
-      i = tokens.Match(i);
-    } else if (tokens[i] == "}") {
-      if (scopes.size() > 1) scopes.pop_back();
-    } else if (tokens[i] != ";") {
-      continue;
-    }
-    if (users[tokens.At(body).file]) found.push_back({begin, body, i, scopes.back()});
-    begin = i + 1;
-  }
-  return found;
+[[noreturn]] void RefuseAt(const Place& place, std::string_view reason) {
+  throw CompileError(fmt::format("the source does not compile:\n{}:{}: error: {}", place.file, place.line, reason));
 }
 
-// Where `text` first is in [begin, end), or `end`.
-size_t FindToken(const TokenStream& tokens, std::string_view text, size_t begin, size_t end) {
-  while (begin < end && tokens[begin] != text) ++begin;
-  return begin;
-}
-
-// The index of the name of the function, class or alias that is declared.
-size_t DeclaredName(const TokenStream& tokens, const TopLevel& declaration) {
-  for (size_t i = declaration.begin; i < declaration.body; ++i) {
-    const std::string_view word = tokens[i];
-    if (word == "class" || word == "struct" || word == "using") return i + 1;
-    const size_t after = tokens[i + 1] == "<" ? tokens.Match(i + 1) + 1 : i + 1;
-    const bool is_attribute = (word.starts_with("__") && word.ends_with("__")) || word == "decltype";
-    if (tokens[after] == "(" && tokens.At(i).IsWord() && !is_attribute) return i;
-    i = tokens[after] == "(" ? tokens.Match(after) : after - 1;
-  }
-  return declaration.body - 1;
-}
-
-void ReadParameters(const TokenStream& tokens, size_t open, Entry& entry) {
-  const size_t close = tokens.Match(open);
-  std::string name;
-  bool is_workspace = false;
-  for (size_t i = open + 1; i <= close && close > open + 1; ++i) {
-    if (tokens[i] == "," || i == close) {
-      if (is_workspace) entry.workspace = name;
-      entry.parameters.push_back(std::exchange(name, ""));
-      is_workspace = false;
-    } else if (tokens[i] == "__kfc_workspace__") {
-      is_workspace = true;
-    } else if (tokens.At(i).IsWord() || tokens[i] == "*") {
-      name = tokens[i] == "*" ? "" : tokens[i];
-    } else if (const size_t match = tokens.Match(i); match > i && match < close) {
-      i = match;
-    }
+DeclaredType TypeOf(const TypeDeclaration& declaration) {
+  try {
+    return ParseDeclaredType(declaration.type);
+  } catch (const Error& error) {
+    RefuseAt(declaration.place, error.what());
   }
 }
 
-std::optional<KernelType> TypeFromAttributes(const TokenStream& tokens, const TopLevel& declaration) {
-  for (size_t i = declaration.begin; i < declaration.body; ++i) {
-    if (tokens[i] == "__vector__" || tokens[i] == "__aiv__") return KernelType::kVector;
-    if (tokens[i] == "__cube__" || tokens[i] == "__aic__") return KernelType::kCube;
-    if (tokens[i] != "__mix__") continue;
-    const std::string ratio = fmt::format("{}:{}", tokens[i + 2], tokens[i + 4]);
-    if (ratio == "0:1") return KernelType::kVector;
-    if (ratio == "1:0") return KernelType::kCube;
-    if (ratio == "1:1") return KernelType::kMix1To1;
-    if (ratio == "1:2") return KernelType::kMix1To2;
-    tokens.Refuse(i, "__mix__ takes one of (1, 2), (1, 1), (1, 0) and (0, 1), as literals");
+std::optional<DeclaredType> TypeFromAttributes(const EntryOutline& entry) {
+  for (const std::string& attribute : entry.attributes) {
+    const auto* known = std::ranges::find(kTypeAttributes, attribute, &TypeSpelling::name);
+    if (known != std::end(kTypeAttributes)) return known->type;
+    if (attribute.starts_with("mix "))
+      RefuseAt(entry.place, "__mix__ takes one of (1, 2), (1, 1), (1, 0) and (0, 1), as literals");
   }
   return std::nullopt;
 }
 
-// What KERNEL_TASK_TYPE_DEFAULT, KERNEL_TASK_TYPE and the tiling macros left in the text.
-struct MacroTraces {
-  std::optional<KernelType> type;
-  std::map<uint64_t, KernelType> keyed_types;
-  std::string registered_struct;
-  std::set<std::string> read_structs;
-  bool has_matmul = false;
+// The places that may speak for an entry, the nearest first.
+std::vector<const DeviceCode*> CodeAround(const Entry& entry, const Outlines& outlines, bool is_alone) {
+  std::vector<const DeviceCode*> places;
+  for (const CoreKind pass : {CoreKind::kVector, CoreKind::kCube}) {
+    if (!entry.IsIn(pass)) continue;
+    const Outline& outline = *outlines[static_cast<size_t>(pass)];
+    places.insert(places.end(), {&entry.In(pass)->code, &outline.file_scope});
+    // The vendor's build reads these from the whole text.
+    if (is_alone) places.push_back(&outline.anywhere);
+  }
+  return places;
+}
 
-  void Read(const TokenStream& tokens, const TopLevel& declaration) {
-    for (size_t i = declaration.begin; i < declaration.end; ++i) {
-      const std::string_view word = tokens[i];
-      if (word == "DeclareKernelType") {
-        ReadKernelType(tokens, i + 1);
-      } else if (word == "AscsimDefaultTiling" && tokens[i - 1] == "using" && registered_struct.empty()) {
-        const size_t end = FindToken(tokens, ";", i, tokens.size());
-        registered_struct = tokens.Join(FindToken(tokens, "=", i, end) + 1, end);
-      } else if (word == "TilingCopy" && tokens[i + 2] != "AscsimDefaultTiling" && tokens[i + 2] != "decltype") {
-        read_structs.insert(tokens.Join(i + 2, tokens.Match(i + 1)));
-      } else if ((word == "Matmul" || word == "MatmulImpl") && tokens[i + 1] == "<") {
-        has_matmul = true;
-      }
+void Describe(Entry& entry, const std::vector<const DeviceCode*>& places, bool is_cube_only) {
+  const std::optional<DeclaredType> attribute = TypeFromAttributes(entry.outline);
+  std::optional<DeclaredType> type = attribute;
+  for (const DeviceCode* code : places) {
+    for (const TypeDeclaration& declaration : attribute ? std::vector<TypeDeclaration>() : code->types) {
+      if (declaration.has_key) entry.keyed_types.emplace(declaration.key, TypeOf(declaration));
+      if (!declaration.has_key && !type) type = TypeOf(declaration);
     }
+    if (entry.tiling_struct.empty() && !code->registered_structs.empty())
+      entry.tiling_struct = code->registered_structs.front();
   }
-
-  void ReadKernelType(const TokenStream& tokens, size_t open) {
-    const size_t close = tokens.Match(open);
-    KernelType declared{};
-    try {
-      declared = ParseKernelType(tokens[close - 1]);
-    } catch (const Error& error) {
-      tokens.Refuse(open, error.what());
-    }
-    if (FindToken(tokens, ",", open, close) == close) {
-      type = type.value_or(declared);
-      return;
-    }
-    size_t key = open + 1;
-    while (tokens[key] == "(") ++key;
-    if (tokens.At(key).IsWord() || (tokens[key + 1] != ")" && tokens[key + 1] != ",")) {
-      tokens.Refuse(open, "KERNEL_TASK_TYPE takes its key as a literal, or a macro for one");
-    }
-    keyed_types.emplace(std::stoull(std::string(tokens[key]), nullptr, 0), declared);
-  }
-};
-
-// Reads the entry, and all that it names directly or not, so that one kernel's Matmul does not make its neighbour
-// mixed.
-MacroTraces ReadReachable(const TokenStream& tokens, const std::vector<TopLevel>& all, const TopLevel& entry) {
-  std::multimap<std::string_view, const TopLevel*> unread;
-  for (const TopLevel& declaration : all) {
-    const size_t name = DeclaredName(tokens, declaration);
-    if (&declaration != &entry && tokens[name - 1] != "::") unread.emplace(tokens[name], &declaration);
-  }
-  MacroTraces traces;
-  for (std::vector<const TopLevel*> queue = {&entry}; !queue.empty();) {
-    const TopLevel& next = *queue.back();
-    queue.pop_back();
-    traces.Read(tokens, next);
-    for (size_t i = next.begin; i < next.end; ++i) {
-      const auto [first, last] = unread.equal_range(tokens[i]);
-      for (auto named = first; named != last; ++named) queue.push_back(named->second);
-      unread.erase(first, last);
-    }
-  }
-  return traces;
+  const std::vector<std::string>& read = entry.outline.code.read_structs;
+  if (entry.tiling_struct.empty() && read.size() == 1) entry.tiling_struct = read.front();
+  const bool calls_cube = std::ranges::any_of(
+      entry.in_pass, [](const EntryOutline* outline) { return outline != nullptr && outline->code.calls_cube; });
+  entry.type = type.value_or(DeclaredType{is_cube_only ? KernelType::kCube
+                                          : calls_cube ? KernelType::kMix1To2
+                                                       : KernelType::kVector});
 }
 
 }  // namespace
 
-bool IsUsers(const SourceFile& file) {
-  static const std::string own = IncludeDir() / "";
-  return !file.system && !file.path.starts_with(own);
+bool HasCores(KernelType type, CoreKind kind) {
+  return type != (kind == CoreKind::kCube ? KernelType::kVector : KernelType::kCube);
+}
+
+bool Entry::RunsOn(CoreKind kind) const {
+  return HasCores(type.cores, kind) ||
+         std::ranges::any_of(keyed_types, [&](const auto& keyed) { return HasCores(keyed.second.cores, kind); });
 }
 
 std::string Entry::Declaration() const {
-  const auto spell = [](KernelType kind) { return fmt::format("::ascsim::KernelType({})", static_cast<int>(kind)); };
+  const auto spell = [](DeclaredType declared) {
+    return fmt::format("{{::ascsim::KernelType({}), ::ascsim::SyncUnit({})}}", static_cast<int>(declared.cores),
+                       static_cast<int>(declared.sync_unit));
+  };
   std::string keyed;
-  for (const auto& [key, kind] : keyed_types) keyed += fmt::format("{{{}U, {}}}, ", key, spell(kind));
+  for (const auto& [key, declared] : keyed_types) keyed += fmt::format("{{{}U, {}}}, ", key, spell(declared));
   std::string names;
-  for (const std::string& parameter : parameters) names += fmt::format("\"{}\", ", parameter);
-  return fmt::format("{{\"{}\", {}, {{{}}}, {{{}}}}}", name, spell(type), keyed, names);
+  for (const EntryParameter& parameter : outline.parameters) names += fmt::format("\"{}\", ", parameter.name);
+  return fmt::format("{{\"{}\", {}, {{{}}}, {{{}}}}}", outline.name, spell(type), keyed, names);
 }
 
-std::vector<Entry> FindEntries(const TokenStream& tokens) {
-  const std::vector<TopLevel> all = SplitTopLevel(tokens);
-  const auto defines_entry = [&](const TopLevel& declaration) {
-    return tokens[declaration.body] == "{" &&
-           FindToken(tokens, "__global__", declaration.begin, declaration.body) < declaration.body;
-  };
-  const bool is_alone = std::ranges::count_if(all, defines_entry) == 1;
+std::vector<Entry> MergeEntries(const Outlines& outlines, bool is_cube_only) {
   std::vector<Entry> entries;
-  for (const TopLevel& declaration : all) {
-    if (!defines_entry(declaration)) continue;
-    const size_t name = DeclaredName(tokens, declaration);
-    size_t qualifier = name;
-    while (tokens[qualifier - 1] == "::" && tokens[qualifier - 2] != "void") qualifier -= 2;
-    Entry& entry = entries.emplace_back();
-    entry.name = tokens[name];
-    entry.qualified_name = declaration.scope + tokens.Join(qualifier, name + 1);
-    entry.is_template = FindToken(tokens, "template", declaration.begin, name) < name;
-    entry.name_token = name;
-    entry.body = declaration.body;
-    ReadParameters(tokens, FindToken(tokens, "(", name, declaration.body), entry);
-
-    MacroTraces traces;
-    if (is_alone) {
-      traces.Read(tokens, declaration);
-      for (const TopLevel& other : all) traces.Read(tokens, other);
-    } else {
-      traces = ReadReachable(tokens, all, declaration);
+  for (const CoreKind pass : {CoreKind::kVector, CoreKind::kCube}) {
+    const auto index = static_cast<size_t>(pass);
+    if (outlines[index] == nullptr) continue;
+    for (const EntryOutline& outline : outlines[index]->entries) {
+      auto same = std::ranges::find_if(entries, [&](const Entry& entry) {
+        return !entry.IsIn(pass) && entry.outline.symbol == outline.symbol &&
+               entry.outline.qualified_name == outline.qualified_name;
+      });
+      if (same == entries.end()) same = entries.insert(same, {outline});
+      same->in_pass[index] = &outline;
     }
-    const KernelType inferred = tokens.Defines("ASCENDC_CUBE_ONLY") ? KernelType::kCube
-                                : traces.has_matmul                 ? KernelType::kMix1To2
-                                                                    : KernelType::kVector;
-    const std::optional<KernelType> attribute = TypeFromAttributes(tokens, declaration);
-    entry.type = attribute.value_or(traces.type.value_or(inferred));
-    if (!attribute) entry.keyed_types = traces.keyed_types;
-    entry.tiling_struct = traces.registered_struct;
-    if (entry.tiling_struct.empty() && traces.read_structs.size() == 1)
-      entry.tiling_struct = *traces.read_structs.begin();
   }
+  const bool is_alone = std::ranges::count_if(entries, [](const Entry& x) { return !x.outline.is_instance; }) == 1;
+  for (Entry& entry : entries) Describe(entry, CodeAround(entry, outlines, is_alone), is_cube_only);
   return entries;
+}
+
+const Entry& ChooseEntry(const std::vector<Entry>& entries, std::string_view spelling) {
+  const bool has_arguments = spelling.ends_with('>');
+  std::string qualified(spelling.substr(0, spelling.find('<')));
+  std::erase(qualified, ' ');
+  if (qualified.starts_with("::")) qualified.erase(0, 2);
+  std::vector<std::string> known;
+  const Entry* chosen = nullptr;
+  int best = 0;
+  for (const Entry& entry : entries) {
+    const EntryOutline& outline = entry.outline;
+    if (outline.is_instance) continue;
+    known.push_back(outline.qualified_name + (outline.is_template() ? "<...>" : ""));
+    if (!spelling.empty() && outline.name != qualified.substr(qualified.rfind(':') + 1)) continue;
+    const int fit =
+        1 + (outline.qualified_name == qualified ? 2 : 0) + (outline.is_template() == has_arguments ? 1 : 0);
+    if (fit > best) chosen = &entry;
+    best = std::max(best, fit);
+  }
+  if (known.empty()) throw CompileError("the kernel's first source defines no __global__ function");
+  if (chosen == nullptr)
+    throw CompileError(fmt::format("the source has no entry '{}'; it has {}", qualified, fmt::join(known, ", ")));
+  if (spelling.empty() && (known.size() > 1 || chosen->outline.is_template())) {
+    throw CompileError(fmt::format("name the kernel's \"entry\", with any template arguments; the source has {}",
+                                   fmt::join(known, ", ")));
+  }
+  return *chosen;
+}
+
+bool AlwaysHasCube(const Outline& outline) {
+  std::vector<DeclaredType> types;
+  for (const EntryOutline& entry : outline.entries) {
+    if (const std::optional<DeclaredType> type = TypeFromAttributes(entry)) types.push_back(*type);
+  }
+  if (types.empty()) {
+    if (std::ranges::any_of(outline.anywhere.types, &TypeDeclaration::has_key)) return false;
+    std::ranges::transform(outline.anywhere.types, std::back_inserter(types), TypeOf);
+  }
+  if (types.empty()) return outline.anywhere.calls_cube;
+  return std::ranges::all_of(types, [](DeclaredType type) { return HasCores(type.cores, CoreKind::kCube); });
 }
 
 }  // namespace compile

@@ -6,7 +6,9 @@
 #include "base/files.h"
 #include "compile/image_build.h"
 #include "compile/loaded_image.h"
+#include "compile/outline_json.h"
 #include "compile/snapshot.h"
+#include "compile/survey.h"
 #include "host/op/guard.h"
 
 namespace ascsim {
@@ -39,7 +41,8 @@ std::unique_ptr<ImageBuild> BuildIn(const std::filesystem::path& folder, const B
       return std::make_unique<ImageBuild>(request, folder, options, false);
     } catch (const CompileError&) {
       // Some compilers find their own headers through the variables, and so do the cases of ascsim 0.1.
-      if (Compiler::Select(options).search_dirs == Compiler::Select(options, {}, false).search_dirs) throw;
+      const std::filesystem::path program = request.device_code ? FindClang(options) : FindCompiler(options);
+      if (Compiler::Probe(program).search_dirs == Compiler::Probe(program, {}, false).search_dirs) throw;
     }
   }
   return std::make_unique<ImageBuild>(request, folder, options, true);
@@ -53,6 +56,12 @@ void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request
 }
 
 }  // namespace
+
+Survey SurveyOf(const BuildRequest& request, const CompileOptions& options) {
+  const ImageBuild build(request, {}, options, true, Product::kOutline);
+  return {DecodeOutline(ReadFile(build.file())), build.manifest().snapshot.sources.tree};
+}
+
 }  // namespace compile
 
 struct LoadedImages {
@@ -100,6 +109,7 @@ Image Image::FindOrCompile(const BuildRequest& request, const CompileOptions& op
 
   Sources& stored = image.snapshot_.sources;
   stored.is_stored = true;
+  stored.find_header = nullptr;
   if (const Snapshot& taken = build->manifest().snapshot; !taken.sources.tree.empty()) {
     stored.files = taken.sources.files;
     stored.include_dirs = taken.sources.include_dirs;
@@ -132,6 +142,6 @@ std::filesystem::path Image::Precompile(const BuildRequest& request, const Compi
   return manifest.ImageIn(folder);
 }
 
-void* Image::Symbol(const char* name) const { return dlsym(loaded_->handle(), name); }
+void* Image::Symbol(const char* name) const { return compile::FindSymbol(loaded_->handle(), name); }
 
 }  // namespace ascsim

@@ -1,12 +1,12 @@
 #include "compile/image_build.h"
 
 #include <algorithm>
-#include <future>
+#include <set>
 
 #include "ascsim/version.h"
 #include "base/files.h"
 #include "compile/image_random.h"
-#include "compile/launches.h"
+#include "compile/outline_json.h"
 #include "compile/snapshot.h"
 #include "compile/tree_layout.h"
 
@@ -23,14 +23,6 @@ std::string IncludeLine(const std::string& path) {
   Fail("C++ cannot include {}: its path has a newline, or both '\"' and '>'", path);
 }
 
-void InParallel(size_t count, const std::function<void(size_t)>& job) {
-  std::vector<std::future<void>> jobs;
-  jobs.reserve(count);
-  for (size_t i = 0; i < count; ++i)
-    jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, job, i));
-  for (std::future<void>& started : jobs) started.get();
-}
-
 Sources ExistingSources(Sources sources) {
   for (const std::filesystem::path& file : sources.files) {
     if (!std::filesystem::is_regular_file(file)) Fail("there is no source file {}", file.string());
@@ -38,23 +30,33 @@ Sources ExistingSources(Sources sources) {
   return sources;
 }
 
-Reading ReadingOfAll(const std::vector<Preprocessed>& units) {
+Reading ReadingOfAll(const std::vector<std::unique_ptr<Translation>>& units) {
   Reading reading;
-  for (const Preprocessed& unit : units) reading.Append(unit.reading);
+  for (const auto& unit : units) reading.Append(unit->reading());
   return reading;
 }
 
-// Without the name of the work folder, which is new each time.
-std::string HashCode(const std::vector<Preprocessed>& units, const std::string& work_name) {
+// Without the name of the work folder, which is new each time. The runtime counts, as it decides what becomes of them.
+std::string HashCode(const std::vector<std::unique_ptr<Translation>>& units, const std::string& work_name) {
   Hasher hasher;
-  for (const Preprocessed& unit : units) {
-    for (size_t at = 0; at < unit.text.size();) {
-      const size_t end = std::min(unit.text.find(work_name, at), unit.text.size());
-      hasher.AddField(std::string_view(unit.text).substr(at, end - at));
-      at = end + work_name.size();
+  hasher.AddField(LibraryIdentity());
+  for (const auto& unit : units) {
+    for (const Preprocessed* pass : unit->texts()) {
+      const std::string_view text = *pass->text;
+      for (size_t at = 0; at < text.size();) {
+        const size_t end = std::min(text.find(work_name, at), text.size());
+        hasher.AddField(text.substr(at, end - at));
+        at = end + work_name.size();
+      }
     }
   }
   return hasher.Hex();
+}
+
+std::string HashTokensOfPasses(const Translation& unit) {
+  std::string hashes;
+  for (const Preprocessed* pass : unit.texts()) hashes += HashTokens(pass->tokens);
+  return hashes;
 }
 
 void RefuseStrayFiles(const Dependencies& dependencies, const Sources& sources, const std::filesystem::path& folder) {
@@ -80,45 +82,82 @@ Hasher HashRequest(const BuildRequest& request, const Sources& sources) {
   add_all(sources.include_dirs);
   add_all(sources.defines);
   add_all(request.flags);
-  add_all(request.device_code ? DeviceMacros(request.soc) : Flags{});
+  add_all(request.device_code ? PassMacros(request.soc, CoreKind::kVector, false) : Flags{});
   hasher.AddField(sources.prelude).AddField(sources.epilogue).AddField(sources.builtin);
   if (request.launches_kernels) hasher.AddField("launches");
+  if (request.kernel_type) hasher.AddField(Name(*request.kernel_type));
   return hasher;
 }
 
 ImageBuild::ImageBuild(const BuildRequest& request, const std::filesystem::path& folder, const CompileOptions& options,
-                       bool heeds_include_variables)
+                       bool heeds_include_variables, Product product)
     : request_(request),
       options_(options),
       tree_folder_(request.sources.builtin.empty() ? folder : ""),
       sources_(ExistingSources(tree_folder_.empty() ? Rooted(request.sources, folder)
                                                     : RootedInTree(request.sources, folder))),
-      compiler_(Compiler::Select(options, request.flags, heeds_include_variables)),
-      // Host code runs once, so it is not optimised.
-      flags_(LanguageFlags(compiler_, options) + ImageFlags(compiler_) +
-             (request.device_code ? Flags{} : Flags{"-O0"}) + request.flags),
-      checks_(request.device_code ? CheckFlags(compiler_, options) : Flags{}),
+      product_(product),
+      compilers_(ProbeCompilers(heeds_include_variables)),
       entry_(CacheRoot(options) / "images" / Key()),
       manifest_(Manifest::Read(entry_.folder()).value_or(Manifest())) {
   if (manifest_.library != LibraryIdentity() || !AreCurrent(manifest_.dependencies)) Update();
 }
 
+std::vector<std::filesystem::path> ImageBuild::Compilers::SearchDirs() const {
+  std::vector<std::filesystem::path> folders;
+  for (const std::optional<Compiler>* compiler : {&host, &clang}) {
+    if (*compiler) std::ranges::copy((*compiler)->search_dirs, std::back_inserter(folders));
+  }
+  return folders;
+}
+
+ImageBuild::Compilers ImageBuild::ProbeCompilers(bool heeds_include_variables) const {
+  Compilers found;
+  if (!request_.device_code || request_.launches_kernels)
+    found.host = Compiler::Probe(FindCompiler(options_), request_.flags, heeds_include_variables);
+  if (request_.device_code)
+    found.clang = Compiler::Probe(FindClang(options_), found.host ? Flags() : request_.flags, heeds_include_variables);
+  return found;
+}
+
+Flags ImageBuild::OwnFlags(const Compiler& compiler) const {
+  // Host code runs once, so it is not optimised.
+  return LanguageFlags(compiler, options_) + ImageFlags(compiler) + (request_.device_code ? Flags{} : Flags{"-O0"});
+}
+
+Target ImageBuild::TargetFor(const Compilers& compilers) const {
+  Target target = {.soc = request_.soc,
+                   .options = options_,
+                   .host = compilers.host ? &*compilers.host : nullptr,
+                   .own_flags = [this](const Compiler& compiler) { return OwnFlags(compiler); },
+                   .kernel_type = request_.kernel_type};
+  if (compilers.clang) target.clang = [&clang = *compilers.clang]() -> const Compiler& { return clang; };
+  return target;
+}
+
 std::string ImageBuild::Key() const {
-  return HashRequest(request_, sources_)
-      .AddField(Version())
-      .AddField(compiler_.identity)
-      .AddField(IncludeDir().string())
-      .AddField(tree_folder_.string())
-      .AddField(fmt::to_string(fmt::join(flags_ + checks_, " ")))
-      .Hex();
+  Hasher hasher = HashRequest(request_, sources_);
+  hasher.AddField(Version()).AddField(IncludeDir().string()).AddField(tree_folder_.string());
+  hasher.AddField(product_ == Product::kOutline ? "outline" : options_.dialect ? "strict" : "lenient");
+  for (const std::optional<Compiler>* compiler : {&compilers_.host, &compilers_.clang}) {
+    if (!*compiler) continue;
+    const Flags checks = request_.device_code ? CheckFlags(**compiler, options_) : Flags{};
+    hasher.AddField((*compiler)->identity).AddField(fmt::to_string(fmt::join(OwnFlags(**compiler) + checks, " ")));
+  }
+  return hasher.Hex();
 }
 
 // Whatever has changed, the preprocessor's output tells whether it matters.
 void ImageBuild::Update() {
   entry_.Tidy(manifest_);
   const WorkDir work(entry_.folder());
-  const std::vector<Preprocessed> units = PreprocessAll(compiler_, sources_, work.path());
-  const Reading reading = ReadingOfAll(units);
+  const Target target = TargetFor(compilers_);
+  Translations units;
+  Reading reading;
+  do {
+    PreprocessRest(target, sources_, work.path(), units);
+    reading = ReadingOfAll(units);
+  } while (AddSourcesOfHeaders(reading));
   if (!tree_folder_.empty()) RefuseStrayFiles(reading.dependencies, request_.sources, tree_folder_);
 
   const std::string code_hash = HashCode(units, work.path().filename());
@@ -133,57 +172,73 @@ void ImageBuild::Update() {
   if (compiled_now_) entry_.Tidy(manifest_);
 }
 
-Unit ImageBuild::MakeUnit(const Sources& sources, size_t index, const std::filesystem::path& work) const {
-  const std::string stem = work / std::to_string(index);
-  Unit unit{stem + ".cpp", sources.files[index], sources.include_dirs, kSteadyMacros, flags_ + checks_, stem + ".ii"};
-  unit.generated = true;
-  for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
-  if (request_.launches_kernels) unit.include_dirs.push_back(work);
-  Flags& flags = unit.preprocessor_flags;
-  // By its whole path, because -include looks in the working directory first.
-  if (request_.device_code) {
-    flags = flags + DeviceMacros(request_.soc) + Flags{"-include", IncludeDir() / "ascsim/kernel/program.h"};
-  }
-  for (const std::string& define : sources.defines) flags.push_back("-D" + define);
-  return unit;
-}
-
-std::vector<Preprocessed> ImageBuild::PreprocessAll(const Compiler& compiler, const Sources& sources,
-                                                    const std::filesystem::path& work) const {
-  std::vector<Preprocessed> units(sources.files.size());
-  InParallel(units.size(), [&](size_t i) {
-    const Unit unit = MakeUnit(sources, i, work);
+// Those files of the sources that have no unit yet.
+void ImageBuild::PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work,
+                                Translations& units) const {
+  const size_t first = units.size();
+  units.resize(sources.files.size());
+  InParallel(units.size() - first, [&](size_t job) {
+    const size_t i = first + job;
+    const std::filesystem::path stem = work / std::to_string(i);
+    Unit unit = {
+        stem.string() + ".cpp", sources.files[i], sources.include_dirs, kSteadyMacros, request_.flags, stem, true,
+        sources.find_header};
+    for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
+    for (const std::string& define : sources.defines) unit.preprocessor_flags.push_back("-D" + define);
     WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude,
                                        IncludeLine(sources.files[i]), i == 0 ? sources.epilogue : ""));
-    units[i] = (request_.launches_kernels ? PreprocessWithLaunchHeaders : Preprocess)(compiler, unit);
-    if (request_.launches_kernels) units[i].text += Registration(units[i].entries, nullptr);
+    units[i] = std::make_unique<Translation>(target, std::move(unit));
   });
-  return units;
 }
 
-// Returns the image's hash.
-std::string ImageBuild::CompileAndLink(const std::vector<Preprocessed>& units,
-                                       const std::filesystem::path& work) const {
-  const auto object = [&](size_t index) { return work / fmt::format("{}.o", index); };
-  InParallel(units.size(),
-             [&](size_t i) { CompileObject(compiler_, MakeUnit(sources_, i, work), units[i].text, object(i)); });
-  const std::filesystem::path image = work / "image.so";
-  // Real tiling code names functions for other chips, which nothing defines and nothing calls.
-  Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
-  for (size_t i = 0; i < units.size(); ++i) link.push_back(object(i));
-  compiler_.Run(link + Flags{"-Wl,--wrap=__cxa_thread_atexit", kRandomLinkFlag, LibraryFile()} + flags_,
-                sources_.files[0].string() + " does not link");
-  const Manifest built{Hash(ReadFile(image))};
-  std::filesystem::rename(image, built.ImageIn(entry_.folder()));
+// Returns whether there are any. One that does not exist yet becomes a dependency.
+bool ImageBuild::AddSourcesOfHeaders(Reading& reading) {
+  if (!request_.source_of_header) return false;
+  std::set<std::filesystem::path> read;
+  for (const auto& [path, text] : reading.texts) read.insert(std::filesystem::path(path).lexically_normal());
+  const size_t known = sources_.files.size();
+  for (const std::filesystem::path& header : read) {
+    const std::filesystem::path source = request_.source_of_header(header);
+    if (source.empty() || read.contains(source) || std::ranges::count(sources_.files, source) > 0) continue;
+    if (is_regular_file(source)) {
+      sources_.files.push_back(source);
+    } else if (!exists(source)) {
+      reading.dependencies.emplace(source, "");
+    }
+  }
+  return sources_.files.size() > known;
+}
+
+// These two return the hash of the product.
+std::string ImageBuild::Store(const std::filesystem::path& product) const {
+  const Manifest built{Hash(ReadFile(product))};
+  std::filesystem::rename(product, built.ImageIn(entry_.folder()));
   return built.image_hash;
 }
 
+std::string ImageBuild::CompileAndLink(const Translations& units, const std::filesystem::path& work) const {
+  const std::filesystem::path image = work / "image.so";
+  if (product_ == Product::kOutline) {
+    WriteFile(image, Encode(units[0]->Survey()));
+    return Store(image);
+  }
+  std::vector<std::vector<std::filesystem::path>> objects(units.size());
+  InParallel(units.size(), [&](size_t i) { objects[i] = units[i]->Compile(); });
+  // Real tiling code names functions for other chips, which nothing defines and nothing calls.
+  Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
+  for (const auto& of_unit : objects) link.insert(link.end(), of_unit.begin(), of_unit.end());
+  const Compiler& linker = compilers_.linker();
+  linker.Run(link + Flags{"-Wl,--wrap=__cxa_thread_atexit", kRandomLinkFlag, LibraryFile()} + OwnFlags(linker) +
+                 request_.flags,
+             sources_.files[0].string() + " does not link");
+  return Store(image);
+}
+
 // Empty if the sources are a tree that needs nothing more.
-Snapshot ImageBuild::TakeSnapshot(const std::vector<Preprocessed>& units, const Reading& reading,
+Snapshot ImageBuild::TakeSnapshot(const Translations& units, const Reading& reading,
                                   const std::filesystem::path& work) const {
-  const Compiler bare =
-      compiler_.hidden_variables.empty() ? Compiler::Select(options_, request_.flags, false) : compiler_;
-  TreeLayout layout = LayOutTree(sources_, reading, {compiler_.search_dirs, bare.search_dirs}, tree_folder_);
+  const Compilers bare = compilers_.linker().hidden_variables.empty() ? ProbeCompilers(false) : compilers_;
+  TreeLayout layout = LayOutTree(sources_, reading, {compilers_.SearchDirs(), bare.SearchDirs()}, tree_folder_);
   if (!tree_folder_.empty() && layout.outside.empty()) return {};
   if (layout.is_plain) return std::move(layout.snapshot);
 
@@ -196,11 +251,14 @@ Snapshot ImageBuild::TakeSnapshot(const std::vector<Preprocessed>& units, const 
     const Sources rooted = RootedInTree(stored, root);
     trial.files = rooted.files;
     trial.include_dirs = rooted.include_dirs;
-    const std::vector<Preprocessed> again = PreprocessAll(bare, trial, work / "trial");
-    const TreeLayout check = LayOutTree(trial, ReadingOfAll(again), {bare.search_dirs, bare.search_dirs}, root);
+    trial.find_header = nullptr;
+    const Target target = TargetFor(bare);
+    Translations again;
+    PreprocessRest(target, trial, work / "trial", again);
+    const TreeLayout check = LayOutTree(trial, ReadingOfAll(again), {bare.SearchDirs(), bare.SearchDirs()}, root);
     if (!check.outside.empty()) Fail("a copy of them would still need {}", check.outside.front());
     for (size_t i = 0; i < units.size(); ++i) {
-      if (again[i].token_hash == units[i].token_hash) continue;
+      if (HashTokensOfPasses(*again[i]) == HashTokensOfPasses(*units[i])) continue;
       Fail("a copy of {} compiles to other code; look for a __has_include whose name a macro puts together",
            sources_.files[i].string());
     }

@@ -4,41 +4,56 @@
 #include "ascsim/compile.h"
 #include "base/hash.h"
 #include "compile/cache.h"
-#include "compile/translate.h"
+#include "compile/translation.h"
 
 namespace ascsim::compile {
 
 // Everything in the request that the compiler sees, apart from the files' contents.
 Hasher HashRequest(const BuildRequest& request, const Sources& sources);
 
+// What a build leaves in its entry of the cache.
+enum class Product : uint8_t { kImage, kOutline };
+
 // Holds the lock of its cache entry, so that the image stays there.
 class ImageBuild {
  public:
   // The sources' relative paths start in `folder`, or in the working directory if that is empty.
   ImageBuild(const BuildRequest& request, const std::filesystem::path& folder, const CompileOptions& options,
-             bool heeds_include_variables);
+             bool heeds_include_variables, Product product = Product::kImage);
 
   const Manifest& manifest() const { return manifest_; }
   std::filesystem::path file() const { return manifest_.ImageIn(entry_.folder()); }
   bool compiled_now() const { return compiled_now_; }
 
  private:
+  // A build needs one of them, or both if its host code launches kernels.
+  struct Compilers {
+    std::optional<Compiler> host;
+    std::optional<Compiler> clang;
+
+    const Compiler& linker() const { return host ? *host : clang.value(); }
+    std::vector<std::filesystem::path> SearchDirs() const;
+  };
+  using Translations = std::vector<std::unique_ptr<Translation>>;
+
+  Compilers ProbeCompilers(bool heeds_include_variables) const;
+  Flags OwnFlags(const Compiler& compiler) const;
+  Target TargetFor(const Compilers& compilers) const;
   std::string Key() const;
   void Update();
-  Unit MakeUnit(const Sources& sources, size_t index, const std::filesystem::path& work) const;
-  std::vector<Preprocessed> PreprocessAll(const Compiler& compiler, const Sources& sources,
-                                          const std::filesystem::path& work) const;
-  std::string CompileAndLink(const std::vector<Preprocessed>& units, const std::filesystem::path& work) const;
-  Snapshot TakeSnapshot(const std::vector<Preprocessed>& units, const Reading& reading,
-                        const std::filesystem::path& work) const;
+  void PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work,
+                      Translations& units) const;
+  bool AddSourcesOfHeaders(Reading& reading);
+  std::string CompileAndLink(const Translations& units, const std::filesystem::path& work) const;
+  std::string Store(const std::filesystem::path& product) const;
+  Snapshot TakeSnapshot(const Translations& units, const Reading& reading, const std::filesystem::path& work) const;
 
   const BuildRequest& request_;
   const CompileOptions& options_;
   std::filesystem::path tree_folder_;  // Empty unless the sources are a tree.
   Sources sources_;                    // With absolute paths.
-  Compiler compiler_;
-  Flags flags_;
-  Flags checks_;
+  const Product product_;
+  Compilers compilers_;
   CacheEntry entry_;
   Manifest manifest_;
   bool compiled_now_ = false;

@@ -22,14 +22,17 @@ std::string DescribeEntry(const KernelSpec& spec, const std::vector<StructQuery>
   std::string function = fmt::format("{}({})", compile::kEntryPlaceholder, spec.entry);
   std::string declaration(compile::kDeclarationPlaceholder);
   std::string_view tiling = compile::kTilingPlaceholder;
+  std::string_view call = compile::kCallPlaceholder;
   if (spec.is_host_function) {
     if (spec.entry.empty()) Fail("a host function has to be named");
     function = spec.entry;
     declaration = fmt::format("{{R\"({})\", {{}}, {{}}, {{}}}}", spec.entry);
     tiling = "void";
+    call = "AscsimFunction::Call";
   }
   std::string text =
-      fmt::format("\n#line 1 \"<entry>\"\nusing AscsimFunction = ::ascsim::entry::FunctionAt<&{}>;\n", function);
+      fmt::format("\n{}\n#line 1 \"<entry>\"\nusing AscsimFunction = ::ascsim::entry::FunctionAt<&{}>;\n",
+                  compile::kDescriptionMark, function);
   std::string infos;
   for (const StructQuery& query : structs) {
     const std::string alias = fmt::format("AscsimStruct{}", query.parameter);
@@ -50,27 +53,32 @@ std::string DescribeEntry(const KernelSpec& spec, const std::vector<StructQuery>
     infos += "}},\n";
   }
   return text + fmt::format(
+                    "extern \"C\" void AscsimCall(void* const* arguments) {{ AscsimFunction::Call(arguments); }}\n"
+                    "extern \"C\" void AscsimCallOnCube(void* const*) __asm__(\"AscsimCall.cube\");\n"
                     "extern \"C\" const ::ascsim::EntryInfo* {}() {{\n"
-                    "static const ::ascsim::EntryInfo info = {{{}, AscsimFunction::kSignature, {{{}}}}};\n"
+                    "static const ::ascsim::EntryInfo info = {{{}, "
+                    "{{AscsimFunction::kParameters, AscsimFunction::kSignature.count, {}}}, {{{}}}}};\n"
                     "return &info; }}\n",
-                    kEntrySymbol, declaration, infos);
+                    kEntrySymbol, declaration, call, infos);
 }
 
 const EntryInfo* CallDescription(void* describe) { return reinterpret_cast<const EntryInfo* (*)()>(describe)(); }
 
 }  // namespace
 
-BuildRequest Kernel::Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs) {
+BuildRequest Kernel::Request(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs,
+                             std::optional<KernelType> type) {
   BuildRequest request{spec.sources, true, soc};
+  request.kernel_type = type;
   request.sources.epilogue += DescribeEntry(spec, structs);
   request.launches_kernels = spec.is_host_function;
   return request;
 }
 
 Kernel Kernel::Build(const KernelSpec& spec, const Soc& soc, const std::vector<StructQuery>& structs,
-                     const CompileOptions& options) {
+                     const CompileOptions& options, std::optional<KernelType> type) {
   Kernel kernel;
-  kernel.image_ = Image::Build(Request(spec, soc, structs), options);
+  kernel.image_ = Image::Build(Request(spec, soc, structs, type), options);
   kernel.image_.snapshot_.sources.epilogue = spec.sources.epilogue;
   void* describe = kernel.image_.Symbol(kEntrySymbol);
   if (describe == nullptr) Fail("{} is not a compiled kernel", kernel.image_.file().string());
@@ -82,6 +90,6 @@ const EntryInfo& Kernel::EntryIn(const Instance& instance) const {
   return instance.has_state() ? *CallDescription(instance.Symbol(kEntrySymbol)) : *entry_;
 }
 
-KernelType Kernel::Type(uint64_t tiling_key) const { return entry_->declaration.TypeFor(tiling_key); }
+KernelType Kernel::Type(uint64_t tiling_key) const { return entry_->declaration.TypeFor(tiling_key).cores; }
 
 }  // namespace ascsim

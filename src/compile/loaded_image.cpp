@@ -15,44 +15,13 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/limits.h"
+#include "compile/elf_file.h"
 #include "compile/image_random.h"
 #include "host/op/guard.h"
 
 namespace ascsim {
 namespace compile {
 namespace {
-
-// An image that the loader has accepted.
-class ElfFile {
- public:
-  explicit ElfFile(std::string& bytes) : bytes_(bytes.data()), header_(*reinterpret_cast<Elf64_Ehdr*>(bytes_)) {}
-
-  std::span<Elf64_Shdr> sections() const { return {At<Elf64_Shdr>(header_.e_shoff), header_.e_shnum}; }
-  std::span<Elf64_Phdr> segments() const { return {At<Elf64_Phdr>(header_.e_phoff), header_.e_phnum}; }
-
-  template <class T>
-  std::span<T> Contents(const Elf64_Shdr& section) const {
-    return {At<T>(section.sh_offset), section.sh_size / sizeof(T)};
-  }
-
-  std::string_view Text(size_t table, size_t offset) const { return At<char>(sections()[table].sh_offset + offset); }
-
-  // The other writable sections are the loader's, or hold constants with addresses in them.
-  bool HasVariables(const Elf64_Shdr& section) const {
-    const std::string_view name = Text(header_.e_shstrndx, section.sh_name);
-    return (section.sh_flags & SHF_WRITE) != 0 && (section.sh_type == SHT_PROGBITS || section.sh_type == SHT_NOBITS) &&
-           !name.starts_with(".got") && !name.ends_with(".rel.ro") && name != ".relro_padding";
-  }
-
- private:
-  template <class T>
-  T* At(size_t offset) const {
-    return reinterpret_cast<T*>(bytes_ + offset);
-  }
-
-  char* bytes_;
-  const Elf64_Ehdr& header_;
-};
 
 // Parts of the names of the variables that the toolchain and our headers put into images. No run changes them.
 constexpr std::string_view kSteadyVariables[] = {"completed.0",    "__dso_handle",  "__TMC_END__",         "DW.ref.",
@@ -98,6 +67,11 @@ struct ThreadDestructors {
 thread_local ThreadDestructors thread_destructors;
 
 }  // namespace
+
+void* FindSymbol(void* handle, const char* name) {
+  void* found = dlsym(handle, name);
+  return found != nullptr ? found : dlsym(handle, fmt::format("{}.cube", name).c_str());
+}
 
 ImageCopy::ImageCopy(std::string bytes) {
   const ElfFile elf(bytes);
@@ -228,7 +202,9 @@ Instance::~Instance() {
   image_.Return(std::move(copy_));
 }
 
-void* Instance::Symbol(const char* name) const { return dlsym(copy_ ? copy_->handle() : image_.handle(), name); }
+void* Instance::Symbol(const char* name) const {
+  return compile::FindSymbol(copy_ ? copy_->handle() : image_.handle(), name);
+}
 
 const std::filesystem::path& Instance::file() const { return copy_ ? copy_->file() : image_.file(); }
 

@@ -13,6 +13,9 @@
 
 namespace ascsim::compile {
 
+// An `extern "C"` name of the host's or the vector pass, or else of the cube pass. Null if there is none.
+void* FindSymbol(void* handle, const char* name);
+
 // A second mapping of an image, whose constructors and destructors we run in place of the loader. It is never unloaded,
 // because findings and traces point to its constants. Unloading would also fail once a thread has used its variables.
 class ImageCopy {

@@ -3,9 +3,8 @@
 
 #include "ascsim/compile.h"
 #include "base/files.h"
-#include "compile/launches.h"
 #include "compile/process.h"
-#include "compile/translate.h"
+#include "compile/translation.h"
 
 namespace ascsim {
 namespace compile {
@@ -65,6 +64,7 @@ struct CommandLine {
   Flags all;
   Flags link;
   std::string output;
+  std::string dependency_file;
   bool objects_only = false;
   bool archives = false;
 
@@ -102,6 +102,8 @@ struct CommandLine {
       const std::string value = words.size() > 1 ? words[1] : argument.substr(rule->prefix.size());
       if (rule->prefix == "-o") {
         output = value;
+      } else if (rule->prefix == "-MF") {
+        dependency_file = value;
       } else if (rule->prefix == "-x" || rule->prefix == "--asc-aicore-lang") {
         is_language_given = value != "none";
       } else if (rule->prefix == "--run-mode" && value.ends_with("cpu")) {
@@ -118,6 +120,15 @@ struct CommandLine {
   }
 };
 
+// A header may be included only for one kind of core. Make and Ninja both take further rules for the same goal.
+void AppendRulesOfDevicePasses(const std::filesystem::path& work, const std::filesystem::path& rules) {
+  std::string more;
+  for (const char* pass : {"vector", "cube"}) {
+    if (const std::filesystem::path own = work / pass / "dependencies.d"; exists(own)) more += ReadFile(own);
+  }
+  if (!more.empty() && is_regular_file(rules)) WriteFile(rules, ReadFile(rules) + more);
+}
+
 std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOptions& options) {
   CommandLine line(request.arguments);
   if (line.objects_only ? line.sources.empty() : line.link.empty()) Fail("there is no source file to compile");
@@ -132,8 +143,17 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     return content.starts_with("\177ELF") || content.starts_with("!<arch>") || content.starts_with("BC\xC0\xDE");
   });
 
-  const Compiler compiler = Compiler::Select(options);
-  const Flags flags = LanguageFlags(compiler, options) + Flags{"-fPIC"} + line.all;
+  const Compiler compiler = Compiler::Probe(FindCompiler(options));
+  std::optional<Compiler> clang;
+  const Target target = {
+      .soc = request.soc,
+      .options = options,
+      .host = &compiler,
+      .clang = [&]() -> const Compiler& { return clang ? *clang : clang.emplace(Compiler::Probe(FindClang(options))); },
+      .own_flags = [&](const Compiler& of) { return LanguageFlags(of, options) + Flags{"-fPIC"}; },
+      .kernel_type = request.kernel_type,
+      .program = &request};
+  const Flags flags = target.own_flags(compiler) + line.all;
   const WorkDir work(std::filesystem::temp_directory_path());
   std::string warnings;
   for (const size_t place : line.sources) {
@@ -141,21 +161,26 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     std::filesystem::path object = work.path() / fmt::format("{}.o", place);
     if (line.objects_only) object = line.output.empty() ? source.stem().string() + ".o" : line.output;
 
-    Unit unit{source, source, OwnIncludeDirs(), {}, flags + CheckFlags(compiler, options), work.path() / "source.ii"};
-    unit.include_dirs.push_back(work.path());
-    unit.preprocessor_flags =
-        DeviceMacros(request.soc) + Flags{"-include", "ascsim/kernel/program.h"} + line.preprocess;
+    Unit unit{source, source, OwnIncludeDirs(), line.preprocess, line.all, work.path() / std::to_string(place)};
+    std::filesystem::path rules = line.dependency_file;
     if (line.Has("-MD") || line.Has("-MMD")) {
       // Left alone, the preprocessor would name both after its own output.
-      const std::filesystem::path target = line.objects_only || line.output.empty() ? object.string() : line.output;
+      const std::filesystem::path goal = line.objects_only || line.output.empty() ? object.string() : line.output;
+      if (rules.empty()) rules = std::filesystem::path(goal).replace_extension(".d");
       Flags& list = unit.preprocessor_flags;
-      if (!line.Has("-MF")) list = list + Flags{"-MF", std::filesystem::path(target).replace_extension(".d")};
-      if (!line.Has("-MT") && !line.Has("-MQ")) list = list + Flags{"-MQ", target};
+      list = list + Flags{"-MF", rules};
+      if (!line.Has("-MT") && !line.Has("-MQ")) list = list + Flags{"-MQ", goal};
     }
-    const Preprocessed preprocessed = PreprocessWithLaunchHeaders(compiler, unit);
-    warnings += preprocessed.warnings;
-    const std::string registration = Registration(preprocessed.entries, &request);
-    warnings += CompileObject(compiler, unit, preprocessed.text + registration, object);
+    Translation translation(target, unit);
+    if (!rules.empty()) AppendRulesOfDevicePasses(unit.work, rules);
+    const std::vector<std::filesystem::path> parts = translation.Compile();
+    warnings += translation.warnings();
+    if (parts.size() == 1) {
+      WriteFile(object, ReadFile(parts[0]));
+    } else {
+      compiler.Run(Flags{"-r", "-nostdlib", "-o", object} + Flags(parts.begin(), parts.end()),
+                   source.string() + " does not link");
+    }
     line.link[place] = object;
   }
   if (line.objects_only) return warnings;

@@ -3,46 +3,51 @@
 #include <algorithm>
 
 #include "ascsim/compile.h"
+#include "compile/keywords.h"
 
 namespace ascsim::compile {
 namespace {
 
+// Built-in types of the vendor's compiler. The host's own headers may mean other things by these names.
+constexpr std::pair<std::string_view, std::string_view> kBuiltInTypes[] = {{"__bf16", "::ascsim::Bfloat16"},
+                                                                           {"__fp16", "::ascsim::Half"}};
+
+// These work on what a kernel hands them, which may lie behind a raw pointer.
+constexpr std::string_view kWatchedHeaders[] = {"/kernel/numbers.h", "/basic/std.h"};
+
 class Rewriter {
  public:
-  Rewriter(const TokenStream& tokens, const std::vector<Entry>& entries) : tokens_(tokens), entries_(entries) {}
+  enum class Target : uint8_t { kHost, kDeviceBesideHost, kDeviceAlone };
 
-  std::string Run(std::string_view text) {
-    for (const std::string_view directive : tokens_.spent_directives()) edits_.push_back({directive, ""});
-    for (const Entry& entry : entries_) {
-      if (entry.workspace.empty()) continue;
-      Replace(entry.body, fmt::format("{{ ::ascsim::SystemWorkspace() = (uint8_t*){};", entry.workspace));
-    }
-    for (size_t i = 0; i < tokens_.size(); ++i) is_one_kernel_ = is_one_kernel_ || tokens_[i] == kEntryPlaceholder;
+  Rewriter(const TokenStream& tokens, TextEdits edits, Target target)
+      : tokens_(tokens), edits_(std::move(edits)), target_(target) {}
+
+  std::string Run() {
+    for (const std::string_view directive : tokens_.spent_directives()) edits_.Replace(directive, "");
+    if (target_ != Target::kHost) MarkUnwatchedHeaders();
     for (size_t i = 0; i < tokens_.size(); ++i) Visit(i);
-
-    std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return edit.old_text.data(); });
-    std::string result;
-    const char* copied = text.data();
-    for (const Edit& edit : edits_) {
-      if (edit.old_text.data() > copied) result.append(copied, edit.old_text.data());
-      result += edit.new_text;
-      copied = std::max(copied, edit.old_text.data() + edit.old_text.size());
-    }
-    return result.append(copied, text.data() + text.size());
+    return edits_.Apply();
   }
+
+  const std::string& entry_spelling() const { return entry_spelling_; }
 
  private:
-  struct Edit {
-    std::string_view old_text;
-    std::string new_text;
-  };
+  void Replace(size_t index, std::string text) { edits_.Replace(tokens_[index], std::move(text)); }
+  void InsertBefore(size_t index, std::string text) { edits_.InsertBefore(tokens_[index], std::move(text)); }
+  void Blank(size_t first, size_t last) { edits_.Blank(tokens_, first, last); }
 
-  void Replace(size_t index, std::string text) { edits_.push_back({tokens_[index], std::move(text)}); }
-  void InsertBefore(size_t index, std::string text) {
-    edits_.push_back({tokens_[index].substr(0, 0), std::move(text)});
-  }
-  void Blank(size_t first, size_t last) {
-    for (size_t i = first; i <= last && i < tokens_.size(); ++i) Replace(i, std::string(tokens_[i].size(), ' '));
+  void MarkUnwatchedHeaders() {
+    std::vector<bool> is_unwatched;
+    for (const SourceFile& file : tokens_.files()) {
+      const auto is_this = [&](std::string_view name) { return file.path.ends_with(name); };
+      is_unwatched.push_back(file.is_ascsims && std::ranges::none_of(kWatchedHeaders, is_this));
+    }
+    for (size_t i = 0; i < tokens_.size(); ++i) {
+      if (!is_unwatched[tokens_.At(i).file]) continue;
+      if (i == 0 || !is_unwatched[tokens_.At(i - 1).file]) InsertBefore(i, fmt::format("{} ", kBeginUnwatched));
+      if (i + 1 == tokens_.size() || !is_unwatched[tokens_.At(i + 1).file])
+        edits_.InsertBefore(tokens_[i].substr(tokens_[i].size()), fmt::format(" {}", kEndUnwatched));
+    }
   }
 
   bool IsTriple(size_t index, std::string_view bracket) const {
@@ -53,15 +58,54 @@ class Rewriter {
   void Visit(size_t i) {
     const std::string_view word = tokens_[i];
     if (IsTriple(i, "<") && tokens_[i - 1] != "operator") return RewriteLaunch(i);
-    if (!word.starts_with("__")) return;
-    if (word == kEntryPlaceholder) return ChooseEntry(i);
-    if (word == kDeclarationPlaceholder && chosen_ != nullptr) return Replace(i, chosen_->Declaration());
-    if (word == kTilingPlaceholder && chosen_ != nullptr) {
-      return Replace(i, chosen_->tiling_struct.empty() ? "void" : chosen_->tiling_struct);
+    if (const ExecutionSpace space = ExecutionSpaceAt(tokens_, i); space.tokens > 0) return RewriteSpace(i, space);
+    if (word == "[" && tokens_[i + 1] == "[" && tokens_[i + 3] == "]" &&
+        (tokens_[i + 2] == "block_local" || tokens_[i + 2] == "workgroup_local")) {
+      InsertBefore(i, "thread_local");
+      return Blank(i, i + 4);
     }
-    if (std::ranges::count(kDeviceKeywords, word) == 0) return;
+    if (word == "main" && target_ == Target::kDeviceBesideHost) return DisownMain(i);
+    if (!word.starts_with("__")) return;
+    if (word == kEntryPlaceholder) {
+      entry_spelling_ = tokens_.Join(i + 2, tokens_.Match(i + 1));
+      return Blank(i + 1, tokens_.Match(i + 1));
+    }
+    if (word == kDescriptionMark && target_ == Target::kHost) return Blank(i, i);
+    if (word == "__forceinline__") return RewriteForceInline(i);
+    for (const auto& [name, type] : kBuiltInTypes) {
+      if (word == name && !tokens_.FileOf(i).system) return Replace(i, std::string(type));
+    }
     if (word == "__ubuf__") RewriteUbArrays(i);
+    if (target_ != Target::kHost || std::ranges::count(kKeywords, word, &Keyword::name) == 0) return;
     Blank(i, word == "__mix__" && tokens_[i + 1] == "(" ? tokens_.Match(i + 1) : i);
+  }
+
+  void RewriteSpace(size_t i, const ExecutionSpace& space) {
+    // clang takes no attribute straight after the captures of a lambda, which needs none.
+    const bool follows_captures = tokens_[i - 1] == "]" && !tokens_.At(i + space.tokens).IsWord();
+    if (target_ != Target::kHost && !follows_captures)
+      Replace(i, !space.device ? "__host__" : space.host ? "__host_aicore__" : "__aicore__");
+    Blank(i, i + space.tokens - 1);
+  }
+
+  // g++ refuses a second `inline`.
+  void RewriteForceInline(size_t keyword) {
+    const auto is_inline = [&](size_t i) { return tokens_[i] == "inline" || tokens_[i] == "__inline__"; };
+    const auto is_specifier = [&](size_t i) {
+      return tokens_.At(i).IsWord() || tokens_[i] == "[" || tokens_[i] == "]" || tokens_[i] == ",";
+    };
+    bool has_inline = false;
+    for (size_t i = keyword + 1; is_specifier(i); ++i) has_inline |= is_inline(i);
+    for (size_t i = keyword - 1; is_specifier(i); --i) has_inline |= is_inline(i);
+    Replace(keyword, has_inline ? "" : "inline");
+  }
+
+  // A device pass reads `main`, for the kernel templates that it launches, but needs no code for it.
+  void DisownMain(size_t name) {
+    const size_t body = tokens_.Match(name + 1) + 1;
+    if (tokens_[name + 1] != "(" || tokens_[body] != "{" || !tokens_.At(name - 1).IsWord()) return;
+    Replace(name, "inline ascsim_main");
+    if (tokens_[name - 1] != "void") InsertBefore(tokens_.Match(body), "return 0; ");
   }
 
   struct Callee {
@@ -103,7 +147,7 @@ class Rewriter {
     }
     // The image of one kernel never runs the host functions beside it, whose launches may count on the vendor's build
     // for their template arguments.
-    if (is_one_kernel_) {
+    if (target_ == Target::kDeviceAlone) {
       InsertBefore(callee.begin, "void()");
       return Blank(callee.begin, tokens_.Match(close + 3));
     }
@@ -156,6 +200,7 @@ class Rewriter {
     if (names.empty()) return;
     if (!IsInsideFunction(keyword)) tokens_.Refuse(keyword, "a __ubuf__ array is modelled only inside a function");
     if (is_static) Blank(begin, begin);
+    Blank(keyword, keyword);
     InsertBefore(keyword, fmt::format("struct AscsimUb{} {{ ", keyword));
     std::string tail = fmt::format(
         "; }}; auto* ascsim_ub{0} = static_cast<AscsimUb{0}*>(::ascsim::AllocateStaticUb(sizeof(AscsimUb{0}), "
@@ -165,59 +210,27 @@ class Rewriter {
     Replace(end, tail);
   }
 
-  void ChooseEntry(size_t placeholder) {
-    const size_t close = tokens_.Match(placeholder + 1);
-    std::vector<std::string> known;
-    known.reserve(entries_.size());
-    for (const Entry& entry : entries_) known.push_back(entry.qualified_name + (entry.is_template ? "<...>" : ""));
-    if (known.empty()) throw CompileError("the kernel's first source defines no __global__ function");
-    Blank(placeholder, placeholder + 1);
-    Blank(close, close);
-    if (close == placeholder + 2) {
-      if (known.size() > 1 || entries_[0].is_template) {
-        throw CompileError(fmt::format("name the kernel's \"entry\", with any template arguments; the source has {}",
-                                       fmt::join(known, ", ")));
-      }
-      chosen_ = entries_.data();
-      return Replace(close, "::" + chosen_->qualified_name);
-    }
-    const size_t name_end = tokens_[close - 1] == ">" ? tokens_.Match(close - 1) : close;
-    const std::string spelled = tokens_.Join(placeholder + 2, name_end);
-    int best = 0;
-    for (const Entry& entry : entries_) {
-      if (entry.name != tokens_[name_end - 1]) continue;
-      const int fit =
-          1 + (entry.qualified_name == spelled ? 2 : 0) + (entry.is_template == (name_end != close) ? 1 : 0);
-      if (fit > best) chosen_ = &entry;
-      best = std::max(best, fit);
-    }
-    if (chosen_ == nullptr) {
-      throw CompileError(fmt::format("the source has no entry '{}'; it has {}", spelled, fmt::join(known, ", ")));
-    }
-    // A plain entry has no address while a template shares its name.
-    const auto is_namesake = [&](const Entry& entry) {
-      return entry.is_template && entry.qualified_name == chosen_->qualified_name;
-    };
-    if (!chosen_->is_template && std::ranges::any_of(entries_, is_namesake)) {
-      Replace(chosen_->name_token, chosen_->name + "_ascsim_plain");
-      InsertBefore(placeholder + 2, "::" + chosen_->qualified_name + "_ascsim_plain");
-      return Blank(placeholder + 2, close - 1);
-    }
-    // From the global scope, an entry named sqrt hides the built-in one.
-    if (chosen_->name == spelled) Replace(placeholder + 2, "::" + chosen_->qualified_name);
-  }
-
   const TokenStream& tokens_;
-  const std::vector<Entry>& entries_;
-  const Entry* chosen_ = nullptr;
-  bool is_one_kernel_ = false;
-  std::vector<Edit> edits_;
+  TextEdits edits_;
+  const Target target_;
+  std::string entry_spelling_;
 };
 
 }  // namespace
 
-std::string Rewrite(std::string_view text, const TokenStream& tokens, const std::vector<Entry>& entries) {
-  return Rewriter(tokens, entries).Run(text);
+DeviceText RewriteForDevice(std::string_view text, const TokenStream& tokens, bool has_host) {
+  Rewriter rewriter(tokens, TextEdits(text),
+                    has_host ? Rewriter::Target::kDeviceBesideHost : Rewriter::Target::kDeviceAlone);
+  DeviceText result = {rewriter.Run(), "", rewriter.entry_spelling()};
+  if (const size_t mark = result.code.rfind(kDescriptionMark); mark != std::string::npos) {
+    result.description = result.code.substr(mark + kDescriptionMark.size());
+    result.code.resize(mark);
+  }
+  return result;
+}
+
+std::string RewriteForHost(const TokenStream& tokens, TextEdits edits) {
+  return Rewriter(tokens, std::move(edits), Rewriter::Target::kHost).Run();
 }
 
 }  // namespace ascsim::compile

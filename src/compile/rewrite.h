@@ -3,23 +3,33 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "compile/entries.h"
+#include "compile/text_edits.h"
 
 namespace ascsim::compile {
 
-// The vendor's keywords that carry meaning for us.
-inline constexpr std::string_view kDeviceKeywords[] = {"__global__", "__vector__", "__cube__", "__aiv__",
-                                                       "__aic__",    "__mix__",    "__ubuf__", "__kfc_workspace__"};
-
-// Generated text says kEntryPlaceholder(SPELLING) for the chosen entry, and may then use the other two for its
-// KernelDeclaration and its tiling struct.
+// Generated text after this mark describes a kernel's entry to the runtime. It says kEntryPlaceholder(SPELLING) for the
+// chosen entry, and may use the others for its KernelDeclaration, its tiling struct and the function that calls it.
+inline constexpr std::string_view kDescriptionMark = "__ascsim_description__";
 inline constexpr std::string_view kEntryPlaceholder = "__ascsim_entry__";
 inline constexpr std::string_view kDeclarationPlaceholder = "__ascsim_declaration__";
 inline constexpr std::string_view kTilingPlaceholder = "__ascsim_tiling__";
+inline constexpr std::string_view kCallPlaceholder = "__ascsim_call__";
 
-// `tokens` and `entries` come from `text`. Throws CompileError for what cannot be rewritten.
-std::string Rewrite(std::string_view text, const TokenStream& tokens, const std::vector<Entry>& entries);
+// Device code has these around the parts of our headers whose loads and stores are the simulator's own.
+inline constexpr std::string_view kBeginUnwatched = "__ascsim_begin_unwatched__";
+inline constexpr std::string_view kEndUnwatched = "__ascsim_end_unwatched__";
+
+struct DeviceText {
+  std::string code;  // It still has the keywords of keywords.h, for macros to replace.
+  std::string description;
+  std::string entry_spelling;  // Taken out of the description, where only the placeholder stays.
+};
+
+// Without a host, launches are dropped. These two throw CompileError for what cannot be rewritten.
+DeviceText RewriteForDevice(std::string_view text, const TokenStream& tokens, bool has_host);
+
+// `edits` come first, and so win over those of the rewriting.
+std::string RewriteForHost(const TokenStream& tokens, TextEdits edits);
 
 }  // namespace ascsim::compile

@@ -109,7 +109,9 @@ void TokenStream::ReadLineMarker(std::string_view marker) {
   std::string path = Unescape(marker.substr(open + 1, close - open - 1));
   if (files_[file_].path != path) {
     file_ = std::ranges::find(files_, path, &SourceFile::path) - files_.begin();
-    if (file_ == files_.size()) files_.push_back({std::move(path)});
+    static const std::string own = IncludeDir() / "";
+    const bool is_ascsims = path.starts_with(own);
+    if (file_ == files_.size()) files_.push_back({.path = std::move(path), .is_ascsims = is_ascsims});
   }
   const std::string_view flags = marker.substr(close + 1);
   if (flags.starts_with(" 1") || open_files_.empty()) {

@@ -23,6 +23,7 @@ struct SourceFile {
   std::string path;
   bool entered = false;  // False for a name that only a #line gave.
   bool system = false;
+  bool is_ascsims = false;
 };
 
 // One search for a header.
@@ -31,9 +32,10 @@ struct Lookup {
   std::string from;  // The file that asks.
   uint32_t line = 0;
   bool is_quoted = false;
-  bool is_next = false;  // As in #include_next.
-  bool is_test = false;  // As in __has_include.
-  std::string entered;   // The file that was then read. Empty if its guard or #pragma once made that needless.
+  bool is_next = false;   // As in #include_next.
+  bool is_test = false;   // As in __has_include.
+  std::string entered;    // The file that was then read. Empty if its guard or #pragma once made that needless.
+  std::string elsewhere;  // The header's path, if Sources::find_header had to supply it.
 };
 
 // Views into the text, which has to outlive this.

@@ -11,7 +11,6 @@
 #include "ascsim/version.h"
 #include "base/fail.h"
 #include "compile/process.h"
-#include "compile/rewrite.h"
 
 namespace ascsim {
 namespace {
@@ -32,6 +31,8 @@ std::filesystem::path InstallPrefix() { return compile::LibraryFile().parent_pat
 CompileOptions CompileOptions::From(const Settings& settings) {
   CompileOptions options;
   options.cxx = settings.Text("cxx");
+  options.clang = settings.Text("clang");
+  options.dialect = settings.Text("dialect").empty() || settings.Is("dialect");
   options.cache_dir = settings.Text("cache-dir");
   if (options.cache_dir.empty()) {
     if (const std::string caches = EnvironmentVariable("XDG_CACHE_HOME"); !caches.empty()) {
@@ -60,6 +61,17 @@ std::filesystem::path FindCompiler(const CompileOptions& options) {
   Fail("no C++ compiler was found; install g++ or clang++, or name one with --cxx or ASCSIM_CXX");
 }
 
+std::filesystem::path FindClang(const CompileOptions& options) {
+  if (!options.clang.empty()) {
+    if (const auto program = FindProgram(options.clang)) return *program;
+    Fail("the compiler '{}' was not found; --clang and ASCSIM_CLANG take one program, with no arguments",
+         options.clang);
+  }
+  if (std::filesystem::path(options.cxx).filename().string().starts_with("clang++")) return FindCompiler(options);
+  if (const auto program = FindProgram("clang++")) return *program;
+  Fail("device code needs clang++, which was not found; install it, or name one with --clang or ASCSIM_CLANG");
+}
+
 namespace compile {
 namespace {
 
@@ -81,6 +93,8 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kAny, "-Wno-narrowing"},
     {Family::kAny, "-Wno-invalid-offsetof"},
     {Family::kGcc, "-fpermissive"},
+    {Family::kClang, "-Wno-c++20-extensions"},
+    {Family::kClang, "-Wno-duplicate-decl-specifier"},
     {Family::kClang, "-Wno-unknown-warning-option"},
     {Family::kClang, "-Wno-missing-template-arg-list-after-template-kw"},
     // Each step gets all these flags, and sees macros already expanded.
@@ -105,9 +119,9 @@ std::string Stamp(const std::filesystem::path& file) {
 
 }  // namespace
 
-Compiler Compiler::Select(const CompileOptions& options, const Flags& flags, bool heeds_include_variables) {
+Compiler Compiler::Probe(const std::filesystem::path& program, const Flags& flags, bool heeds_include_variables) {
   Compiler compiler;
-  compiler.program = FindCompiler(options);
+  compiler.program = program;
   if (!heeds_include_variables) compiler.hidden_variables = {"CPATH", "CPLUS_INCLUDE_PATH"};
   // The answer has the version, the program behind any wrapper with its flags, the folders of headers and libraries,
   // and the predefined macros. So it shows the effect of every variable that either of them reads.
@@ -128,11 +142,31 @@ Compiler Compiler::Select(const CompileOptions& options, const Flags& flags, boo
     } else if (line.starts_with(' ')) {  // A command. That of clang names the working directory, to no effect.
       for (size_t at = 0; (at = line.find(here)) != std::string::npos;) line.erase(at, here.size());
       std::istringstream words(line);
-      for (std::string word; words >> std::quoted(word);) compiler.identity += word.starts_with('/') ? Stamp(word) : "";
+      for (std::string word, before; words >> std::quoted(word); before = word) {
+        if (word.starts_with('/')) compiler.identity += Stamp(word);
+        if (before == "-resource-dir") compiler.resource_dir = word;
+      }
+    } else if (line.starts_with("#define __clang_major__ ")) {
+      compiler.major_version = std::stoi(line.substr(line.rfind(' ')));
     }
     compiler.identity += line + '\n';
   }
   return compiler;
+}
+
+std::filesystem::path LibclangOf(const Compiler& clang) {
+  if (!clang.is_clang) Fail("{} is not clang, which device code needs; see --clang", clang.program.string());
+  // The resource folder is lib/clang/VERSION.
+  const std::filesystem::path lib = clang.resource_dir.parent_path().parent_path();
+  for (const std::filesystem::path& folder : {lib, lib.parent_path() / "lib64"}) {
+    std::error_code absent;
+    for (const auto& file : std::filesystem::directory_iterator(folder, absent)) {
+      if (file.path().filename().string().starts_with("libclang.so") && file.exists()) return file;
+    }
+  }
+  Fail(
+      "{} has no libclang in {}; install the package that has it, such as Debian's libclang1 or conda-forge's libclang",
+      clang.program.string(), lib.string());
 }
 
 const std::string& LibraryIdentity() {
@@ -176,15 +210,6 @@ Flags CheckFlags(const Compiler& compiler, const CompileOptions& options) {
   if (!options.sanitize) return flags;
   flags = flags + Flags{"-DASCSIM_CHECK_OVERFLOW", "-fno-wrapv", "-fsanitize=signed-integer-overflow"};
   if (compiler.is_clang) flags.emplace_back("-fsanitize=unsigned-integer-overflow,implicit-integer-truncation");
-  return flags;
-}
-
-Flags DeviceMacros(const Soc& soc) {
-  Flags flags;
-  for (const std::string& macro : soc.architecture->macros) flags.push_back("-D" + macro);
-  flags.insert(flags.end(), {"-D__aicore__=", "-D__gm__=", "-D__ASCSIM__"});
-  // A macro that names itself survives preprocessing, and keeps the facade from defining it away.
-  for (const std::string_view keyword : kDeviceKeywords) flags.push_back(fmt::format("-D{0}={0}", keyword));
   return flags;
 }
 

@@ -1,4 +1,4 @@
-// The host's compiler, and the flags that we give it.
+// The compilers, and the flags that we give them.
 #pragma once
 
 #include <filesystem>
@@ -18,13 +18,16 @@ inline Flags operator+(Flags flags, const Flags& more) {
 
 struct Compiler {
   // Asks the compiler what it would do with these flags, and with or without CPATH and CPLUS_INCLUDE_PATH.
-  static Compiler Select(const CompileOptions& options, const Flags& flags = {}, bool heeds_include_variables = true);
+  static Compiler Probe(const std::filesystem::path& program, const Flags& flags = {},
+                        bool heeds_include_variables = true);
 
   // Returns the warnings. Throws CompileError, saying that `subject` failed.
   std::string Run(const Flags& arguments, const std::string& subject) const;
 
   std::filesystem::path program;
   bool is_clang = false;
+  int major_version = 0;  // These two are for clang alone.
+  std::filesystem::path resource_dir;
   std::string identity;                            // Changes when the compiler does, or the variables that steer it.
   std::vector<std::filesystem::path> search_dirs;  // Where it looks for headers after the folders that we name.
   std::vector<std::string> hidden_variables;
@@ -43,8 +46,8 @@ Flags LanguageFlags(const Compiler& compiler, const CompileOptions& options);
 // runtime.
 Flags CheckFlags(const Compiler& compiler, const CompileOptions& options);
 
-// What the vendor's compiler defines for device code.
-Flags DeviceMacros(const Soc& soc);
+// The libclang of the same installation. Throws Error if there is none, or if the compiler is not clang.
+std::filesystem::path LibclangOf(const Compiler& clang);
 
 // Our headers.
 std::vector<std::filesystem::path> OwnIncludeDirs();

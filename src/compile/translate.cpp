@@ -5,17 +5,18 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <future>
 #include <thread>
 #include <utility>
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "compile/rewrite.h"
+#include "compile/missing_headers.h"
 
 namespace ascsim::compile {
 namespace {
 
-constexpr int kMostPasses = 10;
+constexpr int kMostRuns = 10;
 constexpr std::string_view kWorkDirName = "ascsim-XXXXXX";
 
 // Files get their times from a coarse clock. From its next tick on, those written earlier do not look new.
@@ -30,50 +31,71 @@ timespec AwaitFileClockTick() {
   return now;
 }
 
+std::string RunPreprocessor(const Compiler& compiler, const Unit& unit, const Flags& arguments) {
+  for (;;) {
+    try {
+      return compiler.Run(arguments, unit.name + " does not compile");
+    } catch (const CompileError& error) {
+      if (!SupplyMissingHeader(error.what(), unit)) throw;
+    }
+  }
+}
+
+}  // namespace
+
 std::string HashTokens(const TokenStream& tokens) {
   std::string text;
   for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.FileOf(i).is_ascsims) continue;
     const bool may_be_from_file_macro = tokens[i].starts_with('"') && tokens[i].find('/') != std::string_view::npos;
     text.append(may_be_from_file_macro ? "/" : tokens[i]).push_back(' ');
   }
   return Hash(text);
 }
 
-}  // namespace
-
 Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
+  const std::filesystem::path output = unit.work / "source.ii";
+  std::filesystem::create_directories(SuppliedHeadersOf(unit));
   Flags arguments = unit.flags + unit.preprocessor_flags;
   for (const std::filesystem::path& folder : unit.include_dirs) arguments = arguments + Flags{"-I", folder};
-  arguments = arguments + Flags{"-E", "-dI", "-dD", "-x", "c++", unit.source, "-o", unit.scratch};
+  arguments =
+      arguments + Flags{"-I", SuppliedHeadersOf(unit), "-E", "-dI", "-dD", "-x", "c++", unit.source, "-o", output};
 
   std::vector<std::filesystem::path> search_dirs = unit.include_dirs;
   search_dirs.insert(search_dirs.end(), compiler.search_dirs.begin(), compiler.search_dirs.end());
-  const std::string generated = unit.generated ? unit.source.parent_path() / "" : "";
+  const std::string generated = (unit.generated ? unit.source.parent_path() : unit.work) / "";
 
-  Preprocessed result;
+  Dependencies earlier;
   // If a file was saved while the preprocessor ran, we cannot tell which version it read. So repeat until none was, or
-  // until two passes agree, which is how this ends on a file server whose clock runs ahead.
-  for (int pass = 0; pass < kMostPasses; ++pass) {
+  // until two runs agree, which is how this ends on a file server whose clock runs ahead.
+  for (int run = 0; run < kMostRuns; ++run) {
     const timespec start = AwaitFileClockTick();
-    result.warnings = compiler.Run(arguments, unit.name + " does not compile");
-    const std::string text = ReadFile(unit.scratch);
-    const TokenStream tokens(text);
-    const Reading earlier = std::exchange(result.reading, Retrace(tokens, search_dirs, generated));
-    const Dependencies& dependencies = result.reading.dependencies;
-    if (dependencies != earlier.dependencies && ChangedSince(dependencies, start)) continue;
-    result.entries = FindEntries(tokens);
-    result.text = Rewrite(text, tokens, result.entries);
-    result.token_hash = HashTokens(tokens);
-    return result;
+    std::string warnings = RunPreprocessor(compiler, unit, arguments);
+    auto text = std::make_unique<const std::string>(ReadFile(output));
+    TokenStream tokens(*text);
+    Reading reading = Retrace(tokens, search_dirs, generated);
+    SkipForwardingHeaders(reading, unit);
+    if (reading.dependencies == earlier || !ChangedSince(reading.dependencies, start))
+      return {std::move(text), std::move(tokens), std::move(reading), std::move(warnings)};
+    earlier = std::move(reading.dependencies);
   }
   Fail("the files of {} keep changing while they are compiled", unit.name);
 }
 
 std::string CompileObject(const Compiler& compiler, const Unit& unit, const std::string& text,
                           const std::filesystem::path& object) {
-  WriteFile(unit.scratch, text);
-  return compiler.Run(unit.flags + Flags{"-pipe", "-c", "-x", "c++-cpp-output", unit.scratch, "-o", object},
+  const std::filesystem::path source = unit.work / "source.ii";
+  WriteFile(source, text);
+  return compiler.Run(unit.flags + Flags{"-pipe", "-c", "-x", "c++-cpp-output", source, "-o", object},
                       unit.name + " does not compile");
+}
+
+void InParallel(size_t count, const std::function<void(size_t)>& job) {
+  std::vector<std::future<void>> jobs;
+  jobs.reserve(count);
+  for (size_t i = 0; i < count; ++i)
+    jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, job, i));
+  for (std::future<void>& started : jobs) started.get();
 }
 
 WorkDir::WorkDir(const std::filesystem::path& parent) {

@@ -1,13 +1,13 @@
-// From one source file to one object file: preprocess, rewrite, compile. Rewriting the preprocessor's output reaches
-// into headers and macros, and its line markers keep the user's lines.
+// The two steps of one compiler on one source: preprocess and compile. Between them the text is rewritten. That reaches
+// into headers and macros, and the preprocessor's line markers keep the user's lines.
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "compile/dependencies.h"
-#include "compile/entries.h"
 #include "compile/toolchain.h"
 
 namespace ascsim::compile {
@@ -17,24 +17,31 @@ struct Unit {
   std::string name;                                 // For messages.
   std::vector<std::filesystem::path> include_dirs;  // Searched in this order.
   Flags preprocessor_flags;
-  Flags flags;                    // For both steps.
-  std::filesystem::path scratch;  // A file that may be overwritten.
-  bool generated = false;         // Whether `source` is our own text, in a folder that will be gone.
+  Flags flags;                 // For both steps.
+  std::filesystem::path work;  // A folder of its own, for files that nobody needs afterwards.
+  bool generated = false;      // Whether `source` is our own text, beside `work`, and will be gone.
+  decltype(Sources::find_header) find_header;
 };
 
 struct Preprocessed {
-  std::string text;  // Plain C++.
-  std::vector<Entry> entries;
+  std::unique_ptr<const std::string> text;
+  TokenStream tokens;
   Reading reading;
-  std::string token_hash;  // Equal for sources that differ only in where their files are.
   std::string warnings;
 };
 
+// It writes the aclrtlaunch_ headers that the source includes, as the vendor's build does.
 Preprocessed Preprocess(const Compiler& compiler, const Unit& unit);
+
+// Equal for sources that differ only in where their files are, or in our own headers.
+std::string HashTokens(const TokenStream& tokens);
 
 // Returns the warnings.
 std::string CompileObject(const Compiler& compiler, const Unit& unit, const std::string& text,
                           const std::filesystem::path& object);
+
+// Runs the jobs on a thread each, and throws the error of the first that failed.
+void InParallel(size_t count, const std::function<void(size_t)>& job);
 
 // A new folder that is removed with this object.
 class WorkDir {

@@ -100,6 +100,7 @@ class TreeArranger {
   }
 
   std::optional<Hit> Search(const Lookup& lookup) const {
+    if (!lookup.elsewhere.empty()) return Hit{&lookup, {}, false, lookup.elsewhere};
     const std::vector<fs::path> folders = FoldersFor(lookup, search_dirs_);
     std::optional<Hit> first;
     for (size_t i = 0; i < folders.size(); ++i) {
@@ -123,6 +124,7 @@ class TreeArranger {
 
   Owner OwnerOf(const Hit& hit) {
     if (IsWithin(hit.path, IncludeDir())) return Owner::kInstallation;
+    if (!hit.lookup->elsewhere.empty()) return Owner::kSources;
     if (hit.is_beside) {
       const auto from = files_.find(hit.lookup->from);
       return from != files_.end() ? from->second.owner : Owner::kInstallation;

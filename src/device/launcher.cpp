@@ -27,7 +27,7 @@ class Launcher {
     const bool moves_workspace =
         std::ranges::any_of(setup_.arguments, [](const Argument& argument) { return argument.workspace_offset != 0; });
     // A direct launch has neither a tiling key nor an offset into the workspace.
-    wraps_ = setup_.op || moves_workspace || golden.kernel_type != entry_.declaration.type;
+    wraps_ = setup_.op || moves_workspace || golden.kernel_type != entry_.declaration.type.cores;
     for (size_t i = 0; wraps_ && i < entry_.signature.count; ++i) {
       if (TakesBytePointer(i)) continue;
       Fail(

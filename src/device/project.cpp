@@ -73,7 +73,8 @@ std::filesystem::path ProjectWriter::CopySources(const Sources& sources) {
 std::string ProjectWriter::AddKernel(const GoldenCase& golden) {
   const Case& setup = golden.setup;
   const std::filesystem::path root = CopySources(setup.kernel.sources);
-  const Kernel kernel = Kernel::Build(setup.kernel, FindSoc(setup.soc), StructQueries(setup), options_);
+  const Kernel kernel =
+      Kernel::Build(setup.kernel, FindSoc(setup.soc), StructQueries(setup), options_, setup.kernel_type);
   const std::vector<std::string> launchers = LauncherSources(golden, kernel, ".." / root);
 
   std::string settings = fmt::format("ARCHITECTURE {} {}INCLUDE", FindSoc(setup.soc).architecture->target,

@@ -18,8 +18,7 @@ namespace ascsim::program {
 namespace {
 
 struct RegisteredKernel {
-  const KernelDeclaration* declaration;
-  const Signature* signature;
+  const CompiledKernel* compiled;
   bool auto_sync;
 };
 
@@ -54,32 +53,67 @@ std::vector<RegisteredKernel> FindKernels(std::optional<std::string_view> name) 
   }
   // Outside the lock: this asks the loader, which holds its own while an image registers.
   if (const LibraryCall* caller = LibraryCall::Current()) {
-    std::erase_if(found, [&](const RegisteredKernel& kernel) { return !caller->IsInImage(kernel.declaration); });
+    std::erase_if(found, [&](const RegisteredKernel& kernel) { return !caller->IsInImage(kernel.compiled); });
   }
   return found;
 }
 
-LaunchConfig ConfigFor(const LaunchCall& call) {
+// While a launch asks which kernel its call leads to, the kernel's stub throws this.
+struct Reached {
+  const CompiledKernel* kernel;
+};
+thread_local bool is_asking_for_kernel = false;
+
+// Null if the call runs no __global__ function.
+const CompiledKernel* KernelReachedBy(const std::function<void()>& body) {
+  const CompiledKernel* kernel = nullptr;
+  is_asking_for_kernel = true;
+  try {
+    body();
+  } catch (const Reached& reached) {
+    kernel = reached.kernel;
+  } catch (const Error&) {
+    kernel = nullptr;
+  }
+  is_asking_for_kernel = false;
+  return kernel;
+}
+
+// A pointer, a wrapper or a template hides which kernel it is. That is no matter if the candidates are all alike.
+std::vector<RegisteredKernel> CandidatesFor(const LaunchCall& call, uint64_t key, const std::function<void()>& body) {
+  std::vector<RegisteredKernel> kernels = FindKernels(BareKernelName(call.name));
+  if (kernels.empty()) kernels = FindKernels(std::nullopt);
+  const auto traits = [&](const RegisteredKernel& kernel) {
+    const DeclaredType type = kernel.compiled->declaration.TypeFor(key);
+    return std::tuple(type.cores, type.sync_unit, kernel.auto_sync);
+  };
+  if (std::ranges::adjacent_find(kernels, std::not_equal_to(), traits) == kernels.end()) return kernels;
+  const auto reached = std::ranges::find(kernels, KernelReachedBy(body), &RegisteredKernel::compiled);
+  return reached != kernels.end() ? std::vector{*reached} : kernels;
+}
+
+LaunchConfig ConfigFor(const LaunchCall& call, const std::function<void()>& body) {
   if (call.blocks < 1 || call.blocks > UINT32_MAX) Fail("{} cannot be launched on {} blocks", call.name, call.blocks);
   LaunchConfig config{.soc = ProgramSoc(), .blocks = static_cast<uint32_t>(call.blocks), .image = call.site.file()};
   // Never destroyed: a program may launch from the destructor of a global.
   static const auto* profile = new std::shared_ptr(ChosenProfile(Settings::FromEnvironment()));
   if (*profile) config.soc = WithProfile(config.soc, **profile);
-  // A pointer or a wrapper hides the name. It may then be any kernel, which is no matter if they are all alike.
-  std::vector<RegisteredKernel> kernels = FindKernels(BareKernelName(call.name));
-  if (kernels.empty()) kernels = FindKernels(std::nullopt);
-
   ProgramState& state = TheProgram();
-  const std::lock_guard lock(state.mutex);
+  std::unique_lock lock(state.mutex);
   if (call.test_mode) config.tiling_key = state.tiling_key;
+  const std::optional<KernelType> kernel_mode = call.test_mode ? state.kernel_mode : std::nullopt;
+  lock.unlock();
+
+  const std::vector<RegisteredKernel> kernels = CandidatesFor(call, config.tiling_key, body);
   bool is_ambiguous = false;
   for (const RegisteredKernel& kernel : kernels) {
-    const KernelType type = kernel.declaration->TypeFor(config.tiling_key);
-    is_ambiguous |= &kernel != kernels.data() && type != config.kernel_type;
-    config.kernel_type = type;
+    const DeclaredType type = kernel.compiled->declaration.TypeFor(config.tiling_key);
+    is_ambiguous |= &kernel != kernels.data() && type.cores != config.kernel_type;
+    config.kernel_type = type.cores;
+    config.sync_unit = type.sync_unit;
     config.auto_sync = kernel.auto_sync;
     // Its constants may be in another shared object than the call.
-    config.image = kernel.declaration;
+    config.image = kernel.compiled;
   }
   if (const LibraryCall* caller = LibraryCall::Current()) {
     config.soc = caller->config.soc;
@@ -88,10 +122,9 @@ LaunchConfig ConfigFor(const LaunchCall& call) {
     config.kernel_type = caller->kernel_type.value_or(config.kernel_type);
     is_ambiguous &= !caller->kernel_type;
   }
-  if (call.test_mode && state.kernel_mode) {
-    const bool mode_lacks_ratio =
-        state.kernel_mode == KernelType::kMix1To2 && config.kernel_type == KernelType::kMix1To1;
-    if (!mode_lacks_ratio || is_ambiguous) config.kernel_type = *state.kernel_mode;
+  if (kernel_mode) {
+    const bool mode_lacks_ratio = kernel_mode == KernelType::kMix1To2 && config.kernel_type == KernelType::kMix1To1;
+    if (!mode_lacks_ratio || is_ambiguous) config.kernel_type = *kernel_mode;
   } else if (is_ambiguous) {
     Fail("cannot tell whether '{}' is a vector, cube or mixed kernel; launch it by a name of its own", call.name);
   }
@@ -134,11 +167,36 @@ void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, ui
        kKinds[given.type.kind]);
 }
 
-const Signature& SignatureOf(const char* name) {
+const KernelCode* CodeOf(const CompiledKernel& kernel, CoreKind kind) {
+  const KernelCode* code = kernel.code[static_cast<size_t>(kind)];
+  return code != nullptr && code->function != nullptr ? code : nullptr;
+}
+
+const KernelCode& CodeForThisCore(const CompiledKernel& kernel) {
+  if (is_asking_for_kernel) throw Reached{&kernel};
+  const KernelCode* code = CodeOf(kernel, ThisCore().kind);
+  if (code == nullptr) FailUncompiledCore();
+  return *code;
+}
+
+const CompiledKernel& KernelNamed(const char* name) {
   const std::vector<RegisteredKernel> found = FindKernels(name);
   if (found.empty()) Fail("no kernel named {} was compiled into this program", name);
-  if (found[0].signature == nullptr) Fail("{} is a template or is overloaded; launch it with <<<>>>", name);
-  return *found[0].signature;
+  return *found[0].compiled;
+}
+
+const Signature& SignatureOf(const CompiledKernel& kernel) {
+  for (const CoreKind kind : {CoreKind::kVector, CoreKind::kCube}) {
+    const KernelCode* code = CodeOf(kernel, kind);
+    if (code != nullptr && code->signature != nullptr) return *code->signature;
+  }
+  Fail("{} is a template or is overloaded; launch it with <<<>>>", kernel.declaration.name);
+}
+
+// The name of a local type is "Z", the function's symbol without its "_Z", "E", and the type's own name.
+bool IsLocalTo(std::string_view type, std::string_view symbol) {
+  if (!symbol.starts_with("_Z")) return type.starts_with(fmt::format("Z{}{}E", symbol.size(), symbol));
+  return type.starts_with(fmt::format("{}E", symbol.substr(1)));
 }
 
 }  // namespace
@@ -155,9 +213,24 @@ const Soc& ProgramSoc() {
   return TheProgram().soc != nullptr ? *TheProgram().soc : FindSoc();
 }
 
-void RegisterKernel(const KernelDeclaration* declaration, const Signature* signature, bool auto_sync) {
+void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync) {
   const std::lock_guard lock(TheProgram().mutex);
-  TheProgram().kernels.emplace(declaration->name, RegisteredKernel{declaration, signature, auto_sync});
+  for (const CompiledKernel& kernel : kernels)
+    TheProgram().kernels.emplace(kernel.declaration.name, RegisteredKernel{&kernel, auto_sync});
+}
+
+void (*CodeOnThisCore(std::initializer_list<CompiledKernel> kernels, const char* name, const char* local_type))() {
+  for (const CompiledKernel& kernel : kernels) {
+    if (std::strcmp(kernel.declaration.name, name) == 0 &&
+        (local_type == nullptr || IsLocalTo(local_type, kernel.symbol)))
+      return CodeForThisCore(kernel).function;
+  }
+  FailBadArgument("only the host's pass has this kernel, or this instance of it: look for a test of a device macro",
+                  Site());
+}
+
+void FailOnHost(Site site) {
+  Fail("{}:{}: the host calls this __aicore__ function, which only device code may call", site.file(), site.line());
 }
 
 void SetTilingKey(uint64_t key) {
@@ -219,7 +292,8 @@ int Reject(int status, Site site, const std::string& text) {
 
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
   try {
-    const int status = ReportLaunch(trace::LaunchInProgram(ConfigFor(call), [=] { body(closure); }).diagnostics);
+    const auto kernel = [=] { body(closure); };
+    const int status = ReportLaunch(trace::LaunchInProgram(ConfigFor(call, kernel), kernel).diagnostics);
     if (call.test_mode) ReviewSharedMemory();
     return status;
   } catch (const Error& error) {
@@ -229,7 +303,8 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
 
 int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> arguments) {
   try {
-    const Signature& signature = SignatureOf(call.name);
+    const CompiledKernel& kernel = KernelNamed(call.name);
+    const Signature& signature = SignatureOf(kernel);
     if (arguments.size() != signature.count) {
       Fail("{} takes {} arguments, and the call gives {}", call.name, signature.count, arguments.size());
     }
@@ -242,7 +317,7 @@ int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> a
         Fail("argument {} of {}: {}", i + 1, call.name, error.what());
       }
     }
-    return Launch(call, [&] { signature.call(values.data()); });
+    return Launch(call, [&] { CodeForThisCore(kernel).signature->call(values.data()); });
   } catch (const Error& error) {
     return RefuseLaunch(call, error);
   }

@@ -5,6 +5,26 @@
 
 namespace ascsim::isa {
 
+// Those that go through the scalar cache when they are in GM. A reference counts as a load until it is assigned to.
+constexpr bool IsCachedLoad(Opcode opcode) {
+  return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarReference || opcode == Opcode::kPointerLoad;
+}
+constexpr bool IsCachedStore(Opcode opcode) {
+  return opcode == Opcode::kScalarStore || opcode == Opcode::kPointerStore;
+}
+
+// A store through a pointer is issued when it has happened.
+struct PointerStoreInstruction : ScalarInstruction {
+  const uint8_t* old_bytes = nullptr;
+};
+
+// Before an instruction runs: what it will replace at `address`.
+inline const uint8_t* BytesReplacedAt(const Plan& plan, uintptr_t address) {
+  if (plan.instruction->opcode != Opcode::kPointerStore) return reinterpret_cast<const uint8_t*>(address);
+  const auto& store = plan.As<PointerStoreInstruction>();
+  return store.old_bytes + (address - store.memory.address);
+}
+
 template <AccessKind kKind>
 struct Accessing {
   using Operands = ScalarInstruction;
@@ -24,6 +44,15 @@ struct SetValue : Accessing<AccessKind::kWrite> {
 struct ElementReference : Accessing<AccessKind::kRead> {
   static constexpr Heading kHeading = {Opcode::kScalarReference, "operator()",
                                        "Refers to one element, to read or to write it"};
+};
+
+struct PointerLoad : Accessing<AccessKind::kRead> {
+  static constexpr Heading kHeading = {Opcode::kPointerLoad, "PointerLoad", "Reads through a raw pointer, as in *p"};
+};
+
+struct PointerStore : Accessing<AccessKind::kWrite> {
+  using Operands = PointerStoreInstruction;
+  static constexpr Heading kHeading = {Opcode::kPointerStore, "PointerStore", "Writes through a raw pointer"};
 };
 
 struct LoadUncached : Accessing<AccessKind::kRead> {

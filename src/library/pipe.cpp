@@ -103,6 +103,7 @@ void* AllocateStaticUb(size_t bytes, Site site) {
   if (address == 0) {
     address = ReserveLocal(Space::kUb, bytes, site);
     state.static_ub_bytes = state.reserved[static_cast<size_t>(Space::kUb)];
+    ExposeBuffer(MakeBuffer(Space::kUb, address, bytes, site).owner);
   }
   return reinterpret_cast<void*>(address);
 }

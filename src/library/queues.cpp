@@ -156,6 +156,7 @@ LocalView AllocFromQueue(QueueId id, Site site) {
 
 void FreeToQueue(QueueId id, uint64_t owner, Site site) {
   Core& core = Core::Current();
+  core.pointers().Settle();
   Queue& queue = QueueOf(core, id, site);
   QueueSlot* slot = HeldSlot(core, queue, owner, "FreeTensor", site);
   if (slot == nullptr) return;

@@ -63,7 +63,7 @@ void MeetThroughGm(const Operand& gm, const Operand& ub, int32_t cores, Site sit
   DrainPipes(site);
   Issue(CopyInstruction{{Opcode::kDataCopy, site}, gm + offset, ub + offset, 1, kBlockBytes});
   DrainPipes(site);
-  IssueControl(Opcode::kSyncAll, site, cores);
+  IssueControl(Opcode::kSyncAll, site, cores != 0 ? cores : core.blocks * core.sub_blocks);
 }
 
 void SignalThroughGm(const Operand& gm, const Operand& ub, int64_t slot, Site site) {

@@ -61,6 +61,7 @@ Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
       index_(index),
       kind_(identity().kind),
       memories_(memories),
+      pointers_(*this),
       workspace_(machine.config().workspace),
       findings_(machine.config().run.severities) {
   plan_.soc = &machine.config().soc;
@@ -83,6 +84,7 @@ CoreEnd Core::Run(const std::function<void()>& kernel) {
                      [this](const AttemptedExit& exit) { OnKernelExit(*this, exit); });
   if (sigsetjmp(exit_, 0) == 0) {
     CallKernel(*this, crashes, kernel);
+    pointers_.Settle();
     if (pipe_order_ != nullptr) pipe_order_->OnReturn();
     for (const auto& observer : observers_) observer->OnReturn();
     end_.kind = CoreEnd::Kind::kReturned;
@@ -250,7 +252,7 @@ void Core::ExecuteAtomically() {
 
 void Core::ExecuteWithoutMemory() {
   if (last().opcode == Opcode::kFlushCache) {
-    repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop that polls through a raw pointer shows only its flushes.
+    repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop in code that ascsim did not compile may show only these.
   } else if (plan_.definition->traits.crosses_cores && !MeetOtherCores(*this, pipe_order_.get(), observers_)) {
     end_.site = last().site;
     end_.wait = DescribeWait(plan_);
@@ -307,6 +309,7 @@ void Core::ExecuteWithoutMemory() {
 const RunOptions& Core::run_options() const { return machine_.config().run; }
 
 void Core::Issue(const Instruction& instruction) {
+  pointers_.Settle();
   if (!IssueFromCache(instruction)) IssueInFull(instruction);
 }
 
@@ -323,6 +326,9 @@ void Core::OpenUncheckedRange(const isa::Access& access) {
 }
 
 void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
+  pointers_.Settle();
+  if (instruction.opcode == Opcode::kScalarReference && instruction.memory.space == Space::kUb)
+    pointers_.Expose(instruction.memory.owner);
   auto* bytes = reinterpret_cast<uint8_t*>(instruction.memory.address);
   const auto use_stand_in = [&] {
     stand_in_.assign(instruction.bytes, kPoisonByte);

@@ -10,6 +10,7 @@
 #include "machine/buffers.h"
 #include "machine/machine.h"
 #include "machine/observer.h"
+#include "machine/pointer_accesses.h"
 
 namespace ascsim {
 
@@ -49,6 +50,7 @@ class Core {
   bool in_instruction() const { return in_instruction_; }
   const isa::Plan& plan() const { return plan_; }
   Buffers& buffers() { return buffers_; }
+  PointerAccesses& pointers() { return pointers_; }
   uint8_t*& workspace() { return workspace_; }
 
   // The address of a local memory.
@@ -136,6 +138,7 @@ class Core {
   LocalMemories& memories_;
   isa::Plan plan_;
   Buffers buffers_;
+  PointerAccesses pointers_;
   uint8_t* workspace_;
   std::vector<std::pair<const void*, std::shared_ptr<void>>> states_;
   std::unique_ptr<PipeOrder> pipe_order_;

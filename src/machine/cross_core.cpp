@@ -54,11 +54,36 @@ Signal BarrierSignal(const Core& core, const ControlInstruction& barrier) {
   return signal;
 }
 
+// By the table of modes and kernel types in the vendor's page on CrossCoreSetFlag.
+void CheckKernelType(Core& core, const ControlInstruction& control) {
+  const KernelType type = core.identity().kernel_type;
+  const SyncUnit unit = core.machine().config().sync_unit;
+  const bool is_flag = control.opcode == Opcode::kCrossCoreSet;
+  const bool has_one_kind = type == KernelType::kVector || type == KernelType::kCube;
+  const auto report = [&](Severity severity, std::string_view problem, std::string_view types) {
+    core.Report({Code::kBadArgument, severity, control.site}, [&](Diagnostic& found) {
+      found.text = fmt::format("{} {}", core.plan().name(), problem);
+      found.help = fmt::format("declare the kernel {}", types);
+    });
+  };
+  const bool is_barrier = control.opcode == Opcode::kSyncAll && control.value == 0;
+  if (is_flag && has_one_kind && static_cast<CrossCoreMode>(control.mode) != CrossCoreMode::kSameKind) {
+    report(Severity::kError, "takes modes 1 and 2 only in a kernel with both kinds of core",
+           "__mix__(1, 2) or KERNEL_TYPE_MIX_AIC_1_2");
+  } else if ((is_flag && unit != SyncUnit::kOn) || (is_barrier && unit == SyncUnit::kOff)) {
+    report(is_flag ? Severity::kError : Severity::kWarning,
+           "needs the unit that carries signals between cores, which this kernel's type leaves off",
+           type == KernelType::kCube ? "__mix__(1, 0) or KERNEL_TYPE_MIX_AIC_1_0"
+                                     : "__mix__(0, 1) or KERNEL_TYPE_MIX_AIV_1_0");
+  }
+}
+
 }  // namespace
 
 bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_ptr<CoreObserver>> observers) {
   const isa::Plan& plan = core.plan();
   const auto& control = plan.As<ControlInstruction>();
+  CheckKernelType(core, control);
   Scheduler& scheduler = core.machine().scheduler();
   const auto post = [&](const Signal& signal) {
     const SyncToken token = scheduler.NextToken(core.index(), signal);

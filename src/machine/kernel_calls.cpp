@@ -41,6 +41,14 @@ uint64_t ControlRegister() {
 
 uintptr_t LocalAddress(Space space, uint32_t offset) { return Core::Current().Base(space) + offset; }
 
+void ExposeBuffer(uint64_t owner) {
+  if (Core* core = Core::CurrentOrNull()) core->pointers().Expose(owner);
+}
+
+Site SiteOfCall(const void* return_address) {
+  return Core::Current().pointers().SiteOf(reinterpret_cast<uintptr_t>(return_address));
+}
+
 void LoadTiling(void* destination, const void* gm, size_t bytes, Site site) {
   if (bytes == 0) return;
   const auto address = reinterpret_cast<uintptr_t>(gm);
@@ -51,6 +59,15 @@ void LoadTiling(void* destination, const void* gm, size_t bytes, Site site) {
 void FailUnsupported(const char* what, Site site) {
   Core::Current().Fault(Code::kUnsupported, site,
                         [&](Diagnostic& found) { found.text = fmt::format("{} is not modelled", what); });
+}
+
+void FailUncompiledCore() {
+  Core& core = Core::Current();
+  core.Fault(Code::kBadArgument, Site(), [&](Diagnostic& found) {
+    found.text = fmt::format("the kernel was not compiled for {} cores, because its source gives it none",
+                             core.identity().kind == CoreKind::kCube ? "cube" : "vector");
+    found.help = "declare the type that the launch asks for in the source, or compile with --kernel-type";
+  });
 }
 
 void FailBadArgument(const char* text, Site site) {

@@ -52,6 +52,10 @@ void Shadow::Append(const ByteSet& set, bool member, ByteRange offsets, std::vec
 void Shadow::AppendUndefined(ByteRange range, std::vector<ByteRange>& runs) {
   if (IsDefined(range)) return;
   AdoptRawWrites(range);
+  AppendUndefinedAsIs(range, runs);
+}
+
+void Shadow::AppendUndefinedAsIs(ByteRange range, std::vector<ByteRange>& runs) const {
   Append(defined_, false, Offsets(range), runs);
 }
 

@@ -29,13 +29,14 @@ class Shadow {
   bool IsDefined(ByteRange range) const { return defined_.Contains(Offsets(range)); }
   bool IsTaintedAt(uint64_t address) const { return tainted_.Touches(Offsets({address, address + 1})); }
 
-  // Defines the unwritten bytes that differ from the poison, as they were written through a raw pointer.
+  // Defines the unwritten bytes that differ from the poison, as code that ascsim did not compile wrote them.
   void AdoptRawWrites(ByteRange range);
 
   // These append in ascending order. The first two adopt raw writes as they find them.
   void AppendUndefined(ByteRange range, std::vector<ByteRange>& runs);
   void AppendUnwritten(ByteRange range, std::vector<ByteRange>& runs);
   void AppendUntouched(ByteRange range, std::vector<ByteRange>& runs) const;  // By any instruction.
+  void AppendUndefinedAsIs(ByteRange range, std::vector<ByteRange>& runs) const;
   void AppendTainted(ByteRange range, std::vector<ByteRange>& runs) const;
   void AppendDefined(ByteRange range, std::vector<ByteRange>& runs) const;
 

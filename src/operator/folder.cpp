@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "operator/word_search.h"
 
 namespace ascsim {
 
@@ -27,15 +28,6 @@ using Path = std::filesystem::path;
 using Paths = std::vector<Path>;
 
 constexpr char kReferenceFile[] = "reference.cpp";
-
-// Letters and digits alone, in lower case: the vendor's ways to write one name differ in the rest.
-std::string Folded(std::string_view name) {
-  std::string folded;
-  for (unsigned char c : name) {
-    if (std::isalnum(c) != 0) folded += static_cast<char>(std::tolower(c));
-  }
-  return folded;
-}
 
 bool IsBelow(const Path& path, const Path& folder) { return path.string().starts_with((folder / "").string()); }
 
@@ -72,7 +64,7 @@ Paths ForChip(const Paths& files, const Path& folder, const Soc& soc) {
   return suited.empty() ? files : suited;
 }
 
-bool HasTiling(const SourceText& text, const std::string& type) {
+bool HasTiling(const WordSearch& text, const std::string& type) {
   return text.Has({"IMPL_OP_OPTILING", "(", type}) || text.Has({"IMPL_OP", "(", type}) ||
          (text.Has({"OP_ADD", "(", type}) && text.Has({"SetTiling", "("}));
 }
@@ -93,27 +85,15 @@ Path SourceOfHeader(Path header, const Path& project) {
   return std::ranges::find(header, "op_host") != header.end() ? header : Path();
 }
 
-// Moves sources into memory, to add headers that are not on disk. Each of `forwards` includes the file it maps to.
-Sources WithForwardingHeaders(Sources sources, const IncludeClosure& closure, const std::map<Path, Path>& forwards) {
-  Path root = sources.files.front().parent_path();
-  const auto widen = [&](const Path& path) {
-    while (!IsBelow(path, root)) root = root.parent_path();
-  };
-  for (const auto& [path, text] : closure.files) widen(path);
-  for (const auto& [path, target] : forwards) widen(path);
-  for (const auto& [path, text] : closure.files) sources.tree[path.lexically_relative(root)] = ReadFile(path);
-  for (const auto& [path, target] : forwards) {
-    sources.tree[path.lexically_relative(root)] =
-        fmt::format("#include \"{}\"\n", target.lexically_relative(path.parent_path()).string());
-  }
-  std::erase_if(sources.include_dirs, [&](const Path& folder) { return !IsBelow(folder / "", root); });
-  for (Paths* paths : {&sources.files, &sources.include_dirs}) {
-    for (Path& path : *paths) path = path.lexically_relative(root);
-  }
-  return sources;
-}
-
 }  // namespace
+
+std::string Folded(std::string_view name) {
+  std::string folded;
+  for (unsigned char c : name) {
+    if (std::isalnum(c) != 0) folded += static_cast<char>(std::tolower(c));
+  }
+  return folded;
+}
 
 std::string SnakeCase(std::string_view type) {
   const auto is_upper = [&](size_t i) { return std::isupper(static_cast<unsigned char>(type[i])) != 0; };
@@ -126,15 +106,6 @@ std::string SnakeCase(std::string_view type) {
     name += static_cast<char>(std::tolower(static_cast<unsigned char>(type[i])));
   }
   return name;
-}
-
-bool KernelFiles::AlwaysHasCube() const {
-  for (const char* by_key : {"KERNEL_TASK_TYPE", "ASCENDC_TPL_KERNEL_TYPE_DECL", "ASCENDC_TPL_KERNEL_TYPE_SEL"}) {
-    if (text.Has({by_key})) return false;
-  }
-  const std::vector<std::string> declared = text.After({"KERNEL_TASK_TYPE_DEFAULT", "("});
-  if (declared.empty()) return text.Has({"Matmul", "<"}) || text.Has({"MatmulImpl", "<"});
-  return std::ranges::all_of(declared, [](const std::string& type) { return type.find("_AIC_") != std::string::npos; });
 }
 
 OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
@@ -155,9 +126,9 @@ OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
 
   Paths files = SourcesBelow(PartOf(path_, "op_host"));
   for (const Path& file : source.host_sources) files.push_back(file);
-  std::map<std::string, SourceText> definitions;
+  std::map<std::string, WordSearch> definitions;
   for (const Path& file : files) {
-    const SourceText text(file);
+    const WordSearch text(file);
     for (const std::string& type : text.After({"OP_ADD", "("})) definitions[type] = text;
   }
   std::vector<std::string> types;
@@ -172,7 +143,7 @@ OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
   if (type_.empty()) Fail("{} defines {}; choose one with --type", source.name, fmt::join(types, ", "));
 
   // The chip decides which sources are compiled, so it is needed before the definition can run.
-  const SourceText& definition = definitions[type_];
+  const WordSearch& definition = definitions[type_];
   const auto registered =
       std::ranges::find_if(KnownSocs(), [&](const Soc& soc) { return definition.Has({'"' + soc.config_name + '"'}); });
   soc_ = !source.soc.empty()                                     ? FindSoc(source.soc)
@@ -212,7 +183,7 @@ Paths OperatorFolder::OwnHostFiles() const {
   Paths files;
   std::set<Path> others;  // Sources and subfolders of the project's other operators.
   for (const Path& file : ForChip(SourcesBelow(host), host, soc_)) {
-    const SourceText text(file);
+    const WordSearch text(file);
     const bool is_program = text.Has({"__global__"}) || text.Has({"int", "main", "("});
     if (is_program || file == path_ / kReferenceFile) continue;
     files.push_back(file);
@@ -228,46 +199,26 @@ Paths OperatorFolder::OwnHostFiles() const {
   return files;
 }
 
-Sources OperatorFolder::HostSources() const {
-  const Paths include_dirs = IncludeDirs();
-  Paths files;
-  IncludeClosure closure;
-  const auto add = [&](const Path& file) {
-    if (closure.files.contains(file)) return;
-    files.push_back(file);
-    closure.Add(file, include_dirs);
-  };
-  std::ranges::for_each(OwnHostFiles(), add);
-
+BuildRequest OperatorFolder::HostRequest() const {
+  Paths files = OwnHostFiles();
+  const auto has_tiling = [&](const Path& file) { return HasTiling(WordSearch(file), type_); };
   // Some operators have their tiling registered by a sibling.
-  if (!project_.empty() && !HasTiling(closure.AllText(), type_)) {
+  if (!project_.empty() && std::ranges::none_of(files, has_tiling)) {
     for (const Path& sibling : SiblingFolders()) {
-      if (sibling.parent_path() != path_.parent_path()) continue;
+      if (sibling.parent_path() != path_.parent_path() || sibling == path_) continue;
       for (const Path& file : SourcesBelow(sibling / "op_host")) {
-        if (SuitsChip(file.lexically_relative(sibling), soc_) && HasTiling(SourceText(file), type_)) add(file);
+        if (SuitsChip(file.lexically_relative(sibling), soc_) && has_tiling(file)) files.push_back(file);
       }
     }
   }
-  for (size_t known = 0; known != files.size();) {
-    known = files.size();
-    Paths companions;
-    for (const auto& [header, text] : closure.files) {
-      const Path file = IsBelow(header, path_) ? Path() : SourceOfHeader(header, project_);
-      if (is_regular_file(file) && SuitsChip(file.lexically_relative(path_), soc_)) companions.push_back(file);
-    }
-    std::ranges::for_each(companions, add);
-  }
-
-  // The host learns the entry's template arguments from their header, even if its tiling does not use it.
-  if (!closure.AllText().Has({"ASCENDC_TPL_ARGS_DECL"})) {
-    try {
-      const Path header = FindKernel("", "").template_key_header;
-      if (!header.empty()) add(header);
-    } catch (const Error&) {
-      // The definition may yet name the kernel's file; if not, the error comes again then.
-    }
-  }
-  return MakeSources(files);
+  BuildRequest request = {MakeSources(files), false, soc_};
+  if (builtin_) return request;
+  request.source_of_header = [own = path_, project = project_, soc = soc_](const Path& header) {
+    if (IsBelow(header, own) || IsBelow(header, IncludeDir())) return Path();
+    const Path file = SourceOfHeader(header, project);
+    return !file.empty() && SuitsChip(file.lexically_relative(own), soc) ? file : Path();
+  };
+  return request;
 }
 
 Path OperatorFolder::FindKernelFile(const std::string& stem) const {
@@ -278,7 +229,7 @@ Path OperatorFolder::FindKernelFile(const std::string& stem) const {
   if (Path named = ProjectKernelFile(*this); !named.empty()) return named;
   const Path folder = PartOf(path_, "op_kernel");
   Paths files = SourcesBelow(folder);
-  std::erase_if(files, [](const Path& file) { return !SourceText(file).Has({"__global__"}); });
+  std::erase_if(files, [](const Path& file) { return !WordSearch(file).Has({"__global__"}); });
   files = ForChip(files, folder, soc_);
   if (files.empty()) Fail("no source in {} has a __global__ function", folder.string());
   if (files.size() == 1) return files[0];
@@ -293,40 +244,22 @@ Path OperatorFolder::FindKernelFile(const std::string& stem) const {
   Fail("the kernel of {} could be in {}; choose one with --kernel", type_, fmt::join(names, ", "));
 }
 
-KernelFiles OperatorFolder::FindKernel(const std::string& stem, const std::string& entry) const {
+Sources OperatorFolder::KernelSources(const std::string& stem) const {
+  Sources sources = MakeSources({FindKernelFile(stem)});
+  if (builtin_) return sources;
   // Kernels are installed side by side without their op_kernel level, and include one another in that layout.
-  std::map<Path, Path> forwards;
-  const auto in_sibling = [&](const Path& from, const std::string& name) -> Path {
+  sources.find_header = [folder = *this](const std::string& name) -> Path {
     std::string_view rest = name;
     while (rest.starts_with("../")) rest.remove_prefix(3);
     const size_t slash = rest.find('/');
     if (rest.size() == name.size() || slash == std::string_view::npos) return {};
-    for (const Path& sibling : SiblingFolders()) {
-      const Path file = sibling / "op_kernel" / rest.substr(slash + 1);
-      if (sibling.filename() == rest.substr(0, slash) && is_regular_file(file)) {
-        return forwards[(from.parent_path() / name).lexically_normal()] = file;
-      }
+    for (const Path& sibling : folder.SiblingFolders()) {
+      Path file = sibling / "op_kernel" / rest.substr(slash + 1);
+      if (sibling.filename() == rest.substr(0, slash) && is_regular_file(file)) return file;
     }
     return {};
   };
-  const Path file = FindKernelFile(stem);
-  IncludeClosure closure;
-  closure.Add(file, IncludeDirs(), in_sibling);
-
-  KernelFiles kernel{MakeSources({file}), closure.AllText(), entry};
-  if (!forwards.empty()) kernel.sources = WithForwardingHeaders(kernel.sources, closure, forwards);
-  kernel.template_entry = kernel.text.HasTemplateEntry();
-  for (const auto& [path, text] : closure.files) {
-    if (text.Has({"ASCENDC_TPL_ARGS_DECL"}) && SuitsChip(path.lexically_relative(path_), soc_))
-      kernel.template_key_header = path;
-  }
-  if (entry.empty()) {
-    const std::vector<std::string> functions = closure.files[file].After({"void"});
-    const auto named = std::ranges::find(functions, Folded(type_), Folded);
-    const bool exact = std::ranges::find(functions, SnakeCase(type_)) != functions.end();
-    if (exact || named != functions.end()) kernel.entry = exact ? SnakeCase(type_) : *named;
-  }
-  return kernel;
+  return sources;
 }
 
 Sources OperatorFolder::MakeSources(const Paths& files) const {

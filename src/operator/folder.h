@@ -2,23 +2,14 @@
 #pragma once
 
 #include "ascsim/operator.h"
-#include "operator/source_text.h"
 
 namespace ascsim::operators {
 
 // "UpsampleLinear1d" becomes "upsample_linear1d".
 std::string SnakeCase(std::string_view type);
 
-struct KernelFiles {
-  Sources sources;
-  SourceText text;  // Of all that the file includes.
-  std::string entry;
-  bool template_entry = false;
-  std::filesystem::path template_key_header;  // The one with ASCENDC_TPL_ARGS_DECL, or empty.
-
-  // Whether the text gives a cube core to the blocks of every tiling key. The tiling needs that before it has a key.
-  bool AlwaysHasCube() const;
-};
+// Letters and digits alone, in lower case: the vendor's ways to write one name differ in the rest.
+std::string Folded(std::string_view name);
 
 class OperatorFolder {
  public:
@@ -33,17 +24,20 @@ class OperatorFolder {
   const std::string& type() const { return type_; }
   const Soc& soc() const { return soc_; }
 
-  Sources HostSources() const;
+  // Without flags for the compiler.
+  BuildRequest HostRequest() const;
 
-  // `stem` and `entry` are what the definition names, or empty.
-  KernelFiles FindKernel(const std::string& stem, const std::string& entry) const;
+  // `stem` is what the definition names, or empty.
+  Sources KernelSources(const std::string& stem) const;
+
+  // For these files, with the operator's include folders and definitions.
+  Sources MakeSources(const std::vector<std::filesystem::path>& files) const;
 
  private:
   std::vector<std::filesystem::path> IncludeDirs() const;
   std::vector<std::filesystem::path> SiblingFolders() const;
   std::vector<std::filesystem::path> OwnHostFiles() const;
   std::filesystem::path FindKernelFile(const std::string& stem) const;
-  Sources MakeSources(const std::vector<std::filesystem::path>& files) const;
 
   OperatorSource source_;
   std::filesystem::path path_;

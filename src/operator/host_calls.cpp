@@ -45,7 +45,7 @@ Tiling Binding::RunTiling() const {
   gert::ComputeNodeInfo node = MakeNode(false);
   std::vector<uint8_t> bytes(kTilingCapacity);
   fe::PlatFormInfos platform(loaded_.folder.soc(), loaded_.kernel_type ? loaded_.kernel_type != KernelType::kVector
-                                                                       : loaded_.kernel.AlwaysHasCube());
+                                                                       : AlwaysHasCube(loaded_, combination_));
   std::unique_ptr<void, void (*)(void*)> compile_info(nullptr, functions.delete_compile_info);
   op::TilingState state{&platform, nullptr, {bytes.data(), bytes.size()}};
   if (functions.tiling_parse != nullptr) {

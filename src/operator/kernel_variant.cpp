@@ -4,43 +4,13 @@
 #include <charconv>
 
 #include "base/fail.h"
+#include "compile/entries.h"
 #include "host/op/kernel_structs.h"
 #include "host/op/types.h"
 #include "operator/loaded_operator.h"
 
 namespace ascsim::operators {
 namespace {
-
-std::string KernelTypeName(ge::DataType type) {
-  const DType dtype = op::ModelledType(type);
-  return fmt::format("{}{}", dtype == DType::kInt4 ? "AscendC::" : "", KernelName(dtype));
-}
-
-// As #define lines, after those of the DT_ and FORMAT_ constants that they and the source use.
-std::string TypeMacros(const LoadedOperator& loaded, const Combination& combination) {
-  const SourceText& text = loaded.kernel.text;
-  std::map<std::string, std::string> macros;
-  for (size_t i = 0; i < loaded.signature.parameters.size(); ++i) {
-    const Parameter& parameter = loaded.signature.parameters[i];
-    std::string name = parameter.name;
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
-    if (parameter.is_output && loaded.signature.Find(parameter.name, false)) name += "_REF";
-    // The bare prefix appears where a macro pastes the name to it.
-    const auto used = [&](const char* prefix) { return text.Has({prefix + name}) || text.Has({prefix}); };
-    if (used("DTYPE_")) macros["DTYPE_" + name] = KernelTypeName(combination.types[i]);
-    if (used("ORIG_DTYPE_")) macros["ORIG_DTYPE_" + name] = ge::TypeUtils::DataTypeToSerialString(combination.types[i]);
-    if (used("FORMAT_"))
-      macros["FORMAT_" + name] = "FORMAT_" + ge::TypeUtils::FormatToSerialString(combination.formats[i]);
-  }
-  std::string lines;
-  for (const auto& [name, number] : op::NamedConstants()) {
-    const bool in_macro =
-        std::ranges::any_of(macros, [&name = name](const auto& macro) { return macro.second == name; });
-    if (in_macro || text.Has({name})) lines += fmt::format("#define {} {}\n", name, number);
-  }
-  for (const auto& [name, value] : macros) lines += fmt::format("#define {} {}\n", name, value);
-  return lines;
-}
 
 // The tiling key that a registered name such as "ViewCopy_10001" ends in.
 std::optional<uint64_t> KeyOfClass(std::string_view registered, const std::string& type) {
@@ -51,8 +21,8 @@ std::optional<uint64_t> KeyOfClass(std::string_view registered, const std::strin
 }
 
 // `chosen` is the struct that GET_TILING_DATA fills, if the template key names one.
-std::string TilingStructs(const LoadedOperator& loaded, uint64_t key, std::string chosen) {
-  const SourceText& text = loaded.kernel.text;
+std::string TilingStructs(const LoadedOperator& loaded, const KernelSurvey& survey, uint64_t key, std::string chosen) {
+  const WordSearch& text = survey.words;
   const auto& classes = loaded.library.registry.tiling_classes;
   auto own = classes.find(fmt::format("{}_{}", loaded.signature.type, key));
   if (own == classes.end()) own = classes.find(loaded.signature.type);
@@ -64,7 +34,7 @@ std::string TilingStructs(const LoadedOperator& loaded, uint64_t key, std::strin
     for (auto entry = classes.begin(); entry != classes.end(); ++entry) {
       const std::shared_ptr<optiling::TilingDef> tiling = entry->second();
       const std::string name = tiling->GetTilingClassName();
-      const bool defined_by_kernel = text.Has({"struct", name, "{"}) || text.Has({"class", name, "{"});
+      const bool defined_by_kernel = std::ranges::count(survey.outline.records, name) > 0;
       if (registers_itself && defined_by_kernel) continue;
       if (entry == own || text.Has({name})) writer.Add(*tiling);
       if (entry == own && chosen.empty()) (registers_itself ? fallback : chosen) = name;
@@ -78,35 +48,63 @@ std::string TilingStructs(const LoadedOperator& loaded, uint64_t key, std::strin
   return lines;
 }
 
+// What the definition names. Otherwise it is the entry that has the operator's name, or else empty for the only one.
+std::string EntryName(const LoadedOperator& loaded, const KernelSurvey& survey) {
+  if (!loaded.config.kernel_entry.empty()) return loaded.config.kernel_entry;
+  const std::vector<compile::EntryOutline>& entries = survey.outline.entries;
+  const std::string& type = loaded.signature.type;
+  auto named = std::ranges::find(entries, SnakeCase(type), &compile::EntryOutline::name);
+  if (named == entries.end())
+    named = std::ranges::find(entries, Folded(type), [](const auto& entry) { return Folded(entry.name); });
+  if (named == entries.end()) named = std::ranges::find_if(entries, &compile::EntryOutline::is_template);
+  return named != entries.end() ? named->name : "";
+}
+
 // Null if the entry takes no template arguments from the key.
-const op::TemplateKeys* TemplateKeysOf(const LoadedOperator& loaded) {
-  const std::filesystem::path& header = loaded.kernel.template_key_header;
-  if (header.empty() || !loaded.kernel.template_entry) return nullptr;
-  // A precompiled library knows the header by the path that it had on another machine.
-  const op::TemplateKeys* same_name = nullptr;
-  for (const auto& [file, keys] : loaded.library.registry.template_keys) {
-    if (keys.declared.empty()) continue;
-    if (std::filesystem::path(file).lexically_normal() == header) return &keys;
-    if (std::filesystem::path(file).filename() == header.filename()) same_name = &keys;
-  }
-  if (same_name == nullptr) Fail("the host code does not include {}; add it with --source", header.string());
-  return same_name;
+const op::TemplateKeys* TemplateKeysOf(const LoadedOperator& loaded, const KernelSurvey& survey) {
+  const auto header = std::filesystem::path(survey.outline.template_key_header).lexically_normal();
+  if (header.empty() || std::ranges::none_of(survey.outline.entries, &compile::EntryOutline::is_template))
+    return nullptr;
+  const auto find_in = [&](const HostLibrary& library) -> const op::TemplateKeys* {
+    for (const auto& [file, keys] : library.registry.template_keys) {
+      if (!keys.declared.empty() && std::filesystem::path(file).lexically_normal() == header) return &keys;
+    }
+    return nullptr;
+  };
+  if (const op::TemplateKeys* keys = find_in(loaded.library)) return keys;
+  // The tiling does not use the header, so it is compiled for the host by itself.
+  const BuildRequest alone = {loaded.folder.MakeSources({header}), false, loaded.folder.soc(),
+                              loaded.host_request.flags};
+  const op::TemplateKeys* keys = find_in(LoadHostLibrary(alone, loaded.compile_options));
+  if (keys == nullptr) Fail("{} declares no template arguments when it is compiled for the host", header.string());
+  return keys;
+}
+
+bool ChoosesKernelType(const op::TemplateArguments& arguments) {
+  return std::ranges::count(arguments, op::TemplateArgument::Kind::kKernelType, &op::TemplateArgument::kind) > 0;
 }
 
 }  // namespace
 
+bool AlwaysHasCube(const LoadedOperator& loaded, const Combination& combination) {
+  const KernelSurvey& survey = SurveyKernel(loaded, combination, std::nullopt);
+  if (!compile::AlwaysHasCube(survey.outline)) return false;
+  const op::TemplateKeys* keys = TemplateKeysOf(loaded, survey);
+  return keys == nullptr ||
+         (!ChoosesKernelType(keys->declared) && std::ranges::none_of(keys->selected, ChoosesKernelType));
+}
+
 KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& combination, uint64_t tiling_key) {
-  const SourceText& text = loaded.kernel.text;
-  const bool tests_key = text.Has({"TILING_KEY_IS"}) || text.Has({"TILING_KEY_VAR"});
-  KernelVariant variant{{loaded.kernel.sources, loaded.kernel.entry}, loaded.kernel_type};
+  const KernelSurvey& survey = SurveyKernel(loaded, combination, tiling_key);
+  const bool tests_key = survey.words.Has({"TILING_KEY_IS"}) || survey.words.Has({"TILING_KEY_VAR"});
+  KernelVariant variant{{loaded.kernel, EntryName(loaded, survey)}, loaded.kernel_type};
 
   std::string tiling_struct;
-  if (const op::TemplateKeys* keys = TemplateKeysOf(loaded)) {
+  if (const op::TemplateKeys* keys = TemplateKeysOf(loaded, survey)) {
     const op::Instantiation instance = keys->Decode(tiling_key);
     if (!instance.selected && !tests_key && !keys->selected.empty()) {
       Fail("the tiling of {} chose the key {}, which is none that ASCENDC_TPL_SEL in {} selects (its arguments are {})",
-           loaded.signature.type, tiling_key, loaded.kernel.template_key_header.string(),
-           fmt::join(instance.values, ", "));
+           loaded.signature.type, tiling_key, survey.outline.template_key_header, fmt::join(instance.values, ", "));
     }
     std::vector<std::string> arguments;
     for (size_t i = 0; i < instance.values.size(); ++i) {
@@ -125,19 +123,17 @@ KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& comb
   // its keys are known, so it reads the key when it runs.
   if (tests_key && !loaded.folder.builtin()) prelude += fmt::format("#define TILING_KEY_VAR {}UL\n", tiling_key);
   prelude += "#include \"kernel_operator.h\"\n";
-  prelude += TilingStructs(loaded, tiling_key, tiling_struct);
-  prelude += TypeMacros(loaded, combination);
+  prelude += TilingStructs(loaded, survey, tiling_key, tiling_struct);
+  prelude += TypeMacros(loaded, combination, &survey.words);
   return variant;
 }
 
-std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded) {
-  const op::TemplateKeys* template_keys = TemplateKeysOf(loaded);
+std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded, const Combination& combination) {
+  const KernelSurvey& survey = SurveyKernel(loaded, combination, std::nullopt);
+  const op::TemplateKeys* template_keys = TemplateKeysOf(loaded, survey);
   std::vector<uint64_t> keys = template_keys != nullptr ? template_keys->SelectedKeys() : std::vector<uint64_t>();
   if (!keys.empty()) return keys;
-  for (const std::string& tested : loaded.kernel.text.After({"TILING_KEY_IS", "("})) {
-    if (std::isdigit(static_cast<unsigned char>(tested[0])) != 0)
-      keys.push_back(std::strtoull(tested.c_str(), nullptr, 0));
-  }
+  keys = survey.outline.tested_keys;
   for (const auto& [registered, make] : loaded.library.registry.tiling_classes) {
     if (const std::optional<uint64_t> key = KeyOfClass(registered, loaded.signature.type)) keys.push_back(*key);
   }

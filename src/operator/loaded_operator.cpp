@@ -13,25 +13,9 @@ namespace {
 // Tiling runs once, so only the time to compile it counts. See TrapUndefinedFunctions for the link flags.
 const std::vector<std::string> kHostFlags = {"-O0", "-Wl,-z,undefs", "-Wl,-z,lazy"};
 
-HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options) {
-  // An image registers itself only when it is first loaded.
-  static std::mutex mutex;
-  static auto* libraries = new std::map<std::filesystem::path, std::unique_ptr<HostLibrary>>;
-  const std::lock_guard lock(mutex);
-  auto fresh = std::make_unique<HostLibrary>();
-  Image image;
-  fresh->registry.Collect([&] { image = Image::Build(request, options); });
-  const auto [entry, is_new] = libraries->try_emplace(image.file(), std::move(fresh));
-  HostLibrary& library = *entry->second;
-  if (is_new) library.image = image;
-  if (is_new) op::TrapUndefinedFunctions(image.file());
-  if (library.definitions.empty()) {
-    op::CallGuarded("the operator's definition", request.soc, [&] {
-      library.registry.Collect([&] { library.definitions = library.registry.Define(); });
-      return ge::GRAPH_SUCCESS;
-    });
-  }
-  return library;
+BuildRequest WithHostFlags(BuildRequest request) {
+  request.flags = kHostFlags;
+  return request;
 }
 
 const ops::OpDef& DefinitionOf(const HostLibrary& library, const OperatorFolder& folder) {
@@ -85,14 +69,36 @@ OperatorParameter DescribeParameter(const LoadedOperator& loaded, size_t index) 
 
 }  // namespace
 
+HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options) {
+  // An image registers itself only when it is first loaded.
+  static std::mutex mutex;
+  static auto* libraries = new std::map<std::filesystem::path, std::unique_ptr<HostLibrary>>;
+  const std::lock_guard lock(mutex);
+  auto fresh = std::make_unique<HostLibrary>();
+  Image image;
+  fresh->registry.Collect([&] { image = Image::Build(request, options); });
+  const auto [entry, is_new] = libraries->try_emplace(image.file(), std::move(fresh));
+  HostLibrary& library = *entry->second;
+  if (is_new) library.image = image;
+  if (is_new) op::TrapUndefinedFunctions(image.file());
+  if (library.definitions.empty()) {
+    op::CallGuarded("the operator's definition", request.soc, [&] {
+      library.registry.Collect([&] { library.definitions = library.registry.Define(); });
+      return ge::GRAPH_SUCCESS;
+    });
+  }
+  return library;
+}
+
 LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOptions& options)
     : folder(source),
-      host_request{folder.HostSources(), false, folder.soc(), kHostFlags},
+      compile_options(options),
+      host_request(WithHostFlags(folder.HostRequest())),
       library(LoadHostLibrary(host_request, options)),
       definition(DefinitionOf(library, folder)),
       config(ConfigOf(definition, folder.soc(), source.assume_soc)),
       signature(definition, config),
-      kernel(folder.FindKernel(config.kernel_file, config.kernel_entry)),
+      kernel(folder.KernelSources(config.kernel_file)),
       kernel_type(source.kernel_type) {
   const auto registered = library.registry.functions.find(folder.type());
   if (registered != library.registry.functions.end()) functions = registered->second;

@@ -5,6 +5,7 @@
 
 #include "host/op/registry.h"
 #include "operator/folder.h"
+#include "operator/kernel_survey.h"
 #include "operator/signature.h"
 
 namespace ascsim::operators {
@@ -17,6 +18,8 @@ struct HostLibrary {
   std::mutex mutex;  // Held during each call, because host code keeps state in globals.
 };
 
+HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options);
+
 struct LoadedOperator {
   LoadedOperator(const OperatorSource& source, const CompileOptions& options);
 
@@ -27,13 +30,15 @@ struct LoadedOperator {
   LoadedOperator Afresh() const;
 
   OperatorFolder folder;
+  CompileOptions compile_options;
   BuildRequest host_request;
   HostLibrary& library;
   const ops::OpDef& definition;
   const ops::OpAICoreConfig& config;
   Signature signature;
   op::Functions functions;
-  KernelFiles kernel;
+  Sources kernel;
+  std::shared_ptr<KernelSurveys> surveys = std::make_shared<KernelSurveys>();
   std::optional<KernelType> kernel_type;
   EvidenceRecord evidence;
   OperatorInfo info;
@@ -49,7 +54,10 @@ struct KernelVariant {
 // Throws Error for a key that selects no kernel.
 KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& combination, uint64_t tiling_key);
 
+// Whether the blocks of every tiling key have a cube core. The tiling needs that before it has a key.
+bool AlwaysHasCube(const LoadedOperator& loaded, const Combination& combination);
+
 // Keys that, between them, lead to every kernel that can be foreseen without running the tiling.
-std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded);
+std::vector<uint64_t> DeclaredKeys(const LoadedOperator& loaded, const Combination& combination);
 
 }  // namespace ascsim::operators

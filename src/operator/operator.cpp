@@ -178,14 +178,14 @@ size_t Operator::Precompile(const std::vector<DType>& dtypes, size_t limit, cons
   std::set<std::string> built;
   for (const operators::Combination& combination : loaded_->signature.combinations) {
     if (!std::ranges::all_of(combination.types, is_wanted)) continue;
-    for (const uint64_t key : DeclaredKeys(*loaded_)) {
-      const KernelSpec spec = DeriveKernel(*loaded_, combination, key).spec;
+    for (const uint64_t key : DeclaredKeys(*loaded_, combination)) {
+      const auto [spec, type] = DeriveKernel(*loaded_, combination, key);
       if (built.size() == limit) return limit;
       if (!built.insert(spec.entry + spec.sources.prelude).second) continue;
       if (builtin) {
-        Image::Precompile(Kernel::Request(spec, loaded_->folder.soc()), options);
+        Image::Precompile(Kernel::Request(spec, loaded_->folder.soc(), {}, type), options);
       } else {
-        Kernel::Build(spec, loaded_->folder.soc(), {}, options);
+        Kernel::Build(spec, loaded_->folder.soc(), {}, options, type);
       }
     }
   }

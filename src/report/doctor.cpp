@@ -52,10 +52,18 @@ std::string ExamineSimd(const Settings& settings) {
   return fmt::format("{}, of {}", SimdTarget(), fmt::join(SimdTargets(), ", "));
 }
 
-std::string ExamineCompiler(const Settings& settings) {
-  const auto compiler = compile::Compiler::Select(CompileOptions::From(settings));
+std::string DescribeCompiler(const compile::Compiler& compiler) {
   const std::string version = compile::RunProcess({compiler.program, "--version"}).output;
   return fmt::format("{}: {}", compiler.program.string(), version.substr(0, version.find('\n')));
+}
+
+std::string ExamineCompiler(const Settings& settings) {
+  return DescribeCompiler(compile::Compiler::Probe(FindCompiler(CompileOptions::From(settings))));
+}
+
+std::string ExamineClang(const Settings& settings) {
+  const auto clang = compile::Compiler::Probe(FindClang(CompileOptions::From(settings)));
+  return fmt::format("{}, with {}", DescribeCompiler(clang), compile::LibclangOf(clang).string());
 }
 
 std::string ExamineCache(const Settings& settings) {
@@ -98,9 +106,10 @@ std::vector<HealthCheck> CheckInstallation(const Settings& settings) {
   const bool has_headers = check("ascsim", ExamineTree);
   check("operators", ExamineBuiltins);
   const bool has_target = check("vector target", ExamineSimd);
-  const bool has_compiler = check("compiler", ExamineCompiler);
+  check("compiler", ExamineCompiler);
+  const bool has_clang = check("clang", ExamineClang);
   const bool has_cache = check("cache", ExamineCache);
-  if (has_headers && has_target && has_compiler && has_cache) check("kernels", ExamineKernel);
+  if (has_headers && has_target && has_clang && has_cache) check("kernels", ExamineKernel);
   return checks;
 }
 

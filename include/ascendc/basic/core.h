@@ -3,12 +3,6 @@
 
 #include "basic/language.h"
 
-// Kernels write these after `if` with no parentheses of their own.
-#define ASCEND_IS_AIC (::ascsim::ThisCore().kind == ::ascsim::CoreKind::kCube)
-#define ASCEND_IS_AIV (::ascsim::ThisCore().kind == ::ascsim::CoreKind::kVector)
-#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
-#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
-
 // The device's built-in variables: the same name on every core, and that core's value. As objects rather than macros,
 // they leave their names free for local use.
 namespace ascsim::facade {
@@ -26,7 +20,28 @@ inline int64_t ReadCoreType() { return ThisCore().kind == CoreKind::kCube ? 1 : 
 
 inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadBlockIndex> block_idx;
 inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadBlockCount> block_num;
+
+// Kernels write the four tests after `if`, with no parentheses of their own.
+#ifdef ASCSIM_CORE_TYPE
+constexpr int32_t g_coreType = ASCSIM_CORE_TYPE;
+#define ASCSIM_CORE_TEST constexpr
+#else
+// One compilation serves both kinds of core, as in the vendor's CPU mode.
 inline constexpr ascsim::facade::CoreVariable<ascsim::facade::ReadCoreType> g_coreType;
+#define ASCSIM_CORE_TEST
+#endif
+#define ASCEND_IS_AIC ASCSIM_CORE_TEST(g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV ASCSIM_CORE_TEST(g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC ASCSIM_CORE_TEST(g_coreType != ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV ASCSIM_CORE_TEST(g_coreType != ::AscendC::AIV)
+#define ASCEND_IS_AICORE constexpr(false)
+
+#if defined(__DAV_CUBE__) && !defined(SPLIT_CORE_CUBE)
+#define SPLIT_CORE_CUBE
+#endif
+#if defined(__DAV_VEC__) && !defined(SPLIT_CORE_VEC)
+#define SPLIT_CORE_VEC
+#endif
 
 inline uint8_t* GetSysWorkSpacePtr() { return ascsim::SystemWorkspace(); }
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { ascsim::SystemWorkspace() = workspace; }

@@ -24,7 +24,7 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
   using Gap = int64_t;
 #else
   using Gap = uint32_t;

@@ -148,7 +148,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pa
 template <typename T>
 void Scatter(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<uint32_t>&, uint32_t, uint32_t,
              ASCSIM_SITE) {
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
   ascsim::FailUnsupported("Scatter", site);
 #else
   ascsim::FailBadArgument("Scatter does not exist on A2; use Gather with the inverse offsets", site);

@@ -9,7 +9,8 @@
 #include "ascsim/kernel/numbers.h"
 #include "ascsim/kernel/runtime.h"
 
-// ascsim's compiler driver defines these itself, as marks for its source rewriting.
+// When ascsim compiles, these stay in the text for it to read. It then defines ASCSIM_ARCH in every pass, also in the
+// host's, and ASCSIM_CORE_TYPE wherever g_coreType is a constant.
 #ifndef __global__
 #define __global__
 #define __vector__
@@ -17,24 +18,39 @@
 #define __aiv__
 #define __aic__
 #define __mix__(cubes, vectors)
-#define __ubuf__
 #define __kfc_workspace__
-#endif
-
 #define __aicore__
 #define __host_aicore__
 #define __host__
+#define __forceinline__ inline
 #define __gm__
+#define __ubuf__
 #define __cbuf__
 #define __ca__
 #define __cb__
 #define __cc__
+#endif
+
+#if !defined(ASCSIM_ARCH) && defined(__NPU_ARCH__)
+#define ASCSIM_ARCH __NPU_ARCH__
+#endif
+
+#define ASCENDC_HOST __host__
+#define ASCENDC_AICORE __aicore__
+#define ASCENDC_HOST_AICORE __host_aicore__
 #define __fbuf__
+#define __biasbuf__
+#define __ssbuf__
+#define __sync_alias__
+#define __sync_noalias__
+#define __check_sync_alias__
+#define __disable_kernel_type_autoinfer__
 #define __schedmode__(mode)
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
 #define __BLOCK_LOCAL__ thread_local
+#define __WORKGROUP_LOCAL__ thread_local
 
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ uint8_t*
@@ -54,7 +70,7 @@ enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX,
 
 enum event_t : int32_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
-#if !defined(__NPU_ARCH__) || __NPU_ARCH__ == 2201
+#if !defined(ASCSIM_ARCH) || ASCSIM_ARCH == 2201
 constexpr uint64_t ASC_UB_SIZE = 192 * 1024 - 256;
 constexpr uint64_t ASC_L1_SIZE = 512 * 1024 - 256;
 constexpr uint64_t ASC_L0A_SIZE = 64 * 1024;
@@ -63,7 +79,7 @@ constexpr uint64_t ASC_L0C_SIZE = 128 * 1024;
 constexpr uint64_t ASC_BT_SIZE = 1024;
 #endif
 
-// The last parameter of each call. It records the line of the caller.
+// The last parameter of each call. It records the line of the caller. See also basic/addresses.h.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::Here()
 
 namespace AscendC {

@@ -252,6 +252,7 @@ class TPipe : public ascsim::facade::BufferSource<TPipe> {
   }
 
   uint8_t* GetBaseAddr(int8_t position) {
+    ascsim::ExposeBuffer(0);
     const ascsim::Space space = ascsim::facade::SpaceOf(static_cast<TPosition>(position));
     return space == ascsim::Space::kGm ? nullptr : reinterpret_cast<uint8_t*>(ascsim::LocalAddress(space, 0));
   }

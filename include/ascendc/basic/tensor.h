@@ -145,9 +145,9 @@ class LocalTensor {
   }
 
 #ifdef ASCENDC_CPU_DEBUG
-  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(view_.address + Bytes(offset)); }
+  PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(Exposed(offset)); }
 #else
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return view_.address + Bytes(offset); }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return Exposed(offset); }
 #endif
 
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
@@ -178,6 +178,11 @@ class LocalTensor {
 
  private:
   static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
+
+  uint64_t Exposed(uint32_t offset) const {
+    ascsim::ExposeBuffer(view_.owner);
+    return view_.address + Bytes(offset);
+  }
 
   ascsim::LocalView view_;
   TPosition position_ = TPosition::VECCALC;
@@ -231,7 +236,7 @@ class GlobalTensor {
     return other;
   }
 
-  PrimType* GetPhyAddr(uint64_t offset = 0) const {
+  __gm__ PrimType* GetPhyAddr(uint64_t offset = 0) const {
     return reinterpret_cast<PrimType*>(address_ + ascsim::facade::BytesOf<PrimType>(offset));
   }
 

@@ -50,14 +50,14 @@ inline bool IsAmong(uint64_t key, std::initializer_list<uint64_t> keys) {
   return false;
 }
 
-// The type has to be known before the launch, so the compiler driver reads these calls from the source text.
-constexpr void DeclareKernelType(KernelMetaType) {}
-constexpr void DeclareKernelType(uint64_t /*tiling_key*/, KernelMetaType) {}
+// The type has to be known before the launch, so ascsim finds these calls in the syntax tree.
+constexpr bool DeclareKernelType(KernelMetaType) { return true; }
+constexpr bool DeclareKernelType(uint64_t /*tiling_key*/, KernelMetaType) { return true; }
 
 }  // namespace ascsim
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::DeclareKernelType(type)
-#define KERNEL_TASK_TYPE(key, type) ::ascsim::DeclareKernelType(key, type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(::ascsim::DeclareKernelType(type))
+#define KERNEL_TASK_TYPE(key, type) static_assert(::ascsim::DeclareKernelType(key, type))
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::ascsim::ThisCore().tiling_key)
@@ -88,9 +88,9 @@ constexpr void DeclareKernelType(uint64_t /*tiling_key*/, KernelMetaType) {}
 #endif
 #ifndef GET_TILING_DATA_MEMBER
 #define GET_TILING_DATA_MEMBER(Struct, member, name, address)                                 \
-  ::ascsim::TilingCopy<decltype(static_cast<Struct*>(nullptr)->member)> ascsim_tiling_##name( \
+  ::ascsim::TilingCopy<decltype(static_cast<Struct*>(nullptr)->member)> ascsim_member_##name( \
       (const void*)(address), __builtin_offsetof(Struct, member), ::ascsim::Site::Here());    \
-  [[maybe_unused]] auto& name = ascsim_tiling_##name.value;
+  [[maybe_unused]] auto& name = ascsim_member_##name.value;
 #endif
 
 #ifndef GET_TILING_DATA_PTR_WITH_STRUCT

@@ -47,7 +47,7 @@ enum class EngineType : int32_t { AIC = 1, AIV = 2 };
 // Calls the function on one kind of core only.
 template <EngineType engine, auto function, typename... Arguments>
 void Async(Arguments... arguments) {
-  if (g_coreType == static_cast<int32_t>(engine)) function(arguments...);
+  if (ascsim::facade::ReadCoreType() == static_cast<int32_t>(engine)) function(arguments...);
 }
 
 // These steer a profiler or the overlap of tasks, so they change timing only.

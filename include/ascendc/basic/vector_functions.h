@@ -4,10 +4,10 @@
 
 #include "basic/language.h"
 
-#define __simt_vf__
-#define __simt_callee__
-#define __simd_vf__
-#define __simd_callee__
+#define __simt_vf__ __aicore__
+#define __simt_callee__ __aicore__
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
 #define __local_mem__
 #define LAUNCH_BOUND(threads)
 #define __launch_bounds__(threads)

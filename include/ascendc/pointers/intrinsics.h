@@ -40,6 +40,7 @@ inline int64_t get_subblockdim() { return ascsim::ThisCore().sub_blocks; }
 
 // An offset as an address. A vector core gets one that its scalar code can use too.
 inline uint64_t get_imm(uint64_t offset) {
+  ascsim::ExposeBuffer(0);
   return ascsim::ThisCore().kind == ascsim::CoreKind::kVector ? ascsim::LocalAddress(ascsim::Space::kUb, offset)
                                                               : offset;
 }

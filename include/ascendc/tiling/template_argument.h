@@ -29,8 +29,9 @@ inline constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 #ifdef ASCENDC_TPL_KERNEL
 
-// The kernel is instantiated from outside, so it needs none of the tables.
-#define ASCENDC_TPL_ARGS_DECL(...)
+// The kernel is instantiated from outside, so it needs none of the tables. The alias tells ascsim which header has
+// them.
+#define ASCENDC_TPL_ARGS_DECL(...) using AscsimTemplateKeys = void;
 #define ASCENDC_TPL_SEL(...)
 
 #else

@@ -1,6 +1,10 @@
 // Everything that tiling code can call: the platform, tiling classes, and the tiling of composite calls.
 #pragma once
 
+// The vendor's header brings these with it, and operators count on that.
+#include <mutex>
+#include <unordered_set>
+
 #include "register/tilingdata_base.h"
 #include "tiling/library/functions.h"
 #include "tiling/library/layouts.h"

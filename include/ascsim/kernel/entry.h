@@ -6,22 +6,28 @@
 #include <utility>
 
 #include "ascsim/kernel/numbers.h"
+#include "ascsim/kernel/runtime.h"
 
 namespace ascsim {
 
-struct KeyedKernelType {
-  uint64_t tiling_key;
-  KernelType type;
+struct DeclaredType {
+  KernelType cores = KernelType::kVector;
+  SyncUnit sync_unit = SyncUnit::kOn;
 };
 
-// What the source text says of one __global__ function.
+struct KeyedKernelType {
+  uint64_t tiling_key;
+  DeclaredType type;
+};
+
+// What the source says of one __global__ function.
 struct KernelDeclaration {
   const char* name;
-  KernelType type;
+  DeclaredType type;
   std::initializer_list<KeyedKernelType> keyed_types;
   std::initializer_list<const char*> parameter_names;
 
-  KernelType TypeFor(uint64_t tiling_key) const {
+  DeclaredType TypeFor(uint64_t tiling_key) const {
     for (const KeyedKernelType& keyed : keyed_types) {
       if (keyed.tiling_key == tiling_key) return keyed.type;
     }
@@ -115,6 +121,13 @@ using FunctionAt = decltype(Deduce<kFunction>(kFunction));
 // The struct that a parameter takes or points to. Behind a plain address, it is the kernel's tiling struct.
 template <class Parameter, class Tiling, class Pointee = std::remove_cv_t<std::remove_pointer_t<Parameter>>>
 using StructOf = std::conditional_t<std::is_class_v<Pointee>, Pointee, Tiling>;
+
+// Calls the code of the pass that was compiled for this kind of core. Null stands for a pass that was not.
+template <void (*kOnCube)(void* const*), void (*kOnVector)(void* const*)>
+void CallOnThisCore(void* const* arguments) {
+  void (*const call)(void* const*) = ThisCore().kind == CoreKind::kCube ? kOnCube : kOnVector;
+  call != nullptr ? call(arguments) : FailUncompiledCore();
+}
 
 template <class T>
 void Construct(void* zeroed_bytes) {

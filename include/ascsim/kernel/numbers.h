@@ -100,11 +100,8 @@ class ShortFloat {
 
   constexpr uint16_t bits() const { return bits_; }
 
-  constexpr operator float() const {
-    const num::Unpacked value = num::Unpack(kFormat, bits_);
-    if (__builtin_is_constant_evaluated()) return num::FloatByScaling(value);
-    return ascsim::FromBits<float>(num::Pack(num::kFloatFormat, value, Rounding::kNone));
-  }
+  // Inlined, so that a load through a raw pointer has the kernel's line.
+  __attribute__((always_inline)) constexpr operator float() const { return Widen(bits_); }
 
   constexpr ShortFloat operator+() const { return *this; }
   constexpr ShortFloat operator-() const { return FromBits(bits_ ^ 0x8000); }
@@ -140,6 +137,12 @@ class ShortFloat {
   }
 
  private:
+  static constexpr float Widen(uint16_t bits) {
+    const num::Unpacked value = num::Unpack(kFormat, bits);
+    if (__builtin_is_constant_evaluated()) return num::FloatByScaling(value);
+    return ascsim::FromBits<float>(num::Pack(num::kFloatFormat, value, Rounding::kNone));
+  }
+
   uint16_t bits_;
 };
 

@@ -40,7 +40,7 @@ enum class Opcode : uint16_t {
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,
-  kScalarMove,
+  kScalarMove, kPointerLoad, kPointerStore,
 
   // Control
   kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,

@@ -1,15 +1,39 @@
 // Launches from a user's own host program. `ascsim cc` includes this before each source.
 #pragma once
 
+#include <typeinfo>
+
 #include "ascsim/kernel/compiler_checks.h"
 #include "ascsim/kernel/entry.h"
 #include "ascsim/kernel/runtime.h"
 
 namespace ascsim::program {
 
-// `ascsim cc` adds these calls to each source. `signature` is null for a template.
+// A kernel as one pass compiled it.
+struct KernelCode {
+  void (*function)();          // Null if that pass has no such kernel.
+  const Signature* signature;  // Null for a template, and for an overloaded name.
+};
+
+struct CompiledKernel {
+  KernelDeclaration declaration;
+  const char* symbol;
+  const KernelCode* code[2];  // By CoreKind. Null for a pass that was not compiled.
+};
+
+// `ascsim cc` adds these calls to each source.
 void Configure(const char* soc);
-void RegisterKernel(const KernelDeclaration* declaration, const Signature* signature, bool auto_sync);
+void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync);
+
+// In the host's pass, the body of a kernel only calls what this returns. Instances and overloads are told apart by
+// `local_type`, the mangled name of a type that is local to them.
+void (*CodeOnThisCore(std::initializer_list<CompiledKernel> kernels, const char* name, const char* local_type))();
+#ifdef ASCSIM_HOST_PASS
+static inline std::initializer_list<CompiledKernel> KernelsOfThisSource();
+#endif
+
+// This is the body of the other device functions there.
+[[noreturn]] void FailOnHost(Site site);
 
 // State of the vendor's CPU test mode.
 void* AllocateZeroed(size_t bytes, Site site);

@@ -30,11 +30,18 @@ void LoadTiling(void* destination, const void* gm, size_t bytes, Site site);
 // The address of a byte of this core's local memory. Its low 32 bits are the offset.
 uintptr_t LocalAddress(Space space, uint32_t offset);
 
+// The kernel takes the address of a buffer, or with 0 one that belongs to none. Outside a kernel this does nothing.
+void ExposeBuffer(uint64_t owner);
+
+// The line of the call that returns to this address, or else that of the core's last instruction.
+Site SiteOfCall(const void* return_address);
+
 // The storage of a `__ubuf__` array. A line gets the same block each time it runs.
 void* AllocateStaticUb(size_t bytes, Site site);
 
 // These end the launch with a fatal diagnostic. They do not unwind the kernel's stack.
 [[noreturn]] void FailUnsupported(const char* what, Site site);
 [[noreturn]] void FailBadArgument(const char* text, Site site);
+[[noreturn]] void FailUncompiledCore();
 
 }  // namespace ascsim

@@ -28,6 +28,13 @@ enum class CoreKind : uint8_t { kCube, kVector };
 // Which cores make up one block: a vector core, a cube core, or a cube core with one or two vector cores.
 enum class KernelType : uint8_t { kVector, kCube, kMix1To1, kMix1To2 };
 
+// What a kernel's declared type promises of the unit that carries signals between cores.
+enum class SyncUnit : uint8_t {
+  kOn,           // The types with MIX in their name, or no declared type.
+  kForBarriers,  // __vector__ and __cube__, with which the vendor's own examples call SyncAll.
+  kOff,          // KERNEL_TYPE_AIV_ONLY and KERNEL_TYPE_AIC_ONLY.
+};
+
 // A line of the user's source. Calls take one as a defaulted last argument, and pass it on to the calls they make.
 class Site {
  public:

@@ -140,6 +140,7 @@ void AddCube(InstructionSet& a2) {
 
 void AddScalarUnit(InstructionSet& a2) {
   a2.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
+  a2.Add<PointerLoad, PointerStore>({});
   a2.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier>({});
   a2.Add<CrossCoreSet, CrossCoreWait, SyncAll, SoftwareSet, SoftwareWait>({});
   a2.Add<SetMask, SetMaskMode, SetAtomicOp, SetControl, SetDeqScale, SetPadValue>({});

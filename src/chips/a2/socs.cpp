@@ -33,7 +33,9 @@ CoreDesign Design() {
   return {{.title = "A2, A3",
            .number = 2201,
            .target = "dav-2201",
-           .macros = DeviceMacros(2201, 220),
+           .macros = MacrosOf(2201, 220),
+           .scalar_unit =
+               {.has_double = false, .converts_unsigned = false, .converts_bfloat16 = false, .computes_half = false},
            .foreign_marks = {"arch20", "arch35", "arch38", "_regbase.", "_apt."},
            // The vendor's platform gives this for Atlas A3 too.
            .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND910B),

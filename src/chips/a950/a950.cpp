@@ -21,6 +21,7 @@ InstructionSet Instructions() {
   a950.Add<MultiCopy>({}, {}, {kIn});
   a950.Add<RefreshMultiCopy, SetLoopMode, SetPadValue>({});
   a950.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
+  a950.Add<PointerLoad, PointerStore>({});
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
   // InitSocState resets these. Nothing that reads them is modelled.
   a950.Add<SetMask, SetMaskMode, SetAtomicOp>({});
@@ -33,7 +34,7 @@ CoreDesign Design() {
   return {{.title = "950",
            .number = 3510,
            .target = "dav-3510",
-           .macros = DeviceMacros(3510, 310),
+           .macros = MacrosOf(3510, 310),
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"},
            .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND950)},
           Instructions(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/scalar.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
@@ -47,7 +48,7 @@ std::optional<ByteRange> FindCommonRun(const StridedSet& a, const StridedSet& b,
 
 bool IsCachedStore(const SharedAccess& access) {
   const Opcode opcode = access.record.stamp.opcode;
-  return access.use == Use::kWrite && (opcode == Opcode::kScalarStore || opcode == Opcode::kScalarReference);
+  return access.use == Use::kWrite && (isa::IsCachedStore(opcode) || opcode == Opcode::kScalarReference);
 }
 
 // A finding stands at the read, or else at the scalar store, or else at the later line.

@@ -55,7 +55,12 @@ void Definedness::FindUndefined(const isa::Access& access) {
   WithShadow(access, [&](Shadow& shadow) {
     if (shadow.IsDefined(access.extent)) return RememberDefined(access);
     const size_t before = undefined_.size();
-    StridedSet(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
+    if (core_.last().opcode == Opcode::kPointerLoad) {
+      // It is issued late, when the memory may already hold what a later store wrote.
+      shadow.AppendUndefinedAsIs(access.extent, undefined_);
+    } else {
+      StridedSet(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
+    }
     if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && undefined_.size() > before) {
       access.allocation->shadow().tainted_bytes_were_read = true;
     }

@@ -1,6 +1,7 @@
 #include "observers/check/gm_traffic.h"
 
 #include "chips/chips.h"
+#include "isa/scalar.h"
 #include "machine/core.h"
 
 namespace ascsim::check {
@@ -9,26 +10,27 @@ void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const
   if (!IsInAllocation(access)) return;
   const bool reads = access.kind == isa::AccessKind::kRead;
   if (stamp.opcode == Opcode::kScalarStore || stamp.opcode == Opcode::kStoreUncached) {
-    launch_.overwrites.BeforeStore(access);
+    launch_.overwrites.BeforeStore(access, isa::BytesReplacedAt(plan, access.extent.begin));
     overwritten_bits_ = BitsAt(access.extent);
+  } else if (stamp.opcode == Opcode::kPointerStore) {
+    const uint8_t* old_bytes = isa::BytesReplacedAt(plan, access.extent.begin);
+    launch_.overwrites.BeforeStore(access, old_bytes);
+    launch_.overwrites.AfterStore(access, old_bytes, phase_);
   } else if (stamp.opcode == Opcode::kScalarReference) {
     // Whether it writes shows only later.
-    if (access.allocation->role() != BufferRole::kInput) launch_.overwrites.BeforeStore(access);
+    if (access.allocation->role() != BufferRole::kInput) {
+      launch_.overwrites.BeforeStore(access, isa::BytesReplacedAt(plan, access.extent.begin));
+    }
   } else if (!reads) {
     launch_.overwrites.BeforeWrite(plan, access, phase_);
   }
-  switch (stamp.opcode) {
-    case Opcode::kScalarLoad:
-    case Opcode::kScalarReference: return cache_.OnLoad(access, stamp);
-    case Opcode::kScalarStore: return cache_.OnStore(access, stamp);
-    case Opcode::kLoadTiling: return;
-    default:
-      if (!cache_.empty()) cache_.OnBypass(access, stamp);
-  }
+  if (isa::IsCachedLoad(stamp.opcode)) return cache_.OnLoad(access, stamp);
+  if (isa::IsCachedStore(stamp.opcode)) return cache_.OnStore(access, stamp);
+  if (stamp.opcode != Opcode::kLoadTiling && !cache_.empty()) cache_.OnBypass(access, stamp);
 }
 
 void GmTraffic::OnStored(const isa::Access& store, uint64_t old_bits) {
-  launch_.overwrites.AfterStore(store, &old_bits, phase_);
+  launch_.overwrites.AfterStore(store, store.region.bytes <= sizeof(old_bits) ? &old_bits : nullptr, phase_);
 }
 
 void GmTraffic::OnWriteThroughReference(const PipeOrder::Reference& reference) {

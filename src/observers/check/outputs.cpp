@@ -133,15 +133,6 @@ std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offs
   return runs;
 }
 
-std::vector<ByteRange> UntouchedBytes(const GlobalBuffer& buffer) {
-  GmAllocation& allocation = buffer.allocation();
-  const std::lock_guard lock(allocation.shadow().mutex);
-  std::vector<ByteRange> runs;
-  allocation.shadow().bytes.AppendUntouched(allocation.range(), runs);
-  ToOffsets(allocation, runs);
-  return runs;
-}
-
 void MarkUndefined(const GlobalBuffer& buffer, ByteRange offsets) {
   GmShadow& shadow = buffer.allocation().shadow();
   const std::lock_guard lock(shadow.mutex);

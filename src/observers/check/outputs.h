@@ -39,8 +39,6 @@ class OutputReview {
 
 // The offsets of the undefined bytes among these, for a copy that must carry them along.
 std::vector<ByteRange> UndefinedBytes(const GlobalBuffer& buffer, ByteRange offsets);
-// Those that no instruction wrote. A raw pointer may have.
-std::vector<ByteRange> UntouchedBytes(const GlobalBuffer& buffer);
 void MarkUndefined(const GlobalBuffer& buffer, ByteRange offsets);
 
 }  // namespace ascsim::check

@@ -27,15 +27,15 @@ void Overwrites::BeforeWrite(const isa::Plan& plan, const isa::Access& write, ui
       phase);
 }
 
-void Overwrites::BeforeStore(const isa::Access& store) {
+void Overwrites::BeforeStore(const isa::Access& store, const void* old_bytes) {
   History& history = allocations_[IndexOf(gm_, *store.allocation)];
   const std::lock_guard lock(history.mutex);
-  SaveInitial(history, store, store.region);
+  SaveInitial(history, store, {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}});
 }
 
 void Overwrites::AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase) {
   const isa::Region old = {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}};
-  Add(store, nullptr, store.region.bytes <= sizeof(uint64_t) ? &old : nullptr, phase);
+  Add(store, nullptr, old_bytes != nullptr ? &old : nullptr, phase);
 }
 
 void Overwrites::SaveInitial(History& history, const isa::Access& write, const isa::Region& old) {

@@ -24,8 +24,8 @@ class Overwrites {
   void BeforeWrite(const isa::Plan& plan, const isa::Access& write, uint64_t phase);
 
   // A scalar store's value is known only after it. Its old bytes are saved before, as another core may see the new
-  // value and overwrite it at once.
-  void BeforeStore(const isa::Access& store);
+  // value and overwrite it at once. Afterwards, null stands for unknown ones.
+  void BeforeStore(const isa::Access& store, const void* old_bytes);
   void AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase);
 
   // Whether a write has replaced what an earlier one put into these addresses with something else.

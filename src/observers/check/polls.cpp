@@ -4,6 +4,7 @@
 #include <cstring>
 #include <set>
 
+#include "isa/scalar.h"
 #include "machine/core.h"
 #include "observers/check/late_writes.h"
 #include "observers/check/read_loop.h"
@@ -78,7 +79,7 @@ class PollingCore final : public CoreObserver {
     if (traffic_) traffic_->After(plan);
     if (overwritten_.empty()) return;
     const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
-    if (stamp.opcode == Opcode::kScalarStore) WriteThrough(plan.accesses[0], stamp);
+    if (isa::IsCachedStore(stamp.opcode)) WriteThrough(plan.accesses[0], stamp);
     const PipeOrder::Release release = Release(plan.pipe);
     const size_t slot = plan.pipe == Pipe::kScalar ? kIssueSlot : SlotOf(plan.pipe);
     for (Overwritten& old : overwritten_) {
@@ -140,7 +141,7 @@ class PollingCore final : public CoreObserver {
   void SaveOldBytes(const isa::Access& write, ByteRange run) {
     if (!MayBeFlag(write, run)) return shared_.writes.Forget(run);
     if (!is_searching()) shared_.polled.AddFlag(*write.allocation, run);
-    const auto* bytes = reinterpret_cast<const uint8_t*>(run.begin);
+    const uint8_t* bytes = isa::BytesReplacedAt(core_.plan(), run.begin);
     overwritten_.push_back({run, write.kind == AccessKind::kAtomic, {bytes, bytes + run.size()}});
   }
 
@@ -229,8 +230,7 @@ class PollingCore final : public CoreObserver {
   }
 
   void CheckFreshness(const ReadLoop::Read& poll) {
-    const Opcode opcode = poll.stamp.opcode;
-    if (poll.is_flushed || (opcode != Opcode::kScalarLoad && opcode != Opcode::kScalarReference)) return;
+    if (poll.is_flushed || !isa::IsCachedLoad(poll.stamp.opcode)) return;
     Report(Severity::kError, poll.stamp, "{} polls a line of the scalar cache, and may never see another core's write",
            "call DataCacheCleanAndInvalid inside the loop, or read with ReadGmByPassDCache");
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "isa/scalar.h"
 #include "machine/core.h"
 #include "machine/mute.h"
 #include "machine/strided_set.h"
@@ -36,7 +37,8 @@ class Replay::Supervisor final : public Observer {
         const bool may_write =
             access.kind != isa::AccessKind::kRead || plan.instruction->opcode == Opcode::kScalarReference;
         if (!may_write || access.allocation == nullptr) continue;
-        StridedSet(access).ForEachRun([&](ByteRange run) { replay_.Protect(*access.allocation, run); });
+        StridedSet(access).ForEachRun(
+            [&](ByteRange run) { replay_.Protect(*access.allocation, run, isa::BytesReplacedAt(plan, run.begin)); });
       }
     }
 
@@ -76,11 +78,12 @@ void Replay::RestoreFinal() const {
   for (const auto& [allocation, saved] : final_) saved.Restore(allocation->data());
 }
 
-void Replay::Protect(GmAllocation& allocation, ByteRange range) {
+void Replay::Protect(GmAllocation& allocation, ByteRange range, const uint8_t* bytes) {
   if (!isa::Overlap(range, allocation.with_slack())) return;
-  range = isa::Intersection(range, allocation.with_slack());
-  const uint64_t first = range.begin - allocation.range().begin;
-  final_[&allocation].Save({first, first + range.size()}, allocation.data() + first);
+  const ByteRange inside = isa::Intersection(range, allocation.with_slack());
+  const uint64_t first = inside.begin - allocation.range().begin;
+  final_[&allocation].Save({first, first + inside.size()},
+                           bytes != nullptr ? bytes + (inside.begin - range.begin) : allocation.data() + first);
 }
 
 bool Replay::Run(std::shared_ptr<Observer> observer) {

@@ -25,7 +25,8 @@ class Replay {
   void ExtendAllowance() { instructions_left_ = allowance_; }
 
   // Must precede a change that is made by no instruction. The range is host addresses.
-  void Protect(GmAllocation& allocation, ByteRange range);
+  void Protect(GmAllocation& allocation, ByteRange range,
+               const uint8_t* bytes = nullptr);  // Null: those that are there.
 
   // After Run: a hash of what it left in the bytes of outputs that the launch left defined.
   std::string HashOfOutputs() const;

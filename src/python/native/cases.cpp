@@ -30,7 +30,8 @@ class Code {
                .auto_sync = auto_sync} {
     if (kernel_type) blank_.kernel_type = ParseKernelType(*kernel_type);
     const Kernel built = Interruptibly(settings, [&](CaseOptions options) {
-      return Kernel::Build(blank_.kernel, FindSoc(blank_.soc), {}, Keeping(std::move(options)).compile);
+      return Kernel::Build(blank_.kernel, FindSoc(blank_.soc), {}, Keeping(std::move(options)).compile,
+                           blank_.kernel_type);
     });
     for (const char* name : built.entry().declaration.parameter_names) parameters_.emplace_back(name);
   }

@@ -1,0 +1,139 @@
+#include "compile/device_pass.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "compile/elf_file.h"
+#include "compile/keywords.h"
+#include "compile/outline_json.h"
+#include "compile/process.h"
+
+namespace ascsim::compile {
+namespace {
+
+// With these, clang calls a hook before each load and store, and needs no run-time library of its own.
+// The last three keep apart the accesses of different lines.
+const Flags kPointerHookFlags = {"-fsanitize=kernel-address",
+                                 "-mllvm",
+                                 "-asan-instrumentation-with-call-threshold=0",
+                                 "-mllvm",
+                                 "-asan-stack=0",
+                                 "-mllvm",
+                                 "-asan-globals=0",
+                                 "-mllvm",
+                                 "-asan-opt-stack=1",
+                                 "-mllvm",
+                                 "-asan-opt-same-temp=0",
+                                 "-mllvm",
+                                 "-simplifycfg-hoist-common=false",
+                                 "-mllvm",
+                                 "-simplifycfg-sink-common=false",
+                                 "-mllvm",
+                                 "-enable-tail-merge=false"};
+
+// The name in machine/pointer_accesses.cpp of a function that instrumented code calls, or else the same name. Under
+// their own names they would meet a real AddressSanitizer in the process.
+std::string HookFor(std::string_view callee) {
+  constexpr std::string_view kPrefix = "__asan_";
+  const std::string_view bare = callee.starts_with(kPrefix) ? callee.substr(kPrefix.size()) : callee;
+  if (bare == "memcpy" || bare == "memmove") return "ascsim_memmove";
+  if (bare == "memset" || bare.size() < callee.size())
+    return fmt::format("ascsim_{}", bare.substr(0, bare.find("_noabort")));
+  return std::string(callee);
+}
+
+std::string DefinitionsForCompiler(bool watches_pointers) {
+  std::string text = "# 1 \"<generated>\"\n";
+  for (const Keyword& keyword : kKeywords) text += fmt::format("#define {}{}\n", keyword.name, keyword.parameters);
+  constexpr std::string_view kPush =
+      R"text(_Pragma("clang attribute push(__attribute__((no_sanitize(\"kernel-address\"))), apply_to = function)"))text";
+  constexpr std::string_view kPop = R"text(_Pragma("clang attribute pop"))text";
+  return text + fmt::format("#define {} {}\n#define {} {}\n", kBeginUnwatched, watches_pointers ? kPush : "",
+                            kEndUnwatched, watches_pointers ? kPop : "");
+}
+
+Flags FlagsForReader(const Flags& compiler_flags) {
+  Flags flags = {"-xc++", "-undef", "-nostdinc", "-ferror-limit=0", "-Wno-everything", "-Wglobal-constructors"};
+  // Those that change what parses, or what its symbols are.
+  std::ranges::copy_if(compiler_flags, std::back_inserter(flags), [](const std::string& flag) {
+    return flag.starts_with("-std=") || flag.ends_with("signed-char") || flag.starts_with("-fclang-abi-compat") ||
+           flag.starts_with("-fconstexpr-") || flag.starts_with("-ftemplate-depth");
+  });
+  for (const Keyword& keyword : kKeywords)
+    flags.push_back(fmt::format("-D{}{}={}", keyword.name, keyword.parameters, keyword.for_reader));
+  return flags + Flags{fmt::format("-D{}=", kBeginUnwatched), fmt::format("-D{}=", kEndUnwatched)};
+}
+
+}  // namespace
+
+Flags PassMacros(const Soc& soc, std::optional<CoreKind> core, bool is_cpu_mode) {
+  const DeviceMacros& macros = soc.architecture->macros;
+  Flags flags = {"-D__ASCSIM__", "-D__CCE__", fmt::format("-DASCSIM_ARCH={}", soc.architecture->number)};
+  // A macro that names itself survives preprocessing, and keeps the facade from defining it away.
+  for (const Keyword& keyword : kKeywords) flags.push_back(fmt::format("-D{0}={0}", keyword.name));
+  if (!core) flags = flags + Flags{"-DASCSIM_HOST_PASS", "-D__NPU_HOST__"};
+  // The vendor's CPU mode has only one pass, so its host code sees the architecture.
+  if (!core && !is_cpu_mode) return flags + Flags{"-DASCSIM_CORE_TYPE=0"};
+  for (const std::string& macro : macros.common) flags.push_back("-D" + macro);
+  if (!core) return flags;
+  for (const std::string& macro : macros.of_core[static_cast<size_t>(*core)]) flags.push_back("-D" + macro);
+  return flags + Flags{core == CoreKind::kCube ? "-DASCSIM_CORE_TYPE=1" : "-DASCSIM_CORE_TYPE=2"};
+}
+
+DevicePass::DevicePass(const Compiler& clang, Unit unit, bool has_host)
+    : clang_(clang), unit_(std::move(unit)), has_host_(has_host) {
+  // The line of a call is found from its return address. And g++ has to spell a kernel's symbol as clang does.
+  unit_.flags.emplace_back("-fno-optimize-sibling-calls");
+  if (clang.major_version >= 18) unit_.flags.emplace_back("-fclang-abi-compat=17");
+  try {
+    Preprocessed result = Preprocess(clang, unit_);
+    text_ = RewriteForDevice(*result.text, result.tokens, has_host);
+    preprocessed_ = std::move(result);
+  } catch (const CompileError& error) {
+    failure_ = error.what();
+  }
+}
+
+void DevicePass::Read(const std::string& probed) {
+  if (!preprocessed_) return;
+  probe_ = probed.empty() ? "" : fmt::format("\n# 1 \"<entry>\"\nconst auto ascsim_probe = &{};\n", probed);
+  const std::filesystem::path source = unit_.work / "read.cpp";
+  const std::filesystem::path answer = unit_.work / "outline";
+  WriteFileParts(source, {text_.code, probe_});
+  const std::filesystem::path reader = IncludeDir().parent_path() / "libexec/ascsim-reader";
+  const ProcessResult result =
+      RunProcess(Flags{reader, LibclangOf(clang_), IncludeDir(), source, answer} + FlagsForReader(unit_.flags));
+  if (!result.succeeded) Fail("cannot read {}: {}", unit_.name, result.output);
+  outline_ = DecodeOutline(ReadFile(answer));
+}
+
+void DevicePass::RequireSound() const {
+  if (!preprocessed_) throw CompileError(failure_);
+  if (!outline_ || outline_->errors.empty()) return;
+  Unit only_syntax = unit_;
+  only_syntax.flags.emplace_back("-fsyntax-only");
+  CompileObject(clang_, only_syntax, DefinitionsForCompiler(false) + text_.code + probe_, unit_.work / "none");
+  // Then a qualifier stands where it can have no meaning.
+  throw CompileError(fmt::format("{} does not compile:\n{}", unit_.name, fmt::join(outline_->errors, "\n")));
+}
+
+std::string DevicePass::Compile(const std::string& code, const std::string& suffix,
+                                const std::filesystem::path& object) const {
+  const Outline& outline = outline_.value();
+  Unit unit = unit_;
+  if (outline.uses_pointers) unit.flags = unit.flags + kPointerHookFlags;
+  const std::string warnings =
+      CompileObject(clang_, unit, DefinitionsForCompiler(outline.uses_pointers) + code, object);
+
+  std::string bytes = ReadFile(object);
+  // The host's own pass makes its variables, and must do so only once.
+  if (has_host_) DropInitializers(bytes);
+  RenameSymbols(bytes, [&](std::string_view name, bool is_defined) {
+    if (is_defined || std::ranges::binary_search(outline.imports, name)) return std::string(name) + suffix;
+    return outline.uses_pointers ? HookFor(name) : std::string(name);
+  });
+  WriteFile(object, bytes);
+  return preprocessed_.value().warnings + warnings;
+}
+
+}  // namespace ascsim::compile

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/tokens.h"
+
+namespace ascsim::compile {
+
+// Changes to a text, which has to outlive them. A change within a part that another replaces is dropped.
+class TextEdits {
+ public:
+  explicit TextEdits(std::string_view text) : text_(text) {}
+
+  // `part` views into the text.
+  void Replace(std::string_view part, std::string with) { edits_.push_back({part, std::move(with)}); }
+  void InsertBefore(std::string_view part, std::string text) { Replace(part.substr(0, 0), std::move(text)); }
+  void InsertAt(size_t offset, std::string text) { InsertBefore(text_.substr(offset), std::move(text)); }
+
+  // Token by token, so that the lines and the line markers between them stay.
+  void Blank(const TokenStream& tokens, size_t first, size_t last) {
+    for (size_t i = first; i <= last && i < tokens.size(); ++i) {
+      std::string blank(tokens[i]);
+      std::ranges::replace_if(
+          blank, [](char c) { return c != '\n'; }, ' ');
+      Replace(tokens[i], std::move(blank));
+    }
+  }
+
+  std::string Apply() {
+    std::ranges::stable_sort(edits_, {},
+                             [](const Edit& edit) { return std::pair(edit.part.data(), !edit.part.empty()); });
+    std::string result;
+    const char* copied = text_.data();
+    for (const auto& [part, with] : edits_) {
+      if (part.data() < copied) continue;
+      result.append(copied, part.data()).append(with);
+      copied = part.data() + part.size();
+    }
+    return result.append(copied, text_.data() + text_.size());
+  }
+
+ private:
+  struct Edit {
+    std::string_view part;
+    std::string with;
+  };
+
+  std::string_view text_;
+  std::vector<Edit> edits_;
+};
+
+}  // namespace ascsim::compile

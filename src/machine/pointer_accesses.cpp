@@ -1,0 +1,268 @@
+#include "machine/pointer_accesses.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "base/line_table.h"
+#include "base/names.h"
+#include "isa/scalar.h"
+#include "machine/core.h"
+
+namespace ascsim {
+namespace {
+
+// After so many accesses that bring nothing new, the loop may be waiting for another core, which has to get its turn.
+constexpr uint32_t kIdleNotesThatMakeAPoll = 1 << 14;
+
+// Other mappings may share the rest of a local memory's 4 GiB.
+constexpr uint64_t kReachAroundUb = 32 << 20;
+
+}  // namespace
+
+[[gnu::always_inline]] inline void PointerAccesses::Mark(Page& page, Source source, uint32_t offset, uint32_t bytes,
+                                                         bool is_store) {
+  const auto* memory = reinterpret_cast<const uint8_t*>(page.range.begin);
+  bool is_new = false;
+  for (uint32_t i = offset; i < offset + bytes; ++i) {
+    const bool is_first = page.stores[i] == 0 && (is_store || page.loads[i] == 0);
+    if (is_first && is_store) page.old_bytes[i] = memory[i];
+    if (is_store) {
+      page.stores[i] = source;
+    } else if (is_first) {
+      page.loads[i] = source;
+    }
+    is_new |= is_first;
+  }
+  if (page.end == 0) marked_.push_back(&page);
+  page.first = std::min(page.first, offset);
+  page.end = std::max(page.end, offset + bytes);
+  idle_notes_ = is_new ? 0 : idle_notes_ + 1;
+}
+
+[[gnu::always_inline]] inline void PointerAccesses::Note(uintptr_t code, uintptr_t address, size_t bytes,
+                                                         bool is_store) {
+  if (!recent_pages_.empty()) [[likely]] {
+    const auto [number, page, is_input] = Recent(address);
+    if (number == address / kPageBytes && !(is_input && is_store)) {
+      if (page == nullptr) return;
+      const RecentSource& known = recent_sources_[code % recent_sources_.size()];
+      if (is_active_ && known.code == code && address + bytes <= page->range.end &&
+          idle_notes_ < kIdleNotesThatMakeAPoll) {
+        return Mark(*page, known.source, address % kPageBytes, bytes, is_store);
+      }
+    }
+  }
+  NoteInFull(code, address, bytes, is_store);
+}
+
+[[gnu::noinline]] void PointerAccesses::NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store) {
+  if (idle_notes_ >= kIdleNotesThatMakeAPoll) Settle();
+  const uintptr_t end = address + bytes;
+  for (uintptr_t at = address; at < end;) {
+    const Source source = SourceOf(code);
+    Page* page = PageOf(at, is_store);
+    if (page == nullptr) {
+      at += kPageBytes - at % kPageBytes;
+      continue;
+    }
+    const ByteRange piece = {at, std::min(end, page->range.end)};
+    if (at >= page->range.end) FaultOutside(code, address, bytes, is_store);
+    at = piece.end;
+    if (is_active_ || is_store) {
+      Mark(*page, source, piece.begin % kPageBytes, piece.size(), is_store);
+    } else {
+      // This may be a poll, and the checks decide what a poll sees before it looks.
+      IssueRun(SiteOf(code), page->space, piece, nullptr);
+    }
+    is_active_ = true;
+  }
+}
+
+PointerAccesses::Source PointerAccesses::SourceOf(uintptr_t code) {
+  RecentSource& recent = recent_sources_[code % recent_sources_.size()];
+  if (recent.code == code) return recent.source;
+  auto known = std::ranges::find(sources_, code);
+  if (known == sources_.end()) {
+    if (sources_.size() == std::numeric_limits<Source>::max()) {
+      Settle();
+      sources_.clear();
+      recent_sources_.fill({});
+    }
+    known = sources_.insert(sources_.end(), code);
+  }
+  recent = {code, static_cast<Source>(known - sources_.begin() + 1)};
+  return recent.source;
+}
+
+// A page that is near a memory, but outside it, has an empty range.
+PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store) {
+  recent_pages_.resize(size_t{1} << 10);
+  const uintptr_t number = address / kPageBytes;
+  if (const auto known = pages_by_number_.find(number); known != pages_by_number_.end()) {
+    return (Recent(address) = {number, known->second}).page;
+  }
+  const uintptr_t begin = number * kPageBytes;
+  ByteRange memory;
+  Space space = Space::kGm;
+  const uintptr_t ub = core_.plan().bases[static_cast<size_t>(Space::kUb)];
+  if (const GmAllocation* allocation = core_.machine().gm().Near(address)) {
+    memory = allocation->with_slack();
+    // An input is defined, and no correct kernel writes it. So only the page at its end needs watching.
+    const bool is_within = isa::Contains(allocation->range(), {begin, begin + kPageBytes + 1});
+    if (!is_store && is_within && allocation->role() == BufferRole::kInput)
+      return (Recent(address) = {number, nullptr, true}).page;
+  } else if (ub != 0 && address + kReachAroundUb - ub < 2 * kReachAroundUb) {
+    space = Space::kUb;
+    memory = {ub, ub + core_.plan().soc->Capacity(space)};
+  } else {
+    return (Recent(address) = {number, nullptr}).page;
+  }
+  if (pages_by_number_.size() == kMostPages) {
+    Settle();
+    pages_by_number_.clear();
+    std::ranges::fill(recent_pages_, RecentPage());
+  }
+  if (pages_.size() == pages_by_number_.size()) pages_.push_back(std::make_unique<Page>());
+  Page& page = *pages_[pages_by_number_.size()];
+  page.range = {begin, begin < memory.begin ? begin : std::clamp(memory.end, begin, begin + kPageBytes)};
+  page.space = space;
+  pages_by_number_.emplace(number, &page);
+  return (Recent(address) = {number, &page}).page;
+}
+
+Site PointerAccesses::SiteOf(uintptr_t code) {
+  const auto [known, is_new] = sites_.try_emplace(code);
+  if (is_new) known->second = LineOfCall(code);
+  return known->second.line() != 0 ? known->second : core_.last().site;
+}
+
+// A hook cannot keep the kernel from making the access, so the core has to end here.
+void PointerAccesses::FaultOutside(uintptr_t code, uintptr_t address, size_t bytes, bool is_store) {
+  Settle();
+  const GmAllocation* allocation = core_.machine().gm().Near(address);
+  const uintptr_t base = allocation != nullptr ? allocation->range().begin : core_.Base(Space::kUb);
+  core_.Fault(Code::kOutOfBounds, SiteOf(code), [&](Diagnostic& found) {
+    const auto first = static_cast<int64_t>(address - base);
+    found.text =
+        fmt::format("{} bytes [{}, {}) of {}, which has {} bytes",
+                    is_store ? "PointerStore writes" : "PointerLoad reads", first, first + static_cast<int64_t>(bytes),
+                    allocation != nullptr ? "'" + allocation->name() + "'" : std::string(Name(Space::kUb)),
+                    allocation != nullptr ? allocation->size() : core_.plan().soc->Capacity(Space::kUb));
+    found.help = "limit the index to the tensor";
+  });
+}
+
+void PointerAccesses::IssueAll() {
+  is_active_ = false;
+  idle_notes_ = 0;
+  for (Page* page : marked_) IssueRuns(*page, false);
+  for (Page* page : marked_) {
+    IssueRuns(*page, true);
+    page->first = kPageBytes;
+    page->end = 0;
+  }
+  marked_.clear();
+}
+
+void PointerAccesses::IssueRuns(Page& page, bool of_stores) {
+  Source* const marks = (of_stores ? page.stores : page.loads).data();
+  for (uint32_t begin = page.first, end = 0; begin < page.end; begin = end) {
+    const Source source = marks[begin];
+    for (end = begin + 1; end < page.end && marks[end] == source;) ++end;
+    if (source == 0) continue;
+    std::fill(marks + begin, marks + end, 0);
+    IssueRun(SiteOf(sources_[source - 1]), page.space, {page.range.begin + begin, page.range.begin + end},
+             of_stores ? &page.old_bytes[begin] : nullptr);
+  }
+}
+
+void PointerAccesses::IssueRun(Site site, Space space, ByteRange run, const uint8_t* old_bytes) {
+  for (uintptr_t at = run.begin, end = 0; at < run.end; at = end) {
+    const uint64_t owner = space == Space::kGm ? at : OwnerInUb(at);
+    // The rest may belong to the next buffer.
+    const Buffer* buffer = space == Space::kGm ? nullptr : core_.buffers().Find(owner);
+    end = buffer != nullptr && at < buffer->range.end ? std::min(run.end, buffer->range.end) : run.end;
+    const isa::PointerStoreInstruction access = {
+        {{old_bytes != nullptr ? Opcode::kPointerStore : Opcode::kPointerLoad, site},
+         {at, owner, DType::kUint8, space},
+         static_cast<uint32_t>(end - at)},
+        old_bytes != nullptr ? old_bytes + (at - run.begin) : nullptr};
+    core_.IssueScalar(access, nullptr);
+  }
+}
+
+// The exposed buffer that holds the address, or else the nearest one, whose bounds the access then breaks.
+uint64_t PointerAccesses::OwnerInUb(uintptr_t address) const {
+  const auto distance = [&](uint64_t owner) {
+    const Buffer& buffer = *core_.buffers().Find(owner);
+    const uint64_t bytes = address < buffer.range.begin  ? buffer.range.begin - address
+                           : address >= buffer.range.end ? address - buffer.range.end + 1
+                                                         : 0;
+    return std::pair(bytes, Buffers::IsStale(owner, buffer));
+  };
+  const auto nearest = std::ranges::min_element(exposed_, {}, distance);
+  if (nearest == exposed_.end() || (has_bare_address_ && distance(*nearest) != std::pair(uint64_t{0}, false))) return 0;
+  return *nearest;
+}
+
+void PointerAccesses::Expose(uint64_t owner) {
+  const Buffer* buffer = core_.buffers().Find(owner);
+  has_bare_address_ |= buffer == nullptr;
+  if (buffer == nullptr || buffer->space != Space::kUb) return;
+  const auto same = std::ranges::find(exposed_, Buffers::IndexOf(owner), Buffers::IndexOf);
+  if (same == exposed_.end()) {
+    exposed_.push_back(owner);
+  } else {
+    *same = owner;
+  }
+}
+
+namespace {
+
+[[gnu::always_inline]] inline void NoteAccess(void* code, const void* address, size_t bytes, bool is_store) {
+  if (Core* core = Core::CurrentOrNull()) {
+    core->pointers().Note(reinterpret_cast<uintptr_t>(code), reinterpret_cast<uintptr_t>(address), bytes, is_store);
+  }
+}
+
+}  // namespace
+}  // namespace ascsim
+
+// The compiler calls these before each access. compile/device_pass.cpp gives its calls these names.
+// NOLINTBEGIN(readability-identifier-naming)
+#define ASCSIM_HOOKS(size)                                                 \
+  extern "C" void ascsim_load##size(const void* address) {                 \
+    ascsim::NoteAccess(__builtin_return_address(0), address, size, false); \
+  }                                                                        \
+  extern "C" void ascsim_store##size(const void* address) {                \
+    ascsim::NoteAccess(__builtin_return_address(0), address, size, true);  \
+  }
+ASCSIM_HOOKS(1)
+ASCSIM_HOOKS(2)
+ASCSIM_HOOKS(4)
+ASCSIM_HOOKS(8)
+ASCSIM_HOOKS(16)
+#undef ASCSIM_HOOKS
+
+extern "C" void ascsim_loadN(const void* address, size_t bytes) {
+  ascsim::NoteAccess(__builtin_return_address(0), address, bytes, false);
+}
+
+extern "C" void ascsim_storeN(const void* address, size_t bytes) {
+  ascsim::NoteAccess(__builtin_return_address(0), address, bytes, true);
+}
+
+extern "C" void* ascsim_memmove(void* to, const void* from, size_t bytes) {
+  ascsim::NoteAccess(__builtin_return_address(0), from, bytes, false);
+  ascsim::NoteAccess(__builtin_return_address(0), to, bytes, true);
+  return std::memmove(to, from, bytes);
+}
+
+extern "C" void* ascsim_memset(void* to, int value, size_t bytes) {
+  ascsim::NoteAccess(__builtin_return_address(0), to, bytes, true);
+  return std::memset(to, value, bytes);
+}
+
+extern "C" void ascsim_handle_no_return() {}
+// NOLINTEND(readability-identifier-naming)

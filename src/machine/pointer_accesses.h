@@ -1,0 +1,92 @@
+// Loads and stores that a kernel makes through raw pointers into GM and UB.
+//
+// An instruction for each would cost too much. So they are marked byte by byte, and are issued as runs of bytes before
+// the core's next instruction. Until then nothing can order them with another pipe or core.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "ascsim/global_memory.h"
+#include "ascsim/kernel/types.h"
+
+namespace ascsim {
+
+class Core;
+
+class PointerAccesses {
+ public:
+  explicit PointerAccesses(Core& core) : core_(core) {}
+
+  // Before the access. `code` is the address after the kernel's call. Other memories than GM and UB are ignored.
+  void Note(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
+
+  // Issues what was noted.
+  void Settle() {
+    if (is_active_) IssueAll();
+  }
+
+  // The kernel has taken the address of this buffer in UB. Its pointers have to stay within such buffers, unless it has
+  // also made an address from an offset, which an `owner` of 0 stands for.
+  void Expose(uint64_t owner);
+
+  // The line of the call that returns to `code`. Without a line table, it is that of the last instruction.
+  Site SiteOf(uintptr_t code);
+
+ private:
+  static constexpr uint32_t kPageBytes = 4096;
+  static constexpr size_t kMostPages = 1024;
+
+  using Source = uint8_t;  // One more than an index into `sources_`, or 0 for none.
+
+  struct Page {
+    ByteRange range;  // The part that the kernel may touch.
+    Space space = Space::kGm;
+    uint32_t first = kPageBytes;  // These two hold all the marks.
+    uint32_t end = 0;
+    std::array<Source, kPageBytes> loads{};   // The first of each byte, unless a store came before it.
+    std::array<Source, kPageBytes> stores{};  // The last.
+    std::array<uint8_t, kPageBytes> old_bytes{};
+  };
+
+  struct RecentPage {
+    uintptr_t number = UINTPTR_MAX;
+    Page* page = nullptr;  // Null for the host's own memory, and for an input that has only been read.
+    bool is_input = false;
+  };
+
+  struct RecentSource {
+    uintptr_t code = 0;
+    Source source = 0;
+  };
+
+  void NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
+  void Mark(Page& page, Source source, uint32_t offset, uint32_t bytes, bool is_store);
+  Source SourceOf(uintptr_t code);
+  Page* PageOf(uintptr_t address, bool is_store);
+  [[noreturn]] void FaultOutside(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
+
+  void IssueAll();
+  void IssueRuns(Page& page, bool of_stores);
+  void IssueRun(Site site, Space space, ByteRange run, const uint8_t* old_bytes);
+  uint64_t OwnerInUb(uintptr_t address) const;
+
+  RecentPage& Recent(uintptr_t address) { return recent_pages_[(address / kPageBytes * 0x9E3779B97F4A7C15) >> 54]; }
+
+  Core& core_;
+  bool is_active_ = false;   // Whether there was an access since the last instruction.
+  uint32_t idle_notes_ = 0;  // Accesses in a row that marked nothing new.
+  std::vector<RecentPage> recent_pages_;
+  std::array<RecentSource, 64> recent_sources_{};
+  std::unordered_map<uintptr_t, Page*> pages_by_number_;
+  std::vector<std::unique_ptr<Page>> pages_;  // As many are in use as `pages_by_number_` has, from the front.
+  std::vector<Page*> marked_;                 // In the order of their first access.
+  std::vector<uintptr_t> sources_;
+  std::unordered_map<uintptr_t, Site> sites_;
+  std::vector<uint64_t> exposed_;  // The latest handle of each buffer.
+  bool has_bare_address_ = false;
+};
+
+}  // namespace ascsim

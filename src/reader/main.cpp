@@ -1,0 +1,27 @@
+// ascsim-reader LIBCLANG INCLUDE_DIR SOURCE OUTPUT FLAG...
+//
+// Writes the outline of a preprocessed source. It is a program of its own, so that libclang's memory, signal handlers
+// and crashes stay out of the process that runs kernels.
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+
+#include "compile/outline_json.h"
+#include "reader/outliner.h"
+
+int main(int argc, char** argv) {
+  constexpr int kFirstFlag = 5;
+  try {
+    if (argc < kFirstFlag) throw std::runtime_error("ascsim runs this program itself");
+    const auto& source = ascsim::reader::Source::Parse(argv[1], argv[2], argv[3], {argv + kFirstFlag, argv + argc});
+    std::ofstream output;
+    output.exceptions(std::ios::failbit | std::ios::badbit);
+    output.open(argv[4], std::ios::binary);
+    output << ascsim::compile::Encode(ascsim::reader::OutlineOf(source));
+    output.close();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+  std::_Exit(0);  // Freeing the tree would only take time.
+}
