@@ -1,169 +1,61 @@
-// The search behind matmul_tiling: first the share of each core, then the base block.
-#include "tiling/matmul/matmul_tiling.h"
-
+// The classes of matmul_tiling: they collect a request, and hand out its tiling.
 #include <algorithm>
-#include <optional>
 #include <tuple>
-#include <vector>
 
-#include "base/align.h"
+#include "host/matmul/plan.h"
+#include "tiling/matmul/matmul_tiling.h"
 
 namespace matmul_tiling {
 namespace {
 
+namespace planner = ascsim::matmul_planner;
 using AscendC::tiling::TCubeTiling;
-using Request = ascsim::op::MatmulRequest;
-using Sizes = Request::Sizes;
+using planner::PartsOf;
 
-constexpr int64_t kFractalSide = 16;
-constexpr int64_t kAccumulatorBytes = 4;
+constexpr int32_t kMostBlocks = 65535;
 
-// The vendor's recommended base block.
-constexpr int64_t kUsualBaseM = 128;
-constexpr int64_t kUsualBaseN = 256;
+// The vendor's classes assume an A2 when they are given no platform, whatever the chip is.
+constexpr PlatformInfo kDefaultPlatform = {.socVersion = platform_ascendc::SocVersion::ASCEND910B,
+                                           .l1Size = (512 << 10) - 256,
+                                           .l0CSize = 128 << 10,
+                                           .ubSize = (192 << 10) - 256,
+                                           .l0ASize = 64 << 10,
+                                           .l0BSize = 64 << 10};
 
-int64_t PartsOf(int64_t size, int64_t part) { return static_cast<int64_t>(ascsim::DivideUp(size, part)); }
-int64_t Aligned(int64_t size, int64_t unit) { return PartsOf(size, unit) * unit; }
-
-// 0 for a type that the Cube does not have.
-int64_t BitsOf(DataType type) {
-  switch (type) {
-    case DataType::DT_INT4: return 4;
-    case DataType::DT_INT8:
-    case DataType::DT_UINT8: return 8;
-    case DataType::DT_FLOAT16:
-    case DataType::DT_BF16:
-    case DataType::DT_BFLOAT16: return 16;
-    case DataType::DT_FLOAT:
-    case DataType::DT_INT32: return 32;
-    default: return 0;
-  }
-}
-
-// A side that runs along the rows of a stored matrix is cut in whole blocks.
-int64_t UnitOf(const Request::Matrix& matrix, bool along_rows) {
-  return along_rows ? std::max(kFractalSide, 256 / BitsOf(matrix.type)) : kFractalSide;
-}
-
-Sizes UnitsOf(const Request& request) {
-  return {static_cast<int32_t>(UnitOf(request.a, request.a.transposed)),
-          static_cast<int32_t>(std::max(UnitOf(request.b, !request.b.transposed), UnitOf(request.c, true))),
-          static_cast<int32_t>(UnitOf(request.a, true))};
-}
-
-// The shares of one side that a core may get, largest first.
-std::vector<int64_t> SharesOf(const Request& request, const Sizes& shape, int32_t Sizes::*side, bool may_split) {
-  if (request.single.*side > 0) return {request.single.*side};
-  const int64_t size = shape.*side;
-  const int64_t unit = request.single_unit.*side > 0 ? request.single_unit.*side
-                       : request.base.*side > 0      ? request.base.*side
-                                                     : UnitsOf(request).*side;
-  std::vector<int64_t> shares;
-  for (int64_t parts = 1; parts <= (may_split ? request.cores : 1); ++parts) {
-    int64_t share = std::min(size, Aligned(std::max<int64_t>(PartsOf(size, parts), request.least_single.*side), unit));
-    if (request.most_single.*side > 0) share = std::min<int64_t>(share, request.most_single.*side);
-    if (shares.empty() || shares.back() != share) shares.push_back(share);
-  }
-  return shares;
-}
-
-bool GoesToUb(const Request& request) {
-  return request.c.position != TPosition::GM && request.c.position != TPosition::CO1;
-}
-
-// The least work for the busiest core; then the fewest bytes loaded; then whole rows. Many kernels assume even shares,
-// and those that take C tile by tile assume shares one tile wide, so both are worth some work. An operand in L1 is not
-// cut.
-void ShareOut(const Request& request, const Sizes& shape, TCubeTiling& tiling) {
-  const int64_t tile_width = request.base.n > 0 ? request.base.n : kUsualBaseN;
-  std::optional<std::tuple<int64_t, double, int64_t, int64_t>> best;
-  for (const int64_t k : SharesOf(request, shape, &Sizes::k, request.split_k)) {
-    for (const int64_t m : SharesOf(request, shape, &Sizes::m, request.a.position != TPosition::TSCM)) {
-      for (const int64_t n : SharesOf(request, shape, &Sizes::n, request.b.position != TPosition::TSCM)) {
-        const int64_t cores = PartsOf(shape.m, m) * PartsOf(shape.n, n) * (request.split_k ? PartsOf(shape.k, k) : 1);
-        const int ragged = (shape.m % m != 0) + (shape.n % n != 0) + (shape.k % k != 0);
-        const double surcharge = 0.5 * ragged + (GoesToUb(request) && n > tile_width ? 0.25 : 0);
-        const double work = static_cast<double>(m * n) * static_cast<double>(k) * (1 + surcharge);
-        const std::tuple cost(std::max<int64_t>(cores, request.cores), work, (m + n) * k, m);
-        if (best && *best <= cost) continue;
-        best = cost;
-        tiling.usedCoreNum = static_cast<int32_t>(std::min<int64_t>(cores, request.cores));
-        tiling.singleCoreM = static_cast<int32_t>(m);
-        tiling.singleCoreN = static_cast<int32_t>(n);
-        tiling.singleCoreK = static_cast<int32_t>(k);
-      }
-    }
-  }
-}
-
-bool ChooseBaseBlock(const Request& request, TCubeTiling& tiling) {
-  const Sizes unit = UnitsOf(request);
-  const auto room = [](uint64_t bytes) { return static_cast<int64_t>(bytes); };
-  const auto factor_bytes = [&](int64_t lines, int64_t depth) { return lines * depth * BitsOf(request.a.type) / 8; };
-  const auto fits = [&](int64_t m, int64_t n, int64_t k, int64_t buffers) {
-    return m * n * kAccumulatorBytes <= room(request.room.l0CSize) &&
-           buffers * factor_bytes(m, k) <= room(request.room.l0ASize) &&
-           buffers * factor_bytes(n, k) <= room(request.room.l0BSize) &&
-           buffers * factor_bytes(m + n, k) + n * kAccumulatorBytes <= room(request.room.l1Size) &&
-           (tiling.isBias == 0 || n * kAccumulatorBytes <= room(request.bias_table_bytes)) &&
-           (!GoesToUb(request) || request.base.m > 0 ||
-            m * n * BitsOf(request.c.type) / 8 <= room(request.room.ubSize));
-  };
-  const auto first_choice = [](int64_t fixed, int64_t usual, int64_t single, int64_t side_unit) {
-    return fixed > 0 ? fixed : std::min(usual, Aligned(single, side_unit));
-  };
-  int64_t m = first_choice(request.base.m, kUsualBaseM, tiling.singleCoreM, unit.m);
-  int64_t n = first_choice(request.base.n, kUsualBaseN, tiling.singleCoreN, unit.n);
-  int64_t k = request.base.k > 0 ? request.base.k : unit.k;
-  while (!fits(m, n, k, 1)) {
-    const bool m_can_shrink = request.base.m <= 0 && m > unit.m;
-    const bool n_can_shrink = request.base.n <= 0 && n > unit.n;
-    if (n_can_shrink && (n >= m || !m_can_shrink)) {
-      n = Aligned(n / 2, unit.n);
-    } else if (m_can_shrink) {
-      m = Aligned(m / 2, unit.m);
-    } else {
-      return false;
-    }
-  }
-  while (request.base.k <= 0 && k < tiling.singleCoreK && fits(m, n, 2 * k, 2)) {
-    k = std::min(2 * k, Aligned(tiling.singleCoreK, unit.k));
-  }
-  const int32_t buffers = fits(m, n, k, 2) ? 2 : 1;
-  tiling.baseM = static_cast<int32_t>(m);
-  tiling.baseN = static_cast<int32_t>(n);
-  tiling.baseK = static_cast<int32_t>(k);
-  tiling.depthA1 = tiling.depthB1 = tiling.dbL0A = tiling.dbL0B = buffers;
-  tiling.stepM = tiling.stepN = tiling.stepKa = tiling.stepKb = tiling.dbL0C = 1;
-  tiling.shareL1Size = static_cast<int32_t>(buffers * factor_bytes(m + n, k) + tiling.isBias * n * kAccumulatorBytes);
-  tiling.shareL0CSize = static_cast<int32_t>(m * n * kAccumulatorBytes);
-  return true;
-}
-
-// Each size that one of SetShape and SetOrgShape leaves out comes from the other.
-Sizes ShapeOf(const Request& request) {
-  const auto either = [](int32_t first, int32_t second) { return first > 0 ? first : second; };
-  return {either(request.shape.m, request.given.M), either(request.shape.n, request.given.N),
-          either(request.shape.k, std::min(request.given.Ka, request.given.Kb))};
-}
-
-bool AllPositive(std::initializer_list<int32_t> sizes) { return std::min(sizes) > 0; }
-
-}  // namespace
-
-MatmulApiTilingBase::MatmulApiTilingBase()
-    : MatmulApiTilingBase(*platform_ascendc::PlatformAscendCManager::GetInstance()) {}
-
-MatmulApiTilingBase::MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform) {
+PlatformInfo InfoOf(const platform_ascendc::PlatformAscendC& platform) {
   using platform_ascendc::CoreMemType;
-  PlatformInfo& chip = request_.chip;
-  chip.socVersion = platform.GetSocVersion();
+  PlatformInfo chip{.socVersion = platform.GetSocVersion()};
   platform.GetCoreMemSize(CoreMemType::L1, chip.l1Size);
   platform.GetCoreMemSize(CoreMemType::L0_A, chip.l0ASize);
   platform.GetCoreMemSize(CoreMemType::L0_B, chip.l0BSize);
   platform.GetCoreMemSize(CoreMemType::L0_C, chip.l0CSize);
   platform.GetCoreMemSize(CoreMemType::UB, chip.ubSize);
-  request_.room = chip;
+  return chip;
+}
+
+bool AllPositive(std::initializer_list<int32_t> sizes) { return std::min(sizes) > 0; }
+
+void SetIfPositive(int32_t& field, int32_t value) {
+  if (value > 0) field = value;
+}
+
+}  // namespace
+
+MatmulApiTilingBase::MatmulApiTilingBase() : MatmulApiTilingBase(kDefaultPlatform) {}
+
+MatmulApiTilingBase::MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform)
+    : MatmulApiTilingBase(InfoOf(platform)) {}
+
+MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) {
+  request_.chip = request_.room = platform;
+  request_.bias_table_bytes = planner::CountsBiasTable(platform.socVersion) ? 1024 : 0;
+  TCubeTiling& t = request_.given;
+  t.batchM = t.batchN = t.singleBatchM = t.singleBatchN = 1;
+}
+
+int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k) {
+  if (request_.given.M == 0) SetOrgShape(m, n, k);
+  return Set(request_.shape, {m, n, k});
 }
 
 int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) {
@@ -173,21 +65,38 @@ int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32
   return 0;
 }
 
+// The sizes before a refused one are kept.
 int32_t MatmulApiTilingBase::SetFixSplit(int32_t m, int32_t n, int32_t k) {
-  const auto usable = [](int32_t size, int32_t unit) { return size == -1 || (size > 0 && size % unit == 0); };
-  return usable(m, kFractalSide) && usable(n, kFractalSide) && usable(k, 8) ? Set(request_.base, {m, n, k}) : -1;
+  const auto fix = [](int32_t& field, int32_t size, int64_t unit) {
+    if (size == -1) return true;
+    if (size < 0 || size % unit != 0) return false;
+    field = size;
+    return true;
+  };
+  const int64_t bits = planner::BitsOf(request_.a.type);
+  if (m == 0 || n == 0 || k == 0 || bits == 0) return -1;
+  auto& base = request_.base;
+  return fix(base.m, m, planner::kSide) && fix(base.n, n, planner::kSide) && fix(base.k, k, planner::kRowBits / bits)
+             ? 0
+             : -1;
 }
 
+// A buffer can only shrink. If one size is refused, none is taken.
 int32_t MatmulApiTilingBase::SetBufferSpace(int32_t l1, int32_t l0c, int32_t ub, int32_t bias_table) {
-  if (std::min({l1, l0c, ub, bias_table}) < -1) return -1;
-  const auto limit = [](int32_t asked, uint64_t capacity) {
-    return asked == -1 ? capacity : std::min<uint64_t>(asked, capacity);
+  PlatformInfo room = request_.room;
+  uint64_t table = request_.bias_table_bytes;
+  const auto shrink = [](uint64_t& bytes, int32_t asked, int32_t unit) {
+    if (asked == -1) return true;
+    if (asked < 0 || static_cast<uint64_t>(asked) > bytes) return false;
+    bytes = asked - asked % unit;
+    return true;
   };
-  request_.room.l1Size = limit(l1, request_.chip.l1Size);
-  request_.room.l0CSize = limit(l0c, request_.chip.l0CSize);
-  request_.room.ubSize = limit(ub, request_.chip.ubSize);
-  request_.bias_table_bytes = limit(bias_table, Request().bias_table_bytes);
-  return 0;
+  if (!shrink(room.l1Size, l1, 32) || !shrink(room.l0CSize, l0c, 32) || !shrink(room.ubSize, ub, 32) ||
+      !shrink(table, bias_table, 1)) {
+    return -1;
+  }
+  request_.room = room;
+  return Set(request_.bias_table_bytes, table);
 }
 
 int32_t MatmulApiTilingBase::SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {
@@ -210,25 +119,16 @@ int32_t MatmulApiTilingBase::SetCLayout(int32_t b, int32_t s, int32_t n, int32_t
 }
 
 int32_t MatmulApiTilingBase::SetBatchInfoForNormal(int32_t batch_a, int32_t batch_b, int32_t m, int32_t n, int32_t k) {
+  request_.normal_batches = true;
   return std::min({SetALayout(batch_a, m, 1, 1, k), SetBLayout(batch_b, n, 1, 1, k),
                    SetCLayout(std::max(batch_a, batch_b), m, 1, 1, n)});
 }
 
 int64_t MatmulApiTilingBase::GetTiling(TCubeTiling& tiling) {
-  const Sizes shape = ShapeOf(request_);
-  if (!AllPositive({shape.m, shape.n, shape.k})) return -1;
-  if (BitsOf(request_.a.type) == 0 || BitsOf(request_.a.type) != BitsOf(request_.b.type) ||
-      BitsOf(request_.c.type) == 0) {
-    return -1;
-  }
-  TCubeTiling found = request_.given;
-  if (found.M == 0) std::tie(found.M, found.N, found.Ka, found.Kb) = std::tuple(shape.m, shape.n, shape.k, shape.k);
-  ShareOut(request_, shape, found);
-  if (!ChooseBaseBlock(request_, found)) return -1;
-  found.iterateOrder = request_.traverse == MatrixTraverse::FIRSTN ? 1 : 0;
-  found.batchM = found.batchN = found.singleBatchM = found.singleBatchN = 1;
-  tiling = result_ = found;
-  return 0;
+  const std::optional<TCubeTiling> found = planner::FindTiling(request_);
+  if (!found) return -1;
+  tiling = result_ = *found;
+  return Set(request_.base, {tiling.baseM, tiling.baseN, tiling.baseK});
 }
 
 int64_t MatmulApiTilingBase::GetTiling(optiling::TCubeTiling& tiling) {
@@ -240,17 +140,51 @@ int64_t MatmulApiTilingBase::GetTiling(optiling::TCubeTiling& tiling) {
   return 0;
 }
 
+bool MatmulApiTilingBase::EnableL1BankConflictOptimise() {
+  const std::optional<planner::Problem> problem = planner::ProblemOf(request_);
+  return problem && result_.usedCoreNum > 0 && planner::FitsHalvesOfL1(*problem, result_);
+}
+
+int32_t MultiCoreMatmulTiling::SetDim(int32_t cores) {
+  return cores > 0 && cores <= kMostBlocks ? Set(request_.cores, cores) : -1;
+}
+
+int32_t MultiCoreMatmulTiling::SetSingleShape(int32_t m, int32_t n, int32_t k) {
+  SetIfPositive(request_.single.m, m);
+  SetIfPositive(request_.single.n, n);
+  SetIfPositive(request_.single.k, k);
+  return 0;
+}
+
 int32_t MultiCoreMatmulTiling::GetSingleShape(int32_t& m, int32_t& n, int32_t& k) {
   std::tie(m, n, k) = std::tuple(result_.singleCoreM, result_.singleCoreN, result_.singleCoreK);
   return result_.usedCoreNum > 0 ? 0 : -1;
 }
 
+// Like the vendor's, it counts 0 cores along a side that SetShape did not give.
 int32_t MultiCoreMatmulTiling::GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n) {
   if (result_.usedCoreNum == 0) return -1;
   cores = result_.usedCoreNum;
-  along_m = static_cast<int32_t>(PartsOf(ShapeOf(request_).m, result_.singleCoreM));
-  along_n = static_cast<int32_t>(PartsOf(ShapeOf(request_).n, result_.singleCoreN));
+  along_m = static_cast<int32_t>(PartsOf(std::max(request_.shape.m, 0), result_.singleCoreM));
+  along_n = static_cast<int32_t>(PartsOf(std::max(request_.shape.n, 0), result_.singleCoreN));
+  return 0;
+}
+
+int32_t BatchMatmulTiling::GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n, int32_t& batch_m,
+                                      int32_t& batch_n) {
+  if (result_.usedCoreNum == 0) return -1;
+  cores = result_.usedCoreNum;
+  along_m = static_cast<int32_t>(PartsOf(result_.M, result_.singleCoreM));
+  along_n = static_cast<int32_t>(PartsOf(result_.N, result_.singleCoreN));
+  batch_m = batch_n = 1;
   return 0;
 }
 
 }  // namespace matmul_tiling
+
+int32_t ascsim::op::RaiseBufferSizes(matmul_tiling::SysTilingTempBufSize& sizes,
+                                     const matmul_tiling::SysTilingTempBufSize& needed, int32_t transposed_bytes) {
+  sizes = {std::max({sizes.ubSize, needed.ubSize, 2 * transposed_bytes}), std::max(sizes.l1Size, needed.l1Size),
+           std::max(sizes.l0cSize, needed.l0cSize)};
+  return 0;
+}

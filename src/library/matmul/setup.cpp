@@ -52,7 +52,12 @@ void RequireTilingFits(const MatmulState& state, Site site) {
   const int64_t b_bytes = block(traits.b, tiling.baseN) / (traits.sparse ? 2 : 1);
   RequireRoom(Space::kL0A, a_bytes * BuffersOf(tiling.dbL0A), site);
   RequireRoom(Space::kL0B, b_bytes * BuffersOf(tiling.dbL0B), site);
-  RequireRoom(Space::kL1, a_bytes * tiling.depthA1 + b_bytes * tiling.depthB1, site);
+  // A factor that lies in L1 is read in place. Its depth counts padded blocks, which may be more than L1 has.
+  const auto cached = [](const MatmulSide& side, int64_t bytes) {
+    return side.position == AscendC::TPosition::TSCM ? 0 : bytes;
+  };
+  RequireRoom(Space::kL1, cached(traits.a, a_bytes * tiling.depthA1) + cached(traits.b, b_bytes * tiling.depthB1),
+              site);
   if (state.bias.address != 0) RequireRoom(Space::kBiasTable, int64_t{tiling.baseN} * 4, site);
 }
 

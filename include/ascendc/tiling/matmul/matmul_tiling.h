@@ -1,5 +1,5 @@
-// Tiling for a Matmul object, on the host. Every tiling is legal on the device, but the vendor's library may choose
-// another. No bit of a product depends on the choice, unless k is split between cores.
+// Tiling for a Matmul object, on the host. It makes the same choices as the vendor's library, because kernels find
+// their rows and size their buffers by them, and a split of k between cores changes the bits of a product.
 #pragma once
 
 // Tiling code prints its failures without including this itself.
@@ -91,19 +91,21 @@ struct MatmulRequest {
   Matrix a;
   Matrix b;
   Matrix c;
-  AscendC::tiling::TCubeTiling given;  // The original shape, the bias and the batch layouts.
+  Matrix bias;
+  AscendC::tiling::TCubeTiling given;  // The original shape, isBias and the batches.
   Sizes shape;
   Sizes single;
-  Sizes most_single;
-  Sizes least_single;
-  Sizes single_unit;
   Sizes base;
+  int32_t single_n_unit = 1;
   int32_t cores = 1;
   bool split_k = false;
-  matmul_tiling::MatrixTraverse traverse = matmul_tiling::MatrixTraverse::NOSET;
+  bool sparse = false;
+  bool scales_by_column = false;
+  bool normal_batches = false;
+  matmul_tiling::MatmulConfigParams config;
   matmul_tiling::PlatformInfo chip;
   matmul_tiling::PlatformInfo room;  // What the product may use of it.
-  uint64_t bias_table_bytes = 1024;
+  uint64_t bias_table_bytes = 0;
 };
 
 }  // namespace ascsim::op
@@ -115,7 +117,7 @@ class MatmulApiTilingBase {
  public:
   MatmulApiTilingBase();
   explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform);
-  explicit MatmulApiTilingBase(const PlatformInfo& platform) { request_.chip = request_.room = platform; }
+  explicit MatmulApiTilingBase(const PlatformInfo& platform);
 
   int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool transposed = false) {
     return Set(request_.a, {position, format, type, transposed});
@@ -126,15 +128,20 @@ class MatmulApiTilingBase {
   int32_t SetCType(TPosition position, CubeFormat format, DataType type) {
     return Set(request_.c, {position, format, type});
   }
+  int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) {
+    return Set(request_.bias, {position, format, type});
+  }
+  int32_t SetDequantType(DequantType type) { return Set(request_.scales_by_column, type == DequantType::TENSOR); }
+  int32_t SetSparse(bool sparse = false) { return Set(request_.sparse, sparse); }
   int32_t EnableBias(bool enable = false) { return Set(request_.given.isBias, enable ? 1 : 0); }
   int32_t SetBias(bool enable = false) { return EnableBias(enable); }
 
-  int32_t SetShape(int32_t m, int32_t n, int32_t k) { return Set(request_.shape, {m, n, k}); }
+  int32_t SetShape(int32_t m, int32_t n, int32_t k);
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t k) { return SetOrgShape(m, n, k, k); }
   int32_t SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb);
   int32_t SetFixSplit(int32_t m = -1, int32_t n = -1, int32_t k = -1);
   int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t ub = -1, int32_t bias_table = -1);
-  int32_t SetTraverse(MatrixTraverse traverse) { return Set(request_.traverse, traverse); }
+  int32_t SetTraverse(MatrixTraverse traverse) { return Set(request_.config.traverse, traverse); }
 
   int32_t SetALayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
   int32_t SetBLayout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d);
@@ -142,33 +149,30 @@ class MatmulApiTilingBase {
   int32_t SetBatchInfoForNormal(int32_t batch_a, int32_t batch_b, int32_t m, int32_t n, int32_t k);
   int32_t SetBatchNum(int32_t batches) { return Set(request_.given.BatchNum, batches); }
 
-  void SetMatmulConfigParams(const MatmulConfigParams& params) {
-    if (params.traverse != MatrixTraverse::NOSET) SetTraverse(params.traverse);
-  }
+  void SetMatmulConfigParams(const MatmulConfigParams& params) { request_.config = params; }
   void SetMatmulConfigParams(int32_t kind = 1, bool cache_in_l1 = false,
                              ScheduleType schedule = ScheduleType::INNER_PRODUCT,
                              MatrixTraverse traverse = MatrixTraverse::NOSET, bool vector_nd_to_nz = false) {
     SetMatmulConfigParams(MatmulConfigParams(kind, cache_in_l1, schedule, traverse, vector_nd_to_nz));
   }
 
-  // The tilings leave room for any of these choices.
-  int32_t SetBiasType(TPosition, CubeFormat, DataType) { return 0; }
-  int32_t SetDequantType(DequantType) { return 0; }
-  int32_t SetSparse(bool = false) { return 0; }
   int32_t SetMadType(MatrixMadType type) { return type == MatrixMadType::MXMODE ? -1 : 0; }
   // The vendor documents these as having no effect.
   int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
     return 0;
   }
   int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
-  bool EnableL1BankConflictOptimise() { return false; }
 
+  // The base block that it finds is then fixed, as if by SetFixSplit.
   int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling);
   int64_t GetTiling(optiling::TCubeTiling& tiling);
 
-  int32_t GetBaseM() const { return result_.baseM; }
-  int32_t GetBaseN() const { return result_.baseN; }
-  int32_t GetBaseK() const { return result_.baseK; }
+  // Whether the buffers of the last tiling can be dealt out to the two halves of L1.
+  bool EnableL1BankConflictOptimise();
+
+  int32_t GetBaseM() const { return request_.base.m; }
+  int32_t GetBaseN() const { return request_.base.n; }
+  int32_t GetBaseK() const { return request_.base.k; }
 
  protected:
   template <typename T>
@@ -191,14 +195,13 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
  public:
   using MatmulApiTilingBase::MatmulApiTilingBase;
 
-  int32_t SetDim(int32_t cores) { return cores > 0 ? Set(request_.cores, cores) : -1; }
-  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1) { return Set(request_.single, {m, n, k}); }
-  int32_t SetSingleRange(int32_t most_m = -1, int32_t most_n = -1, int32_t most_k = -1, int32_t least_m = -1,
-                         int32_t least_n = -1, int32_t least_k = -1) {
-    request_.most_single = {most_m, most_n, most_k};
-    return Set(request_.least_single, {least_m, least_n, least_k});
+  int32_t SetDim(int32_t cores);
+  int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1);
+  // The vendor's search reads none of these sizes, except the unit of n when B lies in L1.
+  int32_t SetSingleRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
+    return 0;
   }
-  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return Set(request_.single_unit, {m, n, k}); }
+  int32_t SetAlignSplit(int32_t, int32_t n, int32_t) { return n > 0 ? Set(request_.single_n_unit, n) : 0; }
   void EnableMultiCoreSplitK(bool enable) { request_.split_k = enable; }
   void SetSplitK(bool enable) { EnableMultiCoreSplitK(enable); }
 
@@ -211,22 +214,26 @@ class BatchMatmulTiling : public MatmulApiTilingBase {
   using MatmulApiTilingBase::MatmulApiTilingBase;
 
   // It tiles the batches of one core.
-  int32_t GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n, int32_t& batch_m, int32_t& batch_n) {
-    cores = along_m = along_n = batch_m = batch_n = 1;
-    return result_.usedCoreNum > 0 ? 0 : -1;
-  }
+  int32_t GetCoreNum(int32_t& cores, int32_t& along_m, int32_t& along_n, int32_t& batch_m, int32_t& batch_n);
 };
 
 }  // namespace matmul_tiling
 
-#define ASCSIM_MATMUL_BUFFER_SIZES(Name)                                                                      \
-  inline int32_t Name(optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) {            \
-    sizes = {tiling.get_shareUbSize(), tiling.get_shareL1Size(), tiling.get_shareL0CSize()};                  \
-    return 0;                                                                                                 \
-  }                                                                                                           \
-  inline int32_t Name##V2(AscendC::tiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) { \
-    sizes = {tiling.shareUbSize, tiling.shareL1Size, tiling.shareL0CSize};                                    \
-    return 0;                                                                                                 \
+namespace ascsim::op {
+
+// Raises each size to at least what one more tiling needs.
+int32_t RaiseBufferSizes(matmul_tiling::SysTilingTempBufSize& sizes, const matmul_tiling::SysTilingTempBufSize& needed,
+                         int32_t transposed_bytes);
+
+}  // namespace ascsim::op
+
+#define ASCSIM_MATMUL_BUFFER_SIZES(Name)                                                                         \
+  inline int32_t Name(optiling::TCubeTiling& t, matmul_tiling::SysTilingTempBufSize& sizes) {                    \
+    return ascsim::op::RaiseBufferSizes(sizes, {t.get_shareUbSize(), t.get_shareL1Size(), t.get_shareL0CSize()}, \
+                                        t.get_transLength());                                                    \
+  }                                                                                                              \
+  inline int32_t Name##V2(AscendC::tiling::TCubeTiling& t, matmul_tiling::SysTilingTempBufSize& sizes) {         \
+    return ascsim::op::RaiseBufferSizes(sizes, {t.shareUbSize, t.shareL1Size, t.shareL0CSize}, t.transLength);   \
   }
 ASCSIM_MATMUL_BUFFER_SIZES(MatmulGetTmpBufSize)
 ASCSIM_MATMUL_BUFFER_SIZES(MultiCoreMatmulGetTmpBufSize)
