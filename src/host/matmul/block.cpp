@@ -86,7 +86,7 @@ class BlockSearch {
     const int64_t count = Raised(share_[side], unit);
     if (side == kN && p_.bias_bytes > 0) {
       const auto table = static_cast<int64_t>(p_.request.bias_table_bytes);
-      reach = std::min(reach, p_.bias_table ? table / (kSide * kSumBytes) : kLongestSide);
+      reach = std::min(reach, p_.habits.counts_bias_table ? table / (kSide * kSumBytes) : kLongestSide);
     }
     Lengths lengths;
     if (const int64_t fixed = p_.factors[side].fixed_lines; fixed > 0) {
@@ -109,7 +109,8 @@ class BlockSearch {
     const int64_t wide = p_.IsFloat() ? 8 : 16;
     if (p_.factors[kN].fixed_lines == 0 && share_[kN] >= wide && size[kN] < wide) return false;
     if ((NeedsEvenDepth() && size[kK] % 2 != 0) || (p_.bias_bytes > 0 && size[kN] > kLongestSide)) return false;
-    int64_t l1_bytes = size[kN] * kSide * (p_.scale_bytes + (p_.bias_table && !p_.bias_in_l1 ? p_.bias_bytes : 0));
+    int64_t l1_bytes =
+        size[kN] * kSide * (p_.scale_bytes + (p_.habits.counts_bias_table && !p_.bias_in_l1 ? p_.bias_bytes : 0));
     for (const Axis side : kFactors) {
       const Factor& factor = p_.factors[side];
       const int64_t padded =

@@ -181,9 +181,7 @@ Panels HalvesOfL1(const Problem& p, const Extents& base) {
 }  // namespace
 
 bool IsOpen(const Problem& p) {
-  using enum platform_ascendc::SocVersion;
-  const auto version = p.request.chip.socVersion;
-  if (version != ASCEND910B && version != ASCEND950 && version != ASCEND350) return false;
+  if (!p.habits.has_open_plan) return false;
   if (p.cores == 1 || p.request.split_k || p.request.shape.m != -1 || p.request.shape.n != -1) return false;
   return AreaAboveLarge(p) < 0 || (AreaAboveLarge(p) > 0 && p.request.given.M >= 128);
 }

@@ -19,7 +19,7 @@ bool FixedBlockFits(const Problem& p) {
   if (std::ranges::any_of(p.factors, [&](const Factor& f) { return f.fixed_lines > f.l0_bytes / row_bytes; })) {
     return false;
   }
-  if (p.bias_table && p.bias_bytes > 0 && b.fixed_lines > kMostBiasColumns) return false;
+  if (p.habits.counts_bias_table && p.bias_bytes > 0 && b.fixed_lines > kMostBiasColumns) return false;
   return std::max(a.fixed_lines, kSide) * std::max(b.fixed_lines, kSide) <= p.l0c_bytes / kSumBytes;
 }
 
@@ -45,9 +45,9 @@ bool MakeRoomForTwoTiles(const Problem& p, Axis side, const Extents& share, Exte
   return true;
 }
 
-// On A2, a block of floats in B is padded to 16 along k, so fewer of them may fit.
+// Where a block of floats in B is padded to 16 along k, fewer of them may fit.
 int64_t BlocksOfBThatFit(const Problem& p, const Extents& base, const PerFactor<int64_t>& blocks) {
-  if (!p.IsFloat() || p.request.chip.socVersion != platform_ascendc::SocVersion::ASCEND910B) return blocks[kN];
+  if (!p.IsFloat() || !p.habits.pads_floats_of_b) return blocks[kN];
   const int64_t padded_k = Raised(base[kK], kSide);
   const int64_t bytes = blocks[kM] * p.PaddedBytes(kM, base) + blocks[kN] * p.Bytes(base[kN] * padded_k);
   return bytes <= p.l1_bytes ? blocks[kN] : std::max<int64_t>(1, blocks[kN] * base[kK] / padded_k);
@@ -85,7 +85,7 @@ std::optional<TCubeTiling> TilingOf(const Problem& p, const Plan& plan) {
     steps[kN] = 1;
     blocks[kN] = panels[kN].blocks * panels[kN].buffers;
   }
-  int64_t l1_bytes = p.bias_table && !p.bias_in_l1 ? base[kN] * p.bias_bytes : 0;
+  int64_t l1_bytes = p.habits.counts_bias_table && !p.bias_in_l1 ? base[kN] * p.bias_bytes : 0;
   for (const Axis side : kFactors) {
     if (!p.factors[side].in_l1) l1_bytes += blocks[side] * p.Bytes(base[side] * base[kK]);
   }

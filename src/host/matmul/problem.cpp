@@ -33,10 +33,6 @@ int64_t BitsOf(DataType type) {
   }
 }
 
-bool CountsBiasTable(platform_ascendc::SocVersion version) {
-  return version == platform_ascendc::SocVersion::ASCEND910B || version == platform_ascendc::SocVersion::ASCEND310B;
-}
-
 std::optional<Problem> ProblemOf(const op::MatmulRequest& request) {
   using matmul_tiling::TPosition;
   const auto either = [](int64_t first, int64_t second) { return first != -1 ? first : second; };
@@ -58,7 +54,7 @@ std::optional<Problem> ProblemOf(const op::MatmulRequest& request) {
   p.bias_bytes = given.isBias * BitsOf(request.bias.type) / 8;
   p.scale_bytes = request.scales_by_column ? kScaleBytes : 0;
   p.bias_in_l1 = request.bias.position == TPosition::TSCM;
-  p.bias_table = CountsBiasTable(request.chip.socVersion);
+  p.habits = op::MatmulHabitsFor(request.chip.socVersion);
   p.fixed_share = std::max({single.m, single.n, single.k}) > 0;
   p.cores = p.fixed_share ? 1 : request.cores;
   p.shape = {either(shape.m, given.M), either(shape.n, given.N), either(shape.k, given.Ka)};

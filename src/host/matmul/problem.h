@@ -56,6 +56,7 @@ struct Problem {
   int64_t PaddedBytes(Axis factor, const Extents& base) const;
 
   op::MatmulRequest request;
+  op::MatmulHabits habits;
   PerFactor<Factor> factors;
   int64_t bits;
   int64_t l1_bytes;
@@ -63,7 +64,6 @@ struct Problem {
   int64_t bias_bytes;   // For each column; 0 without a bias.
   int64_t scale_bytes;  // The same for quantisation.
   bool bias_in_l1;
-  bool bias_table;
   bool fixed_share;  // SetSingleShape was called, so there is nothing to share out.
   int64_t cores;     // Among which the search shares out.
   Extents shape;     // In elements: from SetShape, or else from SetOrgShape.
@@ -73,9 +73,6 @@ struct Problem {
 
 // 0 for a type that the Cube does not have.
 int64_t BitsOf(matmul_tiling::DataType type);
-
-// Whether the vendor's search makes room for a bias on its way to the bias table. For Ascend 950 it does not.
-bool CountsBiasTable(platform_ascendc::SocVersion version);
 
 // Nothing if a size is missing, or the types do not go together.
 std::optional<Problem> ProblemOf(const op::MatmulRequest& request);

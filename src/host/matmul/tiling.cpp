@@ -14,14 +14,6 @@ using planner::PartsOf;
 
 constexpr int32_t kMostBlocks = 65535;
 
-// The vendor's classes assume an A2 when they are given no platform, whatever the chip is.
-constexpr PlatformInfo kDefaultPlatform = {.socVersion = platform_ascendc::SocVersion::ASCEND910B,
-                                           .l1Size = (512 << 10) - 256,
-                                           .l0CSize = 128 << 10,
-                                           .ubSize = (192 << 10) - 256,
-                                           .l0ASize = 64 << 10,
-                                           .l0BSize = 64 << 10};
-
 PlatformInfo InfoOf(const platform_ascendc::PlatformAscendC& platform) {
   using platform_ascendc::CoreMemType;
   PlatformInfo chip{.socVersion = platform.GetSocVersion()};
@@ -41,14 +33,14 @@ void SetIfPositive(int32_t& field, int32_t value) {
 
 }  // namespace
 
-MatmulApiTilingBase::MatmulApiTilingBase() : MatmulApiTilingBase(kDefaultPlatform) {}
+MatmulApiTilingBase::MatmulApiTilingBase() : MatmulApiTilingBase(ascsim::op::kDefaultMatmulPlatform) {}
 
 MatmulApiTilingBase::MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform)
     : MatmulApiTilingBase(InfoOf(platform)) {}
 
 MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) {
   request_.chip = request_.room = platform;
-  request_.bias_table_bytes = planner::CountsBiasTable(platform.socVersion) ? 1024 : 0;
+  request_.bias_table_bytes = ascsim::op::MatmulHabitsFor(platform.socVersion).counts_bias_table ? 1024 : 0;
   TCubeTiling& t = request_.given;
   t.batchM = t.batchN = t.singleBatchM = t.singleBatchN = 1;
 }

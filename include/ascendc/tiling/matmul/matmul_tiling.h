@@ -74,6 +74,28 @@ struct MatmulConfigParams {
 
 namespace ascsim::op {
 
+// The vendor's classes assume an A2 when they are given no platform, whatever the chip is.
+inline constexpr matmul_tiling::PlatformInfo kDefaultMatmulPlatform = {
+    platform_ascendc::SocVersion::ASCEND910B, (512 << 10) - 256, 128 << 10, (192 << 10) - 256, 64 << 10, 64 << 10};
+
+// Where the vendor's search goes by the platform's version, and not by the sizes of its buffers.
+struct MatmulHabits {
+  bool counts_bias_table;  // It makes room for a bias on its way to the bias table.
+  bool pads_floats_of_b;   // It counts a block of floats in B as padded to 16 along k.
+  bool has_open_plan;      // It has a search of its own for several cores without SetShape.
+};
+
+constexpr MatmulHabits MatmulHabitsFor(platform_ascendc::SocVersion version) {
+  using platform_ascendc::SocVersion;
+  switch (version) {
+    case SocVersion::ASCEND910B: return {true, true, true};
+    case SocVersion::ASCEND310B: return {true, false, false};
+    case SocVersion::ASCEND950:
+    case SocVersion::ASCEND350: return {false, false, true};
+    default: return {false, false, false};
+  }
+}
+
 // What the setters ask for. A size of -1 is left to the search.
 struct MatmulRequest {
   struct Matrix {
