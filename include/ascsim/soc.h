@@ -25,7 +25,7 @@ inline constexpr uint64_t kSystemWorkspaceBytes = 16 << 20;
 // What the vendor's compiler accepts in a kernel's own arithmetic.
 struct ScalarUnit {
   bool has_double = true;
-  bool converts_unsigned = true;  // To and from floating-point types.
+  bool casts_unsigned = true;     // To and from floating-point types.
   bool converts_bfloat16 = true;  // By a cast, and not only by ToFloat and ToBfloat16.
   bool computes_half = true;
 };

@@ -26,7 +26,7 @@ enum class Construct : uint8_t {
   kEntryMember,
   kEntryParameter,
   kDouble,
-  kUnsignedConversion,
+  kUnsignedCast,
   kBfloat16Conversion,
   kHalfArithmetic,
   kAddressSpace,

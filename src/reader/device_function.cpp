@@ -19,9 +19,9 @@ constexpr std::string_view kBuiltInFunctions[] = {"abs", "max", "min", "printf",
 // Their functions leave no code, or AscendC::Std passes them on.
 constexpr std::string_view kHarmlessHeaders[] = {"move.h", "initializer_list", "limits", "type_traits", "new"};
 
-bool IsConversion(const Node& node) {
-  return node.kind() == CXCursor_UnexposedExpr || node.kind() == CXCursor_CStyleCastExpr ||
-         node.kind() == CXCursor_CXXStaticCastExpr || node.kind() == CXCursor_CXXFunctionalCastExpr;
+bool IsCast(const Node& node) {
+  return node.kind() == CXCursor_CStyleCastExpr || node.kind() == CXCursor_CXXStaticCastExpr ||
+         node.kind() == CXCursor_CXXFunctionalCastExpr;
 }
 
 bool IsFloating(Number number) { return number >= Number::kFloat; }
@@ -101,7 +101,9 @@ class BodyReader {
     if (node.IsExpression() && node.type().Canonical().Pointee().Is(CXType_Record))
       result_.has_qualified_struct_pointer |= !AddressSpaceBehind(node.type()).value_or("").empty();
     const bool has_operand = !children.empty() && children.back().IsExpression();
-    if (IsConversion(node) && has_operand) CheckConversion(node, children.back().type(), node.type());
+    if (has_operand && IsCast(node)) CheckCast(node, AsWritten(children.back()).type());
+    if (has_operand && (IsCast(node) || node.kind() == CXCursor_UnexposedExpr))
+      CheckConversion(node, children.back().type(), node.type());
     switch (node.kind()) {
       case CXCursor_VarDecl: return ExamineVariable(node);
       case CXCursor_CallExpr: return ExamineCall(node);
@@ -138,19 +140,24 @@ class BodyReader {
     const Number to = NumberOf(result);
     if (from == to || from == Number::kNone || to == Number::kNone) return;
     // The parameters of ascsim's calls may be wider than the vendor's.
-    if (std::ranges::count(widened_arguments_, AsWritten(node)) > 0 && to >= Number::kFloat && to <= Number::kDouble &&
-        from != Number::kUnsigned && from != Number::kDouble) {
+    if (std::ranges::count(widened_arguments_, AsWritten(node)) > 0 &&
+        (to == Number::kFloat || to == Number::kDouble) && from != Number::kDouble) {
       return;
     }
     const auto either = [&](Number number) { return from == number || to == number; };
-    const auto note = [&](Construct construct) { Note(node, construct, NumberName(source), NumberName(result)); };
     if (either(Number::kDouble)) {
       Note(node, Construct::kDouble, "converts " + NumberName(source) + " to " + NumberName(result));
     } else if (either(Number::kBfloat16)) {
-      note(Construct::kBfloat16Conversion);
-    } else if (either(Number::kUnsigned) && (IsFloating(from) || IsFloating(to))) {
-      note(Construct::kUnsignedConversion);
+      Note(node, Construct::kBfloat16Conversion, NumberName(source), NumberName(result));
     }
+  }
+
+  // Only a cast is refused. Shipped operators convert unsigned numbers without one.
+  void CheckCast(const Node& cast, const Type& source) {
+    const Number from = source.Is(CXType_Bool) ? Number::kUnsigned : NumberOf(source);
+    const Number to = NumberOf(cast.type());
+    if ((from == Number::kUnsigned && to == Number::kFloat) || (from == Number::kFloat && to == Number::kUnsigned))
+      Note(cast, Construct::kUnsignedCast, NumberName(source), NumberName(cast.type()));
   }
 
   void ExamineOperator(const Node& node, const std::vector<Node>& operands) {

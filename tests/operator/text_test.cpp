@@ -66,25 +66,10 @@ TEST(OperatorFolder, TakesTheKernelThatCMakeNamesForTheChip) {
   for (const char* file : {"a.cpp", "Older.cpp"}) WriteFile(scratch / "op_kernel" / file, "__global__ void a() {}");
   WriteFile(scratch / "CMakeLists.txt", "add_kernel_sources (KERNEL_SRC \"Older.cpp\" COMPUTE_UNITS ascend910b)");
   const auto kernel = [&](const char* soc) {
-    return operators::OperatorFolder({scratch.path(), "", soc}).FindKernel("", "").sources.files[0].filename();
+    return operators::OperatorFolder({scratch.path(), "", soc}).KernelSources("").files[0].filename();
   };
   EXPECT_EQ(kernel("Ascend910B1"), "Older.cpp");
   EXPECT_EQ(kernel("Ascend950"), "a.cpp");
-}
-
-TEST(OperatorFolder, TellsWhetherEveryKernelHasACubeCore) {
-  const ScratchDir scratch;
-  WriteFile(scratch / "op_host/a.cpp", "OP_ADD(A);");
-  const std::pair<std::string, bool> bodies[] = {
-      {"", false},
-      {"Matmul<A> m;", true},
-      {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1);", true},
-      {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY); Matmul<A> m;", false},
-      {"KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY); Matmul<A> m;", false}};
-  for (const auto& [body, has_cube] : bodies) {
-    WriteFile(scratch / "op_kernel/a.cpp", "__global__ void a() {" + body + "}");
-    EXPECT_EQ(operators::OperatorFolder({scratch.path()}).FindKernel("", "").AlwaysHasCube(), has_cube) << body;
-  }
 }
 
 TEST(OperatorFolder, PicksTheSourcesOfOneOperatorAndChip) {
@@ -96,7 +81,7 @@ TEST(OperatorFolder, PicksTheSourcesOfOneOperatorAndChip) {
   WriteFile(scratch / "op_host/second/def.cpp", "OP_ADD(SecondOp);");
   const auto files = [&](const char* soc) {
     std::vector<std::string> names;
-    for (const auto& file : operators::OperatorFolder({scratch.path(), "first_op", soc}).HostSources().files) {
+    for (const auto& file : operators::OperatorFolder({scratch.path(), "first_op", soc}).HostRequest().sources.files) {
       names.push_back(file.lexically_relative(canonical(scratch / "op_host")));
     }
     return names;

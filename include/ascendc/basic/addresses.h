@@ -5,7 +5,9 @@
 // take the line from their return address.
 #pragma once
 
-#include "basic/language.h"
+#include <utility>
+
+#include "high_level/call.h"
 
 #if defined(__clang__)
 #define ASCSIM_OWN_FRAME __attribute__((noinline, nomerge))
@@ -13,25 +15,19 @@
 #define ASCSIM_OWN_FRAME __attribute__((noinline))
 #endif
 
-#define ASCSIM_FORWARD(...) return __VA_ARGS__(arguments..., ascsim::SiteOfCall(__builtin_return_address(0)))
-
-#define ASCSIM_ADDRESSABLE(Name)                                                              \
-  template <auto... kOptions, typename Result, typename... Arguments>                         \
-  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                      \
-    if constexpr (sizeof...(kOptions) == 0) {                                                 \
-      ASCSIM_FORWARD(Name);                                                                   \
-    } else {                                                                                  \
-      ASCSIM_FORWARD(Name<kOptions...>);                                                      \
-    }                                                                                         \
-  }                                                                                           \
-  template <typename T, auto... kOptions, typename Result, typename... Arguments>             \
-  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                      \
-    ASCSIM_FORWARD(Name<T, kOptions...>);                                                     \
-  }                                                                                           \
-  template <typename T, typename U, auto... kOptions, typename Result, typename... Arguments> \
-  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                      \
-    ASCSIM_FORWARD(Name<T, U, kOptions...>);                                                  \
+// `head` is the template parameters that a user may give, in parentheses.
+#define ASCSIM_OVERLOAD(Name, head, ...)                                                     \
+  template <ASCSIM_UNWRAP head, typename Result, typename... Arguments,                      \
+            typename = decltype(__VA_ARGS__(std::declval<Arguments&>()..., ascsim::Site()))> \
+  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                     \
+    return __VA_ARGS__(arguments..., ascsim::SiteOfCall(__builtin_return_address(0)));       \
   }
+
+#define ASCSIM_ADDRESSABLE(Name)                                              \
+  ASCSIM_OVERLOAD(Name, (int&...), Name)                                      \
+  ASCSIM_OVERLOAD(Name, (auto kFirst, auto... kRest), Name<kFirst, kRest...>) \
+  ASCSIM_OVERLOAD(Name, (typename T, auto... kRest), Name<T, kRest...>)       \
+  ASCSIM_OVERLOAD(Name, (typename T, typename U, auto... kRest), Name<T, U, kRest...>)
 
 // A test holds this list to the functions that take a line.
 // clang-format off
@@ -103,5 +99,5 @@ ASCSIM_ADDRESSABLE(WholeReduceSum) ASCSIM_ADDRESSABLE(WriteGmByPassDCache) ASCSI
 // clang-format on
 
 #undef ASCSIM_ADDRESSABLE
-#undef ASCSIM_FORWARD
+#undef ASCSIM_OVERLOAD
 #undef ASCSIM_OWN_FRAME

@@ -35,7 +35,7 @@ CoreDesign Design() {
            .target = "dav-2201",
            .macros = MacrosOf(2201, 220),
            .scalar_unit =
-               {.has_double = false, .converts_unsigned = false, .converts_bfloat16 = false, .computes_half = false},
+               {.has_double = false, .casts_unsigned = false, .converts_bfloat16 = false, .computes_half = false},
            .foreign_marks = {"arch20", "arch35", "arch38", "_regbase.", "_apt."},
            // The vendor's platform gives this for Atlas A3 too.
            .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND910B),

@@ -35,6 +35,7 @@ CoreDesign Design() {
            .number = 3510,
            .target = "dav-3510",
            .macros = MacrosOf(3510, 310),
+           .scalar_unit = {.has_double = false},
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"},
            .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND950)},
           Instructions(),
