@@ -31,6 +31,7 @@ enum class Code : uint8_t {
   kTrap,       // A lane that --trap stops at.
   kEmptyCall,  // Legal, so it is reported only to those who ask for it by name.
   kInputWrite,
+  kStreamRace,  // A host program does not wait for a stream.
 };
 
 // As printed in brackets, such as "out-of-bounds".

@@ -7,6 +7,7 @@
 #include <unwind.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csetjmp>
 #include <mutex>
 #include <optional>
@@ -42,6 +43,8 @@ CaughtSignal caught_signals[] = {
 // Set while the stack is being walked, which crashes where it was overwritten.
 [[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* end_of_walk = nullptr;
 
+std::atomic<bool (*)(const void*)> fault_resolver = nullptr;
+
 const CaughtSignal& Caught(int number) { return *std::ranges::find(caught_signals, number, &CaughtSignal::number); }
 
 void ReceiveSignal(int number, siginfo_t* info, void* context) {
@@ -50,6 +53,8 @@ void ReceiveSignal(int number, siginfo_t* info, void* context) {
     siglongjmp(*end_of_walk, 1);
   }
   if (innermost_scope != nullptr) return innermost_scope->OnSignal(*info, *static_cast<ucontext_t*>(context));
+  const auto resolve = fault_resolver.load();
+  if (number == SIGSEGV && info->si_code == SEGV_ACCERR && resolve != nullptr && resolve(info->si_addr)) return;
   const struct sigaction& previous = Caught(number).previous;
   if (previous.sa_handler == SIG_DFL || previous.sa_handler == SIG_IGN) {
     if (number == kNudgeSignal) return;
@@ -68,6 +73,11 @@ void InstallSignalHandlers() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   for (CaughtSignal& caught : caught_signals) sigaction(caught.number, &action, &caught.previous);
   pthread_atfork(nullptr, nullptr, [] { innermost_scope = nullptr; });  // A child may exit as it likes.
+}
+
+void EnsureSignalHandlers() {
+  static std::once_flag installed;
+  std::call_once(installed, InstallSignalHandlers);
 }
 
 // On a thread that keeps its guard: where that is, or null before the first call.
@@ -111,8 +121,7 @@ CrashScope::CrashScope(SignalHandler on_signal, ExitHandler on_exit)
       on_exit_(std::move(on_exit)),
       outer_(innermost_scope),
       stack_(new char[kHandlerStackBytes]) {
-  static std::once_flag installed;
-  std::call_once(installed, InstallSignalHandlers);
+  EnsureSignalHandlers();
   const stack_t stack = {stack_.get(), 0, kHandlerStackBytes};
   sigaltstack(&stack, &outer_stack_);
   innermost_scope = this;
@@ -181,6 +190,11 @@ void CrashScope::OnThrow(const std::type_info* type) {
 // A throw from inside a library goes unnoticed.
 Site CrashScope::LineOfThrow() const {
   return abi::__cxa_current_exception_type() == thrown_type_ ? FirstUserLine(thrown_from_) : Site();
+}
+
+void OfferFaultsTo(bool (*resolve)(const void* address)) {
+  fault_resolver = resolve;
+  EnsureSignalHandlers();
 }
 
 const char* CauseOfCrash(int signal) { return Caught(signal).cause; }

@@ -71,6 +71,9 @@ class CrashScope {
   CallStack thrown_from_{};
 };
 
+// From here on, a bad address outside any scope goes to `resolve` first. If that returns true, the access is repeated.
+void OfferFaultsTo(bool (*resolve)(const void* address));
+
 // Such as "a bad pointer".
 const char* CauseOfCrash(int signal);
 

@@ -35,7 +35,8 @@ int InterceptExit(const char* call, int status) {
 }
 
 // A library is finalised after the program that uses it, so the program's own destructors and exit handlers have run.
-__attribute__((destructor)) void ApplyOverridingStatus() {
+// The priority puts it after this library's other destructors, which may still report a finding.
+__attribute__((destructor(101))) void ApplyOverridingStatus() {
   if (overriding_status == 0) return;
   std::fflush(nullptr);
   _exit(overriding_status);

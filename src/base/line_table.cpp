@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <link.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <vector>
 
 namespace ascsim {
 namespace {
@@ -81,6 +83,19 @@ Site FirstUserLine(std::span<const uintptr_t> addresses) {
     if (answer->second.second != 0) return Site(answer->second.first.c_str(), answer->second.second);
   }
   return Site();
+}
+
+Site LineOfCaller() {
+  std::vector<uintptr_t> addresses;
+  const auto add_frame = [](_Unwind_Context* frame, void* argument) {
+    auto& frames = *static_cast<std::vector<uintptr_t>*>(argument);
+    int is_exact = 0;
+    const uintptr_t address = _Unwind_GetIPInfo(frame, &is_exact);
+    frames.push_back(is_exact != 0 ? address : address - 1);
+    return frames.size() < 32 ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  _Unwind_Backtrace(add_frame, &addresses);
+  return FirstUserLine(addresses);
 }
 
 }  // namespace ascsim

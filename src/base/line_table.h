@@ -12,4 +12,7 @@ namespace ascsim {
 // ours. Its line is 0 if there is none, or if the host lacks addr2line.
 Site FirstUserLine(std::span<const uintptr_t> addresses);
 
+// The same for the calls that led here. It also works in a signal handler.
+Site LineOfCaller();
+
 }  // namespace ascsim

@@ -202,6 +202,7 @@ Flags ImageFlags(const Compiler& compiler) {
 Flags ProgramLinkFlags() {
   Flags flags = {LibraryFile(), "-Xlinker", "-rpath", "-Xlinker", LibraryFile().parent_path()};
   flags = flags + Flags{"-L", LibraryFile().parent_path() / "ascsim-stubs", kWrapExitCalls};
+  flags.emplace_back("-Wl,--wrap=free,--wrap=realloc,--wrap=_ZdlPv,--wrap=_ZdaPv,--wrap=_ZdlPvm,--wrap=_ZdaPvm");
   // A sanitizer that the runtime was built with has to be loaded before it.
 #ifdef ASCSIM_SANITIZERS
   flags.emplace_back("-fsanitize=" ASCSIM_SANITIZERS);

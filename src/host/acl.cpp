@@ -2,32 +2,48 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <mutex>
-#include <set>
 #include <utility>
 
+#include "base/align.h"
 #include "base/fail.h"
+#include "host/host_watch.h"
 #include "host/program.h"
+#include "host/streams.h"
 #include "observers/check/outputs.h"
 
 namespace ascsim::program {
 namespace {
 
+ByteRange RangeOf(const void* address, size_t bytes) {
+  return {reinterpret_cast<uintptr_t>(address), reinterpret_cast<uintptr_t>(address) + bytes};
+}
+
 // Live streams, events, contexts and host buffers, so that a stale one is refused.
 class HandleSet {
  public:
-  aclError Create(void** handle, size_t bytes = 1) {
-    constexpr size_t kAlignment = 64;
+  aclError Create(void** handle, size_t bytes = 1, size_t alignment = sizeof(void*)) {
     if (handle == nullptr) return ACL_ERROR_INVALID_PARAM;
-    if (posix_memalign(handle, kAlignment, bytes) != 0) return ACL_ERROR_BAD_ALLOC;
+    if (bytes > PTRDIFF_MAX || posix_memalign(handle, alignment, RoundUp(bytes, alignment)) != 0)
+      return ACL_ERROR_BAD_ALLOC;
     const std::lock_guard lock(mutex_);
-    live_.insert(*handle);
+    live_.emplace(*handle, bytes);
     return ACL_SUCCESS;
   }
 
   aclError Check(void* handle) {
     const std::lock_guard lock(mutex_);
     return live_.contains(handle) ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+  }
+
+  // The block that holds the address, or an empty range.
+  ByteRange BlockAt(const void* address) {
+    const std::lock_guard lock(mutex_);
+    const auto after = live_.upper_bound(address);
+    if (after == live_.begin()) return {};
+    const ByteRange block = RangeOf(std::prev(after)->first, std::prev(after)->second);
+    return reinterpret_cast<uintptr_t>(address) < block.end ? block : ByteRange{};
   }
 
   aclError Destroy(void* handle) {
@@ -39,7 +55,7 @@ class HandleSet {
 
  private:
   std::mutex mutex_;
-  std::set<void*> live_;
+  std::map<const void*, size_t> live_;
 };
 
 struct AclHandles {
@@ -124,13 +140,67 @@ aclError WriteBytes(const char* call, void* destination, size_t capacity, size_t
   }
 }
 
+MemoryUse UseOf(const void* address, size_t bytes, isa::AccessKind kind) {
+  const ByteRange range = RangeOf(address, bytes);
+  // The rest of the last page of a buffer from aclrtMallocHost is its own.
+  const bool ends_buffer = Handles().host_buffers.BlockAt(address).end == range.end;
+  return {StridedSet(range), kind, !FindAllocation(address), ends_buffer ? RoundUp(range.end, PageBytes()) : range.end};
+}
+
+// With no stream, these two are the blocking calls.
+aclError CopyBytes(const char* call, void* dst, size_t capacity, const void* src, size_t count, aclrtMemcpyKind kind,
+                   std::optional<Stream> stream, Site site) {
+  const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+  const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+  std::vector<ByteRange> undefined;
+  const aclError status = WriteBytes(call, dst, capacity, count, to_device, site, [&] {
+    if (const auto source = DeviceSide(src, count, from_device, "source")) {
+      undefined = ReviewCopy(*source, src, count, dst, site);
+    }
+    Submit({call,
+            {site.file(), site.line()},
+            stream,
+            {UseOf(src, count, isa::AccessKind::kRead), UseOf(dst, count, isa::AccessKind::kWrite)}},
+           [&] { std::memmove(dst, src, count); });
+  });
+  for (const ByteRange offsets : undefined) check::MarkUndefined(*FindAllocation(dst), offsets);
+  return status;
+}
+
+aclError SetBytes(const char* call, void* dst, size_t capacity, int32_t value, size_t count,
+                  std::optional<Stream> stream, Site site) {
+  return WriteBytes(call, dst, capacity, count, false, site, [&] {
+    Submit({call, {site.file(), site.line()}, stream, {UseOf(dst, count, isa::AccessKind::kWrite)}},
+           [&] { std::memset(dst, value, count); });
+  });
+}
+
+aclError DestroyStream(const char* call, aclrtStream stream, bool waits) {
+  if (const aclError status = Handles().streams.Check(stream)) return status;
+  EndStreams(call, stream, waits);
+  return Handles().streams.Destroy(stream);
+}
+
+aclError TakeKernelFault() {
+  return std::exchange(ThreadTrouble().kernel_faulted, false) ? ACL_ERROR_RT_AICORE_EXCEPTION : ACL_SUCCESS;
+}
+
+aclError CheckEventAndStream(aclrtEvent event, aclrtStream stream) {
+  const aclError status = CheckStream(stream);
+  return status != ACL_SUCCESS ? status : Handles().events.Check(event);
+}
+
 }  // namespace
 }  // namespace ascsim::program
 
 namespace device = ascsim::program;
 
 aclError aclInit(const char* /*configPath*/) { return ACL_SUCCESS; }
-aclError aclFinalize() { return ACL_SUCCESS; }
+
+aclError aclFinalize() {
+  device::EndStreams("aclFinalize", std::nullopt);
+  return ACL_SUCCESS;
+}
 
 const char* aclGetRecentErrMsg() {
   thread_local std::string shown;
@@ -141,11 +211,16 @@ const char* aclGetRecentErrMsg() {
 aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) { return std::exchange(device::ThreadTrouble().status, 0); }
 
 aclError aclrtSetDevice(int32_t deviceId) { return device::CheckDevice(deviceId); }
-aclError aclrtResetDevice(int32_t deviceId) { return device::CheckDevice(deviceId); }
 aclError aclrtGetDevice(int32_t* deviceId) { return device::Answer(deviceId, 0); }
 aclError aclrtGetDeviceCount(uint32_t* count) { return device::Answer(count, 1U); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return device::Answer(mode, ACL_HOST); }
 const char* aclrtGetSocName() { return device::ProgramSoc().name.c_str(); }
+
+aclError aclrtResetDevice(int32_t deviceId) {
+  if (const aclError status = device::CheckDevice(deviceId)) return status;
+  device::EndStreams("aclrtResetDevice", std::nullopt);
+  return ACL_SUCCESS;
+}
 
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
   if (const aclError status = device::CheckDevice(deviceId)) return status;
@@ -159,19 +234,29 @@ aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
 }
 
 aclError aclrtSetCurrentContext(aclrtContext context) { return device::Handles().contexts.Check(context); }
-aclError aclrtDestroyContext(aclrtContext context) { return device::Handles().contexts.Destroy(context); }
+
+aclError aclrtDestroyContext(aclrtContext context) {
+  if (const aclError status = device::Handles().contexts.Destroy(context)) return status;
+  device::EndStreams("aclrtDestroyContext", std::nullopt);
+  return ACL_SUCCESS;
+}
 
 aclError aclrtCreateStream(aclrtStream* stream) { return device::Handles().streams.Create(stream); }
-aclError aclrtDestroyStream(aclrtStream stream) { return device::Handles().streams.Destroy(stream); }
-aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+aclError aclrtDestroyStream(aclrtStream stream) { return device::DestroyStream("aclrtDestroyStream", stream, true); }
+
+aclError aclrtDestroyStreamForce(aclrtStream stream) {
+  return device::DestroyStream("aclrtDestroyStreamForce", stream, false);
+}
 
 aclError aclrtSynchronizeDevice() {
-  return std::exchange(device::ThreadTrouble().kernel_faulted, false) ? ACL_ERROR_RT_AICORE_EXCEPTION : ACL_SUCCESS;
+  device::WaitForDevice();
+  return device::TakeKernelFault();
 }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   if (const aclError status = device::CheckStream(stream)) return status;
-  return aclrtSynchronizeDevice();
+  device::WaitForStream(stream);
+  return device::TakeKernelFault();
 }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout*/) {
@@ -181,13 +266,28 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout
 aclError aclrtCreateEvent(aclrtEvent* event) { return device::Handles().events.Create(event); }
 aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t /*flag*/) { return aclrtCreateEvent(event); }
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t /*flag*/) { return aclrtCreateEvent(event); }
-aclError aclrtSynchronizeEvent(aclrtEvent event) { return device::Handles().events.Check(event); }
-aclError aclrtDestroyEvent(aclrtEvent event) { return device::Handles().events.Destroy(event); }
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) { return aclrtRecordEvent(event, stream); }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  if (const aclError status = device::CheckStream(stream)) return status;
-  return aclrtSynchronizeEvent(event);
+  if (const aclError status = device::CheckEventAndStream(event, stream)) return status;
+  device::RecordEvent(event, stream);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+  if (const aclError status = device::CheckEventAndStream(event, stream)) return status;
+  device::MakeStreamWait(stream, event);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent event) {
+  if (const aclError status = device::Handles().events.Check(event)) return status;
+  device::WaitForEvent(event);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  device::ForgetEvent(event);
+  return device::Handles().events.Destroy(event);
 }
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/, ascsim::Site site) {
@@ -204,18 +304,26 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
 
 aclError aclrtFree(void* devPtr, ascsim::Site site) {
   if (devPtr == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (const auto buffer = device::FindAllocation(devPtr); buffer && buffer->data() == devPtr) {
+    device::CheckRelease("aclrtFree", {site.file(), site.line()}, device::RangeOf(devPtr, buffer->size()), false);
+  }
   if (device::Release(devPtr)) return ACL_SUCCESS;
   return device::Reject(ACL_ERROR_INVALID_PARAM, site,
                         "aclrtFree got an address that is not from aclrtMalloc, or is already free");
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size, ascsim::Site site) {
-  const aclError status = size == 0 ? ACL_ERROR_INVALID_PARAM : device::Handles().host_buffers.Create(hostPtr, size);
+  const aclError status =
+      size == 0 ? ACL_ERROR_INVALID_PARAM : device::Handles().host_buffers.Create(hostPtr, size, device::PageBytes());
   if (status == ACL_SUCCESS) return status;
   return device::Reject(status, site, fmt::format("aclrtMallocHost cannot allocate {} bytes", size));
 }
 
 aclError aclrtFreeHost(void* hostPtr, ascsim::Site site) {
+  if (device::Handles().host_buffers.Check(hostPtr) == ACL_SUCCESS) {
+    device::CheckRelease("aclrtFreeHost", {site.file(), site.line()}, device::Handles().host_buffers.BlockAt(hostPtr),
+                         true);
+  }
   const aclError status = device::Handles().host_buffers.Destroy(hostPtr);
   if (status == ACL_SUCCESS || hostPtr == nullptr) return status;
   return device::Reject(status, site,
@@ -224,32 +332,21 @@ aclError aclrtFreeHost(void* hostPtr, ascsim::Site site) {
 
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                      ascsim::Site site) {
-  const bool to_device = kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-  const bool from_device = kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-  std::vector<ascsim::ByteRange> undefined;
-  const aclError status = device::WriteBytes("aclrtMemcpy", dst, destMax, count, to_device, site, [&] {
-    if (const auto source = device::DeviceSide(src, count, from_device, "source")) {
-      undefined = device::ReviewCopy(*source, src, count, dst, site);
-    }
-    std::memmove(dst, src, count);
-  });
-  for (const ascsim::ByteRange offsets : undefined) ascsim::check::MarkUndefined(*device::FindAllocation(dst), offsets);
-  return status;
+  return device::CopyBytes("aclrtMemcpy", dst, destMax, src, count, kind, std::nullopt, site);
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream, ascsim::Site site) {
   if (const aclError status = device::RequireStream("aclrtMemcpyAsync", stream, site)) return status;
-  return aclrtMemcpy(dst, destMax, src, count, kind, site);
+  return device::CopyBytes("aclrtMemcpyAsync", dst, destMax, src, count, kind, stream, site);
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count, ascsim::Site site) {
-  return device::WriteBytes("aclrtMemset", devPtr, maxCount, count, false, site,
-                            [&] { std::memset(devPtr, value, count); });
+  return device::SetBytes("aclrtMemset", devPtr, maxCount, value, count, std::nullopt, site);
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
                           ascsim::Site site) {
   if (const aclError status = device::RequireStream("aclrtMemsetAsync", stream, site)) return status;
-  return aclrtMemset(devPtr, maxCount, value, count, site);
+  return device::SetBytes("aclrtMemsetAsync", devPtr, maxCount, value, count, stream, site);
 }

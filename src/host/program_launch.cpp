@@ -10,6 +10,7 @@
 #include "ascsim/report.h"
 #include "base/crash_scope.h"
 #include "base/fail.h"
+#include "host/launch_footprint.h"
 #include "host/library_call.h"
 #include "host/program.h"
 #include "observers/trace/environment.h"
@@ -219,8 +220,19 @@ int Reject(int status, Site site, const std::string& text) {
 
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
   try {
-    const int status = ReportLaunch(trace::LaunchInProgram(ConfigFor(call), [=] { body(closure); }).diagnostics);
+    LaunchConfig config = ConfigFor(call);
+    const auto footprint = std::make_shared<LaunchFootprint>();
+    // The vendor's CPU test mode has no streams.
+    const bool is_queued = config.run.check && !call.test_mode && LibraryCall::Current() == nullptr;
+    if (is_queued) config.run.observers.push_back(footprint);
+    const int status = ReportLaunch(trace::LaunchInProgram(std::move(config), [=] { body(closure); }).diagnostics);
     if (call.test_mode) ReviewSharedMemory();
+    if (is_queued) {
+      Submit({fmt::format("the launch of {}", BareKernelName(call.name)),
+              {call.site.file(), call.site.line()},
+              call.stream,
+              footprint->Take()});
+    }
     return status;
   } catch (const Error& error) {
     return RefuseLaunch(call, error);

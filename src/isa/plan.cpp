@@ -38,7 +38,7 @@ std::string_view Plan::name() const { return definition->name; }
 
 void Plan::Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes,
                std::initializer_list<Axis> axes) {
-  if (bytes == 0 || std::ranges::any_of(axes, [](Axis axis) { return axis.count == 0; })) return;
+  if (bytes == 0 || std::ranges::any_of(axes, [](Axis axis) { return axis.count == 0; })) return AddIdle({&operand});
   Access& access = AddRun(kind, operand, offset, bytes);
   for (const Axis axis : axes) Repeat(access.region, axis, Continues(access.region, axis.stride));
   access.extent = access.region.Extent();
@@ -46,7 +46,7 @@ void Plan::Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t
 
 void Plan::Move(const Operand& dst, int64_t dst_offset, const Operand& src, int64_t src_offset, uint64_t bytes,
                 std::span<const Loop> loops) {
-  if (bytes == 0 || std::ranges::any_of(loops, [](Loop loop) { return loop.count == 0; })) return;
+  if (bytes == 0 || std::ranges::any_of(loops, [](Loop loop) { return loop.count == 0; })) return AddIdle({&dst, &src});
   const auto index = static_cast<uint32_t>(accesses.size());
   AddRun(AccessKind::kRead, src, src_offset, bytes);
   Access& write = AddRun(AccessKind::kWrite, dst, dst_offset, bytes);
@@ -72,14 +72,29 @@ void Plan::Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::init
   AddFilling(*this, Transfer::Kind::kGarbage, kPoisonByte * 0x0101010101010101U, dst, offset, bytes, axes);
 }
 
+void Plan::AddIdle(std::initializer_list<const Operand*> operands) {
+  if (!accesses.empty()) return;
+  for (const Operand* operand : operands) {
+    if (operand->space == Space::kGm || operand->space == Space::kResults || operand->space == Space::kScratch)
+      continue;
+    idle_operands.push_back({operand, kBlockBytes});
+  }
+}
+
 void Plan::DemandAlignment(const Operand& operand, uint8_t alignment) {
   for (Access& access : accesses) {
     if (access.operand == &operand) access.alignment = alignment;
   }
+  for (IdleOperand& idle : idle_operands) {
+    if (idle.operand == &operand) idle.alignment = alignment;
+  }
 }
 
 const uint8_t* Plan::ReadNow(const Operand& operand, uint64_t bytes) {
-  if (bytes == 0) return nullptr;
+  if (bytes == 0) {
+    AddIdle({&operand});
+    return nullptr;
+  }
   if (operand.space == Space::kGm) RequireSpace(operand, Space::kUb);
   Add(AccessKind::kRead, operand, 0, bytes);
   accesses.back().steers = true;

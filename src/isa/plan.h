@@ -38,6 +38,12 @@ struct Access {
   ByteRange reachable;
 };
 
+// A local operand of an instruction that has nothing to do.
+struct IdleOperand {
+  const Operand* operand;
+  uint8_t alignment;
+};
+
 // Bytes that are moved or filled, with no arithmetic. The regions of a move differ only in address and strides.
 struct Transfer {
   enum class Kind : uint8_t { kMove, kFill, kGarbage };  // Garbage: the device writes unspecified bytes.
@@ -90,7 +96,8 @@ struct Plan {
   const Definition* definition = nullptr;
   const Support* support = nullptr;  // The chip's row, for the decoder alone.
   Pipe pipe = Pipe::kScalar;
-  std::vector<Access> accesses;  // The footprint.
+  std::vector<Access> accesses;            // The footprint.
+  std::vector<IdleOperand> idle_operands;  // They mean something only if the footprint is empty.
   std::vector<Transfer> transfers;
   std::vector<DecodeWarning> warnings;
   const Behaviour* behaviour = nullptr;       // What the result's bits rest on.
@@ -111,6 +118,7 @@ struct Plan {
     definition = its_definition;
     pipe = Pipe::kScalar;
     accesses.clear();
+    idle_operands.clear();
     transfers.clear();
     warnings.clear();
     behaviour = nullptr;
@@ -128,10 +136,12 @@ struct Plan {
   }
 
   // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty
-  // region adds nothing. A write to GM is atomic while the atomic mode is on, unless the scalar pipe makes it.
+  // region adds only an idle operand. A write to GM is atomic while the atomic mode is on, unless the scalar pipe makes
+  // it.
   void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes);
   void Add(AccessKind kind, const Operand& operand, int64_t offset, uint64_t bytes) {
-    if (bytes > 0) AddRun(kind, operand, offset, bytes);
+    if (bytes == 0) return AddIdle({&operand});
+    AddRun(kind, operand, offset, bytes);
   }
   // For bytes that are known to lie in UB or in scratch.
   [[gnu::always_inline]] void AddInUb(AccessKind kind, const Operand& operand, uint64_t bytes) {
@@ -146,6 +156,9 @@ struct Plan {
   void Fill(const Operand& dst, int64_t offset, uint64_t bytes, uint64_t element, uint32_t element_bytes,
             std::initializer_list<Axis> axes = {});
   void Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::initializer_list<Axis> axes = {});
+
+  // For a decoder that finds nothing to do before it comes to these operands.
+  void AddIdle(std::initializer_list<const Operand*> operands);
 
   // Replaces the usual demand, which is a block in local memory and an element in GM.
   void DemandAlignment(const Operand& operand, uint8_t alignment);

@@ -10,6 +10,8 @@
 namespace ascsim::isa {
 
 // Bits of CTRL.
+inline constexpr uint64_t kCtrlHf32 = uint64_t{1} << 46;
+inline constexpr uint64_t kCtrlHf32OtherRounding = uint64_t{1} << 47;
 inline constexpr uint64_t kCtrlKeepInfNan = uint64_t{1} << 48;
 inline constexpr uint64_t kCtrlSaturateIntegers = uint64_t{1} << 53;
 inline constexpr uint64_t kCtrlWrapCasts = uint64_t{1} << 59;

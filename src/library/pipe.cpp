@@ -97,6 +97,16 @@ LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site) 
   return {address, buffers.HandleOf(buffers.Add(space, {address, address + bytes}, site)), bytes, space};
 }
 
+uint64_t PartOfBuffer(uint64_t whole, uint32_t offset, uint32_t bytes, Site site) {
+  Core& core = Core::Current();
+  return core.run_options().check ? core.buffers().AddPart(whole, offset, bytes, site) : whole;
+}
+
+uint64_t WidenPart(const LocalView& view) {
+  Core* core = Core::CurrentOrNull();
+  return core != nullptr ? core->buffers().Widened(view.owner, view.address + view.bytes) : view.owner;
+}
+
 void* AllocateStaticUb(size_t bytes, Site site) {
   PipeState& state = ThisPipe();
   uintptr_t& address = state.static_ub[{site.file(), site.line(), bytes}];

@@ -222,6 +222,9 @@ QueueCounts CountQueue(QueueId id, Site site) {
           static_cast<int32_t>(std::ranges::count_if(queue.slots, is_idle))};
 }
 
-int32_t& UserTag(uint64_t owner) { return Core::Current().State<QueueTable>().user_tags[Buffers::IndexOf(owner)]; }
+int32_t& UserTag(uint64_t owner) {
+  Core& core = Core::Current();
+  return core.State<QueueTable>().user_tags[Buffers::IndexOf(core.buffers().WholeOf(owner))];
+}
 
 }  // namespace ascsim

@@ -9,6 +9,7 @@
 #include "isa/execute.h"
 #include "machine/cross_core.h"
 #include "machine/pipe_order.h"
+#include "machine/pointer_owner.h"
 #include "machine/scalar_faults.h"
 
 namespace ascsim {
@@ -45,6 +46,13 @@ std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
     if (access.space != Space::kGm && access.space != Space::kResults) kind = CoreKind::kCube;
   }
   return kind;
+}
+
+// On a vector core, these calls ask the Matmul client to have the cube core copy. Those that take pointers do not.
+bool GoesThroughMatmulClient(const isa::Plan& plan) {
+  const Opcode opcode = plan.instruction->opcode;
+  return (opcode == Opcode::kDataCopy || opcode == Opcode::kNdToNz) && !plan.accesses.empty() &&
+         plan.accesses.back().space == Space::kL1 && plan.accesses.back().operand->owner != kBehindPointer;
 }
 
 bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
@@ -118,13 +126,23 @@ void Core::RelyOn(const Behaviour& behaviour) {
 }
 
 inline bool Core::RunsHere() {
-  const bool uses_ub = !plan_.accesses.empty() && plan_.accesses[0].space == Space::kUb && !IsCubePipe(plan_.pipe);
+  const bool uses_ub = !plan_.accesses.empty() && plan_.accesses[0].space == Space::kUb &&
+                       plan_.accesses.back().space != Space::kL1 && !IsCubePipe(plan_.pipe);
   return (uses_ub && kind_ == CoreKind::kVector) || !SkipIfOfOtherKind();
 }
 
 // The device compiles a kernel once for each kind of core, and leaves out the calls that belong to the other kind.
 bool Core::SkipIfOfOtherKind() {
   const std::optional<CoreKind> needed = KindThatRuns(plan_);
+  if (kind_ == CoreKind::kVector && !borrowing_cube_ && GoesThroughMatmulClient(plan_)) {
+    Report({Code::kBadArgument, Severity::kError, plan_.instruction->site}, [&](Diagnostic& found) {
+      found.text = fmt::format("{} into L1 on a vector core goes through the Matmul client, and this core has none",
+                               plan_.name());
+      found.help =
+          "keep the copy to the cube core, with `if ASCEND_IS_AIC` or __cube__, or call REGIST_MATMUL_OBJ first";
+    });
+    return needed != kind_;
+  }
   if (!needed || *needed == kind_ || borrowing_cube_) return false;
   const KernelType type = identity().kernel_type;
   if (!plan_.accesses.empty() && (type == KernelType::kVector || type == KernelType::kCube)) {

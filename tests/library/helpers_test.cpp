@@ -115,6 +115,7 @@ TEST(Registers, ReadBackWhatWasSet) {
     SetSaturationFlag<SaturationMode::CAST>(false);
     EXPECT_EQ((GetCtrlSpr<48, 59>()), 1 << 11);
     EXPECT_GT(GetProgramCounter(), start);
+    SetSaturationFlag<SaturationMode::CAST>(true);
 
     uint16_t type = 9, op = 9;
     SetStoreAtomicConfig<AtomicDtype::ATOMIC_S32, AscendC::AtomicOp::ATOMIC_SUM>();

@@ -1,5 +1,5 @@
-// The common calls of the vendor's host runtime, on one simulated device. Every call has finished when it returns, so
-// streams and events order nothing.
+// The common calls of the vendor's host runtime, on one simulated device. Work runs when it is submitted, and the
+// checks report a program that does not wait for it as it would have to on a device.
 #pragma once
 
 #include <cstddef>

@@ -111,16 +111,17 @@ class TBuf {
   }
 
   template <typename T>
-  LocalTensor<T> Get(uint32_t count) const {
-    return GetWithOffset<T>(count, 0);
+  LocalTensor<T> Get(uint32_t count, ASCSIM_SITE) const {
+    return GetWithOffset<T>(count, 0, site);
   }
 
   // `offset` counts bytes.
   template <typename T>
-  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset) const {
-    LocalTensor<T> tensor = Get<uint8_t>()[offset].template ReinterpretCast<T>();
-    tensor.SetSize(count);
-    return tensor;
+  LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset, ASCSIM_SITE) const {
+    ascsim::LocalView part = Get<uint8_t>()[offset].view();
+    part.bytes = static_cast<uint32_t>(ascsim::facade::BytesOf<PrimT<T>>(count));
+    part.owner = ascsim::PartOfBuffer(view_.owner, offset, part.bytes, site);
+    return {part, pos};
   }
 
   // A TBuf has the calls of a queue too, and they order nothing.

@@ -152,9 +152,12 @@ class LocalTensor {
 
   int32_t GetPosition() const { return static_cast<int32_t>(position_); }
   uint32_t GetSize() const { return ascsim::facade::ElementsIn<PrimType>(view_.bytes); }
-  void SetSize(uint32_t count) { view_.bytes = Bytes(count); }
+  void SetSize(uint32_t count) { SetBufferLen(Bytes(count)); }
   uint32_t GetLength() const { return view_.bytes; }
-  void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  void SetBufferLen(uint32_t bytes) {
+    view_.bytes = bytes;
+    view_.owner = ascsim::WidenPart(view_);
+  }
   void SetUserTag(TTagType tag) { ascsim::UserTag(view_.owner) = tag; }
   TTagType GetUserTag() const { return ascsim::UserTag(view_.owner); }
   void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }

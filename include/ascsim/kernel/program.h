@@ -22,7 +22,18 @@ struct LaunchCall {
   Site site;
   int64_t blocks;
   bool test_mode;  // Whether that state applies.
+  const void* stream = nullptr;
 };
+
+// The stream among the arguments that follow the number of blocks. 0 and NULL are the default stream too.
+template <class... Others>
+const void* StreamAmong(const Others&...) {
+  return nullptr;
+}
+template <class L2, class Stream, std::enable_if_t<std::is_convertible_v<const Stream&, void*>, int> = 0>
+const void* StreamAmong(const L2&, const Stream& stream) {
+  return static_cast<void*>(stream);
+}
 
 // Returns when the kernel has ended, having printed its diagnostics. The result is an ACL status.
 int Launch(const LaunchCall& call, void (*body)(void*), void* closure);
@@ -37,8 +48,9 @@ int Launch(const LaunchCall& call, Body body) {
 // that the arguments are evaluated once, on the host.
 template <class Call>
 auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
-  return [=](int64_t blocks, const auto&...) {
-    return [=](auto... arguments) { Launch({name, site, blocks, test_mode}, [&] { call(arguments...); }); };
+  return [=](int64_t blocks, const auto&... others) {
+    const void* stream = StreamAmong(others...);
+    return [=](auto... arguments) { Launch({name, site, blocks, test_mode, stream}, [&] { call(arguments...); }); };
   };
 }
 
@@ -51,7 +63,7 @@ int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> a
 
 // For ACLRT_LAUNCH_KERNEL, whose caller has no declaration of the kernel.
 inline auto ByName(const char* name, Site site) {
-  return [=](int64_t blocks, void* /*stream*/, auto... arguments) {
+  return [=](int64_t blocks, void* stream, auto... arguments) {
     [[maybe_unused]] const auto erase = [](const auto& argument) -> ErasedArgument {
       using T = std::decay_t<decltype(argument)>;
       static constexpr void* kNull = nullptr;
@@ -61,7 +73,7 @@ inline auto ByName(const char* name, Site site) {
         return {entry::DescribeParameter<T>(), &argument};
       }
     };
-    return static_cast<uint32_t>(LaunchByName({name, site, blocks, false}, {erase(arguments)...}));
+    return static_cast<uint32_t>(LaunchByName({name, site, blocks, false, stream}, {erase(arguments)...}));
   };
 }
 

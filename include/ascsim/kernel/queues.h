@@ -55,6 +55,12 @@ LocalView SpareLocal(Space space, Site site);
 // Declares a buffer, which accesses through the view are then checked against.
 LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site);
 
+// The handle for a tensor that takes only `bytes` of a TBuf, from `offset` on. `whole` is the TBuf's handle.
+uint64_t PartOfBuffer(uint64_t whole, uint32_t offset, uint32_t bytes, Site site);
+
+// The view's handle, or for such a part one that reaches at least to the end of the view.
+uint64_t WidenPart(const LocalView& view);
+
 // A queue of `count` buffers that follow each other from `address`. Data flows along `event`.
 QueueId MakeQueue(Space space, uintptr_t address, uint32_t count, uint32_t bytes, int32_t depth, Event event,
                   Site site);

@@ -73,7 +73,7 @@ void DataCopyPad::Decode(Plan& plan) {
   DecodeRoute(plan, copy);
   plan.RequireRange("blockLen", static_cast<int64_t>(copy.burst_bytes), 0, kMostPaddedBurstBytes);
   plan.RequireRange("the element size", copy.element_bytes, 1, 8);
-  if (copy.burst_bytes == 0) return;
+  if (copy.burst_bytes == 0) return plan.AddIdle({&copy.dst, &copy.src});
   if (copy.src.space == Space::kGm) {
     DecodePaddedLoad(plan, copy);
     plan.DemandAlignment(copy.src, 1);

@@ -69,7 +69,10 @@ void MultiCopy::Decode(Plan& plan) {
     plan.RequireRange("loopDstStride", axis.dst_stride, 0, Below(20));
     plan.RequireRange("loopSrcStride", static_cast<int64_t>(axis.src_stride), 0, Below(40));
     plan.RequireRange("the padding", std::max(axis.left_padding, axis.right_padding), 0, Below(8));
-    if (axis.size == 0) return;
+    if (axis.size == 0) {
+      plan.AddIdle({&copy.dst});
+      return plan.DemandAlignment(copy.dst, copy.element_bytes);
+    }
     src_reach += (axis.size - 1) * axis.src_stride;
   }
   plan.RequireRange("the span of the source, in elements,", static_cast<int64_t>(src_reach), 0, Below(40));

@@ -56,7 +56,8 @@ void Fixpipe::Decode(Plan& plan) {
   plan.RequireSpace(fix.src, Space::kL0C);
   RequireTypes(plan, fix.src.type, fix.dst.type);
   plan.pipe = fix.pipe;
-  if (fix.m == 0 || fix.n == 0 || fix.matrices == 0) return;
+  DemandBoundary(plan, fix.src, "the source", kAccumulatorRowBytes);
+  if (fix.m == 0 || fix.n == 0 || fix.matrices == 0) return plan.AddIdle({&fix.src, &fix.dst});
 
   AddMatrix(plan, AccessKind::kRead, fix.src, 32, fix.src_layout(), fix.m, fix.n, {fix.matrices, fix.src_matrix_bytes});
   if (fix.per_column) plan.Add(AccessKind::kRead, fix.words, 0, uint64_t{fix.n} * 8);
@@ -65,7 +66,6 @@ void Fixpipe::Decode(Plan& plan) {
   const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
   plan.Fill(fix.dst, fix.dst_layout.Offset(0, fix.n) * size, fix.zero_columns * size, 0, 1,
             {{fix.m, fix.dst_layout.line.step * size}});
-  DemandBoundary(plan, fix.src, "the source", kAccumulatorRowBytes);
   if (fix.dst.space == Space::kUb) plan.DemandAlignment(fix.dst, 1);  // A Matmul object's tile may start anywhere.
 
   // A plan names one behaviour, so it is the less certain one.

@@ -91,19 +91,19 @@ void LoadData3d::Decode(Plan& plan) {
   if (load.dst.space != Space::kL0B) plan.RequireSpace(load.dst, Space::kL0A);
   RequireWindowTypes(plan, load);
   plan.pipe = Pipe::kMte1;
+  DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
   for (const Im2colInstruction::Side& side : {load.height, load.width}) {
-    if (side.size == 0 || side.filter == 0) return;
+    if (side.size == 0 || side.filter == 0) return plan.AddIdle({&load.dst, &load.src});
     plan.RequireRange("l1H or l1W", side.size, 1, 32767);
     plan.RequireRange("strideH or strideW", side.stride, 0, 63);
     plan.RequireRange("the number of windows along a side", side.Windows(), 1, INT32_MAX);
   }
   const LoadedMatrix matrix = MatrixOf(load);
-  if (load.channels == 0 || matrix.rows == 0 || matrix.columns == 0) return;
+  if (load.channels == 0 || matrix.rows == 0 || matrix.columns == 0) return plan.AddIdle({&load.dst, &load.src});
   const DType type = load.src.type;
   AddMatrix(plan, AccessKind::kWrite, load.dst, BitWidth(type), matrix.layout, matrix.rows, matrix.columns);
   // The machine refuses a load that large.
   if (ByteSize(type, uint64_t{matrix.rows} * matrix.columns) > plan.soc->Capacity(load.dst.space)) return;
-  DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
 
   std::vector<LoadedRun> runs;
   ListRuns(load, runs);

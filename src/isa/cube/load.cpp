@@ -39,7 +39,7 @@ void NdToNz::Decode(Plan& plan) {
   plan.pipe = RequireRoute(plan, copy.dst, copy.src);
   plan.RequireRange("ndNum", copy.matrices, 0, 4095);
   plan.RequireRange("nValue", copy.rows, 0, 16384);
-  if (copy.matrices == 0 || copy.rows == 0 || copy.columns == 0) return;
+  if (copy.matrices == 0 || copy.rows == 0 || copy.columns == 0) return plan.AddIdle({&copy.dst, &copy.src});
   const auto size = static_cast<int64_t>(ByteSize(copy.src.type, 1));  // Parameters count int4 in pairs.
   const uint64_t blocks = copy.columns * size / kBlockBytes;
   const int64_t rest = copy.columns * size % kBlockBytes;

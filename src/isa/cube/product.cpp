@@ -54,7 +54,7 @@ void Multiplying::Decode(Plan& plan) {
   plan.RequireSpace(product.c, Space::kL0C);
   plan.pipe = product.pipe;
   const auto [m, n] = std::pair(product.m, product.n);
-  if (m == 0 || n == 0 || product.k == 0) return;
+  if (m == 0 || n == 0 || product.k == 0) return plan.AddIdle({&product.c, &product.a.memory, &product.b.memory});
 
   const DType factor = product.a.memory.type;
   if (factor == DType::kFloat32 && product.hf32 != num::Hf32::kOff)

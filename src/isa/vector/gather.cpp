@@ -64,7 +64,7 @@ bool CopiesRows(const Plan& plan) { return plan.registers.counter_mode; }
 void AddGathered(Plan& plan, const Grid& grid, uint32_t lanes_per_offset) {
   const auto& gather = plan.As<VectorInstruction>();
   plan.RequireSpace(gather.src0, Space::kUb);
-  if (plan.accesses.empty()) return;
+  if (plan.accesses.empty()) return plan.AddIdle({&gather.dst, &gather.src0});
   int32_t lowest = INT32_MAX;
   int32_t highest = INT32_MIN;
   int32_t any_bits = 0;

@@ -77,6 +77,7 @@ void AddMaskedLanes(Plan& plan, AccessKind kind, const Operand& operand, const G
         [&](uint32_t first, uint32_t end) { AddRun(plan, kind, operand, grid, 0, grid.repeats, first, end); });
   }
   if (grid.tail > 0) AddRun(plan, kind, operand, grid, grid.repeats, 1, 0, grid.tail);
+  if (plan.accesses.empty()) plan.AddIdle({&operand});
 }
 
 }  // namespace ascsim::isa

@@ -266,7 +266,10 @@ void DecodeReduce(Plan& plan, Folding folding) {
   plan.RequireRange("srcRepStride", static_cast<int32_t>(reduce.src0.repeat_stride), 0, UINT16_MAX);
   const Grid grid = DecodeGrid(plan, reduce.lanes, BitWidth(reduce.src0.type));
   AddLanes(plan, AccessKind::kRead, reduce.src0, grid);
-  if (plan.accesses.empty()) return;
+  if (plan.accesses.empty()) {
+    plan.AddIdle({&reduce.dst});
+    return plan.DemandAlignment(reduce.dst, ByteSize(reduce.dst.type, 1));
+  }
 
   const Reduction reduction = ReductionOf(plan, folding);
   AddSlots(plan, reduction, grid, 0, grid.repeats);

@@ -16,8 +16,6 @@ namespace {
 
 using AscendC::CO2Layout;
 
-constexpr uint64_t kCtrlHf32 = uint64_t{1} << 46;
-constexpr uint64_t kCtrlHf32OtherRounding = uint64_t{1} << 47;
 constexpr uint32_t kFractalsThatInterlock = 10;
 
 // With unitFlag, each 512 bytes of L0C have a flag: Mmad waits for it to be clear, and Fixpipe for it to be set.
@@ -184,8 +182,8 @@ void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, cons
   product.sparse = sparse;
   if (sparse) product.indices = {IndicesOf(b), product.b.layout};
   const uint64_t ctrl = Core::Current().plan().registers.ctrl;
-  if ((ctrl & kCtrlHf32) != 0) {
-    product.hf32 = (ctrl & kCtrlHf32OtherRounding) != 0 ? num::Hf32::kOtherMode : num::Hf32::kNearestEven;
+  if ((ctrl & isa::kCtrlHf32) != 0) {
+    product.hf32 = (ctrl & isa::kCtrlHf32OtherRounding) != 0 ? num::Hf32::kOtherMode : num::Hf32::kNearestEven;
   }
   if (params.k != 0) {
     AwaitUnitFlags(Pipe::kMatrix, params.unitFlag, c, params.m, params.n, isa::WholeFractalRows(params.m), site);

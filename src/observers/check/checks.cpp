@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ascsim/kernel/multi_copy.h"
 #include "observers/check/definedness.h"
 #include "observers/check/flag_counters.h"
 #include "observers/check/gm_traffic.h"
@@ -13,6 +14,20 @@
 
 namespace ascsim::check {
 namespace {
+
+// A bit of CTRL that changes what later instructions do, and that a new TPipe does not put back. The saturation of
+// floats is not among them: the vendor's own kernels leave it either way.
+struct ControlMode {
+  uint64_t bit;
+  std::string_view name;
+  std::string_view reset;
+};
+
+constexpr std::array<ControlMode, 3> kControlModes = {{
+    {isa::kCtrlHf32, "HF32", "SetHF32Mode(false)"},
+    {isa::kCtrlSaturateIntegers, "the saturation of integers", "SetCtrlSpr<53, 53>(0)"},
+    {isa::kCtrlWrapCasts, "the wrapping of casts", "SetSaturationFlag<SaturationMode::CAST>(true)"},
+}};
 
 // One observer for all the checks of a core, since a virtual call for each would cost more than a small instruction.
 class CoreChecks final : public CoreObserver {
@@ -31,6 +46,9 @@ class CoreChecks final : public CoreObserver {
       SettleReference(*outcome);
     }
     const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
+    if (!plan.idle_operands.empty()) [[unlikely]] {
+      CheckIdleOperands(core_, plan);
+    }
     if (plan.accesses.empty()) {
       OnControl(plan);
     } else {
@@ -54,8 +72,7 @@ class CoreChecks final : public CoreObserver {
     const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
     const uint64_t owner = load.operand->owner;
     const Buffer* buffer = core_.buffers().Find(owner);
-    if (buffer == nullptr) return sound;
-    return Buffers::IsStale(owner, *buffer) ? ByteRange{} : isa::Intersection(sound, buffer->range);
+    return buffer == nullptr ? sound : isa::Intersection(sound, Buffers::BoundOf(owner, *buffer));
   }
 
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken) override {
@@ -96,7 +113,18 @@ class CoreChecks final : public CoreObserver {
       case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
+      case Opcode::kSetLoopMode:
+        loop_mode_set_at_.at(plan.As<LoopModeInstruction>().to_gm ? 1 : 0) = plan.instruction->site;
+        break;
+      case Opcode::kSetControl: return OnSetControl(plan);
       default: ReportEmptyCall(plan);
+    }
+  }
+
+  void OnSetControl(const isa::Plan& plan) {
+    const uint64_t changed = std::exchange(ctrl_, plan.registers.ctrl) ^ plan.registers.ctrl;
+    for (size_t i = 0; i < kControlModes.size(); ++i) {
+      if ((changed & kControlModes[i].bit) != 0) control_mode_set_at_[i] = plan.instruction->site;
     }
   }
 
@@ -123,6 +151,15 @@ class CoreChecks final : public CoreObserver {
       report(atomic_mode_set_at_, kAtomicModes.at(static_cast<size_t>(registers.atomic_op)), "SetAtomicNone");
     }
     if (registers.counter_mode) report(mask_mode_set_at_, "the counter mask", "SetMaskNorm");
+    for (size_t i = 0; i < kControlModes.size(); ++i) {
+      const ControlMode& mode = kControlModes[i];
+      if ((registers.ctrl & mode.bit) != 0) report(control_mode_set_at_[i], mode.name, mode.reset);
+    }
+    for (size_t way = 0; way < registers.copy_loops.size(); ++way) {
+      if (std::ranges::any_of(registers.copy_loops[way], [](const isa::CopyLoop& loop) { return loop.count != 1; })) {
+        report(loop_mode_set_at_[way], "the loop mode of copies", "ResetLoopModePara");
+      }
+    }
   }
 
   Core& core_;
@@ -133,6 +170,9 @@ class CoreChecks final : public CoreObserver {
   Definedness definedness_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
+  std::array<Site, 2> loop_mode_set_at_ = {Site(), Site()};
+  uint64_t ctrl_ = 0;
+  std::vector<Site> control_mode_set_at_ = std::vector<Site>(kControlModes.size(), Site());
 };
 
 class LaunchChecks final : public Checks {

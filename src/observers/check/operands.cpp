@@ -59,9 +59,27 @@ void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& acces
   });
 }
 
+// The bytes are still the TBuf's, so a read does no harm unless their values matter.
+void ExaminePart(Core& core, const isa::Plan& plan, const isa::Access& access, const Buffer& buffer) {
+  const ByteRange part = Buffers::BoundOf(access.operand->owner, buffer);
+  const ByteRange extent = ExtentOfOperand(plan, access);
+  if (isa::Contains(part, access.extent) || !isa::Contains(buffer.range, extent)) return;
+  const Severity severity = access.kind == isa::AccessKind::kRead ? Severity::kWarning : Severity::kError;
+  const FindingKind kind = {Code::kOutOfBounds, severity, plan.instruction->site, buffer.part_sized_at};
+  core.Report(kind, [&](Diagnostic& found) {
+    found.text = fmt::format("{} {} {} of a {}-byte tensor, and so reaches other bytes of its TBuf", plan.name(),
+                             Verb(access.kind), BytesFrom(part.begin, extent), part.size());
+    found.notes.push_back({LineOf(buffer.part_sized_at), "tensor sized here"});
+    found.help = extent.begin < part.begin
+                     ? "the index or offset is negative"
+                     : "size the tensor for all that is touched, padding included, and place the next one after that";
+  });
+}
+
 void ExamineBuffer(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Buffer* buffer = core.buffers().Find(access.operand->owner);
   if (buffer == nullptr) return;
+  if (buffer->whole != 0) ExaminePart(core, plan, access, *buffer);
   const Site site = plan.instruction->site;
   if (!isa::Contains(buffer->range, access.extent)) {
     core.Report({Code::kOutOfBounds, Severity::kError, site, buffer->sized_at}, [&](Diagnostic& found) {
@@ -94,6 +112,32 @@ void ReportInputWrite(Core& core, const isa::Access& write, Opcode opcode, Site 
         "--in-place OUTPUT={}",
         input.name());
   });
+}
+
+void CheckIdleOperands(Core& core, const isa::Plan& plan) {
+  const auto is_work = [](const isa::Access& access) { return access.space != Space::kResults; };
+  if (plan.definition->traits.synthetic || std::ranges::any_of(plan.accesses, is_work)) return;
+  for (const isa::IdleOperand& idle : plan.idle_operands) {
+    const Operand* operand = idle.operand;
+    // The device leaves the call out of the other kind of core's code.
+    if ((operand->space == Space::kUb) != (core.identity().kind == CoreKind::kVector)) continue;
+    const uintptr_t base = plan.bases[static_cast<size_t>(operand->space)];
+    if (base == 0 || operand->address < (uint64_t{1} << 32)) continue;  // A tensor that was never given memory.
+    const uint64_t offset = operand->address - base;
+    const uint32_t capacity = plan.soc->Capacity(operand->space);
+    const bool is_outside = offset > capacity;
+    if (!is_outside && offset % idle.alignment == 0) continue;
+    const std::string fault =
+        is_outside ? fmt::format("has {} bytes", capacity) : fmt::format("is not a multiple of {}", idle.alignment);
+    const FindingKind kind = {is_outside ? Code::kOutOfBounds : Code::kMisaligned, Severity::kError,
+                              plan.instruction->site};
+    core.Report(kind, [&](Diagnostic& found) {
+      found.text = fmt::format("{} has nothing to do, but its operand is at byte {} of {}, which {}", plan.name(),
+                               static_cast<int64_t>(offset), Name(operand->space), fault);
+      NoteBuffer(core, *operand, found);
+      found.help = "skip the call when its count is 0: a device checks the address all the same";
+    });
+  }
 }
 
 void ExamineOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {

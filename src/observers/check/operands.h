@@ -9,6 +9,9 @@ namespace ascsim::check {
 // Reports whatever is wrong with the access.
 void ExamineOperand(Core& core, const isa::Plan& plan, const isa::Access& access);
 
+// The addresses of a call with a count of 0. The very end of a memory is allowed, as an empty tail lies there.
+void CheckIdleOperands(Core& core, const isa::Plan& plan);
+
 void ReportInputWrite(Core& core, const isa::Access& write, Opcode opcode, Site site);
 
 inline void CheckRole(Core& core, const isa::Access& access, Opcode opcode, Site site) {
@@ -24,7 +27,7 @@ inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& a
   if (access.space == Space::kGm) {
     sound &= isa::Contains(access.allocation != nullptr ? access.allocation->range() : access.reachable, access.extent);
   } else if (const Buffer* buffer = core.buffers().Find(operand.owner)) {
-    sound &= isa::Contains(buffer->range, access.extent) && !Buffers::IsStale(operand.owner, *buffer);
+    sound &= isa::Contains(Buffers::BoundOf(operand.owner, *buffer), access.extent);
   }
   if (!sound) [[unlikely]] {
     ExamineOperand(core, plan, access);

@@ -110,6 +110,18 @@ TEST(CompactCopy, PacksBurstsAndRepeatsThemInLoopMode) {
   EXPECT_THAT(spread.values(), ElementsAreArray({0, 1, 99, 2, 10, 99, 99, 0, 50, 51, 99, 52, 60, 99, 99, 50}));
 }
 
+TEST(CompactCopy, LoopModeMustNotOutlastTheKernel) {
+  const auto findings = [](DataCopyMVType reset) {
+    return RunOn950([=] {
+             AscendC::SetLoopModePara({2, 1, 32, 32}, DataCopyMVType::OUT_TO_UB);
+             AscendC::ResetLoopModePara(reset);
+           })
+        .diagnostics;
+  };
+  EXPECT_THAT(findings(DataCopyMVType::OUT_TO_UB), IsEmpty());
+  EXPECT_THAT(findings(DataCopyMVType::UB_TO_OUT), ElementsAre(HasCode(Code::kLeftoverState)));
+}
+
 TEST(MultiCopy, ReportsWhatTheDocumentsForbid) {
   const Gm<int64_t> x(Iota<int64_t>(64));
   const auto copy = [&](const AscendC::NdDmaParams<int64_t, 2>& params) {

@@ -84,6 +84,7 @@ std::vector<nlohmann::json> JsonLines(const std::string& text) {
 void ExpectEachExampleToShowItsCode(const ExampleProgram& program) {
   for (const Code code : AllCodes()) {
     if (code == Code::kTrap || code == Code::kInputWrite) continue;  // A program declares no inputs.
+    if (code == Code::kStreamRace) continue;                         // Its example is host code.
     SCOPED_TRACE(Name(code));
     const std::vector<std::string> settings = {"ASCSIM_DIAGNOSTICS=json", "ASCSIM_WARN=empty-call"};
     const Finished faulty = ExampleProgram::Run(program.Command(Name(code)), settings);
