@@ -82,10 +82,10 @@ class PendingWork {
     if (work.stream && !work.uses.empty()) Enqueue(std::move(work));
   }
 
-  void CheckRelease(const char* call, const SourceLine& where, ByteRange bytes, bool on_host) {
-    const Work release = {call, where, std::nullopt, {{StridedSet(bytes), isa::AccessKind::kWrite, on_host}}};
+  void OnHostRelease(const char* call, const SourceLine& where, ByteRange bytes) {
+    const Work release = {call, where, std::nullopt, {{StridedSet(bytes), isa::AccessKind::kWrite, true}}};
     for (auto task = tasks_.begin(); task != tasks_.end();) {
-      const std::optional<Clash> clash = on_host && !task->UsesHost() ? std::nullopt : FindClash(release, *task);
+      const std::optional<Clash> clash = task->UsesHost() ? FindClash(release, *task) : std::nullopt;
       if (!clash) {
         ++task;
         continue;
@@ -93,11 +93,23 @@ class PendingWork {
       if (where.file.empty()) {
         const bool is_destination = clash->pending->kind != isa::AccessKind::kRead;
         ReportAtTask(*task, fmt::format("its {} is freed", RoleOf(is_destination)), LineOfCaller(), "freed here");
-      } else if (on_host || task->queue() != nullptr) {
+      } else {
         ReportClash(release, "frees", *task, *clash);
       }
-      Complete(StreamClock(streams_[task->queue()]));
+      Complete(streams_[task->queue()]);
       task = tasks_.begin();
+    }
+  }
+
+  // The documents forbid it, but one of the vendor's own examples does it, so it is only a warning.
+  void OnDeviceRelease(const char* call, const SourceLine& where, ByteRange bytes) {
+    const Work release = {call, where, std::nullopt, {{StridedSet(bytes), isa::AccessKind::kWrite}}};
+    for (PendingTask& task : tasks_) {
+      const std::optional<Clash> clash = FindClash(release, task);
+      if (!clash) continue;
+      if (task.queue() != nullptr) ReportClash(release, "frees", task, *clash, Severity::kWarning);
+      // A later allocation may get the same addresses.
+      std::erase_if(task.uses, [&](const MemoryUse& use) { return isa::Overlap(use.bytes.extent(), bytes); });
     }
   }
 
@@ -107,7 +119,7 @@ class PendingWork {
       for (const HostWatch& watch : task.watches) {
         if (!isa::Contains(watch.guarded(), {address, address + 1})) continue;
         ReportAtTask(task, "the host uses its destination", LineOfCaller(), "used here");
-        Complete(StreamClock(streams_[task.queue()]));
+        Complete(streams_[task.queue()]);
         return true;
       }
     }
@@ -233,8 +245,9 @@ class PendingWork {
       task = task->Precedes(clock) ? Retire(task) : std::next(task);
   }
 
-  void ReportClash(const Work& work, std::string_view verb, const PendingTask& task, const Clash& clash) {
-    Diagnostic found = {Code::kStreamRace, Severity::kError, work.where,
+  void ReportClash(const Work& work, std::string_view verb, const PendingTask& task, const Clash& clash,
+                   Severity severity = Severity::kError) {
+    Diagnostic found = {Code::kStreamRace, severity, work.where,
                         fmt::format("{} {} {}, which {}{} may still be {}", work.name, verb, DescribeBytes(clash.bytes),
                                     task.name, work.stream ? " on another stream" : "", Doing(*clash.pending))};
     found.notes.push_back({task.where, "submitted here"});
@@ -309,7 +322,9 @@ void Submit(Work work, const std::function<void()>& perform) {
 }
 
 void CheckRelease(const char* call, const SourceLine& where, ByteRange bytes, bool on_host) {
-  WithPendingWork([&](PendingWork& work) { work.CheckRelease(call, where, bytes, on_host); });
+  WithPendingWork([&](PendingWork& work) {
+    on_host ? work.OnHostRelease(call, where, bytes) : work.OnDeviceRelease(call, where, bytes);
+  });
 }
 
 bool HasPendingHostMemory() { return tasks_on_host_memory.load(std::memory_order_relaxed) != 0; }

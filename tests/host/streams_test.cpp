@@ -34,7 +34,6 @@ TEST(Streams, ReportMemoryThatIsUsedWhileWorkIsPending) {
       {"unmap", "its source is freed or out of scope"},
       {"scope", "out of scope"},
       {"free-host", "aclrtFreeHost frees 256 bytes of host memory, which aclrtMemcpyAsync may still be reading"},
-      {"free-device", "which the launch of Move may still be reading"},
       {"overwrite", "its source is overwritten"},
       {"read", "the host uses its destination"},
       {"read-vector", "note: used here"},
@@ -54,6 +53,11 @@ TEST(Streams, ReportMemoryThatIsUsedWhileWorkIsPending) {
     EXPECT_EQ(faulty.status, 3);
     expect_silence({name, "fixed"});
   }
+
+  const Finished freed = Process({dir / "a.out", "free-device"}).Wait();
+  EXPECT_THAT(freed.err, AllOf(HasSubstr("warning: aclrtFree frees"), HasSubstr("Move may still be reading")));
+  EXPECT_EQ(freed.status, 0);
+  expect_silence({"free-device", "fixed"});
 
   const Finished poisoned = Process({dir / "a.out", "poison"}).Wait();
   EXPECT_THAT(poisoned.err, HasSubstr("warning: nothing waits for aclrtMemcpyAsync before aclrtDestroyStream"));
