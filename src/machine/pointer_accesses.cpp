@@ -207,6 +207,7 @@ uint64_t PointerAccesses::OwnerInUb(uintptr_t address) const {
 }
 
 void PointerAccesses::Expose(uint64_t owner) {
+  owner = core_.buffers().WholeOf(owner);
   const Buffer* buffer = core_.buffers().Find(owner);
   has_bare_address_ |= buffer == nullptr;
   if (buffer == nullptr || buffer->space != Space::kUb) return;
