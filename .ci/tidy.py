@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def tidy(entry: dict[str, str]) -> bool:
     words = shlex.split(entry["command"])
-    flags = [word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-f"))]
+    flags = [word for word in words[1 : words.index("-o")] if not word.startswith(("-O", "-f", "--param"))]
     # Highway would otherwise have each of its files parsed once for every target.
     flags.append("-DHWY_COMPILE_ONLY_STATIC")
     flags.append("-Wno-deprecated-declarations")  # libstdc++ 12's stable_sort calls a function that it deprecates.

@@ -82,9 +82,7 @@ Flags PassMacros(const Soc& soc, std::optional<CoreKind> core, bool is_cpu_mode)
 
 DevicePass::DevicePass(const Compiler& clang, Unit unit, bool has_host)
     : clang_(clang), unit_(std::move(unit)), has_host_(has_host) {
-  // The line of a call is found from its return address. And g++ has to spell a kernel's symbol as clang does.
-  unit_.flags.emplace_back("-fno-optimize-sibling-calls");
-  if (clang.major_version >= 18) unit_.flags.emplace_back("-fclang-abi-compat=17");
+  unit_.flags.emplace_back("-fno-optimize-sibling-calls");  // The line of a call is found from its return address.
   try {
     Preprocessed result = Preprocess(clang, unit_);
     text_ = RewriteForDevice(*result.text, result.tokens, has_host);

@@ -108,7 +108,7 @@ void DialectCheck::Add(const Use& use) {
   const DialectRule& rule = *std::ranges::find(kDialectRules, use.construct, &DialectRule::construct);
   if (rule.allowed_by != nullptr && soc_.architecture->scalar_unit.*rule.allowed_by) return;
   const bool cannot_work = rule.splits_passes && has_host_;
-  if (!strict_ && !cannot_work) return;
+  if ((!strict_ && !cannot_work) || !reported_.emplace(use.place, use.construct).second) return;
   can_be_waived_ &= !cannot_work;
   breaches_.insert({use.place, fmt::format(fmt::runtime(rule.text), use.subject, use.object),
                     fmt::format(fmt::runtime(rule.help), use.subject, use.object)});

@@ -36,6 +36,7 @@ class DialectCheck {
   const bool strict_;
   const bool has_host_;
   std::set<Breach> breaches_;
+  std::set<std::pair<Place, Construct>> reported_;  // One of a kind is enough for a line.
   bool can_be_waived_ = true;
 };
 

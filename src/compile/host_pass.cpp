@@ -138,12 +138,12 @@ void ReplaceDeviceCode(const TokenStream& tokens, const std::vector<Entry>& entr
     if (!declaration.is_entry && (keeps_helpers || declaration.host_needs_body)) continue;
     if (is_specialization && !declaration.is_entry) {
       // g++ refuses one inside a class.
-      edits.Blank(tokens, begin, declaration.end);
+      edits.Erase(tokens, begin, declaration.end);
     } else if (declaration.body != 0 && (declaration.is_entry || declaration.end > declaration.body + 1)) {
       edits.Replace(tokens[declaration.body], declaration.is_entry
                                                   ? StubOf(tokens, declaration, entries, edits)
                                                   : "{ ::ascsim::program::FailOnHost(::ascsim::Site::Here()); }");
-      edits.Blank(tokens, declaration.body + 1, declaration.end);
+      edits.Erase(tokens, declaration.body + 1, declaration.end);
     }
     i = std::max(i, declaration.end);
   }

@@ -203,9 +203,9 @@ class Rewriter {
     Blank(keyword, keyword);
     InsertBefore(keyword, fmt::format("struct AscsimUb{} {{ ", keyword));
     std::string tail = fmt::format(
-        "; }}; auto* ascsim_ub{0} = static_cast<AscsimUb{0}*>(::ascsim::AllocateStaticUb(sizeof(AscsimUb{0}), "
+        "; }}; auto* ascsim_ub{0} = static_cast<{1} AscsimUb{0}*>(::ascsim::AllocateStaticUb(sizeof(AscsimUb{0}), "
         "::ascsim::Site::Here()));",
-        keyword);
+        keyword, target_ == Target::kHost ? "" : "__ubuf__");
     for (const std::string_view name : names) tail += fmt::format(" auto& {0} = ascsim_ub{1}->{0};", name, keyword);
     Replace(end, tail);
   }

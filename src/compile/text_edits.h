@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,10 @@ class TextEdits {
   explicit TextEdits(std::string_view text) : text_(text) {}
 
   // `part` views into the text.
-  void Replace(std::string_view part, std::string with) { edits_.push_back({part, std::move(with)}); }
+  void Replace(std::string_view part, std::string with) {
+    const auto erased = erased_.upper_bound(part.data());
+    if (erased == erased_.end() || part.data() < erased->second) edits_.push_back({part, std::move(with)});
+  }
   void InsertBefore(std::string_view part, std::string text) { Replace(part.substr(0, 0), std::move(text)); }
   void InsertAt(size_t offset, std::string text) { InsertBefore(text_.substr(offset), std::move(text)); }
 
@@ -27,6 +31,13 @@ class TextEdits {
           blank, [](char c) { return c != '\n'; }, ' ');
       Replace(tokens[i], std::move(blank));
     }
+  }
+
+  // Blanks them, and drops the changes that are made there later.
+  void Erase(const TokenStream& tokens, size_t first, size_t last) {
+    Blank(tokens, first, last);
+    if (first <= last && last < tokens.size())
+      erased_[tokens[last].data() + tokens[last].size()] = tokens[first].data();
   }
 
   std::string Apply() {
@@ -50,6 +61,7 @@ class TextEdits {
 
   std::string_view text_;
   std::vector<Edit> edits_;
+  std::map<const char*, const char*> erased_;  // The begin of each range, by its end.
 };
 
 }  // namespace ascsim::compile

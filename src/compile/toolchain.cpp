@@ -146,8 +146,6 @@ Compiler Compiler::Probe(const std::filesystem::path& program, const Flags& flag
         if (word.starts_with('/')) compiler.identity += Stamp(word);
         if (before == "-resource-dir") compiler.resource_dir = word;
       }
-    } else if (line.starts_with("#define __clang_major__ ")) {
-      compiler.major_version = std::stoi(line.substr(line.rfind(' ')));
     }
     compiler.identity += line + '\n';
   }

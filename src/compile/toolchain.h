@@ -26,8 +26,7 @@ struct Compiler {
 
   std::filesystem::path program;
   bool is_clang = false;
-  int major_version = 0;  // These two are for clang alone.
-  std::filesystem::path resource_dir;
+  std::filesystem::path resource_dir;              // Of clang.
   std::string identity;                            // Changes when the compiler does, or the variables that steer it.
   std::vector<std::filesystem::path> search_dirs;  // Where it looks for headers after the folders that we name.
   std::vector<std::string> hidden_variables;

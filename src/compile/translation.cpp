@@ -69,6 +69,8 @@ Unit Translation::UnitOfPass(const Compiler& compiler, std::optional<CoreKind> c
   unit.flags = target_.own_flags(compiler) + (core && target_.host != nullptr ? FlagsForClang(unit.flags) : unit.flags);
   if (!target_.clang) return unit;
   unit.flags = unit.flags + CheckFlags(compiler, target_.options);
+  // The host finds an instance of a kernel by its symbol, which later versions of clang spell differently from g++.
+  if (compiler.is_clang) unit.flags.emplace_back("-fclang-abi-compat=11");
   // By its whole path, because -include looks in the working directory first.
   unit.preprocessor_flags = PassMacros(target_.soc, core, is_cpu_mode_) +
                             Flags{"-include", IncludeDir() / "ascsim/kernel/program.h"} + unit.preprocessor_flags;

@@ -226,8 +226,10 @@ void (*CodeOnThisCore(std::initializer_list<CompiledKernel> kernels, const char*
         (local_type == nullptr || IsLocalTo(local_type, kernel.symbol)))
       return CodeForThisCore(kernel).function;
   }
-  FailBadArgument("only the host's pass has this kernel, or this instance of it: look for a test of a device macro",
-                  Site());
+  FailBadArgument(
+      "the device's passes lack this kernel, or this instance of it; look for a test of a device macro around it, or "
+      "build with --cxx clang++",
+      Site());
 }
 
 void FailOnHost(Site site) {

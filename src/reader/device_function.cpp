@@ -324,10 +324,12 @@ class BodyReader {
 
   void ExamineStandardFunction(const Node& use, const Node& callee) {
     const std::string header = callee.HeaderName();
-    if (callee.IsDefaulted()) return;
     if (std::ranges::count(kHarmlessHeaders, header) > 0) return;
-    const bool says_std = use.Text().starts_with("std::") || use.Text().starts_with("::std::");
-    if (!says_std && (header == "tuple" || std::ranges::count(kBuiltInFunctions, callee.Name()) > 0)) return;
+    const bool says_std = callee.kind() == CXCursor_FunctionDecl &&
+                          (use.Text().starts_with("std::") || use.Text().starts_with("::std::"));
+    if (!says_std && (header == "tuple" || (callee.IsDefaulted() && callee.Parent().type().IsPlainData()) ||
+                      std::ranges::count(kBuiltInFunctions, callee.Name()) > 0))
+      return;
     const bool is_member = callee.kind() != CXCursor_FunctionDecl;
     Note(use, Construct::kStandardLibrary, (is_member ? callee.Parent() : callee).QualifiedName());
   }

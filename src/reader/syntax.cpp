@@ -53,6 +53,7 @@ Type Type::Canonical() const { return Type(CLANG(getCanonicalType)(type_)); }
 Type Type::Pointee() const { return Type(CLANG(getPointeeType)(type_)); }
 Node Type::Declaration() const { return Node(CLANG(getTypeDeclaration)(type_)); }
 int64_t Type::Size() const { return CLANG(Type_getSizeOf)(type_); }
+bool Type::IsPlainData() const { return CLANG(isPODType)(type_) != 0; }
 bool Type::IsConst() const { return CLANG(isConstQualifiedType)(Canonical().type_) != 0; }
 
 Type Type::WithoutTypedef() const {

@@ -29,6 +29,7 @@ class Type {
   std::vector<Node> Fields() const;
   int64_t Size() const;  // Negative if it has none.
   bool IsConst() const;
+  bool IsPlainData() const;
   bool Is(CXTypeKind canonical_kind) const { return Canonical().kind() == canonical_kind; }
 
  private:

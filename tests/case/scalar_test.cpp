@@ -11,13 +11,12 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-GoldenCase RunScalar(const char* a, const char* b, const char* f, bool sanitize, const char* cxx = "") {
+GoldenCase RunScalar(const char* a, const char* b, const char* f, bool sanitize) {
   Case setup{.kernel = {{.files = {SourceDir() / "tests/case/kernels/scalar.cpp"}}}};
   setup.outputs = {{"y", DType::kInt32, {6}}};
   setup.arguments = {Argument::OfTensor("y"), Argument::OfScalar(a), Argument::OfScalar(b), Argument::OfScalar(f)};
   CaseOptions options = TestCaseOptions();
   options.compile.sanitize = sanitize;
-  options.compile.cxx = cxx;
   return RunCase(setup, options);
 }
 
@@ -50,22 +49,18 @@ TEST(ScalarChecks, AResultThatDependsOnTheHostIsAnError) {
 TEST(ScalarChecks, OverflowWrapsAndIsReportedOnlyWithSanitize) {
   EXPECT_THAT(RunScalar("2147483647", "2", "1", false).findings, IsEmpty());
   EXPECT_THAT(RunScalar("7", "2", "2e9", true).findings, IsEmpty());
-  const GoldenCase result = RunScalar("2147483647", "2", "3e9", true, "g++");
+  const GoldenCase result = RunScalar("2147483647", "2", "3e9", true);
   EXPECT_THAT(result.findings,
               ElementsAre(IsFinding(Code::kScalarFault, Severity::kError, 6,
                                     testing::AnyOf("2147483647 + 2 overflows 'int'", "2 + 2147483647 overflows 'int'")),
-                          IsFinding(Code::kScalarFault, Severity::kError, 7, "3000000000 does not fit in 'int'")));
+                          IsFinding(Code::kScalarFault, Severity::kError, 7, "3000000000 does not fit in 'int'"),
+                          IsFinding(Code::kScalarFault, Severity::kWarning, 9, testing::_)));
   EXPECT_EQ(result.outputs.at("y").Bits(1), 0x80000001U);
 }
 
-TEST(ScalarChecks, ClangAlsoSeesNarrowing) {
-  try {
-    FindCompiler({.cxx = "clang++"});
-  } catch (const Error&) {
-    GTEST_SKIP() << "needs clang++";
-  }
-  ExpectDivisionsByZero(RunScalar("7", "0", "1", true, "clang++"));
-  EXPECT_THAT(RunScalar("256", "2", "1", true, "clang++").findings,
+TEST(ScalarChecks, SanitizeAlsoSeesNarrowing) {
+  ExpectDivisionsByZero(RunScalar("7", "0", "1", true));
+  EXPECT_THAT(RunScalar("256", "2", "1", true).findings,
               ElementsAre(IsFinding(Code::kScalarFault, Severity::kWarning, 9,
                                     testing::StartsWith("256 does not fit in 'const uint8_t'"))));
 }

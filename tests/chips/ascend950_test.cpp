@@ -23,7 +23,7 @@ TEST(Ascend950, RefusesEveryOtherInstructionByName) {
                                     kSetLoopMode,   kScalarLoad,  kScalarStore, kScalarReference,  kLoadUncached,
                                     kStoreUncached, kLoadTiling,  kFlushCache,  kSetFlag,          kWaitFlag,
                                     kPipeBarrier,   kDataBarrier, kSyncAll,     kSetMask,          kSetMaskMode,
-                                    kSetAtomicOp,   kSetPadValue};
+                                    kSetAtomicOp,   kSetPadValue, kPointerLoad, kPointerStore};
   size_t refused = 0;
   for (int index = 0; index < static_cast<int>(kCount); ++index) {
     const auto opcode = static_cast<Opcode>(index);

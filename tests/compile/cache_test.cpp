@@ -41,7 +41,7 @@ class Cache : public testing::Test {
   // A compiler that runs `before`, and then the real one with `flags`.
   std::string WrapCompiler(std::string_view before, std::string_view flags = "") const {
     const std::filesystem::path file = dir_ / "cxx";
-    WriteFile(file, fmt::format("#!/bin/sh\n{}\nexec '{}' {} \"$@\"\n", before, FindCompiler({}).string(), flags));
+    WriteFile(file, fmt::format("#!/bin/sh\n{}\nexec '{}' {} \"$@\"\n", before, FindClang({}).string(), flags));
     std::filesystem::permissions(file, std::filesystem::perms::owner_all);
     return file;
   }
@@ -49,7 +49,8 @@ class Cache : public testing::Test {
   std::vector<std::string> RunCommand(const std::string& output, const std::string& cxx) const {
     WriteFile(root_ / "k.cpp", "__global__ void k(int* y) { *y = 5; }");
     WriteFile(root_ / "k.json", R"({"kernel": "k.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 1}]})");
-    return {CliFile(), "run", root_ / "k.json", "-o", root_ / output, "--cache-dir", options_.cache_dir, "--cxx", cxx};
+    return {CliFile(), "run", root_ / "k.json", "-o", root_ / output, "--cache-dir", options_.cache_dir,
+            "--clang", cxx};
   }
 
   ScratchDir dir_;
@@ -151,7 +152,8 @@ TEST_F(Cache, NoticesWhatAnUnchangedWrapperPassesOn) {
 
 TEST_F(Cache, DoesNotPreprocessAnUnchangedKernel) {
   WriteFile(root_ / "k.cpp", "#include <cmath>\n#include \"kernel_operator.h\"\n__global__ void k() {}");
-  options_.cxx = WrapCompiler(fmt::format(R"(case "$*" in *" -dI "*) echo >>{}/passes;; esac)", dir_.path().string()));
+  options_.clang =
+      WrapCompiler(fmt::format(R"(case "$*" in *" -dI "*) echo >>{}/passes;; esac)", dir_.path().string()));
   Kernel::Build({{{root_ / "k.cpp"}}}, FindSoc(), {}, options_);
   const std::string passes = ReadFile(dir_ / "passes");
   Kernel::Build({{{root_ / "k.cpp"}}}, FindSoc(), {}, options_);

@@ -68,6 +68,7 @@ TEST_P(Instances, StartTheRandomNumbersAgain) {
         ((int*)y)[AscendC::GetBlockIdx()] = first - 1804289383 + lrand48();
       })",
                             3);
+  options_.compile.dialect = false;
   for (int round = 0; round < 2; ++round) EXPECT_THAT(Run(setup), Each(89400484));
 }
 

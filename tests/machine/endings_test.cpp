@@ -52,6 +52,7 @@ class Endings : public testing::TestWithParam<const char*> {
     GTEST_SKIP() << "a sanitizer reports the overruns first, or defers their signals";
 #endif
     options.compile.cxx = GetParam();
+    options.compile.dialect = false;
     if (ErrorOf([&] { FindCompiler(options.compile); }) != "(no error)") GTEST_SKIP() << "needs " << GetParam();
   }
 
@@ -96,7 +97,7 @@ TEST_P(Endings, OfAStaticInitializerAreErrorsAtEachLoad) {
 
 TEST_P(Endings, InAProgramAreFaultsOnlyInItsKernels) {
   const ScratchDir dir;
-  const Finished build = RunCli({"cc", EndingsSource(), "--cxx", GetParam()}, dir.path());
+  const Finished build = RunCli({"cc", EndingsSource(), "--cxx", GetParam(), "--dialect", "off"}, dir.path());
   ASSERT_EQ(build.status, 0) << build;
   const auto run = [&](size_t in_kernel, size_t on_host) {
     return Process({dir / "a.out", std::to_string(in_kernel), std::to_string(on_host)}).Wait();

@@ -8,7 +8,7 @@ REFUSED = """#include <algorithm>
 #include <vector>
 int Twice(int x) { return 2 * x; }
 constexpr int Thrice(int x) { return 3 * x; }
-struct Shape { __aicore__ virtual int Size() { return 1; } };
+struct Figure { __aicore__ virtual int Size() { return 1; } };
 struct Table { float rows[6000]; };
 __aicore__ inline float First(const float* values) { return values[0]; }
 __aicore__ inline int Depth(int n) { return n > 0 ? 1 + Depth(n - 1) : 0; }  // recursively
@@ -28,7 +28,7 @@ __global__ __vector__ void Kernel(__gm__ float* x, __gm__ half* h, __gm__ bfloat
   x[0] = sqrtf(x[1]);  // uses sqrtf
   i = std::min(i, 3);  // uses std::min
   std::vector<int> list;  // uses std::vector
-  x[0] = x[1] + 1.0;  // converts float to double
+  x[0] = x[1] + 1.0;  // no double
   x[0] = d;  // converts double to float
   x[0] = Halve(x[1]);
   x[0] = static_cast<float>(n);  // cast uint32_t to float
@@ -43,7 +43,7 @@ __global__ __vector__ void Kernel(__gm__ float* x, __gm__ half* h, __gm__ bfloat
   Bare(x);
   x[0] = *(__cbuf__ float*)0;  // __cbuf__ memory
   x[0] = Deep(i) + Depth(i);
-  Shape shape;  // virtual
+  Figure figure;  // virtual
   int* heap = new int(i);  // no heap
   if (i < 0) throw i;  // no exceptions
   Other();  // calls the kernel Other

@@ -103,6 +103,6 @@ def program(tmp_path_factory):
 def test_a_fault_is_found_at_its_line_and_its_twin_is_silent(program, name):
     line, code = CASES[name]
     assert start(program, name, "0") == ""
-    output = start(program, name, "1", status=0 if code == "uninitialized" else 3)
+    output = start(program, name, "1", status=0 if name == "undefined" else 3)
     assert f"[{code}]" in output
     assert f"[{code}]" in findings(output).get(line, "") or f"k.asc:{line}: note" in output, output

@@ -138,7 +138,8 @@ def test_a_fault_fails_in_every_way_before_and_after_it_is_recorded(checkout, fa
 
 # No case can be made with these.
 BREAKAGES = {
-    "kernel exits": (KERNEL, MORE, "exit(0);", 3, "exit"),
+    "kernel exits": (KERNEL, MORE, "exit(0);", 2, "uses exit"),
+    "kernel traps": (KERNEL, MORE, "__builtin_trap();", 3, "crashed"),
     "kernel does not compile": (KERNEL, MORE, "undeclared();", 2, "undeclared"),
     "destructor exits": (KERNEL, 'extern "C"', 'struct E { ~E() { _Exit(0); } } e;\nextern "C"', 2, "destructor"),
     "tiling crashes": (HOST, "TwiceTiling tiling;", "abort(); TwiceTiling tiling;", 2, "the tiling of Twice"),

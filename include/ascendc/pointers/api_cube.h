@@ -240,10 +240,14 @@ inline void asc_set_l0c2gm_config(uint64_t slopes, uint64_t words, bool clears_u
 }
 inline uint64_t asc_get_l0c2gm_relu() { return 0; }  // The only value that the setter takes.
 inline uint64_t asc_get_l0c2gm_prequant() {
-  return ASC_IS_AIC ? ascsim::facade::ThisCoresSystemRegisters().fixpipe_words : 0;
+  return ascsim::ThisCore().kind == ascsim::CoreKind::kCube ? ascsim::facade::ThisCoresSystemRegisters().fixpipe_words
+                                                            : 0;
 }
 inline uint64_t asc_get_l0c2gm_unitflag() {
-  return ASC_IS_AIC && ascsim::facade::ThisCoresSystemRegisters().fixpipe_clears_unit_flags ? 1 : 0;
+  return ascsim::ThisCore().kind == ascsim::CoreKind::kCube &&
+                 ascsim::facade::ThisCoresSystemRegisters().fixpipe_clears_unit_flags
+             ? 1
+             : 0;
 }
 
 ASCSIM_NOT_MODELLED(void, asc_set_l0c2gm_lrelu_alpha, ASCSIM_NUMBER, ASCSIM_SITE)

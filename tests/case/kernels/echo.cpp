@@ -16,7 +16,7 @@ namespace probes {
 
 __global__ __aicore__ void echo(__gm__ int64_t* seen, __gm__ uint8_t* list, __gm__ uint8_t* absent,
                                 __gm__ uint8_t* workspace, int8_t small, ascsim::Half gain, Shapes shapes) {
-  const auto* words = reinterpret_cast<const int64_t*>(list);
+  const auto* words = reinterpret_cast<const __gm__ int64_t*>(list);
   const int64_t values[] = {seen[0] + 1,
                             words[2],
                             *reinterpret_cast<const int8_t*>(words[words[0] / 8 + 1]),
