@@ -207,6 +207,7 @@ enum class Blame : uint8_t {
   kPossibleModelError,  // The case relies on assumed behaviour.
   kCertainFault,        // It does not.
   kChanged,             // The simulator wrote both sides.
+  kCorrected,           // The model has since been corrected in a behaviour that the case relies on.
 };
 
 std::string_view Name(Blame blame);

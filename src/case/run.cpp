@@ -5,6 +5,7 @@
 #include "case/acceptance.h"
 #include "case/binding.h"
 #include "case/case_rules.h"
+#include "case/corrections.h"
 #include "case/placed_case.h"
 #include "case/pointer_writes.h"
 #include "case/tensor_review.h"
@@ -87,6 +88,7 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
   result.source_dir = kernel.image().source_dir();
   result.kernel_type = setup.kernel_type.value_or(kernel.Type(setup.tiling_key));
   result.origin.details["ascsim"] = Version();
+  RecordModelRevision(result.origin);
 
   LaunchConfig config{.soc = soc,
                       .kernel_type = result.kernel_type,

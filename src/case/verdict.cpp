@@ -8,6 +8,7 @@
 #include "case/acceptance.h"
 #include "case/actual_files.h"
 #include "case/case_rules.h"
+#include "case/corrections.h"
 #include "diff/selection.h"
 
 namespace ascsim {
@@ -18,6 +19,19 @@ std::vector<std::string> OutputNamesOf(const GoldenCase& golden) {
   names.reserve(golden.setup.outputs.size());
   for (const CaseOutput& output : golden.setup.outputs) names.push_back(output.name);
   return names;
+}
+
+bool SameInput(const CaseInput& input, const Case& setup) {
+  const auto other = std::ranges::find(setup.inputs, input.name, &CaseInput::name);
+  if (other == setup.inputs.end() || other->tensor.byte_size() != input.tensor.byte_size()) return false;
+  return std::equal(input.tensor.data(), input.tensor.data() + input.tensor.byte_size(), other->tensor.data());
+}
+
+// The tiling is left out, as a correction of the vendor's tiling functions changes it.
+bool HaveSameWork(const Case& one, const Case& other) {
+  return one.kernel.sources.tree == other.kernel.sources.tree &&
+         one.kernel.sources.defines == other.kernel.sources.defines &&
+         std::ranges::all_of(one.inputs, [&](const CaseInput& input) { return SameInput(input, other); });
 }
 
 class CaseComparison {
@@ -119,6 +133,7 @@ class CaseComparison {
       RequireComparedElements(diff_);
     if (model_ != nullptr && std::ranges::count(diff_.outputs, Outcome::kDifferent, &TensorDiff::outcome) > 0)
       Attribute();
+    if (model_ != nullptr) AttributeToCorrections();
     return std::move(diff_);
   }
 
@@ -137,6 +152,22 @@ class CaseComparison {
         Note(fmt::format("integers get no tolerance unasked; --rule {}=quant allows a difference of one", output.name));
       }
     }
+  }
+
+  // A correction may change the outputs, or bring a finding that the case does not record.
+  void AttributeToCorrections() {
+    const bool differs = diff_.blame != Blame::kNone;
+    const bool has_new_error = both_simulated_ && !errors_.empty() && other_->findings.size() > golden_.findings.size();
+    const auto corrections = golden::CorrectionsBetween(*model_, both_simulated_ ? other_ : nullptr);
+    if (corrections.empty() || !(differs || has_new_error)) return;
+    golden::NoteCorrections(corrections, diff_);
+    if (!differs) return;
+    if (both_simulated_ && !HaveSameWork(golden_.setup, other_->setup)) {
+      Note("the sources or the inputs changed too; `ascsim regress --stored-sources` shows the correction alone");
+      return;
+    }
+    diff_.blame = Blame::kCorrected;
+    Note("to upgrade the case, run `ascsim regress --update` on it");
   }
 
   static bool IsAboutPlaces(const Pattern& pattern) {
@@ -189,12 +220,6 @@ class CaseComparison {
   std::vector<Diagnostic> errors_;
   CaseDiff diff_;
 };
-
-bool SameInput(const CaseInput& input, const Case& setup) {
-  const auto other = std::ranges::find(setup.inputs, input.name, &CaseInput::name);
-  if (other == setup.inputs.end() || other->tensor.byte_size() != input.tensor.byte_size()) return false;
-  return std::equal(input.tensor.data(), input.tensor.data() + input.tensor.byte_size(), other->tensor.data());
-}
 
 }  // namespace
 

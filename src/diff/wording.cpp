@@ -19,7 +19,7 @@ std::string_view Name(Outcome outcome) {
 }
 
 std::string_view Name(Blame blame) {
-  constexpr std::array kNames = {"none", "possible-model-error", "certain-fault", "changed"};
+  constexpr std::array kNames = {"none", "possible-model-error", "certain-fault", "changed", "model-corrected"};
   return kNames.at(static_cast<size_t>(blame));
 }
 
@@ -46,6 +46,8 @@ std::string Evidence(const CaseDiff& diff) {
     case Blame::kPossibleModelError: return "possible model error: the case relies on assumed behaviour: " + assumed;
     case Blame::kCertainFault: return "certain fault: the case relies only on documented or measured behaviour";
     case Blame::kChanged: return "the simulator wrote both sides, so the sources, the inputs or the simulator changed";
+    case Blame::kCorrected:
+      return "a correction of ascsim's model changes this case, so the kernel need not be at fault";
     case Blame::kNone: break;
   }
   return assumed.empty() ? "" : "the case relies on assumed behaviour: " + assumed;

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "case/actual_files.h"
 #include "case/case_rules.h"
+#include "case/corrections.h"
 #include "device/run_record.h"
 #include "suite/bundle.h"
 
@@ -92,7 +93,7 @@ bool IsOutdated(const GoldenCase& stored, const GoldenCase& replayed) {
          replayed.undefined != stored.undefined || replayed.checked != stored.checked ||
          replayed.findings.size() != stored.findings.size() || !FindingsBeyond(stored, replayed).empty() ||
          replayed.setup.accepted != stored.setup.accepted || !HasSameReferences(stored.setup, replayed.setup) ||
-         !HasSamePlaces(stored, replayed);
+         !HasSamePlaces(stored, replayed) || !CorrectionsBetween(stored, &replayed).empty();
 }
 
 class CaseRegression {
@@ -119,6 +120,7 @@ class CaseRegression {
       step();
     } catch (const KernelFault& fault) {
       fail(fault, ExitStatus::kKernelFault);
+      if (stored_) NoteCorrections(CorrectionsBetween(*stored_), diff_);
     } catch (const std::exception& error) {
       fail(error, ExitStatus::kBadInput);
     }

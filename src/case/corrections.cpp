@@ -1,0 +1,54 @@
+#include "case/corrections.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace ascsim::golden {
+namespace {
+
+// A new row takes the next revision. Rows that are released together may share one.
+constexpr Correction kCorrections[] = {
+    {1, "float Div", "it gives the device's bits, and is no longer correctly rounded", true},
+    {1, "float Exp", "it gives the bits of a recorded device, and is no longer correctly rounded", true},
+    {1, "HF32 Mmad", "it sums 8 products for each rounding, and no longer 4", true},
+};
+
+constexpr uint32_t kModelRevision = std::ranges::max(kCorrections, {}, &Correction::revision).revision;
+constexpr char kRevisionKey[] = "model_revision";
+
+// A case that records none is older than every correction.
+uint32_t RevisionOf(const GoldenCase& golden) {
+  uint32_t revision = 0;
+  if (const auto found = golden.origin.details.find(kRevisionKey); found != golden.origin.details.end()) {
+    std::from_chars(found->second.data(), found->second.data() + found->second.size(), revision);
+  }
+  return revision;
+}
+
+}  // namespace
+
+void RecordModelRevision(Origin& origin) { origin.details[kRevisionKey] = std::to_string(kModelRevision); }
+
+std::vector<Correction> CorrectionsBetween(const GoldenCase& golden, const GoldenCase* other) {
+  if (golden.origin.device || (other != nullptr && other->origin.device)) return {};
+  const auto [older, newer] = std::minmax({RevisionOf(golden), other != nullptr ? RevisionOf(*other) : kModelRevision});
+  const GoldenCase& second = other != nullptr ? *other : golden;
+  const bool has_profile = golden.setup.profile || second.setup.profile;
+  std::vector<Correction> corrections;
+  for (const Correction& row : kCorrections) {
+    if (row.revision <= older || row.revision > newer || (row.is_parameter && has_profile)) continue;
+    const std::string name(row.behaviour);
+    if (golden.evidence.contains(name) || second.evidence.contains(name)) corrections.push_back(row);
+  }
+  return corrections;
+}
+
+void NoteCorrections(const std::vector<Correction>& corrections, CaseDiff& diff) {
+  for (const Correction& row : corrections) {
+    diff.notes.push_back(fmt::format("ascsim's model of {} was corrected: {}", row.behaviour, row.change));
+  }
+}
+
+}  // namespace ascsim::golden
