@@ -23,6 +23,13 @@ struct Accumulation {
   bool accumulator_joins_last = false;
 };
 
+// A float function as a table of quadratics. A device profile holds one in full.
+struct Interpolation;
+
+// The tables that reproduce recorded device output.
+std::shared_ptr<const Interpolation> RecordedDivTable();
+std::shared_ptr<const Interpolation> RecordedExpTable();
+
 // The parameters of a chip's arithmetic that its documents leave open. A fitted profile can override them.
 struct NumericModel {
   // The bits of every NaN result.
@@ -48,7 +55,7 @@ struct NumericModel {
   Accumulation half_mmad;
   Accumulation bfloat16_mmad;
   Accumulation float_mmad = {4};
-  Accumulation hf32_mmad = {4};
+  Accumulation hf32_mmad = {8};
   uint32_t hf32_fraction_bits = 11;                       // From 1 to 22.
   Rounding hf32_other_rounding = Rounding::kNearestAway;  // The mode that is not ties-to-even.
 
@@ -58,6 +65,12 @@ struct NumericModel {
   std::shared_ptr<const HalfTable> half_sqrt;
   std::shared_ptr<const HalfTable> half_rsqrt;
   std::shared_ptr<const HalfTable> half_reciprocal;
+
+  // Without a table, the function is correctly rounded.
+  std::shared_ptr<const Interpolation> float_div = RecordedDivTable();
+  std::shared_ptr<const Interpolation> float_exp = RecordedExpTable();
+  std::shared_ptr<const Interpolation> float_ln;
+  std::shared_ptr<const Interpolation> float_sqrt;
 
   // What a device profile found out about behaviours. Null without a profile.
   std::shared_ptr<const EvidenceRecord> labels;

@@ -16,7 +16,8 @@ using SettingScope = SettingInfo::Scope;
 constexpr SettingInfo kSettings[] = {
     {"cxx", SettingScope::kCompiler, "PROGRAM", "The C++ compiler: g++ or clang++"},
     {"sanitize", SettingScope::kCompiler, "", "Report overflow in the kernel's own C++"},
-    {"profile", SettingScope::kJudge, "FILE", "A device's arithmetic, from `ascsim probe fit`"},
+    {"profile", SettingScope::kJudge, "FILE|ieee",
+     "A device's arithmetic from `ascsim probe fit`, or correct rounding"},
     {"accept", SettingScope::kJudge, "NAMES", "Errors to accept, such as out-of-bounds@add.cpp:31"},
     {"cache-dir", SettingScope::kCase, "DIR", "Where compiled kernels are kept"},
     {"debug", SettingScope::kCase, "", "Compile kernels for a debugger"},

@@ -1,10 +1,15 @@
 #include "ascsim/profile.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <sstream>
 
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/json_file.h"
+#include "base/names.h"
+#include "chips/chips.h"
+#include "numerics/interpolation.h"
 #include "numerics/parameters.h"
 
 namespace ascsim {
@@ -75,16 +80,86 @@ void ReadTables(const Json& tables, NumericModel& model) {
   }
 }
 
+void ReadRow(const std::string& text, Interpolation& table) {
+  std::istringstream words(text);
+  size_t row = 0;
+  num::Quadratic c = {};
+  if (!(words >> row >> c[0] >> c[1] >> c[2]) || !words.eof() || row >= table.rows.size()) {
+    Fail("rows: expected a row from 0 to {} and its three coefficients, found {:.40}", table.rows.size() - 1, text);
+  }
+  const uint32_t bits[] = {table.widths.c0, table.widths.c1, table.widths.c2};
+  for (size_t i = 0; i < c.size(); ++i) {
+    const int64_t most = int64_t{4} << bits[i];
+    if (c[i] < -most || c[i] > most) Fail("rows: c{} of row {} is not from {} to {}", i, row, -most, most);
+  }
+  table.rows[row] = c;
+}
+
+// It is stored as its widths, and the rows that are not the usual ones for them.
+std::shared_ptr<const Interpolation> ReadInterpolation(const Json& json, num::Curve curve) {
+  if (json == num::kCorrectlyRounded) return nullptr;
+  if (!json.is_object()) Fail("expected \"{}\" or an object in braces", num::kCorrectlyRounded);
+  std::vector<std::string_view> keys = {"rounding", "covers_subnormals", "rows"};
+  for (const num::WidthField& width : num::WidthsOf(curve)) keys.push_back(width.name);
+  CheckKeys(json, keys);
+  Interpolation table{curve};
+  for (const auto& [name, field, least, most] : num::WidthsOf(curve)) {
+    const uint32_t bits = table.widths.*field = WholeNumberAt(json, std::string(name).c_str());
+    if (bits < least || bits > most)
+      Fail("{}: expected a whole number from {} to {}, found {}", name, least, most, bits);
+  }
+  if (json.contains("rounding")) table.rounding = num::ParseRoundingName(PlainText(json.at("rounding")));
+  const Json covers = json.value("covers_subnormals", Json(false));
+  if (!covers.is_boolean()) Fail("covers_subnormals: expected true or false");
+  table.covers_subnormals = covers.get<bool>();
+  table.rows = num::UsualRows(curve, table.widths);
+  const Json rows = json.value("rows", Json::array());
+  if (!rows.is_array()) Fail("rows: expected a list in brackets");
+  for (const Json& row : rows) ReadRow(PlainText(row), table);
+  return num::Shared(std::move(table));
+}
+
+Json InterpolationJson(const Interpolation* table) {
+  if (table == nullptr) return num::kCorrectlyRounded;
+  Json json;
+  for (const num::WidthField& width : num::WidthsOf(table->curve)) json[width.name] = table->widths.*width.field;
+  json["rounding"] = Name(table->rounding);
+  json["covers_subnormals"] = table->covers_subnormals;
+  Json& rows = json["rows"] = Json::array();
+  const std::vector<num::Quadratic> usual = num::UsualRows(table->curve, table->widths);
+  for (size_t row = 0; row < usual.size(); ++row) {
+    if (table->rows[row] != usual[row]) rows.push_back(fmt::format("{} {}", row, fmt::join(table->rows[row], " ")));
+  }
+  return json;
+}
+
+NumericModel CorrectlyRoundedModel() {
+  NumericModel model;
+  for (const num::InterpolationParameter& parameter : num::kInterpolations) model.*parameter.table = nullptr;
+  return model;
+}
+
+// What a profile of that version means where it says nothing.
+NumericModel DefaultsOfVersion(uint32_t version) {
+  if (version >= 2) return {};
+  NumericModel model = CorrectlyRoundedModel();
+  model.hf32_mmad.block = 4;
+  return model;
+}
+
 DeviceProfile ReadProfile(const Json& json) {
   if (!json.is_object() || json.value("format", Json()) != kProfileFormat) {
     Fail("this is not a device profile, which has \"format\": \"{}\"; `ascsim probe fit` writes one", kProfileFormat);
   }
-  if (const uint32_t version = WholeNumberAt(json, "version"); version > kProfileFormatVersion) {
+  const uint32_t version = WholeNumberAt(json, "version");
+  if (version > kProfileFormatVersion) {
     Fail("the profile has format version {}, and this ascsim reads up to version {}; use a newer one", version,
          kProfileFormatVersion);
   }
-  CheckKeys(json, {"format", "version", "architecture", "device", "parameters", "measured", "unexplained", "tables"});
-  DeviceProfile profile{WholeNumberAt(json, "architecture")};
+  CheckKeys(json, {"format", "version", "architecture", "device", "parameters", "measured", "unexplained", "tables",
+                   "quadratics"});
+  if (version < 2 && json.contains("quadratics")) Fail("quadratics: these need \"version\": 2");
+  DeviceProfile profile{.architecture = WholeNumberAt(json, "architecture"), .numerics = DefaultsOfVersion(version)};
   for (const auto& [name, texts] : {std::pair{"device", &profile.device}, std::pair{"measured", &profile.measured},
                                     std::pair{"unexplained", &profile.unexplained}}) {
     ReadMembers(json, name,
@@ -95,6 +170,11 @@ DeviceProfile ReadProfile(const Json& json) {
     num::FindParameter(name).set(profile.numerics, PlainText(value));
   });
   ReadTables(json.value("tables", Json::object()), profile.numerics);
+  CheckNames(json.value("quadratics", Json()), num::kInterpolations);
+  ReadMembers(json, "quadratics", [&](const std::string& name, const Json& value) {
+    const auto& parameter = *std::ranges::find(num::kInterpolations, name, &num::InterpolationParameter::name);
+    profile.numerics.*parameter.table = ReadInterpolation(value, parameter.curve);
+  });
   return profile;
 }
 
@@ -110,8 +190,11 @@ DeviceProfile LoadProfile(const std::filesystem::path& file) {
 }
 
 std::string FormatProfile(const DeviceProfile& profile) {
+  // A case's hash covers this text, so a profile of version 1 must give what it always gave.
+  const bool has_quadratics = std::ranges::any_of(
+      num::kInterpolations, [&](const auto& parameter) { return profile.numerics.*parameter.table != nullptr; });
   Json json = {{"format", kProfileFormat},
-               {"version", kProfileFormatVersion},
+               {"version", has_quadratics ? 2 : 1},
                {"architecture", profile.architecture},
                {"device", profile.device}};
   for (const num::Parameter& parameter : num::Parameters()) {
@@ -129,6 +212,10 @@ std::string FormatProfile(const DeviceProfile& profile) {
       if ((*table)[x] != usual[x]) lines.push_back(fmt::format("0x{:04X} 0x{:04X}", x, (*table)[x]));
     }
   }
+  for (const num::InterpolationParameter& parameter : num::kInterpolations) {
+    if (has_quadratics)
+      json["quadratics"][parameter.name] = InterpolationJson((profile.numerics.*parameter.table).get());
+  }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
@@ -139,9 +226,12 @@ void SaveProfile(const DeviceProfile& profile, const std::filesystem::path& file
   WriteFile(file, text);
 }
 
+DeviceProfile IeeeProfile() { return {.device = {{"profile", "ieee"}}, .numerics = CorrectlyRoundedModel()}; }
+
 std::shared_ptr<const DeviceProfile> ChosenProfile(const Settings& settings) {
-  const std::string file = settings.Text("profile");
-  return file.empty() ? nullptr : std::make_shared<DeviceProfile>(LoadProfile(file));
+  const std::string name = settings.Text("profile");
+  if (name.empty()) return nullptr;
+  return std::make_shared<DeviceProfile>(name == "ieee" ? IeeeProfile() : LoadProfile(name));
 }
 
 Soc WithProfile(Soc soc, const DeviceProfile& profile) {
@@ -149,6 +239,10 @@ Soc WithProfile(Soc soc, const DeviceProfile& profile) {
     Fail("the profile is for architecture {}, and {} has {}", profile.architecture, soc.name, soc.architecture->number);
   }
   const auto labels = std::make_shared<EvidenceRecord>();
+  for (const num::InterpolationParameter& parameter : num::kInterpolations) {
+    if (profile.numerics.*parameter.table == NumericModel().*parameter.table) continue;
+    labels->emplace(chips::EvidenceOf(num::FunctionOf(parameter.curve), DType::kFloat32).name, Evidence::kAssumed);
+  }
   for (const auto& behaviour : profile.measured) (*labels)[behaviour.first] = Evidence::kMeasured;
   for (const auto& behaviour : profile.unexplained) (*labels)[behaviour.first] = Evidence::kAssumed;
   soc.numerics = profile.numerics;

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "numerics/elementary.h"
 #include "numerics/elements.h"
+#include "numerics/interpolation.h"
 #include "numerics/listener.h"
 
 namespace ascsim::num {
@@ -83,6 +84,17 @@ uint64_t FromTableOr(DType type, uint64_t x, uint64_t y, const Rules& rules) {
   return rules.saturate_floats ? FloatResult(type, result, rules) : result;
 }
 
+// A float comes from the model's table of quadratics, where it has one.
+template <auto kTable, auto kOtherwise>
+uint64_t InterpolatedOr(DType type, uint64_t x, uint64_t y, const Rules& rules) {
+  const Interpolation* table = (rules.model->*kTable).get();
+  if (type == DType::kFloat32 && table != nullptr) {
+    const auto bits = Interpolate(*table, FloatOperand(type, x, rules), FloatOperand(type, y, rules));
+    if (bits) return FloatResult(type, *bits, rules);
+  }
+  return kOtherwise(type, x, y, rules);
+}
+
 template <BinaryOp kOp>
 uint64_t Shifted(DType type, uint64_t x, uint64_t y, const Rules& /*rules*/) {
   if (IsFloat(type)) FailUndefined(type);
@@ -117,14 +129,17 @@ constexpr auto kUnaryFunctions = [] {
   Define<kRelu>(table,
                 {.name = "Relu", .bits = OnAnyNumber<PositivePart>, .exact = PositivePart::Exact, .selects = true});
   Define<kExp>(table, {.name = "Exp",
-                       .bits = FromTableOr<kExp, OnUnpacked<Exp>>,
+                       .bits = FromTableOr<kExp, InterpolatedOr<&NumericModel::float_exp, OnUnpacked<Exp>>>,
                        .exact = [](double x, double) { return std::exp(x); },
                        .never_zero = true});
   Define<kLn>(table, {.name = "Ln",
-                      .bits = FromTableOr<kLn, OnUnpacked<Ln>>,
+                      .bits = FromTableOr<kLn, InterpolatedOr<&NumericModel::float_ln, OnUnpacked<Ln>>>,
                       .exact = [](double x, double) { return std::log(x); },
                       .has_pole = true});
-  Define<kSqrt>(table, {.name = "Sqrt", .bits = FromTableOr<kSqrt, CorrectlyRounded<ExactRoot>>, .exact = ExactRoot});
+  Define<kSqrt>(table,
+                {.name = "Sqrt",
+                 .bits = FromTableOr<kSqrt, InterpolatedOr<&NumericModel::float_sqrt, CorrectlyRounded<ExactRoot>>>,
+                 .exact = ExactRoot});
   Define<kRsqrt>(table, {.name = "Rsqrt",
                          .bits = FromTableOr<kRsqrt, OnUnpacked<RsqrtEstimate>>,
                          .exact = [](double x, double) { return 1 / std::sqrt(x); },
@@ -151,8 +166,10 @@ constexpr auto kBinaryFunctions = [] {
   Define<kAdd>(table, Arithmetic<Sum>("Add", 1));
   Define<kSub>(table, Arithmetic<Difference>("Sub", -1));
   Define<kMul>(table, Arithmetic<Product>("Mul", 0));
-  Define<kDiv>(table,
-               {.name = "Div", .bits = CorrectlyRounded<ExactQuotient>, .exact = ExactQuotient, .has_pole = true});
+  Define<kDiv>(table, {.name = "Div",
+                       .bits = InterpolatedOr<&NumericModel::float_div, CorrectlyRounded<ExactQuotient>>,
+                       .exact = ExactQuotient,
+                       .has_pole = true});
   Define<kMax>(table, {.name = "Max", .bits = OnAnyNumber<Larger>});
   Define<kMin>(table, {.name = "Min", .bits = OnAnyNumber<Smaller>});
   Define<kAnd>(table, {.name = "And",
@@ -171,6 +188,15 @@ constexpr auto kBinaryFunctions = [] {
 
 const Function& FunctionOf(UnaryOp op) { return kUnaryFunctions[op]; }
 const Function& FunctionOf(BinaryOp op) { return kBinaryFunctions[op]; }
+
+const Function& FunctionOf(Curve curve) {
+  switch (curve) {
+    case Curve::kReciprocal: return FunctionOf(BinaryOp::kDiv);
+    case Curve::kPowerOfTwo: return FunctionOf(UnaryOp::kExp);
+    case Curve::kLogarithm: return FunctionOf(UnaryOp::kLn);
+    default: return FunctionOf(UnaryOp::kSqrt);
+  }
+}
 
 uint64_t RoundExactValue(double (*exact)(double, double), DType type, uint64_t x, uint64_t y, const Rules& rules) {
   if (!IsFloat(type)) FailUndefined(type);

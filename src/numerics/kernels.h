@@ -39,6 +39,8 @@ struct Kernels {
   EnumArray<kLastUnaryOp, ByType<Kernel>> unary;
   EnumArray<kLastBinaryOp, ByType<Kernel>> binary;  // Shifts take only `scalar`.
   EnumArray<kLastBinaryOp, ByType<Kernel>> pairs;   // dst[i] = op(x[2 * i], x[2 * i + 1])
+  Kernel recorded_div;                              // For float. Those above are correctly rounded.
+  Kernel recorded_exp;
   EnumArray<Comparison::kNotEqual, ByType<Kernel>> compare;
   ByType<ByType<EnumArray<Rounding::kOdd, Kernel>>> convert;  // By source, then result. `scalar` is the deq scale.
   ByType<Kernel> saturate;
@@ -52,6 +54,7 @@ struct Kernels {
 void AddArithmeticKernels(Kernels& kernels);
 void AddConversionKernels(Kernels& kernels);
 void AddElementaryKernels(Kernels& kernels);
+void AddInterpolationKernels(Kernels& kernels);
 
 extern std::atomic<const Kernels*> active_kernels;
 const Kernels& ChooseKernels();

@@ -41,14 +41,6 @@ constexpr Parameter NumberParameter(std::string_view name, std::string_view mean
       }};
 }
 
-Rounding ParseRoundingName(std::string_view text) {
-  std::vector<std::string_view> names;
-  for (int mode = static_cast<int>(Rounding::kNearestEven); mode <= static_cast<int>(Rounding::kOdd); ++mode) {
-    if (text == names.emplace_back(Name(static_cast<Rounding>(mode)))) return static_cast<Rounding>(mode);
-  }
-  Fail("expected one of {}, found {:.40}", fmt::join(names, ", "), text);
-}
-
 template <auto... kPath>
 constexpr Parameter RoundingParameter(std::string_view name, std::string_view meaning) {
   return {name, meaning, [](const NumericModel& model) { return std::string(Name(FieldAt<kPath...>(model))); },
@@ -128,6 +120,14 @@ HalfTable TableParameter::Default(NumericModel model) const {
   std::iota(results.begin(), results.end(), 0);
   ApplySpan(op, DType::kFloat16, results.data(), results.data(), results.size(), {&model});
   return results;
+}
+
+Rounding ParseRoundingName(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (int mode = static_cast<int>(Rounding::kNearestEven); mode <= static_cast<int>(Rounding::kOdd); ++mode) {
+    if (text == names.emplace_back(Name(static_cast<Rounding>(mode)))) return static_cast<Rounding>(mode);
+  }
+  Fail("expected one of {}, found {:.40}", fmt::join(names, ", "), text);
 }
 
 uint64_t ParseHexBits(std::string_view text, DType type) {

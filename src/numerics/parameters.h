@@ -37,6 +37,9 @@ inline constexpr TableParameter kTableParameters[] = {
     {"half_rsqrt", UnaryOp::kRsqrt, &NumericModel::half_rsqrt},
     {"half_reciprocal", UnaryOp::kReciprocal, &NumericModel::half_reciprocal}};
 
+// Such as "CAST_RINT". Throws Error for other text, and for "CAST_NONE".
+Rounding ParseRoundingName(std::string_view text);
+
 // Such as "0x7E00". Throws Error for other text, or bits that the type does not have.
 uint64_t ParseHexBits(std::string_view text, DType type);
 

@@ -56,6 +56,7 @@ void Activate(int64_t target) {
       num::AddArithmeticKernels(entry->second);
       num::AddConversionKernels(entry->second);
       num::AddElementaryKernels(entry->second);
+      num::AddInterpolationKernels(entry->second);
     }
   }
   active_target = target;

@@ -180,12 +180,23 @@ void WholeLoop::RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint
 }
 
 Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
-  const bool applies = KernelsApply(type, rules) && TableOf(op, type, *rules.model) == nullptr;
-  return applies ? ActiveKernels().unary[op][type] : Kernel{};
+  const NumericModel& model = *rules.model;
+  if (!KernelsApply(type, rules) || TableOf(op, type, model) != nullptr) return {};
+  if (type == DType::kFloat32) {
+    if (op == UnaryOp::kExp && model.float_exp) {
+      return model.float_exp == RecordedExpTable() ? ActiveKernels().recorded_exp : Kernel{};
+    }
+    if ((op == UnaryOp::kLn && model.float_ln) || (op == UnaryOp::kSqrt && model.float_sqrt)) return {};
+  }
+  return ActiveKernels().unary[op][type];
 }
 
 Kernel KernelFor(BinaryOp op, DType type, const Rules& rules) {
-  return KernelsApply(type, rules) ? ActiveKernels().binary[op][type] : Kernel{};
+  if (!KernelsApply(type, rules)) return {};
+  if (op == BinaryOp::kDiv && type == DType::kFloat32 && rules.model->float_div) {
+    return rules.model->float_div == RecordedDivTable() ? ActiveKernels().recorded_div : Kernel{};
+  }
+  return ActiveKernels().binary[op][type];
 }
 
 WholeLoop WholeLoopOf(const Function& function, DType type, const Rules& rules) {

@@ -6,6 +6,7 @@
 #include "ascsim/reference.h"
 #include "chips/chips.h"
 #include "chips/library.h"
+#include "numerics/interpolation.h"
 #include "numerics/parameters.h"
 
 namespace ascsim {
@@ -152,6 +153,11 @@ std::string ParameterTable() {
   for (const num::TableParameter& parameter : num::kTableParameters) {
     text += fmt::format("| `{}` | The result of {} for each of the 65,536 halves | none |\n", parameter.name,
                         num::FunctionOf(parameter.op).name);
+  }
+  for (const num::InterpolationParameter& parameter : num::kInterpolations) {
+    text += fmt::format("| `{}` | The [table of quadratics](numerics.md#float-div-and-exp) of float {} | {} |\n",
+                        parameter.name, num::FunctionOf(parameter.curve).name,
+                        num::Describe((FindSoc().numerics.*parameter.table).get()));
   }
   return text;
 }

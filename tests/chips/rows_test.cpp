@@ -41,7 +41,8 @@ TEST(Rows, AreAssumedWhereNothingFixesTheBits) {
   using enum DType;
   const auto label = [](Opcode opcode, DType type) { return chips::EvidenceOf(opcode, type, type).label; };
   EXPECT_EQ(label(Opcode::kAdd, kFloat16), Evidence::kDocumented);
-  EXPECT_EQ(label(Opcode::kDiv, kFloat32), Evidence::kAssumed);
+  EXPECT_EQ(label(Opcode::kDiv, kFloat32), Evidence::kMeasured);
+  EXPECT_EQ(label(Opcode::kDiv, kFloat16), Evidence::kAssumed);
   EXPECT_EQ(label(Opcode::kReciprocal, kFloat16), Evidence::kMeasured);
   EXPECT_EQ(label(Opcode::kExp, kFloat32), Evidence::kAssumed);
   const auto label_with_scale = [](uint16_t scale) {

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "device/probe/observations.h"
+#include "numerics/interpolation.h"
 #include "numerics/parameters.h"
 #include "support/errors.h"
 #include "support/paths.h"
@@ -41,9 +42,27 @@ NumericModel RandomModel(uint64_t seed) {
   return model;
 }
 
-Observations Observe(const NumericModel& model) {
+// Widths near those of the recorded tables, where each cut drops something that a result can show.
+std::shared_ptr<const Interpolation> RandomTable(num::Curve curve, uint64_t seed) {
+  std::mt19937_64 random(seed * 4 + static_cast<uint64_t>(curve));
+  const auto from = [&](uint32_t least, uint32_t count) { return least + static_cast<uint32_t>(random() % count); };
+  Interpolation table{curve};
+  num::TableWidths& widths = table.widths;
+  widths = {from(6, 2), from(25, 4), from(18, 4), from(11, 4), from(19, 3), from(25, 4), from(26, 4)};
+  if (curve == num::Curve::kPowerOfTwo) widths.argument = from(24, 4);
+  // Some constants end in a run of equal bits, which makes neighbouring widths the same.
+  if (curve == num::Curve::kPowerOfTwo) widths.constant = std::array{27, 28, 30}[from(0, 3)];
+  if (curve == num::Curve::kLogarithm) widths.constant = 23;
+  table.rounding = std::array{Rounding::kNearestAway, Rounding::kNearestEven, Rounding::kTrunc}[from(0, 3)];
+  table.covers_subnormals = from(0, 2) == 1;
+  table.rows = num::UsualRows(curve, widths);
+  for (int i = 0; i < 2; ++i) table.rows[from(0, table.rows.size())][from(0, 3)] += i == 0 ? 1 : -1;
+  return num::Shared(table);
+}
+
+Observations Observe(const NumericModel& model, calibration::ProbeSet set = calibration::ProbeSet::kFitted) {
   Observations observations;
-  for (const calibration::Probe& probe : AllProbes(calibration::ProbeSet::kFitted)) {
+  for (const calibration::Probe& probe : AllProbes(set)) {
     for (const calibration::Series& series : probe.series)
       observations.push_back({probe.name, series, series.predict(model)});
   }
@@ -58,6 +77,34 @@ TEST(Fit, RecoversRandomModels) {
     EXPECT_EQ(FormatProfile({.numerics = fitted}), FormatProfile({.numerics = hidden})) << seed;
     EXPECT_THAT(notes, testing::IsEmpty()) << seed;
   }
+}
+
+TEST(Fit, RecoversTablesWithOtherWidths) {
+  for (uint64_t seed = 0; seed < (std::getenv("ASCSIM_EXHAUSTIVE") != nullptr ? 25 : 1); ++seed) {
+    NumericModel hidden;
+    for (const auto& parameter : num::kInterpolations) hidden.*parameter.table = RandomTable(parameter.curve, seed);
+    NumericModel fitted;
+    std::vector<std::string> notes;
+    FitInterpolations(Observe(hidden), fitted, notes);
+    for (const auto& [name, curve, table] : num::kInterpolations) {
+      EXPECT_TRUE(fitted.*table && (fitted.*table)->widths == (hidden.*table)->widths)
+          << name << " of seed " << seed << " is " << num::Describe((fitted.*table).get()) << ", not "
+          << num::Describe((hidden.*table).get());
+    }
+    // The rows are judged by results, because a change in a bit that the rounding always drops cannot be found.
+    EXPECT_EQ(CountMisses(Observe(hidden, calibration::ProbeSet::kHeldOut), fitted), 0U) << seed;
+  }
+}
+
+TEST(Fit, RefitsRowsOfTheRecordedTablesAndFindsCorrectRounding) {
+  Interpolation div = *RecordedDivTable();
+  div.rows[5][2] += 1;
+  div.rows[90][0] -= 2;
+  const NumericModel hidden = {.float_div = num::Shared(div), .float_exp = nullptr};
+  NumericModel fitted;
+  std::vector<std::string> notes;
+  FitInterpolations(Observe(hidden), fitted, notes);
+  EXPECT_EQ(FormatProfile({.numerics = fitted}), FormatProfile({.numerics = hidden}));
 }
 
 class ProfileFile : public testing::Test {
@@ -76,9 +123,28 @@ class ProfileFile : public testing::Test {
 };
 
 TEST_F(ProfileFile, KeepsEverything) {
-  const std::string text =
-      FormatProfile({2201, {{"chip", "<b>"}}, RandomModel(7), {{"Cast", "all"}}, {{"float Div", "some"}}});
-  EXPECT_EQ(FormatProfile(Load(text)), text);
+  NumericModel model = RandomModel(7);
+  model.float_exp = nullptr;
+  model.float_ln = RandomTable(num::Curve::kLogarithm, 7);
+  const std::string text = FormatProfile({2201, {{"chip", "<b>"}}, model, {{"Cast", "all"}}, {{"float Div", "some"}}});
+  const DeviceProfile loaded = Load(text);
+  EXPECT_EQ(FormatProfile(loaded), text);
+  EXPECT_EQ(loaded.numerics.float_div, RecordedDivTable());
+  EXPECT_EQ(loaded.numerics.float_exp, nullptr);
+  EXPECT_TRUE(*loaded.numerics.float_ln == *model.float_ln);
+}
+
+TEST_F(ProfileFile, EachVersionKeepsItsOwnDefaults) {
+  const auto meaning = [&](int version) {
+    const DeviceProfile profile = Load(With(R"("measured": {})", version));
+    EXPECT_THAT(FormatProfile(profile), testing::HasSubstr(R"("version": )" + std::to_string(version)));
+    const NumericModel model = WithProfile(FindSoc(), profile).numerics;
+    return std::tuple(num::Apply(num::UnaryOp::kExp, DType::kFloat32, 0x40C00000, {&model}),
+                      num::Apply(num::BinaryOp::kDiv, DType::kFloat32, 0x3F800000, 0x3F840000, {&model}),
+                      model.LabelOf({"float Div", Evidence::kMeasured}), model.hf32_mmad.block);
+  };
+  EXPECT_EQ(meaning(1), std::tuple(0x43C9B6E3U, 0x3F783E10U, Evidence::kAssumed, 4U));
+  EXPECT_EQ(meaning(2), std::tuple(0x43C9B6E2U, 0x3F783E0FU, Evidence::kMeasured, 8U));
 }
 
 TEST_F(ProfileFile, VersionOneSetsTheModelAndItsLabels) {
@@ -97,9 +163,23 @@ TEST_F(ProfileFile, VersionOneSetsTheModelAndItsLabels) {
 }
 
 TEST_F(ProfileFile, MistakesAreNamed) {
+  const auto with_row = [](const std::string& row) {
+    return With(R"("quadratics": {"float_div": {"segment_bits": 7, "c0_bits": 28, "c1_bits": 20, "c2_bits": 14,
+        "distance_bits": 23, "square_bits": 30, "product_bits": 28, "rows": [")" +
+                    row + R"("]}})",
+                2);
+  };
   const std::pair<std::string, const char*> mistakes[] = {
       {"[]", "not a device profile"},
-      {With(R"("new": 1)", 2), "use a newer one"},
+      {With(R"("new": 1)", 3), "use a newer one"},
+      {With(R"("quadratics": {})"), R"(need "version": 2)"},
+      {With(R"("quadratics": {"float_dvi": {}})", 2), "did you mean 'float_div'?"},
+      {With(R"("quadratics": {"float_div": "ieee"})", 2), R"(float_div: expected "correctly rounded")"},
+      {With(R"("quadratics": {"float_div": {"segment_bits": 30}})", 2), "segment_bits: expected a whole number from 5"},
+      {With(R"("quadratics": {"float_div": {"segment_bits": 7}})", 2), "c0_bits: expected a whole number, found none"},
+      {with_row("128 1 2 3"), "expected a row from 0 to 127"},
+      {with_row("1 2 3"), "expected a row from 0 to 127"},
+      {with_row("1 2 3 99999999"), "c2 of row 1 is not from"},
       {With(R"("parameter": {})"), "did you mean 'parameters'?"},
       {With(R"("parameters": {"half_nans": 1})"), "did you mean 'half_nan'?"},
       {With(R"("parameters": {"half_nan": "0x7C00"})"), "parameters.half_nan: 0x7C00 is no NaN"},

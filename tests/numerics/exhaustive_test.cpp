@@ -1,4 +1,5 @@
 // All 2^32 floats, on the target that ASCSIM_SIMD selects. These run only with ASCSIM_EXHAUSTIVE=1.
+// interpolation_test.cpp has Exp by its table.
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -53,7 +54,7 @@ std::vector<FloatFunction> FloatFunctions() {
   using enum UnaryOp;
   std::vector<FloatFunction> functions;
   const auto add_unary = [&](const char* name, UnaryOp op, std::function<uint64_t(uint32_t)> expected) {
-    const auto run = [op](void* dst, const void* x) { ApplySpan(op, DType::kFloat32, dst, x, kBlock, DefaultRules()); };
+    const auto run = [op](void* dst, const void* x) { ApplySpan(op, DType::kFloat32, dst, x, kBlock, IeeeRules()); };
     functions.push_back({name, 4, run, std::move(expected)});
   };
   add_unary("exp", kExp, [](uint32_t x) { return FilteredUnary(kExp, x); });

@@ -73,7 +73,7 @@ TEST(Cast, CoversPairsThatTheDeviceLacks) {
 
 TEST(UnaryOps, EqualMpfrOrTheArmEstimate) {
   using enum UnaryOp;
-  const Rules rules = DefaultRules();
+  const Rules rules = IeeeRules();
   for (const DType type : {kHalf, kFloat}) {
     for (const UnaryOp op : {kAbs, kRelu, kExp, kLn, kSqrt, kRsqrt, kReciprocal, kNot}) {
       for (const uint64_t x : Samples(type)) {
@@ -99,7 +99,7 @@ TEST(UnaryOps, EstimatesGiveTheValuesReportedFromDevices) {
 
 TEST(BinaryOps, EqualMpfr) {
   using enum BinaryOp;
-  const Rules rules = DefaultRules();
+  const Rules rules = IeeeRules();
   for (const DType type : {kHalf, DType::kBfloat16, kFloat}) {
     const std::vector<uint64_t> x = Samples(type);
     const std::vector<uint64_t> y = Partners(type, x);

@@ -80,6 +80,11 @@ class Spans : public testing::Test {
     return modes;
   }
 
+  // Float Div and Exp have a second loop, which rounds correctly.
+  static std::vector<Rules> Modes(DType type, bool has_table) {
+    return has_table && type == DType::kFloat32 ? std::vector{DefaultRules(), IeeeRules()} : Modes(type);
+  }
+
   template <class Op>
   static std::string Label(Op op, DType type) {
     return std::string(Name(type)) + " op " + std::to_string(static_cast<int>(op));
@@ -88,7 +93,7 @@ class Spans : public testing::Test {
   static void CheckUnary(DType type, std::initializer_list<UnaryOp> ops, size_t count) {
     const ByteVector x = Packed(type, Samples(type));
     for (const UnaryOp op : ops) {
-      for (const Rules& rules : Modes(type)) {
+      for (const Rules& rules : Modes(type, op == UnaryOp::kExp)) {
         const auto run = [&](void* dst, const void* from, size_t n) { ApplySpan(op, type, dst, from, n, rules); };
         ExpectSameOnEveryTarget({Label(op, type), BitWidth(type), BitWidth(type), run}, x, count);
       }
@@ -101,7 +106,7 @@ class Spans : public testing::Test {
     const ByteVector y = Packed(type, Partners(type, Samples(type)));
     const uint32_t bits = BitWidth(type);
     for (const BinaryOp op : ops) {
-      for (const Rules& rules : Modes(type)) {
+      for (const Rules& rules : Modes(type, op == BinaryOp::kDiv)) {
         const auto run = [&](void* dst, const void* from, size_t n) {
           ApplySpan(op, type, dst, from, y.data(), n, rules);
         };

@@ -129,6 +129,13 @@ double ArmRsqrt(double x) {
   return std::ldexp(estimate / 256.0, -exponent / 2);
 }
 
+double FloatUlpsFrom(Real& exact, uint64_t result) {
+  Real error(DType::kFloat32, result);
+  mpfr_sub(error, error, exact, MPFR_RNDN);
+  mpfr_mul_2si(error, error, 24 - std::max<mpfr_exp_t>(mpfr_get_exp(exact), -125), MPFR_RNDN);
+  return std::abs(mpfr_get_d(error, MPFR_RNDA));
+}
+
 }  // namespace
 
 uint64_t Convert(num::Conversion conversion, uint64_t x) {
@@ -176,6 +183,18 @@ uint64_t FusedMultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, ui
   Real sum;
   sum.MarkIfInexact(mpfr_fma(sum, Real(source, x), Real(source, y), Real(result, z), MPFR_RNDZ));
   return EncodeFloat(result, sum);
+}
+
+double ExpError(uint64_t x, uint64_t result) {
+  Real v(DType::kFloat32, x);
+  mpfr_exp(v, v, MPFR_RNDN);
+  return FloatUlpsFrom(v, result);
+}
+
+double DivError(uint64_t x, uint64_t y, uint64_t result) {
+  Real v(DType::kFloat32, x);
+  mpfr_div(v, v, Real(DType::kFloat32, y), MPFR_RNDN);
+  return FloatUlpsFrom(v, result);
 }
 
 }  // namespace ascsim::oracle

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "ascsim/dtype.h"
+#include "ascsim/profile.h"
 #include "numerics/elements.h"
 
 namespace ascsim::num {
@@ -107,6 +108,11 @@ std::string Describe(Conversion conversion) {
 
 Rules DefaultRules() {
   static const NumericModel model;
+  return {&model};
+}
+
+Rules IeeeRules() {
+  static const NumericModel model = IeeeProfile().numerics;
   return {&model};
 }
 

@@ -27,4 +27,7 @@ std::string Describe(Conversion conversion);
 
 Rules DefaultRules();
 
+// With float Div and Exp correctly rounded, as the oracle has them.
+Rules IeeeRules();
+
 }  // namespace ascsim::num

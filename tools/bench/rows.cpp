@@ -25,6 +25,7 @@ double MemcpySeconds(const Case& setup) {
 
 void TimeLaunch(benchmark::State& state, const Case& setup) {
   CaseOptions options = test::TestCaseOptions();
+  options.profile = ChosenProfile(Settings::FromEnvironment());
   options.run.check = state.range(0) != 0;
   options.run.threads = state.range(1);
   const golden::BuiltCase built = golden::BuildCase(setup, options);

@@ -8,6 +8,7 @@
 #include "device/probe/observations.h"
 #include "diff/deviation.h"
 #include "numerics/elements.h"
+#include "numerics/interpolation.h"
 #include "numerics/measure.h"
 #include "numerics/parameters.h"
 
@@ -88,6 +89,10 @@ std::map<std::string, std::string> ChangedParameters(const NumericModel& model) 
     size_t exceptions = 0;
     for (size_t i = 0; i < usual.size(); ++i) exceptions += usual[i] != (*table)[i] ? 1 : 0;
     changed.emplace(parameter.name, fmt::format("a table, with other results for {} operands", exceptions));
+  }
+  for (const num::InterpolationParameter& parameter : num::kInterpolations) {
+    const Interpolation* table = (model.*parameter.table).get();
+    if (table != (NumericModel().*parameter.table).get()) changed.emplace(parameter.name, num::Describe(table));
   }
   return changed;
 }

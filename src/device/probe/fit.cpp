@@ -18,22 +18,6 @@ constexpr std::pair<bool NumericModel::*, std::string_view> kSwitchProbes[] = {
     {&NumericModel::fused_half_multiply_add, "half_multiply_add"},
     {&NumericModel::fused_float_multiply_add, "float_multiply_add"}};
 
-// Any NaN matches any NaN, as their bits are a question of their own.
-uint64_t CountMisses(const Observations& observations, std::string_view probe, const NumericModel& model) {
-  uint64_t misses = 0;
-  for (const Observation& observation : observations) {
-    if (observation.probe != probe) continue;
-    const Tensor predicted = observation.series.predict(model);
-    const DType type = predicted.dtype();
-    for (uint64_t i = 0, count = predicted.size(); i < count; ++i) {
-      const uint64_t expected = predicted.Bits(i);
-      const uint64_t actual = observation.results.Bits(i);
-      misses += expected != actual && !(IsNan(type, expected) && IsNan(type, actual)) ? 1 : 0;
-    }
-  }
-  return misses;
-}
-
 template <class Bits>
 void FitNan(const Observations& observations, DType type, Bits& nan) {
   std::map<uint64_t, uint64_t> counts = {{nan, 0}};
@@ -61,17 +45,33 @@ void FitTable(const Observations& observations, const num::TableParameter& param
 
 }  // namespace
 
+uint64_t CountMisses(const Observations& observations, const NumericModel& model, std::string_view probe) {
+  uint64_t misses = 0;
+  for (const Observation& observation : observations) {
+    if (!probe.empty() && observation.probe != probe) continue;
+    const Tensor predicted = observation.series.predict(model);
+    const DType type = predicted.dtype();
+    for (uint64_t i = 0, count = predicted.size(); i < count; ++i) {
+      const uint64_t expected = predicted.Bits(i);
+      const uint64_t actual = observation.results.Bits(i);
+      misses += expected != actual && !(IsNan(type, expected) && IsNan(type, actual)) ? 1 : 0;
+    }
+  }
+  return misses;
+}
+
 NumericModel FitModel(const Observations& observations, std::vector<std::string>& notes) {
   NumericModel model;
   for (const auto& [field, probe] : kSwitchProbes) {
     NumericModel other = model;
     other.*field = !(model.*field);
-    if (CountMisses(observations, probe, other) < CountMisses(observations, probe, model)) model = other;
+    if (CountMisses(observations, other, probe) < CountMisses(observations, model, probe)) model = other;
   }
   FitNan(observations, DType::kFloat16, model.half_nan);
   FitNan(observations, DType::kBfloat16, model.bfloat16_nan);
   FitNan(observations, DType::kFloat32, model.float_nan);
   for (const num::TableParameter& parameter : num::kTableParameters) FitTable(observations, parameter, model);
+  FitInterpolations(observations, model, notes);
   FitMmad(observations, model, notes);
   return model;
 }

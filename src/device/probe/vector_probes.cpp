@@ -18,15 +18,16 @@ using Generators = std::vector<std::string_view>;
 // Not one of Generate's: random values in the two lowest binades, of which one is subnormal.
 constexpr std::string_view kTinyValues = "tiny";
 
-// One chunk from each generator.
-Tensor MixedOperand(DType type, const Generators& generators, ProbeSet set, std::string_view name) {
-  Tensor operand(type, {static_cast<int64_t>(generators.size() * probe::kChunk)});
+// As many chunks from each generator.
+Tensor MixedOperand(DType type, const Generators& generators, ProbeSet set, std::string_view name, int64_t chunks = 1) {
+  const int64_t count = chunks * probe::kChunk;
+  Tensor operand(type, {static_cast<int64_t>(generators.size()) * count});
   uint8_t* next = operand.data();
   for (const std::string_view generator : generators) {
     const bool is_tiny = generator == kTinyValues;
-    Tensor chunk = Generate(is_tiny ? "bits" : generator, type, {probe::kChunk}, static_cast<uint64_t>(set),
+    Tensor chunk = Generate(is_tiny ? "bits" : generator, type, {count}, static_cast<uint64_t>(set),
                             fmt::format("{} {}", name, generator));
-    for (size_t i = 0; is_tiny && i < probe::kChunk; ++i) {
+    for (int64_t i = 0; is_tiny && i < count; ++i) {
       const num::FloatFormat format = FloatFormatOf(type);
       chunk.SetBits(i, chunk.Bits(i) & (format.sign() | (2 * format.smallest_normal() - 1)));
     }
@@ -53,35 +54,38 @@ class VectorProbeBuilder {
   VectorProbeBuilder(probe::Types types, const Tensor& x, DType to)
       : VectorProbeBuilder(types, x, x, {to, x.shape()}) {}
 
+  VectorProbeBuilder& Function(probe::Step step, const num::Function& function) {
+    Add(step, Typed(function.name), chips::EvidenceOf(function, from_),
+        function.operands == 1 ? std::vector{x_} : std::vector{x_, y_},
+        [&function, x = x_, y = y_](void* results, const num::Rules& rules) {
+          num::ApplySpan(function, x.dtype(), results, x.data(), y.data(), 0, x.size(), rules);
+        });
+    return *this;
+  }
+
   VectorProbeBuilder& Unary() {
     using enum num::UnaryOp;
-    for (const auto& [step, op, name] : {std::tuple{probe::kAbs, kAbs, "Abs"},
-                                         {probe::kRelu, kRelu, "Relu"},
-                                         {probe::kExp, kExp, "Exp"},
-                                         {probe::kLn, kLn, "Ln"},
-                                         {probe::kSqrt, kSqrt, "Sqrt"},
-                                         {probe::kRsqrt, kRsqrt, "Rsqrt"},
-                                         {probe::kReciprocal, kReciprocal, "Reciprocal"}}) {
-      Add(step, Typed(name), chips::EvidenceOf(num::FunctionOf(op), from_), {x_},
-          [op = op, x = x_](void* results, const num::Rules& rules) {
-            num::ApplySpan(op, x.dtype(), results, x.data(), x.size(), rules);
-          });
+    for (const auto& [step, op] : {std::pair{probe::kAbs, kAbs},
+                                   {probe::kRelu, kRelu},
+                                   {probe::kExp, kExp},
+                                   {probe::kLn, kLn},
+                                   {probe::kSqrt, kSqrt},
+                                   {probe::kRsqrt, kRsqrt},
+                                   {probe::kReciprocal, kReciprocal}}) {
+      Function(step, num::FunctionOf(op));
     }
     return *this;
   }
 
   VectorProbeBuilder& Binary() {
     using enum num::BinaryOp;
-    for (const auto& [step, op, name] : {std::tuple{probe::kAdd, kAdd, "Add"},
-                                         {probe::kSub, kSub, "Sub"},
-                                         {probe::kMul, kMul, "Mul"},
-                                         {probe::kDiv, kDiv, "Div"},
-                                         {probe::kMax, kMax, "Max"},
-                                         {probe::kMin, kMin, "Min"}}) {
-      Add(step, Typed(name), chips::EvidenceOf(num::FunctionOf(op), from_), {x_, y_},
-          [op = op, x = x_, y = y_](void* results, const num::Rules& rules) {
-            num::ApplySpan(op, x.dtype(), results, x.data(), y.data(), x.size(), rules);
-          });
+    for (const auto& [step, op] : {std::pair{probe::kAdd, kAdd},
+                                   {probe::kSub, kSub},
+                                   {probe::kMul, kMul},
+                                   {probe::kDiv, kDiv},
+                                   {probe::kMax, kMax},
+                                   {probe::kMin, kMin}}) {
+      Function(step, num::FunctionOf(op));
     }
     return *this;
   }
@@ -167,6 +171,13 @@ std::vector<Probe> VectorProbes(ProbeSet set) {
       kFloat32, {"special", "bits", kTinyValues, "ties", "normal", "normal:0,1e-5", "normal:0,6e4", "normal:0,2e9"},
       set, "x");
   const Tensor integers = MixedOperand(kInt32, {"special", "bits", "integers:-70000000,70000000"}, set, "x");
+  // Enough operands for each row of a table to show a change in its last bits.
+  const auto table_probe = [&](probe::Step step, auto op, const Generators& first, const Generators& second) {
+    constexpr int64_t kChunks = 32768 / probe::kChunk;
+    const Tensor x = MixedOperand(kFloat32, first, set, "x", kChunks);
+    const Tensor y = second.empty() ? x : MixedOperand(kFloat32, second, set, "y", kChunks);
+    return Builder(probe::kFloatToFloat, x, y, {kFloat32, x.shape()}).Function(step, num::FunctionOf(op));
+  };
   constexpr Rounding kPlain = Rounding::kNone;
   constexpr Rounding kRint = Rounding::kNearestEven;
   constexpr Rounding kTrunc = Rounding::kTrunc;
@@ -175,6 +186,11 @@ std::vector<Probe> VectorProbes(ProbeSet set) {
       Builder(probe::kFloatToFloat, floats, kFloat32).Unary().Named("float_unary"),
       three_operands(probe::kHalfToHalf, kFloat16, kFloat16).Binary().Named("half_binary"),
       three_operands(probe::kFloatToFloat, kFloat32, kFloat32).Binary().Named("float_binary"),
+      table_probe(probe::kDiv, num::BinaryOp::kDiv, {"constant:1", "normal"}, {"uniform:1,2", "uniform:-4,-2"})
+          .Named("float_div"),
+      table_probe(probe::kExp, num::UnaryOp::kExp, {"uniform:-2,2", "uniform:-104,89"}, {}).Named("float_exp"),
+      table_probe(probe::kLn, num::UnaryOp::kLn, {"uniform:1,2", "uniform:0,4"}, {}).Named("float_ln"),
+      table_probe(probe::kSqrt, num::UnaryOp::kSqrt, {"uniform:1,2", "uniform:2,4"}, {}).Named("float_sqrt"),
       three_operands(probe::kHalfToHalf, kFloat16, kFloat16).MultiplyAdds().Named("half_multiply_add"),
       three_operands(probe::kFloatToFloat, kFloat32, kFloat32).MultiplyAdds().Named("float_multiply_add"),
       three_operands(probe::kHalfToFloat, kFloat16, kFloat32).MultiplyAdds().Named("wide_multiply_add"),

@@ -227,8 +227,7 @@ TEST(AdjustSoftMaxRes, FillsTheRowsWithThatMaximum) {
   });
 }
 
-// The recording is from an Ascend310B, whose exponential is not rounded exactly as ours is.
-TEST(SoftMax, IsCloseToARecording) {
+TEST(SoftMax, ReproducesARecordingFromAnAscend310B) {
   SKIP_WITHOUT_SHARED();
   const auto read = [](const char* name, size_t count) {
     std::vector<float> values(count);
@@ -243,22 +242,16 @@ TEST(SoftMax, IsCloseToARecording) {
     const auto sum = StatisticFor<float>(kRows);
     const auto max = StatisticFor<float>(kRows);
     AscendC::SoftMax<float>(y, sum, max, y, SoftMaxTiling(), {kRows, 256, kRows, 256});
-    const auto compare = [&](const char* name, const LocalTensor<float>& tensor, size_t count, int64_t most_ulp) {
+    const auto differences = [&](const char* name, const LocalTensor<float>& tensor, size_t count) {
       const std::vector<float> recorded = read(name, count);
       const std::vector<float> ours = Out(tensor, count);
-      int64_t worst = 0;
-      size_t same = 0;
-      for (size_t i = 0; i < count; ++i) {
-        const int64_t distance = std::abs(static_cast<int64_t>(BitsOf(ours[i]) - BitsOf(recorded[i])));
-        worst = std::max(worst, distance);
-        same += distance == 0 ? 1 : 0;
-      }
-      EXPECT_LE(worst, most_ulp) << name;
-      RecordProperty(name, std::to_string(same) + " equal");
+      size_t different = 0;
+      for (size_t i = 0; i < count; ++i) different += BitsOf(ours[i]) != BitsOf(recorded[i]) ? 1 : 0;
+      return different;
     };
-    compare("device_max.bin", max, kRows * 8, 0);
-    compare("device_sum.bin", sum, kRows * 8, 1);
-    compare("device_out.bin", y, kCount, 4);
+    EXPECT_EQ(differences("device_max.bin", max, kRows * 8), 0U);
+    EXPECT_EQ(differences("device_sum.bin", sum, kRows * 8), 0U);
+    EXPECT_EQ(differences("device_out.bin", y, kCount), 0U);
   });
 }
 
