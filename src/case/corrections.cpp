@@ -5,14 +5,18 @@
 #include <algorithm>
 #include <charconv>
 
+#include "case/stored_case.h"
+
 namespace ascsim::golden {
 namespace {
 
+using Kind = Correction::Kind;
+
 // A new row takes the next revision. Rows that are released together may share one.
 constexpr Correction kCorrections[] = {
-    {1, "float Div", "it gives the device's bits, and is no longer correctly rounded", true},
-    {1, "float Exp", "it gives the bits of a recorded device, and is no longer correctly rounded", true},
-    {1, "HF32 Mmad", "it sums 8 products for each rounding, and no longer 4", true},
+    {1, "float Div", "it gives the device's bits, and is no longer correctly rounded", Kind::kParameter},
+    {1, "float Exp", "it gives the bits of a recorded device, and is no longer correctly rounded", Kind::kParameter},
+    {1, "HF32 Mmad", "it sums 8 products for each rounding, and no longer 4", Kind::kParameter},
 };
 
 constexpr uint32_t kModelRevision = std::ranges::max(kCorrections, {}, &Correction::revision).revision;
@@ -27,6 +31,11 @@ uint32_t RevisionOf(const GoldenCase& golden) {
   return revision;
 }
 
+bool HasSameArguments(const Case& one, const Case& other) {
+  return one.blocks == other.blocks && one.tiling_key == other.tiling_key &&
+         std::ranges::equal(one.arguments, other.arguments, {}, &Argument::bytes, &Argument::bytes);
+}
+
 }  // namespace
 
 void RecordModelRevision(Origin& origin) { origin.details[kRevisionKey] = std::to_string(kModelRevision); }
@@ -38,11 +47,22 @@ std::vector<Correction> CorrectionsBetween(const GoldenCase& golden, const Golde
   const bool has_profile = golden.setup.profile || second.setup.profile;
   std::vector<Correction> corrections;
   for (const Correction& row : kCorrections) {
-    if (row.revision <= older || row.revision > newer || (row.is_parameter && has_profile)) continue;
+    if (row.revision <= older || row.revision > newer) continue;
+    if (row.kind == Kind::kParameter && has_profile) continue;
+    if (row.kind == Kind::kTiling && HasSameArguments(golden.setup, second.setup)) continue;
     const std::string name(row.behaviour);
     if (golden.evidence.contains(name) || second.evidence.contains(name)) corrections.push_back(row);
   }
   return corrections;
+}
+
+bool DifferOnlyBy(const std::vector<Correction>& corrections, const Case& one, const Case& other) {
+  const auto profile_of = [](const Case& setup) { return setup.profile ? FormatProfile(*setup.profile) : ""; };
+  const auto hash_of = [](const CaseInput& input) { return HashTensor(input.tensor); };
+  return one.kernel.sources.tree == other.kernel.sources.tree &&
+         one.kernel.sources.defines == other.kernel.sources.defines && profile_of(one) == profile_of(other) &&
+         std::ranges::equal(one.inputs, other.inputs, {}, hash_of, hash_of) &&
+         (HasSameArguments(one, other) || std::ranges::count(corrections, Kind::kTiling, &Correction::kind) > 0);
 }
 
 void NoteCorrections(const std::vector<Correction>& corrections, CaseDiff& diff) {

@@ -21,19 +21,6 @@ std::vector<std::string> OutputNamesOf(const GoldenCase& golden) {
   return names;
 }
 
-bool SameInput(const CaseInput& input, const Case& setup) {
-  const auto other = std::ranges::find(setup.inputs, input.name, &CaseInput::name);
-  if (other == setup.inputs.end() || other->tensor.byte_size() != input.tensor.byte_size()) return false;
-  return std::equal(input.tensor.data(), input.tensor.data() + input.tensor.byte_size(), other->tensor.data());
-}
-
-// The tiling is left out, as a correction of the vendor's tiling functions changes it.
-bool HaveSameWork(const Case& one, const Case& other) {
-  return one.kernel.sources.tree == other.kernel.sources.tree &&
-         one.kernel.sources.defines == other.kernel.sources.defines &&
-         std::ranges::all_of(one.inputs, [&](const CaseInput& input) { return SameInput(input, other); });
-}
-
 class CaseComparison {
  public:
   // `other` is the case that holds the actual outputs, or null if they are a device's.
@@ -162,11 +149,12 @@ class CaseComparison {
     if (corrections.empty() || !(differs || has_new_error)) return;
     golden::NoteCorrections(corrections, diff_);
     if (!differs) return;
-    if (both_simulated_ && !HaveSameWork(golden_.setup, other_->setup)) {
-      Note("the sources or the inputs changed too; `ascsim regress --stored-sources` shows the correction alone");
+    if (both_simulated_ && !golden::DifferOnlyBy(corrections, golden_.setup, other_->setup)) {
+      Note("the sources or the launch changed too; `ascsim regress --stored-sources` shows the correction alone");
       return;
     }
-    diff_.blame = Blame::kCorrected;
+    // Against a device, assumed behaviour still leaves a difference open.
+    if (diff_.blame != Blame::kPossibleModelError) diff_.blame = Blame::kCorrected;
     Note("to upgrade the case, run `ascsim regress --update` on it");
   }
 
@@ -220,6 +208,12 @@ class CaseComparison {
   std::vector<Diagnostic> errors_;
   CaseDiff diff_;
 };
+
+bool SameInput(const CaseInput& input, const Case& setup) {
+  const auto other = std::ranges::find(setup.inputs, input.name, &CaseInput::name);
+  if (other == setup.inputs.end() || other->tensor.byte_size() != input.tensor.byte_size()) return false;
+  return std::equal(input.tensor.data(), input.tensor.data() + input.tensor.byte_size(), other->tensor.data());
+}
 
 }  // namespace
 

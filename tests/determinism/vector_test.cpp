@@ -93,7 +93,7 @@ TEST(Determinism, OfCasts) {
 }
 
 TEST(Determinism, OfArithmetic) {
-  ExpectBench("1d7193803f0f535b6c4b851937543d59", 24, [](Bench& bench) {
+  ExpectBench("8003f5410c1f2b1147f97a0a4c502214", 24, [](Bench& bench) {
     bench.Arithmetic<half>();
     bench.Arithmetic<float>();
   });

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ascsim/dtype.h"
+#include "ascsim/profile.h"
 #include "base/align.h"
 #include "numerics/elements.h"
 #include "support/paths.h"
@@ -21,6 +22,9 @@ const std::set<std::string> kOneUlpFromTheFormula = {"adv-log2", "adv-log10", "a
 
 // These are the reverse: they differ from the real function, and the formulas give every printed digit.
 const std::set<std::string> kPrintedFromTheFormula = {"adv-erf", "adv-fastergelu", "adv-swish"};
+
+// Its digits need a correctly rounded Exp and Div, so a host probably computed them.
+constexpr char kPrintedByAHost[] = "adv-swish";
 
 // The manual keeps the sign bit in a left shift, where a board shifts it out. These are the board's results.
 const std::map<std::string, std::string> kOverruledByABoard = {{"shiftleft-bits-int16_t", "21844"},
@@ -148,7 +152,9 @@ Call::Call(const Record& record)
 Driver InKernel(std::function<void(Call&)> kernel) {
   return [kernel = std::move(kernel)](const Record& record) {
     Call call(record);
-    const LaunchResult result = RunKernel([&] {
+    LaunchConfig config = Blocks(1);
+    if (record["id"] == kPrintedByAHost) config.soc = WithProfile(config.soc, IeeeProfile());
+    const LaunchResult result = Launch(config, [&] {
       // One column of the tables covers floating-point and integer results.
       const bool saturates = record.params().value("saturation", false);
       AscendC::SetSaturationFlag<AscendC::SaturationMode::FLOAT>(saturates);

@@ -24,6 +24,20 @@ SWITCHES = [
     "fused_half_multiply_add",
     "fused_float_multiply_add",
 ]
+WIDTHS = ["segment_bits", "c0_bits", "c1_bits", "c2_bits", "distance_bits", "square_bits", "product_bits"]
+
+
+def table(*widths, **more):
+    usual = {"rounding": "CAST_ROUND", "covers_subnormals": False, "rows": []}
+    return dict(zip(WIDTHS, widths, strict=True)) | usual | more
+
+
+QUADRATICS = {
+    "float_div": table(6, 27, 21, 13, 20, 28, 29),
+    "float_exp": table(7, 28, 19, 12, 20, 26, 26, constant_bits=27, argument_bits=25, rounding="CAST_RINT"),
+    "float_ln": "correctly rounded",
+    "float_sqrt": table(6, 26, 20, 13, 19, 25, 27),
+}
 
 
 def random_profile(draw):
@@ -43,8 +57,8 @@ def random_profile(draw):
     # No default gives 0x0123 for these operands.
     operands = sorted([*draw.sample(range(0x3000, 0x4000), 20), 0x4000])
     tables = {name: [f"0x{x:04X} 0x0123" for x in operands] for name in ["half_exp", "half_rsqrt"]}
-    header = {"format": "ascsim device profile", "version": 1, "architecture": 2201}
-    return header | {"parameters": parameters, "tables": tables}
+    header = {"format": "ascsim device profile", "version": 2, "architecture": 2201}
+    return header | {"parameters": parameters, "tables": tables, "quadratics": QUADRATICS}
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +77,12 @@ def test_every_hidden_parameter_is_recovered(probed):
         hidden["parameters"],
         hidden["tables"],
     )
+    assert fitted["quadratics"] == hidden["quadratics"]
     assert fitted["unexplained"] == {} and fitted["device"]["simulator"] == "ascsim"
     assert {
         "float Div",
+        "float Exp",
+        "float Sqrt",
         "half Exp",
         "float multiply-add",
         "half Mmad",
@@ -102,7 +119,7 @@ def test_a_case_keeps_its_profile_and_is_then_exact(probed, tmp_path):
         return json.loads((tmp_path / name / "case.json").read_text())["evidence"]
 
     profile = ["--profile", probed / "fitted.json"]
-    assert case("plain", "float", 0)["float Div"] == "assumed"
+    assert case("plain", "float", 0, "--profile", "ieee")["float Div"] == "assumed"
     assert case("calibrated", "float", 0, *profile)["float Div"] == "measured"
     np.save(tmp_path / "z.npy", np.full(16, np.nextafter(np.float32(1), 2, dtype="f4")))
     ascsim(tmp_path, "diff", "plain", "z.npy")

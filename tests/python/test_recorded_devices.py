@@ -39,19 +39,18 @@ def test_the_sinh_sets_are_identical(tmp_path, name):
     compared(tmp_path, RECORDED / name, "--actual", "z=cpu_golden.bin", status=1)
 
 
-def test_the_div_table_differs_by_an_assumed_instruction(tmp_path):
+def test_the_div_table_is_identical_and_correct_rounding_is_not(tmp_path):
     rows = (RECORDED / "div-fp32-910b-table/cases.csv").read_text().split()[1:]
     x, y, _, device = np.array([[int(bits, 16) for bits in row.split(",")[:4]] for row in rows], "u4").T.view()
     for name, bits in [("x", x), ("y", y), ("z", device)]:
         np.save(tmp_path / name, bits.copy().view("f4"))
     z = {"output": "z", "dtype": "float", "shape": [512]}
-    write_case(
-        tmp_path,
-        "case",
-        KERNEL,
-        [{"input": "x", "file": "x.npy"}, {"input": "y", "file": "y.npy"}, z, 0, 512],
-    )
+    arguments = [{"input": "x", "file": "x.npy"}, {"input": "y", "file": "y.npy"}, z, 0, 512]
+    write_case(tmp_path, "case", KERNEL, arguments)
+    _, case, output = compared(tmp_path, "z.npy", status=0)
+    assert (output["outcome"], output["compared"], case["assumed"]) == ("identical", 512, [])
 
+    write_case(tmp_path, "case", KERNEL, arguments, "--profile", "ieee")
     text, case, output = compared(tmp_path, "z.npy", status=0)
     assert (output["different"], output["compared"], output["max_ulps"]) == (14, 512, 1)
     assert case["assumed"] == ["float Div"] and "float Div" in text

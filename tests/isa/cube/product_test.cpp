@@ -159,6 +159,18 @@ TEST(Product, Hf32RoundsTheFactors) {
   });
 }
 
+TEST(Product, Hf32SumsEightProductsForEachRounding) {
+  // Neither block of four reaches half of a last place, and the ninth product would make the tie round up.
+  constexpr float kCrumb = 0x1p-26F;
+  const auto sum = [](const std::vector<float>& terms) {
+    return Dot(terms, std::vector<float>(terms.size(), 1), {}, [] { AscendC::SetHF32Mode(AscendC::HF32Mode::ENABLE); });
+  };
+  OnEveryTarget([&] {
+    EXPECT_EQ(sum({1, kCrumb, kCrumb, kCrumb, kCrumb, kCrumb, 0, 0}), 1 + 0x1p-23F);
+    EXPECT_EQ(sum({1, kCrumb, kCrumb, kCrumb, kCrumb, 0, 0, 0, kCrumb}), 1);
+  });
+}
+
 TEST(Product, SaturationActsOnEachBlock) {
   constexpr float kLargest = std::numeric_limits<float>::max();
   const auto saturate = [] { AscendC::SetSaturationFlag<AscendC::SaturationMode::FLOAT>(true); };

@@ -164,10 +164,10 @@ TEST(Elementwise, RefusesATypeThatTheDeviceLacks) {
 
 TEST(Elementwise, RecordsTheAssumedBehavioursThatItUsed) {
   const Gm<float> x(Iota<float>(8, 1));
-  const auto assumes = [&](bool divide) {
+  const auto assumes = [&](bool exponential) {
     const LaunchResult result = RunKernel([&] {
       const auto values = Load(x);
-      divide ? AscendC::Div(values, values, values, 8) : AscendC::Add(values, values, values, 8);
+      exponential ? AscendC::Exp(values, values, 8) : AscendC::Div(values, values, values, 8);
     });
     return std::ranges::any_of(result.evidence, [](const auto& entry) { return entry.second == Evidence::kAssumed; });
   };
