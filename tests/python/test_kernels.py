@@ -35,6 +35,14 @@ def test_a_launch_returns_its_outputs(axpy):
     assert z.flags.writeable
 
 
+def test_the_keyword_profile_takes_ieee():
+    divide = ascsim.Kernel(AXPY.parents[1] / "data/before_corrections/divide.cpp")
+    x = np.repeat(np.float32([1, 1.03125]), 8)
+    rounded = x[:8] / x[8:]
+    assert_same_bits(divide(x, Output("float32", (8,)), profile="ieee"), rounded)
+    assert_same_bits(divide(x, Output("float32", (8,))), np.nextafter(rounded, np.float32(0)))
+
+
 def test_a_struct_may_be_bytes_and_an_output_in_place(axpy):
     class Plan(ctypes.Structure):
         _fields_ = (("count", ctypes.c_uint32), ("mode", ctypes.c_int32))
