@@ -56,7 +56,7 @@ void Activate(int64_t target) {
       num::AddArithmeticKernels(entry->second);
       num::AddConversionKernels(entry->second);
       num::AddElementaryKernels(entry->second);
-      num::AddInterpolationKernels(entry->second);
+      num::AddInterpolationKernels(entry->second);  // These fall back on the elementary ones.
     }
   }
   active_target = target;

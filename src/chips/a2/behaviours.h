@@ -23,21 +23,20 @@ inline constexpr Behaviour kFloatOrder{"Max, Min, Abs and Relu", Evidence::kDocu
                                        "Exact. NaN propagates and +0 is above -0, as in the vendor's boundary tables."};
 inline constexpr Behaviour kHalfDiv{"half Div", Evidence::kAssumed,
                                     "Correctly rounded, which the table of float Div also gives for normal halves. One "
-                                    "report from a 910B agrees on 49.5 "
-                                    "million quotients, but publishes none."};
-inline constexpr Behaviour kFloatDiv{"float Div", Evidence::kMeasured,
-                                     "A table of quadratics, within 1 ULP. Reproduces 512 quotients of a 910B, of "
-                                     "which 14 are not correctly rounded, and a "
-                                     "310B's softmax. The label covers normal operands and results; the others follow "
-                                     "IEEE 754, as the documents imply."};
+                                    "report from a 910B agrees on 49.5 million quotients, but publishes none."};
+inline constexpr Behaviour kFloatDiv{
+    "float Div", Evidence::kMeasured,
+    "A table of quadratics, up to 1 ULP from correct rounding. Reproduces 512 quotients of a 910B, of which 14 are not "
+    "correctly rounded, and a 310B's softmax. The label covers normal operands and results; the others follow IEEE "
+    "754, as the documents imply."};
 inline constexpr Behaviour kHalfExp{
     "half Exp", Evidence::kMeasured,
     "Correctly rounded. Reproduces 910B output on about 3,100 operands in [1, 10], and fits "
     "first-generation 910 output in [-10, 10]. Other operands are unobserved."};
-inline constexpr Behaviour kFloatExp{"float Exp", Evidence::kAssumed,
-                                     "A table of quadratics, within 1 ULP. Reproduces a 310B's softmax, with operands "
-                                     "in [-16, 0]. That chip has A2's Div, "
-                                     "but no A2 output tests Exp. Subnormal results and overflow follow IEEE 754."};
+inline constexpr Behaviour kFloatExp{
+    "float Exp", Evidence::kAssumed,
+    "A table of quadratics, up to 1 ULP from correct rounding. Reproduces a 310B's softmax, with operands in [-16, 0]. "
+    "That chip has A2's Div, but no A2 output tests Exp. Subnormal results and overflow follow IEEE 754."};
 inline constexpr Behaviour kHalfLn{"half Ln", Evidence::kAssumed, "Correctly rounded. No device output tests it."};
 inline constexpr Behaviour kFloatLn{"float Ln", Evidence::kAssumed, "Correctly rounded. No device output isolates it."};
 inline constexpr Behaviour kHalfSqrt{"half Sqrt", Evidence::kAssumed,
@@ -124,10 +123,10 @@ inline constexpr Behaviour kBfloat16Mmad{"bfloat16 Mmad", Evidence::kAssumed,
 inline constexpr Behaviour kFloatMmad{
     "float Mmad", Evidence::kAssumed,
     "One rounding for each 4 products, by one third-party note. No device output tests it."};
-inline constexpr Behaviour kHf32Mmad{"HF32 Mmad", Evidence::kAssumed,
-                                     "One rounding for each 8 products, which is the Cube's depth for HF32, on factors "
-                                     "rounded to 11 fraction bits. The vendor's texts give no width "
-                                     "for A2, and disagree on the second rounding mode."};
+inline constexpr Behaviour kHf32Mmad{
+    "HF32 Mmad", Evidence::kAssumed,
+    "One rounding for each 8 products, which is the Cube's depth for HF32, on factors rounded to 11 fraction bits. The "
+    "vendor's texts give no width for A2, and disagree on the second rounding mode."};
 inline constexpr Behaviour kFixpipeCast{"Fixpipe cast and ReLU", Evidence::kDocumented,
                                         "ReLU is exact, and the cast rounds to nearest even."};
 inline constexpr Behaviour kFixpipeQuantisation{
