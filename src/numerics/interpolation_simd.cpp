@@ -114,6 +114,10 @@ HWY_INLINE Floats Quotient(Floats x, Floats y, Words reciprocal) {
   return hn::IfThenElse(hn::And(least >= Float(0x1p-126f), hn::Abs(ieee) < FloatsOfBits(0x7F800000)), result, ieee);
 }
 
+HWY_INLINE bool AreAllEqual(const uint8_t* floats, size_t count) {
+  return std::memcmp(floats, floats + sizeof(float), (count - 1) * sizeof(float)) == 0;
+}
+
 void DivLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
   Column repeated;
   DivRows rows;
@@ -122,15 +126,17 @@ void DivLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, 
   for (size_t first = 0; first < count; first += kChunk) {
     const size_t n = HWY_MIN(kChunk, count - first);
     const uint8_t* divisors = y != nullptr ? y + first * sizeof(float) : reinterpret_cast<uint8_t*>(repeated.words);
-    FetchDivRows(divisors, n, rows);
-    for (size_t i = 0; i < n; i += kFloatLanes) {
+    // A row that is divided by its sum needs one reciprocal.
+    const size_t distinct = AreAllEqual(divisors, n) ? kFloatLanes : n;
+    FetchDivRows(divisors, distinct, rows);
+    for (size_t i = 0; i < distinct; i += kFloatLanes) {
       const Words divisor = LoadLanes(kU32, divisors + i * sizeof(float));
       reciprocals.Put(i, ReciprocalOfSignificand(divisor, rows.first.Get(i), rows.second.Get(i)));
     }
     for (size_t i = 0; i < n; i += kFloatLanes) {
       const size_t at = (first + i) * sizeof(float);
       const Floats divisor = LoadLanes(kF32, divisors + i * sizeof(float));
-      FloatLanes::Store(Quotient(LoadLanes(kF32, x + at), divisor, reciprocals.Get(i)), dst + at);
+      FloatLanes::Store(Quotient(LoadLanes(kF32, x + at), divisor, reciprocals.Get(i < distinct ? i : 0)), dst + at);
     }
   }
 }

@@ -176,6 +176,15 @@ TEST_F(RecordedTables, DivOnEveryTargetIsWithinOneUlpAndIeeeOutsideTheNormalRang
   ExpectWithinOneUlp();
 }
 
+TEST_F(RecordedTables, DivSeesOneOtherDivisorAmongEqualOnes) {
+  const FloatBits x(600, BitsOfFloat(3));
+  for (const size_t other : {0, 17, 255, 256, 599}) {
+    FloatBits y(x.size(), BitsOfFloat(1.03125));
+    y[other] = BitsOfFloat(1.5);
+    EXPECT_EQ(ExpectSameOnEveryTarget(Curve::kReciprocal, x, y)[other], BitsOfFloat(2));
+  }
+}
+
 // The family holds the functions that no device has shown yet: with wide rows, each is all but correctly rounded.
 TEST(WideTables, ApproachEachFunction) {
   std::mt19937 random(3);
