@@ -5,6 +5,7 @@
 #include "case/acceptance.h"
 #include "case/binding.h"
 #include "case/case_rules.h"
+#include "case/corrections.h"
 #include "case/placed_case.h"
 #include "case/tensor_review.h"
 #include "observers/trace/writers.h"
@@ -85,6 +86,7 @@ BuiltCase BuildCase(const Case& setup, const CaseOptions& options) {
   result.source_dir = kernel.image().source_dir();
   result.kernel_type = setup.kernel_type.value_or(kernel.Type(setup.tiling_key));
   result.origin.details["ascsim"] = Version();
+  RecordModelRevision(result.origin);
 
   LaunchConfig config{.soc = soc,
                       .kernel_type = result.kernel_type,

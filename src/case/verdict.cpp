@@ -8,6 +8,7 @@
 #include "case/acceptance.h"
 #include "case/actual_files.h"
 #include "case/case_rules.h"
+#include "case/corrections.h"
 #include "diff/selection.h"
 
 namespace ascsim {
@@ -119,6 +120,7 @@ class CaseComparison {
       RequireComparedElements(diff_);
     if (model_ != nullptr && std::ranges::count(diff_.outputs, Outcome::kDifferent, &TensorDiff::outcome) > 0)
       Attribute();
+    if (model_ != nullptr) AttributeToCorrections();
     return std::move(diff_);
   }
 
@@ -137,6 +139,23 @@ class CaseComparison {
         Note(fmt::format("integers get no tolerance unasked; --rule {}=quant allows a difference of one", output.name));
       }
     }
+  }
+
+  // A correction may change the outputs, or bring a finding that the case does not record.
+  void AttributeToCorrections() {
+    const bool differs = diff_.blame != Blame::kNone;
+    const bool has_new_error = both_simulated_ && !errors_.empty() && other_->findings.size() > golden_.findings.size();
+    const auto corrections = golden::CorrectionsBetween(*model_, both_simulated_ ? other_ : nullptr);
+    if (corrections.empty() || !(differs || has_new_error)) return;
+    golden::NoteCorrections(corrections, diff_);
+    if (!differs) return;
+    if (both_simulated_ && !golden::DifferOnlyBy(corrections, golden_.setup, other_->setup)) {
+      Note("the sources or the launch changed too; `ascsim regress --stored-sources` shows the correction alone");
+      return;
+    }
+    // Against a device, assumed behaviour still leaves a difference open.
+    if (diff_.blame != Blame::kPossibleModelError) diff_.blame = Blame::kCorrected;
+    Note("to upgrade the case, run `ascsim regress --update` on it");
   }
 
   static bool IsAboutPlaces(const Pattern& pattern) {
