@@ -13,15 +13,16 @@ constexpr bool IsCachedStore(Opcode opcode) {
   return opcode == Opcode::kScalarStore || opcode == Opcode::kPointerStore;
 }
 
-// A store through a pointer is issued when it has happened.
-struct PointerStoreInstruction : ScalarInstruction {
-  const uint8_t* old_bytes = nullptr;
+// Accesses through raw pointers, which are issued when they have happened: runs of `bytes` at even distances.
+struct PointerInstruction : ScalarInstruction {
+  Axis runs = {1, 0};
+  const uint8_t* old_bytes = nullptr;  // For stores, at the same distances.
 };
 
 // Before an instruction runs: what it will replace at `address`.
 inline const uint8_t* BytesReplacedAt(const Plan& plan, uintptr_t address) {
   if (plan.instruction->opcode != Opcode::kPointerStore) return reinterpret_cast<const uint8_t*>(address);
-  const auto& store = plan.As<PointerStoreInstruction>();
+  const auto& store = plan.As<PointerInstruction>();
   return store.old_bytes + (address - store.memory.address);
 }
 
@@ -46,12 +47,22 @@ struct ElementReference : Accessing<AccessKind::kRead> {
                                        "Refers to one element, to read or to write it"};
 };
 
-struct PointerLoad : Accessing<AccessKind::kRead> {
+template <AccessKind kKind>
+struct ThroughPointer : Accessing<kKind> {
+  using Operands = PointerInstruction;
+
+  static void Decode(Plan& plan) {
+    const auto& access = plan.As<PointerInstruction>();
+    plan.Add(kKind, access.memory, 0, access.bytes, {access.runs});
+    if (access.bytes > 0) plan.accesses.back().alignment = 1;
+  }
+};
+
+struct PointerLoad : ThroughPointer<AccessKind::kRead> {
   static constexpr Heading kHeading = {Opcode::kPointerLoad, "PointerLoad", "Reads through a raw pointer, as in *p"};
 };
 
-struct PointerStore : Accessing<AccessKind::kWrite> {
-  using Operands = PointerStoreInstruction;
+struct PointerStore : ThroughPointer<AccessKind::kWrite> {
   static constexpr Heading kHeading = {Opcode::kPointerStore, "PointerStore", "Writes through a raw pointer"};
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "base/line_table.h"
 #include "base/names.h"
@@ -73,7 +74,8 @@ constexpr uint64_t kReachAroundUb = 32 << 20;
       Mark(*page, source, piece.begin % kPageBytes, piece.size(), is_store);
     } else {
       // This may be a poll, and the checks decide what a poll sees before it looks.
-      IssueRun(SiteOf(code), page->space, piece, nullptr);
+      Issue(code, *page, {static_cast<uint32_t>(piece.begin % kPageBytes), static_cast<uint32_t>(piece.size()), 1},
+            false);
     }
     is_active_ = true;
   }
@@ -167,29 +169,45 @@ void PointerAccesses::IssueAll() {
 
 void PointerAccesses::IssueRuns(Page& page, bool of_stores) {
   Source* const marks = (of_stores ? page.stores : page.loads).data();
+  open_runs_.assign(sources_.size(), {});
   for (uint32_t begin = page.first, end = 0; begin < page.end; begin = end) {
     const Source source = marks[begin];
     for (end = begin + 1; end < page.end && marks[end] == source;) ++end;
     if (source == 0) continue;
-    std::fill(marks + begin, marks + end, 0);
-    IssueRun(SiteOf(sources_[source - 1]), page.space, {page.range.begin + begin, page.range.begin + end},
-             of_stores ? &page.old_bytes[begin] : nullptr);
+    Runs& open = open_runs_[source - 1];
+    if (open.count == 1) open.stride = begin - open.begin;
+    if (open.bytes == end - begin && begin == open.begin + open.count * open.stride) {
+      ++open.count;
+    } else {
+      Issue(sources_[source - 1], page, std::exchange(open, {begin, end - begin, 1}), of_stores);
+    }
   }
+  for (size_t i = 0; i < open_runs_.size(); ++i) Issue(sources_[i], page, open_runs_[i], of_stores);
+  std::fill(marks + page.first, marks + page.end, 0);
 }
 
-void PointerAccesses::IssueRun(Site site, Space space, ByteRange run, const uint8_t* old_bytes) {
-  for (uintptr_t at = run.begin, end = 0; at < run.end; at = end) {
-    const uint64_t owner = space == Space::kGm ? at : OwnerInUb(at);
-    // The rest may belong to the next buffer.
-    const Buffer* buffer = space == Space::kGm ? nullptr : core_.buffers().Find(owner);
-    end = buffer != nullptr && at < buffer->range.end ? std::min(run.end, buffer->range.end) : run.end;
-    const isa::PointerStoreInstruction access = {
-        {{old_bytes != nullptr ? Opcode::kPointerStore : Opcode::kPointerLoad, site},
-         {at, owner, DType::kUint8, space},
-         static_cast<uint32_t>(end - at)},
-        old_bytes != nullptr ? old_bytes + (at - run.begin) : nullptr};
-    core_.IssueScalar(access, nullptr);
+void PointerAccesses::Issue(uintptr_t code, const Page& page, Runs runs, bool is_store) {
+  if (runs.count == 0) return;
+  const uintptr_t address = page.range.begin + runs.begin;
+  const uint64_t owner = page.space == Space::kGm ? address : OwnerInUb(address);
+  const Buffer* buffer = page.space == Space::kGm ? nullptr : core_.buffers().Find(owner);
+  // What lies past the end of a buffer may belong to the next.
+  const uint64_t room = buffer != nullptr && address < buffer->range.end ? buffer->range.end - address : kPageBytes;
+  if (room < uint64_t{runs.count - 1} * runs.stride + runs.bytes) {
+    const uint32_t head = runs.count > 1 ? runs.count / 2 : static_cast<uint32_t>(room);
+    Runs rest = runs;
+    rest.begin += runs.count > 1 ? head * runs.stride : head;
+    (runs.count > 1 ? rest.count : rest.bytes) -= head;
+    (runs.count > 1 ? runs.count : runs.bytes) = head;
+    Issue(code, page, runs, is_store);
+    return Issue(code, page, rest, is_store);
   }
+  const isa::PointerInstruction access = {{{is_store ? Opcode::kPointerStore : Opcode::kPointerLoad, SiteOf(code)},
+                                           {address, owner, DType::kUint8, page.space},
+                                           runs.bytes},
+                                          {runs.count, runs.stride},
+                                          &page.old_bytes[runs.begin]};
+  core_.IssueScalar(access, nullptr);
 }
 
 // The exposed buffer that holds the address, or else the nearest one, whose bounds the access then breaks.

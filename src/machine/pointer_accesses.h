@@ -62,6 +62,14 @@ class PointerAccesses {
     Source source = 0;
   };
 
+  // Runs of one length at even distances, which one line has touched.
+  struct Runs {
+    uint32_t begin = 0;
+    uint32_t bytes = 0;
+    uint32_t count = 0;
+    uint32_t stride = 0;
+  };
+
   void NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
   void Mark(Page& page, Source source, uint32_t offset, uint32_t bytes, bool is_store);
   Source SourceOf(uintptr_t code);
@@ -70,7 +78,7 @@ class PointerAccesses {
 
   void IssueAll();
   void IssueRuns(Page& page, bool of_stores);
-  void IssueRun(Site site, Space space, ByteRange run, const uint8_t* old_bytes);
+  void Issue(uintptr_t code, const Page& page, Runs runs, bool is_store);
   uint64_t OwnerInUb(uintptr_t address) const;
 
   RecentPage& Recent(uintptr_t address) { return recent_pages_[(address / kPageBytes * 0x9E3779B97F4A7C15) >> 54]; }
@@ -84,6 +92,7 @@ class PointerAccesses {
   std::vector<std::unique_ptr<Page>> pages_;  // As many are in use as `pages_by_number_` has, from the front.
   std::vector<Page*> marked_;                 // In the order of their first access.
   std::vector<uintptr_t> sources_;
+  std::vector<Runs> open_runs_;  // By source, while a page is issued.
   std::unordered_map<uintptr_t, Site> sites_;
   std::vector<uint64_t> exposed_;  // The latest handle of each buffer.
   bool has_bare_address_ = false;

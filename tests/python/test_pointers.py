@@ -11,6 +11,7 @@ struct Row {
     tensor = buffer.Get<float>();
     data = (__ubuf__ float*)tensor.GetPhyAddr();
   }
+  static __aicore__ void Expose(LocalTensor<float> other, int faulty) { if (!faulty) other.GetPhyAddr(); }
   TPipe pipe;
   TBuf<TPosition::VECCALC> buffer, neighbour;
   LocalTensor<float> tensor;
@@ -42,6 +43,17 @@ KERNEL(undefined) {
   if (GetBlockIdx() != 0) return;
   for (int i = 0; i < 4096 - faulty; ++i) y[i] = x[i] * 2;
   for (int i = 0; i < 4096; ++i) y[i] += x[i * 7 % 4096];  // undefined uninitialized
+}
+KERNEL(gaps) {
+  if (GetBlockIdx() != 0) return;
+  for (int i = 0; i < 4096; i += 3) y[i] = i;
+  Flush(y);
+  for (int i = 3; i < 4090; i += 6) x[i] = y[i + (faulty && i > 2000)];  // gaps uninitialized
+}
+KERNEL(two_buffers) {
+  Row row;
+  Row::Expose(row.neighbour.Get<float>(), faulty);
+  for (int i = 1; i < 128; i += 2) row.data[i] = i;  // two_buffers out-of-bounds
 }
 KERNEL(undefined_half) {
   Row row;

@@ -91,6 +91,10 @@ ROWS = [
 SMALL_WORK = [
     ("add64", "Add of 64 floats", "ns", 1e-9, (40, 150)),
     ("get_value", "GetValue", "ns", 1e-9, (5, 25)),
+    ("pointers_in_order", "A raw pointer into GM, in order", "ns", 1e-9, (25, 25)),
+    ("pointers_in_ub", "A raw pointer into UB, in order", "ns", 1e-9, (25, 25)),
+    ("pointers_shuffled", "A raw pointer into GM, shuffled", "ns", 1e-9, (25, 25)),
+    ("pointers_with_gaps", "A raw pointer into GM, every second element", "ns", 1e-9, (25, 25)),
     ("empty_launch", "Empty launch on 48 blocks", "ms", 1e-3, (1, 1)),
 ]
 

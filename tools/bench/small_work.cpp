@@ -1,6 +1,9 @@
 // The cost of one small instruction, and of a launch that does nothing.
+#include "ascsim/compile.h"
+#include "ascsim/kernel/entry.h"
 #include "kernel_operator.h"
 #include "rows.h"
+#include "support/paths.h"
 
 namespace ascsim::bench {
 namespace {
@@ -45,6 +48,21 @@ void GetValue(benchmark::State& state) {
   });
 }
 
+// Neither buffer is a case's input, whose loads would need no checks.
+void Pointers(benchmark::State& state, const char* entry) {
+  uint32_t count = 1 << 18;
+  const Kernel kernel = Kernel::Build({{.files = {test::SourceDir() / "tools/bench/kernels/pointers.cpp"}}, entry});
+  const std::vector<float> zeros(size_t{2} * count);
+  const GlobalBuffer x = GlobalBuffer::Holding("x", zeros.data(), zeros.size() * sizeof(float), BufferRole::kWorkspace);
+  const GlobalBuffer y("y", x.size(), BufferRole::kWorkspace);
+  uint8_t* addresses[] = {x.data(), y.data()};
+  void* const arguments[] = {&addresses[0], &addresses[1], &count};
+  Report(state, static_cast<int>(2 * count), [&] {
+    const LaunchResult result = Launch(OneThread(state, 1), [&] { kernel.entry().signature.call(arguments); });
+    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
+  });
+}
+
 void PlainAdd64(benchmark::State& state) {
   float values[3][64] = {};
   benchmark::DoNotOptimize(values);
@@ -69,6 +87,22 @@ void EmptyLaunch(benchmark::State& state) {
 
 BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
+BENCHMARK_CAPTURE(Pointers, in_order, "in_order")
+    ->Name("pointers_in_order")
+    ->ArgName("checks")
+    ->DenseRange(0, 1)
+    ->Iterations(1);
+BENCHMARK_CAPTURE(Pointers, in_ub, "in_ub")->Name("pointers_in_ub")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
+BENCHMARK_CAPTURE(Pointers, shuffled, "shuffled")
+    ->Name("pointers_shuffled")
+    ->ArgName("checks")
+    ->DenseRange(0, 1)
+    ->Iterations(1);
+BENCHMARK_CAPTURE(Pointers, with_gaps, "with_gaps")
+    ->Name("pointers_with_gaps")
+    ->ArgName("checks")
+    ->DenseRange(0, 1)
+    ->Iterations(1);
 BENCHMARK(PlainAdd64)->Name("add64/plain")->Iterations(1);
 BENCHMARK(PlainGetValue)->Name("get_value/plain")->Iterations(1);
 BENCHMARK(EmptyLaunch)->Name("empty_launch")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);

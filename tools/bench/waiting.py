@@ -16,8 +16,24 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
 REFERENCE = "#include <functional>\n#include <iostream>\n#include <vector>\nint main() {}\n"
-KERNEL = '#include "kernel_operator.h"\n__global__ __aicore__ void store(__gm__ int* y) { *y = 1; }\n'
-CASE = {"kernel": "store.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 1}]}
+KERNEL = """#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __aicore__ void store(__gm__ int* y) {
+  TPipe pipe;
+  TQue<TPosition::VECOUT, 1> queue;
+  pipe.InitBuffer(queue, 1, 256);
+  LocalTensor<int> row = queue.AllocTensor<int>();
+  Duplicate(row, 1, 64);
+  Add(row, row, row, 64);
+  queue.EnQue(row);
+  row = queue.DeQue<int>();
+  GlobalTensor<int> out;
+  out.SetGlobalBuffer(y);
+  DataCopy(out, row, 64);
+  queue.FreeTensor(row);
+}
+"""
+CASE = {"kernel": "store.cpp", "arguments": [{"output": "y", "dtype": "int32", "shape": 64}]}
 
 
 class Cost(NamedTuple):
@@ -63,7 +79,7 @@ def measure_all(ascsim: Path, operator: Path, repeats: int) -> None:
     reference = median(repeats, lambda: cost_of(compiler, "-std=gnu++17", "-O1", "reference.cpp", "-o", "reference"))
     show("Building an empty program with `<iostream>`, `<vector>` and `<functional>`", reference)
     cold = median(repeats, lambda: run(next(caches)))
-    show("`run` of a kernel with `kernel_operator.h`, from cold", cold)
+    show("`run` of a small vector kernel, from cold", cold)
     show("Their ratio", Cost(cold.wall / reference.wall, cold.cpu / reference.cpu), "3 times", "times")
     run("warm")
     show("`run` of that kernel, cached", median(5 * repeats, lambda: run("warm")), "0.1 s")

@@ -55,12 +55,11 @@ void Definedness::FindUndefined(const isa::Access& access) {
   WithShadow(access, [&](Shadow& shadow) {
     if (shadow.IsDefined(access.extent)) return RememberDefined(access);
     const size_t before = undefined_.size();
-    if (core_.last().opcode == Opcode::kPointerLoad) {
-      // It is issued late, when the memory may already hold what a later store wrote.
-      shadow.AppendUndefinedAsIs(access.extent, undefined_);
-    } else {
-      StridedSet(access).ForEachRun([&](ByteRange run) { shadow.AppendUndefined(run, undefined_); });
-    }
+    // A load through a pointer is issued late, when the memory may already hold what a later store wrote.
+    const bool is_late = core_.last().opcode == Opcode::kPointerLoad;
+    StridedSet(access).ForEachRun([&](ByteRange run) {
+      is_late ? shadow.AppendUndefinedAsIs(run, undefined_) : shadow.AppendUndefined(run, undefined_);
+    });
     if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && undefined_.size() > before) {
       access.allocation->shadow().tainted_bytes_were_read = true;
     }

@@ -12,6 +12,11 @@ constexpr uint64_t kLongestSmallRun = 512;
 constexpr uint64_t kMostLargeBytesSaved = 256 << 10;
 constexpr uint64_t kMostBytesSaved = 32 << 20;
 
+isa::Region SameRunsAt(const void* bytes, isa::Region region) {
+  region.address = reinterpret_cast<uintptr_t>(bytes);
+  return region;
+}
+
 }  // namespace
 
 size_t IndexOf(const GmView& gm, const GmAllocation& allocation) {
@@ -30,11 +35,11 @@ void Overwrites::BeforeWrite(const isa::Plan& plan, const isa::Access& write, ui
 void Overwrites::BeforeStore(const isa::Access& store, const void* old_bytes) {
   History& history = allocations_[IndexOf(gm_, *store.allocation)];
   const std::lock_guard lock(history.mutex);
-  SaveInitial(history, store, {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}});
+  SaveInitial(history, store, SameRunsAt(old_bytes, store.region));
 }
 
 void Overwrites::AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase) {
-  const isa::Region old = {reinterpret_cast<uintptr_t>(old_bytes), store.region.bytes, 0, {}};
+  const isa::Region old = SameRunsAt(old_bytes, store.region);
   Add(store, nullptr, old_bytes != nullptr ? &old : nullptr, phase);
 }
 

@@ -33,15 +33,17 @@ void ForEachRunOf(uint64_t line, uint64_t mask, Visit&& visit) {
 template <typename Visit>
 void ScalarCache::ForEachLine(const isa::Access& access, Time now, Visit&& visit) {
   if (lines_.empty()) lines_.resize(kLines);
-  for (uint64_t address = access.extent.begin / kLineBytes * kLineBytes; address < access.extent.end;
-       address += kLineBytes) {
-    // Allocations begin on huge pages, so their sizes spread them over the table, and their addresses must not.
-    const uint64_t index =
-        (address - access.allocation->range().begin) / kLineBytes + access.allocation->size() * 37 / 4;
-    Line& line = lines_[index % kLines];
-    if (line.address != address) Load(line, address, access.allocation, now);
-    visit(line, MaskWithin(address, access.extent));
-  }
+  access.region.ForEachRun([&](uintptr_t begin) {
+    const ByteRange run = {begin, begin + access.region.bytes};
+    for (uint64_t address = begin / kLineBytes * kLineBytes; address < run.end; address += kLineBytes) {
+      // Allocations begin on huge pages, so their sizes spread them over the table, and their addresses must not.
+      const uint64_t index =
+          (address - access.allocation->range().begin) / kLineBytes + access.allocation->size() * 37 / 4;
+      Line& line = lines_[index % kLines];
+      if (line.address != address) Load(line, address, access.allocation, now);
+      visit(line, MaskWithin(address, run));
+    }
+  });
 }
 
 void ScalarCache::Load(Line& line, uint64_t address, GmAllocation* allocation, Time now) {
