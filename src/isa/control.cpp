@@ -50,7 +50,9 @@ void SetAtomicType::Decode(Plan& plan) {
 
 void SetControl::Decode(Plan& plan) {
   const ControlInstruction& set = ControlOf(plan);
-  plan.registers.ctrl = (plan.registers.ctrl & ~set.mode) | (set.value & set.mode);
+  const uint64_t ctrl = (plan.registers.WholeCtrl() & ~set.mode) | (set.value & set.mode);
+  plan.registers.ctrl = ctrl & ~kCtrlCounterMode;
+  plan.registers.counter_mode = (ctrl & kCtrlCounterMode) != 0;
 }
 
 void SetDeqScale::Decode(Plan& plan) {

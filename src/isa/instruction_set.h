@@ -87,6 +87,9 @@ class InstructionSet {
     for (const Definition& definition : {Define<Instructions>()...}) AddRow({definition, signatures, variants, routes});
   }
 
+  // Whether the chip's calls turn a number of lanes into bits even in counter mode, where the bits are read as a count.
+  bool masks_are_always_bits = false;
+
   // Learns the names of the instructions that only another chip has, so as to refuse them by name.
   void NoteOthers(const InstructionSet& other, std::string_view its_chip);
 

@@ -12,6 +12,7 @@ namespace ascsim::isa {
 // Bits of CTRL.
 inline constexpr uint64_t kCtrlKeepInfNan = uint64_t{1} << 48;
 inline constexpr uint64_t kCtrlSaturateIntegers = uint64_t{1} << 53;
+inline constexpr uint64_t kCtrlCounterMode = uint64_t{1} << 56;  // Registers keeps this one apart.
 inline constexpr uint64_t kCtrlWrapCasts = uint64_t{1} << 59;
 
 // One of the loops that SetLoopModePara puts round a copy between GM and UB. Strides count bytes.
@@ -26,6 +27,8 @@ inline constexpr MaskBits kResetMask = FirstLanes(128);
 
 struct Registers {
   bool AddsFloatsAtomically() const { return atomic_op == AtomicOp::kAdd && IsFloat(atomic_type); }
+
+  uint64_t WholeCtrl() const { return ctrl | (counter_mode ? kCtrlCounterMode : 0); }
 
   MaskBits mask = kResetMask;  // In counter mode, its first word is the count.
   bool counter_mode = false;

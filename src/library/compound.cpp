@@ -1,9 +1,69 @@
 #include "basic/compound.h"
 
+#include <algorithm>
+
+#include "chips/library.h"
 #include "library/reserved_ub.h"
+#include "library/steps.h"
 #include "machine/core.h"
+#include "numerics/elements.h"
 
 namespace ascsim::facade {
+namespace {
+
+// AddDeqRelu's sums, as floats times the scale, in the core's own scratch.
+Operand ScaledSums(Site site, const Lanes& lanes, const Operand& src0, const Operand& src1,
+                   const AscendC::BinaryRepeatParams& strides) {
+  Core& core = Core::Current();
+  const Operand sums = {core.Base(Space::kScratch), 0, DType::kFloat32, Space::kScratch};
+  IssueBinary(Opcode::kAdd, site, lanes, sums.As(src0.type), src0, src1,
+              {1, strides.src0BlkStride, strides.src1BlkStride, kBlocksPerRepeat, strides.src0RepStride,
+               strides.src1RepStride});
+  VectorBarrier(site);
+  IssueUnary(Opcode::kCast, site, lanes, sums, sums.As(src0.type));
+  const auto scale = static_cast<float>(num::ToDouble(DType::kFloat16, core.plan().registers.deq_scale & 0xFFFF));
+  for (const float factor : {0x1p-17F, scale, 0x1p17F}) {
+    VectorBarrier(site);
+    IssueUnary(Opcode::kMuls, site, lanes, sums, sums, {}, BitsOf(factor));
+  }
+  VectorBarrier(site);
+  return sums;
+}
+
+// The device works in passes that fill the reserved UB. Each leaves its floats at the start of its part of `src0`, and
+// their halves at the start of its part of `src1`. A source that the result lies in keeps the result.
+void LeaveSumsInSources(Site site, const Lanes& lanes, const Operand& sums, const Operand& dst, const Operand& src0,
+                        const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
+  constexpr uint32_t kPassRepeats = 32;
+  constexpr uint32_t kWidth = kRepeatBytes / sizeof(float);
+  const bool counted = lanes.kind == Lanes::Kind::kCount;
+  const uint64_t repeats = counted ? (lanes.low + kWidth - 1) / kWidth : lanes.repeats;
+  const uint64_t source_bytes = counted ? lanes.low * sizeof(float) : repeats * kRepeatBytes;
+  const auto holds_results = [&](const Operand& src) {
+    return isa::Overlap({dst.address, dst.address + source_bytes / 2}, {src.address, src.address + source_bytes});
+  };
+  for (uint64_t first = 0; first < repeats; first += kPassRepeats) {
+    Lanes pass = lanes;
+    if (counted) pass.low = std::min<uint64_t>(lanes.low - first * kWidth, uint64_t{kPassRepeats} * kWidth);
+    if (!counted) pass.repeats = std::min<uint64_t>(repeats - first, kPassRepeats);
+    const auto part = [&](const Operand& all, uint32_t stride, DType type) {
+      return all.As(type) + static_cast<int64_t>(first * stride * kBlockBytes);
+    };
+    const Operand floats = part(sums, kBlocksPerRepeat, DType::kFloat32);
+    VectorBarrier(site);
+    if (!holds_results(src0)) {
+      IssueUnary(Opcode::kMuls, site, pass, part(src0, strides.src0RepStride, DType::kFloat32), floats, {},
+                 BitsOf(1.0F));
+    }
+    VectorBarrier(site);
+    if (!holds_results(src1)) {
+      IssueUnary(Opcode::kCast, site, pass, part(src1, strides.src1RepStride, DType::kFloat16), floats,
+                 {1, 1, kBlocksPerRepeat / 2, kBlocksPerRepeat});
+    }
+  }
+}
+
+}  // namespace
 
 void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                       const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
@@ -21,7 +81,12 @@ void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operan
 // With a mask, only the lanes of the first repeat are certain to be written there.
 void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                             const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
+  Core& core = Core::Current();
+  const bool works_in_sources = core.plan().soc->architecture->library->works_in_reserved_ub &&
+                                core.identity().kind == CoreKind::kVector && src0.type == DType::kInt32;
+  const Operand sums = works_in_sources ? ScaledSums(site, lanes, src0, src1, strides) : Operand{};
   IssueBinary(opcode, site, lanes, dst, src0, src1, strides);
+  if (works_in_sources) LeaveSumsInSources(site, lanes, sums, dst, src0, src1, strides);
   if (lanes.kind == Lanes::Kind::kCount || (lanes.kind == Lanes::Kind::kContinuous && lanes.repeats > 0)) {
     ClobberReservedUb(lanes.low * sizeof(int32_t), site);
   }

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "isa/vector/grid.h"
+#include "library/steps.h"
 #include "machine/core.h"
 #include "numerics/elements.h"
 
 namespace ascsim::facade {
 namespace {
-
-void VectorBarrier(Site site) { IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kVector); }
 
 uint32_t LanesIn(uint32_t bytes, DType type) { return bytes / std::max<uint32_t>(ByteSize(type, 1), 2); }
 
@@ -24,6 +23,29 @@ uint64_t IndexAfter(DType type, uint64_t first, uint32_t offset) {
 void IssueGather(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, const Operand& offsets,
                  uint32_t base, uint32_t dst_repeat_stride) {
   Issue(VectorInstruction{{Opcode::kGather, site}, lanes, dst.Strided(1, dst_repeat_stride), src, offsets, {}, base});
+}
+
+// The whole repeats are one instruction and the rest is another, so the mask of the last one stays in the register.
+void GatherElements(Site site, uint32_t count, const Operand& dst, const Operand& src, const Operand& offsets,
+                    uint32_t base) {
+  if (count == 0) return IssueGather(site, {Lanes::Kind::kRegister, 0}, dst, src, offsets, base);
+  const uint32_t width = LanesIn(kRepeatBytes, dst.type);
+  const uint32_t repeats = count / width;
+  const uint32_t rest = count % width;
+  if (repeats > kMostRepeats) {
+    ReportQuirk(
+        site,
+        fmt::format("Gather of {} elements needs {} repeats, but the vendor's code keeps that number in 8 bits, "
+                    "and so does {}",
+                    count, repeats, repeats & kMostRepeats),
+        fmt::format("gather fewer than {} elements in each call", (kMostRepeats + 1) * width));
+  }
+  if ((repeats & kMostRepeats) != 0) {
+    IssueGather(site, Lanes::Masked(width, repeats & kMostRepeats), dst, src, offsets, base);
+  }
+  if (rest == 0) return;
+  IssueGather(site, Lanes::Masked(rest, 1), dst + int64_t{repeats} * kRepeatBytes, src,
+              offsets + int64_t{count - rest} * int64_t{sizeof(uint32_t)}, base);
 }
 
 void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Operand& src, const Operand& offsets,
@@ -45,7 +67,7 @@ uint64_t IssueGatherMask(Site site, const Operand& dst, const Operand& src, cons
                           src.Strided(params.src0BlockStride, params.src0RepeatStride),
                           bits.Strided(1, params.src1RepeatStride),
                           counter,
-                          0,
+                          count,
                           pattern});
   return KeptByGatherMask();
 }
@@ -57,7 +79,8 @@ uint64_t KeptByGatherMask() {
 }
 
 // The scalar unit writes the first lanes. Each later block, and each later repeat, is the one before it plus a
-// constant, which matters once half can no longer hold every integer.
+// constant, which matters once half can no longer hold every integer. The first repeat is written even if none is
+// asked for.
 void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t first) {
   const isa::Support* adds = isa::InstructionsOf(*Core::Current().plan().soc).Find(Opcode::kAdds);
   if (adds == nullptr) FailUnsupported("CreateVecIndex on this chip", site);
@@ -67,7 +90,13 @@ void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t
   const isa::Grid grid = {LanesIn(kRepeatBytes, dst.type)};
   const bool counted = lanes.kind == Lanes::Kind::kCount;
   const bool scattered = lanes.kind == Lanes::Kind::kBits;
-  if (!counted && lanes.repeats == 0) return;
+  if (!counted && !scattered && lanes.low > 0 && lanes.low < block) {
+    ReportQuirk(site,
+                fmt::format("CreateVecIndex has a mask of {}, and below {} the vendor's code computes the indices from "
+                            "the block before its destination",
+                            lanes.low, block),
+                "give the mask as bits, or use the call that takes a count");
+  }
   const auto at = [&](uint64_t repeat, uint32_t lane) {
     return dst + static_cast<int64_t>(grid.Offset(dst, repeat, lane) / 8);
   };
@@ -97,6 +126,17 @@ void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t
 void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, const Operand& src, const Operand& offsets,
                        const Operand& weights, const Operand& work) {
   if (dst.type != DType::kFloat16) FailBadArgument("BilinearInterpolation takes only half", site);
+  const uint32_t all_terms = shape.terms * shape.rows;
+  const uint32_t spread_repeats = shape.weights / kBlocksPerRepeat & kMostRepeats;
+  if (all_terms > kMostRepeats || (shape.weights / kBlocksPerRepeat > kMostRepeats &&
+                                   spread_repeats * (shape.weight_per_block ? 1 : kBlocksPerRepeat) < all_terms)) {
+    ReportQuirk(
+        site,
+        fmt::format("BilinearInterpolation has {} terms and {} weights, but the vendor's code keeps the repeats "
+                    "for each in 8 bits",
+                    all_terms, shape.weights),
+        "keep hRepeat * vRepeat below 256, and the size of src1 below 2048");
+  }
   const Operand blocks = work.As(dst.type);
   const Operand factors = blocks + int64_t{shape.terms} * kRepeatBytes;
   for (uint32_t row = 0; row < shape.rows; ++row) {
@@ -121,7 +161,10 @@ void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, con
       if (term > 0) Issue(VectorInstruction{{Opcode::kAdd, site}, shape.lanes, sums, sums, values, {}});
       VectorBarrier(site);
     }
+    // The device copies each row out by adding 0, which turns -0 into +0.
+    if (shape.terms > 0) Issue(VectorInstruction{{Opcode::kAdds, site}, shape.lanes, sums, sums});
   }
+  ClobberBytes(work, uint64_t{all_terms + spread_repeats} * kRepeatBytes, site);
 }
 
 }  // namespace ascsim::facade

@@ -3,6 +3,7 @@
 
 #include "base/align.h"
 #include "base/names.h"
+#include "chips/library.h"
 #include "library/events.h"
 #include "library/queues.h"
 #include "machine/core.h"
@@ -14,8 +15,11 @@ namespace {
 constexpr Event kPresetEvent = {Pipe::kMatrix, Pipe::kMte1};
 constexpr int32_t kPresetIds = 3;
 
+constexpr uint32_t kMostBuffers = 64;
+
 struct PipeState {
   void* pipe = nullptr;
+  uint32_t buffers = 0;
   uint8_t* spill_area = nullptr;
   std::array<uint64_t, kSpaceCount> reserved{};
   uint64_t static_ub_bytes = 0;  // A new pipe starts above them.
@@ -34,12 +38,23 @@ uint64_t EndWithin(std::string_view name, uint64_t capacity, uint64_t offset, ui
   });
 }
 
+// Only the call that passes the limit is reported.
+void CountWithin(std::string_view owner, uint32_t most, uint32_t& buffers, uint32_t more, const char* help, Site site) {
+  const uint32_t before = std::exchange(buffers, buffers + more);
+  if (before > most || buffers <= most) return;
+  Core::Current().Report({Code::kOutOfMemory, Severity::kError, site}, [&](Diagnostic& found) {
+    found.text = fmt::format("InitBuffer makes {} buffers, but {} has room for {}", buffers, owner, most);
+    found.help = help;
+  });
+}
+
 }  // namespace
 
 void BeginPipe(void* pipe, Site site) {
   PipeState& state = ThisPipe();
   if (state.pipe != nullptr) EndPipe(site);
   state.pipe = pipe;
+  state.buffers = 0;
   state.reserved = {};
   state.reserved[static_cast<size_t>(Space::kUb)] = state.static_ub_bytes;
   ReleaseAllEventIds();
@@ -81,15 +96,27 @@ uintptr_t ReserveInPool(Pool& pool, Space space, uint64_t bytes, Site site) {
          std::exchange(pool.reserved, EndWithin("this TBufPool", pool.bytes, pool.reserved, bytes, site));
 }
 
+void CountBuffers(uint32_t more, Site site) {
+  CountWithin("a TPipe", kMostBuffers, ThisPipe().buffers, more,
+              "a TBuf counts as one, and so does each buffer of a queue; let several tensors share a TBuf", site);
+}
+
+void CountBuffers(Pool& pool, uint32_t most, uint32_t more, Site site) {
+  CountWithin("this TBufPool", most, pool.buffers, more, "raise bufIDSize, the pool's second template argument", site);
+}
+
 void ResetPool(Pool& pool, Site site) {
   WaitForFreedBuffersIn({pool.address, pool.address + pool.bytes}, site);
   pool.reserved = 0;
+  pool.buffers = 0;
 }
 
 LocalView SpareLocal(Space space, Site site) {
   Core& core = Core::Current();
   const uint64_t reserved = ThisPipe().reserved[static_cast<size_t>(space)];
-  return MakeBuffer(space, core.Base(space) + reserved, core.plan().soc->Capacity(space) - reserved, site);
+  const Soc& soc = *core.plan().soc;
+  const uint64_t end = soc.Capacity(space) - (space == Space::kUb ? soc.architecture->library->ub_message_bytes : 0);
+  return MakeBuffer(space, core.Base(space) + reserved, end - std::min(reserved, end), site);
 }
 
 LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site) {

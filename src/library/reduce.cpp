@@ -2,17 +2,19 @@
 // unit storing the result between events, as on the device, so their callers need no events of their own.
 #include "basic/reduce.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/align.h"
+#include "library/steps.h"
 
 namespace ascsim::facade {
 namespace {
 
 using AscendC::ReduceType;
 
-constexpr uint32_t kMostRepeats = 255;
 constexpr uint64_t kEvenLanes = 0x5555555555555555;
 
 // The steps of one call.
@@ -24,6 +26,7 @@ class ReduceSteps {
         slot_bytes_(type == ReduceType::SUM ? size_ : 2 * size_),
         site_(site) {}
 
+  Site site() const { return site_; }
   uint32_t size() const { return size_; }
   uint32_t width() const { return kRepeatBytes / size_; }
 
@@ -54,7 +57,7 @@ class ReduceSteps {
     return repeats + (rest > 0 ? 1 : 0);
   }
 
-  void Barrier() const { IssueControl(Opcode::kPipeBarrier, site_, 0, 0, Pipe::kVector); }
+  void Barrier() const { VectorBarrier(site_); }
   void AwaitVector() const { Synchronize({Pipe::kVector, Pipe::kScalar}, site_); }
   void Publish() const {
     Synchronize({Pipe::kScalar, Pipe::kVector}, site_);
@@ -88,6 +91,8 @@ class ReduceSteps {
       rounds[last + 1] = rounds[last] + static_cast<int64_t>(used);
       pairs = EachRepeatOfPairs(rounds[last + 1], rounds[last], pairs);
     }
+    // Without an index the device makes at least three rounds, and the last one's mask stays in the register.
+    if (!with_index && last == 1) EachRepeatOfPairs(work, work, 1);
     AwaitVector();
     if (!with_index) return {rounds[last], 0};
     uint32_t pair = 0;
@@ -108,6 +113,7 @@ void SumRepeats(const ReduceSteps& steps, const Lanes& lanes, const Operand& dst
   if (lanes.repeats > 1) {
     steps.Barrier();
     steps.EachRepeat(work, work, Lanes::Count(lanes.repeats));
+    SetMaskRegister({lanes.repeats}, steps.site());  // The device leaves the count there.
     steps.Barrier();
   }
   if (lanes.repeats > steps.width()) {
@@ -135,8 +141,21 @@ void IssueReduce(Opcode opcode, Site site, const Lanes& lanes, const Operand& ds
 
 void ReduceRepeats(ReduceType type, Site site, const Lanes& lanes, const Operand& dst, const Operand& src,
                    const Operand& work, int32_t repeat_stride, bool with_index) {
-  if (lanes.repeats == 0) return;
+  if (lanes.low == 0 && lanes.high == 0) return;
   const ReduceSteps steps(type, src.type, site);
+  if (lanes.repeats == 0) {
+    // A maximum or a minimum is still copied out of the scratch, which nothing has written.
+    if (type != ReduceType::SUM) ClobberBytes(dst, uint64_t{steps.size()} * (with_index ? 2 : 1), site);
+    return SetMaskRegister({}, site);
+  }
+  if (const uint32_t most = steps.width() * steps.width() / 4; with_index && lanes.repeats > most) {
+    ReportQuirk(
+        site,
+        fmt::format("{} with an index has {} repeats, and above {} the vendor's code reduces scratch that it has "
+                    "not written",
+                    type == ReduceType::MAX ? "ReduceMax" : "ReduceMin", lanes.repeats, most),
+        "reduce the data in parts");
+  }
   if (type == ReduceType::SUM) return SumRepeats(steps, lanes, dst, src, work, repeat_stride);
   if (with_index && lanes.repeats == 1) return steps.EachRepeat(dst, src, lanes);
   const ReduceSteps::Extreme found = steps.FindExtreme(src, work, lanes, lanes.repeats, repeat_stride, with_index);

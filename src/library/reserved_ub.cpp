@@ -4,6 +4,7 @@
 
 #include "basic/utility.h"
 #include "chips/library.h"
+#include "library/steps.h"
 #include "machine/core.h"
 
 namespace ascsim {
@@ -33,11 +34,7 @@ void ClobberReservedUb(uint64_t bytes, Site site) {
   const uintptr_t first = core.Base(Space::kUb) + AscendC::TMP_UB_OFFSET;
   if (bytes == 0 || !HoldsABuffer(core, {first, first + AscendC::TMP_UB_SIZE})) return;
   const uint64_t usable = core.plan().soc->Capacity(Space::kUb) - AscendC::TMP_UB_OFFSET;
-  IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kVector);
-  Issue(VectorInstruction{{Opcode::kClobber, site},
-                          Lanes::Count(static_cast<int64_t>(std::min(bytes, usable))),
-                          OperandAt(first, DType::kUint8, Space::kUb)});
-  IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kVector);
+  ClobberBytes(OperandAt(first, DType::kUint8, Space::kUb), std::min(bytes, usable), site);
 }
 
 }  // namespace ascsim

@@ -1,5 +1,9 @@
 #include "basic/transpose.h"
 
+#include <fmt/format.h>
+
+#include "library/steps.h"
+
 namespace ascsim::facade {
 
 // The device keeps only the low 32 bits of an address, which are its offset.
@@ -19,6 +23,14 @@ void TransposeTensor(Site site, const Operand& dst, const Operand& src, const Op
   using AscendC::TransposeType;
   if (params.transposeType == TransposeType::TRANSPOSE_TYPE_NONE) return;
   if (params.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) {
+    const bool is_square = params.hSize == TransposeInstruction::kBlocks && params.wSize == params.hSize;
+    if (work.address != 0 && !is_square) {
+      return ReportQuirk(site,
+                         fmt::format("Transpose with TRANSPOSE_ND2ND_B16 has {}x{} elements, for which the vendor's "
+                                     "code does nothing",
+                                     params.hSize, params.wSize),
+                         "set hSize and wSize to 16");
+    }
     TransposeInstruction transpose = BlockListTranspose({}, site);
     transpose.opcode = Opcode::kTranspose;
     for (int64_t i = 0; i < TransposeInstruction::kBlocks; ++i) {
@@ -36,7 +48,8 @@ void TransposeTensor(Site site, const Operand& dst, const Operand& src, const Op
   const uint32_t plane = uint32_t{params.hSize} * params.wSize;
   if (ByteSize(dst.type, plane) % kBlockBytes != 0)
     FailBadArgument("Transpose needs hSize * wSize to fill whole blocks", site);
-  const uint32_t tile_bytes = (BitWidth(dst.type) == 8 ? 32 : 16) * kBlockBytes;
+  // One channel is a plain copy, which needs no scratch.
+  const uint32_t tile_bytes = channels == 1 ? 0 : (BitWidth(dst.type) == 8 ? 32 : 16) * kBlockBytes;
   Issue(PermuteInstruction{{Opcode::kPermute, site},
                            dst,
                            src,

@@ -36,7 +36,7 @@ uint64_t ControlRegister() {
   const Core& core = Core::Current();
   if (isa::InstructionsOf(*core.plan().soc).Find(Opcode::kSetControl) == nullptr)
     FailUnsupported("GetCtrlSpr on this chip", core.last().site);
-  return core.plan().registers.ctrl;
+  return core.plan().registers.WholeCtrl();
 }
 
 uintptr_t LocalAddress(Space space, uint32_t offset) { return Core::Current().Base(space) + offset; }

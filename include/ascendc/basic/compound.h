@@ -10,7 +10,7 @@ namespace ascsim::facade {
 void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                       const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
 
-// For a call that keeps 32-bit intermediate values in the top 8 KiB of UB.
+// For AddDeqRelu, which keeps intermediate values in the top 8 KiB of UB and in both of its sources.
 void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                             const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
 

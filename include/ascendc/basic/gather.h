@@ -61,6 +61,8 @@ namespace ascsim::facade {
 
 void IssueGather(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, const Operand& offsets,
                  uint32_t base, uint32_t dst_repeat_stride = kBlocksPerRepeat);
+void GatherElements(Site site, uint32_t count, const Operand& dst, const Operand& src, const Operand& offsets,
+                    uint32_t base);
 void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Operand& src, const Operand& offsets,
                        const AscendC::GatherRepeatParams& strides);
 
@@ -81,6 +83,7 @@ struct Bilinear {
   bool weight_per_block;
   uint16_t dst_block_stride;
   uint32_t row_pitch;  // In elements.
+  uint32_t weights;    // The size of their tensor. The device spreads all of it.
 };
 void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, const Operand& src, const Operand& offsets,
                        const Operand& weights, const Operand& work);
@@ -122,7 +125,7 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTen
 template <typename T>
 void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
             uint32_t count, ASCSIM_SITE) {
-  ascsim::facade::IssueGather(site, ascsim::Lanes::Count(count), dst.operand(), src.operand(), offsets.operand(), base);
+  ascsim::facade::GatherElements(site, count, dst.operand(), src.operand(), offsets.operand(), base);
 }
 
 template <typename T>
@@ -131,7 +134,7 @@ void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
   ascsim::facade::IssueGatherBlocks(site, repeats, dst.operand(), src.operand(), offsets.operand(), strides);
 }
 
-// With `counted`, a repeat has `count` elements; otherwise 256 bytes.
+// With `counted`, a repeat has `count` elements; otherwise 256 bytes. Either way, `count` stays in the mask register.
 template <typename T, typename U, GatherMaskMode = defaultGatherMaskMode>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& bits, bool counted,
                 uint32_t count, const GatherMaskParams& params, uint64_t& kept, ASCSIM_SITE) {
@@ -179,9 +182,10 @@ void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            const LocalTensor<T>& weights, const Mask& mask, uint8_t terms, bool weight_per_block,
                            uint16_t dst_block_stride, uint16_t row_pitch, uint8_t rows,
                            const LocalTensor<uint8_t>& work, ASCSIM_SITE) {
-  ascsim::facade::InterpolateBlocks(
-      site, {ascsim::facade::MaskedLanes<true>(mask, 1), terms, rows, weight_per_block, dst_block_stride, row_pitch},
-      dst.operand(), src.operand(), offsets.operand(), weights.operand(), work.operand());
+  ascsim::facade::InterpolateBlocks(site,
+                                    {ascsim::facade::MaskedLanes<true>(mask, 1), terms, rows, weight_per_block,
+                                     dst_block_stride, row_pitch, weights.GetSize()},
+                                    dst.operand(), src.operand(), offsets.operand(), weights.operand(), work.operand());
 }
 
 }  // namespace AscendC

@@ -156,12 +156,13 @@ class TBuf {
 
 namespace ascsim::facade {
 
-// The calls that TPipe and TBufPool share. `Source::Reserve` finds the memory.
+// The calls that TPipe and TBufPool share. `Source::Reserve` finds the memory, and `Source::Count` counts buffers.
 template <typename Source>
 class BufferSource {
  public:
   template <TPosition src, TPosition dst, int32_t depth, auto config>
   bool InitBuffer(AscendC::TQueBind<src, dst, depth, config>& queue, uint8_t count, uint32_t bytes, ASCSIM_SITE) {
+    static_cast<Source*>(this)->Count(count, site);
     queue.Place(Take(SpaceOf(BufferPosition(src, dst)), WholeBlocks(bytes) * count, site), count, WholeBlocks(bytes),
                 site);
     return true;
@@ -169,6 +170,7 @@ class BufferSource {
 
   template <TPosition pos>
   bool InitBuffer(AscendC::TBuf<pos>& buffer, uint32_t bytes, ASCSIM_SITE) {
+    static_cast<Source*>(this)->Count(1, site);
     buffer.Place(Take(SpaceOf(pos), WholeBlocks(bytes), site), WholeBlocks(bytes), site);
     return true;
   }
@@ -214,6 +216,7 @@ class TBufPool : public ascsim::facade::BufferSource<TBufPool<pos, bufIDSize>> {
   uintptr_t Reserve(ascsim::Space space, uint64_t bytes, ascsim::Site site) {
     return ascsim::ReserveInPool(pool_, space, bytes, site);
   }
+  void Count(uint32_t buffers, ascsim::Site site) { ascsim::CountBuffers(pool_, bufIDSize, buffers, site); }
 
  private:
   ascsim::Pool pool_;
@@ -247,6 +250,7 @@ class TPipe : public ascsim::facade::BufferSource<TPipe> {
     const uint32_t buffers[][2] = {
         {static_cast<uint32_t>(Std::get<0>(first)), static_cast<uint32_t>(Std::get<1>(first))},
         {static_cast<uint32_t>(Std::get<0>(more)), static_cast<uint32_t>(Std::get<1>(more))}...};
+    Count(1 + sizeof...(more), site_);
     queue.Place(buffers, 1 + sizeof...(more), site_);
     return true;
   }
@@ -296,6 +300,7 @@ class TPipe : public ascsim::facade::BufferSource<TPipe> {
   static uintptr_t Reserve(ascsim::Space space, uint64_t bytes, ascsim::Site site) {
     return ascsim::ReserveLocal(space, bytes, site);
   }
+  static void Count(uint32_t buffers, ascsim::Site site) { ascsim::CountBuffers(buffers, site); }
 
   template <typename T>
   static GlobalTensor<T> SpilledAt(int32_t offset) {

@@ -197,8 +197,10 @@ class GlobalTensor {
  public:
   using PrimType = PrimT<T>;
 
-  void SetGlobalBuffer(const PrimType* buffer, uint64_t count = kUnsized) {
-    origin_ = address_ = reinterpret_cast<uintptr_t>(buffer);
+  // As on the device, only a new count changes the size. A slice has the size of the whole.
+  void SetGlobalBuffer(const PrimType* buffer) { origin_ = address_ = reinterpret_cast<uintptr_t>(buffer); }
+  void SetGlobalBuffer(const PrimType* buffer, uint64_t count) {
+    SetGlobalBuffer(buffer);
     count_ = count;
   }
 
@@ -217,7 +219,6 @@ class GlobalTensor {
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
     rest.address_ += ascsim::facade::BytesOf<PrimType>(offset);
-    if (count_ != kUnsized) rest.count_ = count_ > offset ? count_ - offset : 0;
     return rest;
   }
 

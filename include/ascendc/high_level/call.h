@@ -42,6 +42,9 @@ struct TensorArgument {
 struct Caller {
   Site site;
   TensorArgument tmp = {};
+  bool lends_source = false;  // isReuseSource: the device may work in the source, too.
+
+  Caller Lending(bool lends) const { return {site, tmp, lends}; }
 };
 
 using TmpBuffer = AscendC::LocalTensor<uint8_t>;

@@ -5,13 +5,18 @@
 
 namespace AscendC {
 
+// As in the vendor's headers, the constructors of these two rule out a list of values in braces.
 struct DropOutShapeInfo {
+  DropOutShapeInfo() {}  // NOLINT(modernize-use-equals-default)
+
   uint32_t firstAxis = 0;
   uint32_t srcLastAxis = 0;
   uint32_t maskLastAxis = 0;
 };
 
 struct SelectWithBytesMaskShapeInfo {
+  SelectWithBytesMaskShapeInfo() {}  // NOLINT(modernize-use-equals-default)
+
   uint32_t firstAxis = 0;
   uint32_t srcLastAxis = 0;
   uint32_t maskLastAxis = 0;

@@ -93,7 +93,8 @@ void Normalize(const Caller& caller, const Normalization& norm, const Moments& i
 void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTiling& tiling, bool is_basic_block);
 void DeepNorm(const Caller& caller, const Normalization& norm, const Moments& out, const TensorArgument& residual,
               float alpha, const DeepNormTiling& tiling, bool is_basic_block);
-void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling);
+void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling,
+               bool is_basic_block);
 void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& out, const GroupNormTiling& tiling);
 
 // `norm.dst` gets the gradient of the source.
@@ -124,8 +125,9 @@ namespace AscendC {
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false> void LayerNorm), (ASCSIM_NORM_TENSORS),
                     (T epsilon, const LayerNormTiling& tiling),
-                    ascsim::library::LayerNorm(caller, {dst, src, gamma, beta, static_cast<float>(epsilon)},
-                                               {mean, variance}, tiling))
+                    ascsim::library::LayerNorm(caller.Lending(isReuseSource),
+                                               {dst, src, gamma, beta, static_cast<float>(epsilon)}, {mean, variance},
+                                               tiling))
 
 ASCSIM_OPTIONAL_TMP(
     (template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
@@ -155,33 +157,36 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSrc = false, bool isBasic
                      const LocalTensor<T>& src, const LocalTensor<T>& residual, const LocalTensor<T>& beta,
                      const LocalTensor<T>& gamma),
                     (T alpha, T epsilon, const DeepNormTiling& tiling),
-                    ascsim::library::DeepNorm(caller, {dst, src, gamma, beta, static_cast<float>(epsilon)},
-                                              {mean, variance}, residual, static_cast<float>(alpha), tiling,
-                                              isBasicBlock))
+                    ascsim::library::DeepNorm(caller.Lending(isReuseSrc),
+                                              {dst, src, gamma, beta, static_cast<float>(epsilon)}, {mean, variance},
+                                              residual, static_cast<float>(alpha), tiling, isBasicBlock))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, bool isBasicBlock = false> void BatchNorm),
                     (ASCSIM_NORM_TENSORS), (T epsilon, const BatchNormTiling& tiling),
                     ascsim::library::BatchNorm(caller, {dst, src, gamma, beta, static_cast<float>(epsilon)},
-                                               {mean, variance}, tiling))
+                                               {mean, variance}, tiling, isBasicBlock))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false> void GroupNorm), (ASCSIM_NORM_TENSORS),
                     (T epsilon, const GroupNormTiling& tiling),
-                    ascsim::library::GroupNorm(caller, {dst, src, gamma, beta, static_cast<float>(epsilon)},
-                                               {mean, variance}, tiling))
+                    ascsim::library::GroupNorm(caller.Lending(isReuseSource),
+                                               {dst, src, gamma, beta, static_cast<float>(epsilon)}, {mean, variance},
+                                               tiling))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false> void LayerNormGrad),
                     (const LocalTensor<T>& dx, const LocalTensor<T>& normalized, const LocalTensor<T>& dy,
                      const LocalTensor<T>& src, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
                      const LocalTensor<T>& gamma),
                     (T epsilon, const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& shape = {}),
-                    ascsim::library::LayerNormGrad(caller, {dx, src, gamma, {}, static_cast<float>(epsilon)},
-                                                   {mean, variance}, dy, normalized, tiling, shape.dataFormat))
+                    ascsim::library::LayerNormGrad(caller.Lending(isReuseSource),
+                                                   {dx, src, gamma, {}, static_cast<float>(epsilon)}, {mean, variance},
+                                                   dy, normalized, tiling, shape.dataFormat))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false> void LayerNormGradBeta),
                     (const LocalTensor<T>& d_gamma, const LocalTensor<T>& d_beta, const LocalTensor<T>& normalized,
                      const LocalTensor<T>& dy),
                     (const LayerNormGradBetaTiling& tiling),
-                    ascsim::library::LayerNormGradBeta(caller, d_gamma, d_beta, normalized, dy, tiling))
+                    ascsim::library::LayerNormGradBeta(caller.Lending(isReuseSource), d_gamma, d_beta, normalized, dy,
+                                                       tiling))
 
 #define ASCSIM_WELFORD_TENSORS(U)                                                              \
   const LocalTensor<U>&mean, const LocalTensor<U>&variance, const LocalTensor<U>&means_before, \
@@ -191,8 +196,8 @@ ASCSIM_OPTIONAL_TMP((template <typename T, typename U, bool isReuseSource = fals
                                const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
                      void WelfordUpdate),
                     (ASCSIM_WELFORD_TENSORS(U), const LocalTensor<T>& src), (const WelfordUpdateParam& params),
-                    ascsim::library::WelfordUpdate(caller, {mean, variance}, {means_before, squares_before}, src,
-                                                   params, config.isInplace))
+                    ascsim::library::WelfordUpdate(caller.Lending(isReuseSource), {mean, variance},
+                                                   {means_before, squares_before}, src, params, config.isInplace))
 
 ASCSIM_OPTIONAL_TMP((template <bool isReuseSource = false> void WelfordFinalize), (ASCSIM_WELFORD_TENSORS(float)),
                     (const WelfordFinalizePara& params),

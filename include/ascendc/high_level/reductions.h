@@ -54,7 +54,7 @@ namespace ascsim::library {
 void SumRows(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
              const AscendC::SumParams& shape, DType accumulator);
 void ReduceAxis(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
-                const uint32_t* shape, AscendC::ReducePattern pattern, bool reuses_source);
+                const uint32_t* shape, AscendC::ReducePattern pattern);
 void ReduceXorSum(const Caller& caller, const TensorArgument& dst, const TensorArgument& x, const TensorArgument& y,
                   uint32_t count);
 void CumSum(const Caller& caller, const TensorArgument& dst, const TensorArgument& last_row, const TensorArgument& src,
@@ -81,11 +81,11 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false> void Redu
                     (uint32_t count), ascsim::library::ReduceXorSum(caller, dst, src0, src1, count))
 
 // A2 takes the rows to be padded, whatever the last argument says.
-#define ASCSIM_REDUCE_AXIS(Name)                                                                              \
-  ASCSIM_OPTIONAL_TMP((template <typename T, typename pattern, bool isReuseSource = false> void Name),        \
-                      (const LocalTensor<T>& dst, const LocalTensor<T>& src), (const uint32_t shape[], bool), \
-                      ascsim::library::ReduceAxis(ascsim::library::CallId::k##Name, caller, dst, src, shape,  \
-                                                  pattern::kPattern, isReuseSource))
+#define ASCSIM_REDUCE_AXIS(Name)                                                                                   \
+  ASCSIM_OPTIONAL_TMP((template <typename T, typename pattern, bool isReuseSource = false> void Name),             \
+                      (const LocalTensor<T>& dst, const LocalTensor<T>& src), (const uint32_t shape[], bool),      \
+                      ascsim::library::ReduceAxis(ascsim::library::CallId::k##Name, caller.Lending(isReuseSource), \
+                                                  dst, src, shape, pattern::kPattern))
 ASCSIM_REDUCE_AXIS(ReduceSum)
 ASCSIM_REDUCE_AXIS(ReduceMean)
 ASCSIM_REDUCE_AXIS(ReduceProd)

@@ -117,7 +117,7 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, bool isBa
                                const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
                      void SoftMax),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (ASCSIM_TILING_AND_SHAPE),
-                    ascsim::library::SoftMax(ascsim::library::CallId::kSoftMax, caller, dst,
+                    ascsim::library::SoftMax(ascsim::library::CallId::kSoftMax, caller.Lending(isReuseSource), dst,
                                              {src, tiling, shape, false, false, config}, {}))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, ASCSIM_LAYOUT_OPTIONS> void SimpleSoftMax),

@@ -40,8 +40,13 @@ struct Pool {
   uintptr_t address = 0;
   uint64_t bytes = 0;
   uint64_t reserved = 0;
+  uint32_t buffers = 0;
 };
 uintptr_t ReserveInPool(Pool& pool, Space space, uint64_t bytes, Site site);
+
+// A pipe and a pool each keep their buffers in a table of fixed length. Passing its end is an error.
+void CountBuffers(uint32_t more, Site site);
+void CountBuffers(Pool& pool, uint32_t most, uint32_t more, Site site);
 
 // Waits for the freed buffers of its queues, and hands it out from the start again.
 void ResetPool(Pool& pool, Site site);

@@ -152,6 +152,7 @@ isa::InstructionSet Instructions() {
   InstructionSet a2(InstructionSet::Coverage::kComplete);
   for (const auto add : {AddElementwise, AddCast, AddCompound, AddAcrossLanes, AddCopies, AddCube, AddScalarUnit})
     add(a2);
+  a2.masks_are_always_bits = true;
   return a2;
 }
 

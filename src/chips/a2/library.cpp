@@ -39,6 +39,7 @@ Library VendorLibrary() {
   a2.scalar_casts = {{kFloat, kHalf, &kCast, kOddMode}, {kFloat, kS32, &kCast, kFiveModes & ~kTruncMode}};
   a2.reordered_matmul = &kReorderedK;
   a2.works_in_reserved_ub = true;
+  a2.ub_message_bytes = 128;
   return a2;
 }
 

@@ -52,6 +52,14 @@ void Comparing<kSources>::Decode(Plan& plan) {
   plan.pipe = Pipe::kVector;
   const bool counted = compare.lanes.kind == Lanes::Kind::kCount;
   if (counted) plan.RequireRange("the count", static_cast<int64_t>(compare.lanes.low), 0, INT32_MAX);
+  if (counted && plan.registers.counter_mode) {
+    plan.warnings.push_back(
+        {Code::kBadArgument, Severity::kError,
+         fmt::format(
+             "{} with a count does not leave counter mode, so the device takes its count from the mask register",
+             plan.name()),
+         "call SetMaskNorm first"});
+  }
   const Grid grid = CompareGridOf(plan);
   const uint64_t lanes = grid.repeats * grid.width + grid.tail;
   if (counted && lanes != compare.lanes.low) {

@@ -131,7 +131,7 @@ struct Adds : WithScalar {
 
 struct Muls : WithScalar {
   static constexpr Heading kHeading = {Opcode::kMuls, "Muls", "x * scalar"};
-  static constexpr Traits kTraits = {.zero_absorbs = true};
+  static constexpr Traits kTraits = {.zero_absorbs = true, .one_copies = true};
   static constexpr auto kOp = num::BinaryOp::kMul;
 };
 

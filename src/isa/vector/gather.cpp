@@ -175,7 +175,7 @@ void GatherMask::Decode(Plan& plan) {
   plan.RequireSpace(gather.src0, Space::kUb);
   plan.pipe = Pipe::kVector;
   plan.registers.counter_mode = false;
-  plan.registers.mask = kResetMask;
+  plan.registers.mask = MaskBits{gather.scalar};  // The call's mask argument, whether it counts or not.
   const auto repeats_of = [&](const Operand& x) {
     return Axis{gather.lanes.repeats, int64_t{x.repeat_stride} * kBlockBytes};
   };

@@ -1,6 +1,7 @@
 #include "isa/vector/grid.h"
 
 #include "base/align.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
@@ -57,6 +58,14 @@ Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
                                  fmt::format("{}: the mask is {}, but a repeat has {} lanes of this type", plan.name(),
                                              count, LanesPerRepeat(widest_bits)),
                                  "use more repeats, or the call that takes a count"});
+      }
+      if (registers.counter_mode && lanes.low > 1 && InstructionsOf(*plan.soc).masks_are_always_bits) {
+        plan.warnings.push_back(
+            {Code::kBadArgument, Severity::kError,
+             fmt::format("{} sets a mask of {} in counter mode, but the vendor's code writes that as {} bits, "
+                         "which the device reads as the count",
+                         plan.name(), count, count),
+             "call SetMaskNorm first, or set the count with SetVectorMask and pass isSetMask = false"});
       }
       registers.mask = registers.counter_mode ? MaskBits{lanes.low} : FirstLanes(lanes.low);
       break;

@@ -8,6 +8,7 @@ void ClobberScratch::Decode(Plan& plan) {
   plan.pipe = Pipe::kVector;
   plan.RequireSpace(clobber.dst, Space::kUb);
   plan.Clobber(clobber.dst, 0, clobber.lanes.low);
+  plan.DemandAlignment(clobber.dst, clobber.mode == ClobberScratch::kAnywhere ? 1 : kBlockBytes);
 }
 
 void Rearrange::Decode(Plan& plan) {

@@ -18,6 +18,8 @@ struct RearrangeInstruction : Instruction {
 };
 
 struct ClobberScratch {
+  static constexpr uint8_t kAnywhere = 1;  // The mode for bytes that need not start on a block.
+
   using Operands = VectorInstruction;
   static constexpr Heading kHeading = {Opcode::kClobber, "use as scratch",
                                        "Leaves unspecified bytes in a library call's temporary buffer"};

@@ -34,6 +34,11 @@ void Arange(const Caller& caller, const TensorArgument& dst, double first, doubl
               ScalarBits(type, step * distance));
       done += lanes;
     }
+    if (length <= block) return call.KeepMask();
+    call.NeedNormalMask();
+    const uint32_t rest = RoundUp(length % PerRepeat(type), block);
+    if (length <= PerRepeat(type) || rest != 0)
+      call.LeaveMask(isa::FirstLanes(length <= PerRepeat(type) ? block : rest));
   });
 }
 

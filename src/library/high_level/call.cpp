@@ -4,6 +4,7 @@
 
 #include "ascsim/dtype.h"
 #include "base/align.h"
+#include "isa/vector/library_steps.h"
 #include "machine/core.h"
 
 namespace ascsim::library {
@@ -19,7 +20,9 @@ bool Call::Enter(DType type) {
   core.RelyOn(support->evidence);
   current_ = this;
   scratch_base_ = core.Base(Space::kScratch);
-  if (core.plan().registers.counter_mode) IssueControl(Opcode::kSetMaskMode, site(), 0);
+  first_mask_ = core.plan().registers.mask;
+  starts_in_counter_mode_ = core.plan().registers.counter_mode;
+  if (starts_in_counter_mode_) IssueControl(Opcode::kSetMaskMode, site(), 0);
   IssueControl(Opcode::kPipeBarrier, site(), 0, 0, Pipe::kVector);
   return true;
 }
@@ -35,9 +38,8 @@ void Call::Leave() {
              "the device overwrites that buffer while it works; give it bytes of its own");
     }
   }
-  if (Core::Current().plan().registers.mask != isa::kResetMask) {
-    IssueControl(Opcode::kSetMask, site(), ~uint64_t{0}, ~uint64_t{0});
-  }
+  SetMaskRegister(last_mask_, site());
+  if (ends_in_counter_mode_) IssueControl(Opcode::kSetMaskMode, site(), 1);
 }
 
 void Call::Step(const Instruction& instruction) {
@@ -73,6 +75,34 @@ void Call::NeedTmp(uint64_t least, uint64_t clobbered) {
 void Call::Clobber(const Operand& tensor, uint64_t bytes) {
   Step(VectorInstruction{
       {Opcode::kClobber, site()}, Lanes::Count(static_cast<int64_t>(bytes)), tensor.As(DType::kUint8)});
+}
+
+void Call::WorkInSource(const TensorArgument& source, uint64_t bytes, const TensorArgument& result) {
+  const uintptr_t first = source.operand.address;
+  const bool holds_result = result.operand.address >= first && result.operand.address < first + bytes;
+  if (lends_source() && !holds_result) Clobber(source.operand, bytes);
+}
+
+void Call::WritePast(const TensorArgument& tensor, uint64_t end, uint64_t more, std::string_view why) {
+  if (!tensor || more == 0) return;
+  const Operand past = tensor.operand + static_cast<int64_t>(end);
+  const Buffer* buffer = Core::Current().buffers().Find(past.owner);
+  const uint64_t room = buffer == nullptr ? more : buffer->range.end - std::min(past.address, buffer->range.end);
+  if (room < more) {
+    Report(Code::kOutOfBounds, Severity::kError,
+           fmt::format("writes {} bytes past a result of {} bytes, and so {} past its buffer", more, end, more - room),
+           fmt::format("the vendor's code does so {}", why));
+  }
+  VectorInstruction clobber = {
+      {Opcode::kClobber, site()}, Lanes::Count(static_cast<int64_t>(std::min(more, room))), past.As(DType::kUint8)};
+  clobber.mode = isa::ClobberScratch::kAnywhere;
+  if (room > 0) Step(clobber);
+}
+
+void Call::NeedNormalMask() const {
+  if (!starts_in_counter_mode_) return;
+  Quirk("is called in counter mode, in which the vendor's code for it works on the wrong lanes",
+        "call SetMaskNorm first");
 }
 
 void Call::Touch(const Operand& tensor, uint64_t bytes) {

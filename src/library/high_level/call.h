@@ -9,6 +9,7 @@
 #include "ascsim/global_memory.h"
 #include "ascsim/kernel/queues.h"
 #include "chips/library.h"
+#include "library/steps.h"
 
 namespace ascsim::library {
 
@@ -40,6 +41,20 @@ class Call {
   // Leaves unspecified bytes in a tensor that the device works in.
   void Clobber(const Operand& tensor, uint64_t bytes);
 
+  // With isReuseSource the device works in the first `bytes` of a source. One that holds the result keeps it.
+  bool lends_source() const { return caller_.lends_source; }
+  void WorkInSource(const TensorArgument& source, uint64_t bytes, const TensorArgument& result = {});
+
+  // The results end at byte `end` of `tensor`, and the device writes `more` bytes after them. `why` says when it does.
+  void WritePast(const TensorArgument& tensor, uint64_t end, uint64_t more, std::string_view why);
+
+  // A call leaves the mask register full and in normal mode, unless it says otherwise.
+  void LeaveMask(const isa::MaskBits& mask) { last_mask_ = mask; }
+  void KeepMask() { last_mask_ = first_mask_, ends_in_counter_mode_ = starts_in_counter_mode_; }
+
+  // The device's code sets its masks as lanes here, without choosing that mode first.
+  void NeedNormalMask() const;
+
   // Notes bytes of an operand, which the temporary buffer must stay clear of.
   void Touch(const Operand& tensor, uint64_t bytes);
 
@@ -53,6 +68,11 @@ class Call {
 
   // A finding after which the kernel goes on. `text` follows the call's name.
   void Report(Code code, Severity severity, const std::string& text, std::string_view help) const;
+
+  // An error for a call that the vendor's own code gets wrong.
+  void Quirk(const std::string& text, std::string_view help) const {
+    Report(Code::kBadArgument, Severity::kError, text, help);
+  }
 
   // Counted references to pieces of scratch.
   using Piece = uint8_t;
@@ -78,6 +98,10 @@ class Call {
 
   const chips::CallInfo& info_;
   Caller caller_;
+  isa::MaskBits first_mask_;
+  isa::MaskBits last_mask_ = isa::kResetMask;
+  bool starts_in_counter_mode_ = false;
+  bool ends_in_counter_mode_ = false;
   bool uses_spare_ub_ = false;
   uint64_t clobbered_tmp_bytes_ = 0;
   uintptr_t lowest_touched_in_tmp_ = UINTPTR_MAX;

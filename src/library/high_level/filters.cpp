@@ -35,6 +35,7 @@ void DropOut(const Caller& caller, const TensorArgument& dst, const TensorArgume
     const bool has_no_gaps = mode == AscendC::DROPOUT_MODE_BYTE_ALIGN || mode == AscendC::DROPOUT_MODE_BIT_ALIGN;
     const uint32_t mask_bytes = has_bits ? shape.srcLastAxis / 8 : shape.srcLastAxis;
     if (!has_bits) call.NeedTmp(64, kBlockBytes);
+    if (has_bits) call.NeedNormalMask();
     const Value kept =
         PackedMask(mask, shape.firstAxis, mask_bytes, has_no_gaps ? mask_bytes : shape.maskLastAxis, true);
     const Value x = Value::Row(src, shape.firstAxis * shape.srcLastAxis);

@@ -50,12 +50,18 @@ void StoreMatrixAt(const Value& dst, int64_t offset, const Value& x, bool as_nz)
 void SplitHeads(const TensorArgument& dst, const TensorArgument& src, const Heads& heads, bool to_nz) {
   const Value split = Value::Row(dst, heads.batches * heads.split_size());
   const Value joined = Value::Row(src, heads.batches * heads.joined_size());
-  const Value head = Zeros(src.type(), heads.rows, heads.stored_length());
+  const Value head = Undefined(src.type(), heads.rows, heads.stored_length());
   for (uint32_t batch = 0; batch < heads.batches; ++batch) {
     const Value all = FromNz(joined, heads.rows, heads.joined_length(), batch * heads.joined_size());
     for (uint32_t i = 0; i < heads.count; ++i) {
       Rearrange(head, all, heads.length, {{heads.rows, head.pitch(), all.pitch()}}, 0, i * heads.length);
-      StoreMatrixAt(split, batch * heads.split_size() + i * heads.rows * head.columns(), head, to_nz);
+      const int64_t offset = batch * heads.split_size() + i * heads.rows * head.columns();
+      // The device leaves the padding of a head shorter than a strip alone, and fills any other with leftovers.
+      if (heads.length < kNzWidth) {
+        Rearrange(split, head, heads.length, {{heads.rows, kNzWidth, head.pitch()}}, offset);
+      } else {
+        StoreMatrixAt(split, offset, head, to_nz);
+      }
     }
   }
 }
@@ -139,19 +145,35 @@ void Pad(const Caller& caller, const TensorArgument& dst, const TensorArgument& 
     const uint32_t rows = tiling.srcHeight;
     const uint32_t width = tiling.srcWidth;
     const Value x = Value::Row(src, rows * width);
-    if (width % PerBlock(src.type()) == 0) {
+    const uint32_t block = PerBlock(src.type());
+    if (width % block == 0) {
+      call.NeedNormalMask();
       call.Require(tiling.srcOriWidth + params.rightPad <= width,
                    "{} elements and {} of padding do not fit a row of {}", tiling.srcOriWidth, params.rightPad, width);
+      if (width - tiling.srcOriWidth > block) {
+        call.Quirk(fmt::format("has rows of {} in a width of {}, but the vendor's code pads only within the last block",
+                               tiling.srcOriWidth, width),
+                   "round the width up to no more than whole blocks");
+      } else {
+        call.LeaveMask({LowBits(params.rightPad) << (block - (width - tiling.srcOriWidth))});
+      }
       const Value y = Copy(x);
       const Value padding = Constant(Value::Scratch(src.type(), 1, params.rightPad), params.padValue);
       Rearrange(y, padding, params.rightPad, {{rows, width, 0}}, tiling.srcOriWidth);
       return Store(Value::Row(dst, rows * width), y);
     }
     call.NeedTmp(2 * 16 * kBlockBytes, kBlockBytes);
+    if (const uint32_t lost = rows * width % kBlocksPerRepeat; lost != 0) {
+      call.Quirk(fmt::format("has a source of {}x{}, which the vendor's code reads in groups of 8, and so it loses the "
+                             "last {} elements",
+                             rows, width, lost),
+                 "add rows until the source is whole blocks");
+    }
     const Value padded = Value::Matrix(dst, rows, params.leftPad + width + params.rightPad);
     const Value y = Constant(padded, params.padValue);
     Rearrange(y, x, width, {{rows, y.pitch(), width}}, params.leftPad);
     Store(padded, y);
+    call.LeaveMask(isa::FirstLanes(block));
   });
 }
 
@@ -178,7 +200,9 @@ void TransData(const Caller& caller, const TensorArgument& dst, const TensorArgu
     const VolumeStrides to = StridesOf(config.dstFormat, shape);
     const VolumeStrides from = StridesOf(config.srcFormat, shape);
     const Value x = Value::Row(src, from.size);
-    const Value y = Zeros(src.type(), 1, to.size);
+    // From NDC1HWC0 the device leaves the padding of each plane alone, and the mask too.
+    const bool only_moves = config.srcFormat == DataFormat::NDC1HWC0;
+    const Value y = only_moves ? Value::Row(dst, to.size) : Zeros(src.type(), 1, to.size);
     for (uint32_t group = 0; group * 16 < shape.c; ++group) {
       Rearrange(y, x, 1,
                 {{std::min(16U, shape.c - group * 16), to.channel, from.channel},
@@ -187,6 +211,7 @@ void TransData(const Caller& caller, const TensorArgument& dst, const TensorArgu
                  {shape.n, to.n, from.n}},
                 group * to.channel_group, group * from.channel_group);
     }
+    if (only_moves) return call.KeepMask();
     Store(Value::Row(dst, to.size), y);
   });
 }
@@ -197,6 +222,7 @@ void Transpose(const Caller& caller, const TensorArgument& dst, const TensorArgu
     const auto layout = static_cast<HeadLayout>(type);
     call.Require(layout >= HeadLayout::kSwapToNd && layout <= HeadLayout::kPlain,
                  "this chip has no transpose of type {}", static_cast<int>(type));
+    call.KeepMask();
     if (layout == HeadLayout::kPlain) {
       return Store(Value::Matrix(dst, tiling.param2, tiling.param1),
                    Transposed(Value::Matrix(src, tiling.param1, tiling.param2)));

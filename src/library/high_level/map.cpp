@@ -30,6 +30,7 @@ enum Trait : uint8_t {
   kNotInPlace16 = 4,    // The device writes dst before it has finished with a 16-bit source,
   kNotInPlace32 = 8,    // or with a 32-bit one.
   kShortPasses = 16,    // The device's passes may be as short as a block.
+  kWholeBlocks = 32,    // The device computes all of the last block of floats, whatever the count.
   kNotInPlace = kNotInPlace16 | kNotInPlace32,
 };
 
@@ -98,7 +99,7 @@ constexpr Function kFunctions[] = {
     {CallId::kErf,      16, 12, kRoundsAway,     [](const Arguments& a) { return Erf(a.x32()); }},
     {CallId::kErfc,     24, 20, kRoundsAway,     [](const Arguments& a) { return Erfc(a.x32()); }},
     {CallId::kLgamma,   52, 32, kMayReuseSource, [](const Arguments& a) { return Lgamma(a.x); }},
-    {CallId::kDigamma,  32, 28, kMayReuseSource | kNotInPlace32, [](const Arguments& a) { return Digamma(a.x); }},
+    {CallId::kDigamma,  32, 28, kMayReuseSource | kNotInPlace32 | kWholeBlocks, [](const Arguments& a) { return Digamma(a.x); }},
     {CallId::kSigmoid,   2,  4, kShortPasses,    [](const Arguments& a) { return 1 / (Exp(-a.x) + 1); }},
     {CallId::kSilu,      0,  0, kNotInPlace,     [](const Arguments& a) { return Swish(a.x, 1); }},
     {CallId::kSwish,     0,  0, kNotInPlace,     [](const Arguments& a) { return Swish(a.x, a.scalar); }},
@@ -138,6 +139,7 @@ void Map(CallId id, const Caller& caller, const TensorArgument& dst, const Tenso
   const DType type = x ? x.type() : dst.type();
   Call::Run(id, caller, type, [&](Call& call) {
     call.Require(count <= INT32_MAX, "the count is {}", static_cast<int32_t>(count));
+    if ((function.traits & kWholeBlocks) != 0) count = RoundUp(count, PerBlock(DType::kFloat32));
     if (id == CallId::kAxpy) call.RequireType(dst.type(), {type, DType::kFloat32}, "its destination");
     const bool is_narrow = BitWidth(type) == 16;
     const bool is_one_instruction = id == CallId::kExp && options.scalar == 0;

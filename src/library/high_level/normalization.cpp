@@ -1,5 +1,7 @@
 #include "high_level/normalization.h"
 
+#include <algorithm>
+
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -29,6 +31,11 @@ void RequirePasses(Call& call, const Tiling& tiling) {
   RequireTiling(call, tiling.inputXSize, tiling.firstTmpStartPos + uint64_t{tiling.numberOfTmpBuf} * tiling.oneTmpSize);
 }
 
+// Halves are first converted into the temporary buffer, so only a source of floats can stand in for a part of it.
+void WorkInFloats(Call& call, const TensorArgument& source, uint64_t elements, const TensorArgument& result = {}) {
+  if (source.type() == DType::kFloat32) call.WorkInSource(source, elements * sizeof(float), result);
+}
+
 // Each element is divided by the length before it is added. `sum` reduces a matrix to a column.
 template <typename Sum>
 void NormalizeRows(const Value& x, const Normalization& norm, const Moments& out, float inverse_length, Sum sum) {
@@ -40,19 +47,23 @@ void NormalizeRows(const Value& x, const Normalization& norm, const Moments& out
   Store(Value::Matrix(norm.dst, x.rows(), x.columns()), Affine(deviation * InverseSqrt(variance + norm.epsilon), norm));
 }
 
+// The device computes the padding of each row from leftovers in its scratch. It copies floats out by adding 0.
 void NormalizeWith(const Value& deviation, const Value& variance, const Normalization& norm, const TensorArgument& rstd,
                    uint32_t pitch) {
   const Value scale = InverseSqrt(variance + norm.epsilon);
   StoreColumn(rstd, scale);
-  StorePadded(Value::Matrix(norm.dst, deviation.rows(), pitch), Affine(deviation * scale, norm));
+  const Value normalized = Affine(deviation * scale, norm);
+  const Value dst = Value::Matrix(norm.dst, deviation.rows(), pitch);
+  if (pitch > deviation.columns()) Store(dst, Undefined(dst.type(), dst.rows(), pitch));
+  Store(dst.Columns(0, deviation.columns()), dst.type() == DType::kFloat32 ? normalized + 0 : normalized);
 }
 
-Value LoadPadded(Call& call, const Normalization& norm, uint32_t rows, uint32_t columns, uint32_t pitch) {
+Value PaddedSource(Call& call, const Normalization& norm, uint32_t rows, uint32_t columns, uint32_t pitch) {
   call.Require(columns >= 1 && columns <= pitch, "rLength is {}, outside [1, {}]", columns, pitch);
   for (const TensorArgument& factor : {norm.gamma, norm.beta}) {
     if (factor) call.RequireType(factor.type(), {norm.src.type(), DType::kFloat32}, "its gamma and beta");
   }
-  return Float(Value::Matrix(norm.src, rows, columns, pitch));
+  return Value::Matrix(norm.src, rows, pitch);
 }
 
 // Small groups are cut into equal strips of at most a repeat.
@@ -71,6 +82,7 @@ void LayerNorm(const Caller& caller, const Normalization& norm, const Moments& o
     RequirePasses(call, tiling);
     const Value x = Float(Value::Matrix(norm.src, tiling.meanVarSize, tiling.hLength));
     NormalizeRows(x, norm, out, tiling.lastDimValueBack, FoldedSum);
+    WorkInFloats(call, norm.src, tiling.inputXSize, norm.dst);
   });
 }
 
@@ -78,12 +90,17 @@ void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgu
                const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling) {
   Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
     RequirePasses(call, tiling);
-    const Value x = LoadPadded(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
+    const Value source = PaddedSource(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
+    // The device first clears the padding, in the source itself.
+    if (const uint32_t padding = source.columns() - shape.rLength; padding != 0) {
+      Rearrange(source, Zeros(source.type(), 1, padding), padding, {{source.rows(), source.pitch(), 0}}, shape.rLength);
+    }
+    const Value x = Float(source);
     const Value means = BroadcastColumn(FoldedSum(x * tiling.rValueBack));
-    const Value deviation = x - means;
+    const Value deviation = x.Columns(0, shape.rLength) - means;
     const Value variance = BroadcastColumn(FoldedSum(Square(deviation) * tiling.rValueBack));
     StoreColumn(mean, means);
-    NormalizeWith(deviation, variance, norm, rstd, shape.rLengthWithPadding);
+    NormalizeWith(deviation, variance, norm, rstd, x.columns());
   });
 }
 
@@ -91,7 +108,8 @@ void Normalize(const Caller& caller, const Normalization& norm, const Moments& i
                const AscendC::NormalizePara& shape) {
   Call::Run(CallId::kNormalize, caller, norm.src.type(), [&](Call& call) {
     call.NeedTmp(uint64_t{2} * shape.rLengthWithPadding * sizeof(float));
-    const Value x = LoadPadded(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
+    const Value x = Float(
+        PaddedSource(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding).Columns(0, shape.rLength));
     NormalizeWith(x - FloatPerRow(in.mean, x.rows()), FloatPerRow(in.variance, x.rows()), norm, rstd,
                   shape.rLengthWithPadding);
   });
@@ -117,13 +135,21 @@ void DeepNorm(const Caller& caller, const Normalization& norm, const Moments& ou
     NormalizeRows(load(residual) + load(norm.src) * alpha, norm, out, tiling.lastDimValueBack, [&](const Value& x) {
       return is_basic_block ? FoldedSum(x) : TreeSum(x.Columns(0, tiling.originalHLength));
     });
+    WorkInFloats(call, norm.src, tiling.inputXSize, norm.dst);
   });
 }
 
 // Gamma and beta have one element for each batch.
-void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling) {
+void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling,
+               bool is_basic_block) {
   Call::Run(CallId::kBatchNorm, caller, norm.src.type(), [&](Call& call) {
     RequireTiling(call, tiling.oneTmpSize, tiling.thirdTmpStartPos + tiling.oneTmpSize);
+    if (is_basic_block && tiling.meanVarSize / PerBlock(norm.src.type()) > kMostRepeats) {
+      call.Quirk(
+          fmt::format("has S x H = {} in basic blocks, but the vendor's code keeps that stride in 8 bits of blocks",
+                      tiling.meanVarSize),
+          "keep S x H below 2048, or do not set isBasicBlock");
+    }
     const Value x = Float(Value::Matrix(norm.src, tiling.originalBLength, tiling.meanVarSize));
     const Value mean = SumRowsInOrder(x * tiling.firstDimValueBack);
     const Value deviation = x - mean;
@@ -136,7 +162,8 @@ void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& o
   });
 }
 
-// A row is one channel of one batch. Its padding counts in the mean, and so should be zero.
+// A row is one channel of one batch. Its padding counts in the mean, and with halves in the variance too, so it should
+// be zero.
 void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& out, const GroupNormTiling& tiling) {
   Call::Run(CallId::kGroupNorm, caller, norm.src.type(), [&](Call& call) {
     RequirePasses(call, tiling);
@@ -146,16 +173,18 @@ void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& o
     };
     const Value x = Float(Value::Matrix(norm.src, rows, tiling.hwAlignSize));
     const Value mean = group_means(x);
-    const Value padded = Zeros(DType::kFloat32, rows, tiling.hwAlignSize);
+    const Value padded = norm.src.type() == DType::kFloat16 ? x : Zeros(DType::kFloat32, rows, tiling.hwAlignSize);
     const Value deviation = padded.Columns(0, tiling.hw);
     Compute(Opcode::kSub, deviation, x.Columns(0, tiling.hw), BroadcastVector(mean, rows, tiling.d));
     const Value variance = group_means(Square(padded));
     Store(Value::Row(out.mean, tiling.meanVarSize), mean);
     Store(Value::Row(out.variance, tiling.meanVarSize), variance);
-    const Value normalized = deviation * BroadcastVector(InverseSqrt(variance + norm.epsilon), rows, tiling.d);
-    StorePadded(Value::Matrix(norm.dst, rows, tiling.hwAlignSize),
-                normalized * BroadcastVector(FloatRow(norm.gamma, tiling.c), rows) +
-                    BroadcastVector(FloatRow(norm.beta, tiling.c), rows));
+    const Value normalized = padded * BroadcastVector(InverseSqrt(variance + norm.epsilon), rows, tiling.d);
+    const Value live = normalized.Columns(0, tiling.hw);
+    Compute(Opcode::kMul, live, live, BroadcastVector(FloatRow(norm.gamma, tiling.c), rows));
+    Compute(Opcode::kAdd, live, live, BroadcastVector(FloatRow(norm.beta, tiling.c), rows));
+    Store(Value::Matrix(norm.dst, rows, tiling.hwAlignSize), normalized);
+    WorkInFloats(call, norm.src, tiling.inputXSize, norm.dst);
   });
 }
 
@@ -163,8 +192,10 @@ void LayerNormGrad(const Caller& caller, const Normalization& norm, const Moment
                    const TensorArgument& normalized, const LayerNormGradTiling& tiling, AscendC::DataFormat format) {
   Call::Run(CallId::kLayerNormGrad, caller, norm.src.type(), [&](Call& call) {
     call.Require(format == AscendC::DataFormat::ND, "its format can only be ND");
-    RequireTiling(call, tiling.oneCalSize, tiling.hLength);
     const uint32_t rows = tiling.bLength * tiling.sLength;
+    // The vendor's tiling rounds a pass up to whole blocks of rows, and so may lay out more than it was given.
+    const uint32_t last_part = std::max({tiling.x3TensorPos, tiling.tmpTensor2Pos, tiling.pdMeanTensorPos});
+    RequireTiling(call, tiling.oneCalSize, last_part + std::min(tiling.oneCalSize, rows * tiling.hLength));
     const auto matrix = [&](const TensorArgument& tensor) { return Value::Matrix(tensor, rows, tiling.hLength); };
     const auto sum = [](const Value& x) { return BroadcastColumn(TreeSum(x)); };
     const auto inverse_length = FromBits<float>(tiling.lastDimValueBack);
@@ -178,6 +209,10 @@ void LayerNormGrad(const Caller& caller, const Normalization& norm, const Moment
     Store(matrix(normalized), deviation * rstd);
     Store(matrix(norm.dst),
           deviation * (d_variance * FromBits<float>(tiling.lastDimValueBackMulTwo)) + d_mean * inverse_length + direct);
+    for (const TensorArgument& source : {dy, norm.src}) {
+      if (source.operand.address != normalized.operand.address)
+        WorkInFloats(call, source, uint64_t{rows} * tiling.hLength, norm.dst);
+    }
   });
 }
 
@@ -186,12 +221,21 @@ void LayerNormGradBeta(const Caller& caller, const TensorArgument& d_gamma, cons
                        const LayerNormGradBetaTiling& tiling) {
   Call::Run(CallId::kLayerNormGradBeta, caller, dy.type(), [&](Call& call) {
     RequireTiling(call, tiling.oneCalSize, dy.type() == DType::kFloat16 ? tiling.oneCalSize : 0);
+    if (std::min(tiling.bsLength, tiling.oneCalSize / std::max(tiling.hLength, 1U)) > 1 &&
+        tiling.originalHLength != tiling.hLength) {
+      call.Quirk(
+          fmt::format("has rows of {} that are padded to {}, and the vendor's code adds such rows at the wrong pitch",
+                      tiling.originalHLength, tiling.hLength),
+          "give the padded length as the original one, and fill the padding with zeros");
+    }
     const auto load = [&](const TensorArgument& tensor) {
       return Float(Value::Matrix(tensor, tiling.bsLength, tiling.originalHLength, tiling.hLength));
     };
     const Value gradient = load(dy);
     Store(Value::Row(d_gamma, gradient.columns()), SumRowsInOrder(gradient * load(normalized)));
     Store(Value::Row(d_beta, gradient.columns()), SumRowsInOrder(gradient));
+    if (d_beta.operand.address != normalized.operand.address)
+      WorkInFloats(call, normalized, uint64_t{tiling.bsLength} * tiling.hLength, d_gamma);
   });
 }
 

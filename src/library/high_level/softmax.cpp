@@ -4,14 +4,20 @@
 namespace ascsim::library {
 namespace {
 
-void SaveSoftMax(const SoftMaxRows& rows, const TensorArgument& dst, const Value& x,
+bool HasFloats(const TensorArgument& tensor) { return tensor.type() == DType::kFloat32; }
+
+void SaveSoftMax(const SoftMaxRows& rows, const TensorArgument& dst, const TensorArgument& src,
                  const SoftMaxStatistics& statistics, bool as_logarithm) {
+  const Value x = rows.Load(src);
   const Value max = rows.Max(x);
   const Value e = Exp(x - max);
-  const Value sum = rows.Sum(e, rows.in_basic_blocks() && statistics.sum ? RowSumOrder::kFolded : RowSumOrder::kUsual);
+  const Value sum = rows.Sum(e, rows.in_basic_blocks() ? RowSumOrder::kFolded : RowSumOrder::kUsual);
   rows.SaveStatistic(statistics.max, max);
   rows.SaveStatistic(statistics.sum, sum);
-  rows.Save(dst, as_logarithm ? Ln(e / sum) * 0.4342944819 : e / sum);
+  if (Call::Current().lends_source() && HasFloats(src)) rows.Save(src, e);
+  const Value y = rows.WithNzPadding(e / sum, HasFloats(dst) ? dst : src);
+  rows.Save(dst, as_logarithm ? Ln(y) * 0.4342944819 : y);
+  rows.passes().WritePast({statistics.max, statistics.sum});
 }
 
 // The mean of each eighth of a row. The device's sums only approximate those eighths if a row is longer than 512.
@@ -25,20 +31,46 @@ Value MeansOfEighths(const Value& x) {
 void SoftMax(CallId id, const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src,
              const SoftMaxStatistics& statistics) {
   Call::Run(id, caller, src.tensor.type(), [&](Call& call) {
-    const SoftMaxRows rows(call, src);
-    const Value x = rows.Load(src.tensor);
-    if (id != CallId::kSimpleSoftMax) return SaveSoftMax(rows, dst, x, statistics, id == CallId::kLogSoftMax);
-    rows.Save(dst, Exp(x - rows.LoadStatistic(statistics.max)) / rows.LoadStatistic(statistics.sum));
+    const SoftMaxRows rows(call, src,
+                           {.id = id,
+                            .statistic = statistics.sum ? statistics.sum.type() : DType::kFloat32,
+                            .has_statistics = static_cast<bool>(statistics.sum)});
+    if (id == CallId::kSimpleSoftMax) {
+      return rows.Save(
+          dst, Exp(rows.Load(src.tensor) - rows.LoadStatistic(statistics.max)) / rows.LoadStatistic(statistics.sum));
+    }
+    if (src.is_nz && HasFloats(dst) && id == CallId::kLogSoftMax) {
+      call.Quirk(
+          "has floats in NZ, for which the vendor's code computes no softmax: it only takes the logarithm of "
+          "what the destination held",
+          "use halves or ND, or call SoftMax and then Log10");
+    }
+    SaveSoftMax(rows, dst, src.tensor, statistics, id == CallId::kLogSoftMax);
+    if (src.is_nz && HasFloats(dst)) {
+      // The last step is on the last strip, four rows to a repeat.
+      constexpr uint64_t kEachRow = 0x0001000100010001;
+      call.LeaveMask({LowBits((rows.live_columns() - 1) % kNzWidth + 1) * kEachRow});
+    }
   });
 }
 
 void SoftmaxFlash(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step) {
-  Call::Run(CallId::kSoftmaxFlash, caller, src.tensor.type(), [&](Call& call) {
+  // An update with statistics of half works in the UB that is not reserved, whichever buffer it is given.
+  const bool ignores_tmp = step.is_update && step.after.sum.type() == DType::kFloat16;
+  Call::Run(CallId::kSoftmaxFlash, ignores_tmp ? Caller{caller.site} : caller, src.tensor.type(), [&](Call& call) {
     SoftMaxSource source = src;
     source.is_basic_block &= step.is_update;
-    const SoftMaxRows rows(call, source);
+    const SoftMaxRows rows(call, source, {CallId::kSoftmaxFlash, step.after.sum.type(), step.is_update});
+    if (!step.is_update) return SaveSoftMax(rows, dst, src.tensor, step.after, false);
+    const bool ends_in_source = rows.in_basic_blocks() && HasFloats(dst);
+    if (ends_in_source && dst.operand.address != src.tensor.operand.address) {
+      call.Quirk(
+          "updates floats in basic blocks, for which the vendor's code leaves the result in the source and never "
+          "writes the destination",
+          "pass the same tensor as both, or use SoftmaxFlashV2");
+    }
+    if (!rows.in_basic_blocks() && HasFloats(dst) && rows.live_columns() < PerRepeat(dst.type())) call.NeedNormalMask();
     const Value x = rows.Load(src.tensor);
-    if (!step.is_update) return SaveSoftMax(rows, dst, x, step.after, false);
     const Value block_max = rows.Max(x);
     const Value e = Exp(x - block_max);
     const Value block_sum = rows.Sum(e, rows.in_basic_blocks() ? RowSumOrder::kFolded : RowSumOrder::kByBlocks);
@@ -50,28 +82,38 @@ void SoftmaxFlash(const Caller& caller, const TensorArgument& dst, const SoftMax
     rows.SaveStatistic(step.after.max, max);
     rows.SaveStatistic(step.after.sum, sum);
     rows.SaveStatistic(step.rescale, sum_before / sum);
-    rows.Save(dst, e * (weight / sum));
+    rows.Save(ends_in_source ? src.tensor : dst,
+              rows.in_basic_blocks() ? e / block_sum * (weight * block_sum / sum) : e * (weight / sum));
   });
 }
 
 void SoftmaxFlashV2(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step) {
   Call::Run(CallId::kSoftmaxFlashV2, caller, src.tensor.type(), [&](Call& call) {
-    const SoftMaxRows rows(call, src);
+    const SoftMaxRows rows(call, src, {CallId::kSoftmaxFlashV2, step.after.sum.type(), step.is_update});
+    // In basic blocks the device computes in its inputs, wherever they are floats that it has not copied.
+    const bool works_in_inputs = rows.in_basic_blocks() && !src.is_nz;
     const Value x = rows.Load(src.tensor);
     const Value block_max = rows.Max(x);
     const Value max_before = step.is_update ? rows.LoadStatistic(step.before.max) : Value();
     const Value max = step.is_update ? Max(max_before, block_max) : block_max;
-    const Value e = Exp(x - max);
+    const Value shifted = x - max;
+    const Value e = Exp(shifted);
+    if (works_in_inputs && !step.is_update && HasFloats(dst)) rows.Save(src.tensor, shifted);
     Value sum = rows.Sum(e, rows.in_basic_blocks() ? RowSumOrder::kFlashBlock : RowSumOrder::kUsual);
     if (step.is_update) {
       const Value rescale = Exp(max_before - max);
-      sum = rescale * rows.LoadStatistic(step.before.sum) + sum;
+      const Value sum_before = rescale * rows.LoadStatistic(step.before.sum);
+      sum = sum_before + sum;
+      if (works_in_inputs && HasFloats(rows.has_dense_statistics() ? step.before.sum : dst)) {
+        rows.SaveStatistic(step.before.sum, sum_before);
+      }
       rows.SaveStatistic(step.rescale, rescale);
       rows.SaveStatistic(step.block_max, block_max);
     }
     rows.SaveStatistic(step.after.max, max);
     rows.SaveStatistic(step.after.sum, sum);
-    rows.Save(dst, e);
+    rows.Save(dst, rows.WithNzPadding(e, src.tensor));
+    rows.passes().WritePast({step.after.max, step.after.sum});
   });
 }
 
@@ -79,7 +121,7 @@ void SoftmaxFlashV2(const Caller& caller, const TensorArgument& dst, const SoftM
 void SoftmaxFlashV3(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step,
                     const AscendC::SoftMaxParams& params) {
   Call::Run(CallId::kSoftmaxFlashV3, caller, src.tensor.type(), [&](Call& call) {
-    const SoftMaxRows rows(call, src);
+    const SoftMaxRows rows(call, src, {CallId::kSoftmaxFlashV3, step.after.sum.type(), step.is_update});
     const uint32_t length = rows.live_columns();
     call.Require(params.splitMeanCnt == 8, "splitMeanCnt is {}, but can only be 8", params.splitMeanCnt);
     call.Require(length >= 512 && length % 64 == 0, "a row of {} is no multiple of 64 from 512 up", length);
@@ -117,12 +159,17 @@ void SoftmaxFlashV3(const Caller& caller, const TensorArgument& dst, const SoftM
 void SoftmaxGrad(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& grad,
                  const SoftMaxSource& src, bool sums_only) {
   Call::Run(id, caller, src.tensor.type(), [&](Call& call) {
-    const SoftMaxRows rows(call, src);
+    const SoftMaxRows rows(call, src, {.id = id, .statistic = dst.type(), .sums_only = sums_only});
     const Value y = rows.Load(src.tensor);
     const Value dy = rows.Load(grad);
     const Value sum = rows.Sum(y * dy, rows.in_basic_blocks() ? RowSumOrder::kFolded : RowSumOrder::kByBlocks);
-    if (sums_only) return rows.SaveStatistic(dst, sum);
-    rows.Save(dst, (dy - sum) * y);
+    if (!sums_only) return rows.Save(dst, (dy - sum) * y);
+    rows.SaveStatistic(dst, sum);
+    rows.passes().WritePast({dst});
+    // The sums of rows that make no group of 8 are spread one block at a time.
+    if (HasFloats(dst) && !src.is_nz && !rows.in_basic_blocks() && rows.passes().last_rows() % 8 != 0) {
+      call.LeaveMask(isa::FirstLanes(PerBlock(dst.type())));
+    }
   });
 }
 

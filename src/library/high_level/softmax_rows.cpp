@@ -16,12 +16,54 @@ std::pair<uint32_t, uint32_t> RowsAndColumns(uint8_t rank, const uint32_t* sizes
   return {rows, sizes[rank - 1]};
 }
 
-AscendC::SoftMaxShapeInfo ShapeOf(const SoftMaxSource& source) {
+AscendC::SoftMaxShapeInfo GivenShape(const SoftMaxSource& source) {
   if (source.shape.srcM != 0 && source.shape.srcK != 0) return source.shape;
   const AscendC::ShapeInfo& info = source.tensor_shape;
   const auto [rows, columns] = RowsAndColumns(info.shapeDim, info.shape);
   const auto [live_rows, live_columns] = RowsAndColumns(info.originalShapeDim, info.originalShape);
   return {rows, columns, live_rows, live_columns};
+}
+
+AscendC::SoftMaxShapeInfo ShapeOf(const SoftMaxSource& source) {
+  AscendC::SoftMaxShapeInfo shape = GivenShape(source);
+  if (!source.config.isCheckTiling && source.tiling.columns != 0) {
+    shape.srcM = source.tiling.rows;
+    shape.srcK = source.tiling.columns;
+  }
+  return shape;
+}
+
+// The device makes a new tiling if the given one is for another shape.
+bool FollowsTiling(const SoftMaxSource& source) {
+  const AscendC::SoftMaxShapeInfo shape = ShapeOf(source);
+  return shape.srcM == source.tiling.rows && shape.srcK == source.tiling.columns;
+}
+
+SoftMaxLayout LayoutOf(Call& call, const SoftMaxSource& source, const SoftMaxRoutine& routine) {
+  const AscendC::SoftmaxConfig& config = source.config;
+  const AscendC::SoftMaxShapeInfo shape = ShapeOf(source);
+  const bool is_nz = source.is_nz;
+  const bool is_dense = !is_nz && config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
+  const bool is_constant = config.oriSrcM != 0 && config.oriSrcK != 0 && !is_nz && !is_dense;
+  const bool chooses_blocks = is_constant && routine.has_statistics && routine.id != CallId::kSimpleSoftMax;
+  const bool in_blocks = chooses_blocks
+                             ? config.oriSrcK % kFloatLanes == 0 && config.oriSrcK < 2048 && config.oriSrcM % 8 == 0
+                             : source.is_basic_block;
+  const uint32_t rows = FollowsTiling(source) ? source.tiling.rows_in_passes : shape.oriSrcM;
+  const uint32_t columns = shape.srcK;
+  // Basic blocks have no padding, and the gradients in NZ add it with the rest.
+  const bool is_gradient = routine.id == CallId::kSoftmaxGrad || routine.id == CallId::kSoftmaxGradFront;
+  const uint32_t live = (is_nz ? is_gradient : in_blocks) ? columns : is_constant ? config.oriSrcK : shape.oriSrcK;
+
+  call.Require(columns != 0, "it has no shape; pass a SoftMaxShapeInfo, or call SetShapeInfo on the source");
+  call.Require(rows != 0, "its tiling has no rows; the tiling function needs a larger workspace");
+  call.Require(rows <= shape.srcM && live >= 1 && live <= columns,
+               "the original shape {}x{} does not fit the shape {}x{}", rows, live, shape.srcM, columns);
+  call.Require(!is_nz || columns % kNzWidth == 0, "in NZ, a row of {} is no multiple of 16", columns);
+  call.Require(!in_blocks || is_nz || columns % kFloatLanes == 0, "in basic blocks, a row of {} is no multiple of 64",
+               columns);
+  if (routine.has_statistics) call.RequireType(routine.statistic, {DType::kFloat16, DType::kFloat32}, "a statistic");
+  return {source.tensor.type(), rows, columns, live, is_nz, is_constant, is_dense, in_blocks};
 }
 
 void StoreAway(const Value& dst, const Value& x) {
@@ -52,75 +94,60 @@ Value FoldLongRows(const Value& x) {
   return FoldStrips(Opcode::kAdd, shortened, kFloatLanes);
 }
 
-SoftMaxRows::SoftMaxRows(Call& call, const SoftMaxSource& source)
-    : is_nz_(source.is_nz),
-      has_dense_statistics_(!source.is_nz && source.config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC) {
-  const AscendC::SoftmaxConfig& config = source.config;
-  AscendC::SoftMaxShapeInfo shape = ShapeOf(source);
-  const bool is_constant = config.oriSrcM != 0 && config.oriSrcK != 0 && !is_nz_;
-  if (!config.isCheckTiling && source.tiling.columns != 0) {
-    shape.srcM = source.tiling.rows;
-    shape.srcK = source.tiling.columns;
-  }
-  // The device makes a new tiling if the given one is for another shape.
-  const bool follows_tiling = shape.srcM == source.tiling.rows && shape.srcK == source.tiling.columns;
-  stored_rows_ = shape.srcM;
-  rows_ = follows_tiling ? source.tiling.rows_in_passes : shape.oriSrcM;
-  columns_ = shape.srcK;
-  live_columns_ = is_constant ? config.oriSrcK : shape.oriSrcK;
-  in_basic_blocks_ = is_constant ? config.oriSrcK % kFloatLanes == 0 && config.oriSrcK < 2048 && config.oriSrcM % 8 == 0
-                                 : source.is_basic_block;
-  if (source.is_basic_block && !is_constant && !is_nz_) live_columns_ = columns_;
-
-  call.Require(columns_ != 0, "it has no shape; pass a SoftMaxShapeInfo, or call SetShapeInfo on the source");
-  call.Require(rows_ != 0, "its tiling has no rows; the tiling function needs a larger workspace");
-  call.Require(rows_ <= stored_rows_ && live_columns_ >= 1 && live_columns_ <= columns_,
-               "the original shape {}x{} does not fit the shape {}x{}", rows_, live_columns_, stored_rows_, columns_);
-  call.Require(!is_nz_ || columns_ % kNzWidth == 0, "in NZ, a row of {} is no multiple of 16", columns_);
-  call.Require(!in_basic_blocks_ || is_nz_ || columns_ % kFloatLanes == 0,
-               "in basic blocks, a row of {} is no multiple of 64", columns_);
-  // All forms keep at least the float copy of a pass of halves.
-  if (source.tensor.type() == DType::kFloat16) {
-    call.NeedTmp(uint64_t{follows_tiling ? source.tiling.rows_per_pass : 1} * columns_ * sizeof(float));
-  }
-}
+SoftMaxRows::SoftMaxRows(Call& call, const SoftMaxSource& source, const SoftMaxRoutine& routine)
+    : stored_rows_(ShapeOf(source).srcM),
+      layout_(LayoutOf(call, source, routine)),
+      passes_(call, routine, layout_,
+              FollowsTiling(source) && routine.id != CallId::kLogSoftMax ? source.tiling.rows_per_pass : 0) {}
 
 Value SoftMaxRows::Load(const TensorArgument& tensor) const {
-  if (!is_nz_) return Float(Value::Row(tensor, rows_ * columns_)).Reshaped(rows_, columns_);
-  return Float(FromNz(Value::Row(tensor, stored_rows_ * columns_), stored_rows_, columns_).Rows(0, rows_));
+  if (!layout_.is_nz)
+    return Float(Value::Row(tensor, layout_.rows * layout_.columns)).Reshaped(layout_.rows, layout_.columns);
+  return Float(
+      FromNz(Value::Row(tensor, stored_rows_ * layout_.columns), stored_rows_, layout_.columns).Rows(0, layout_.rows));
 }
 
 void SoftMaxRows::Save(const TensorArgument& tensor, const Value& x) const {
-  if (!is_nz_) return StoreAway(Value::Row(tensor, rows_ * columns_), x.Reshaped(1, rows_ * columns_));
-  const Value converted = Value::Scratch(tensor.type(), rows_, columns_);
+  if (!layout_.is_nz)
+    return StoreAway(Value::Row(tensor, layout_.rows * layout_.columns), x.Reshaped(1, layout_.rows * layout_.columns));
+  const Value converted = Value::Scratch(tensor.type(), layout_.rows, layout_.columns);
   StoreAway(converted, x);
-  StoreAsNz(Value::Row(tensor, stored_rows_ * columns_), converted, stored_rows_);
+  StoreAsNz(Value::Row(tensor, stored_rows_ * layout_.columns), converted, stored_rows_);
+}
+
+Value SoftMaxRows::WithNzPadding(const Value& x, const TensorArgument& kept) const {
+  const uint32_t padding = layout_.columns - layout_.live_columns;
+  if (!layout_.is_nz || padding == 0) return x;
+  const Value others = Load(kept);
+  Rearrange(x, others, padding, {{x.rows(), x.pitch(), others.pitch()}}, layout_.live_columns, layout_.live_columns);
+  return x;
 }
 
 Value SoftMaxRows::LoadStatistic(const TensorArgument& tensor) const {
   Call::Current().RequireType(tensor.type(), {DType::kFloat16, DType::kFloat32}, "a statistic");
-  if (has_dense_statistics_) return BroadcastVector(Float(Value::Row(tensor, rows_)), rows_);
-  return Float(Copy(Value::Matrix(tensor, rows_, PerBlock(tensor.type()))).PerRow());
+  if (layout_.has_dense_statistics) return BroadcastVector(Float(Value::Row(tensor, layout_.rows)), layout_.rows);
+  return Float(Copy(Value::Matrix(tensor, layout_.rows, PerBlock(tensor.type()))).PerRow());
 }
 
 void SoftMaxRows::SaveStatistic(const TensorArgument& tensor, const Value& statistic) const {
   if (!tensor) return;
   Call::Current().RequireType(tensor.type(), {DType::kFloat16, DType::kFloat32}, "a statistic");
-  if (has_dense_statistics_) return StoreAway(Value::Row(tensor, rows_), Transposed(statistic.Columns(0, 1)));
-  StoreAway(Value::Matrix(tensor, rows_, PerBlock(tensor.type())), statistic);
+  if (layout_.has_dense_statistics)
+    return StoreAway(Value::Row(tensor, layout_.rows), Transposed(statistic.Columns(0, 1)));
+  StoreAway(Value::Matrix(tensor, layout_.rows, PerBlock(tensor.type())), statistic);
 }
 
-Value SoftMaxRows::Max(const Value& x) const { return BroadcastColumn(RowMax(x.Columns(0, live_columns_))); }
+Value SoftMaxRows::Max(const Value& x) const { return BroadcastColumn(RowMax(x.Columns(0, layout_.live_columns))); }
 
 Value SoftMaxRows::Sum(const Value& x, RowSumOrder order) const {
-  const Value live = x.Columns(0, live_columns_);
-  if (is_nz_) return BroadcastColumn(NzRowSum(live));
+  const Value live = x.Columns(0, layout_.live_columns);
+  if (layout_.is_nz) return BroadcastColumn(NzRowSum(live));
   if (order == RowSumOrder::kFolded) return BroadcastColumn(FoldedSum(live));
   if (order == RowSumOrder::kByBlocks) return BroadcastColumn(RowSumByBlocks(live));
-  if (order == RowSumOrder::kFlashBlock && live_columns_ == 2 * kLongRow) {
+  if (order == RowSumOrder::kFlashBlock && layout_.live_columns == 2 * kLongRow) {
     return BroadcastColumn(TreeSum(FoldStrips(Opcode::kAdd, StripSums(live, kFloatLanes), kFloatsPerBlock)));
   }
-  return BroadcastColumn(live_columns_ < kLongRow ? FoldedSum(live) : TreeSum(FoldLongRows(live)));
+  return BroadcastColumn(layout_.live_columns < kLongRow ? FoldedSum(live) : TreeSum(FoldLongRows(live)));
 }
 
 }  // namespace ascsim::library

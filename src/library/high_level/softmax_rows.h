@@ -2,6 +2,7 @@
 #pragma once
 
 #include "high_level/softmax.h"
+#include "library/high_level/device_passes.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -19,15 +20,20 @@ Value FoldLongRows(const Value& x);
 
 class SoftMaxRows {
  public:
-  SoftMaxRows(Call& call, const SoftMaxSource& source);
+  SoftMaxRows(Call& call, const SoftMaxSource& source, const SoftMaxRoutine& routine);
 
-  bool in_basic_blocks() const { return in_basic_blocks_; }
-  uint32_t rows() const { return rows_; }
-  uint32_t live_columns() const { return live_columns_; }
+  bool in_basic_blocks() const { return layout_.in_basic_blocks; }
+  bool has_dense_statistics() const { return layout_.has_dense_statistics; }
+  uint32_t rows() const { return layout_.rows; }
+  uint32_t live_columns() const { return layout_.live_columns; }
+  const DevicePasses& passes() const { return passes_; }
 
   // Matrices come as float, and go back with CAST_ROUND. Padding is computed with the rest, but is not reduced.
   Value Load(const TensorArgument& tensor) const;
   void Save(const TensorArgument& tensor, const Value& x) const;
+
+  // In NZ the device skips the padding of the last strip, which so keeps the elements of `kept`.
+  Value WithNzPadding(const Value& x, const TensorArgument& kept) const;
 
   // A statistic is a float for each row. Saving a missing tensor does nothing.
   Value LoadStatistic(const TensorArgument& tensor) const;
@@ -37,13 +43,9 @@ class SoftMaxRows {
   Value Sum(const Value& x, RowSumOrder order) const;
 
  private:
-  bool is_nz_;
-  bool has_dense_statistics_;
-  bool in_basic_blocks_;
   uint32_t stored_rows_;
-  uint32_t rows_;
-  uint32_t columns_;
-  uint32_t live_columns_;
+  SoftMaxLayout layout_;
+  DevicePasses passes_;
 };
 
 }  // namespace ascsim::library

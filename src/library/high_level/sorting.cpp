@@ -1,7 +1,6 @@
 #include "high_level/sorting.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "ascsim/kernel/vector.h"
 #include "base/align.h"
@@ -93,9 +92,10 @@ void Sort(const Caller& caller, const TensorArgument& dst, const TensorArgument&
   Call::Run(CallId::kSort, caller, scores.type(), [&](Call& call) {
     call.Require(repeats >= 0 && repeats <= int32_t{kMostRepeats}, "it takes 0 to 255 repeats, not {}", repeats);
     const uint32_t count = repeats * kSortRun;
-    if (is_full && repeats > 1) call.NeedTmp(uint64_t{count} * kSortRecordBytes);
+    if (is_full) call.NeedTmp(uint64_t{count} * kSortRecordBytes);
     const Value records = (is_full ? SortAll : SortRuns)(Value::Row(scores, count), Value::Row(indices, count));
     Store(Value::Row(dst, count * kSortRecordBytes / ByteSize(dst.type(), 1)).As(DType::kUint32), records);
+    call.KeepMask();
   });
 }
 
@@ -107,6 +107,10 @@ void Extract(const Caller& caller, const TensorArgument& scores, const TensorArg
     const Value records = Copy(Value::Row(sorted, count * kSortRecordBytes / ByteSize(sorted.type(), 1)));
     StoreField(Value::Row(scores, count), 0, records, 0, count);
     StoreField(Value::Row(indices, count), 0, records, 4, count);
+    call.WritePast(indices, ByteSize(indices.type(), count),
+                   sorted.type() == DType::kFloat16 ? ByteSize(indices.type(), count) : 0,
+                   "for scores of half: it takes twice as many indices as there are records");
+    call.LeaveMask({});  // The device's steps are GatherMask calls.
   });
 }
 
@@ -125,11 +129,11 @@ void TopK(const Caller& caller, const TopKArguments& given) {
     call.NeedTmp(is_small ? uint64_t{rows} * inner * kSortRecordBytes
                           : uint64_t{inner} * (given.src_indices ? 16 : 20));
 
-    // The smallest are the largest of the negated scores. Padding sorts last.
-    const Value src = Value::Matrix(given.src, rows, shape.n, inner);
-    const Value scores = Value::Scratch(src.type(), rows, inner);
-    Fill(scores, -std::numeric_limits<double>::infinity());
-    Store(scores.Columns(0, shape.n), given.is_largest ? src : -src);
+    if (!given.src_indices && inner > PerRepeat(DType::kInt32)) call.NeedNormalMask();  // For its indices.
+
+    // The smallest are the largest of the negated scores. The padding of a row takes part, as on the device.
+    const Value src = Value::Matrix(given.src, rows, inner);
+    const Value scores = given.is_largest ? Copy(src) : -src;
 
     const uint32_t value_pitch = is_small ? k : RoundUp(k, PerBlock(src.type()));
     const uint32_t index_pitch = is_small ? k : RoundUp(k, PerBlock(DType::kInt32));
@@ -142,8 +146,9 @@ void TopK(const Caller& caller, const TopKArguments& given) {
       StoreField(best, row * best.pitch(), records, 0, k);
       StoreField(indices, row * index_pitch, records, 4, k);
     }
-    Rearrange(Value::Row(given.values, rows * value_pitch), given.is_largest ? best : -best, k,
-              {{rows, value_pitch, best.pitch()}});
+    const Value values = Value::Row(given.values, rows * value_pitch);
+    Rearrange(values, best, k, {{rows, value_pitch, best.pitch()}});
+    if (!given.is_largest) Compute(Opcode::kMuls, values, values, {}, ScalarBits(src.type(), -1));
 
     if (!given.finished) return;
     const Value sizes = Constant(places.Rows(0, 1), shape.n);

@@ -238,6 +238,12 @@ Value Zeros(DType type, uint32_t rows, uint32_t columns) {
   return zeros;
 }
 
+Value Undefined(DType type, uint32_t rows, uint32_t columns) {
+  Value undefined = Value::Scratch(type, rows, columns);
+  Call::Current().Clobber(undefined.At(), uint64_t{rows} * undefined.pitch_blocks() * kBlockBytes);
+  return undefined;
+}
+
 Value Constant(const Value& like, double number) {
   const Value constant = Value::Scratch(like.type(), like.rows(), like.columns());
   Fill(constant, number);

@@ -8,8 +8,6 @@
 
 namespace ascsim::library {
 
-inline constexpr uint32_t kMostRepeats = 255;
-
 constexpr uint32_t PerBlock(DType type) { return 8 * kBlockBytes / BitWidth(type); }
 constexpr uint32_t PerRepeat(DType type) { return kBlocksPerRepeat * PerBlock(type); }
 
@@ -79,6 +77,7 @@ void Fill(const Value& dst, double number);
 
 Value Copy(const Value& x);
 Value Zeros(DType type, uint32_t rows, uint32_t columns);
+Value Undefined(DType type, uint32_t rows, uint32_t columns);  // Bytes that the checks know to be unspecified.
 Value Constant(const Value& like, double number);
 Value Convert(const Value& x, DType type, Rounding rounding);
 // These return `x` itself if it has the type.

@@ -55,6 +55,8 @@ void WelfordUpdate(const Caller& caller, const Moments& out, const Moments& in, 
     };
     save(out.mean, in.mean, mean);
     save(out.variance, in.variance, squares);
+    const bool holds_result = src.operand.address == out.mean.operand.address;
+    if (src.type() == DType::kFloat32 && !holds_result) call.WorkInSource(src, count * sizeof(float), out.variance);
   });
 }
 

@@ -75,6 +75,7 @@ void InitMatmul(MatmulState& state, const TCubeTiling* tiling) {
   state.tiling = tiling != nullptr ? *tiling : TCubeTiling();
   state.c_columns = 0;
   state.tiles_done = 0;
+  state.batch.a = state.batch.b = static_cast<uint32_t>(state.tiling.BatchNum);  // Until SetBatchNum says otherwise.
   const MatmulConfig& config = state.traits->config;
   if (config.basicM != 0 && config.basicN != 0 && config.basicK != 0) {
     state.tiling.baseM = static_cast<int32_t>(config.basicM);

@@ -95,6 +95,7 @@ class CoreChecks final : public CoreObserver {
     switch (plan.instruction->opcode) {
       case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
+      case Opcode::kSetControl:
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
       default: ReportEmptyCall(plan);
     }

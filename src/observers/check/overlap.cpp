@@ -1,5 +1,7 @@
 #include "observers/check/overlap.h"
 
+#include "numerics/elements.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -22,6 +24,13 @@ struct Verdict {
   std::optional<Overwrite> found;  // Its address counts from the anchor.
 };
 
+// Kernels spread a block by multiplying it by 1 in place. The lanes that land on their own source change nothing.
+bool OnlyCopies(const isa::Plan& plan) {
+  if (!plan.definition->traits.one_copies) return false;
+  const auto& vector = plan.As<VectorInstruction>();
+  return num::ToDouble(vector.dst.type, vector.scalar) == 1;
+}
+
 // A hash of all that the verdict depends on.
 uint64_t ShapeOf(const isa::Plan& plan, uint64_t anchor) {
   uint64_t hash = static_cast<uint64_t>(plan.instruction->opcode) + 1;
@@ -29,6 +38,7 @@ uint64_t ShapeOf(const isa::Plan& plan, uint64_t anchor) {
     hash = (hash ^ value) * 0x9E3779B97F4A7C15;
     hash ^= hash >> 32;
   };
+  mix(OnlyCopies(plan) ? 1 : 0);
   for (const isa::Access& access : plan.accesses) {
     const isa::Region& region = access.region;
     // Operands that overlap nothing may move without changing the verdict.
@@ -52,7 +62,9 @@ bool Accumulates(const isa::Plan& plan) {
 class OverwriteSearch final : public isa::LaneVisitor {
  public:
   explicit OverwriteSearch(const isa::Plan& plan)
-      : base_(plan.bases[static_cast<size_t>(Space::kUb)]), accumulates_(Accumulates(plan)) {}
+      : base_(plan.bases[static_cast<size_t>(Space::kUb)]),
+        accumulates_(Accumulates(plan)),
+        copies_(OnlyCopies(plan)) {}
 
   void Visit(const isa::Lane& lane) override {
     if (found) return;
@@ -72,7 +84,7 @@ class OverwriteSearch final : public isa::LaneVisitor {
         found = {in_place ? Severity::kWarning : Severity::kError, base_ + bytes.begin, i};
       }
     }
-    if (lane.result.space != Space::kUb) return;
+    if (lane.result.space != Space::kUb || (copies_ && lane.sources[0].position == lane.result.position)) return;
     const ByteRange bytes = BytesOf(lane.result, 0);
     if (!pending_.empty() && pending_.back().begin <= bytes.begin && bytes.begin <= pending_.back().end) {
       pending_.back().end = std::max(pending_.back().end, bytes.end);
@@ -91,6 +103,7 @@ class OverwriteSearch final : public isa::LaneVisitor {
 
   const uintptr_t base_;
   const bool accumulates_;
+  const bool copies_;
   uint64_t group_ = 0;
   std::vector<ByteRange> pending_;  // The present group's results.
   ByteSet written_;
