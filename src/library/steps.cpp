@@ -19,9 +19,11 @@ void ClobberBytes(const Operand& tensor, uint64_t bytes, Site site) {
 }
 
 void ReportQuirk(Site site, const std::string& text, std::string_view help) {
-  Core& core = Core::Current();
-  if (core.identity().kind == CoreKind::kCube) return;  // It skips the vector unit's calls.
-  core.Report({Code::kBadArgument, Severity::kError, site}, [&](Diagnostic& found) {
+  if (ThisCore().kind != CoreKind::kCube) ReportQuirkOnAnyCore(site, text, help);
+}
+
+void ReportQuirkOnAnyCore(Site site, const std::string& text, std::string_view help) {
+  Core::Current().Report({Code::kBadArgument, Severity::kError, site}, [&](Diagnostic& found) {
     found.text = text;
     found.help = help;
   });

@@ -133,10 +133,10 @@ template <typename T>
 void DropOuts(Results& results) {
   const auto x = AnyValues<T>(1);
   const auto y = Ub<T>(kElements);
-  AscendC::DropOut(y, x, Between<uint8_t>(6 * 128, 0, 2, 2), 0.7F, {6, kPart, 128});
+  AscendC::DropOut(y, x, Between<uint8_t>(6 * 128, 0, 2, 2), 0.7F, DropOutShape(6, kPart, 128));
   results.Keep(y, kElements);
   AscendC::DropOut<T, false, AscendC::DROPOUT_MODE_BIT_ALIGN>(y, x, In(RandomBits<uint8_t>(kElements / 8, 3)), 0.7F,
-                                                              {6, kPart, kPart / 8});
+                                                              DropOutShape(6, kPart, kPart / 8));
   results.Keep(y, kElements);
 }
 
@@ -145,9 +145,9 @@ void Selections(Results& results) {
   const auto x = AnyValues<T>(1);
   const auto y = Ub<T>(kElements);
   const auto tmp = Ub<uint8_t>(4096);
-  AscendC::Select(y, x, T(-1.37), Between<uint8_t>(6 * 128, 0, 2, 2), tmp, {6, kPart, 128});
+  AscendC::Select(y, x, T(-1.37), Between<uint8_t>(6 * 128, 0, 2, 2), tmp, SelectShape(6, kPart, 128));
   results.Keep(y, kElements);
-  AscendC::SelectWithBytesMask(y, T(-1.37), x, Between<int32_t>(kElements, 0, 2, 3), tmp, {6, kPart, kPart});
+  AscendC::SelectWithBytesMask(y, T(-1.37), x, Between<int32_t>(kElements, 0, 2, 3), tmp, SelectShape(6, kPart, kPart));
   results.Keep(y, kElements);
 }
 

@@ -6,6 +6,7 @@
 #include "library/cube/refuse.h"
 #include "library/matmul/setup.h"
 #include "library/matmul/tiles.h"
+#include "library/steps.h"
 
 namespace ascsim::facade {
 namespace {
@@ -310,6 +311,14 @@ void IterateMatmulBatches(MatmulState& state, const MatmulOutput& output, uint32
   if (output.c.address == 0) RefuseCall(Code::kBadArgument, site, "IterateNBatch needs SetWorkspace first");
 
   const auto [m, n, k] = std::array{t.singleCoreM, t.singleCoreN, t.singleCoreK};
+  if (traits.a.type == DType::kInt8 && products > 1 && RoundUp(k, 16) != RoundUp(k, 32)) {
+    ReportQuirkOnAnyCore(
+        site,
+        fmt::format("Matmul has batches of int8_t with a k of {}, which the vendor's code pads to {} in one "
+                    "place and to {} in another",
+                    k, RoundUp(k, 16), RoundUp(k, 32)),
+        "pad k with zeros to a multiple of 32");
+  }
   const BatchedOperand a = Batched(traits.a, t.ALayoutInfoB, t.ALayoutInfoN, t.ALayoutInfoG, state.a.transposed ? k : m,
                                    state.a.transposed ? m : k);
   const BatchedOperand b = Batched(traits.b, t.BLayoutInfoB, t.BLayoutInfoN, t.BLayoutInfoG, state.b.transposed ? n : k,

@@ -312,6 +312,37 @@ TEST_F(MatmulObject, FetchesInterleavedBatchesFromItsWorkspace) {
       product_);
 }
 
+// Two products of ones, with no SetBatchNum.
+LaunchResult BatchesOfInt8(uint32_t k, const Gm<int32_t>& c) {
+  matmul_tiling::BatchMatmulTiling search;
+  const auto depth = static_cast<int32_t>(k);
+  search.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_INT8);
+  search.SetBType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_INT8);
+  search.SetCType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, matmul_tiling::DataType::DT_INT32);
+  search.SetShape(32, 32, depth);
+  search.SetOrgShape(32, 32, depth);
+  search.SetBatchInfoForNormal(2, 2, 32, 32, depth);
+  search.SetBatchNum(2);
+  TCubeTiling tiling;
+  EXPECT_EQ(search.GetTiling(tiling), 0);
+  const Gm<int8_t> ones(std::vector<int8_t>(size_t{2} * 32 * k, 1));
+  using Factor = MatmulType<GM, ND, int8_t, false, LayoutMode::NORMAL>;
+  const auto on_the_cube = [&](auto& object) {
+    object.SetTensorA(ones.tensor());
+    object.SetTensorB(ones.tensor());
+    object.IterateBatch(c.tensor(), false, 0, false);
+  };
+  return WithObject<MatmulImpl<Factor, Factor, MatmulType<GM, ND, int32_t, false, LayoutMode::NORMAL>>>(
+      on_the_cube, tiling, Blocks(1, KernelType::kCube));
+}
+
+TEST(MatmulBatches, OfInt8NeedAKThatPadsAlikeTo16AndTo32) {
+  const Gm<int32_t> c(size_t{2} * 32 * 32);
+  EXPECT_THAT(BatchesOfInt8(50, c).diagnostics, testing::IsEmpty());
+  EXPECT_THAT(c.Read(), testing::Each(50));
+  EXPECT_THAT(BatchesOfInt8(48, c).diagnostics, testing::ElementsAre(HasCode(Code::kBadArgument)));
+}
+
 constexpr MatmulConfig kInPairs = GetNormalConfig(false, false, false, BatchMode::BATCH_LESS_THAN_L1, true,
                                                   IterateOrder::ORDER_M, ScheduleType::OUTER_PRODUCT);
 

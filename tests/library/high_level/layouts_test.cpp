@@ -44,14 +44,14 @@ TEST(Pad, PadsAndUnpadsRows) {
   const auto pad = [](uint32_t width, uint32_t original, AscendC::PadParams params) {
     TmpSizes sizes;
     PadTiling tiling;
-    AscendC::GetPadMaxMinTmpSize(Dims({3, width}), 4, sizes.most, sizes.least);
-    AscendC::PadTilingFunc(Dims({3, width}), Dims({3, original}), sizes.least, 4, tiling);
+    AscendC::GetPadMaxMinTmpSize(Dims({8, width}), 4, sizes.most, sizes.least);
+    AscendC::PadTilingFunc(Dims({8, width}), Dims({8, original}), sizes.least, 4, tiling);
     return Evaluate<float>(
-        48, [&](const auto& dst) { AscendC::Pad(dst, In(Iota<float>(3 * width, 1)), params, sizes.Least(), tiling); });
+        128, [&](const auto& dst) { AscendC::Pad(dst, In(Iota<float>(8 * width, 1)), params, sizes.Least(), tiling); });
   };
-  EXPECT_TRUE(Near(pad(16, 13, {0, 3, 0}), Tabulate(48, [](size_t i) { return i % 16 < 13 ? i + 1 : 0; }), 0));
+  EXPECT_TRUE(Near(pad(16, 13, {0, 3, 0}), Tabulate(128, [](size_t i) { return i % 16 < 13 ? i + 1 : 0; }), 0));
   EXPECT_TRUE(Near(pad(13, 13, {1, 2, 0}),
-                   Tabulate(48, [](size_t i) { return i % 16 >= 1 && i % 16 < 14 ? i / 16 * 13 + i % 16 : 0; }), 0));
+                   Tabulate(128, [](size_t i) { return i % 16 >= 1 && i % 16 < 14 ? i / 16 * 13 + i % 16 : 0; }), 0));
   UnPadTiling tiling;
   AscendC::UnPadTilingFunc(Dims({3, 16}), 0, 4, tiling);
   EXPECT_TRUE(Near(Evaluate<float>(39,
@@ -165,7 +165,7 @@ void CheckSort(int32_t repeats) {
   const std::vector<uint32_t> order = StableOrder(x.data(), count, true);
   RunClean([&] {
     const auto scores = In(x);
-    const auto indices = In(Iota<uint32_t>(count));
+    const auto indices = In(Iota<uint32_t>(2 * count));  // Extract of halves writes twice as many.
     const auto sorted = Ub<T>(AscendC::GetSortLen<T>(count));
     const auto tmp = Ub<T>(AscendC::GetSortTmpSize(Chip(), count, sizeof(T)) / sizeof(T));
     LocalTensor<T> joined;
@@ -201,7 +201,11 @@ void CheckTopK(int32_t inner, int32_t n, bool is_largest) {
   constexpr int32_t kRows = 3;
   constexpr int32_t kK = 5;
   constexpr bool kDense = kMode == AscendC::TopKMode::TOPK_NSMALL;
-  const std::vector<T> x = Scores<T>(kRows * inner);
+  std::vector<T> x = Scores<T>(kRows * inner);
+  // The caller pads each row with a score that cannot win.
+  for (int32_t i = 0; i < kRows * inner; ++i) {
+    if (i % inner >= n) x[i] = T(is_largest ? -INFINITY : INFINITY);
+  }
   TmpSizes sizes;
   TopkTiling tiling;
   ASSERT_TRUE(AscendC::GetTopKMaxMinTmpSize(Chip(), inner, kRows, false, false, kMode, is_largest, sizeof(T),

@@ -194,14 +194,14 @@ TEST(Filters, DropOutTakesBytesOrBits) {
   const auto x = Whole<float>(4 * 32, 1, 99);
   const auto bytes = Whole<uint8_t>(4 * 64, 0, 1, 2);
   const auto bits = Whole<uint8_t>(32, 0, 255, 3);
+  EXPECT_TRUE(
+      Near(Evaluate<float>(
+               128, [&](const auto& dst) { AscendC::DropOut(dst, In(x), In(bytes), 0.25F, DropOutShape(4, 32, 64)); }),
+           Tabulate(128, [&](size_t i) { return 4.0 * x[i] * bytes[i / 32 * 64 + i % 32]; }), 0));
   EXPECT_TRUE(Near(Evaluate<float>(128,
                                    [&](const auto& dst) {
-                                     AscendC::DropOut(dst, In(x), In(bytes), 0.25F, {4, 32, 64});
-                                   }),
-                   Tabulate(128, [&](size_t i) { return 4.0 * x[i] * bytes[i / 32 * 64 + i % 32]; }), 0));
-  EXPECT_TRUE(Near(Evaluate<float>(128,
-                                   [&](const auto& dst) {
-                                     AscendC::DropOut<float, false, 3>(dst, In(x), In(bits), 0.25F, {4, 32, 4});
+                                     AscendC::DropOut<float, false, 3>(dst, In(x), In(bits), 0.25F,
+                                                                       DropOutShape(4, 32, 4));
                                    }),
                    Tabulate(128, [&](size_t i) { return 4.0 * x[i] * (bits[i / 8] >> i % 8 & 1); }), 0));
 }
@@ -213,15 +213,16 @@ TEST(Filters, SelectPutsTheScalarOnEitherSide) {
   const uint32_t bytes = AscendC::GetSelectMinTmpSize(Dims({2, 32}), Dims({1}), 2, Dims({2, 48}), 4, true);
   EXPECT_TRUE(Near(Evaluate<half>(64,
                                   [&](const auto& dst) {
-                                    AscendC::Select(dst, In(x), half(-1), In(mask), Ub<uint8_t>(bytes), {2, 32, 48});
+                                    AscendC::Select(dst, In(x), half(-1), In(mask), Ub<uint8_t>(bytes),
+                                                    SelectShape(2, 32, 48));
                                   }),
                    Tabulate(64, [&](size_t i) { return flag(i) ? -1 : static_cast<double>(x[i]); }), 0));
-  EXPECT_TRUE(Near(
-      Evaluate<half>(64,
-                     [&](const auto& dst) {
-                       AscendC::SelectWithBytesMask(dst, half(-1), In(x), In(mask), Ub<uint8_t>(bytes), {2, 32, 48});
-                     }),
-      Tabulate(64, [&](size_t i) { return flag(i) ? static_cast<double>(x[i]) : -1; }), 0));
+  EXPECT_TRUE(Near(Evaluate<half>(64,
+                                  [&](const auto& dst) {
+                                    AscendC::SelectWithBytesMask(dst, half(-1), In(x), In(mask), Ub<uint8_t>(bytes),
+                                                                 SelectShape(2, 32, 48));
+                                  }),
+                   Tabulate(64, [&](size_t i) { return flag(i) ? static_cast<double>(x[i]) : -1; }), 0));
 }
 
 }  // namespace

@@ -98,6 +98,18 @@ inline const platform_ascendc::PlatformAscendC& Chip() {
   return *platform_ascendc::PlatformAscendCManager::GetInstance();
 }
 
+// The vendor's shapes of masks take no list of values.
+template <typename Shape>
+Shape MaskShape(uint32_t rows, uint32_t columns, uint32_t mask_columns) {
+  Shape shape;
+  shape.firstAxis = rows;
+  shape.srcLastAxis = columns;
+  shape.maskLastAxis = mask_columns;
+  return shape;
+}
+inline constexpr auto DropOutShape = MaskShape<AscendC::DropOutShapeInfo>;
+inline constexpr auto SelectShape = MaskShape<AscendC::SelectWithBytesMaskShapeInfo>;
+
 // Tests lend the least that the host's function allows, so that the two are checked against each other.
 struct TmpSizes {
   LocalTensor<uint8_t> Least() const { return Ub<uint8_t>(std::max(least, 32U)); }
