@@ -59,7 +59,7 @@ void Merges(Results& results) {
 template <typename T>
 void Extracts(Results& results) {
   const auto scores = Ub<T>(96);
-  const auto indices = Ub<uint32_t>(96);
+  const auto indices = Ub<uint32_t>(2 * 96);  // Extract of halves writes twice as many.
   AscendC::Extract(scores, indices, In(RandomBits<T>(AscendC::GetSortLen<T>(96), 1)), 3);
   results.Keep(scores, 96);
   results.Keep(indices, 96);
@@ -100,10 +100,10 @@ template <typename T>
 void Pads(Results& results) {
   for (const auto& [width, params] : {std::pair(16, AscendC::PadParams(0, 3, 7)), {13, {1, 2, 7}}}) {
     PadTiling tiling;
-    AscendC::PadTilingFunc(Dims({3, width}), Dims({3, 13}), 8192, sizeof(T), tiling);
-    const auto y = Ub<T>(48);
-    AscendC::Pad(y, In(RandomBits<T>(48, 1)), params, tiling);
-    results.Keep(y, 48);
+    AscendC::PadTilingFunc(Dims({8, width}), Dims({8, 13}), 8192, sizeof(T), tiling);
+    const auto y = Ub<T>(128);
+    AscendC::Pad(y, In(RandomBits<T>(128, 1)), params, tiling);
+    results.Keep(y, 128);
   }
 }
 

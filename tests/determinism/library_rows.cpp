@@ -63,12 +63,15 @@ void AddSoftMaxFamily(LibraryCalls& calls) {
                          SimpleSoftMax<T, false, blocks, nz>(o.y, o.sum, o.max, o.x, SoftMaxTiling(), o.shape);
                        })},
                       {"LogSoftMax", OverSoftMaxShapes<T>([](Operands o, auto, auto nz) {
-                         LogSoftMax<T, false, nz>(o.y, o.sum, o.max, o.x, Ub<uint8_t>(4 * o.shape.srcK),
-                                                  LogSoftMaxTiling(), o.shape);
+                         // The vendor's code has no LogSoftMax of floats in NZ.
+                         LogSoftMax<T, false, nz && sizeof(T) == 2>(
+                             o.y, o.sum, o.max, o.x, Ub<uint8_t>(4 * o.shape.srcK + 320), LogSoftMaxTiling(), o.shape);
                        })},
                       {"SoftmaxFlash", OverSoftMaxShapes<T>([](Operands o, auto blocks, auto) {
                          for (const bool update : {false, true}) {
-                           SoftmaxFlash<T, false, blocks>(o.y, o.sum, o.max, update ? o.x : o.y, o.rescale, o.sum,
+                           // Floats in basic blocks can only be updated in place.
+                           const bool in_place = !update || (blocks && sizeof(T) == 4);
+                           SoftmaxFlash<T, false, blocks>(o.y, o.sum, o.max, in_place ? o.y : o.x, o.rescale, o.sum,
                                                           o.max, SoftMaxTiling(), update, o.shape);
                          }
                        })},

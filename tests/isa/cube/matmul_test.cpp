@@ -339,7 +339,7 @@ LaunchResult BatchesOfInt8(uint32_t k, const Gm<int32_t>& c) {
 TEST(MatmulBatches, OfInt8NeedAKThatPadsAlikeTo16AndTo32) {
   const Gm<int32_t> c(size_t{2} * 32 * 32);
   EXPECT_THAT(BatchesOfInt8(50, c).diagnostics, testing::IsEmpty());
-  EXPECT_THAT(c.Read(), testing::Each(50));
+  EXPECT_THAT(c.values(), testing::Each(50));
   EXPECT_THAT(BatchesOfInt8(48, c).diagnostics, testing::ElementsAre(HasCode(Code::kBadArgument)));
 }
 

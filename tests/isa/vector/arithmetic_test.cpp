@@ -373,8 +373,11 @@ TEST(CompoundArithmetic, AxpyAndAddDeqReluScale) {
   Memory expected = start;
   for (uint32_t i = 0; i < 100; ++i) expected.Set(128 + i, start.Get<float>(i) * 0.3F + start.Get<float>(128 + i));
   for (uint32_t i = 0; i < 64; ++i) {
-    expected.Set<half>(
-        768 + i, Rectified(static_cast<float>(start.Get<int32_t>(256 + i) + start.Get<int32_t>(320 + i)) * -0.25F));
+    const float scaled = static_cast<float>(start.Get<int32_t>(256 + i) + start.Get<int32_t>(320 + i)) * -0.25F;
+    expected.Set<half>(768 + i, Rectified(scaled));
+    // The device works in both sources.
+    expected.Set(256 + i, scaled);
+    expected.Set(640 + i, half(scaled));
   }
   ExpectOnBothPaths(start, expected, [](const Bytes& all) {
     const auto x = all.ReinterpretCast<float>();

@@ -150,8 +150,10 @@ TEST(Rearranging, BilinearInterpolationSumsWeightedBlocks) {
     }
     ExpectOnBothPaths(start, expected, [&](const UbBytes& all) {
       const auto x = all.ReinterpretCast<half>();
-      BilinearInterpolation(x[1280], x, all.ReinterpretCast<uint32_t>()[512], x[512], 100, 2, weight_per_block, 1, 160,
-                            3, Ub<uint8_t>(2048));
+      auto weights = x[512];
+      weights.SetSize(48);
+      BilinearInterpolation(x[1280], x, all.ReinterpretCast<uint32_t>()[512], weights, 100, 2, weight_per_block, 1, 160,
+                            3, Ub<uint8_t>(3072));
     });
   }
 }

@@ -90,8 +90,8 @@ TEST(Undefined, AScalarReadNamesTheOrigin) {
 TEST(Undefined, SizeOfATensorThatWasGivenNone) {
   const Gm<float> x(8);
   ExpectOnlyWhenFaulty(Code::kUninitialized, kWarning, "no size", Blocks(1), [&](bool fixed) {
-    GlobalTensor<float> tensor = x.tensor();
-    if (!fixed) tensor.SetGlobalBuffer(tensor.GetPhyAddr());
+    GlobalTensor<float> tensor = fixed ? x.tensor() : GlobalTensor<float>();
+    tensor.SetGlobalBuffer(x.tensor().GetPhyAddr());
     BLAMED(tensor.GetSize());
   });
 }
