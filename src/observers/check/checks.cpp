@@ -112,6 +112,7 @@ class CoreChecks final : public CoreObserver {
     switch (plan.instruction->opcode) {
       case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
+      case Opcode::kSetControl:
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetLoopMode:
         loop_mode_set_at_.at(plan.As<LoopModeInstruction>().to_gm ? 1 : 0) = plan.instruction->site;
