@@ -63,6 +63,7 @@ void ByteSet::Assign(ByteRange range, bool member) {
   if (range.begin >= range.end) return;
   const uint64_t last = (range.end - 1) / kPageBytes;
   if (last >= pages_.size()) pages_.resize(last + 1);
+  if (member && AddWithinWord(pages_[last], range)) return;
   for (uint64_t index = range.begin / kPageBytes; index <= last; ++index) {
     Page& page = pages_[index];
     if (page.members == (member ? kPageBytes : 0)) continue;
@@ -71,6 +72,19 @@ void ByteSet::Assign(ByteRange range, bool member) {
     AssignWithin(page, std::max(range.begin, origin) - origin, std::min(range.end - origin, kPageBytes), member);
     size_ += page.members;
   }
+}
+
+// Stores with gaps between them come here for each element.
+bool ByteSet::AddWithinWord(Page& page, ByteRange range) {
+  const uint64_t first = range.begin % 64;
+  if (page.bits == nullptr || first + range.size() > 64 || page.members + range.size() >= kPageBytes) return false;
+  uint64_t& word = (*page.bits)[range.begin % kPageBytes / 64];
+  const uint64_t mask = kAllBits >> (64 - range.size()) << first;
+  if ((word & mask) != 0) return (word & mask) == mask;
+  word |= mask;
+  page.members += range.size();
+  size_ += range.size();
+  return true;
 }
 
 bool ByteSet::AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member) {

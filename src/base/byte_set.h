@@ -45,6 +45,7 @@ class ByteSet {
   };
 
   void Assign(ByteRange range, bool member);
+  bool AddWithinWord(Page& page, ByteRange range);  // False if the range needs more than that.
   static void AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member);
   static bool AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member);  // False if that would break it.
 

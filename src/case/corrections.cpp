@@ -12,11 +12,43 @@ namespace {
 
 using Kind = Correction::Kind;
 
+constexpr std::string_view kVendorTiling = "Matmul's GetTiling gives the vendor's shares and blocks";
+constexpr std::string_view kPadding = "it treats padding and the bytes past its results as the vendor's code does";
+constexpr std::string_view kZeroSign = "a zero gets the sign that the vendor's code gives it";
+
 // A new row takes the next revision. Rows that are released together may share one.
 constexpr Correction kCorrections[] = {
     {1, "float Div", "it gives the device's bits, and is no longer correctly rounded", Kind::kParameter},
     {1, "float Exp", "it gives the bits of a recorded device, and is no longer correctly rounded", Kind::kParameter},
     {1, "HF32 Mmad", "it sums 8 products for each rounding, and no longer 4", Kind::kParameter},
+    {1, "signed ShiftLeft", "it shifts the sign bit too"},
+    {1, "integer Mmad", kVendorTiling, Kind::kTiling},
+    {1, "half Mmad", kVendorTiling, Kind::kTiling},
+    {1, "bfloat16 Mmad", kVendorTiling, Kind::kTiling},
+    {1, "float Mmad", kVendorTiling, Kind::kTiling},
+    {1, "HF32 Mmad", kVendorTiling, Kind::kTiling},
+    {1, "TopK", kPadding},
+    {1, "GroupNorm", kPadding},
+    {1, "Digamma", kPadding},
+    {1, "Normalize", kPadding},
+    {1, "LayerNorm", kPadding},
+    {1, "high-level Transpose", kPadding},
+    {1, "TransData", kPadding},
+    {1, "ReduceAny", kPadding},
+    {1, "ReduceAll", kPadding},
+    {1, "SoftMax", kPadding},
+    {1, "LogSoftMax", kPadding},
+    {1, "SoftmaxFlashV2", kPadding},
+    {1, "SoftmaxGrad", kPadding},
+    {1, "SoftmaxGradFront", kPadding},
+    {1, "high-level ReduceSum", kZeroSign},
+    {1, "high-level ReduceMax", kZeroSign},
+    {1, "high-level ReduceMin", kZeroSign},
+    {1, "ReduceMean", kZeroSign},
+    {1, "SoftmaxFlash", "basic blocks have the vendor's order of operations"},
+    {1, "the side effects of calls",
+     "the mask register, reused sources, Gather's repeats and the sizes of slices and stack buffers are the device's",
+     Kind::kUnrecorded},
 };
 
 constexpr uint32_t kModelRevision = std::ranges::max(kCorrections, {}, &Correction::revision).revision;
@@ -50,6 +82,10 @@ std::vector<Correction> CorrectionsBetween(const GoldenCase& golden, const Golde
     if (row.revision <= older || row.revision > newer) continue;
     if (row.kind == Kind::kParameter && has_profile) continue;
     if (row.kind == Kind::kTiling && HasSameArguments(golden.setup, second.setup)) continue;
+    if (row.kind == Kind::kUnrecorded && corrections.empty() && other != nullptr &&
+        DifferOnlyBy({}, golden.setup, second.setup)) {
+      corrections.push_back(row);
+    }
     const std::string name(row.behaviour);
     if (golden.evidence.contains(name) || second.evidence.contains(name)) corrections.push_back(row);
   }

@@ -14,6 +14,8 @@ struct Correction {
     kResults,
     kParameter,  // A stored profile has its own value, so a case with one does not change.
     kTiling,     // Of a tiling function, so it counts only for a case whose tiling has changed.
+    // No case records it, so it counts only if nothing else tells two runs apart. It comes last in its revision.
+    kUnrecorded,
   };
 
   uint32_t revision;           // The first revision of the model that has it.

@@ -157,6 +157,13 @@ TEST(Operator, CountsTheCoresOfItsKernelsType) {
   source.defines = {"MARKER=5"};
   const OperatorCall call = CallText{{}, {"marker=1"}}.Parse();
   EXPECT_EQ(Operator::Load(source).MakeCase(call).blocks, 48U);
+  for (const auto& [first, blocks] : {std::pair("KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY)", 24U),
+                                      {"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIV_1_0)", 48U},
+                                      {"AscendC::LocalTensor<float> t; AscendC::Mmad(t, t, t, {})", 24U}}) {
+    OperatorSource typed = source;
+    typed.defines.push_back(std::string("FIRST=") + first);
+    EXPECT_EQ(Operator::Load(typed).MakeCase(call).blocks, blocks) << first;
+  }
   source.kernel_type = KernelType::kMix1To2;
   EXPECT_EQ(Operator::Load(source).MakeCase(call).blocks, 24U);
 }

@@ -58,8 +58,11 @@ class CoreChecks final : public CoreObserver {
         CheckRole(core_, access, stamp.opcode, stamp.site);
         traffic_.OnAccess(plan, access, stamp);
       }
-      CheckOverlap(core_, plan);
+      const isa::Access* overlapped = OverlappedRead(plan);
       definedness_.Follow(plan);
+      if (overlapped != nullptr) [[unlikely]] {
+        definedness_.Spoil(plan, ExamineOverlap(core_, plan, *overlapped));
+      }
     }
     if (outcome != nullptr) [[unlikely]] {
       ReportDisorder(*outcome);
@@ -112,7 +115,6 @@ class CoreChecks final : public CoreObserver {
     switch (plan.instruction->opcode) {
       case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
-      case Opcode::kSetControl:
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetLoopMode:
         loop_mode_set_at_.at(plan.As<LoopModeInstruction>().to_gm ? 1 : 0) = plan.instruction->site;
@@ -123,6 +125,7 @@ class CoreChecks final : public CoreObserver {
   }
 
   void OnSetControl(const isa::Plan& plan) {
+    mask_mode_set_at_ = plan.instruction->site;  // One bit of the register is that mode.
     const uint64_t changed = std::exchange(ctrl_, plan.registers.ctrl) ^ plan.registers.ctrl;
     for (size_t i = 0; i < kControlModes.size(); ++i) {
       if ((changed & kControlModes[i].bit) != 0) control_mode_set_at_[i] = plan.instruction->site;

@@ -168,6 +168,14 @@ void Definedness::Update(const isa::Plan& plan) {
   }
 }
 
+void Definedness::Spoil(const isa::Plan& plan, std::vector<ByteRange> results) {
+  tainted_ = std::move(results);
+  Coalesce(tainted_);
+  for (const isa::Access& access : plan.accesses) {
+    if (access.kind != isa::AccessKind::kRead) Taint(access, {plan.instruction->site, plan.instruction->opcode, true});
+  }
+}
+
 void Definedness::OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
   if (IsKnownDefined(access)) return;
   if (access.kind == isa::AccessKind::kRead) {

@@ -21,6 +21,9 @@ class Definedness {
     if (!settled) Update(plan);
   }
 
+  // After Follow: these results of the instruction are unspecified, whatever it read.
+  void Spoil(const isa::Plan& plan, std::vector<ByteRange> results);
+
   // Some local bytes that are all defined, as a rule around those of the access.
   ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
 

@@ -1,13 +1,12 @@
 #include "observers/check/overlap.h"
 
-#include "numerics/elements.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "base/align.h"
 #include "base/byte_set.h"
 #include "machine/strided_set.h"
+#include "numerics/elements.h"
 
 namespace ascsim::check {
 namespace {
@@ -21,7 +20,8 @@ struct Overwrite {
 // The search goes lane by lane, so its result is kept for instructions of the same shape.
 struct Verdict {
   uint64_t shape = 0;
-  std::optional<Overwrite> found;  // Its address counts from the anchor.
+  std::optional<Overwrite> found;  // All addresses here count from the anchor.
+  std::vector<ByteRange> spoiled;
 };
 
 // Kernels spread a block by multiplying it by 1 in place. The lanes that land on their own source change nothing.
@@ -64,25 +64,19 @@ class OverwriteSearch final : public isa::LaneVisitor {
   explicit OverwriteSearch(const isa::Plan& plan)
       : base_(plan.bases[static_cast<size_t>(Space::kUb)]),
         accumulates_(Accumulates(plan)),
-        copies_(OnlyCopies(plan)) {}
+        copies_(OnlyCopies(plan)),
+        reduces_(plan.definition->shape.form == isa::Form::kReduction) {}
 
   void Visit(const isa::Lane& lane) override {
-    if (found) return;
+    if (found && !reduces_) return;
     if (lane.group != group_) {
       for (const ByteRange range : pending_) written_.Add(range);
       pending_.clear();
       group_ = lane.group;
     }
-    for (uint32_t i = 0; i < lane.sources.size(); ++i) {
-      if (accumulates_ && i == 1) continue;
-      const isa::Elements& source = lane.sources[i];
-      for (uint32_t n = 0; n < source.count && source.space == Space::kUb && !found; ++n) {
-        const ByteRange bytes = BytesOf(source, n);
-        if (!written_.Touches(bytes)) continue;
-        // Accumulating in place is common beyond what the documents allow, and is not known to go wrong.
-        const bool in_place = source.position == lane.result.position && source.width == lane.result.width;
-        found = {in_place ? Severity::kWarning : Severity::kError, base_ + bytes.begin, i};
-      }
+    if (const std::optional<Overwrite> overwrite = Search(lane)) {
+      found = found.value_or(*overwrite);
+      if (reduces_ && lane.result.space == Space::kUb) spoiled.push_back(BytesOf(lane.result, 0));
     }
     if (lane.result.space != Space::kUb || (copies_ && lane.sources[0].position == lane.result.position)) return;
     const ByteRange bytes = BytesOf(lane.result, 0);
@@ -94,8 +88,25 @@ class OverwriteSearch final : public isa::LaneVisitor {
   }
 
   std::optional<Overwrite> found;
+  std::vector<ByteRange> spoiled;  // As offsets in UB.
 
  private:
+  std::optional<Overwrite> Search(const isa::Lane& lane) const {
+    for (uint32_t i = 0; i < lane.sources.size(); ++i) {
+      if (accumulates_ && i == 1) continue;
+      const isa::Elements& source = lane.sources[i];
+      for (uint32_t n = 0; n < source.count && source.space == Space::kUb; ++n) {
+        const ByteRange bytes = BytesOf(source, n);
+        if (!written_.Touches(bytes)) continue;
+        // Accumulating in place is common beyond what the documents allow, and is not known to go wrong.
+        const bool in_place = source.position == lane.result.position && source.width == lane.result.width;
+        // The vendor's library reduces more rows than it needs, into its own results, and drops those sums.
+        return Overwrite{in_place || reduces_ ? Severity::kWarning : Severity::kError, base_ + bytes.begin, i};
+      }
+    }
+    return std::nullopt;
+  }
+
   ByteRange BytesOf(const isa::Elements& elements, uint32_t index) const {
     const uint64_t position = elements.position + index * elements.stride;
     return {position / 8 - base_, DivideUp(position + elements.width, 8) - base_};
@@ -104,6 +115,7 @@ class OverwriteSearch final : public isa::LaneVisitor {
   const uintptr_t base_;
   const bool accumulates_;
   const bool copies_;
+  const bool reduces_;
   uint64_t group_ = 0;
   std::vector<ByteRange> pending_;  // The present group's results.
   ByteSet written_;
@@ -123,8 +135,13 @@ std::optional<Overwrite> SearchMoves(const isa::Plan& plan) {
 
 }  // namespace
 
-void ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read) {
-  if (Accumulates(plan) && read.operand == &plan.As<VectorInstruction>().src1) return;
+std::vector<ByteRange> ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read) {
+  if (Accumulates(plan) && read.operand == &plan.As<VectorInstruction>().src1) return {};
+  const auto moved = [](std::vector<ByteRange> ranges, uint64_t distance) {
+    for (ByteRange& range : ranges) range = {range.begin + distance, range.end + distance};
+    return ranges;
+  };
+  const uint64_t ub = plan.bases[static_cast<size_t>(Space::kUb)];
   thread_local std::vector<Verdict> verdicts(256);  // A library that is opened at run time has little static TLS.
   const uint64_t anchor = read.region.address;
   const uint64_t shape = ShapeOf(plan, anchor);
@@ -132,19 +149,19 @@ void ExamineOverlap(Core& core, const isa::Plan& plan, const isa::Access& read) 
   if (verdict.shape != shape) {
     OverwriteSearch search(plan);
     if (plan.definition->lanes != nullptr) plan.definition->lanes(plan, search);
-    verdict = {shape, search.found ? search.found : SearchMoves(plan)};
+    verdict = {shape, search.found ? search.found : SearchMoves(plan), moved(search.spoiled, ub - anchor)};
     if (verdict.found) verdict.found->address -= anchor;
   }
-  if (!verdict.found) return;
+  if (!verdict.found) return {};
   const Overwrite overwrite = *verdict.found;
   core.Report({Code::kOverlap, overwrite.severity, plan.instruction->site}, [&](Diagnostic& found) {
-    found.text =
-        fmt::format("{} overwrites byte {} of UB before a later repeat reads it as src{}", plan.name(),
-                    anchor + overwrite.address - plan.bases[static_cast<size_t>(Space::kUb)], overwrite.source);
+    found.text = fmt::format("{} overwrites byte {} of UB before a later repeat reads it as src{}", plan.name(),
+                             anchor + overwrite.address - ub, overwrite.source);
     found.help = Accumulates(plan) && overwrite.severity == Severity::kWarning
                      ? "only the second source may accumulate across repeats; swap the sources"
                      : "give the result a buffer of its own";
   });
+  return moved(verdict.spoiled, anchor);
 }
 
 }  // namespace ascsim::check

@@ -62,6 +62,12 @@ void Overwrites::Add(const isa::Access& write, const isa::Region* old, const isa
   if (std::exchange(history.phase, phase) != phase) history.written = {};
   const ByteRange extent = {write.extent.begin - base, write.extent.end - base};
   if (history.changed.Contains(extent)) return;
+  // Its own runs may meet each other, unless they lie along one axis with gaps.
+  const isa::Region& region = write.region;
+  if (region.rank == 1 && std::cmp_greater_equal(region.axes[0].stride, region.bytes) &&
+      !history.written.Touches(extent)) {
+    return region.ForEachRun([&](uintptr_t to) { history.written.Add({to - base, to - base + region.bytes}); });
+  }
   write.region.ForEachRunWith(other != nullptr ? *other : write.region, [&](uintptr_t to, uintptr_t from) {
     const ByteRange run = {to - base, to - base + write.region.bytes};
     history.written.ForEachRun(run, true, [&](ByteRange again) {

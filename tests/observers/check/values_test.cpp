@@ -259,6 +259,23 @@ TEST(Overlap, ResultsMayTrailTheirSourcesButNotLeadThem) {
   });
 }
 
+TEST(Overlap, AReductionThatRunsIntoItsResultsSpoilsOnlyTheSumsOfThoseBytes) {
+  // The first repeat writes block 8, which the second reads for its first sum.
+  const Writer reduce = [](const Gm<float>& y) {
+    const auto tile = Partly(128, 128);
+    BlockReduceSum(tile[64], tile, 2, 64, 1, 1, 8);
+    Store(y, tile[64]);
+  };
+  std::vector<ByteRange> undefined;
+  RunForOutput(16, reduce, &undefined);
+  ASSERT_EQ(undefined.size(), 1);
+  EXPECT_EQ(std::pair(undefined[0].begin, undefined[0].end), (std::pair<uint64_t, uint64_t>(32, 36)));
+  const auto findings = RunForOutput(8, reduce).diagnostics;
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].code, Code::kOverlap);
+  EXPECT_EQ(findings[0].severity, Severity::kWarning);
+}
+
 TEST(Overlap, OnlyTheSecondSourceMayAccumulate) {
   ExpectOnlyWhenFaulty(Code::kOverlap, kWarning, "swap the sources", Blocks(1), [](bool fixed) {
     const auto tile = Partly(512, 512);

@@ -12,6 +12,9 @@ void Launch(GM_ADDR marker) { affine<<<1, nullptr, nullptr>>>(marker); }
 // clang-format on
 
 extern "C" __global__ __aicore__ void affine(GM_ADDR marker, GM_ADDR workspace, GM_ADDR tiling) {
+#ifdef FIRST
+  FIRST;
+#endif
   GET_TILING_DATA(plan, tiling);
   if (AscendC::GetBlockIdx() == 0) *marker = plan.marker;
 }
