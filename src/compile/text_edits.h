@@ -33,11 +33,20 @@ class TextEdits {
     }
   }
 
-  // Blanks them, and drops the changes that are made there later.
+  // Leaves only the newlines and the line markers, and drops the changes that are made there later. A pragma goes too,
+  // as it would lose the loop that it belongs to.
   void Erase(const TokenStream& tokens, size_t first, size_t last) {
-    Blank(tokens, first, last);
-    if (first <= last && last < tokens.size())
-      erased_[tokens[last].data() + tokens[last].size()] = tokens[first].data();
+    if (first > last || last >= tokens.size()) return;
+    const std::string_view part(tokens[first].data(), tokens[last].data() + tokens[last].size());
+    std::string kept;
+    for (size_t begin = 0, end = 0; end < part.size(); begin = end + 1) {
+      end = std::min(part.find('\n', begin), part.size());
+      const std::string_view line = part.substr(begin, end - begin);
+      if (line.starts_with("# ") && line.find_first_of("0123456789") == 2) kept += line;
+      if (end < part.size()) kept += '\n';
+    }
+    Replace(part, std::move(kept));
+    erased_[part.data() + part.size()] = part.data();
   }
 
   std::string Apply() {

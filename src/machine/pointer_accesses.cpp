@@ -1,6 +1,7 @@
 #include "machine/pointer_accesses.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
 #include <utility>
@@ -19,13 +20,33 @@ constexpr uint32_t kIdleNotesThatMakeAPoll = 1 << 14;
 // Other mappings may share the rest of a local memory's 4 GiB.
 constexpr uint64_t kReachAroundUb = 32 << 20;
 
+// Up to 8 marks, the first in the low byte.
+uint64_t WordOf(const uint8_t* marks, uint32_t count) {
+  uint64_t word = 0;
+  std::memcpy(&word, marks, count);
+  return word;
+}
+
+// The first mark from `at` on that differs from the one a `period` before it. It reads up to 7 marks past `limit`.
+uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32_t limit) {
+  for (; at < limit; at += 8) {
+    if (const uint64_t other = WordOf(marks + at, 8) ^ WordOf(marks + at - period, 8))
+      return std::min(limit, at + std::countr_zero(other) / 8);
+  }
+  return limit;
+}
+
 }  // namespace
 
 [[gnu::always_inline]] inline void PointerAccesses::Mark(Page& page, Source source, uint32_t offset, uint32_t bytes,
                                                          bool is_store) {
   const auto* memory = reinterpret_cast<const uint8_t*>(page.range.begin);
-  bool is_new = false;
-  for (uint32_t i = offset; i < offset + bytes; ++i) {
+  const bool is_fresh =
+      bytes <= 8 && (WordOf(&page.stores[offset], bytes) | (is_store ? 0 : WordOf(&page.loads[offset], bytes))) == 0;
+  if (is_fresh && is_store) std::memcpy(&page.old_bytes[offset], memory + offset, bytes);
+  if (is_fresh) std::memset(&(is_store ? page.stores : page.loads)[offset], source, bytes);
+  bool is_new = is_fresh;
+  for (uint32_t i = offset; !is_fresh && i < offset + bytes; ++i) {
     const bool is_first = page.stores[i] == 0 && (is_store || page.loads[i] == 0);
     if (is_first && is_store) page.old_bytes[i] = memory[i];
     if (is_store) {
@@ -170,17 +191,23 @@ void PointerAccesses::IssueAll() {
 void PointerAccesses::IssueRuns(Page& page, bool of_stores) {
   Source* const marks = (of_stores ? page.stores : page.loads).data();
   open_runs_.assign(sources_.size(), {});
-  for (uint32_t begin = page.first, end = 0; begin < page.end; begin = end) {
+  for (uint32_t begin = page.first, end = 0, last_source = 0; begin < page.end; begin = end) {
     const Source source = marks[begin];
-    for (end = begin + 1; end < page.end && marks[end] == source;) ++end;
+    end = EndOfPattern(marks, begin + 1, 1, page.end);
     if (source == 0) continue;
     Runs& open = open_runs_[source - 1];
     if (open.count == 1) open.stride = begin - open.begin;
     if (open.bytes == end - begin && begin == open.begin + open.count * open.stride) {
-      ++open.count;
+      // With no other line's marks in the gap, the whole pattern is this line's.
+      const bool may_repeat = source == last_source && end < page.end;
+      const uint32_t repeated = may_repeat ? EndOfPattern(marks, end, open.stride, page.end) - end : 0;
+      const uint32_t more = repeated > 0 ? (repeated - 1) / open.stride : 0;
+      open.count += 1 + more;
+      end += more * open.stride;
     } else {
       Issue(sources_[source - 1], page, std::exchange(open, {begin, end - begin, 1}), of_stores);
     }
+    last_source = source;
   }
   for (size_t i = 0; i < open_runs_.size(); ++i) Issue(sources_[i], page, open_runs_[i], of_stores);
   std::fill(marks + page.first, marks + page.end, 0);

@@ -46,8 +46,9 @@ class PointerAccesses {
     Space space = Space::kGm;
     uint32_t first = kPageBytes;  // These two hold all the marks.
     uint32_t end = 0;
-    std::array<Source, kPageBytes> loads{};   // The first of each byte, unless a store came before it.
-    std::array<Source, kPageBytes> stores{};  // The last.
+    // Marks are read 8 at a time, so these have room to spare.
+    std::array<Source, kPageBytes + 8> loads{};   // The first of each byte, unless a store came before it.
+    std::array<Source, kPageBytes + 8> stores{};  // The last.
     std::array<uint8_t, kPageBytes> old_bytes{};
   };
 

@@ -204,7 +204,7 @@ TEST_F(Cache, NoticesAHeaderSavedDuringTheCompile) {
   WriteFile(root_ / "second/value.h", fmt::format("#include \"{}/late.h\"\n", folder));
   options_.cxx =
       WrapCompiler(fmt::format(R"(case "$*" in *" -E "*) '{1}' "$@"; echo '#define VALUE 2' >{0}/late.h; exit;; esac)",
-                               folder, FindCompiler({}).string()));
+                               folder, FindClang({}).string()));
   EXPECT_THAT(Built(), Pair(2, true));
 }
 

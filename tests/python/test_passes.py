@@ -27,7 +27,12 @@ __forceinline__ [host, aicore] int Arch() {
 }
 struct Engine {
   int base;
-  __aicore__ Engine(int start) : base{start} { ++base; }
+  __aicore__ Engine(int start) : base{start} {
+#include <limits.h>
+#define STEPS 1
+#pragma unroll
+    for (int i = 0; i < STEPS; ++i) ++base;
+  }
   template <int32_t kCore = g_coreType> __aicore__ inline int operator()();
   template <> __aicore__ inline int operator()<AIC>() { return base + 10; }
   template <> __aicore__ inline int operator()<AIV>() { return base + 20; }
