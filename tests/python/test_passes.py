@@ -28,8 +28,7 @@ __forceinline__ [host, aicore] int Arch() {
 struct Engine {
   int base;
   __aicore__ Engine(int start) : base{start} {
-#include <limits.h>
-#define STEPS 1
+#include "steps.h"
 #pragma unroll
     for (int i = 0; i < STEPS; ++i) ++base;
   }
@@ -66,6 +65,7 @@ int main() {
 
 @pytest.mark.parametrize("cxx", ["g++", "clang++"])
 def test_each_pass_has_its_own_macros_and_code(tmp_path, cxx):
+    (tmp_path / "steps.h").write_text("#define STEPS 1\n")
     (tmp_path / "other.asc").write_text(HEAD + "__aicore__ int Elsewhere() { return g_coreType; }\n")
     ascsim(tmp_path, "cc", "-dc", "other.asc", "--cxx", cxx)
     assert build(tmp_path, PASSES, "other.o", "--cxx", cxx) == ""
