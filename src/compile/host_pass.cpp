@@ -140,10 +140,9 @@ void ReplaceDeviceCode(const TokenStream& tokens, const std::vector<Entry>& entr
       // g++ refuses one inside a class.
       edits.Erase(tokens, begin, declaration.end);
     } else if (declaration.body != 0 && (declaration.is_entry || declaration.end > declaration.body + 1)) {
-      edits.Replace(tokens[declaration.body], declaration.is_entry
-                                                  ? StubOf(tokens, declaration, entries, edits)
-                                                  : "{ ::ascsim::program::FailOnHost(::ascsim::Site::Here()); }");
-      edits.Erase(tokens, declaration.body + 1, declaration.end);
+      edits.Erase(tokens, declaration.body, declaration.end,
+                  declaration.is_entry ? StubOf(tokens, declaration, entries, edits)
+                                       : "{ ::ascsim::program::FailOnHost(::ascsim::Site::Here()); }");
     }
     i = std::max(i, declaration.end);
   }

@@ -33,12 +33,11 @@ class TextEdits {
     }
   }
 
-  // Leaves only the newlines and the line markers, and drops the changes that are made there later. A pragma goes too,
-  // as it would lose the loop that it belongs to.
-  void Erase(const TokenStream& tokens, size_t first, size_t last) {
+  // Leaves only `kept`, the newlines and the line markers, and drops the changes that are made there later. A pragma
+  // goes too, as it would lose the loop that it belongs to.
+  void Erase(const TokenStream& tokens, size_t first, size_t last, std::string kept = "") {
     if (first > last || last >= tokens.size()) return;
     const std::string_view part(tokens[first].data(), tokens[last].data() + tokens[last].size());
-    std::string kept;
     for (size_t begin = 0, end = 0; end < part.size(); begin = end + 1) {
       end = std::min(part.find('\n', begin), part.size());
       const std::string_view line = part.substr(begin, end - begin);
