@@ -241,8 +241,8 @@ const Source& Source::Parse(const std::string& libclang, const std::string& incl
     const CXSourceLocation location = CLANG(getDiagnosticLocation)(diagnostic);
     const std::string text = Take(CLANG(getDiagnosticSpelling)(diagnostic));
     if (CLANG(getDiagnosticSeverity)(diagnostic) >= CXDiagnostic_Error) {
-      const auto [path, line] = PlaceOf(location);
-      the_source.errors.push_back(path + ":" + std::to_string(line) + ": error: " + text);
+      auto [path, line] = PlaceOf(location);
+      the_source.errors.push_back(path.append(":").append(std::to_string(line)).append(": error: ").append(text));
     } else if (text.ends_with("global constructor")) {
       the_source.run_time_initializers.push_back(OffsetOf(location));
     }

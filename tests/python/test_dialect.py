@@ -74,7 +74,7 @@ __aicore__ inline float Branches(int i) {
   if (i > 0) { volatile float a[6000]; return a[i]; } else { volatile float b[6000]; return b[-i]; }
 }
 double OnHost(float x) { return std::min(x * 0.5, 1.0); }
-__global__ __vector__ void Kernel(Address x, __gm__ half* h, __gm__ bfloat16_t* b, __gm__ double* d, uint32_t n, int i) {
+__global__ __vector__ void Entry(Address x, __gm__ half* h, __gm__ bfloat16_t* b, __gm__ double* d, unsigned n, int i) {
   x[0] = 0.5;
   x[0] = x[1] * static_cast<float>(1.0 / 3) * kThird * Thrice(2) + kTable[i] + ++calls;
   x[0] = x[1] / n + static_cast<float>(static_cast<int32_t>(n)) + static_cast<float>(sizeof(int));

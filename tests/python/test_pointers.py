@@ -18,7 +18,7 @@ struct Row {
   __ubuf__ float* data;
 };
 __aicore__ inline GlobalTensor<float> View(__gm__ float* p) { GlobalTensor<float> t; t.SetGlobalBuffer(p); return t; }
-__aicore__ inline void Flush(__gm__ float* p) { DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(View(p)); }
+__aicore__ void Flush(__gm__ float* p) { DataCacheCleanAndInvalid<float, CacheLine::ENTIRE_DATA_CACHE>(View(p)); }
 KERNEL(gm_bounds) {
   if (GetBlockIdx() == 0) for (int i = 0; i < 4096 + 600 * faulty; ++i) y[i] = i;  // gm_bounds out-of-bounds
 }
