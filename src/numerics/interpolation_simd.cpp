@@ -110,8 +110,11 @@ HWY_INLINE Floats Quotient(Floats x, Floats y, Words reciprocal) {
   const Floats result = hn::BitCast(kF32, rounded + scale);
   // The table's error is too small to cross the limit of overflow, but it can cross that of the normal numbers.
   const Floats ieee = Divide(x, y);
-  const Floats least = hn::Min(hn::Min(hn::Abs(x), hn::Abs(y)), hn::Min(hn::Abs(ieee), hn::Abs(result)));
-  return hn::IfThenElse(hn::And(least >= Float(0x1p-126f), hn::Abs(ieee) < FloatsOfBits(0x7F800000)), result, ieee);
+  // As integers, because hosts disagree on the minimum of a NaN, which a wrapped exponent can make.
+  const auto magnitude = [](Floats v) HWY_ATTR { return hn::BitCast(kI32, hn::Abs(v)); };
+  const Ints least = hn::Min(hn::Min(magnitude(x), magnitude(y)), hn::Min(magnitude(ieee), magnitude(result)));
+  const auto is_normal = hn::And(least > hn::Set(kI32, 0x007FFFFF), magnitude(ieee) < hn::Set(kI32, 0x7F800000));
+  return hn::IfThenElse(hn::RebindMask(kF32, is_normal), result, ieee);
 }
 
 HWY_INLINE bool AreAllEqual(const uint8_t* floats, size_t count) {
