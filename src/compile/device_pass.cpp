@@ -71,7 +71,12 @@ Flags PassMacros(const Soc& soc, std::optional<CoreKind> core, bool is_cpu_mode)
   Flags flags = {"-D__ASCSIM__", "-D__CCE__", fmt::format("-DASCSIM_ARCH={}", soc.architecture->number)};
   // A macro that names itself survives preprocessing, and keeps the facade from defining it away.
   for (const Keyword& keyword : kKeywords) flags.push_back(fmt::format("-D{0}={0}", keyword.name));
-  if (!core) flags = flags + Flags{"-DASCSIM_HOST_PASS", "-D__NPU_HOST__"};
+  if (!core) {
+    flags = flags + Flags{"-DASCSIM_HOST_PASS", "-D__NPU_HOST__"};
+    // With no chip's macros, this pass may take an #else that was written for another chip.
+    for (const std::string_view name : {"simd_vf", "simd_callee", "simt_vf", "simt_callee"})
+      flags.push_back(fmt::format("-D__{}__=__aicore__", name));
+  }
   // The vendor's CPU mode has only one pass, so its host code sees the architecture.
   if (!core && !is_cpu_mode) return flags + Flags{"-DASCSIM_CORE_TYPE=0"};
   for (const std::string& macro : macros.common) flags.push_back("-D" + macro);

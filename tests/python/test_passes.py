@@ -25,6 +25,9 @@ __forceinline__ [host, aicore] int Arch() {
   return 0;
 #endif
 }
+#if __NPU_ARCH__ != 2201
+__simd_vf__ inline void OfAnotherChip(__ubuf__ float* x) { Reg::RegTensor<float> unknown; }
+#endif
 struct Engine {
   int base;
   __aicore__ Engine(int start) : base{start} {

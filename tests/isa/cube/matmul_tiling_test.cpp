@@ -146,7 +146,8 @@ TEST(MatmulTiling, ServesAKernelThatClipsItsShareAndNotOneThatTrustsIt) {
       object.End();
     });
     if (clips) {
-      EXPECT_EQ(Bits(c.values()), Bits(ExpectedProduct(a, b, ProductShape(r.m, r.n, r.k))));
+      const ProductShape shape = {static_cast<uint32_t>(r.m), static_cast<uint32_t>(r.n), static_cast<uint32_t>(r.k)};
+      EXPECT_EQ(Bits(c.values()), Bits(ExpectedProduct(a, b, shape)));
     }
     return result.diagnostics;
   };
