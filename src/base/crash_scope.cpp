@@ -16,6 +16,9 @@
 #include "base/align.h"
 #include "base/line_table.h"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): AddressSanitizer chose it.
+extern "C" [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* begin, size_t bytes);
+
 namespace ascsim {
 namespace {
 
@@ -128,6 +131,9 @@ CrashScope::CrashScope(SignalHandler on_signal, ExitHandler on_exit)
 }
 
 CrashScope::~CrashScope() {
+  // The call was left by a jump, and AddressSanitizer may still hold the marks of its frames.
+  if (guard_ != nullptr && __asan_unpoison_memory_region != nullptr)
+    __asan_unpoison_memory_region(static_cast<char*>(guard_) - kRoomAboveGuard, kRoomAboveGuard);
   ReleaseGuard();
   sigaltstack(&outer_stack_, nullptr);
   innermost_scope = outer_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <list>
 #include <map>
 #include <mutex>
@@ -155,6 +156,10 @@ class PendingWork {
     }
   }
 
+  void LiftGuards() {
+    for (PendingTask& task : tasks_) std::ranges::for_each(task.watches, &HostWatch::Abandon);
+  }
+
   void OnExit() {
     for (PendingTask& task : tasks_) {
       for (HostWatch& watch : task.watches) {
@@ -306,6 +311,11 @@ bool ResolveFault(const void* address) {
   return is_resolved || std::exchange(retried, address) != address;
 }
 
+// A leak checker reads all memory before a library's destructors run, and cannot handle a fault.
+void LiftGuardsAtExit() {
+  [[maybe_unused]] static const int once = std::atexit([] { WithPendingWork(&PendingWork::LiftGuards); });
+}
+
 __attribute__((destructor)) void ReportWorkLeftPending() {
   if (HasPendingHostMemory()) WithPendingWork([](PendingWork& work) { work.OnExit(); });
 }
@@ -317,7 +327,10 @@ void Submit(Work work, const std::function<void()>& perform) {
   if (LibraryCall::Current() != nullptr) return perform();
   const RunOptions options = RunOptions::FromEnvironment();
   if (!options.check || !ChosenSeverity(options.severities, Code::kStreamRace, Severity::kError)) return perform();
-  if (work.stream) OfferFaultsTo(ResolveFault);
+  if (work.stream) {
+    OfferFaultsTo(ResolveFault);
+    LiftGuardsAtExit();
+  }
   WithPendingWork([&](PendingWork& pending) { pending.Submit(std::move(work), options, perform); });
 }
 
