@@ -62,15 +62,28 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
   idle_notes_ = is_new ? 0 : idle_notes_ + 1;
 }
 
+// The marks of many pages do not fit the host's caches, so those that an even walk will need soon are fetched early.
+[[gnu::always_inline]] inline void PointerAccesses::LookAhead(uintptr_t address, uintptr_t step, bool is_store) {
+  __builtin_prefetch(&Recent(address + 8 * step));
+  const uintptr_t soon = address + 4 * step;
+  const Page* page = Recent(soon).page;
+  if (page == nullptr) return;
+  __builtin_prefetch(page);
+  __builtin_prefetch(&page->stores[soon % kPageBytes]);
+  __builtin_prefetch(&(is_store ? page->old_bytes.data() : page->loads.data())[soon % kPageBytes]);
+}
+
 [[gnu::always_inline]] inline void PointerAccesses::Note(uintptr_t code, uintptr_t address, size_t bytes,
                                                          bool is_store) {
   if (!recent_pages_.empty()) [[likely]] {
     const auto [number, page, is_input] = Recent(address);
     if (number == address / kPageBytes && !(is_input && is_store)) {
       if (page == nullptr) return;
-      const RecentSource& known = recent_sources_[code % recent_sources_.size()];
+      RecentSource& known = recent_sources_[code % recent_sources_.size()];
+      if (page_limit_ > kUsualPages) [[unlikely]]
+        LookAhead(address, address - std::exchange(known.address, address), is_store);
       if (is_active_ && known.code == code && address + bytes <= page->range.end &&
-          idle_notes_ < kIdleNotesThatMakeAPoll) {
+          idle_notes_ < kIdleNotesThatMakeAPoll && (is_store || defers_loads_)) {
         return Mark(*page, known.source, address % kPageBytes, bytes, is_store);
       }
     }
@@ -79,7 +92,7 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
 }
 
 [[gnu::noinline]] void PointerAccesses::NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store) {
-  if (idle_notes_ >= kIdleNotesThatMakeAPoll) Settle();
+  if (idle_notes_ >= kIdleNotesThatMakeAPoll || !(is_store || defers_loads_)) Settle();
   const uintptr_t end = address + bytes;
   for (uintptr_t at = address; at < end;) {
     const Source source = SourceOf(code);
@@ -120,7 +133,10 @@ PointerAccesses::Source PointerAccesses::SourceOf(uintptr_t code) {
 
 // A page that is near a memory, but outside it, has an empty range.
 PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store) {
-  recent_pages_.resize(size_t{1} << 10);
+  if (recent_pages_.empty()) {
+    recent_pages_.resize(4 * page_limit_);
+    recent_shift_ = std::countl_zero(recent_pages_.size() - 1);
+  }
   const uintptr_t number = address / kPageBytes;
   if (const auto known = pages_by_number_.find(number); known != pages_by_number_.end()) {
     return (Recent(address) = {number, known->second}).page;
@@ -141,17 +157,27 @@ PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store)
   } else {
     return (Recent(address) = {number, nullptr}).page;
   }
-  if (pages_by_number_.size() == kMostPages) {
-    Settle();
-    pages_by_number_.clear();
-    std::ranges::fill(recent_pages_, RecentPage());
-  }
+  MakeRoomFor(number);
   if (pages_.size() == pages_by_number_.size()) pages_.push_back(std::make_unique<Page>());
   Page& page = *pages_[pages_by_number_.size()];
   page.range = {begin, begin < memory.begin ? begin : std::clamp(memory.end, begin, begin + kPageBytes)};
   page.space = space;
   pages_by_number_.emplace(number, &page);
   return (Recent(address) = {number, &page}).page;
+}
+
+// A loop that comes back to a page that was dropped, as down the columns of a matrix, gets room for more pages.
+void PointerAccesses::MakeRoomFor(uintptr_t number) {
+  if (dropped_.erase(number) > 0 && page_limit_ < kMostPages) {
+    page_limit_ *= 2;
+    recent_pages_.assign(4 * page_limit_, {});
+    --recent_shift_;
+  }
+  if (pages_by_number_.size() < page_limit_) return;
+  Settle();
+  dropped_.insert(pages_.front()->range.begin / kPageBytes);
+  pages_by_number_.clear();
+  std::ranges::fill(recent_pages_, RecentPage());
 }
 
 Site PointerAccesses::SiteOf(uintptr_t code) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "ascsim/global_memory.h"
@@ -32,12 +33,16 @@ class PointerAccesses {
   // also made an address from an offset, which an `owner` of 0 stands for.
   void Expose(uint64_t owner);
 
+  // From now on each load is issued before it happens, so that an observer can decide what it sees.
+  void IssueLoadsAtOnce() { defers_loads_ = false; }
+
   // The line of the call that returns to `code`. Without a line table, it is that of the last instruction.
   Site SiteOf(uintptr_t code);
 
  private:
   static constexpr uint32_t kPageBytes = 4096;
-  static constexpr size_t kMostPages = 1024;
+  static constexpr size_t kUsualPages = 1024;
+  static constexpr size_t kMostPages = 32768;
 
   using Source = uint8_t;  // One more than an index into `sources_`, or 0 for none.
 
@@ -61,6 +66,7 @@ class PointerAccesses {
   struct RecentSource {
     uintptr_t code = 0;
     Source source = 0;
+    uintptr_t address = 0;  // Of its last access, while there are more than the usual pages.
   };
 
   // Runs of one length at even distances, which one line has touched.
@@ -73,8 +79,10 @@ class PointerAccesses {
 
   void NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
   void Mark(Page& page, Source source, uint32_t offset, uint32_t bytes, bool is_store);
+  void LookAhead(uintptr_t address, uintptr_t step, bool is_store);
   Source SourceOf(uintptr_t code);
   Page* PageOf(uintptr_t address, bool is_store);
+  void MakeRoomFor(uintptr_t number);
   [[noreturn]] void FaultOutside(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
 
   void IssueAll();
@@ -82,12 +90,18 @@ class PointerAccesses {
   void Issue(uintptr_t code, const Page& page, Runs runs, bool is_store);
   uint64_t OwnerInUb(uintptr_t address) const;
 
-  RecentPage& Recent(uintptr_t address) { return recent_pages_[(address / kPageBytes * 0x9E3779B97F4A7C15) >> 54]; }
+  RecentPage& Recent(uintptr_t address) {
+    return recent_pages_[(address / kPageBytes * 0x9E3779B97F4A7C15) >> recent_shift_];
+  }
 
   Core& core_;
   bool is_active_ = false;   // Whether there was an access since the last instruction.
   uint32_t idle_notes_ = 0;  // Accesses in a row that marked nothing new.
+  bool defers_loads_ = true;
+  size_t page_limit_ = kUsualPages;
+  std::unordered_set<uintptr_t> dropped_;  // The first page of each batch that was issued for lack of room.
   std::vector<RecentPage> recent_pages_;
+  int recent_shift_ = 0;
   std::array<RecentSource, 64> recent_sources_{};
   std::unordered_map<uintptr_t, Page*> pages_by_number_;
   std::vector<std::unique_ptr<Page>> pages_;  // As many are in use as `pages_by_number_` has, from the front.

@@ -95,6 +95,7 @@ SMALL_WORK = [
     ("pointers_in_ub", "A raw pointer into UB, in order", "ns", 1e-9, (25, 25)),
     ("pointers_shuffled", "A raw pointer into GM, shuffled", "ns", 1e-9, (25, 25)),
     ("pointers_with_gaps", "A raw pointer into GM, every second element", "ns", 1e-9, (25, 25)),
+    ("pointers_by_columns", "A raw pointer into GM, down the columns of 16 MiB", "ns", 1e-9, (25, 25)),
     ("empty_launch", "Empty launch on 48 blocks", "ms", 1e-3, (1, 1)),
 ]
 

@@ -49,8 +49,7 @@ void GetValue(benchmark::State& state) {
 }
 
 // Neither buffer is a case's input, whose loads would need no checks.
-void Pointers(benchmark::State& state, const char* entry) {
-  uint32_t count = 1 << 18;
+void Pointers(benchmark::State& state, const char* entry, uint32_t count) {
   const Kernel kernel = Kernel::Build({{.files = {test::SourceDir() / "tools/bench/kernels/pointers.cpp"}}, entry});
   const std::vector<float> zeros(size_t{2} * count);
   const GlobalBuffer x = GlobalBuffer::Holding("x", zeros.data(), zeros.size() * sizeof(float), BufferRole::kWorkspace);
@@ -87,22 +86,16 @@ void EmptyLaunch(benchmark::State& state) {
 
 BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
-BENCHMARK_CAPTURE(Pointers, in_order, "in_order")
-    ->Name("pointers_in_order")
-    ->ArgName("checks")
-    ->DenseRange(0, 1)
-    ->Iterations(1);
-BENCHMARK_CAPTURE(Pointers, in_ub, "in_ub")->Name("pointers_in_ub")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
-BENCHMARK_CAPTURE(Pointers, shuffled, "shuffled")
-    ->Name("pointers_shuffled")
-    ->ArgName("checks")
-    ->DenseRange(0, 1)
-    ->Iterations(1);
-BENCHMARK_CAPTURE(Pointers, with_gaps, "with_gaps")
-    ->Name("pointers_with_gaps")
-    ->ArgName("checks")
-    ->DenseRange(0, 1)
-    ->Iterations(1);
+const bool kHasPointerLoops = [] {
+  for (const auto& [entry, count] : {std::pair("in_order", 1 << 18), {"in_ub", 1 << 18}, {"shuffled", 1 << 18},
+                                     {"with_gaps", 1 << 18}, {"by_columns", 1 << 22}}) {
+    benchmark::RegisterBenchmark(("pointers_" + std::string(entry)).c_str(), Pointers, entry, count)
+        ->ArgName("checks")
+        ->DenseRange(0, 1)
+        ->Iterations(1);
+  }
+  return true;
+}();
 BENCHMARK(PlainAdd64)->Name("add64/plain")->Iterations(1);
 BENCHMARK(PlainGetValue)->Name("get_value/plain")->Iterations(1);
 BENCHMARK(EmptyLaunch)->Name("empty_launch")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);

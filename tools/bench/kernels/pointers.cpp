@@ -22,3 +22,11 @@ __global__ __vector__ void shuffled(__gm__ float* x, __gm__ float* y, uint32_t c
 __global__ __vector__ void with_gaps(__gm__ float* x, __gm__ float* y, uint32_t count) {
   for (uint32_t i = 0; i < count; ++i) y[2 * i] = x[2 * i];
 }
+
+// Each row of the matrix is a page.
+__global__ __vector__ void by_columns(__gm__ float* x, __gm__ float* y, uint32_t count) {
+  constexpr uint32_t kColumns = 1024;
+  for (uint32_t column = 0; column < kColumns; ++column) {
+    for (uint32_t i = column; i < count; i += kColumns) y[i] = x[i];
+  }
+}
