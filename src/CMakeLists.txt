@@ -41,6 +41,9 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+# Its plain loops are for the compiler to vectorise, which g++ does not do at -O2.
+set_property(SOURCE numerics/interval_simd.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 # Hidden, as a user's own Eigen may have other settings.
 target_link_libraries(ascsim_reference PRIVATE Eigen3::Eigen)
 set_target_properties(ascsim_reference PROPERTIES VISIBILITY_INLINES_HIDDEN ON)

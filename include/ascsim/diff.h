@@ -12,6 +12,7 @@
 
 #include "ascsim/error.h"
 #include "ascsim/global_memory.h"
+#include "ascsim/ranges.h"
 #include "ascsim/tensor.h"
 
 namespace ascsim {
@@ -22,7 +23,7 @@ struct Rule {
     kExact,      // Equal bits, with any NaN matching any NaN.
     kBits,       // Equal bits.
     kTolerance,  // The four fields below.
-    kModel,      // What assumed arithmetic may cost.
+    kModel,      // Each element lies in its range, and one that has none is exact.
     kScaled,     // The default against a reference: errors as fractions of the data's own size.
     // The vendor's standards.
     kDoubleHundredth,
@@ -65,6 +66,20 @@ struct Mismatch {
   uint64_t expected = 0;  // Bits.
   uint64_t actual = 0;
   std::optional<uint64_t> ulps;  // Steps between the two values; none where one is NaN or infinite.
+  std::optional<std::pair<uint64_t, uint64_t>> range;  // The bits of the ends, if the element has more than one value.
+  std::vector<RangeCause> causes;                      // The lines that may have widened it.
+  bool is_certain_fault = false;                       // It fails, and no assumed behaviour reaches it.
+};
+
+// The ranges of the elements that are compared.
+struct RangeSummary {
+  uint64_t exact = 0;
+  uint64_t median_ulps = 0;  // Of the other elements, from end to end. Above 2048 it is rounded down to 11 bits.
+  uint64_t most_ulps = 0;
+  uint64_t too_wide = 0;  // To test anything.
+  std::vector<RangeCause> too_wide_from;
+  uint64_t estimated = 0;  // Elements whose ranges may rest on an estimate.
+  std::vector<RangeCause> estimated_from;
 };
 
 struct HistogramBin {
@@ -149,12 +164,15 @@ struct TensorDiff {
   Verdict verdict;
   uint64_t compared = 0;  // Elements, without the padding and the undefined ones.
   uint64_t different = 0;
-  uint64_t beyond = 0;        // Of those, outside the rule's tolerance for one element.
-  uint64_t non_finite = 0;    // Of those, with a NaN or an infinity on one side.
-  uint64_t nan_payloads = 0;  // NaNs that the rule lets match although their bits differ.
+  uint64_t beyond = 0;          // Of those, outside the rule's tolerance for one element.
+  uint64_t non_finite = 0;      // Of those, with a NaN or an infinity on one side.
+  uint64_t certain_faults = 0;  // Of those beyond the tolerance, the ones that no assumed behaviour reaches.
+  uint64_t nan_payloads = 0;    // NaNs that the rule lets match although their bits differ.
   uint64_t padding_bytes = 0;
   uint64_t undefined_bytes = 0;
   uint64_t first_undefined = 0;  // A position.
+
+  std::optional<RangeSummary> ranges;  // Under the rule "model".
 
   // Over the finite pairs.
   uint64_t max_ulps = 0;
@@ -193,6 +211,9 @@ struct DiffOptions {
   std::vector<ByteRange> undefined;   // Not compared, and a failure unless they are padding too.
   std::optional<Tensor> initial;      // What the output held before the kernel ran.
   std::vector<WrittenRange> writers;  // Of the expected tensor. They are disjoint.
+  // Of the expected tensor, or of the actual one if that is the simulator's. With none, no fault is called certain.
+  std::optional<OutputRanges> ranges;
+  bool ranges_are_of_actual = false;
 };
 
 // Throws Error unless the types and shapes agree. Memory use does not grow with the tensors.
@@ -204,8 +225,8 @@ Accuracy MeasureAccuracy(const Tensor& tensor, const Tensor& reference, const Ac
 // What the evidence says about the outputs that differ.
 enum class Blame : uint8_t {
   kNone,
-  kPossibleModelError,  // The case relies on assumed behaviour.
-  kCertainFault,        // It does not.
+  kPossibleModelError,  // An assumed behaviour may reach each element that fails.
+  kCertainFault,        // An element fails that none reaches.
   kChanged,             // The simulator wrote both sides.
   kCorrected,           // The model has since been corrected in a behaviour that the case relies on.
 };

@@ -163,6 +163,8 @@ struct GoldenCase {
   std::map<std::string, Tensor> outputs;
   std::map<std::string, std::vector<ByteRange>> undefined;   // By output: bytes that a device need not reproduce.
   std::map<std::string, std::vector<WrittenRange>> writers;  // By output, unless they are too scattered to keep.
+  std::map<std::string, OutputRanges>
+      ranges;  // By output. Empty if nothing is assumed, or if they were not worked out.
   EvidenceRecord evidence;
   bool checked = true;               // False if the checks were off, so that no finding means nothing.
   std::vector<Diagnostic> findings;  // A saved case names files relative to its sources.
@@ -183,6 +185,7 @@ struct CaseOptions {
   uint64_t max_bytes = uint64_t{16} << 30;       // Of a case's tensors and workspace together: ASCSIM_MAX_BYTES.
   std::shared_ptr<const DeviceProfile> profile;  // Replaces a case's own: ASCSIM_PROFILE.
   std::vector<std::string> accept;               // Names of errors, beyond those that the case accepts.
+  bool ranges = true;  // Whether to work them out, which takes further launches: ASCSIM_RANGES.
 };
 
 // Throws Error if `bytes` is past the limit. `what` begins the message.

@@ -25,6 +25,7 @@ constexpr SettingInfo kSettings[] = {
     {"debug", SettingScope::kCase, "", "Compile kernels for a debugger"},
     {"threads", SettingScope::kCase, "N", "Cores that run at a time"},
     {"check", SettingScope::kCase, "on|off", "Whether to look for faults in the kernel"},
+    {"ranges", SettingScope::kCase, "on|off", "Whether to work out what a device may give for each element"},
     {"silence", SettingScope::kCase, "CODES", "Findings to leave out, such as overlap,cache-line or all"},
     {"warn", SettingScope::kCase, "CODES", "Findings to make warnings"},
     {"error", SettingScope::kCase, "CODES", "Findings to make errors"},

@@ -43,6 +43,7 @@ CaseOptions CaseOptions::From(const Settings& settings) {
   if (const std::string limit = settings.Text("max-bytes"); !limit.empty()) options.max_bytes = ParseByteCount(limit);
   options.profile = ChosenProfile(settings);
   options.accept = settings.List("accept");
+  options.ranges = !settings.Is("ranges", "off", "on");
   trace::AddTrap(settings, options.run);
   return options;
 }

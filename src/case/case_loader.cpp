@@ -5,6 +5,7 @@
 #include "case/case_rules.h"
 #include "case/stored_case.h"
 #include "compile/snapshot.h"
+#include "tensor/packed_ranges.h"
 
 namespace ascsim {
 namespace golden {
@@ -151,6 +152,25 @@ std::vector<WrittenRange> ReadWriters(const JsonNode& node) {
   return writers;
 }
 
+OutputRanges ReadOutputRanges(const JsonNode& node, const Tensor& output, const std::filesystem::path& folder) {
+  OutputRanges ranges{ReadStoredTensor(node, folder)};
+  node.Try([&] { CheckPackedRanges(ranges.packed, output.size()); });
+  for (const JsonNode& cause : node.ItemsOf("causes")) {
+    ranges.causes.push_back({ReadEnum<RangeCause::Kind>(cause["kind"], kCauseKinds), cause.TextOf("site"),
+                             cause.TextOf("instruction"), cause.TextOf("behaviour")});
+  }
+  for (const JsonNode& item : node.ItemsOf("reached")) {
+    const std::vector<JsonNode> parts = item.Items();
+    if (parts.size() != 3) item.Refuse("expected a first byte, an end and a list of causes");
+    ReachedBytes& reached = ranges.reached.emplace_back(ReachedBytes{{parts[0].Unsigned(), parts[1].Unsigned()}});
+    for (const JsonNode& cause : parts[2].Items()) {
+      if (cause.Unsigned() >= ranges.causes.size()) cause.Refuse("there is no such cause");
+      reached.causes.push_back(cause.Unsigned());
+    }
+  }
+  return ranges;
+}
+
 void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
   const JsonNode launch = index["launch"];
   Case& setup = golden.setup;
@@ -199,6 +219,11 @@ GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& fo
   }
   for (const JsonNode& node : index.ItemsOf(kReferencesFolder)) {
     setup.references[node["name"].Text()] = ReadStoredTensor(node, folder / kReferencesFolder);
+  }
+  for (const JsonNode& node : index.ItemsOf(kRangesFolder)) {
+    const auto output = golden.outputs.find(node["name"].Text());
+    if (output == golden.outputs.end()) node.Refuse("the case has no output of this name");
+    golden.ranges[output->first] = ReadOutputRanges(node, output->second, folder / kRangesFolder);
   }
   golden.evidence = ReadEvidence(index["evidence"]);
   if (const auto evidence = index.Find("setup_evidence")) setup.evidence = ReadEvidence(*evidence);

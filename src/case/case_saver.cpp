@@ -24,7 +24,8 @@ std::string LayOut(const Json& json, size_t depth) {
   std::vector<std::string> lines;
   for (const auto& item : json.items()) {
     const std::string key = json.is_object() ? DumpJson(item.key()) + ": " : "";
-    const std::string value = item.key() == "writers" ? DumpJson(item.value()) : LayOut(item.value(), depth + 1);
+    const bool is_long_list = item.key() == "writers" || item.key() == "reached";
+    const std::string value = is_long_list ? DumpJson(item.value()) : LayOut(item.value(), depth + 1);
     lines.push_back(fmt::format("{}  {}{}", indent, key, value));
   }
   return fmt::format("{}\n{}\n{}{}", line.front(), fmt::join(lines, ",\n"), indent, line.back());
@@ -121,6 +122,18 @@ Json WritersJson(const std::vector<WrittenRange>& writers) {
   return {{"names", names}, {"ranges", ranges}};
 }
 
+Json OutputRangesJson(const std::string& name, const OutputRanges& ranges) {
+  Json json = TensorJson(name, ranges.packed);
+  for (const auto& [kind, site, instruction, behaviour] : ranges.causes) {
+    Json& cause = json["causes"].emplace_back(Json{{"kind", kCauseKinds[static_cast<size_t>(kind)]}});
+    PutUnlessEmpty(cause, "site", site);
+    PutUnlessEmpty(cause, "instruction", instruction);
+    PutUnlessEmpty(cause, "behaviour", behaviour);
+  }
+  for (const auto& [bytes, causes] : ranges.reached) json["reached"].push_back({bytes.begin, bytes.end, causes});
+  return json;
+}
+
 Json FindingsJson(const GoldenCase& golden) {
   std::vector<Diagnostic> findings = golden.findings;
   RebaseFindings(findings, IncludeDir(), kOwnHeaders);
@@ -186,6 +199,7 @@ Json IndexJson(const GoldenCase& golden) {
     if (writers != golden.writers.end() && !writers->second.empty()) json["writers"] = WritersJson(writers->second);
   }
   for (const auto& [name, tensor] : setup.references) index[kReferencesFolder].push_back(TensorJson(name, tensor));
+  for (const auto& [name, ranges] : golden.ranges) index[kRangesFolder].push_back(OutputRangesJson(name, ranges));
   index["rule"] = setup.rule;
   PutUnlessEmpty(index, "accuracy", setup.accuracy);
   PutUnlessEmpty(index, "choices_hash", HashChoices(index));
@@ -291,6 +305,7 @@ void SaveGoldenCase(const GoldenCase& golden, const std::filesystem::path& folde
   for (const CaseOutput& output : setup.outputs)
     save(stored::kOutputsFolder, output.name, golden.outputs.at(output.name));
   for (const auto& [name, tensor] : setup.references) save(stored::kReferencesFolder, name, tensor);
+  for (const auto& [name, ranges] : golden.ranges) save(stored::kRangesFolder, name, ranges.packed);
   if (setup.profile) WriteFile(staging.path() / stored::kProfileFile, FormatProfile(*setup.profile));
   WriteFile(staging.path() / stored::kIndexFile, stored::LayOut(index, 0) + "\n");
   staging.Commit();

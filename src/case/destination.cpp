@@ -21,7 +21,7 @@ bool IsAsRecorded(const std::filesystem::path& file, const JsonNode& entry) {
 
 std::map<std::filesystem::path, JsonNode> FilesOf(const JsonNode& index) {
   std::map<std::filesystem::path, JsonNode> files;
-  for (const std::filesystem::path part : {kInputsFolder, kOutputsFolder, kReferencesFolder}) {
+  for (const std::filesystem::path part : {kInputsFolder, kOutputsFolder, kReferencesFolder, kRangesFolder}) {
     for (const JsonNode& tensor : index.ItemsOf(part)) files.emplace(part / (tensor["name"].Text() + ".npy"), tensor);
   }
   if (const auto sources = index["kernel"].Find("files")) {

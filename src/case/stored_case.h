@@ -16,6 +16,7 @@ inline constexpr char kKernelFolder[] = "kernel";
 inline constexpr char kInputsFolder[] = "inputs";
 inline constexpr char kOutputsFolder[] = "outputs";
 inline constexpr char kReferencesFolder[] = "references";
+inline constexpr char kRangesFolder[] = "ranges";
 
 // Lists what an export holds, as `xxh128sum` does.
 inline constexpr char kExportManifest[] = "exported.txt";
@@ -26,6 +27,9 @@ inline constexpr char kOwnHeaders[] = "<ascsim>";
 // In the order of Argument::Kind, and of Severity.
 inline constexpr std::string_view kArgumentKinds[] = {"null", "tensor", "list", "scalar", "struct", "workspace"};
 inline constexpr std::string_view kSeverityNames[] = {"warning", "error", "fatal"};
+
+// In the order of RangeCause::Kind.
+inline constexpr std::string_view kCauseKinds[] = {"assumed", "estimate", "too-wide"};
 
 // Of the bytes as the device holds them, so that it also fits a raw dump.
 std::string HashTensor(const Tensor& tensor);

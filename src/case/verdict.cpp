@@ -126,17 +126,21 @@ class CaseComparison {
 
  private:
   void Attribute() {
-    diff_.blame = both_simulated_         ? Blame::kChanged
-                  : diff_.assumed.empty() ? Blame::kCertainFault
-                                          : Blame::kPossibleModelError;
+    const bool is_certain =
+        std::ranges::any_of(diff_.outputs, [](const TensorDiff& x) { return x.certain_faults > 0; });
+    diff_.blame = both_simulated_                       ? Blame::kChanged
+                  : is_certain || diff_.assumed.empty() ? Blame::kCertainFault
+                                                        : Blame::kPossibleModelError;
     if (diff_.blame != Blame::kPossibleModelError) return;
+    if (model_->ranges.empty()) {
+      Note(
+          "the case holds no ranges, so it cannot allow for assumed behaviour; to add them, run `ascsim regress "
+          "--update` on it");
+    }
     for (const TensorDiff& output : diff_.outputs) {
-      if (output.outcome != Outcome::kDifferent) continue;
-      if (std::ranges::any_of(output.patterns, IsAboutPlaces)) {
+      if (output.outcome == Outcome::kDifferent && std::ranges::any_of(output.patterns, IsAboutPlaces)) {
         Note(fmt::format("the pattern in {} points to addressing or synchronisation rather than to arithmetic",
                          output.name));
-      } else if (!IsFloat(output.dtype) && output.max_ulps == 1 && output.verdict.rule == "exact") {
-        Note(fmt::format("integers get no tolerance unasked; --rule {}=quant allows a difference of one", output.name));
       }
     }
   }
@@ -149,6 +153,11 @@ class CaseComparison {
     if (corrections.empty() || !(differs || has_new_error)) return;
     golden::NoteCorrections(corrections, diff_);
     if (!differs) return;
+    for (TensorDiff& output : diff_.outputs) {
+      output.certain_faults = 0;
+      for (Mismatch& mismatch : output.first) mismatch.is_certain_fault = false;
+      if (output.worst) output.worst->is_certain_fault = false;
+    }
     if (both_simulated_ && !golden::DifferOnlyBy(corrections, golden_.setup, other_->setup)) {
       Note("the sources or the launch changed too; `ascsim regress --stored-sources` shows the correction alone");
       return;
@@ -172,11 +181,22 @@ class CaseComparison {
     diff_.assumed.assign(assumed.begin(), assumed.end());
   }
 
+  // Nothing if it is not known what a device may give.
+  std::optional<OutputRanges> RangesOf(const std::string& name) const {
+    if (model_ == nullptr || both_simulated_) return std::nullopt;
+    if (diff_.assumed.empty()) return OutputRanges();
+    const auto found = model_->ranges.find(name);
+    return found != model_->ranges.end() ? std::optional(found->second) : std::nullopt;
+  }
+
   DiffOptions OptionsFor(const std::string& name, const Tensor& expected) {
     const Case& setup = golden_.setup;
     const CaseOutput& output = *std::ranges::find(setup.outputs, name, &CaseOutput::name);
     DiffOptions options = selection_.OptionsFor(name, expected, usual_rule_);
     if (both_simulated_) options.rule = {Rule::Kind::kBits};
+    options.ranges = RangesOf(name);
+    options.ranges_are_of_actual = model_ != &golden_;
+    if (options.rule.kind == Rule::Kind::kModel && !options.ranges) options.rule = {};
     const Case& described = described_->setup;
     if (!options.reference && described.references.contains(name)) options.reference = described.references.at(name);
     const bool is_accuracy_chosen = !options.accuracy.decides || options.accuracy.rule;

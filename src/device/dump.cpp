@@ -139,6 +139,7 @@ std::optional<GoldenCase> WithDumpedOutputs(GoldenCase simulated, const DeviceDu
     Tensor& output = simulated.outputs.at(slots.outputs[position]);
     output = LoadTensor(file, {output.dtype(), output.shape()});
   }
+  simulated.ranges.clear();
   simulated.origin = {.device = true, .details = {{"dump", dump.outputs.begin()->second.filename()}}};
   return simulated;
 }

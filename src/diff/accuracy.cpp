@@ -69,13 +69,15 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
   }
   const DType type = tensor.dtype();
   std::vector<Judge> judges;
-  for (const Rule& standard : StandardsFor(type)) judges.emplace_back(standard, type, 0);
+  for (const Rule& standard : StandardsFor(type)) judges.emplace_back(standard, type);
   const Rule rule = check.decides ? DecidingRule(check, type, reference.dtype()) : Rule();
+  if (rule.kind == Rule::Kind::kModel)
+    Fail("rule model is for a device against a case; against a reference, use scaled");
   std::optional<ScaledJudge> scaled;
   if (rule.kind == Rule::Kind::kScaled) {
     scaled.emplace(type, tensor.shape(), TypicalMagnitude(reference, coverage));
   } else if (check.decides) {
-    judges.emplace_back(rule, type, rule.kind == Rule::Kind::kModel ? TypicalMagnitude(reference, coverage) : 0);
+    judges.emplace_back(rule, type);
   }
 
   Accuracy accuracy;

@@ -9,7 +9,9 @@
 #include "diff/accuracy.h"
 #include "diff/judge.h"
 #include "diff/patterns.h"
+#include "diff/range_summary.h"
 #include "diff/scan.h"
+#include "tensor/packed_ranges.h"
 
 namespace ascsim {
 namespace diff {
@@ -67,7 +69,7 @@ class Comparison {
         rule_(RuleFor(options.rule, type_)),
         coverage_(expected, options.padding, options.undefined),
         scan_(expected, actual),
-        typical_(rule_.kind == Rule::Kind::kModel && scan_.found_any() ? TypicalMagnitude(expected, coverage_) : 0) {}
+        modelled_(options.ranges_are_of_actual ? actual : expected) {}
 
   TensorDiff Run() {
     diff_.dtype = type_;
@@ -84,10 +86,33 @@ class Comparison {
   }
 
  private:
+  bool UsesRanges() const { return rule_.kind == Rule::Kind::kModel && options_.ranges; }
+
+  // No evidence covers the bits of a NaN.
+  bool IsCertain(const Mismatch& mismatch) const {
+    return options_.ranges && ReachOf(*options_.ranges, type_, mismatch.position) == nullptr &&
+           !(IsNan(type_, mismatch.expected) && IsNan(type_, mismatch.actual));
+  }
+
+  void AddRange(Mismatch& mismatch) const {
+    if (!options_.ranges) return;
+    const num::Interval range = RangeReader(modelled_, options_.ranges->packed).At(mismatch.position);
+    if (!range.is_point()) mismatch.range = {range.low, range.high};
+    const ReachedBytes* reached = ReachOf(*options_.ranges, type_, mismatch.position);
+    mismatch.is_certain_fault = diff_.certain_faults > 0 && IsCertain(mismatch);
+    if (reached == nullptr) return;
+    for (const uint32_t cause : reached->causes) {
+      if (options_.ranges->causes[cause].kind != RangeCause::Kind::kTooWide)
+        mismatch.causes.push_back(options_.ranges->causes[cause]);
+    }
+  }
+
   // Calls visit(mismatch, deviation, beyond) for each element that differs, and returns the NaNs that were let match.
   template <class Visit>
   uint64_t Walk(Judge& judge, Visit visit) const {
     uint64_t nan_payloads = 0;
+    std::optional<RangeReader> ranges;
+    if (UsesRanges()) ranges.emplace(modelled_, options_.ranges->packed);
     scan_.ForEach(coverage_, [&](uint64_t position, uint64_t expected, uint64_t actual) {
       Deviation deviation = Deviate(type_, expected, actual);
       if (deviation.same && rule_.kind != Rule::Kind::kBits) {
@@ -96,7 +121,8 @@ class Comparison {
       }
       deviation.same = false;
       const auto ulps = deviation.non_finite ? std::nullopt : std::optional(deviation.ulps);
-      visit(Mismatch{position, expected, actual, ulps}, deviation, judge.Add(deviation));
+      const bool is_in_range = ranges && ranges->Holds(position, options_.ranges_are_of_actual ? expected : actual);
+      visit(Mismatch{position, expected, actual, ulps}, deviation, !is_in_range && judge.Add(deviation));
     });
     return nan_payloads;
   }
@@ -105,7 +131,7 @@ class Comparison {
     const Tensor* initial = options_.initial ? &*options_.initial : nullptr;
     MismatchSet within{PatternFinder(expected_, actual_, initial)};
     MismatchSet outside = within;
-    Judge judge(rule_, type_, typical_);
+    Judge judge(rule_, type_);
     diff_.nan_payloads = Walk(judge, [&](const Mismatch& mismatch, const Deviation& deviation, bool beyond) {
       Count(mismatch, deviation, beyond);
       (beyond ? outside : within).Add(mismatch, deviation, options_.listed);
@@ -121,6 +147,10 @@ class Comparison {
     diff_.first = described.first;
     diff_.worst = described.worst;
     diff_.patterns = described.patterns.Find();
+    if (diff_.verdict.passed) diff_.certain_faults = 0;
+    for (Mismatch& mismatch : diff_.first) AddRange(mismatch);
+    if (diff_.worst) AddRange(*diff_.worst);
+    if (UsesRanges()) diff_.ranges = SummariseRanges(modelled_, *options_.ranges, coverage_);
   }
 
   void Count(const Mismatch& mismatch, const Deviation& deviation, bool beyond) {
@@ -129,6 +159,7 @@ class Comparison {
       diff_.heat_map = EmptyHeatMap(expected_);
     }
     diff_.beyond += beyond;
+    diff_.certain_faults += beyond && IsCertain(mismatch);
     HeatMap& map = diff_.heat_map;
     const uint64_t row = mismatch.position / map.row_length;
     const uint64_t column = mismatch.position % map.row_length;
@@ -164,7 +195,7 @@ class Comparison {
   // A second walk, which only a failure pays for.
   void FindWriters() {
     WriterTally tally(options_.writers, type_);
-    Judge judge(rule_, type_, typical_);
+    Judge judge(rule_, type_);
     Walk(judge, [&](const Mismatch& mismatch, const Deviation&, bool beyond) {
       if (beyond || diff_.beyond == 0) tally.Add(mismatch.position);
     });
@@ -191,7 +222,7 @@ class Comparison {
   Rule rule_;
   Coverage coverage_;
   DifferenceScan scan_;
-  double typical_;
+  const Tensor& modelled_;  // The one that the ranges are about.
   TensorDiff diff_;
 };
 
@@ -206,6 +237,8 @@ TensorDiff DiffTensors(const Tensor& expected, const Tensor& actual, const DiffO
   };
   require_like_expected(actual, "actual");
   if (options.initial) require_like_expected(*options.initial, "initial");
+  if (options.rule.kind == Rule::Kind::kModel && !options.ranges)
+    Fail("rule model needs the ranges that a golden case holds; for two tensors, give a tolerance such as ulp:4");
   if (diff::NeedsReference(diff::RuleFor(options.rule, expected.dtype())) && !options.reference) {
     Fail("rule {} weighs both tensors against a higher-precision reference, and there is none",
          FormatRule(options.rule));

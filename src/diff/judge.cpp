@@ -19,7 +19,6 @@ constexpr double ByType(DType type, double float16, double bfloat16, double floa
   FailWithout(type, "tolerance under this rule; compare it with the rule exact, or give limits of your own");
 }
 
-constexpr double ModelUlps(DType type) { return ByType(type, 4, 4, 32); }
 constexpr double MereLimit(DType type) { return ByType(type, 0x1p-10, 0x1p-7, 0x1p-13); }
 constexpr double TtkCloseLimit(DType type) { return ByType(type, 1e-3, 1e-3, 1e-4); }
 constexpr double MixedCap(DType type) { return ByType(type, 0.1, 1, 0.01); }
@@ -30,11 +29,15 @@ constexpr double DoubleLimit(Kind kind) {
   return kind == Kind::kDoubleHundredth ? 1e-2 : kind == Kind::kDoubleThousandth ? 1e-3 : 1e-4;
 }
 
+bool CountsEveryBit(const Rule& rule) {
+  return rule.kind == Kind::kExact || rule.kind == Kind::kBits || rule.kind == Kind::kModel;
+}
+
 }  // namespace
 
 Rule RuleFor(const Rule& rule, DType type) {
   if (rule.kind == Kind::kScaled) Fail("rule scaled judges a tensor against its reference, so it is for --accuracy");
-  if (rule.kind == Kind::kExact || rule.kind == Kind::kBits) return rule;
+  if (CountsEveryBit(rule)) return rule;
   if (type == DType::kBool || type == DType::kOpaque) return {};
   return rule.kind == Kind::kTolerance || IsFloat(type) != (rule.kind == Kind::kQuant) ? rule : Rule();
 }
@@ -72,8 +75,6 @@ Verdict JudgeByReference(const Rule& rule, const Accuracy& expected, const Accur
                   mare, max_limit, mere, rmse, mean_limit)};
 }
 
-Judge::Judge(const Rule& rule, DType type, double typical) : rule_(rule), type_(type), typical_(typical) {}
-
 bool Judge::Add(const Deviation& deviation) {
   const bool beyond = deviation.non_finite || IsBeyond(deviation);
   non_finite_ += deviation.non_finite;
@@ -82,7 +83,7 @@ bool Judge::Add(const Deviation& deviation) {
 }
 
 bool Judge::IsBeyond(const Deviation& deviation) {
-  if (rule_.kind == Kind::kExact || rule_.kind == Kind::kBits) return !deviation.same;
+  if (CountsEveryBit(rule_)) return !deviation.same;
   const double error = deviation.error;
   const double size = std::abs(deviation.expected);
   if (error == 0) return false;
@@ -91,7 +92,6 @@ bool Judge::IsBeyond(const Deviation& deviation) {
       const bool by_ulps = rule_.ulps != 0 || (rule_.rtol == 0 && rule_.atol == 0);
       return !(by_ulps && deviation.ulps <= rule_.ulps) && error > rule_.atol + rule_.rtol * size;
     }
-    case Kind::kModel: return error > ModelUlps(type_) * UlpAt(type_, std::max(size, typical_));
     case Kind::kDoubleHundredth:
     case Kind::kDoubleThousandth:
     case Kind::kDoubleTenThousandth: return error >= DoubleLimit(rule_.kind) * size;
@@ -154,10 +154,6 @@ Verdict Judge::DecideFinite(uint64_t total) const {
   };
   switch (rule_.kind) {
     case Kind::kTolerance: return {name, share <= rule_.share, rule_.share > 0 ? shares(rule_.share) : ""};
-    case Kind::kModel:
-      return {name, beyond_ == 0,
-              fmt::format("each element within {} ULP of its own or the median magnitude, whichever is larger",
-                          ModelUlps(type_))};
     case Kind::kDoubleHundredth:
     case Kind::kDoubleThousandth:
     case Kind::kDoubleTenThousandth: return {name, share < DoubleLimit(rule_.kind), shares(DoubleLimit(rule_.kind))};

@@ -23,10 +23,10 @@ bool IsSmallValueError(DType type, const Deviation& deviation);
 
 class Judge {
  public:
-  // `typical` is the least magnitude at which the rule "model" takes a ULP.
-  Judge(const Rule& rule, DType type, double typical);
+  Judge(const Rule& rule, DType type) : rule_(rule), type_(type) {}
 
-  // Takes an element, and says whether it is beyond the tolerance. Those with equal bits may be left out.
+  // Takes an element, and says whether it is beyond the tolerance. Those with equal bits may be left out, and under the
+  // rule "model" so must those that lie in their ranges.
   bool Add(const Deviation& deviation);
 
   // The cosine needs every element, equal or not.
@@ -41,7 +41,6 @@ class Judge {
 
   Rule rule_;
   DType type_;
-  double typical_;
   uint64_t beyond_ = 0;
   uint64_t non_finite_ = 0;
   uint64_t gross_ = 0;  // Elements that fail a standard by themselves.

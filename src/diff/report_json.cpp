@@ -17,6 +17,17 @@ Json VerdictJson(const Verdict& verdict) {
   return {{"rule", verdict.rule}, {"passed", verdict.passed}, {"detail", verdict.detail}};
 }
 
+template <class Item, class Convert>
+Json ListJson(const Item& items, Convert convert) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+Json CauseJson(const RangeCause& cause) {
+  return {{"site", cause.site}, {"instruction", cause.instruction}, {"behaviour", cause.behaviour}};
+}
+
 // Values are strings, as JSON has no NaN and its readers round large integers.
 Json MismatchJson(const TensorDiff& diff, const Mismatch& mismatch) {
   return {{"index", IndexJson(diff.shape, mismatch.position)},
@@ -25,14 +36,22 @@ Json MismatchJson(const TensorDiff& diff, const Mismatch& mismatch) {
           {"actual", FormatValue(diff.dtype, mismatch.actual)},
           {"expected_bits", FormatBits(diff.dtype, mismatch.expected)},
           {"actual_bits", FormatBits(diff.dtype, mismatch.actual)},
-          {"ulps", mismatch.ulps ? Json(*mismatch.ulps) : Json()}};
+          {"ulps", mismatch.ulps ? Json(*mismatch.ulps) : Json()},
+          {"range", mismatch.range ? Json::array({FormatValue(diff.dtype, mismatch.range->first),
+                                                  FormatValue(diff.dtype, mismatch.range->second)})
+                                   : Json()},
+          {"causes", ListJson(mismatch.causes, CauseJson)},
+          {"certain_fault", mismatch.is_certain_fault}};
 }
 
-template <class Item, class Convert>
-Json ListJson(const Item& items, Convert convert) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(convert(item));
-  return list;
+Json RangeSummaryJson(const RangeSummary& ranges) {
+  return {{"exact", ranges.exact},
+          {"median_ulps", ranges.median_ulps},
+          {"most_ulps", ranges.most_ulps},
+          {"too_wide", ranges.too_wide},
+          {"too_wide_from", ListJson(ranges.too_wide_from, CauseJson)},
+          {"estimated", ranges.estimated},
+          {"estimated_from", ListJson(ranges.estimated_from, CauseJson)}};
 }
 
 Json AccuracyJson(const Accuracy& accuracy, const Shape& shape) {
@@ -68,12 +87,14 @@ Json OutputJson(const CaseDiff& owner, const TensorDiff& diff) {
                    {"different", diff.different},
                    {"beyond", diff.beyond},
                    {"non_finite", diff.non_finite},
+                   {"certain_faults", diff.certain_faults},
                    {"nan_payloads", diff.nan_payloads},
                    {"padding_bytes", diff.padding_bytes},
                    {"undefined_bytes", diff.undefined_bytes},
                    {"max_ulps", diff.max_ulps},
                    {"max_abs_error", diff.max_abs_error},
                    {"max_rel_error", diff.max_rel_error}});
+  if (diff.ranges) json["ranges"] = RangeSummaryJson(*diff.ranges);
   json["histogram"] = ListJson(diff.histogram, [](const HistogramBin& bin) {
     return Json{{"least_ulps", bin.least_ulps}, {"most_ulps", bin.most_ulps}, {"count", bin.count}};
   });

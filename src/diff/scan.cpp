@@ -67,12 +67,12 @@ Coverage::Coverage(const Tensor& tensor, const std::vector<ByteRange>& padding,
   }
 }
 
-double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage) {
+double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage, uint64_t stride) {
   constexpr int kLowest = num::kDoubleFormat.lowest_exponent();
   std::vector<uint64_t> by_exponent(num::kDoubleFormat.bias - kLowest + 1);
   uint64_t count = 0;
   for (const PositionRange& range : coverage.ranges) {
-    for (uint64_t i = range.begin; i < range.end; ++i) {
+    for (uint64_t i = range.begin; i < range.end; i += stride) {
       const double value = num::ToDouble(tensor.dtype(), tensor.Bits(i));
       if (value == 0 || !std::isfinite(value)) continue;
       ++by_exponent[std::ilogb(value) - kLowest];

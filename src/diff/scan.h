@@ -27,7 +27,8 @@ struct Coverage {
 };
 
 // The median of the finite magnitudes that are not zero, rounded down to a power of two; 0 if there are none.
-double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage);
+// It looks at one element in `stride`.
+double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage, uint64_t stride = 1);
 
 class DifferenceScan {
  public:

@@ -43,8 +43,15 @@ std::string Differences(const TensorDiff& diff) {
 std::string Evidence(const CaseDiff& diff) {
   const std::string assumed = fmt::format("{}", fmt::join(diff.assumed, ", "));
   switch (diff.blame) {
-    case Blame::kPossibleModelError: return "possible model error: the case relies on assumed behaviour: " + assumed;
-    case Blame::kCertainFault: return "certain fault: the case relies only on documented or measured behaviour";
+    case Blame::kPossibleModelError: {
+      const auto leaves_range = [](const TensorDiff& output) { return output.ranges && output.beyond > 0; };
+      if (std::ranges::none_of(diff.outputs, leaves_range))
+        return "possible model error: the case relies on assumed behaviour: " + assumed;
+      return "a fault, unless the device goes beyond what is assumed of: " + assumed;
+    }
+    case Blame::kCertainFault:
+      return assumed.empty() ? "certain fault: the case relies only on documented or measured behaviour"
+                             : "certain fault: elements fail that no assumed behaviour reaches";
     case Blame::kChanged: return "the simulator wrote both sides, so the sources, the inputs or the simulator changed";
     case Blame::kCorrected:
       return "a correction of ascsim's model changes this case, so the kernel need not be at fault";
@@ -63,6 +70,47 @@ std::string WritersOf(const TensorDiff& diff) {
   if (diff.writers.size() > kMostWriters)
     parts.push_back(fmt::format("and {} more", diff.writers.size() - kMostWriters));
   return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string ListCauses(const std::vector<RangeCause>& causes) {
+  constexpr size_t kMostCauses = 6;
+  std::vector<std::string> parts;
+  for (const RangeCause& cause : causes) {
+    if (std::ranges::count(parts, Describe(cause)) == 0) parts.push_back(Describe(cause));
+  }
+  if (parts.size() > kMostCauses) {
+    parts[kMostCauses] = fmt::format("and {} more", parts.size() - kMostCauses);
+    parts.resize(kMostCauses + 1);
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+// The end of a headline.
+std::string TooWide(std::span<const TensorDiff> outputs) {
+  uint64_t count = 0;
+  std::vector<RangeCause> lines;
+  for (const TensorDiff& output : outputs) {
+    if (!output.ranges) continue;
+    count += output.ranges->too_wide;
+    lines.insert(lines.end(), output.ranges->too_wide_from.begin(), output.ranges->too_wide_from.end());
+  }
+  if (count == 0) return "";
+  return fmt::format("; {} not tested, as {} too wide from {}", Counted(count, "element"),
+                     count == 1 ? "its range is" : "their ranges are", ListCauses(lines));
+}
+
+std::string RangesOf(const TensorDiff& diff, const RangeSummary& ranges) {
+  const std::string exact = fmt::format("{} of {} exact", ranges.exact, diff.compared);
+  if (ranges.exact == diff.compared) return exact;
+  const char* unit = IsFloat(diff.dtype) ? " ULP" : "";
+  return fmt::format("{}; the rest are {}{} wide at the median, and at most {}{}", exact, ranges.median_ulps, unit,
+                     ranges.most_ulps, unit);
+}
+
+std::string RangeOf(DType type, const Mismatch& mismatch) {
+  if (!mismatch.range) return "one value";
+  if (IsNan(type, mismatch.range->first)) return "any value";
+  return fmt::format("{} to {}", FormatValue(type, mismatch.range->first), FormatValue(type, mismatch.range->second));
 }
 
 std::string WithDetail(std::string_view head, const Verdict& verdict) {
@@ -89,17 +137,7 @@ std::vector<std::string> AccuracyColumn(std::string title, const Accuracy& accur
   return column;
 }
 
-}  // namespace
-
-std::string_view StatusWord(const CaseDiff& diff) {
-  return diff.passed() ? "PASS" : diff.status() == ExitStatus::kDiffers ? "FAIL" : "ERROR";
-}
-
-std::string_view StatusWord(const TensorDiff& diff) {
-  return diff.passed() ? "PASS" : diff.outcome == Outcome::kUnreadable ? "ERROR" : "FAIL";
-}
-
-std::string Headline(const TensorDiff& diff) {
+std::string OutcomeOf(const TensorDiff& diff) {
   switch (diff.outcome) {
     case Outcome::kIdentical: return fmt::format("identical, 0 of {} differ", Counted(diff.compared, "element"));
     case Outcome::kAccepted:
@@ -119,17 +157,33 @@ std::string Headline(const TensorDiff& diff) {
   return "unreadable";
 }
 
-std::string Headline(const CaseDiff& diff) {
-  if (!diff.error.empty()) return diff.error.substr(0, diff.error.find('\n'));
+std::string OutcomeOf(const CaseDiff& diff) {
   if (diff.outputs.empty()) return "no outputs";
   const TensorDiff& worst = *std::ranges::max_element(diff.outputs, {}, &TensorDiff::outcome);
   const size_t total = diff.outputs.size();
-  if (total == 1 && diff.name.ends_with(worst.name)) return Headline(worst);
+  if (total == 1 && diff.name.ends_with(worst.name)) return OutcomeOf(worst);
   if (total > 1 && worst.outcome == Outcome::kIdentical) return fmt::format("all {} outputs are identical", total);
-  std::string headline = fmt::format("{}: {}", worst.name, Headline(worst));
+  std::string headline = fmt::format("{}: {}", worst.name, OutcomeOf(worst));
   if (total == 1) return headline;
   const auto passing = static_cast<size_t>(std::ranges::count_if(diff.outputs, &TensorDiff::passed));
   return fmt::format("{}; {} of {} outputs pass", headline, passing, total);
+}
+
+}  // namespace
+
+std::string_view StatusWord(const CaseDiff& diff) {
+  return diff.passed() ? "PASS" : diff.status() == ExitStatus::kDiffers ? "FAIL" : "ERROR";
+}
+
+std::string_view StatusWord(const TensorDiff& diff) {
+  return diff.passed() ? "PASS" : diff.outcome == Outcome::kUnreadable ? "ERROR" : "FAIL";
+}
+
+std::string Headline(const TensorDiff& diff) { return OutcomeOf(diff) + TooWide({&diff, 1}); }
+
+std::string Headline(const CaseDiff& diff) {
+  if (!diff.error.empty()) return diff.error.substr(0, diff.error.find('\n'));
+  return OutcomeOf(diff) + TooWide(diff.outputs);
 }
 
 std::vector<Fact> FactsOf(const CaseDiff& diff) {
@@ -150,19 +204,32 @@ std::vector<Fact> FactsOf(const TensorDiff& diff) {
       fmt::format("{} {}{}", Name(diff.dtype), FormatShape(diff.shape),
                   diff.source.empty() ? "" : ", from " + diff.source));
   add(true, "rule", WithDetail(diff.verdict.rule, diff.verdict));
+  if (diff.ranges) {
+    add(true, "ranges", RangesOf(diff, *diff.ranges));
+    add(diff.ranges->estimated > 0, "estimated",
+        fmt::format("the ranges of up to {} are estimates, from {}", Counted(diff.ranges->estimated, "element"),
+                    ListCauses(diff.ranges->estimated_from)));
+  }
   if (diff.different > 0) {
     const double percent = 100.0 * static_cast<double>(diff.different) / static_cast<double>(diff.compared);
     const bool tolerant = diff.verdict.rule != "exact" && diff.verdict.rule != "bits";
     add(true, "different",
         fmt::format("{} ({:.3g}%){}", diff.different, percent,
-                    tolerant ? fmt::format(", of which {} beyond the tolerance", diff.beyond) : ""));
+                    tolerant ? fmt::format(", of which {} {}", diff.beyond,
+                                           diff.ranges ? "out of range" : "beyond the tolerance")
+                             : ""));
   }
+  add(diff.ranges && diff.certain_faults > 0, "certain",
+      Counted(diff.certain_faults, "fault") + ", in elements that no assumed behaviour reaches");
   add(diff.max_ulps > 0, "largest",
       fmt::format("{} ULP, absolute {:.6g}, relative {:.3g}", diff.max_ulps, diff.max_abs_error, diff.max_rel_error));
   if (diff.worst) {
     add(diff.different > 1, "worst",
         fmt::format("{} is {}, not {}", FormatIndex(diff.shape, diff.worst->position),
                     FormatValue(diff.dtype, diff.worst->actual), FormatValue(diff.dtype, diff.worst->expected)));
+    add(!diff.passed() && !diff.worst->causes.empty(), "its range",
+        fmt::format("{}, {} {}", RangeOf(diff.dtype, *diff.worst),
+                    diff.worst->range ? "widened by" : "although it follows", ListCauses(diff.worst->causes)));
   }
   for (const Pattern& pattern : diff.patterns) add(true, "pattern", pattern.text);
   add(!diff.writers.empty(), "written by", WritersOf(diff));
@@ -185,10 +252,14 @@ std::vector<Fact> FactsOf(const TensorDiff& diff) {
 Table MismatchTable(const TensorDiff& diff) {
   if (diff.first.empty()) return {};
   Table table = {{"index", "expected", "bits", "actual", "bits", "ULP"}};
+  if (diff.ranges) table.back().insert(table.back().end(), {"range", ""});
   for (const Mismatch& mismatch : diff.first) {
     table.push_back({FormatIndex(diff.shape, mismatch.position), FormatValue(diff.dtype, mismatch.expected),
                      FormatBits(diff.dtype, mismatch.expected), FormatValue(diff.dtype, mismatch.actual),
                      FormatBits(diff.dtype, mismatch.actual), mismatch.ulps ? std::to_string(*mismatch.ulps) : "-"});
+    if (diff.ranges)
+      table.back().insert(table.back().end(),
+                          {RangeOf(diff.dtype, mismatch), mismatch.is_certain_fault ? "certain fault" : ""});
   }
   return table;
 }

@@ -79,6 +79,18 @@ struct Shape {
   bool one_type = false;  // The result and the sources have the same type.
 };
 
+// A choice that an instruction makes from its data, so that a small change there can give quite another result.
+enum class Decision : uint8_t {
+  kNone,
+  kCompares,
+  kSelects,  // Between two sources, by a bit.
+  kIndexes,  // It reads at an offset.
+  kPacks,    // It keeps the lanes whose bits are set.
+  kSorts,
+  kFindsLargest,
+  kFindsSmallest,
+};
+
 // What the machine and the observers need to know of an instruction's meaning.
 struct Traits {
   bool zero_absorbs = false;    // An operand of zero decides the result alone, unless that is a float.
@@ -89,6 +101,7 @@ struct Traits {
   bool synthetic = false;       // The device has no such instruction. It stands for steps inside a library call.
   bool orders_pipes = false;    // It changes nothing that a kernel can see.
   bool crosses_cores = false;
+  Decision decision = Decision::kNone;
 };
 
 // An instruction's struct, as data. It works through the plan's transfers, or through lanes, or not in memory at all.

@@ -103,7 +103,8 @@ struct Plan {
   const Behaviour* behaviour = nullptr;       // What the result's bits rest on.
   bool stray = false;                         // Set by the machine: a GM access leaves what is reachable.
   ScalarOperand scalar;                       // Set by the decoder, for traces and `explain`.
-  num::RoundingListener* listener = nullptr;  // Null in a core's own plan.
+  num::RoundingListener* listener = nullptr;  // Null in a core's own plan,
+  int8_t lean = 0;                            // and this is 0.
 
   template <typename Derived>
   const Derived& As() const {
@@ -132,7 +133,8 @@ struct Plan {
             (registers.ctrl & kCtrlSaturateIntegers) != 0,
             (registers.ctrl & kCtrlWrapCasts) == 0,
             static_cast<uint16_t>(registers.deq_scale),
-            listener};
+            listener,
+            lean};
   }
 
   // Building the footprint. Offsets are bytes from the operand's address, loops come innermost first, and an empty

@@ -43,7 +43,8 @@ uint64_t ToFloat(Conversion conversion, Unpacked value, const NumericModel& mode
 
 // The documented (x / 2^17) * scale * 2^17, in float, where the powers of two change nothing.
 uint64_t Dequantise(uint64_t x, const Rules& rules) {
-  const double factor = ToDouble(DType::kFloat32, FromDouble(DType::kFloat32, ToDouble(DType::kInt32, x)));
+  const uint64_t rounded = FromDouble(DType::kFloat32, ToDouble(DType::kInt32, x));
+  const double factor = ToDouble(DType::kFloat32, Leant(DType::kFloat32, rounded, int64_t{kLeanOfScaled} * rules.lean));
   const double scale = ToDouble(DType::kFloat16, FloatOperand(DType::kFloat16, rules.deq_scale, rules));
   return FromDouble(DType::kFloat16, ToDouble(DType::kFloat32, FromDouble(DType::kFloat32, factor * scale)));
 }

@@ -111,7 +111,8 @@ uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rul
     const auto whole = static_cast<int32_t>(x);
     value = static_cast<float>(fields.shifts() ? std::clamp(whole >> fields.shift(), INT16_MIN, INT16_MAX) : whole);
   }
-  value *= fields.scale();
+  const uint64_t leant = Leant(DType::kFloat32, std::bit_cast<uint32_t>(value), int64_t{kLeanOfScaled} * rules.lean);
+  value = std::bit_cast<float>(static_cast<uint32_t>(leant)) * fields.scale();
   if (to == DType::kFloat16) {
     return Convert({DType::kFloat32, to, Rounding::kNearestEven}, std::bit_cast<uint32_t>(value), rules);
   }

@@ -1,6 +1,7 @@
 // Reading and writing one element of any type, and the chip's treatment of floating-point operands and results.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "ascsim/kernel/rounding.h"
@@ -44,6 +45,20 @@ inline void StoreElement(DType type, void* data, size_t index, uint64_t bits) {
 constexpr bool Saturates(DType type, const Rules& rules) {
   return rules.saturate_floats && (type == DType::kFloat16 || type == DType::kBfloat16);
 }
+
+// The float that lies `steps` further up. Integers, zeros, infinities and NaNs stay, and the others keep their sign.
+constexpr uint64_t Leant(DType type, uint64_t bits, int64_t steps) {
+  if (steps == 0 || !IsFloat(type)) return bits;
+  const FloatFormat format = FloatFormatOf(type);
+  const auto magnitude = static_cast<int64_t>(format.Magnitude(bits));
+  if (magnitude == 0 || !format.IsFinite(bits)) return bits;
+  const uint64_t sign = bits & format.sign();
+  return sign |
+         std::clamp<int64_t>(magnitude + (sign != 0 ? -steps : steps), 0, static_cast<int64_t>(format.largest()));
+}
+
+// A scaled value is rounded to float before and after its product, and this many steps of it cover both roundings.
+inline constexpr int kLeanOfScaled = 2;
 
 // A floating-point operand as the chip reads it: a subnormal may be flushed.
 uint64_t FloatOperand(DType type, uint64_t bits, const Rules& rules);

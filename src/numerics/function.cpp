@@ -10,6 +10,7 @@
 #include "numerics/elements.h"
 #include "numerics/interpolation.h"
 #include "numerics/listener.h"
+#include "numerics/parameters.h"
 
 namespace ascsim::num {
 namespace {
@@ -196,6 +197,18 @@ const Function& FunctionOf(Curve curve) {
     case Curve::kLogarithm: return FunctionOf(UnaryOp::kLn);
     default: return FunctionOf(UnaryOp::kSqrt);
   }
+}
+
+bool KeepsOrder(const Function& function, DType type, const NumericModel& model) {
+  for (const TableParameter& parameter : kTableParameters) {
+    if (&FunctionOf(parameter.op) == &function && TableOf(parameter.op, type, model) != nullptr) return false;
+  }
+  for (const InterpolationParameter& parameter : kInterpolations) {
+    const auto& table = model.*parameter.table;
+    if (type == DType::kFloat32 && &FunctionOf(parameter.curve) == &function)
+      return table == nullptr || table == RecordedDivTable();
+  }
+  return true;
 }
 
 uint64_t RoundExactValue(double (*exact)(double, double), DType type, uint64_t x, uint64_t y, const Rules& rules) {

@@ -37,6 +37,9 @@ const Function& FunctionOf(BinaryOp op);
 
 uint64_t Apply(const Function& function, DType type, uint64_t x, uint64_t y, const Rules& rules);
 
+// Whether the model's results keep the order of the exact ones. A table need not do so, except to within 1 ULP.
+bool KeepsOrder(const Function& function, DType type, const NumericModel& model);
+
 // The exact value at floating-point operands, rounded to nearest even. It is computed in double, which for one of +,
 // -, *, / and sqrt equals a single rounding, because double has more than twice the precision of float.
 uint64_t RoundExactValue(double (*exact)(double, double), DType type, uint64_t x, uint64_t y, const Rules& rules);

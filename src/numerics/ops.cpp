@@ -49,7 +49,10 @@ bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y) {
 uint64_t MultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, uint64_t z, const Rules& rules) {
   const bool fused = source != result || (source == DType::kFloat16 && rules.model->fused_half_multiply_add) ||
                      (source == DType::kFloat32 && rules.model->fused_float_multiply_add);
-  if (!fused) return Apply(BinaryOp::kAdd, result, Apply(BinaryOp::kMul, source, x, y, rules), z, rules);
+  if (!fused || rules.lean != 0) {
+    const uint64_t product = Leant(source, Apply(BinaryOp::kMul, source, x, y, rules), rules.lean);
+    return Apply(BinaryOp::kAdd, result, product, z, rules);
+  }
   const auto value = [&](DType type, uint64_t bits) { return ToDouble(type, FloatOperand(type, bits, rules)); };
   const double sum = SumRoundedToOdd(value(source, x) * value(source, y), value(result, z));
   const uint64_t bits = FloatResult(result, FromDouble(result, sum), rules);

@@ -18,6 +18,8 @@ struct Rules {
   bool clamp_casts = true;               // Off, a cast to an integer keeps the low bits.
   uint16_t deq_scale = 0x3C00;           // The half that scales a cast from int32 to half.
   RoundingListener* listener = nullptr;  // Told of each operation that the scalar calls below make.
+  // -1 or 1 moves an intermediate value down or up, past any that keeps more bits. That gives an end of a range.
+  int8_t lean = 0;
 };
 
 // The operations that several instructions share. An instruction that is none of them has a Function of its own.

@@ -2,6 +2,7 @@
 
 #include "numerics/cube.h"
 #include "numerics/elements.h"
+#include "numerics/interval.h"
 #include "numerics/spans.h"
 
 namespace ascsim::num {
@@ -49,6 +50,10 @@ void Quantiser::Run(DType from, DType to, void* dst, const void* x, const Rules&
   }
   if (from != kFloat32) {
     ConvertSpan({from, kFloat32, kNearest}, values, x, lanes_, plain);
+    x = values;
+  }
+  if (rules.lean != 0) {
+    LeanSpan(kFloat32, values, x, lanes_, kLeanOfScaled * rules.lean);
     x = values;
   }
   ApplySpan(BinaryOp::kMul, kFloat32, values, x, scales_.data(), lanes_, plain);

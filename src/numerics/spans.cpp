@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "numerics/elements.h"
 #include "numerics/function.h"
+#include "numerics/interval.h"
 
 namespace ascsim::num {
 namespace {
@@ -136,6 +138,7 @@ void MultiplyAddAny(DType source, DType result, void* dst, const void* x, Second
       }
     }
     BinarySpan(BinaryOp::kMul, result, products, left, right, n, rules);
+    LeanSpan(result, products, products, n, rules.lean);
     const size_t offset = ByteSize(result, i);
     ApplySpan(BinaryOp::kAdd, result, BytesAt(dst, offset), products, BytesAt(z, offset), n, rules);
   }
@@ -165,6 +168,17 @@ void SelectAny(DType type, void* dst, const uint8_t* bits, const void* x, Second
 [[gnu::noinline]] void ConvertEach(DType from, DType to, Rounding rounding, void* dst, const void* x, size_t count,
                                    const Rules& rules) {
   StoreEach(to, dst, count, [&](size_t i) { return Convert({from, to, rounding}, LoadElement(from, x, i), rules); });
+}
+
+// The loop of a scaled cast has no place to lean at, so this takes its steps one by one.
+void DequantiseLeaning(void* dst, const void* x, size_t count, const Rules& rules) {
+  using enum DType;
+  std::vector<float> values(count);
+  ConvertSpan({kInt32, kFloat32, Rounding::kNearestEven}, values.data(), x, count, rules);
+  LeanSpan(kFloat32, values.data(), values.data(), count, kLeanOfScaled * rules.lean);
+  const uint64_t scale = Convert({kFloat16, kFloat32, Rounding::kNone}, rules.deq_scale, rules);
+  ApplyScalarSpan(BinaryOp::kMul, kFloat32, values.data(), values.data(), scale, count, rules);
+  ConvertSpan({kFloat32, kFloat16, Rounding::kNearestEven}, dst, values.data(), count, rules);
 }
 
 uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t width, const Rules& rules) {
@@ -229,6 +243,7 @@ void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t
 void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules) {
   const DType from = conversion.from;
   const DType to = conversion.to;
+  if (rules.lean != 0 && from == DType::kInt32 && to == DType::kFloat16) return DequantiseLeaning(dst, x, count, rules);
   const Kernel kernel = KernelFor(conversion, rules);
   const bool splits_a_byte = count % 2 != 0 && (BitWidth(from) < 8 || BitWidth(to) < 8);
   if (kernel.run == nullptr || splits_a_byte) return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);

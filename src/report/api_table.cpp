@@ -1,5 +1,6 @@
 // The page that `ascsim reference` prints. All of it comes from the instructions' structs and the chips' rows.
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "ascsim/dtype.h"
@@ -60,6 +61,24 @@ std::string EvidenceCell(const Behaviours& behaviours) {
   for (const Behaviour* behaviour : behaviours)
     claims.push_back(fmt::format("{} ({})", Name(behaviour->label), behaviour->name));
   return fmt::format("{}", fmt::join(claims, "; "));
+}
+
+std::string BoundCell(const Bound& bound) {
+  switch (bound.kind) {
+    case Bound::Kind::kFromModel:
+      return bound.ulps == 0 ? "Only the model's result" : fmt::format("{} ULP from the model", bound.ulps);
+    case Bound::Kind::kFromCorrect:
+      return fmt::format("{} ULP{} from correct rounding{}", bound.ulps,
+                         bound.absolute != 0 ? fmt::format(" plus 2^{}", std::ilogb(bound.absolute)) : "",
+                         bound.may_flush ? ", and a subnormal may be zero" : "");
+    case Bound::Kind::kIntermediate: return "The intermediate value may keep more bits";
+    case Bound::Kind::kSignOfZero: return "Either zero";
+    case Bound::Kind::kOutOfRange: return "Any result where the value does not fit";
+    case Bound::Kind::kInactiveBits: return "Any bits outside the mask";
+    case Bound::Kind::kBlockSums: return "The family of block sums";
+    case Bound::Kind::kAnyOrder: break;
+  }
+  return "Any order";
 }
 
 std::string TableHead(std::string_view title, std::initializer_list<std::string_view> columns) {
@@ -182,9 +201,10 @@ The types are those of the main operand; where none is listed, the call takes an
   page += TableHead("Other basic calls", {"Call", "Runs as"});
   for (const auto& [name, steps] : kOtherCalls) page += fmt::format("| {} | {} |\n", name, steps);
   page += LibraryTable(behaviours);
-  page += TableHead("Behaviours", {"Behaviour", "Label", "Basis"});
+  page += TableHead("Behaviours", {"Behaviour", "Label", "Basis", "[Bound](ranges.md#bounds)"});
   for (const Behaviour* behaviour : behaviours) {
-    page += fmt::format("| {} | {} | {} |\n", behaviour->name, Name(behaviour->label), Cell(behaviour->basis));
+    page += fmt::format("| {} | {} | {} | {} |\n", behaviour->name, Name(behaviour->label), Cell(behaviour->basis),
+                        behaviour->label == Evidence::kAssumed ? BoundCell(behaviour->bound) : "");
   }
   return page + ParameterTable();
 }

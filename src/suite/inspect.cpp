@@ -53,6 +53,7 @@ const Case& Inspector::setup() const {
 GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observers) const {
   ReplayOptions options = options_;
   RunOptions& run = options.run.run;
+  options.run.ranges = false;
   run.threads = 1;
   run.observers.insert(run.observers.begin(), observers.begin(), observers.end());
   const auto* golden = std::get_if<GoldenCase>(&subject_);

@@ -91,9 +91,15 @@ bool HasSamePlaces(GoldenCase stored, GoldenCase replayed) {
 bool IsOutdated(const GoldenCase& stored, const GoldenCase& replayed) {
   return CaseHash(replayed) != CaseHash(stored) || replayed.evidence != stored.evidence ||
          replayed.undefined != stored.undefined || replayed.checked != stored.checked ||
+         (!replayed.ranges.empty() && replayed.ranges != stored.ranges) ||
          replayed.findings.size() != stored.findings.size() || !FindingsBeyond(stored, replayed).empty() ||
          replayed.setup.accepted != stored.setup.accepted || !HasSameReferences(stored.setup, replayed.setup) ||
          !HasSamePlaces(stored, replayed) || !CorrectionsBetween(stored, &replayed).empty();
+}
+
+ReplayOptions WithoutRanges(ReplayOptions options) {
+  options.run.ranges = false;
+  return options;
 }
 
 class CaseRegression {
@@ -130,7 +136,10 @@ class CaseRegression {
     if (options_.update && !options_.replay.run.run.check)
       Fail("an update needs the checks, as it records their findings");
     const GoldenCase& stored = stored_.emplace(LoadGoldenCase(folder_));
-    const GoldenCase& replayed = replayed_.emplace(Replay(stored, options_.replay));
+    // Two simulated results are compared by their bits.
+    const bool needs_ranges = options_.update || stored.origin.device;
+    const GoldenCase& replayed =
+        replayed_.emplace(Replay(stored, needs_ranges ? options_.replay : WithoutRanges(options_.replay)));
     diff_ = JudgeReplay(stored, replayed, judging_);
     diff_.notes.push_back(DescribeSources(stored, replayed, options_.replay));
     NoteWarnings(stored, replayed, diff_);
@@ -157,7 +166,7 @@ class CaseRegression {
       diff_ = DiffCaseWithRun(stored, results, judging_);
       return;
     }
-    const GoldenCase today = Replay(stored, options_.replay);
+    const GoldenCase today = Replay(stored, WithoutRanges(options_.replay));
     if (under_profile) stored = Replay(stored, {.run = options_.replay.run, .stored_sources = true});
     diff_ = DiffCaseWithRun(stored, results, judging_, &today);
     if (const CaseDiff alone = Judge(today, judging_); diff_.error.empty() && !alone.error.empty()) {

@@ -27,6 +27,7 @@ struct ProductInstruction : Instruction {
   MatrixOperand indices;  // Two bits for each of those.
   num::Hf32 hf32 = num::Hf32::kOff;
   Pipe pipe = Pipe::kMatrix;
+  const Behaviour* reordering = nullptr;  // Set if the device starts its sums at another k.
 
   uint32_t b_depth() const { return sparse ? DivideUp(k, 4) * 2 : k; }
   num::MatrixLayout c_layout() const { return Strips(num::kStripColumns, WholeFractalRows(m)); }

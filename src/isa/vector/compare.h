@@ -9,6 +9,7 @@ template <int kSources>
 struct Comparing {
   using Operands = VectorInstruction;
   static constexpr Shape kShape = {.section = Section::kCompare, .scalar = kSources == 1};
+  static constexpr Traits kTraits = {.decision = Decision::kCompares};
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
@@ -39,6 +40,7 @@ template <int kSources>
 struct Selecting {
   using Operands = VectorInstruction;
   static constexpr Shape kShape = {.section = Section::kCompare, .scalar = kSources == 1, .one_type = true};
+  static constexpr Traits kTraits = {.decision = Decision::kSelects};
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);

@@ -6,6 +6,7 @@
 #include "isa/vector/lanewise.h"
 #include "isa/vector/spans.h"
 #include "numerics/elements.h"
+#include "numerics/interval.h"
 #include "numerics/quantiser.h"
 #include "numerics/spans.h"
 
@@ -84,7 +85,7 @@ uint64_t EvaluateCompound(const Plan& plan, Steps given, std::span<const uint64_
     return steps.relu == when ? num::Apply(num::UnaryOp::kRelu, type, x, steps.rules) : x;
   };
   uint64_t value = num::Apply(steps.op, steps.cast.from, values[0], values[1], steps.rules);
-  value = relu(ReluStep::kBeforeCast, steps.cast.from, value);
+  value = relu(ReluStep::kBeforeCast, steps.cast.from, num::Leant(steps.cast.from, value, plan.lean));
   if (steps.ZeroesNan() && num::kFloatFormat.IsNan(value)) return 0;
   if (steps.Casts()) value = num::Convert(steps.cast, value, steps.rules);
   return relu(ReluStep::kAfterCast, steps.cast.to, value);
@@ -128,7 +129,8 @@ uint64_t CastDequant::Evaluate(const Plan& plan, const Lane&, std::span<const ui
   const num::QuantisationWord word = {values.size() > 1 ? values[1] : plan.registers.deq_scale};
   const num::Rules rules = {&plan.soc->numerics};
   const uint64_t x = num::Convert({DType::kInt16, DType::kFloat32, Rounding::kNone}, values[0], rules);
-  const uint64_t product = num::Apply(BinaryOp::kMul, DType::kFloat32, x, word.scale_bits(), rules);
+  const uint64_t leant = num::Leant(DType::kFloat32, x, int64_t{num::kLeanOfScaled} * plan.lean);
+  const uint64_t product = num::Apply(BinaryOp::kMul, DType::kFloat32, leant, word.scale_bits(), rules);
   const auto whole =
       static_cast<int16_t>(num::Convert({DType::kFloat32, DType::kInt16, Rounding::kNearestEven}, product, rules));
   return num::IntegerBits(word.is_signed() ? DType::kInt8 : DType::kUint8,
@@ -165,6 +167,7 @@ bool RunCompound(const Plan& plan, Steps given) {
       uint8_t* results = static_cast<uint8_t*>(dst) + ByteSize(to, done);
       uint8_t* values = steps.Casts() ? wide : results;
       num::ApplySpan(steps.op, from, values, source(0), source(1), lanes, steps.rules);
+      num::LeanSpan(from, values, values, lanes, plan.lean);
       if (steps.relu == ReluStep::kBeforeCast)
         num::ApplySpan(num::UnaryOp::kRelu, from, values, values, lanes, steps.rules);
       for (size_t i = 0; i < lanes && steps.ZeroesNan(); ++i) {

@@ -31,6 +31,7 @@ struct Brcb : Moving<true> {
 // `src1` holds byte offsets from `src0`, to which `scalar` is added.
 struct Gather : Moving<false> {
   static constexpr Heading kHeading = {Opcode::kGather, "Gather", "The element at each byte offset"};
+  static constexpr Traits kTraits = {.decision = Decision::kIndexes};
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
@@ -40,6 +41,7 @@ struct Gather : Moving<false> {
 // Its operands are as Gather's.
 struct GatherBlocks : Moving<false> {
   static constexpr Heading kHeading = {Opcode::kGatherBlocks, "Gatherb", "The block at each byte offset"};
+  static constexpr Traits kTraits = {.decision = Decision::kIndexes};
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
@@ -51,6 +53,7 @@ struct GatherBlocks : Moving<false> {
 struct GatherMask : Moving<false> {
   static constexpr Heading kHeading = {Opcode::kGatherMask, "GatherMask",
                                        "Packs the elements whose bits are set, and counts them"};
+  static constexpr Traits kTraits = {.decision = Decision::kPacks};
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);

@@ -23,6 +23,9 @@ template <num::BinaryOp kNode, Reach kReach>
 struct Reducing {
   using Operands = VectorInstruction;
   static constexpr Shape kShape = {.section = Section::kReduction, .form = Form::kReduction, .one_type = true};
+  static constexpr Traits kTraits = {.decision = kNode == num::BinaryOp::kMax   ? Decision::kFindsLargest
+                                                 : kNode == num::BinaryOp::kMin ? Decision::kFindsSmallest
+                                                                                : Decision::kNone};
 
   static void Decode(Plan& plan) { DecodeReduce(plan, {kNode, kReach}); }
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor) { VisitReduce(plan, {kNode, kReach}, visitor); }

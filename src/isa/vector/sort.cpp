@@ -15,12 +15,6 @@ namespace {
 constexpr int64_t kSortedRun = 32;
 constexpr int64_t kIndexBytes = sizeof(uint32_t);
 
-// Where a record of a sort's result comes from.
-struct SortedRecord {
-  Operand score;
-  Operand index;
-};
-
 int32_t RankOfScore(const Operand& score) {
   return num::ExtremeRank(num::BinaryOp::kMax, score.type,
                           num::LoadElement(score.type, reinterpret_cast<const void*>(score.address), 0));
@@ -85,6 +79,14 @@ std::vector<SortedRecord> SortedRecords(const MergeInstruction& merge) {
 }
 
 }  // namespace
+
+SortOrder OrderOf(const Plan& plan) {
+  if (plan.instruction->opcode == Opcode::kSort32) return {SortedRecords(plan.As<VectorInstruction>()), kSortedRun};
+  MergeInstruction merge = plan.As<MergeInstruction>();
+  merge.repeats = MergeRepeats(merge);
+  merge.stops_at_empty_list = false;
+  return {SortedRecords(merge), static_cast<size_t>(MergePitch(merge) / kRecordBytes)};
+}
 
 void Sort32::Decode(Plan& plan) {
   const auto& sort = plan.As<VectorInstruction>();

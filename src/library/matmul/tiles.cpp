@@ -224,9 +224,9 @@ void ComputeTile(const MatmulState& state, const MatmulMatrices& matrices, const
   }
   if (state.hf32) product.hf32 = state.hf32_mode == 0 ? num::Hf32::kNearestEven : num::Hf32::kOtherMode;
   if (traits.config.enableKdimReorderLoad && IsFloat(traits.a.type)) {
-    const Behaviour* reordered = Core::Current().plan().soc->architecture->library->reordered_matmul;
-    if (reordered == nullptr) FailUnsupported("Matmul with enableKdimReorderLoad on this chip", site);
-    Core::Current().RelyOn(*reordered);
+    product.reordering = Core::Current().plan().soc->architecture->library->reordered_matmul;
+    if (product.reordering == nullptr) FailUnsupported("Matmul with enableKdimReorderLoad on this chip", site);
+    Core::Current().RelyOn(*product.reordering);
   }
 
   product.pipe = LoadPipe();

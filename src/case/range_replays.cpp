@@ -1,0 +1,194 @@
+#include "case/range_replays.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/align.h"
+#include "base/fail.h"
+#include "case/case_rules.h"
+#include "diff/range_summary.h"
+#include "machine/gm_allocation.h"
+#include "observers/ranges/tracker.h"
+#include "tensor/packed_ranges.h"
+
+namespace ascsim::golden {
+namespace {
+
+using ranges::End;
+using ranges::Tag;
+
+constexpr int kMostPatterns = 7;
+// The causes are kept for pieces of an output: as small as a granule, but no more than so many.
+constexpr uint64_t kMostPieces = 4096;
+
+// A bit of a read's number, so that neighbouring reads meet in all corners. Later patterns are pseudo-random.
+bool BitOfPattern(int pattern, uint64_t read) {
+  if (pattern < 2) return (read >> pattern & 1) != 0;
+  uint64_t mixed = (read + 1) * 0x9E3779B97F4A7C15;
+  mixed = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9;
+  return (mixed >> (56 + pattern) & 1) != 0;
+}
+
+class RangeReplays {
+ public:
+  RangeReplays(BuiltCase& built, uint64_t instructions)
+      : built_(built), golden_(built.golden), instructions_(instructions) {}
+
+  void Run() {
+    const auto always = [](End end) { return [end](uint64_t) { return end; }; };
+    bool is_settled = Replay(always(End::kLow)).has_value();
+    if (reads_ > 0) is_settled &= Replay(always(End::kHigh)).has_value();
+    // The kernel may fault on a value that no device would give it.
+    if (!is_settled && (reads_ == 0 || !Replay(always(End::kModel)))) return;
+    if (reads_ > 1 && MixEnds()) DoubleEstimates();
+    if (HasTooWide()) Replay(always(End::kModel), true);
+    for (auto& [name, output] : outputs_) golden_.ranges[name] = Summarise(output);
+  }
+
+ private:
+  struct Output {
+    Tensor packed;
+    uint64_t bytes = 0;
+    uint64_t piece_bytes = 0;
+    std::vector<Tag> pieces;
+  };
+
+  // Returns whether a range grew, or nothing if the launch did not come to its end.
+  std::optional<bool> Replay(std::function<End(uint64_t)> end_of_read, bool finds_wide_lines = false) {
+    const auto tracker = std::make_shared<ranges::Tracker>(
+        causes_, ranges::TrackerOptions{std::move(end_of_read), finds_wide_lines, 4 * instructions_ + (1 << 18)});
+    LaunchConfig config = built_.config;
+    config.run.check = config.run.break_at_findings = false;
+    config.run.observers = {tracker};
+    const PlacedCase placed(golden_.setup, built_.kernel);
+    const LaunchResult result = placed.Launch(config);
+    if (result.cancelled) Fail("the run was cancelled");
+    reads_ = std::max(reads_, tracker->ranged_reads());
+    if (!result.completed()) return std::nullopt;
+    bool grew = false;
+    for (const auto& [name, tensor] : golden_.outputs)
+      grew |= Collect(tensor, tracker->MemoryOf(placed.Buffer(name).allocation()), outputs_[name]);
+    return grew;
+  }
+
+  static bool Collect(const Tensor& tensor, ranges::RangeMemory& memory, Output& output) {
+    constexpr uint64_t kChunk = 1 << 14;
+    const DType type = tensor.dtype() == DType::kBool ? DType::kUint8 : tensor.dtype();
+    const uintptr_t base = memory.range().begin;
+    output.bytes = tensor.byte_size();
+    output.piece_bytes = RoundUp(DivideUp(output.bytes + 1, kMostPieces), ranges::RangeMemory::kGranule);
+    output.pieces.resize(DivideUp(output.bytes, output.piece_bytes));
+    for (uint64_t i = 0; i < output.pieces.size(); ++i) {
+      output.pieces[i] |=
+          memory.Join({base + i * output.piece_bytes, base + std::min((i + 1) * output.piece_bytes, output.bytes)}) &
+          ranges::kCauses;
+    }
+    RangePacker packer(tensor, output.packed);
+    for (uint64_t first = 0, size = tensor.size(); first < size; first += kChunk) {
+      const uint64_t count = std::min(kChunk, size - first);
+      const ByteRange bytes = {base + ByteSize(type, first), base + ByteSize(type, first + count)};
+      const Tag views = memory.Join(bytes) & ranges::kViews;
+      if (views != 0) memory.Open(bytes);
+      if ((views & ~ranges::ViewOf(type)) != 0) memory.ViewAs(bytes, type);
+      packer.Add(memory.At(views != 0 ? End::kLow : End::kModel, bytes.begin),
+                 memory.At(views != 0 ? End::kHigh : End::kModel, bytes.begin), count);
+    }
+    output.packed = packer.Finish();
+    return packer.grew();
+  }
+
+  // Returns whether any output goes further when some reads are low and others high.
+  bool MixEnds() {
+    for (int pattern = 0; pattern < kMostPatterns; ++pattern) {
+      const auto replay = [&](bool inverted) {
+        return Replay([=](uint64_t read) { return BitOfPattern(pattern, read) != inverted ? End::kHigh : End::kLow; })
+            .value_or(false);
+      };
+      const bool first_grew = replay(false);
+      if (pattern == 0 && !first_grew) return false;
+      if (!replay(true) && !first_grew) break;
+    }
+    return true;
+  }
+
+  // A few patterns find only some of the corners of many reads.
+  void DoubleEstimates() {
+    for (auto& [name, output] : outputs_) {
+      const Tensor& tensor = golden_.outputs.at(name);
+      const DType type = tensor.dtype();
+      auto [low, high] = UnpackRanges(tensor, {output.packed});
+      for (uint64_t i = 0, size = tensor.size(); i < size; ++i) {
+        if (low.Bits(i) == high.Bits(i) || type == DType::kBool) continue;
+        const double value = num::ToDouble(type, tensor.Bits(i));
+        const double reach =
+            2 * std::max(value - num::ToDouble(type, low.Bits(i)), num::ToDouble(type, high.Bits(i)) - value);
+        if (!std::isfinite(reach)) continue;
+        low.SetBits(i, num::FromDouble(type, value - reach));
+        high.SetBits(i, num::FromDouble(type, value + reach));
+      }
+      RangePacker packer(tensor, output.packed);
+      packer.Add(low.data(), high.data(), tensor.size());
+      output.packed = packer.Finish();
+    }
+  }
+
+  bool HasTooWide() const {
+    return std::ranges::any_of(golden_.setup.outputs, [&](const CaseOutput& output) {
+      const Tensor& tensor = golden_.outputs.at(output.name);
+      return diff::HasTooWide(tensor, outputs_.at(output.name).packed, {tensor, PaddingOf(output, golden_), {}});
+    });
+  }
+
+  // What the case assumes outside any instruction has no bound, and may reach anything.
+  std::vector<RangeCause> CausesEverywhere() const {
+    const std::vector<RangeCause> seen = causes_.Of(ranges::kCauses);
+    std::vector<RangeCause> causes;
+    for (const auto& [behaviour, label] : golden_.evidence) {
+      if (label == Evidence::kAssumed && std::ranges::count(seen, behaviour, &RangeCause::behaviour) == 0)
+        causes.push_back({.behaviour = behaviour});
+    }
+    return causes;
+  }
+
+  OutputRanges Summarise(Output& output) const {
+    OutputRanges result{std::move(output.packed)};
+    const std::vector<RangeCause> everywhere = CausesEverywhere();
+    std::map<Tag, std::vector<uint32_t>> indices;
+    for (uint64_t i = 0; i < output.pieces.size(); ++i) {
+      const auto [known, is_new] = indices.try_emplace(output.pieces[i]);
+      if (is_new) {
+        std::vector<RangeCause> causes = causes_.Of(known->first);
+        causes.insert(causes.end(), everywhere.begin(), everywhere.end());
+        for (const RangeCause& cause : causes) {
+          known->second.push_back(std::ranges::find(result.causes, cause) - result.causes.begin());
+          if (known->second.back() == result.causes.size()) result.causes.push_back(cause);
+        }
+      }
+      if (known->second.empty()) continue;
+      const ByteRange bytes = {i * output.piece_bytes, std::min((i + 1) * output.piece_bytes, output.bytes)};
+      ReachedBytes* last = result.reached.empty() ? nullptr : &result.reached.back();
+      if (last != nullptr && last->bytes.end == bytes.begin && last->causes == known->second) {
+        last->bytes.end = bytes.end;
+      } else {
+        result.reached.push_back({bytes, known->second});
+      }
+    }
+    return result;
+  }
+
+  BuiltCase& built_;
+  GoldenCase& golden_;
+  const uint64_t instructions_;
+  ranges::Causes causes_;
+  std::map<std::string, Output> outputs_;
+  uint64_t reads_ = 0;  // The most values with a range that the kernel's own C++ read in one replay.
+};
+
+}  // namespace
+
+void AddRanges(BuiltCase& built, uint64_t instructions) {
+  const auto is_assumed = [](const auto& behaviour) { return behaviour.second == Evidence::kAssumed; };
+  if (std::ranges::any_of(built.golden.evidence, is_assumed)) RangeReplays(built, instructions).Run();
+}
+
+}  // namespace ascsim::golden

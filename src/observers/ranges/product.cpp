@@ -1,0 +1,289 @@
+#include "observers/ranges/product.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "isa/element.h"
+#include "numerics/spans.h"
+
+namespace ascsim::ranges {
+namespace {
+
+using num::kStripColumns;
+using Start = isa::ProductInstruction::Start;
+
+constexpr float kUnit = 0x1p-24F;       // A term that is cut to 25 bits loses less than this times the block's peak.
+constexpr float kSlack = 1 + 0x1p-10F;  // For the roundings of the distances themselves.
+
+// The 950 keeps 10 fraction bits of an HF32 factor, and the vendor's tests for A2 keep 11.
+constexpr uint32_t kHf32Widths[] = {10, 11};
+
+void ToFloats(DType type, float* to, const uint8_t* from, size_t first, size_t count, const num::Rules& rules) {
+  if (type == DType::kFloat32) return static_cast<void>(std::memcpy(to, from + 4 * first, 4 * count));
+  if (IsFloat(type))
+    return num::ConvertSpan({type, DType::kFloat32, Rounding::kNone}, to, from + 2 * first, count, rules);
+  for (size_t i = 0; i < count; ++i)
+    to[i] = static_cast<float>(static_cast<int32_t>(num::IntegerValue(type, num::LoadElement(type, from, first + i))));
+}
+
+// Of a finite float that is not zero: the value of its lowest set bit.
+float LowestBit(float x) {
+  const auto bits = std::bit_cast<uint32_t>(std::abs(x));
+  return (bits & 0x7FFFFF) == 0 ? std::abs(x) : std::abs(x) - std::bit_cast<float>(bits & (bits - 1));
+}
+
+// The lowest or the highest that a factor may become, with either width and either rule for ties.
+float Hf32End(float x, End end) {
+  if (!std::isfinite(x)) return x;
+  const bool outward = (end == End::kHigh) != std::signbit(x);
+  float found = end == End::kHigh ? -INFINITY : INFINITY;
+  for (const uint32_t width : kHf32Widths) {
+    const uint32_t step = 1U << (23 - width);
+    const auto rounded = std::bit_cast<float>((std::bit_cast<uint32_t>(x) + step / 2 - (outward ? 0 : 1)) & -step);
+    found = end == End::kHigh ? std::max(found, rounded) : std::min(found, rounded);
+  }
+  return found;
+}
+
+// Turns the ends into the shift and the radius.
+void Centre(double value, double low, double high, float& shift, float& radius) {
+  const bool has_one_value = std::isnan(low) || (low == high && low == value);
+  shift = has_one_value ? 0 : static_cast<float>((low + high) / 2 - value);
+  radius = has_one_value ? 0 : static_cast<float>((high - low) / 2);
+}
+
+}  // namespace
+
+size_t ProductFollower::IndexOf(bool is_a, uint32_t line, uint32_t depth) const {
+  if (is_a) return size_t{line} * shape_.k + depth;
+  return (size_t{line} / kStripColumns * shape_.k + depth) * kStripColumns + line % kStripColumns;
+}
+
+void ProductFollower::Load(Step& step, const isa::MatrixOperand& matrix, bool is_a, End end,
+                           std::vector<float>& to) const {
+  to.assign(is_a ? shape_.ASize() : shape_.BSize(), 0);
+  const uint32_t lines = is_a ? product_->m : product_->n;
+  const DType type = matrix.memory.type;
+  const num::Rules rules = {&step.plan().soc->numerics};
+  const num::MatrixLayout& layout = matrix.layout;
+  const auto* data =
+      reinterpret_cast<const uint8_t*>(matrix.memory.address + step.Shift(step.PlaceOf(matrix.memory), end));
+  const bool along_depth = layout.depth.step == 1;
+  const num::Stepping& inner = along_depth ? layout.depth : layout.line;
+  std::vector<float> run(along_depth ? shape_.k : lines);
+  for (uint32_t outer = 0; outer < (along_depth ? lines : shape_.k); ++outer) {
+    const int64_t base = (along_depth ? layout.line : layout.depth).Offset(outer);
+    inner.ForEachRun(0, run.size(), [&](uint32_t first, uint32_t count) {
+      const int64_t offset = base + inner.Offset(first);
+      if (inner.step == 1 && !step.plan().stray) return ToFloats(type, &run[first], data, offset, count, rules);
+      for (uint32_t i = 0; i < count; ++i) {
+        const auto element = isa::Elements::At(matrix.memory, (offset + i * inner.step) * BitWidth(type));
+        const uint64_t bits = end == End::kModel ? isa::LoadElement(step.plan(), element)
+                              : end == End::kLow ? step.Read(element).low
+                                                 : step.Read(element).high;
+        run[first + i] = static_cast<float>(num::ToDouble(type, bits));
+      }
+    });
+    if (along_depth) {
+      float* line = &to[IndexOf(is_a, outer, 0)];
+      for (size_t i = 0; i < run.size(); ++i) line[i * (is_a ? 1 : kStripColumns)] = run[i];
+    } else {
+      for (uint32_t i = 0; i < run.size(); ++i) to[IndexOf(is_a, i, outer)] = run[i];
+    }
+  }
+}
+
+void ProductFollower::LoadFactor(Step& step, const isa::MatrixOperand& matrix, bool is_a, Factor& factor) {
+  const bool is_hf32 = matrix.memory.type == DType::kFloat32 && product_->hf32 != num::Hf32::kOff;
+  factor.is_ranged = step.PlaceOf(matrix.memory).is_ranged() || (is_hf32 && step.bound != nullptr);
+  Load(step, matrix, is_a, End::kModel, factor.values);
+  const NumericModel& model = step.plan().soc->numerics;
+  const auto rounded = [&](float x) {
+    return std::bit_cast<float>(num::RoundToHf32(std::bit_cast<uint32_t>(x), product_->hf32, model));
+  };
+  if (is_hf32) std::ranges::transform(factor.values, factor.values.begin(), rounded);
+  if (factor.is_ranged) {
+    Load(step, matrix, is_a, End::kLow, factor.shifts);
+    Load(step, matrix, is_a, End::kHigh, factor.radii);
+    for (size_t i = 0; i < factor.values.size(); ++i) {
+      float& low = factor.shifts[i];
+      float& high = factor.radii[i];
+      if (is_hf32) {
+        low = step.bound != nullptr ? Hf32End(low, End::kLow) : rounded(low);
+        high = step.bound != nullptr ? Hf32End(high, End::kHigh) : rounded(high);
+      }
+      Centre(factor.values[i], low, high, low, high);
+    }
+  }
+  factor.grids.assign(is_a ? shape_.rows : shape_.strips * kStripColumns, INFINITY);
+  for (uint32_t line = 0; line < factor.grids.size(); ++line) {
+    const float* values = &factor.values[IndexOf(is_a, line, 0)];
+    float grid = INFINITY;
+    float largest = 0;
+    // The search ends once the line alone needs more bits than a sum has.
+    for (size_t i = 0; i < shape_.k && grid != 0; ++i) {
+      const float x = values[i * (is_a ? 1 : kStripColumns)];
+      if (x == 0) continue;
+      largest = std::max(largest, std::abs(x));
+      grid = largest < 0x1p14F * LowestBit(x) ? std::min(grid, LowestBit(x)) : 0;
+    }
+    factor.grids[line] = grid;
+  }
+}
+
+void ProductFollower::LoadInitial(Step& step) {
+  for (std::vector<float>* values : {&initial_, &shifts_, &radii_, &errors_, &highest_})
+    values->assign(shape_.CSize(), 0);
+  if (product_->start == Start::kZero) return;
+  const bool is_bias = product_->start == Start::kBias;
+  const Operand& source = is_bias ? product_->bias : product_->c;
+  const bool is_ranged = step.PlaceOf(source).is_ranged();
+  const auto value_of = [&](uint64_t bits) {
+    return source.type == DType::kFloat32 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                                          : num::ToDouble(source.type, bits);
+  };
+  const auto at_end = [&](End end, int64_t offset) {
+    return num::LoadElement(
+        source.type, reinterpret_cast<const void*>(source.address + step.Shift(step.PlaceOf(source), end)), offset);
+  };
+  for (uint32_t column = 0; column < product_->n; ++column) {
+    const size_t top = size_t{column} / kStripColumns * shape_.rows * kStripColumns + column % kStripColumns;
+    if (is_bias) {
+      const auto element = isa::Elements::At(source, uint64_t{column} * BitWidth(source.type));
+      const num::Interval ends = step.Read(element);
+      const double value = value_of(isa::LoadElement(step.plan(), element));
+      for (size_t i = top; i < top + size_t{product_->m} * kStripColumns; i += kStripColumns) {
+        initial_[i] = static_cast<float>(value);
+        Centre(value, value_of(ends.low), value_of(ends.high), shifts_[i], radii_[i]);
+      }
+      continue;
+    }
+    int64_t offset = product_->c_layout().Offset(0, column);
+    for (size_t i = top; i < top + size_t{product_->m} * kStripColumns; i += kStripColumns, offset += kStripColumns) {
+      const double value = value_of(at_end(End::kModel, offset));
+      initial_[i] = static_cast<float>(value);
+      if (is_ranged)
+        Centre(value, value_of(at_end(End::kLow, offset)), value_of(at_end(End::kHigh, offset)), shifts_[i], radii_[i]);
+    }
+  }
+}
+
+// With a and b at their middles, the product moves by the shifts, and lies within the radii of that.
+void ProductFollower::AddRangedFactors() {
+  const auto to_middles = [](Factor& factor) {
+    for (size_t i = 0; i < factor.values.size() && factor.is_ranged; ++i) factor.values[i] += factor.shifts[i];
+  };
+  if (b_.is_ranged) num::AddPanelProduct(shape_, a_.values.data(), b_.shifts.data(), shifts_.data());
+  to_middles(b_);
+  if (a_.is_ranged) num::AddPanelProduct(shape_, a_.shifts.data(), b_.values.data(), shifts_.data());
+  to_middles(a_);
+  if (b_.is_ranged) {
+    for (float& x : a_.values) x = std::abs(x);
+    num::AddPanelProduct(shape_, a_.values.data(), b_.radii.data(), radii_.data());
+  }
+  if (a_.is_ranged) {
+    for (size_t i = 0; i < b_.values.size(); ++i)
+      b_.values[i] = std::abs(b_.values[i]) + (b_.is_ranged ? b_.radii[i] : 0);
+    num::AddPanelProduct(shape_, a_.radii.data(), b_.values.data(), radii_.data());
+  }
+}
+
+// `errors_` comes with the sums of the blocks' peaks.
+void ProductFollower::AddRoundings(Step& step) {
+  const Accumulation& how = num::AccumulationOf(product_->a.memory.type, product_->hf32, step.plan().soc->numerics);
+  const auto blocks = static_cast<float>(DivideUp(shape_.k, how.block));
+  // The device's cut of each product and of the accumulator, its rounding, and the model's own error.
+  const bool model_only_rounds =
+      how.sum_bits == 0 && how.rounding == Rounding::kNearestEven && !how.accumulator_joins_last;
+  const auto of_device = static_cast<float>(std::min(how.block, shape_.k) + 3);
+  const float per_peak = kUnit * (of_device + (model_only_rounds ? 1 : of_device));
+  // The peaks were measured on the model's operands, and by sums that round too.
+  const float feedback = 2 * per_peak * blocks;
+  const bool is_open = step.bound != nullptr || product_->reordering != nullptr;
+  for (size_t strip = 0, i = 0; strip < shape_.strips; ++strip) {
+    for (size_t row = 0; row < shape_.rows; ++row) {
+      for (size_t column = strip * kStripColumns; column < (strip + 1) * kStripColumns; ++column, ++i) {
+        const float moved = std::abs(shifts_[i]) + radii_[i];
+        const float grid =
+            std::min(a_.grids[row] * b_.grids[column], initial_[i] == 0 ? INFINITY : LowestBit(initial_[i]));
+        // From another start, a partial sum is made of up to three of the model's.
+        const float highest = product_->reordering != nullptr ? 3 * highest_[i] : highest_[i];
+        const float peaks = product_->reordering != nullptr ? highest * blocks : errors_[i];
+        const bool is_exact =
+            moved == 0 && (!is_open || highest == 0 || highest * kUnit < grid || !std::isfinite(highest));
+        errors_[i] = is_exact          ? 0
+                     : feedback < 0.5F ? (per_peak * peaks + feedback * moved) / (1 - feedback) + blocks * 0x1p-149F
+                                       : INFINITY;
+      }
+    }
+  }
+}
+
+void ProductFollower::Before(Step& step) {
+  product_ = &step.plan().As<isa::ProductInstruction>();
+  step.ViewSourcesAsTheyAreRead();
+  step.Open();
+  shape_ = {static_cast<uint32_t>(RoundUp(product_->m, num::PanelShape::kPanelRows)),
+            static_cast<uint32_t>(DivideUp(product_->n, kStripColumns)), product_->k};
+  LoadInitial(step);
+  if (product_->sparse) {
+    std::ranges::fill(radii_, INFINITY);
+    return;
+  }
+  LoadFactor(step, product_->a, true, a_);
+  LoadFactor(step, product_->b, false, b_);
+  const DType factor = product_->a.memory.type;
+  if (IsFloat(factor)) {
+    const uint32_t block = num::AccumulationOf(factor, product_->hf32, step.plan().soc->numerics).block;
+    num::MeasurePanelSums(shape_, block, a_.values.data(), b_.values.data(), initial_.data(), errors_.data(),
+                          highest_.data());
+  }
+  AddRangedFactors();
+  if (IsFloat(factor)) AddRoundings(step);
+}
+
+void ProductFollower::After(Step& step) {
+  const DType type = product_->c.type;
+  const RangeMemory& memory = *step.PlaceOf(product_->c).memory;
+  for (const isa::Access& access : step.plan().accesses) {
+    if (access.kind == isa::AccessKind::kRead) continue;
+    step.ForEachRun(access, [&](ByteRange run) {
+      for (const End end : {End::kLow, End::kHigh})
+        std::memcpy(memory.At(end, run.begin), memory.At(End::kModel, run.begin), run.size());
+    });
+  }
+  const float slack = kSlack + 4 * kUnit * static_cast<float>(shape_.k);
+  const bool nan_is_sure = (step.sources() & kMayBeWhole) == 0;
+  for (uint32_t strip = 0; strip < shape_.strips; ++strip) {
+    const uint32_t columns = std::min(kStripColumns, product_->n - strip * kStripColumns);
+    const uintptr_t top = product_->c.address + 4 * product_->c_layout().Offset(0, strip * kStripColumns);
+    uint8_t* lows = memory.At(End::kLow, top);
+    uint8_t* highs = memory.At(End::kHigh, top);
+    for (size_t row = 0; row < product_->m; ++row) {
+      for (size_t at = row * kStripColumns; at < row * kStripColumns + columns; ++at) {
+        const size_t i = size_t{strip} * shape_.rows * kStripColumns + at;
+        const float radius = slack * radii_[i] + kSlack * errors_[i];
+        if (radius == 0 && shifts_[i] == 0) continue;
+        const auto bits = static_cast<uint32_t>(num::LoadElement(DType::kUint32, lows, at));
+        num::Interval ends = num::WholeInterval(type);
+        if (IsFloat(type)) {
+          const auto value = std::bit_cast<float>(bits);
+          if (std::isnan(value) && nan_is_sure) continue;
+          const float low = value + (shifts_[i] - radius);
+          const float high = value + (shifts_[i] + radius);
+          if (std::isfinite(high - low)) ends = {std::bit_cast<uint32_t>(low), std::bit_cast<uint32_t>(high)};
+          if (!std::isfinite(high - low)) step.result |= kMayBeWhole;
+        } else if (std::isfinite(radius)) {
+          const double middle = static_cast<int32_t>(bits) + static_cast<double>(shifts_[i]);
+          ends = {num::FromDouble(type, std::ceil(middle - radius)),
+                  num::FromDouble(type, std::floor(middle + radius))};
+        }
+        num::StoreElement(DType::kUint32, lows, at, ends.low);
+        num::StoreElement(DType::kUint32, highs, at, ends.high);
+      }
+    }
+  }
+  step.result |= ViewOf(type);
+}
+
+}  // namespace ascsim::ranges

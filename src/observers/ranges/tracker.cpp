@@ -1,0 +1,241 @@
+#include "observers/ranges/tracker.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "isa/instruction_set.h"
+#include "machine/core.h"
+#include "machine/mute.h"
+#include "observers/ranges/follow.h"
+#include "observers/ranges/product.h"
+#include "observers/trace/words.h"
+
+namespace ascsim::ranges {
+namespace {
+
+using isa::AccessKind;
+
+bool OnlyMoves(const isa::Definition& definition) {
+  return definition.lanes == nullptr || definition.evaluate == isa::EvaluateMove;
+}
+
+// Whether a range among some results is too wide beside the middle one of their magnitudes.
+bool HasTooWide(const RangeMemory& memory, DType type, ByteRange run) {
+  const size_t count = run.size() * 8 / BitWidth(type);
+  const auto at = [&](End end, size_t i) { return num::LoadElement(type, memory.At(end, run.begin), i); };
+  std::optional<double> typical;
+  for (size_t i = 0; i < count; ++i) {
+    const num::Interval range = {at(End::kLow, i), at(End::kHigh, i)};
+    if (!num::IsTooWide(type, at(End::kModel, i), range, typical.value_or(0))) continue;
+    if (typical) return true;
+    std::vector<double> sizes = {0};
+    for (size_t j = 0; j < count; j += count / 64 + 1) {
+      const double size = std::abs(num::ToDouble(type, at(End::kModel, j)));
+      if (size != 0 && std::isfinite(size)) sizes.push_back(size);
+    }
+    std::ranges::sort(sizes);
+    typical = sizes[sizes.size() / 2];
+    if (num::IsTooWide(type, at(End::kModel, i), range, *typical)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+class Tracker::Watcher final : public CoreObserver {
+ public:
+  Watcher(Tracker& owner, Core& core)
+      : owner_(owner),
+        core_(core),
+        step_([this](const isa::Access& access) { return MemoryOf(access); }, core.run_options().fast_paths),
+        reads_(core.index()) {
+    kernel_output_is_muted = true;
+  }
+
+  ~Watcher() override {
+    kernel_output_is_muted = false;
+    const std::lock_guard lock(owner_.mutex_);
+    for (size_t space = 0; space < kSpaceCount; ++space) {
+      if (local_[space] != nullptr) owner_.spare_.emplace(static_cast<Space>(space), std::move(local_[space]));
+    }
+  }
+
+  void Before(const isa::Plan& plan) override {
+    if (!plan.accesses.empty()) Guarded([&] { Prepare(plan); });
+  }
+
+  void After(const isa::Plan& plan) override {
+    if (writes_ && !plan.accesses.empty()) Guarded([&] { Finish(plan); });
+  }
+
+  ByteRange UninterestingLoads(const isa::Access& load) override {
+    const ByteRange ahead = {load.extent.begin, load.extent.begin + 2048};
+    return (MemoryOf(load)->Join(ahead) & (kViews | (kCauses & ~reached_))) == 0 ? ahead : ByteRange{};
+  }
+
+ private:
+  // An exception cannot pass through the kernel.
+  template <typename Work>
+  static void Guarded(Work&& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      isa::Refuse(Code::kUnsupported, "the ranges cannot be worked out: {}", error.what());
+    }
+  }
+
+  RangeMemory* MemoryOf(const isa::Access& access) {
+    if (access.space == Space::kGm)
+      return access.allocation != nullptr ? &owner_.MemoryOf(*access.allocation) : nullptr;
+    std::unique_ptr<RangeMemory>& memory = local_[static_cast<size_t>(access.space)];
+    if (memory != nullptr) return memory.get();
+    const uintptr_t base = core_.Base(access.space);
+    const std::lock_guard lock(owner_.mutex_);
+    if (auto spare = owner_.spare_.extract(access.space)) {
+      memory = std::move(spare.mapped());
+      memory->Reuse(base);
+    } else {
+      memory = std::make_unique<RangeMemory>(ByteRange{base, base + core_.plan().soc->Capacity(access.space)}, false);
+    }
+    return memory.get();
+  }
+
+  Tag CauseBit(RangeCause::Kind kind, const Behaviour* behaviour = nullptr) {
+    const isa::Plan& plan = step_.plan();
+    const Site site = plan.instruction->site;
+    const auto [known, is_new] = bits_.try_emplace({site.file(), site.line(), plan.definition, behaviour, kind});
+    if (is_new && (behaviour == nullptr || plan.soc->numerics.LabelOf(*behaviour) == Evidence::kAssumed)) {
+      known->second = owner_.causes_.BitOf({kind, trace::ShortLine(LineOf(site)), std::string(plan.name()),
+                                            std::string(behaviour != nullptr ? behaviour->name : "")});
+    }
+    return known->second;
+  }
+
+  // 0 unless it is assumed.
+  Tag BitOfBehaviour(const Behaviour* behaviour) {
+    if (behaviour == nullptr ||
+        (behaviour->label != Evidence::kAssumed && core_.plan().soc->numerics.labels == nullptr))
+      return 0;
+    return CauseBit(RangeCause::Kind::kAssumed, behaviour);
+  }
+
+  void Prepare(const isa::Plan& plan) {
+    step_.Begin(plan);
+    writes_ = std::ranges::any_of(step_.places(), &Place::is_written);
+    if (plan.definition->shape.form == isa::Form::kScalarAccess && !writes_) ReadAsScalar(plan);
+    if (!writes_) return;
+    if (was_given_an_end_ && ++writes_since_ > owner_.options_.most_writes)
+      isa::Refuse(Code::kDeadlock, "a replay of the launch does not end");
+
+    Tag own = BitOfBehaviour(plan.behaviour);
+    if (own != 0) step_.bound = &plan.behaviour->bound;
+    const bool is_product = plan.definition->shape.form == isa::Form::kProduct;
+    if (is_product) own |= BitOfBehaviour(plan.As<isa::ProductInstruction>().reordering);
+    const auto atomic = std::ranges::find(plan.accesses, AccessKind::kAtomic, &isa::Access::kind);
+    if (atomic != plan.accesses.end()) own |= BitOfBehaviour(isa::AtomicEvidence(plan));
+    step_.result = own | reached_ | (step_.sources() & kCauses);
+    if (own == 0 && (step_.sources() & kViews) == 0) return;
+
+    core_.pointers().IssueLoadsAtOnce();
+    if (is_product) return products_.Before(step_);
+    if (atomic == plan.accesses.end()) return Follow(plan);
+    if (atomic->allocation == nullptr) return;
+    for (Place& place : step_.places()) {
+      if (place.is_written || OnlyMoves(*plan.definition)) step_.ViewAs(place, plan.registers.atomic_type);
+    }
+    owner_.gm_.at(atomic->allocation).atomics.Follow(step_, [&] { Follow(plan); });
+  }
+
+  void Follow(const isa::Plan& plan) {
+    using enum isa::Decision;
+    const isa::Definition& definition = *plan.definition;
+    switch (definition.traits.decision) {
+      case kCompares: return FollowComparison(step_);
+      case kSelects:
+      case kIndexes:
+      case kPacks: return FollowSteered(step_);
+      case kSorts: return FollowSort(step_);
+      default: break;
+    }
+    if (OnlyMoves(definition)) return FollowMove(step_);
+    if (definition.shape.form != isa::Form::kLanewise) return FollowMonotone(step_);
+    definition.function != nullptr&& definition.function->bitwise ? FollowBitwise(step_) : FollowLanewise(step_);
+  }
+
+  // What the kernel's own C++ has seen can reach all that the core writes afterwards.
+  void ReadAsScalar(const isa::Plan& plan) {
+    reached_ |= step_.sources() & kCauses;
+    const Place& place = step_.places().front();
+    if (!place.is_ranged() || plan.stray) return;
+    const ByteRange bytes = plan.accesses.front().extent;
+    RangeMemory& memory = *place.memory;
+    memory.Open(bytes);
+    if (std::memcmp(memory.At(End::kLow, bytes.begin), memory.At(End::kHigh, bytes.begin), bytes.size()) == 0) return;
+    reached_ |= CauseBit(RangeCause::Kind::kEstimate);
+    ++owner_.ranged_reads_;
+    // Cores that read one element of GM have to agree on it.
+    const uint64_t number =
+        place.operand->space == Space::kGm ? (bytes.begin - memory.range().begin) / bytes.size() : reads_++;
+    const uint8_t* given = memory.At(owner_.options_.end_of_read(number), bytes.begin);
+    uint8_t* value = memory.At(End::kModel, bytes.begin);
+    if (std::memcmp(value, given, bytes.size()) == 0) return;
+    std::memcpy(value, given, bytes.size());
+    was_given_an_end_ = true;
+  }
+
+  void Finish(const isa::Plan& plan) {
+    const bool has_ends = (step_.result & kHasEnds) != 0;
+    if (has_ends && plan.definition->shape.form == isa::Form::kProduct) products_.After(step_);
+    if (step_.is_estimate) step_.result |= CauseBit(RangeCause::Kind::kEstimate);
+    if (owner_.options_.finds_wide_lines && has_ends) FindWideLine(plan);
+    for (const isa::Access& access : plan.accesses) {
+      if (access.kind == AccessKind::kRead) continue;
+      RangeMemory* memory = step_.PlaceOf(*access.operand).memory;
+      if (memory == nullptr || (step_.result == 0 && !memory->is_used())) continue;
+      AtomicFollower* atomics = access.space == Space::kGm ? &owner_.gm_.at(access.allocation).atomics : nullptr;
+      const bool ends_sums = atomics != nullptr && access.kind == AccessKind::kWrite && atomics->has_sums();
+      step_.ForEachRun(access, [&](ByteRange run) {
+        memory->Assign(run, step_.result);
+        if (ends_sums) atomics->Forget(run);
+      });
+    }
+  }
+
+  void FindWideLine(const isa::Plan& plan) {
+    const Tag wide_lines = owner_.causes_.wide_lines();
+    const std::optional<DType> view = OnlyView(step_.result);
+    const bool only_inherits = !view || *view == num::kMaskBits ||
+                               (OnlyMoves(*plan.definition) && plan.accesses.back().kind != AccessKind::kAtomic);
+    if (only_inherits && !step_.is_undecided) return;
+    bool is_too_wide = step_.is_undecided;
+    for (const isa::Access& access : plan.accesses) {
+      if (access.kind == AccessKind::kRead || only_inherits) continue;
+      step_.ForEachRun(access, [&](ByteRange run) {
+        is_too_wide = is_too_wide || HasTooWide(*step_.PlaceOf(*access.operand).memory, *view, run);
+      });
+    }
+    if (!is_too_wide) step_.result &= ~wide_lines;
+    if (is_too_wide && (step_.result & wide_lines) == 0) step_.result |= CauseBit(RangeCause::Kind::kTooWide);
+  }
+
+  Tracker& owner_;
+  Core& core_;
+  std::array<std::unique_ptr<RangeMemory>, kSpaceCount> local_;
+  Step step_;
+  ProductFollower products_;
+  std::map<std::tuple<const char*, uint32_t, const isa::Definition*, const Behaviour*, RangeCause::Kind>, Tag> bits_;
+  Tag reached_ = 0;
+  uint64_t reads_;
+  uint64_t writes_since_ = 0;
+  bool writes_ = false;
+  bool was_given_an_end_ = false;
+};
+
+void Tracker::OnStart(Machine& machine) {
+  for (const auto& allocation : machine.gm().allocations()) gm_.try_emplace(allocation.get(), allocation->with_slack());
+}
+
+std::unique_ptr<CoreObserver> Tracker::Watch(Core& core) { return std::make_unique<Watcher>(*this, core); }
+
+}  // namespace ascsim::ranges
