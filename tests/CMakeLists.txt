@@ -14,8 +14,8 @@ add_library(ascsim_test_support STATIC ${support})
 target_include_directories(ascsim_test_support PUBLIC .)
 target_link_libraries(ascsim_test_support PUBLIC ascsim ascsim_private GTest::gmock_main PkgConfig::mpfr
   PRIVATE Eigen3::Eigen)
-# Eigen is too slow without the optimiser.
-set_source_files_properties(support/product.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# These are too slow without the optimiser.
+set_source_files_properties(support/product.cpp support/stand_in.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "ASCSIM_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";ASCSIM_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 

@@ -32,7 +32,7 @@ CaseDiff JudgeReplay(const GoldenCase& stored, const GoldenCase& replayed, const
 // choices that do not fit the case. A file that ascsim wrote as the golden is never taken for the device's.
 //
 // The rule is the chosen one, or else the case's. Without either it is "exact", unless a simulator wrote the case and
-// relied on assumed behaviour: then floats get "model".
+// relied on assumed behaviour: then it is "model", if the case has its ranges.
 CaseDiff DiffCaseWithFiles(const GoldenCase& golden, const std::filesystem::path& actual,
                            const CaseDiffOptions& options = {});
 

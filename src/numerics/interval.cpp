@@ -46,9 +46,8 @@ Interval WithOtherWidth(DType from, DType to, Interval word) {
 Interval Hull(DType type, Interval a, Interval b) {
   if (type == kMaskBits) return {a.low & b.low, a.high | b.high};
   const std::array ends = {a.low, a.high, b.low, b.high};
-  const auto nans = std::ranges::count_if(ends, [&](uint64_t bits) { return IsNan(type, bits); });
-  if (nans == std::ssize(ends)) return {a.low, a.low};
-  if (nans > 0) return WholeInterval(type);
+  if (a == b && a.is_point()) return a;
+  if (std::ranges::any_of(ends, [&](uint64_t bits) { return IsNan(type, bits); })) return WholeInterval(type);
   const auto [low, high] = std::ranges::minmax(ends, {}, [&](uint64_t bits) { return PlaceOf(type, bits); });
   return {low, high};
 }

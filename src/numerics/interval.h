@@ -69,7 +69,7 @@ constexpr uint64_t MostHarmlessSteps(DType type) { return IsFloat(type) ? FloatF
 // Changes them into intervals of another type that hold the same bit patterns. `bytes` is a multiple of 8.
 void ReinterpretSpan(DType from, DType to, void* low, void* high, size_t bytes);
 
-// Puts the ends in order, and makes an interval whole if just one end is NaN. Returns whether it made one whole.
+// Puts the ends in order, and makes an interval whole if just one end is NaN. Returns whether a float is whole.
 bool SettleSpan(DType type, void* low, void* high, size_t count);
 
 // Makes them hold `x` too. They have to be settled afterwards.

@@ -50,6 +50,9 @@ struct Loops {
     // It is its own inverse.
     HWY_INLINE T Rank(T bits) const { return bits ^ (bits >> (8 * sizeof(T) - 1) & mirror) ^ bias; }
     HWY_INLINE T IsNan(T bits) const { return (bits & kMost) > infinity ? -1 : 0; }
+    HWY_INLINE T IsWhole(T low, T high) const {
+      return low == static_cast<T>(infinity | kSign) && high == infinity ? mirror : 0;
+    }
 
     // Of a float that is finite and not zero. It stays finite, and keeps its sign.
     HWY_INLINE T Step(T bits, T steps) const {
@@ -87,7 +90,7 @@ struct Loops {
       const T most = order.IsNan(a) != 0 ? least : order.Rank(Most(order.Rank(a), order.Rank(b)));
       Put(low, i, whole != 0 ? order.infinity | kSign : least);
       Put(high, i, whole != 0 ? order.infinity : most);
-      any_whole |= whole;
+      any_whole |= whole | order.IsWhole(least, most);
     }
     return any_whole != 0;
   }
@@ -182,8 +185,7 @@ struct Loops {
       const T a = Get(low, i);
       const T b = Get(high, i);
       const T nan = order.IsNan(x);
-      const T whole = (nan ^ order.IsNan(a)) | (nan ^ order.IsNan(b)) |
-                      (a == static_cast<T>(order.infinity | kSign) && b == order.infinity ? order.mirror : 0);
+      const T whole = (nan ^ order.IsNan(a)) | (nan ^ order.IsNan(b)) | order.IsWhole(a, b);
       const T rank = order.Rank(x);
       const T least = whole != 0 ? kSign : nan != 0 ? rank : Least(order.Rank(a), rank);
       const T most = whole != 0 ? kMost : nan != 0 ? rank : Most(order.Rank(b), rank);

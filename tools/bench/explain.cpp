@@ -1,8 +1,4 @@
 // What explaining one element of the [512, 32768] quantisation costs, beside a plain run of the case.
-#include <malloc.h>
-
-#include <fstream>
-
 #include "ascsim/generate.h"
 #include "ascsim/inspect.h"
 #include "ascsim/operator.h"
@@ -11,19 +7,6 @@
 
 namespace ascsim::bench {
 namespace {
-
-// The most memory that the process holds while `work` runs.
-double PeakMebibytes(const std::function<void()>& work) {
-  malloc_trim(0);
-  std::ofstream("/proc/self/clear_refs") << "5";
-  work();
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes / 1024;
-}
 
 Case QuantisationCase(bool builtin) {
   const Tensor x = Generate("uniform:-4,4", DType::kFloat16, {512, 32768}, 1, "x");

@@ -1,5 +1,9 @@
 #include "rows.h"
 
+#include <malloc.h>
+
+#include <fstream>
+
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -72,6 +76,18 @@ bool AddRow(const char* name, std::function<Case(int64_t scale)> make) {
 }
 
 bool HasVendorKernels() { return std::filesystem::is_directory(test::SharedDir()); }
+
+double PeakMebibytes(const std::function<void()>& work) {
+  malloc_trim(0);
+  std::ofstream("/proc/self/clear_refs") << "5";
+  work();
+  std::ifstream status("/proc/self/status");
+  double kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes / 1024;
+}
 
 double BestSeconds(int calls, const std::function<void()>& work) {
   std::chrono::duration<double> best = std::chrono::duration<double>::max();

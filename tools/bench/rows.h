@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "ascsim/golden_case.h"
+#include "support/product.h"
 
 namespace ascsim::bench {
 
@@ -18,5 +19,13 @@ bool HasVendorKernels();
 
 // The least time of one call.
 double BestSeconds(int calls, const std::function<void()>& work);
+
+// The most memory that the process holds while `work` runs.
+double PeakMebibytes(const std::function<void()>& work);
+
+Case SoftmaxCase(int64_t scale);
+
+// The result is half or int32. `m` is a multiple of 256.
+Case MatmulCase(DType factor, test::ProductShape shape);
 
 }  // namespace ascsim::bench

@@ -25,7 +25,17 @@ Case Cast(int64_t scale) {
   return HasVendorKernels() ? test::VendorCast(x, kTo) : BuiltinCase("cast", x, {{"y", kTo}});
 }
 
-Case Softmax(int64_t scale) {
+[[maybe_unused]] const bool kVectorRows[] = {
+    AddRow("dynamic_quant", DynamicQuant),
+    AddRow("cast_half_int8", Cast<DType::kFloat16, DType::kInt8>),
+    AddRow("cast_float_half", Cast<DType::kFloat32, DType::kFloat16>),
+    AddRow("cast_float_bfloat16", Cast<DType::kFloat32, DType::kBfloat16>),
+    AddRow("softmax", SoftmaxCase),
+};
+
+}  // namespace
+
+Case SoftmaxCase(int64_t scale) {
   const Shape shape = {4096 * scale, 4096};
   Case setup{.kernel = {{.files = {test::SourceDir() / "tools/bench/kernels/softmax.cpp"}}}, .blocks = 48};
   setup.inputs = {{"x", Generate("uniform:-4,4", DType::kFloat32, shape, 1, "x")}};
@@ -35,13 +45,4 @@ Case Softmax(int64_t scale) {
   return setup;
 }
 
-[[maybe_unused]] const bool kVectorRows[] = {
-    AddRow("dynamic_quant", DynamicQuant),
-    AddRow("cast_half_int8", Cast<DType::kFloat16, DType::kInt8>),
-    AddRow("cast_float_half", Cast<DType::kFloat32, DType::kFloat16>),
-    AddRow("cast_float_bfloat16", Cast<DType::kFloat32, DType::kBfloat16>),
-    AddRow("softmax", Softmax),
-};
-
-}  // namespace
 }  // namespace ascsim::bench

@@ -112,6 +112,7 @@ void AtomicFollower::Follow(Step& step, const std::function<void()>& write_ends)
     old_high.insert(old_high.end(), memory_.At(End::kHigh, run.begin), memory_.At(End::kHigh, run.end));
   }
   write_ends();
+  step.views_of_parts.clear();
 
   size_t done = 0;
   bool has_whole = false;

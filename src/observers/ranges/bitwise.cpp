@@ -24,7 +24,7 @@ DType ViewOfSources(Step& step) {
   const Tag views = step.sources() & kViews;
   if ((views & ViewOf(num::kMaskBits)) != 0) return num::kMaskBits;
   const isa::Grid grid = isa::GridOf(step.plan());
-  const DType view = OnlyView(views).value_or(vector.dst.type);
+  const DType view = views != 0 ? WidestView(views) : vector.dst.type;
   const uint32_t lanes = std::max(BitWidth(view) / BitWidth(vector.dst.type), 1U);
   bool covers_elements = grid.tail % lanes == 0;
   grid.mask.ForEachRun([&](uint32_t first, uint32_t end) { covers_elements &= (first | end) % lanes == 0; });
@@ -36,10 +36,7 @@ DType ViewOfSources(Step& step) {
 void FollowBitwise(Step& step) {
   const isa::Plan& plan = step.plan();
   const DType view = ViewOfSources(step);
-  for (Place& place : step.places()) {
-    step.ViewAs(place, view);
-    step.is_estimate |= place.is_ranged() && !OnlyView(place.tag) && view != num::kMaskBits;
-  }
+  for (Place& place : step.places()) step.ViewAs(place, view);
   const num::Rules rules = plan.rules();
   const DType type = view == num::kMaskBits ? plan.As<VectorInstruction>().dst.type : view;
   const auto logic = [&](uint64_t x, uint64_t y) { return plan.definition->function->bits(type, x, y, rules); };

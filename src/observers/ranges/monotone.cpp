@@ -78,27 +78,13 @@ void FindRivalIndices(Step& step, bool smallest, Corrections& corrections) {
     if (IsFloat(lane.result.type)) return;
     const bool is_stored = lane.result.space != Space::kResults;
     if (is_stored) step.result |= ViewOf(lane.result.type);
-    if (!source.is_open || !HasRivals(*source.memory, lane, smallest)) return;
+    if (!source.is_open || ((source.tag & kMayBeWhole) == 0 && !HasRivals(*source.memory, lane, smallest))) return;
     corrections.emplace_back(lane.result, IndexRange(step, lane, smallest));
     step.is_undecided |= is_stored && !corrections.back().second.is_point();
   });
 }
 
 }  // namespace
-
-void FollowMove(Step& step) {
-  // Lanes that are narrower than the values would part their bytes.
-  const bool has_lanes = step.plan().transfers.empty() || step.plan().definition->lanes != nullptr;
-  for (Place& place : step.places()) {
-    if (place.steers) continue;
-    const std::optional<DType> view = OnlyView(place.tag);
-    if (has_lanes && view && BitWidth(*view) > BitWidth(place.operand->type)) step.ViewAs(place, place.operand->type);
-    step.result |= place.tag & (kViews | kMayBeWhole);
-  }
-  step.Open();
-  step.RunOn(End::kLow);
-  step.RunOn(End::kHigh);
-}
 
 void FollowMonotone(Step& step) {
   const isa::Plan& plan = step.plan();

@@ -68,15 +68,24 @@ void RangeMemory::OpenEdges(ByteRange bytes) {
   }
 }
 
+void RangeMemory::Reinterpret(uint64_t granule, DType from, DType to) {
+  num::ReinterpretSpan(from, to, At(End::kLow, AddressOf(granule)), At(End::kHigh, AddressOf(granule)), kGranule);
+  tags_[granule] = (tags_[granule] & ~kViews) | ViewOf(to) | (IsFloat(to) ? kMayBeWhole : 0);
+}
+
 void RangeMemory::AssignPart(uint64_t granule, ByteRange bytes, Tag tag) {
   Tag& old = tags_[granule];
   if ((old & kHasEnds) != 0 && (tag & kHasEnds) == 0) CopyToEnds(bytes);
-  const auto has_one_value = [&](uintptr_t begin, uintptr_t end) {
-    return std::memcmp(At(End::kLow, begin), At(End::kHigh, begin), end - begin) == 0;
-  };
-  if ((old & kViews & ~tag) != 0 && !is_shared_ && has_one_value(AddressOf(granule), bytes.begin) &&
-      has_one_value(bytes.end, AddressOf(granule + 1))) {
-    old &= ~(kViews | kMayBeWhole);
+  // The rest of the granule takes the new type. In GM another core may be writing there.
+  const std::optional<DType> from = OnlyView(old);
+  const std::optional<DType> to = OnlyView(tag);
+  if (from && to && from != to && !is_shared_) {
+    uint8_t written[2][kGranule];
+    for (const End end : {End::kLow, End::kHigh})
+      std::memcpy(written[end == End::kHigh], At(end, bytes.begin), bytes.size());
+    Reinterpret(granule, *from, *to);
+    for (const End end : {End::kLow, End::kHigh})
+      std::memcpy(At(end, bytes.begin), written[end == End::kHigh], bytes.size());
   }
   old |= tag;
 }
@@ -108,10 +117,15 @@ void RangeMemory::ViewAs(ByteRange bytes, DType type) {
   const auto lock = Lock();
   const auto [first, end] = GranulesOf(bytes);
   for (uint64_t i = first; i < end; ++i) {
-    const std::optional<DType> view = OnlyView(tags_[i]);
-    if (!view || *view == type) continue;
-    num::ReinterpretSpan(*view, type, At(End::kLow, AddressOf(i)), At(End::kHigh, AddressOf(i)), kGranule);
-    tags_[i] = (tags_[i] & ~kViews) | ViewOf(type) | (IsFloat(type) ? kMayBeWhole : 0);
+    if ((tags_[i] & kViews) != 0 && (tags_[i] & ViewOf(type)) == 0) Reinterpret(i, WidestView(tags_[i]), type);
+  }
+}
+
+void RangeMemory::NarrowViews(ByteRange bytes, Tag views) {
+  const auto lock = Lock();
+  const auto [first, end] = GranulesOf(bytes);
+  for (uint64_t i = first; i < end; ++i) {
+    if (isa::Contains(bytes, {AddressOf(i), AddressOf(i + 1)})) tags_[i] &= ~kViews | views;
   }
 }
 

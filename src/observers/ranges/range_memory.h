@@ -51,14 +51,18 @@ class RangeMemory {
   // Adds to the tags of bytes that are open.
   void Mark(ByteRange bytes, Tag tag);
 
-  // Turns the ends that were written as one other type into ends of this one.
+  // Turns the ends that were written as another type into ends of this one.
   void ViewAs(ByteRange bytes, DType type);
+
+  // Leaves only these views to the granules that lie within the bytes.
+  void NarrowViews(ByteRange bytes, Tag views);
 
  private:
   std::unique_lock<std::mutex> Lock() { return is_shared_ ? std::unique_lock(mutex_) : std::unique_lock<std::mutex>(); }
   void Map();
   ByteRange GranulesOf(ByteRange bytes) const;
   void CopyToEnds(ByteRange bytes);
+  void Reinterpret(uint64_t granule, DType from, DType to);
   void AssignPart(uint64_t granule, ByteRange bytes, Tag tag);
   uintptr_t AddressOf(uint64_t granule) const { return range_.begin + granule * kGranule; }
 

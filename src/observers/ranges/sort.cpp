@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "isa/copy/transfer.h"
+#include "isa/vector/moves.h"
 #include "numerics/extreme.h"
 #include "observers/ranges/follow.h"
 
@@ -20,10 +21,14 @@ struct Record {
 
 int32_t RankOf(DType type, uint64_t score) { return num::ExtremeRank(num::BinaryOp::kMax, type, score); }
 
-Record ReadRecord(Step& step, const isa::SortedRecord& place) {
+Record ReadRecord(const RangeMemory& ub, const isa::SortedRecord& place) {
   const DType type = place.score.type;
-  const num::Interval score = step.Read(isa::Elements::At(place.score, 0));
-  return {score, step.Read(isa::Elements::At(place.index.As(DType::kUint32), 0)), RankOf(type, score.low),
+  const auto read = [&](const Operand& operand, uint64_t bits) {
+    return num::Interval{isa::LoadAt<uint32_t>(operand.address + ub.Shift(End::kLow)) & bits,
+                         isa::LoadAt<uint32_t>(operand.address + ub.Shift(End::kHigh)) & bits};
+  };
+  const num::Interval score = read(place.score, num::AllBits(type));
+  return {score, read(place.index, UINT32_MAX), RankOf(type, score.low),
           score == num::WholeInterval(type) ? INT32_MAX : RankOf(type, score.high)};
 }
 
@@ -78,22 +83,26 @@ void FollowSort(Step& step) {
   const isa::SortOrder order = isa::OrderOf(plan);
   // The lists of a merge hold scores and indices in turn.
   if (plan.transfers.empty()) step.ViewSourcesAsTheyAreRead();
+  RangeMemory& ub = *step.PlaceOf(dst).memory;
+  for (const isa::Access& access : plan.accesses) {
+    if (access.kind == isa::AccessKind::kRead) ub.Open(access.extent);
+  }
   std::vector<Record> records;
   records.reserve(order.records.size());
-  for (const isa::SortedRecord& place : order.records) records.push_back(ReadRecord(step, place));
+  for (const isa::SortedRecord& place : order.records) records.push_back(ReadRecord(ub, place));
   for (size_t first = 0; first < written; first += order.group)
     BlendClusters(step, dst.type, std::span(records).subspan(first, order.group), written - first);
 
   step.Open(false);
-  const Place& place = step.PlaceOf(dst);
   for (const End end : {End::kLow, End::kHigh}) {
     const isa::Plan& moved = step.Moved([&](const Place& x) { return step.Shift(x, end); });
     for (const isa::Transfer& counts : moved.transfers) isa::RunTransfer(moved, counts);
-    const auto pick = end == End::kLow ? &num::Interval::low : &num::Interval::high;
-    for (size_t i = 0; i < written; ++i) {
-      num::StoreElement(DType::kUint64, place.memory->At(end, dst.address), i,
-                        records[i].index.*pick << 32 | records[i].score.*pick);
-    }
+  }
+  for (size_t i = 0; i < written; ++i) {
+    const Record& record = records[i];
+    const uintptr_t address = dst.address + i * kRecordBytes;
+    isa::StoreAt(address + ub.Shift(End::kLow), record.index.low << 32 | record.score.low);
+    isa::StoreAt(address + ub.Shift(End::kHigh), record.index.high << 32 | record.score.high);
   }
   step.result |= ViewOf(dst.type) | ViewOf(DType::kUint32) | (step.sources() & kMayBeWhole);
 }

@@ -14,6 +14,7 @@ using isa::AccessKind;
 void Step::Begin(const isa::Plan& plan) {
   plan_ = &plan;
   places_.clear();
+  views_of_parts.clear();
   bound = nullptr;
   sources_ = result = 0;
   is_estimate = is_undecided = false;

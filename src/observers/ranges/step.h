@@ -86,6 +86,8 @@ class Step {
   Tag result = 0;                // Without kHasEnds, each result has one value.
   bool is_estimate = false;      // The results' ranges are not sure to hold.
   bool is_undecided = false;     // A choice may go either way.
+  // Parts of the results that have fewer views than `result`.
+  std::vector<std::pair<ByteRange, Tag>> views_of_parts;
 
  private:
   isa::Plan& Move();

@@ -24,10 +24,20 @@ inline constexpr Tag kCauses = ~Tag{0} << kFirstCause;
 
 constexpr Tag ViewOf(DType type) { return Tag{1} << static_cast<int>(type); }
 
-// Nothing if there are several, and a reader is then trusted to know the type of what it reads.
+// Nothing if there are several, as in the records of a sort. A reader of one of them is then trusted to read only that.
 constexpr std::optional<DType> OnlyView(Tag tag) {
   if (!std::has_single_bit(tag & kViews)) return std::nullopt;
   return static_cast<DType>(std::countr_zero(tag));
+}
+
+// What any other reader takes them for. The tag has a view.
+constexpr DType WidestView(Tag tag) {
+  auto widest = static_cast<DType>(std::countr_zero(tag));
+  for (Tag rest = tag & kViews; rest != 0; rest &= rest - 1) {
+    const auto view = static_cast<DType>(std::countr_zero(rest));
+    if (BitWidth(view) >= BitWidth(widest)) widest = view;
+  }
+  return widest;
 }
 
 // Gives each cause a bit. Cores share it, and so do the replays of a launch.

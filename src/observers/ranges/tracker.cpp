@@ -200,6 +200,10 @@ class Tracker::Watcher final : public CoreObserver {
         if (ends_sums) atomics->Forget(run);
       });
     }
+    if (step_.views_of_parts.empty()) return;
+    if (RangeMemory* memory = std::ranges::find(step_.places(), true, &Place::is_written)->memory) {
+      for (const auto& [bytes, views] : step_.views_of_parts) memory->NarrowViews(bytes, views);
+    }
   }
 
   void FindWideLine(const isa::Plan& plan) {
