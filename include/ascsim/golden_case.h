@@ -169,6 +169,7 @@ struct GoldenCase {
   bool checked = true;               // False if the checks were off, so that no finding means nothing.
   std::vector<Diagnostic> findings;  // A saved case names files relative to its sources.
   bool serial_schedule = false;      // Whether the cores raced, so that only that schedule gives these outputs.
+  uint64_t instructions = 0;         // That the launch issued. It is not stored.
   Origin origin;
   std::filesystem::path source_root;  // Where the user keeps the sources, if known. It may have gone since.
   bool detached = false;              // Whether that place was left out, for a case that is sent to others.

@@ -33,6 +33,8 @@ class Inspector {
   GoldenCase Run(const std::vector<std::shared_ptr<Observer>>& observers) const;
 
  private:
+  ReplayOptions OptionsOfRun() const;
+
   const Case& setup() const;
 
   std::variant<Case, GoldenCase> subject_;

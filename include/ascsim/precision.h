@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,12 +56,17 @@ struct LinePrecision {
   double worst_ulps = 0;            // The largest error of a finite result.
   double total_relative_error = 0;  // Of the rounded results.
   int most_cancelled_bits = 0;
+  // By how many ULP an output changes on average when this line's errors are doubled. Nothing if that was not tried, or
+  // if the kernel then faults.
+  std::optional<double> effect;
 
+  bool is_lossy() const { return counts != decltype(counts){}; }
   uint64_t count(Loss loss) const { return counts[static_cast<size_t>(loss)]; }
 };
 
 struct PrecisionProfile {
   std::vector<LinePrecision> lines;  // The worst first.
+  bool has_effects = false;          // Only a case can be run again to find them.
 };
 
 // A table of the lines that lost anything, cut off after `most_lines`.

@@ -15,6 +15,9 @@ struct BuiltCase {
 
 BuiltCase BuildCase(const Case& setup, const CaseOptions& options);
 
+// How many instructions a launch with altered values may issue, before it is taken never to end.
+constexpr uint64_t ReplayAllowance(uint64_t instructions) { return 4 * instructions + (1 << 18); }
+
 // A case in the simulated GM.
 class PlacedCase {
  public:

@@ -31,8 +31,7 @@ bool BitOfPattern(int pattern, uint64_t read) {
 
 class RangeReplays {
  public:
-  RangeReplays(BuiltCase& built, uint64_t instructions)
-      : built_(built), golden_(built.golden), instructions_(instructions) {}
+  explicit RangeReplays(BuiltCase& built) : built_(built), golden_(built.golden) {}
 
   void Run() {
     const auto always = [](End end) { return [end](uint64_t) { return end; }; };
@@ -56,7 +55,8 @@ class RangeReplays {
   // Returns whether a range grew, or nothing if the launch did not come to its end.
   std::optional<bool> Replay(std::function<End(uint64_t)> end_of_read, bool finds_wide_lines = false) {
     const auto tracker = std::make_shared<ranges::Tracker>(
-        causes_, ranges::TrackerOptions{std::move(end_of_read), finds_wide_lines, 4 * instructions_ + (1 << 18)});
+        causes_,
+        ranges::TrackerOptions{std::move(end_of_read), finds_wide_lines, ReplayAllowance(golden_.instructions)});
     LaunchConfig config = built_.config;
     config.run.check = config.run.break_at_findings = false;
     config.run.observers = {tracker};
@@ -178,7 +178,6 @@ class RangeReplays {
 
   BuiltCase& built_;
   GoldenCase& golden_;
-  const uint64_t instructions_;
   ranges::Causes causes_;
   std::map<std::string, Output> outputs_;
   uint64_t reads_ = 0;  // The most values with a range that the kernel's own C++ read in one replay.
@@ -186,9 +185,9 @@ class RangeReplays {
 
 }  // namespace
 
-void AddRanges(BuiltCase& built, uint64_t instructions) {
+void AddRanges(BuiltCase& built) {
   const auto is_assumed = [](const auto& behaviour) { return behaviour.second == Evidence::kAssumed; };
-  if (std::ranges::any_of(built.golden.evidence, is_assumed)) RangeReplays(built, instructions).Run();
+  if (std::ranges::any_of(built.golden.evidence, is_assumed)) RangeReplays(built).Run();
 }
 
 }  // namespace ascsim::golden

@@ -5,8 +5,7 @@
 
 namespace ascsim::golden {
 
-// The case has its outputs and its evidence. `instructions` is how many its launch issued. It gets no ranges if it
-// assumes nothing, or if no replay comes to its end.
-void AddRanges(BuiltCase& built, uint64_t instructions);
+// The case has its outputs and its evidence. It gets no ranges if it assumes nothing, or if no replay comes to its end.
+void AddRanges(BuiltCase& built);
 
 }  // namespace ascsim::golden

@@ -37,8 +37,7 @@ Kernel BuildKernelOf(const Case& setup, const Soc& soc, const CompileOptions& op
   }
 }
 
-// Returns how many instructions it issued.
-uint64_t LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
+void LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig config) {
   // A race decides the schedule even if the user does not want to hear of it.
   const bool hides_races = std::erase_if(config.run.severities, [](const auto& choice) {
                              return choice.first == Code::kCoreRace && !choice.second;
@@ -64,7 +63,7 @@ uint64_t LaunchCase(GoldenCase& golden, const Kernel& kernel, LaunchConfig confi
   ReviewTilingKey(golden, writers->saw_a_write(), config.run);
   golden.evidence = std::move(result.evidence);
   golden.evidence.insert(golden.setup.evidence.begin(), golden.setup.evidence.end());
-  return result.instructions;
+  golden.instructions = result.instructions;
 }
 
 }  // namespace
@@ -112,12 +111,12 @@ std::vector<Diagnostic> TryBlocks(const Case& setup, const CaseOptions& options)
 GoldenCase RunCase(const Case& setup, const CaseOptions& options) {
   if (!options.run.only_blocks.empty()) Fail("a golden case needs every block, but ASCSIM_BLOCKS chooses some");
   golden::BuiltCase built = golden::BuildCase(setup, options);
-  const uint64_t instructions = golden::LaunchCase(built.golden, built.kernel, built.config);
+  golden::LaunchCase(built.golden, built.kernel, built.config);
   if (built.golden.serial_schedule && built.config.run.threads != 1) {
     built.config.run.threads = 1;
     golden::LaunchCase(built.golden, built.kernel, built.config);
   }
-  if (options.ranges) golden::AddRanges(built, instructions);
+  if (options.ranges) golden::AddRanges(built);
   if (built.golden.checked) golden::RecordAcceptances(built.golden, options.accept);
   return std::move(built.golden);
 }

@@ -13,7 +13,6 @@ namespace {
 // Calls visit(position) for each element whose range is too wide, until that returns false.
 template <typename Visit>
 void ForEachTooWide(const Tensor& output, const Tensor& packed, const Coverage& coverage, Visit&& visit) {
-  constexpr uint64_t kSamples = 1 << 16;
   const DType type = output.dtype();
   const uint64_t harmless = num::MostHarmlessSteps(type);
   RangeReader reader(output, packed);
@@ -25,7 +24,7 @@ void ForEachTooWide(const Tensor& output, const Tensor& packed, const Coverage& 
         continue;
       }
       if (reader.Steps(i) <= harmless) continue;
-      if (!typical) typical = TypicalMagnitude(output, coverage, coverage.count / kSamples | 1);
+      if (!typical) typical = SampledTypicalMagnitude(output, coverage);
       if (num::IsTooWide(type, output.Bits(i), reader.At(i), *typical) && !visit(i)) return;
     }
   }

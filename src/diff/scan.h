@@ -30,6 +30,11 @@ struct Coverage {
 // It looks at one element in `stride`.
 double TypicalMagnitude(const Tensor& tensor, const Coverage& coverage, uint64_t stride = 1);
 
+// As that, from some thousands of the elements.
+inline double SampledTypicalMagnitude(const Tensor& tensor, const Coverage& coverage) {
+  return TypicalMagnitude(tensor, coverage, coverage.count / 8192 | 1);
+}
+
 class DifferenceScan {
  public:
   // The tensors have one type and size, and outlive the scan.

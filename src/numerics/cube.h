@@ -14,6 +14,11 @@ constexpr DType AccumulatorOf(DType factor) { return IsFloat(factor) ? DType::kF
 
 const Accumulation& AccumulationOf(DType factor, Hf32 hf32, const NumericModel& model);
 
+// Whether each block's sum, with the accumulator, is only rounded to nearest even.
+constexpr bool OnlyRounds(const Accumulation& how) {
+  return how.sum_bits == 0 && how.rounding == Rounding::kNearestEven && !how.accumulator_joins_last;
+}
+
 uint32_t RoundToHf32(uint32_t bits, Hf32 hf32, const NumericModel& model);
 
 // initial + x[0] * y[0] + x[1] * y[1] + ..., where `initial` and the result are accumulators.

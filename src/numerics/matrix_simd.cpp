@@ -211,9 +211,8 @@ constexpr uint32_t kLongestBlock = 256;
 
 bool IsPlainAccumulation(const MatrixProduct& product, const NumericModel& model) {
   const Accumulation& how = AccumulationOf(product.type, product.hf32, model);
-  return std::has_single_bit(how.block) && how.block <= kLongestBlock && how.sum_bits == 0 &&
-         how.rounding == Rounding::kNearestEven && !how.accumulator_joins_last && !model.flush_float_subnormals &&
-         !model.flush_half_subnormals;
+  return std::has_single_bit(how.block) && how.block <= kLongestBlock && OnlyRounds(how) &&
+         !model.flush_float_subnormals && !model.flush_half_subnormals;
 }
 
 bool CannotClamp(const MatrixProduct& product) {

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/report_file.h"
+#include "case/precision_effects.h"
 #include "observers/trace/element.h"
 #include "observers/trace/explainer.h"
 #include "observers/trace/steps.h"
@@ -50,19 +51,25 @@ const Case& Inspector::setup() const {
   return golden != nullptr ? golden->setup : std::get<Case>(subject_);
 }
 
-GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observers) const {
+ReplayOptions Inspector::OptionsOfRun() const {
   ReplayOptions options = options_;
-  RunOptions& run = options.run.run;
   options.run.ranges = false;
-  run.threads = 1;
+  options.run.run.threads = 1;
+  if (const auto* golden = std::get_if<GoldenCase>(&subject_)) {
+    // A case that does not say where its sources are, as in a bundle, can only be asked about its own.
+    const std::optional<OperatorRecord>& op = golden->setup.op;
+    const bool names_folder = op && op->call && !op->call->folder.empty();
+    options.stored_sources |= golden->source_root.empty() && !names_folder && options.source_root.empty();
+  }
+  return options;
+}
+
+GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observers) const {
+  ReplayOptions options = OptionsOfRun();
+  RunOptions& run = options.run.run;
   run.observers.insert(run.observers.begin(), observers.begin(), observers.end());
   const auto* golden = std::get_if<GoldenCase>(&subject_);
-  if (golden == nullptr) return RunCase(setup(), options.run);
-  // A case that does not say where its sources are, as in a bundle, can only be asked about its own.
-  const std::optional<OperatorRecord>& op = golden->setup.op;
-  const bool names_folder = op && op->call && !op->call->folder.empty();
-  options.stored_sources |= golden->source_root.empty() && !names_folder && options.source_root.empty();
-  return Replay(*golden, options);
+  return golden != nullptr ? Replay(*golden, options) : RunCase(setup(), options.run);
 }
 
 Explanation Inspector::Explain(std::string_view element, const ExplainOptions& options) const {
@@ -79,8 +86,12 @@ Explanation Inspector::Explain(std::string_view element, const ExplainOptions& o
 
 PrecisionProfile Inspector::ProfilePrecision() const {
   const PrecisionProfiler profiler;
-  Run({profiler.observer()});
-  return profiler.Profile();
+  const GoldenCase ran = Run({profiler.observer()});
+  PrecisionProfile profile = profiler.Profile();
+  const ReplayOptions options = OptionsOfRun();
+  const auto* golden = std::get_if<GoldenCase>(&subject_);
+  golden::RankByEffect(profile, golden != nullptr ? TodaysCase(*golden, options) : setup(), ran, options.run);
+  return profile;
 }
 
 void CheckReportDestination(const std::filesystem::path& file) { CheckReportFile(file); }

@@ -3,28 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "isa/element.h"
-#include "numerics/spans.h"
+#include "isa/cube/panels.h"
 
 namespace ascsim::ranges {
 namespace {
 
 using num::kStripColumns;
-using Start = isa::ProductInstruction::Start;
 
 constexpr float kUnit = 0x1p-24F;       // A term that is cut to 25 bits loses less than this times the block's peak.
 constexpr float kSlack = 1 + 0x1p-10F;  // For the roundings of the distances themselves.
 
 // The 950 keeps 10 fraction bits of an HF32 factor, and the vendor's tests for A2 keep 11.
 constexpr uint32_t kHf32Widths[] = {10, 11};
-
-void ToFloats(DType type, float* to, const uint8_t* from, size_t first, size_t count, const num::Rules& rules) {
-  if (type == DType::kFloat32) return static_cast<void>(std::memcpy(to, from + 4 * first, 4 * count));
-  if (IsFloat(type))
-    return num::ConvertSpan({type, DType::kFloat32, Rounding::kNone}, to, from + 2 * first, count, rules);
-  for (size_t i = 0; i < count; ++i)
-    to[i] = static_cast<float>(static_cast<int32_t>(num::IntegerValue(type, num::LoadElement(type, from, first + i))));
-}
 
 // Of a finite float that is not zero: the value of its lowest set bit.
 float LowestBit(float x) {
@@ -54,70 +44,26 @@ void Centre(double value, double low, double high, float& shift, float& radius) 
 
 }  // namespace
 
-size_t ProductFollower::IndexOf(bool is_a, uint32_t line, uint32_t depth) const {
-  if (is_a) return size_t{line} * shape_.k + depth;
-  return (size_t{line} / kStripColumns * shape_.k + depth) * kStripColumns + line % kStripColumns;
-}
-
-void ProductFollower::Load(Step& step, const isa::MatrixOperand& matrix, bool is_a, End end,
-                           std::vector<float>& to) const {
-  to.assign(is_a ? shape_.ASize() : shape_.BSize(), 0);
-  const uint32_t lines = is_a ? product_->m : product_->n;
-  const DType type = matrix.memory.type;
-  const num::Rules rules = {&step.plan().soc->numerics};
-  const num::MatrixLayout& layout = matrix.layout;
-  const auto* data =
-      reinterpret_cast<const uint8_t*>(matrix.memory.address + step.Shift(step.PlaceOf(matrix.memory), end));
-  const bool along_depth = layout.depth.step == 1;
-  const num::Stepping& inner = along_depth ? layout.depth : layout.line;
-  std::vector<float> run(along_depth ? shape_.k : lines);
-  for (uint32_t outer = 0; outer < (along_depth ? lines : shape_.k); ++outer) {
-    const int64_t base = (along_depth ? layout.line : layout.depth).Offset(outer);
-    inner.ForEachRun(0, run.size(), [&](uint32_t first, uint32_t count) {
-      const int64_t offset = base + inner.Offset(first);
-      if (inner.step == 1 && !step.plan().stray) return ToFloats(type, &run[first], data, offset, count, rules);
-      for (uint32_t i = 0; i < count; ++i) {
-        const auto element = isa::Elements::At(matrix.memory, (offset + i * inner.step) * BitWidth(type));
-        const uint64_t bits = end == End::kModel ? isa::LoadElement(step.plan(), element)
-                              : end == End::kLow ? step.Read(element).low
-                                                 : step.Read(element).high;
-        run[first + i] = static_cast<float>(num::ToDouble(type, bits));
-      }
-    });
-    if (along_depth) {
-      float* line = &to[IndexOf(is_a, outer, 0)];
-      for (size_t i = 0; i < run.size(); ++i) line[i * (is_a ? 1 : kStripColumns)] = run[i];
-    } else {
-      for (uint32_t i = 0; i < run.size(); ++i) to[IndexOf(is_a, i, outer)] = run[i];
-    }
-  }
-}
-
-void ProductFollower::LoadFactor(Step& step, const isa::MatrixOperand& matrix, bool is_a, Factor& factor) {
-  const bool is_hf32 = matrix.memory.type == DType::kFloat32 && product_->hf32 != num::Hf32::kOff;
-  factor.is_ranged = step.PlaceOf(matrix.memory).is_ranged() || (is_hf32 && step.bound != nullptr);
-  Load(step, matrix, is_a, End::kModel, factor.values);
-  const NumericModel& model = step.plan().soc->numerics;
-  const auto rounded = [&](float x) {
-    return std::bit_cast<float>(num::RoundToHf32(std::bit_cast<uint32_t>(x), product_->hf32, model));
-  };
-  if (is_hf32) std::ranges::transform(factor.values, factor.values.begin(), rounded);
+void ProductFollower::LoadFactor(Step& step, bool is_a, Factor& factor) const {
+  const isa::Plan& plan = step.plan();
+  const Operand& memory = is_a ? product_->a.memory : product_->b.memory;
+  const bool rounds_openly =
+      memory.type == DType::kFloat32 && product_->hf32 != num::Hf32::kOff && step.bound != nullptr;
+  factor.is_ranged = step.PlaceOf(memory).is_ranged() || rounds_openly;
+  isa::LoadFactorPanel(plan, is_a, factor.values);
+  isa::RoundPanelToHf32(plan, factor.values);
   if (factor.is_ranged) {
-    Load(step, matrix, is_a, End::kLow, factor.shifts);
-    Load(step, matrix, is_a, End::kHigh, factor.radii);
-    for (size_t i = 0; i < factor.values.size(); ++i) {
-      float& low = factor.shifts[i];
-      float& high = factor.radii[i];
-      if (is_hf32) {
-        low = step.bound != nullptr ? Hf32End(low, End::kLow) : rounded(low);
-        high = step.bound != nullptr ? Hf32End(high, End::kHigh) : rounded(high);
-      }
-      Centre(factor.values[i], low, high, low, high);
+    for (const auto& [end, ends] : {std::pair(End::kLow, &factor.shifts), std::pair(End::kHigh, &factor.radii)}) {
+      isa::LoadFactorPanel(step.At(end), is_a, *ends);
+      if (!rounds_openly) isa::RoundPanelToHf32(plan, *ends);
+      for (size_t i = 0; i < ends->size() && rounds_openly; ++i) (*ends)[i] = Hf32End((*ends)[i], end);
     }
+    for (size_t i = 0; i < factor.values.size(); ++i)
+      Centre(factor.values[i], factor.shifts[i], factor.radii[i], factor.shifts[i], factor.radii[i]);
   }
   factor.grids.assign(is_a ? shape_.rows : shape_.strips * kStripColumns, INFINITY);
   for (uint32_t line = 0; line < factor.grids.size(); ++line) {
-    const float* values = &factor.values[IndexOf(is_a, line, 0)];
+    const float* values = &factor.values[is_a ? shape_.InA(line, 0) : shape_.InB(0, line)];
     float grid = INFINITY;
     float largest = 0;
     // The search ends once the line alone needs more bits than a sum has.
@@ -132,40 +78,14 @@ void ProductFollower::LoadFactor(Step& step, const isa::MatrixOperand& matrix, b
 }
 
 void ProductFollower::LoadInitial(Step& step) {
-  for (std::vector<float>* values : {&initial_, &shifts_, &radii_, &errors_, &highest_})
-    values->assign(shape_.CSize(), 0);
-  if (product_->start == Start::kZero) return;
-  const bool is_bias = product_->start == Start::kBias;
-  const Operand& source = is_bias ? product_->bias : product_->c;
-  const bool is_ranged = step.PlaceOf(source).is_ranged();
-  const auto value_of = [&](uint64_t bits) {
-    return source.type == DType::kFloat32 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
-                                          : num::ToDouble(source.type, bits);
-  };
-  const auto at_end = [&](End end, int64_t offset) {
-    return num::LoadElement(
-        source.type, reinterpret_cast<const void*>(source.address + step.Shift(step.PlaceOf(source), end)), offset);
-  };
-  for (uint32_t column = 0; column < product_->n; ++column) {
-    const size_t top = size_t{column} / kStripColumns * shape_.rows * kStripColumns + column % kStripColumns;
-    if (is_bias) {
-      const auto element = isa::Elements::At(source, uint64_t{column} * BitWidth(source.type));
-      const num::Interval ends = step.Read(element);
-      const double value = value_of(isa::LoadElement(step.plan(), element));
-      for (size_t i = top; i < top + size_t{product_->m} * kStripColumns; i += kStripColumns) {
-        initial_[i] = static_cast<float>(value);
-        Centre(value, value_of(ends.low), value_of(ends.high), shifts_[i], radii_[i]);
-      }
-      continue;
-    }
-    int64_t offset = product_->c_layout().Offset(0, column);
-    for (size_t i = top; i < top + size_t{product_->m} * kStripColumns; i += kStripColumns, offset += kStripColumns) {
-      const double value = value_of(at_end(End::kModel, offset));
-      initial_[i] = static_cast<float>(value);
-      if (is_ranged)
-        Centre(value, value_of(at_end(End::kLow, offset)), value_of(at_end(End::kHigh, offset)), shifts_[i], radii_[i]);
-    }
-  }
+  for (std::vector<float>* values : {&shifts_, &radii_, &errors_, &highest_}) values->assign(shape_.CSize(), 0);
+  auto& [values, lows, highs] = wide_initial_;
+  isa::LoadInitialPanel(step.plan(), values);
+  initial_.assign(values.begin(), values.end());
+  if (!step.PlaceOf(product_->c).is_ranged() && !step.PlaceOf(product_->bias).is_ranged()) return;
+  isa::LoadInitialPanel(step.At(End::kLow), lows);
+  isa::LoadInitialPanel(step.At(End::kHigh), highs);
+  for (size_t i = 0; i < values.size(); ++i) Centre(values[i], lows[i], highs[i], shifts_[i], radii_[i]);
 }
 
 // With a and b at their middles, the product moves by the shifts, and lies within the radii of that.
@@ -193,10 +113,8 @@ void ProductFollower::AddRoundings(Step& step) {
   const Accumulation& how = num::AccumulationOf(product_->a.memory.type, product_->hf32, step.plan().soc->numerics);
   const auto blocks = static_cast<float>(DivideUp(shape_.k, how.block));
   // The device's cut of each product and of the accumulator, its rounding, and the model's own error.
-  const bool model_only_rounds =
-      how.sum_bits == 0 && how.rounding == Rounding::kNearestEven && !how.accumulator_joins_last;
   const auto of_device = static_cast<float>(std::min(how.block, shape_.k) + 3);
-  const float per_peak = kUnit * (of_device + (model_only_rounds ? 1 : of_device));
+  const float per_peak = kUnit * (of_device + (num::OnlyRounds(how) ? 1 : of_device));
   // The peaks were measured on the model's operands, and by sums that round too.
   const float feedback = 2 * per_peak * blocks;
   const bool is_open = step.bound != nullptr || product_->reordering != nullptr;
@@ -223,15 +141,14 @@ void ProductFollower::Before(Step& step) {
   product_ = &step.plan().As<isa::ProductInstruction>();
   step.ViewSourcesAsTheyAreRead();
   step.Open();
-  shape_ = {static_cast<uint32_t>(RoundUp(product_->m, num::PanelShape::kPanelRows)),
-            static_cast<uint32_t>(DivideUp(product_->n, kStripColumns)), product_->k};
+  shape_ = isa::PanelShapeOf(*product_);
   LoadInitial(step);
   if (product_->sparse) {
     std::ranges::fill(radii_, INFINITY);
     return;
   }
-  LoadFactor(step, product_->a, true, a_);
-  LoadFactor(step, product_->b, false, b_);
+  LoadFactor(step, true, a_);
+  LoadFactor(step, false, b_);
   const DType factor = product_->a.memory.type;
   if (IsFloat(factor)) {
     const uint32_t block = num::AccumulationOf(factor, product_->hf32, step.plan().soc->numerics).block;

@@ -24,18 +24,17 @@ class ProductFollower {
     std::vector<float> grids;  // For each line: a power of two that divides all its values.
   };
 
-  void Load(Step& step, const isa::MatrixOperand& matrix, bool is_a, End end, std::vector<float>& to) const;
-  void LoadFactor(Step& step, const isa::MatrixOperand& matrix, bool is_a, Factor& factor);
+  void LoadFactor(Step& step, bool is_a, Factor& factor) const;
   void LoadInitial(Step& step);
   void AddRangedFactors();
   void AddRoundings(Step& step);
-  size_t IndexOf(bool is_a, uint32_t line, uint32_t depth) const;
 
   const isa::ProductInstruction* product_ = nullptr;
   num::PanelShape shape_{};
   Factor a_;
   Factor b_;
   // These are laid out as the results.
+  std::array<std::vector<double>, 3> wide_initial_;  // With its two ends.
   std::vector<float> initial_;
   std::vector<float> shifts_;
   std::vector<float> radii_;

@@ -95,7 +95,7 @@ void FollowSort(Step& step) {
 
   step.Open(false);
   for (const End end : {End::kLow, End::kHigh}) {
-    const isa::Plan& moved = step.Moved([&](const Place& x) { return step.Shift(x, end); });
+    const isa::Plan& moved = step.At(end);
     for (const isa::Transfer& counts : moved.transfers) isa::RunTransfer(moved, counts);
   }
   for (size_t i = 0; i < written; ++i) {

@@ -100,10 +100,10 @@ isa::Plan& Step::Move() {
 
 void Step::Run(const isa::Plan& moved) const { isa::Execute(moved, fast_paths_); }
 
-void Step::RunOn(End end) {
+isa::Plan& Step::At(End end) {
   isa::Plan& moved = Moved([&](const Place& place) { return place.steers ? 0 : Shift(place, end); });
   if (bound != nullptr && bound->kind == Bound::Kind::kIntermediate) moved.lean = end == End::kLow ? -1 : 1;
-  Run(moved);
+  return moved;
 }
 
 RangeMemory* Step::MemoryAt(Space space, uintptr_t address) {

@@ -74,8 +74,9 @@ class Step {
     return Move();
   }
 
-  // Runs the instruction on one end of its data. What steers it stays as the model has it.
-  void RunOn(End end);
+  // As that, on one end of its data. What steers it stays as the model has it.
+  isa::Plan& At(End end);
+  void RunOn(End end) { Run(At(end)); }
   void Run(const isa::Plan& moved) const;
 
   // Single elements, at their addresses in the memory itself.

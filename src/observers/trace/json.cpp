@@ -78,6 +78,7 @@ Json LineJson(const LinePrecision& line, size_t /*index*/) {
   json.update({{"worst_ulps", line.worst_ulps},
                {"total_relative_error", line.total_relative_error},
                {"most_cancelled_bits", line.most_cancelled_bits}});
+  if (line.effect) json["effect_ulps"] = *line.effect;
   return json;
 }
 

@@ -12,6 +12,7 @@
 #include "numerics/measure.h"
 #include "observers/trace/arithmetic.h"
 #include "observers/trace/loss.h"
+#include "observers/trace/product_losses.h"
 #include "observers/trace/words.h"
 
 namespace ascsim {
@@ -28,6 +29,19 @@ void AddResult(LinePrecision& line, const num::Operation& operation, const Asses
   if (!found.losses.Has(Loss::kRounded)) return;
   const double result = num::ToDouble(operation.result.type, operation.result.bits);
   line.total_relative_error += std::abs(*found.error) / std::max(std::abs(result), std::abs(result - *found.error));
+}
+
+LinePrecision LineOfProduct(const ProductLosses& product) {
+  const num::SumLosses& losses = product.losses;
+  LinePrecision line = {.type = DType::kFloat32,
+                        .results = product.sums,
+                        .worst_ulps = losses.worst_ulps,
+                        .total_relative_error = losses.total_relative_error,
+                        .most_cancelled_bits = losses.most_cancelled_bits};
+  line.counts[static_cast<size_t>(Loss::kRounded)] = losses.rounded;
+  line.counts[static_cast<size_t>(Loss::kAbsorbed)] = losses.absorbed;
+  line.counts[static_cast<size_t>(Loss::kCancelled)] = losses.cancelled;
+  return line;
 }
 
 void AddLine(LinePrecision& total, const LinePrecision& part) {
@@ -48,7 +62,9 @@ std::tuple<uint64_t, uint64_t, double, double> Badness(const LinePrecision& line
 
 class ProfilingObserver final : public Observer {
  public:
-  std::unique_ptr<CoreObserver> Watch(Core& /*core*/) override { return std::make_unique<Watcher>(*this); }
+  std::unique_ptr<CoreObserver> Watch(Core& core) override {
+    return std::make_unique<Watcher>(*this, core.run_options().fast_paths);
+  }
 
   PrecisionProfile Profile() {
     const std::lock_guard lock(mutex_);
@@ -61,9 +77,13 @@ class ProfilingObserver final : public Observer {
  private:
   class Watcher final : public CoreObserver {
    public:
-    explicit Watcher(ProfilingObserver& owner) : owner_(owner) {}
+    Watcher(ProfilingObserver& owner, bool fast_paths) : owner_(owner), fast_paths_(fast_paths) {}
 
     void Before(const isa::Plan& plan) override {
+      if (const auto product = fast_paths_ ? PreviewProduct(plan) : std::nullopt) {
+        if (product->sums > 0) owner_.Add(plan, LineOfProduct(*product));
+        return;
+      }
       by_type_.clear();
       preview_.Run(plan, [&](const num::Operation& operation, const isa::Elements&) {
         auto line = std::ranges::find(by_type_, operation.result.type, &LinePrecision::type);
@@ -75,6 +95,7 @@ class ProfilingObserver final : public Observer {
 
    private:
     ProfilingObserver& owner_;
+    const bool fast_paths_;
     ArithmeticPreview preview_;
     std::vector<LinePrecision> by_type_;
   };
@@ -126,9 +147,11 @@ class TrapObserver final : public Observer {
   const LossSet losses_;
 };
 
-std::vector<std::string> ProfileRow(const LinePrecision& line) {
+std::vector<std::string> ProfileRow(const LinePrecision& line, bool with_effect) {
   std::vector<std::string> row = {ShortLine(line.where), fmt::format("{} {}", line.instruction, KernelName(line.type)),
                                   std::to_string(line.results)};
+  if (with_effect)
+    row.insert(row.begin() + 2, !line.effect ? "?" : *line.effect == 0 ? "." : fmt::format("{:.3g}", *line.effect));
   for (const uint64_t count : line.counts) row.push_back(count == 0 ? "." : std::to_string(count));
   row.push_back(line.worst_ulps == 0 ? "." : fmt::format("{:.3g}", line.worst_ulps));
   row.push_back(line.most_cancelled_bits == 0 ? "." : std::to_string(line.most_cancelled_bits));
@@ -163,13 +186,14 @@ std::shared_ptr<Observer> MakeTrap(LossSet losses) { return std::make_shared<tra
 
 std::string Format(const PrecisionProfile& profile, size_t most_lines) {
   std::vector<std::vector<std::string>> rows = {{"line", "instruction", "results"}};
+  if (profile.has_effects) rows[0].insert(rows[0].begin() + 2, "effect");
   for (size_t i = 0; i < kLossCount; ++i) rows[0].emplace_back(Name(static_cast<Loss>(i)));
   rows[0].insert(rows[0].end(), {"worst ULP", "bits cancelled"});
   uint64_t results = 0;
   size_t lossy = 0;
   for (const LinePrecision& line : profile.lines) {
     results += line.results;
-    if (line.counts != decltype(line.counts){} && ++lossy <= most_lines) rows.push_back(trace::ProfileRow(line));
+    if (line.is_lossy() && ++lossy <= most_lines) rows.push_back(trace::ProfileRow(line, profile.has_effects));
   }
   if (lossy == 0) return fmt::format("nothing was lost in {}\n", trace::Counted(results, "result"));
   std::string text = trace::AlignRows(rows);
