@@ -95,6 +95,7 @@ enum class Decision : uint8_t {
 struct Traits {
   bool zero_absorbs = false;    // An operand of zero decides the result alone, unless that is a float.
   bool ones_absorb = false;     // So does one with every bit set.
+  bool cancels_itself = false;  // An integer with itself gives zero.
   bool one_copies = false;      // With a scalar of 1, the result is the source.
   bool bytewise = false;        // Each byte of the result depends only on that byte of the sources.
   bool may_accumulate = false;  // The device forwards a repeat's result to the next repeat's second source.

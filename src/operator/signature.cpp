@@ -12,7 +12,12 @@ constexpr size_t kMaxCombinations = 1 << 18;
 
 void AddParameters(std::vector<Parameter>& parameters, const std::list<ops::OpParamDef>& general,
                    const std::list<ops::OpParamDef>& for_chip, bool is_output) {
-  for (const ops::OpParamDef& declared : general) {
+  // Those that only the chip declares come last.
+  std::vector<ops::OpParamDef> all(general.begin(), general.end());
+  std::ranges::copy_if(for_chip, std::back_inserter(all), [&](const ops::OpParamDef& special) {
+    return std::ranges::none_of(general, [&](const ops::OpParamDef& x) { return x.def.name == special.def.name; });
+  });
+  for (const ops::OpParamDef& declared : all) {
     Parameter parameter{declared.def, is_output};
     for (const ops::OpParamDef& special : for_chip) {
       if (special.def.name != parameter.name) continue;

@@ -174,6 +174,8 @@ TEST(Cores, FindTheUsersWorkspaceAfterTheSystems) {
     ExpectNoFinding([&] {
       set(reinterpret_cast<uint8_t*>(0x100));
       EXPECT_EQ(reinterpret_cast<uintptr_t>(GetUserWorkspace(nullptr)), 0x1000100U);
+      set(reinterpret_cast<uint8_t*>(0x200));
+      EXPECT_EQ(reinterpret_cast<uintptr_t>(GetSysWorkSpacePtr()), set == SetSysWorkspace ? 0x100U : 0x200U);
     });
   }
 }

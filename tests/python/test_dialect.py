@@ -124,6 +124,19 @@ def test_their_neighbours_are_accepted(tmp_path):
     assert build(tmp_path, ACCEPTED, "-c") == ""
 
 
+def test_the_functions_that_a_macro_of_ours_defines_are_device_code(tmp_path):
+    text = """class Pool { EXTERN_IMPL_BUFPOOL(Pool, AscendC::TPosition::VECCALC, 4); };
+    __global__ __vector__ void Kernel() {
+      Pool pool;
+      pool.Init();
+      pool.SetCurAddr(pool.GetCurAddr());
+      pool.SetCurBufSize(pool.GetCurBufSize());
+      pool.GetBufHandle(0);
+      pool.Reset();
+    }"""
+    assert build(tmp_path, text, "-c") == ""
+
+
 def test_the_scalar_rules_belong_to_a_chip(tmp_path):
     text = "__global__ __vector__ void Kernel(__gm__ float* x, uint32_t n) { x[0] = static_cast<float>(n); }\n"
     assert "[dialect]" in build(tmp_path, text, "-c", status=2)

@@ -65,7 +65,10 @@ inline int64_t GetBlockIdx() {
 }
 
 using ::GetSysWorkSpacePtr;
-inline void SetSysWorkspace(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
+// The system workspace of a launch stays.
+inline void SetSysWorkspace(uint8_t* workspace) {
+  if (GetSysWorkSpacePtr() == nullptr) SetSysWorkSpacePtr(workspace);
+}
 inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
 
 // As on the device, the answer does not depend on the argument once the launch has a system workspace. Without one,

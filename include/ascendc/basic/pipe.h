@@ -339,19 +339,23 @@ using ::GetTPipePtr;
 }
 
 // The members of a pool of the user's own, whose InitBuffer decides where each buffer goes.
-#define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                                \
- public:                                                                                                             \
-  static constexpr AscendC::TPosition poolPos = position;                                                            \
-  static constexpr ascsim::Space kSpace = ascsim::facade::SpaceOf(position);                                         \
-  ascsim::Pool& pool() { return ascsim_pool_; }                                                                      \
-  void Init() { ascsim_pool_ = {}, ascsim_buffers_ = 0; }                                                            \
-  void Reset(ASCSIM_SITE) { ascsim::ResetPool(ascsim_pool_, site), ascsim_buffers_ = 0; }                            \
-  AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; }                                                      \
-  uint32_t GetCurAddr() const { return static_cast<uint32_t>(ascsim_pool_.address + ascsim_pool_.reserved); }        \
-  void SetCurAddr(uint32_t offset) { ascsim_pool_.reserved = offset - static_cast<uint32_t>(ascsim_pool_.address); } \
-  uint8_t GetCurBufSize() const { return ascsim_buffers_; }                                                          \
-  void SetCurBufSize(uint8_t count) { ascsim_buffers_ = count; }                                                     \
-                                                                                                                     \
- private:                                                                                                            \
-  ascsim::Pool ascsim_pool_;                                                                                         \
+#define EXTERN_IMPL_BUFPOOL(Class, position, buffers)                                                \
+ public:                                                                                             \
+  static constexpr AscendC::TPosition poolPos = position;                                            \
+  static constexpr ascsim::Space kSpace = ascsim::facade::SpaceOf(position);                         \
+  __aicore__ ascsim::Pool& pool() { return ascsim_pool_; }                                           \
+  __aicore__ void Init() { ascsim_pool_ = {}, ascsim_buffers_ = 0; }                                 \
+  __aicore__ void Reset(ASCSIM_SITE) { ascsim::ResetPool(ascsim_pool_, site), ascsim_buffers_ = 0; } \
+  __aicore__ AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; }                           \
+  __aicore__ uint32_t GetCurAddr() const {                                                           \
+    return static_cast<uint32_t>(ascsim_pool_.address + ascsim_pool_.reserved);                      \
+  }                                                                                                  \
+  __aicore__ void SetCurAddr(uint32_t offset) {                                                      \
+    ascsim_pool_.reserved = offset - static_cast<uint32_t>(ascsim_pool_.address);                    \
+  }                                                                                                  \
+  __aicore__ uint8_t GetCurBufSize() const { return ascsim_buffers_; }                               \
+  __aicore__ void SetCurBufSize(uint8_t count) { ascsim_buffers_ = count; }                          \
+                                                                                                     \
+ private:                                                                                            \
+  ascsim::Pool ascsim_pool_;                                                                         \
   uint8_t ascsim_buffers_ = 0

@@ -85,7 +85,7 @@ struct Add : Binary {
 
 struct Sub : Binary {
   static constexpr Heading kHeading = {Opcode::kSub, "Sub", "x - y"};
-  static constexpr Traits kTraits = {.may_accumulate = true};
+  static constexpr Traits kTraits = {.cancels_itself = true, .may_accumulate = true};
   static constexpr auto kOp = num::BinaryOp::kSub;
 };
 

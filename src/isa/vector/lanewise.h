@@ -18,6 +18,12 @@ inline const Operand& SourceOf(const VectorInstruction& vector, int index) {
   return index == 0 ? vector.src0 : index == 1 ? vector.src1 : vector.src2;
 }
 
+// Whether two operands are the very same lanes.
+inline bool AreSameLanes(const Grid& grid, const Operand& a, const Operand& b) {
+  return a.address == b.address && a.type == b.type &&
+         (grid.dense || (a.block_stride == b.block_stride && a.repeat_stride == b.repeat_stride));
+}
+
 // The footprint of an instruction that reads its first kSources sources.
 template <int kSources>
 [[gnu::flatten]] Grid DecodeLanewise(Plan& plan) {

@@ -104,6 +104,8 @@ class TaintPropagator final : public isa::LaneVisitor {
     const auto& vector = plan_.As<VectorInstruction>();
     if (CanAbsorb() && plan_.definition->shape.scalar && IsZero(vector.dst.type, vector.scalar)) return;
     const isa::Grid grid = isa::GridOf(plan_);
+    if (traits_.cancels_itself && !IsFloat(vector.dst.type) && isa::AreSameLanes(grid, vector.src0, vector.src1))
+      return;
     if (grid.dense) return ThroughRun(grid, sources, 0, 0, grid.repeats * grid.width + grid.tail);
     const bool has_gaps = vector.dst.block_stride != 1 || vector.src0.block_stride != 1 ||
                           (sources == 2 && vector.src1.block_stride != 1);

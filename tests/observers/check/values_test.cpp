@@ -160,6 +160,19 @@ TEST(Undefined, ADefinedZeroCancelsAnInteger) {
               ElementsAre(std::pair(8, 16), std::pair(20, 24)));
 }
 
+TEST(Undefined, OnlyAnIntegerMinusItselfIsDefined) {
+  EXPECT_THAT(UndefinedOf(64,
+                          [](const Gm<float>& y) {
+                            const auto tile = Partly(8, 64);
+                            const auto whole = tile.ReinterpretCast<int32_t>();
+                            Sub(whole, whole, whole, 32);
+                            Sub(tile[32], tile[32], tile[32], 16);
+                            Sub(whole[48], whole[48], whole[32], 16);
+                            Store(y, tile);
+                          }),
+              ElementsAre(std::pair(32, 64)));
+}
+
 TEST(Undefined, AFloatSurvivesAProductWithZero) {
   using Floats = const LocalTensor<float>&;
   const std::function<void(Floats, Floats)> products[] = {
