@@ -80,8 +80,9 @@ class DataWriter {
 
 template <class Writer>
 CaseDiff ExportOne(Writer& writer, const std::filesystem::path& source, const std::filesystem::path& path,
-                   const ReplayOptions& options) {
+                   ReplayOptions options) {
   const CaseDiffOptions judging{.folder = path, .accept = options.run.accept};
+  options.run.ranges = false;  // A project holds no outputs.
   if (is_regular_file(path)) {
     const GoldenCase golden = RunCase(LoadCaseFile(path, options.run), options.run);
     writer.Add(path.stem(), golden, nullptr);

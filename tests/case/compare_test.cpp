@@ -34,6 +34,17 @@ class CaseAgainstDevice : public testing::Test {
     return tensor;
   }
 
+  // The last scale may be up to two steps higher, and the last integer one.
+  void AssumeDiv() {
+    golden_.evidence["float Div"] = Evidence::kAssumed;
+    for (const auto& [name, high] : {std::pair("y", Nudged("y", 3, 1)), std::pair("scale", Nudged("scale", 1, 2))}) {
+      const Tensor& low = golden_.outputs.at(name);
+      golden_.ranges[name] = {test::PackedRanges(low, low, high),
+                              {{.site = "quant.h:3", .instruction = "Div", .behaviour = "float Div"}},
+                              {{{0, low.byte_size()}, {0}}}};
+    }
+  }
+
   CaseDiff Diff() const { return DiffCaseWithFiles(golden_, dir_.path(), options_); }
 
   test::ScratchDir dir_;
@@ -48,19 +59,18 @@ TEST_F(CaseAgainstDevice, WithoutAssumptionsOneBitIsACertainFault) {
   EXPECT_THAT(FormatReport(Diff()), AllOf(HasSubstr("certain fault"), HasSubstr("ascsim explain quant 'scale[1]'")));
 }
 
-TEST_F(CaseAgainstDevice, AssumptionsGiveFloatsAToleranceAndAreNamed) {
-  golden_.evidence["float Div"] = Evidence::kAssumed;
-  Deliver("scale.npy", Nudged("scale", 1, 1));
+TEST_F(CaseAgainstDevice, AssumptionsGiveRangesAndAreNamed) {
+  AssumeDiv();
+  Deliver("scale.npy", Nudged("scale", 1, 2));
+  Deliver("y.bin", Nudged("y", 3, 1));
   EXPECT_THAT(FormatReport(Diff()), AllOf(testing::StartsWith("PASS"), HasSubstr("assumed behaviour: float Div\n")));
-  Deliver("scale.npy", Nudged("scale", 1, 33));
+  Deliver("scale.npy", Nudged("scale", 1, 3));
   EXPECT_EQ(Diff().blame, Blame::kPossibleModelError);
   EXPECT_FALSE(Diff().passed());
 }
 
 TEST_F(CaseAgainstDevice, IntegersGetAToleranceOnlyByName) {
-  golden_.evidence["float Div"] = Evidence::kAssumed;
   Deliver("y.bin", Nudged("y", 3, 1));
-  EXPECT_THAT(FormatReport(Diff()), AllOf(testing::StartsWith("FAIL"), HasSubstr("--rule y=quant")));
   AddRuleChoice("rtol:0.1", options_.choices);
   EXPECT_FALSE(Diff().passed());
   AddRuleChoice("y=quant", options_.choices);
@@ -76,9 +86,9 @@ TEST_F(CaseAgainstDevice, TheUsersRuleWinsOverTheCases) {
 }
 
 TEST_F(CaseAgainstDevice, SimulatorAgainstSimulatorIsAlwaysBits) {
-  golden_.evidence["float Div"] = Evidence::kAssumed;
+  AssumeDiv();
   GoldenCase other = golden_;
-  other.outputs["scale"] = Nudged("scale", 0, 1);
+  other.outputs["scale"] = Nudged("scale", 1, 1);
   options_.choices.rule = ParseRule("ulp:9");
   const CaseDiff diff = DiffCases(golden_, other, options_);
   EXPECT_EQ(diff.blame, Blame::kChanged);

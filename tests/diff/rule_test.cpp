@@ -81,7 +81,6 @@ TEST(Rule, SpecialValuesAndIntegers) {
       {"quant", DType::kInt8, 3, 5, false},
       {"quant", kF16, 0x3C00, 0x3C01, false},
       {"ulp:1", DType::kBool, 0, 1, false},
-      {"model", DType::kInt32, 1000000, 1000001, false},
       {"mixed", DType::kInt32, 1000000, 1000001, false},
   };
   for (const Row& row : rows) {
@@ -111,10 +110,6 @@ TEST(Rule, TolerancesEndWhereTheirFormulasSay) {
       {"verify-result", kF32, 1, 50, 10, true},
       {"verify-result", kF32, 1, 0.0021, 11, false},
       {"atol:1,share:0.5", kF32, 1, NAN, 1, false},
-      {"model", kF16, 1, 0x4p-10, 1, true},
-      {"model", kF16, 1, 0x5p-10, 1, false},
-      {"model", kF32, 1, 0x20p-23, 1, true},
-      {"model", kF32, 1, 0x21p-23, 1, false},
       {"double-hundredth", kF32, 1, 0.011, 99, true},
       {"double-hundredth", kF32, 1, 0.011, 100, false},
       {"double-thousandth", kF32, 1, 0.0009, 10000, true},
@@ -169,16 +164,6 @@ TEST(Rule, TolerancesEndWhereTheirFormulasSay) {
     EXPECT_EQ(diff.different, row.wrong);
     EXPECT_EQ(diff.passed(), row.passes) << FormatReport(diff) << "error " << row.error;
   }
-}
-
-TEST(Rule, ModelAllowsForCancellationButNotForAnOutlier) {
-  const auto passes = [](double error) {
-    return DiffTensors(TensorOfValues(kF16, {0, 1, 1.5, 60000}), TensorOfValues(kF16, {error, 1, 1.5, 60000}),
-                       {ParseRule("model")})
-        .passed();
-  };
-  EXPECT_TRUE(passes(0x4p-10));
-  EXPECT_FALSE(passes(0x5p-10));
 }
 
 TEST(Rule, RatiosWeighBothTensorsAgainstTheReference) {

@@ -118,3 +118,24 @@ def test_a_fault_is_found_at_its_line_and_its_twin_is_silent(program, name):
     output = start(program, name, "1", status=0 if name == "undefined" else 3)
     assert f"[{code}]" in output
     assert f"[{code}]" in findings(output).get(line, "") or f"k.asc:{line}: note" in output, output
+
+
+COLUMNS = """__global__ __vector__ void walk(__gm__ float* x, int rows) {
+  for (int column = 0; column < 16; ++column)
+    for (int row = 0; row < rows; ++row) x[row * 1024 + column] += 1;  // walk uninitialized
+}
+int main(int, char** argv) {
+  float* x = nullptr;
+  aclrtMalloc((void**)&x, 3001 * 4096, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemset(x, 3000 * 4096, 0, 3000 * 4096);
+  walk<<<1, nullptr, nullptr>>>(x, 3000 + *argv[1] - 48);
+  return aclrtSynchronizeStream(nullptr) != 0;
+}
+"""
+
+
+def test_a_walk_that_goes_round_thousands_of_pages_is_checked_to_its_last_row(tmp_path):
+    build(tmp_path, COLUMNS)
+    assert start(tmp_path, "0") == ""
+    (line,) = marks(COLUMNS)
+    assert "[uninitialized]" in findings(start(tmp_path, "1"))[line]

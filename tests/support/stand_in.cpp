@@ -11,6 +11,7 @@
 #include "machine/observer.h"
 #include "numerics/elements.h"
 #include "numerics/quantiser.h"
+#include "support/vendor_kernels.h"
 
 namespace ascsim::test {
 namespace {
@@ -48,7 +49,9 @@ class StandIn final : public Observer {
     void Before(const isa::Plan& plan) override {
       plan_ = &plan;
       results_.clear();
-      if (plan.accesses.empty() || plan.behaviour == nullptr || plan.behaviour->label != Evidence::kAssumed) return;
+      if (plan.accesses.empty() || plan.behaviour == nullptr ||
+          plan.soc->numerics.LabelOf(*plan.behaviour) != Evidence::kAssumed)
+        return;
       if (plan.definition->lanes != nullptr) return plan.definition->lanes(plan, *this);
       const DType type = plan.registers.atomic_type;
       const isa::Region& to = plan.accesses[plan.transfers[0].dst].region;
@@ -139,8 +142,9 @@ class StandIn final : public Observer {
     // The rest keep more bits than the model does.
     if (behaviour == "float multiply-add" && plan.name() != "MulAddRelu") {
       const double y = values.size() == 3 ? source(1) : ValueOf(type, plan.scalar.bits);
-      // The vendor's boundary tables show that the product overflows by itself.
-      if (std::isinf(static_cast<float>(source(0) * y))) return modelled;
+      // The vendor's boundary tables show that the product leaves the type's range by itself.
+      const auto product = static_cast<float>(source(0) * y);
+      if (std::isinf(product) || product == 0) return modelled;
       return FromDouble(type, std::fma(static_cast<float>(source(0)), static_cast<float>(y),
                                        static_cast<float>(source(values.size() - 1))));
     }
@@ -163,5 +167,13 @@ class StandIn final : public Observer {
 }  // namespace
 
 std::shared_ptr<Observer> MakeStandIn(Bias bias, uint64_t seed) { return std::make_shared<StandIn>(bias, seed); }
+
+std::map<std::string, Tensor> RunOnStandIn(const Case& setup, Bias bias, uint64_t seed) {
+  CaseOptions options = TestCaseOptions();
+  options.ranges = options.run.check = false;
+  options.run.threads = 1;
+  options.run.observers = {MakeStandIn(bias, seed)};
+  return RunCase(setup, options).outputs;
+}
 
 }  // namespace ascsim::test

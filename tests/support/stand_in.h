@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "ascsim/launch.h"
+#include "ascsim/golden_case.h"
 
 namespace ascsim::test {
 
@@ -13,5 +13,7 @@ inline constexpr Bias kBiases[] = {Bias::kDown, Bias::kUp, Bias::kRandom};
 // An observer that overwrites results. It needs the serial schedule, and only the outputs show its order of atomic
 // adds.
 std::shared_ptr<Observer> MakeStandIn(Bias bias, uint64_t seed);
+
+std::map<std::string, Tensor> RunOnStandIn(const Case& setup, Bias bias, uint64_t seed);
 
 }  // namespace ascsim::test

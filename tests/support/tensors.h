@@ -5,6 +5,7 @@
 
 #include "ascsim/tensor.h"
 #include "numerics/ops.h"
+#include "tensor/packed_ranges.h"
 
 namespace ascsim::test {
 
@@ -31,6 +32,12 @@ inline Tensor CopyOfTensor(const Tensor& tensor) {
   Tensor copy(tensor.dtype(), tensor.shape());
   for (uint64_t i = 0, count = tensor.size(); i < count; ++i) copy.SetBits(i, tensor.Bits(i));
   return copy;
+}
+
+inline Tensor PackedRanges(const Tensor& values, const Tensor& low, const Tensor& high, const Tensor& earlier = {}) {
+  RangePacker packer(values, earlier);
+  packer.Add(low.data(), high.data(), values.size());
+  return packer.Finish();
 }
 
 }  // namespace ascsim::test

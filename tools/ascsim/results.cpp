@@ -20,9 +20,12 @@ ExitStatus SaveAndJudge(const GoldenCase& golden, const std::filesystem::path& f
     std::cout << fmt::format("  {}: {} {}{}\n", output.name, Name(output.dtype), FormatShape(output.shape),
                              accuracy ? fmt::format(", up to {:.3f} ULP from its reference", accuracy->max_ulps) : "");
   }
+  bool assumes = false;
   for (const auto& [behaviour, label] : golden.evidence) {
+    assumes |= label == Evidence::kAssumed;
     if (label == Evidence::kAssumed) std::cout << fmt::format("  assumed: {}\n", behaviour);
   }
+  if (assumes && golden.ranges.empty()) std::cout << "  it holds no ranges, so a device has to match it exactly\n";
   if (verdict.passed()) {
     for (const std::string& note : verdict.notes) std::cout << "  " << note << '\n';
     return ExitStatus::kSuccess;

@@ -46,7 +46,7 @@ void AddRanges(const std::string& name, const std::function<Case()>& make) {
 
 [[maybe_unused]] const bool kHasRangeRows = [] {
   for (const test::RangeTrial& trial : test::RangeTrials()) {
-    const uint32_t tiles = trial.name == "attention" ? 24 : trial.name == "split_k" ? 64 : 1024;
+    const uint32_t tiles = trial.name == "attention" || trial.name == "split_k" || trial.name == "top_k" ? 256 : 4096;
     AddRanges(trial.name, [=] { return trial.make(tiles, 0, test::Fault::kNone); });
   }
   AddRanges("softmax_with_scalars", [] { return SoftmaxCase(1); });

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "isa/vector/lanewise.h"
 #include "observers/ranges/follow.h"
 
 namespace ascsim::ranges {
@@ -24,9 +25,8 @@ void FollowComparison(Step& step) {
   step.ViewSourcesAsTheyAreRead();
   step.Open(false);
   const ByteRange results = plan.accesses.back().extent;
-  const bool is_with_itself = compare.src0.address == compare.src1.address &&
-                              compare.src0.block_stride == compare.src1.block_stride &&
-                              compare.src0.repeat_stride == compare.src1.repeat_stride;
+  const bool is_with_itself =
+      isa::AreSameLanes(isa::GridOf(plan, compare.lanes, BitWidth(compare.src0.type)), compare.src0, compare.src1);
 
   // With the first source at this end, and the second at the other.
   const auto holds = [&](Comparison comparison, End end) {

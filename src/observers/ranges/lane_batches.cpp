@@ -11,11 +11,6 @@ LaneBatches::LaneBatches(Step& step)
   step.Open(!are_independent);
 }
 
-bool LaneBatches::AreSame(const Operand& a, const Operand& b) const {
-  return a.address == b.address && a.type == b.type &&
-         (grid_.dense || (a.block_stride == b.block_stride && a.repeat_stride == b.repeat_stride));
-}
-
 bool LaneBatches::RepeatsAreIndependent() const {
   if (grid_.AllRepeats() == 1) return true;
   if (!isa::OverlapIsHarmless(step_.plan())) return false;

@@ -25,9 +25,6 @@ class LaneBatches {
 
   const isa::Grid& grid() const { return grid_; }
 
-  // Whether two operands are the very same lanes.
-  bool AreSame(const Operand& a, const Operand& b) const;
-
   // Lanes outside the mask count too, and hold leftovers.
   size_t count = 0;
   std::array<Source, 3> sources{};

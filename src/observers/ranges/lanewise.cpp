@@ -27,7 +27,7 @@ class LanewiseFollower {
         sources_(step.plan().definition->shape.sources),
         type_(vector_.dst.type),
         lanes_(step),
-        squares_(sources_ > 1 && lanes_.AreSame(vector_.src0, vector_.src1)),
+        squares_(sources_ > 1 && isa::AreSameLanes(lanes_.grid(), vector_.src0, vector_.src1)),
         packed_(step.Moved([](const Place&) { return 0; })) {
     packed_.accesses.clear();
     if (IsBound(Bound::Kind::kFromCorrect)) packed_.soc = &CorrectlyRounding(*packed_.soc);

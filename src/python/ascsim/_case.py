@@ -59,6 +59,14 @@ class Case:
         return _read_only(self._golden.references().items())
 
     @property
+    def ranges(self) -> dict[str, tuple[Array, Array]]:
+        """The lowest and the highest values that a device may give, by output. Empty if the case holds none."""
+        return {
+            name: (_tensors.from_native(low, writeable=False), _tensors.from_native(high, writeable=False))
+            for name, (low, high) in self._golden.ranges().items()
+        }
+
+    @property
     def findings(self) -> list[Diagnostic]:
         return self._golden.findings()
 

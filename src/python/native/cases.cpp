@@ -122,6 +122,12 @@ NamedTensors OutputsOf(const GoldenCase& golden) {
   return outputs;
 }
 
+std::map<std::string, std::pair<Tensor, Tensor>> RangesOf(const GoldenCase& golden) {
+  std::map<std::string, std::pair<Tensor, Tensor>> ends;
+  for (const auto& [name, ranges] : golden.ranges) ends[name] = UnpackRanges(golden.outputs.at(name), ranges);
+  return ends;
+}
+
 std::map<std::string, std::string_view> EvidenceOf(const GoldenCase& golden) {
   std::map<std::string, std::string_view> labels;
   for (const auto& [behaviour, label] : golden.evidence) labels[behaviour] = Name(label);
@@ -178,6 +184,7 @@ void BindCases(nb::module_& module) {
       .def("inputs", &InputsOf)
       .def("outputs", &OutputsOf)
       .def("references", [](const GoldenCase& golden) { return golden.setup.references; })
+      .def("ranges", &RangesOf)
       .def("evidence", &EvidenceOf)
       .def("findings", [](const GoldenCase& golden) { return Findings(golden.findings); })
       .def("with_references", &WithReferences)

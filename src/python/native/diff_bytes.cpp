@@ -20,7 +20,9 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 namespace ascsim {
 
 ASCSIM_PICKLED(Verdict, rule, passed, detail)
-ASCSIM_PICKLED(Mismatch, position, expected, actual, ulps)
+ASCSIM_PICKLED(RangeCause, kind, site, instruction, behaviour)
+ASCSIM_PICKLED(Mismatch, position, expected, actual, ulps, range, causes, is_certain_fault)
+ASCSIM_PICKLED(RangeSummary, exact, median_ulps, most_ulps, too_wide, too_wide_from, estimated, estimated_from)
 ASCSIM_PICKLED(HistogramBin, least_ulps, most_ulps, count)
 ASCSIM_PICKLED(HeatMap::Cell, different, beyond, max_ulps)
 ASCSIM_PICKLED(HeatMap, row_length, cell_height, cell_width, columns, cells)
@@ -29,8 +31,9 @@ ASCSIM_PICKLED(WriterCount, core, site, count)
 ASCSIM_PICKLED(Accuracy, max_ulps, mean_ulps, bias_ulps, magnitude_bias_ulps, max_abs_error, rmse, mere, mare,
                small_value_errors, non_finite, worst_position, verdict, standards)
 ASCSIM_PICKLED(TensorDiff, name, source, dtype, shape, outcome, problem, verdict, compared, different, beyond,
-               non_finite, nan_payloads, padding_bytes, undefined_bytes, first_undefined, max_ulps, max_abs_error,
-               max_rel_error, histogram, heat_map, first, worst, patterns, writers, expected_accuracy, actual_accuracy)
+               non_finite, certain_faults, nan_payloads, padding_bytes, undefined_bytes, first_undefined, ranges,
+               max_ulps, max_abs_error, max_rel_error, histogram, heat_map, first, worst, patterns, writers,
+               expected_accuracy, actual_accuracy)
 ASCSIM_PICKLED(CaseDiff, name, outputs, assumed, blame, notes, case_folder, error, error_status, updated)
 
 namespace python {

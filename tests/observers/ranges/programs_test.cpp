@@ -1,11 +1,7 @@
 // Seeded programs of vector calls. Every intermediate result of a stand-in device has to lie in its range.
 #include <random>
 
-#include "machine/gm_allocation.h"
-#include "observers/ranges/tracker.h"
-#include "support/kernel.h"
-#include "support/stand_in.h"
-#include "tensor/packed_ranges.h"
+#include "observers/ranges/held.h"
 
 namespace ascsim::test {
 namespace {
@@ -111,25 +107,25 @@ class Program {
 
   const char* NameOf(int step) const { return kNamedSteps[choices_[step].first].name; }
 
-  // Each step's result goes to `results`.
-  void Run(const Gm<float>& results, std::shared_ptr<Observer> observer) const {
-    LaunchConfig config = Unchecked();
-    if (observer != nullptr) config.run.observers = {std::move(observer)};
+  // The results are those of all the steps.
+  Held Run(uint32_t seed) const {
     const Gm<float> x(inputs_);
-    const LaunchResult result = Launch(config, [&] {
-      TPipe pipe;
-      TBuf<TPosition::VECCALC> buffer;
-      pipe.InitBuffer(buffer, 5 * kLanes * sizeof(float));
-      const auto slot = [&](uint32_t i) { return buffer.Get<float>()[i * kLanes]; };
-      DataCopy(slot(0), x.tensor(), 3 * kLanes);
-      for (int i = 0; i < kSteps; ++i) {
-        const auto [step, choice] = choices_[i];
-        kNamedSteps[step].run(
-            {slot(choice % 3), slot(choice / 3 % 3), slot(choice / 9 % 3), slot(3), slot(4), choice / 27});
-        DataCopy(results.tensor()[i * kLanes], slot(choice % 3), kLanes);
-      }
-    });
-    ASSERT_THAT(result.diagnostics, testing::IsEmpty());
+    return RunWithRanges<float>(
+        Blocks(1), std::vector<float>(size_t{kSteps} * kLanes),
+        [&](const Gm<float>& results) {
+          TPipe pipe;
+          TBuf<TPosition::VECCALC> buffer;
+          pipe.InitBuffer(buffer, 5 * kLanes * sizeof(float));
+          const auto slot = [&](uint32_t i) { return buffer.Get<float>()[i * kLanes]; };
+          DataCopy(slot(0), x.tensor(), 3 * kLanes);
+          for (int i = 0; i < kSteps; ++i) {
+            const auto [step, choice] = choices_[i];
+            kNamedSteps[step].run(
+                {slot(choice % 3), slot(choice / 3 % 3), slot(choice / 9 % 3), slot(3), slot(4), choice / 27});
+            DataCopy(results.tensor()[i * kLanes], slot(choice % 3), kLanes);
+          }
+        },
+        seed);
   }
 
  private:
@@ -143,34 +139,11 @@ TEST(RangesOfPrograms, HoldEveryResultOfAStandInDevice) {
   uint64_t narrow = 0;
   for (uint32_t seed = 0; seed < seeds; ++seed) {
     const Program program(seed);
-    const Gm<float> modelled(kSteps * kLanes);
-    ranges::Causes causes;
-    const auto tracker =
-        std::make_shared<ranges::Tracker>(causes, ranges::TrackerOptions{[](uint64_t) { return ranges::End::kModel; }});
-    program.Run(modelled, tracker);
-    ranges::RangeMemory& memory = tracker->MemoryOf(modelled.buffer().allocation());
-    const ByteRange bytes = modelled.buffer().allocation().range();
-    memory.Open(bytes);
-    memory.ViewAs(bytes, DType::kFloat32);
-    const std::vector<uint64_t> model = Bits(modelled.values());
-    for (const Bias bias : kBiases) {
-      const Gm<float> on_device(kSteps * kLanes);
-      program.Run(on_device, MakeStandIn(bias, seed));
-      const std::vector<uint64_t> device = Bits(on_device.values());
-      for (size_t i = 0; i < device.size(); ++i) {
-        constexpr DType kType = DType::kFloat32;
-        const num::Interval range = {num::LoadElement(kType, memory.At(ranges::End::kLow, bytes.begin), i),
-                                     num::LoadElement(kType, memory.At(ranges::End::kHigh, bytes.begin), i)};
-        const auto holds = [&](uint64_t bits) {
-          return num::Hull(kType, range, {bits, bits}) == num::Hull(kType, range, range);
-        };
-        ASSERT_TRUE(holds(device[i]) && holds(model[i])) << fmt::format(
-            "seed {}, step {} ({}), lane {}: {:08X} and the model's {:08X} in [{:08X}, {:08X}]", seed, i / kLanes,
-            program.NameOf(static_cast<int>(i / kLanes)), i % kLanes, device[i], model[i], range.low, range.high);
-        different += device[i] != model[i] ? 1 : 0;
-        narrow += device[i] != model[i] && range != num::WholeInterval(kType) ? 1 : 0;
-      }
-    }
+    const Held held = program.Run(seed);
+    const auto step = static_cast<int>(held.its_position / kLanes);
+    ASSERT_EQ(held.first_outside, "") << "seed " << seed << ", step " << step << ": " << program.NameOf(step);
+    different += held.different;
+    narrow += held.narrow;
   }
   // Whole intervals would hold anything.
   EXPECT_GT(different, seeds * 500);

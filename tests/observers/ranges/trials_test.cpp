@@ -19,14 +19,6 @@ using Outputs = std::map<std::string, Tensor>;
 
 const bool kIsLong = !EnvironmentVariable("ASCSIM_EXHAUSTIVE").empty();
 
-Outputs OnStandIn(const Case& setup, Bias bias, uint64_t seed) {
-  CaseOptions options = TestCaseOptions();
-  options.ranges = options.run.check = false;
-  options.run.threads = 1;
-  options.run.observers = {MakeStandIn(bias, seed)};
-  return RunCase(setup, options).outputs;
-}
-
 bool IsOnTheCube(const RangeTrial& trial) { return trial.name == "split_k" || trial.name == "attention"; }
 
 // The usual tolerance of a simulator that knows no ranges: floats within 4 or 32 ULP of their own or the median
@@ -82,7 +74,7 @@ TEST_P(RangesOf, HoldEveryStandInDevice) {
     const GoldenCase golden = RunCase(setup, TestCaseOptions());
     ASSERT_THAT(golden.findings, testing::IsEmpty()) << Format(golden.findings);
     for (const Bias bias : kBiases) {
-      const Outputs device = OnStandIn(setup, bias, seed);
+      const Outputs device = RunOnStandIn(setup, bias, seed);
       const CaseDiff diff = DiffCaseWithTensors(golden, device);
       EXPECT_TRUE(diff.passed()) << FormatReport(diff);
       if (kIsLong && seed == 0 && bias == Bias::kRandom) fmt::print("{}", FormatReport(diff));
@@ -107,10 +99,10 @@ TEST_P(RangesOf, CatchPlantedFaults) {
   for (uint64_t seed = 0; seed < (kIsLong ? 9 : 1); ++seed) {
     const Bias bias = kBiases[2 - seed % 3];
     const GoldenCase golden = RunCase(trial.make(tiles, seed, Fault::kNone), TestCaseOptions());
-    const Outputs right = OnStandIn(golden.setup, bias, seed);
+    const Outputs right = RunOnStandIn(golden.setup, bias, seed);
     for (const Fault fault : kFaults) {
       if (trial.name == "split_k" && fault != Fault::kDroppedTail) continue;
-      const Outputs wrong = OnStandIn(trial.make(tiles, seed, fault), bias, seed);
+      const Outputs wrong = RunOnStandIn(trial.make(tiles, seed, fault), bias, seed);
       const auto is_unchanged = [&](const auto& output) {
         return DiffTensors(right.at(output.first), output.second).passed();
       };
