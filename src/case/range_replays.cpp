@@ -1,6 +1,7 @@
 #include "case/range_replays.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "base/align.h"
@@ -17,16 +18,18 @@ namespace {
 using ranges::End;
 using ranges::Tag;
 
-constexpr int kMostPatterns = 7;
+constexpr int kMostPatterns = 16;
+constexpr int kFewestRandomPatterns = 3;
 // The causes are kept for pieces of an output: as small as a granule, but no more than so many.
 constexpr uint64_t kMostPieces = 4096;
 
-// A bit of a read's number, so that neighbouring reads meet in all corners. Later patterns are pseudo-random.
-bool BitOfPattern(int pattern, uint64_t read) {
-  if (pattern < 2) return (read >> pattern & 1) != 0;
-  uint64_t mixed = (read + 1) * 0x9E3779B97F4A7C15;
+// The first two patterns are opposites, and give different ends to neighbouring reads and to many that are further
+// apart. The others are pseudo-random.
+End EndInPattern(int pattern, uint64_t read) {
+  if (pattern < 2) return std::popcount(read) % 2 == pattern ? End::kLow : End::kHigh;
+  uint64_t mixed = (read * kMostPatterns + pattern) * 0x9E3779B97F4A7C15;
   mixed = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9;
-  return (mixed >> (56 + pattern) & 1) != 0;
+  return mixed >> 63 == 0 ? End::kLow : End::kHigh;
 }
 
 class RangeReplays {
@@ -39,7 +42,7 @@ class RangeReplays {
     if (reads_ > 0) is_settled &= Replay(always(End::kHigh)).has_value();
     // The kernel may fault on a value that no device would give it.
     if (!is_settled && (reads_ == 0 || !Replay(always(End::kModel)))) return;
-    if (reads_ > 1 && MixEnds()) DoubleEstimates();
+    if (reads_ > 1) MixEnds();
     if (HasTooWide()) Replay(always(End::kModel), true);
     for (auto& [name, output] : outputs_) golden_.ranges[name] = Summarise(output);
   }
@@ -97,22 +100,21 @@ class RangeReplays {
     return packer.grew();
   }
 
-  // Returns whether any output goes further when some reads are low and others high.
-  bool MixEnds() {
-    for (int pattern = 0; pattern < kMostPatterns; ++pattern) {
-      const auto replay = [&](bool inverted) {
-        return Replay([=](uint64_t read) { return BitOfPattern(pattern, read) != inverted ? End::kHigh : End::kLow; })
-            .value_or(false);
-      };
-      const bool first_grew = replay(false);
-      if (pattern == 0 && !first_grew) return false;
-      if (!replay(true) && !first_grew) break;
-    }
-    return true;
+  // An output that several reads pull in different directions goes further when some are low and others high.
+  void MixEnds() {
+    const auto grows = [&](int pattern) {
+      return Replay([=](uint64_t read) { return EndInPattern(pattern, read); }).value_or(false);
+    };
+    if (!grows(0)) return;
+    grows(1);
+    bool has_many_corners = false;
+    for (int pattern = 2; pattern < (has_many_corners ? kMostPatterns : 2 + kFewestRandomPatterns); ++pattern)
+      has_many_corners |= grows(pattern);
+    // The patterns only sample the corners.
+    Stretch(has_many_corners ? 4 : 2);
   }
 
-  // A few patterns find only some of the corners of many reads.
-  void DoubleEstimates() {
+  void Stretch(double factor) {
     for (auto& [name, output] : outputs_) {
       const Tensor& tensor = golden_.outputs.at(name);
       const DType type = tensor.dtype();
@@ -121,7 +123,7 @@ class RangeReplays {
         if (low.Bits(i) == high.Bits(i) || type == DType::kBool) continue;
         const double value = num::ToDouble(type, tensor.Bits(i));
         const double reach =
-            2 * std::max(value - num::ToDouble(type, low.Bits(i)), num::ToDouble(type, high.Bits(i)) - value);
+            factor * std::max(value - num::ToDouble(type, low.Bits(i)), num::ToDouble(type, high.Bits(i)) - value);
         if (!std::isfinite(reach)) continue;
         low.SetBits(i, num::FromDouble(type, value - reach));
         high.SetBits(i, num::FromDouble(type, value + reach));

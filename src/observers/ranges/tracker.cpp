@@ -69,9 +69,24 @@ class Tracker::Watcher final : public CoreObserver {
     if (writes_ && !plan.accesses.empty()) Guarded([&] { Finish(plan); });
   }
 
+  // In a run of loads, as many more elements get their ends ahead as the run has had.
   ByteRange UninterestingLoads(const isa::Access& load) override {
-    const ByteRange ahead = {load.extent.begin, load.extent.begin + 2048};
-    return (MemoryOf(load)->Join(ahead) & (kViews | (kCauses & ~reached_))) == 0 ? ahead : ByteRange{};
+    RangeMemory& ub = *MemoryOf(load);
+    const uint64_t size = load.extent.size();
+    const uint64_t count = std::min<uint64_t>(loads_in_a_row_, 2048);
+    const ByteRange ahead = isa::Intersection({load.extent.begin, load.extent.end + count * size}, ub.range());
+    const Tag tag = ub.Join(ahead);
+    const std::optional<DType> view = OnlyView(tag);
+    const bool is_like_the_last = last_read_was_ranged_ && view && ByteSize(*view, 1) == size;
+    if ((tag & kCauses & ~reached_) != 0 || ((tag & kViews) != 0 && !is_like_the_last)) return {};
+    if (view) {
+      ub.Open(ahead);
+      ++owner_.ranged_reads_;
+    }
+    for (uintptr_t at = load.extent.end; view && at + size <= ahead.end; at += size)
+      GiveEnd(ub, {at, at + size}, reads_++);
+    loads_in_a_row_ += count;
+    return ahead;
   }
 
  private:
@@ -123,8 +138,13 @@ class Tracker::Watcher final : public CoreObserver {
   void Prepare(const isa::Plan& plan) {
     step_.Begin(plan);
     writes_ = std::ranges::any_of(step_.places(), &Place::is_written);
-    if (plan.definition->shape.form == isa::Form::kScalarAccess && !writes_) ReadAsScalar(plan);
-    if (!writes_) return;
+    const bool is_scalar = plan.definition->shape.form == isa::Form::kScalarAccess;
+    loads_in_a_row_ = is_scalar ? loads_in_a_row_ + 1 : 0;
+    if (owner_.gm_has_ends_.load(std::memory_order_relaxed)) core_.pointers().IssueLoadsAtOnce();
+    if (!writes_) {
+      if (is_scalar) ReadAsScalar(plan);
+      return;
+    }
     if (was_given_an_end_ && ++writes_since_ > owner_.options_.most_writes)
       isa::Refuse(Code::kDeadlock, "a replay of the launch does not end");
 
@@ -160,12 +180,14 @@ class Tracker::Watcher final : public CoreObserver {
     }
     if (OnlyMoves(definition)) return FollowMove(step_);
     if (definition.shape.form != isa::Form::kLanewise) return FollowMonotone(step_);
-    definition.function != nullptr&& definition.function->bitwise ? FollowBitwise(step_) : FollowLanewise(step_);
+    if (definition.function != nullptr && definition.function->bitwise) return FollowBitwise(step_);
+    FollowLanewise(step_);
   }
 
   // What the kernel's own C++ has seen can reach all that the core writes afterwards.
   void ReadAsScalar(const isa::Plan& plan) {
     reached_ |= step_.sources() & kCauses;
+    last_read_was_ranged_ = false;
     const Place& place = step_.places().front();
     if (!place.is_ranged() || plan.stray) return;
     const ByteRange bytes = plan.accesses.front().extent;
@@ -173,11 +195,15 @@ class Tracker::Watcher final : public CoreObserver {
     memory.Open(bytes);
     if (std::memcmp(memory.At(End::kLow, bytes.begin), memory.At(End::kHigh, bytes.begin), bytes.size()) == 0) return;
     reached_ |= CauseBit(RangeCause::Kind::kEstimate);
+    last_read_was_ranged_ = true;
     ++owner_.ranged_reads_;
     // Cores that read one element of GM have to agree on it.
-    const uint64_t number =
-        place.operand->space == Space::kGm ? (bytes.begin - memory.range().begin) / bytes.size() : reads_++;
-    const uint8_t* given = memory.At(owner_.options_.end_of_read(number), bytes.begin);
+    const bool in_gm = place.operand->space == Space::kGm;
+    GiveEnd(memory, bytes, in_gm ? (bytes.begin - memory.range().begin) / bytes.size() : reads_++);
+  }
+
+  void GiveEnd(RangeMemory& memory, ByteRange bytes, uint64_t read) {
+    const uint8_t* given = memory.At(owner_.options_.end_of_read(read), bytes.begin);
     uint8_t* value = memory.At(End::kModel, bytes.begin);
     if (std::memcmp(value, given, bytes.size()) == 0) return;
     std::memcpy(value, given, bytes.size());
@@ -194,6 +220,7 @@ class Tracker::Watcher final : public CoreObserver {
       RangeMemory* memory = step_.PlaceOf(*access.operand).memory;
       if (memory == nullptr || (step_.result == 0 && !memory->is_used())) continue;
       AtomicFollower* atomics = access.space == Space::kGm ? &owner_.gm_.at(access.allocation).atomics : nullptr;
+      if (atomics != nullptr && has_ends) owner_.gm_has_ends_.store(true, std::memory_order_relaxed);
       const bool ends_sums = atomics != nullptr && access.kind == AccessKind::kWrite && atomics->has_sums();
       step_.ForEachRun(access, [&](ByteRange run) {
         memory->Assign(run, step_.result);
@@ -232,6 +259,8 @@ class Tracker::Watcher final : public CoreObserver {
   Tag reached_ = 0;
   uint64_t reads_;
   uint64_t writes_since_ = 0;
+  uint64_t loads_in_a_row_ = 0;
+  bool last_read_was_ranged_ = false;
   bool writes_ = false;
   bool was_given_an_end_ = false;
 };

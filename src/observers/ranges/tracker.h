@@ -26,7 +26,7 @@ class Tracker final : public Observer {
   void OnStart(Machine& machine) override;
   std::unique_ptr<CoreObserver> Watch(Core& core) override;
 
-  // How often the kernel's own C++ read a value that has a range.
+  // About how often the kernel's own C++ read a value that has a range.
   uint64_t ranged_reads() const { return ranged_reads_; }
 
   RangeMemory& MemoryOf(const GmAllocation& allocation) { return gm_.at(&allocation).memory; }
@@ -44,6 +44,7 @@ class Tracker final : public Observer {
   Causes& causes_;
   const TrackerOptions options_;
   std::atomic<uint64_t> ranged_reads_ = 0;
+  std::atomic<bool> gm_has_ends_ = false;
   std::map<const GmAllocation*, Allocation> gm_;
   std::mutex mutex_;
   std::multimap<Space, std::unique_ptr<RangeMemory>> spare_;  // Of cores that have ended, with their pages mapped.

@@ -15,14 +15,18 @@
 namespace ascsim::trace {
 namespace {
 
+// What takes the place of an infinity or a NaN: large, but not so large that the next sum overflows too.
+uint64_t LargeNumber(DType type, double sign) {
+  return num::FromDouble(type, std::copysign(std::sqrt(num::ToDouble(type, FloatFormatOf(type).largest())), sign));
+}
+
 // Most errors are below half a step, so the sum is rounded up or down at random, in such shares that it is right on
-// average. An infinity or a NaN that the line made becomes the largest number.
+// average. An error that is not finite says that the line made an infinity or a NaN.
 uint64_t WithError(DType type, uint64_t bits, double error, double chance) {
   const double value =
       type == DType::kFloat32 ? std::bit_cast<float>(static_cast<uint32_t>(bits)) : num::ToDouble(type, bits);
-  if (!std::isfinite(value))
-    return std::isfinite(error) ? bits : (bits & FloatFormatOf(type).sign()) | FloatFormatOf(type).largest();
-  if (!std::isfinite(error)) return bits;
+  if (!std::isfinite(value) && !std::isfinite(error)) return LargeNumber(type, value);
+  if (!std::isfinite(value + error)) return bits;
   const double target = value + error;
   if (type == DType::kFloat32) {
     const double step = std::bit_cast<float>(static_cast<uint32_t>(bits) & 0x7F800000) * 0x1p-23;

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 from ascsim import _core, _errors, _tensors
 from ascsim._arguments import Binder
 from ascsim._case import Case, Reference, checked
-from ascsim._settings import as_texts
+from ascsim._settings import NO_RANGES, as_texts
 from ascsim._tensors import Path
 
 Defines: TypeAlias = Mapping[str, Any] | Sequence[str]
@@ -76,7 +76,7 @@ class Kernel(_Compiled):
     def __call__(self, *arguments: Any, blocks: int = 1, tiling_key: int = 0, **settings: Any) -> Any:
         """Launches the kernel, and returns its outputs in order. Raises KernelFault for an error in it."""
         bound = self._bind(arguments, blocks, tiling_key)
-        golden = self._code.run(bound.setup, self._settings | as_texts(settings))
+        golden = self._code.run(bound.setup, self._settings | as_texts(settings) | NO_RANGES)
         checked(Case(golden), needs_verdict=False)
         return _tensors.as_results((tensor for _, tensor in golden.outputs()), bound.has_torch)
 

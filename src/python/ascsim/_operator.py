@@ -11,7 +11,7 @@ from ascsim._arguments import Output
 from ascsim._case import Case, Reference, checked
 from ascsim._errors import Error
 from ascsim._kernel import Defines, absolute_paths, define_list
-from ascsim._settings import as_texts
+from ascsim._settings import NO_RANGES, as_texts
 from ascsim._tensors import Path
 
 
@@ -111,7 +111,7 @@ class Operator:
         """Returns the outputs in order. Keywords name inputs, attributes, or outputs that the operator leaves open."""
         call, has_torch = self._describe(inputs, named)
         call.own_reference = False
-        golden = self._operator.run(call, self._settings)
+        golden = self._operator.run(call, self._settings | NO_RANGES)
         checked(Case(golden), needs_verdict=False)
         return _tensors.as_results((tensor for _, tensor in golden.outputs()), has_torch)
 

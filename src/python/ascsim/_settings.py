@@ -4,6 +4,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+# For a call that returns only arrays.
+NO_RANGES = {"ranges": "off"}
+
 
 def _text(value: Any) -> str:
     if isinstance(value, bool):

@@ -11,6 +11,7 @@ namespace {
 
 Case ScalarsCase(int form, uint64_t seed) {
   return {.kernel = {{.files = {SourceDir() / "tests/observers/ranges/kernels/scalars.cpp"}}},
+          .blocks = form == 7 ? 2U : 1U,
           .inputs = {{"x", Generate("normal", DType::kFloat32, {16, 64}, seed, "x")}},
           .outputs = {{"y", DType::kFloat32, {16, 64}}},
           .arguments = {Argument::OfTensor("x"), Argument::OfTensor("y"), Argument::OfWorkspace(4096),
@@ -47,7 +48,7 @@ TEST_P(RangesThroughScalarCode, HoldTheStandInsAndAreCalledEstimates) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Forms, RangesThroughScalarCode, testing::Range(0, 6));
+INSTANTIATE_TEST_SUITE_P(Forms, RangesThroughScalarCode, testing::Range(0, 8));
 
 }  // namespace
 }  // namespace ascsim::test
