@@ -37,7 +37,7 @@ std::optional<Site> PipeClocks::OnSetFlag(const ControlInstruction& set, Time no
   Flag& flag = FlagOf(set);
   const Site last_set = flag.set_at;
   flag.set_at = set.site;
-  flag.clock = Release(set.from, now);
+  (flag.level == 0 ? flag.clock : flag.next) = Release(set.from, now);
   return flag.level++ > 0 ? std::optional(last_set) : std::nullopt;
 }
 
@@ -49,6 +49,7 @@ std::optional<Site> PipeClocks::OnWaitFlag(const ControlInstruction& wait, Time 
   }
   --flag.level;
   Acquire(wait.to, flag.clock);
+  if (flag.level > 0) flag.clock = flag.next;
   return std::nullopt;
 }
 
@@ -76,6 +77,7 @@ void PipeClocks::ListHeld(std::vector<Clock>& clocks) const {
   for (const EventFlags& flags : events_) {
     for (const Flag& flag : flags) {
       if (flag.level > 0) clocks.push_back(flag.clock);
+      if (flag.level > 1) clocks.push_back(flag.next);
     }
   }
 }
@@ -87,6 +89,11 @@ std::vector<Time> PipeClocks::Cuts(size_t slot) const {
   std::ranges::transform(held, cuts.begin(), [&](const Clock& clock) { return clock[slot]; });
   std::ranges::sort(cuts);
   return cuts;
+}
+
+uint64_t PipeClocks::LevelOf(const ControlInstruction& flag) const {
+  const uint8_t number = event_numbers_[SlotOf(flag.from)][SlotOf(flag.to)];
+  return number == 0 ? 0 : events_[number - 1][flag.value].level;
 }
 
 std::vector<ControlInstruction> PipeClocks::RaisedFlags() const {

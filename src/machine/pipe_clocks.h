@@ -57,6 +57,9 @@ class PipeClocks {
   // The times of this slot in those clocks, in ascending order.
   std::vector<Time> Cuts(size_t slot) const;
 
+  // Its sets less its waits.
+  uint64_t LevelOf(const ControlInstruction& flag) const;
+
   // The last set of each flag that is up.
   std::vector<ControlInstruction> RaisedFlags() const;
 
@@ -64,9 +67,10 @@ class PipeClocks {
   static constexpr size_t kEventIds = 8;
 
   struct Flag {
-    uint64_t level = 0;  // Sets less waits. It passes 1 only in a faulty kernel.
+    uint64_t level = 0;  // Sets less waits. It passes 2 only in a faulty kernel.
     Site set_at;
-    Clock clock{};
+    Clock clock{};  // Of the set that the next wait takes.
+    Clock next{};   // Of the latest set, while there are several.
   };
   using EventFlags = std::array<Flag, kEventIds>;
 

@@ -35,10 +35,10 @@ class CoreChecks final : public CoreObserver {
   CoreChecks(Core& core, const PipeOrder& order, LaunchState& launch, FlagCounters& counters)
       : core_(core),
         order_(order),
-        launch_(launch),
         counters_(counters),
         traffic_(core, launch, order),
-        definedness_(core) {}
+        definedness_(core),
+        races_(core, order.clocks(), launch.overwrites) {}
 
   void Before(const isa::Plan& plan) override {
     const PipeOrder::Outcome* outcome = order_.outcome();
@@ -58,6 +58,9 @@ class CoreChecks final : public CoreObserver {
         CheckRole(core_, access, stamp.opcode, stamp.site);
         traffic_.OnAccess(plan, access, stamp);
       }
+      if (races_.has_mixed_bytes()) [[unlikely]] {
+        races_.OnAccesses(plan, outcome != nullptr && !outcome->hazards.empty());
+      }
       const isa::Access* overlapped = OverlappedRead(plan);
       definedness_.Follow(plan);
       if (overlapped != nullptr) [[unlikely]] {
@@ -72,6 +75,7 @@ class CoreChecks final : public CoreObserver {
   void After(const isa::Plan& plan) override { traffic_.After(plan); }
 
   ByteRange UninterestingLoads(const isa::Access& load) override {
+    if (races_.has_mixed_bytes()) return {};
     const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
     const uint64_t owner = load.operand->owner;
     const Buffer* buffer = core_.buffers().Find(owner);
@@ -92,7 +96,7 @@ class CoreChecks final : public CoreObserver {
       SettleReference(*outcome);
       ReportDisorder(*outcome);
     }
-    ReportRaisedFlags(core_, order_.clocks());
+    races_.OnReturn();
     traffic_.OnReturn();
     ReportLeftoverModes();
   }
@@ -107,8 +111,8 @@ class CoreChecks final : public CoreObserver {
   }
 
   void ReportDisorder(const PipeOrder::Outcome& outcome) {
-    for (const PipeOrder::Hazard& hazard : outcome.hazards) ReportPipeRace(core_, hazard, launch_.overwrites);
-    if (outcome.unpaired_flag) ReportUnpairedFlag(core_, core_.plan().As<ControlInstruction>(), *outcome.unpaired_flag);
+    for (const PipeOrder::Hazard& hazard : outcome.hazards) races_.OnHazard(hazard);
+    if (outcome.unpaired_flag) races_.OnUnpairedFlag(core_.plan().As<ControlInstruction>(), *outcome.unpaired_flag);
   }
 
   void OnControl(const isa::Plan& plan) {
@@ -168,10 +172,10 @@ class CoreChecks final : public CoreObserver {
 
   Core& core_;
   const PipeOrder& order_;
-  LaunchState& launch_;
   FlagCounters& counters_;
   GmTraffic traffic_;
   Definedness definedness_;
+  PipeRaces races_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
   std::array<Site, 2> loop_mode_set_at_ = {Site(), Site()};

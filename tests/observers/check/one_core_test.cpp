@@ -79,6 +79,8 @@ TEST_F(OneCore, TwoLoadsToOneDestination) {
     NOTED(DataCopy(tile, x.tensor(), 64));
     if (fixed) PipeBarrier<PIPE_MTE2>();
     BLAMED(DataCopy(tile, x.tensor()[64], 8));
+    Sync<HardEvent::MTE2_MTE3>();
+    DataCopy(y.tensor(), tile, 64);
   });
 }
 
@@ -142,6 +144,8 @@ TEST_F(OneCore, InterleavedRowsDoNotRace) {
     const auto tile = Ub<float>(1024);
     NOTED(DataCopy(tile, x.tensor(), DataCopyParams(16, 2, 0, 2)));
     BLAMED(DataCopy(tile[16], x.tensor(), DataCopyParams(16, 2, 0, fixed ? 2 : 3)));
+    Sync<HardEvent::MTE2_S>();
+    tile.GetValue(64);
   });
 }
 
@@ -275,13 +279,75 @@ TEST(Events, WaitWithoutSet) {
   });
 }
 
-TEST(Events, DoubledSet) {
-  ExpectOnlyWhenFaulty(Code::kEventMisuse, kError, "still up", Blocks(1), [](bool fixed) {
+TEST(Events, DoubledSetThatIsWaitedForTwiceIsAWarning) {
+  ExpectOnlyWhenFaulty(Code::kEventMisuse, Severity::kWarning, "still up", Blocks(1), [](bool fixed) {
     NOTED(SetFlag<HardEvent::V_MTE3>(0));
     BLAMED(SetFlag<HardEvent::V_MTE3>(fixed ? 1 : 0));
     WaitFlag<HardEvent::V_MTE3>(0);
     WaitFlag<HardEvent::V_MTE3>(fixed ? 1 : 0);
   });
+}
+
+std::vector<Code> CodesOfErrors(const std::function<void()>& kernel) {
+  std::vector<Code> codes;
+  for (const Diagnostic& found : Launch(ByHand(), kernel).diagnostics) {
+    if (found.severity != Severity::kWarning) codes.push_back(found.code);
+  }
+  return codes;
+}
+
+TEST(Events, AThirdSetOrAMissingWaitIsAnError) {
+  for (const auto& counts : {std::pair(3, 3), std::pair(2, 1)}) {
+    EXPECT_THAT(CodesOfErrors([&] {
+                  for (int i = 0; i < counts.first; ++i) SetFlag<HardEvent::V_MTE3>(0);
+                  for (int i = 0; i < counts.second; ++i) WaitFlag<HardEvent::V_MTE3>(0);
+                }),
+                ElementsAre(Code::kEventMisuse));
+  }
+}
+
+TEST_F(OneCore, TheFirstWaitAfterTwoSetsFollowsOnlyTheFirst) {
+  for (const bool waits_twice_first : {false, true}) {
+    const auto errors = CodesOfErrors([&] {
+      const auto tile = Ub<float>(64);
+      SetFlag<HardEvent::V_MTE3>(0);
+      Duplicate(tile, 1.0F, 64);
+      SetFlag<HardEvent::V_MTE3>(0);
+      WaitFlag<HardEvent::V_MTE3>(0);
+      if (waits_twice_first) WaitFlag<HardEvent::V_MTE3>(0);
+      DataCopy(y.tensor(), tile, 64);
+      if (!waits_twice_first) WaitFlag<HardEvent::V_MTE3>(0);
+    });
+    EXPECT_EQ(errors, waits_twice_first ? std::vector<Code>() : std::vector{Code::kPipeRace});
+  }
+}
+
+TEST_F(OneCore, TwoLoadsThatNothingReadsAreAWarning) {
+  ExpectOnlyWhenFaulty(Code::kPipeRace, Severity::kWarning, "nothing reads them", ByHand(), [&](bool fixed) {
+    const auto tile = Ub<float>(64);
+    NOTED(DataCopy(tile, x.tensor(), 64));
+    if (fixed) PipeBarrier<PIPE_MTE2>();
+    BLAMED(DataCopy(tile, x.tensor()[64], 64));
+  });
+}
+
+TEST_F(OneCore, TwoLoadsAreAnErrorIfAnyOfTheirBytesIsRead) {
+  // How many elements a later, ordered load replaces, before all 64 are read.
+  for (const uint32_t replaced : {0U, 56U, 64U}) {
+    for (const bool by_scalar : {false, true}) {
+      const auto errors = CodesOfErrors([&] {
+        const auto tile = Ub<float>(64);
+        DataCopy(tile, x.tensor(), 64);
+        DataCopy(tile, x.tensor()[64], 64);
+        PipeBarrier<PIPE_ALL>();
+        if (replaced > 0) DataCopy(tile, x.tensor()[128], replaced);
+        PipeBarrier<PIPE_ALL>();
+        for (uint32_t i = 0; by_scalar && i < 64; ++i) tile.GetValue(i);
+        if (!by_scalar) DataCopy(y.tensor(), tile, 64);
+      });
+      EXPECT_EQ(errors, replaced == 64 ? std::vector<Code>() : std::vector{Code::kPipeRace}) << replaced;
+    }
+  }
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "ascsim/report.h"
 #include "machine/access_log.h"
 #include "machine/mute.h"
+#include "machine/pipe_order.h"
 #include "observers/check/naive_model.h"
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"
@@ -163,6 +164,12 @@ class RandomKernel {
     if (raised_.emplace(event.from, event.to).second) SetEvent(event, 0, Site::Here());
   }
 
+  void ReadAll() {
+    const LocalTensor<int32_t> all = {{LocalAddress(Space::kUb, 0), 0, 8192, Space::kUb}, TPosition::VECCALC};
+    PipeBarrier<PIPE_ALL>();
+    Adds(all, all, 0, 2048);
+  }
+
   Dice& dice() { return dice_; }
 
  private:
@@ -213,6 +220,9 @@ TEST(PipeRaces, AreThoseOfTheNaiveModel) {
         for (const Step& step : std::exchange(recorder->steps, {})) {
           expected |= model.Add(step).pipe_race;
         }
+        // Two loads that race are reported when their bytes are read.
+        const PipeOrder::Outcome* outcome = Core::Current().TrackPipeOrder().outcome();
+        if (outcome != nullptr && !outcome->hazards.empty()) kernel.ReadAll();
         const uint64_t count = CountOf(Code::kPipeRace, Core::Current().findings().Sorted());
         ASSERT_EQ(count > std::exchange(reported, count), expected) << "seed " << seed << ", step " << i;
         races += expected ? 1 : 0;
