@@ -4,6 +4,7 @@
 #include "ascsim/kernel/instruction.h"
 #include "ascsim/kernel/runtime.h"
 #include "machine/core.h"
+#include "machine/machine.h"
 
 namespace ascsim {
 
@@ -54,6 +55,19 @@ void LoadTiling(void* destination, const void* gm, size_t bytes, Site site) {
   const auto address = reinterpret_cast<uintptr_t>(gm);
   const Operand tiling = {address, address, DType::kUint8, Space::kGm};
   std::memcpy(destination, ScalarAccess(Opcode::kLoadTiling, tiling, bytes, site), bytes);
+}
+
+void CheckTilingSize(const void* gm, size_t struct_bytes, Site site) {
+  Core& core = Core::Current();
+  const GmAllocation* tiling = core.machine().gm().Near(reinterpret_cast<uintptr_t>(gm));
+  if (tiling == nullptr || tiling->role() != BufferRole::kTiling || tiling->data() != gm) return;
+  // The vendor's tiling classes pad their data to eight bytes.
+  if (tiling->size() <= (struct_bytes + 7) / 8 * 8) return;
+  core.Report({Code::kBadArgument, Severity::kWarning, site}, [&](Diagnostic& found) {
+    found.text = fmt::format("the tiling data has {} bytes, but GET_TILING_DATA reads it as a struct of {}",
+                             tiling->size(), struct_bytes);
+    found.help = "define the struct once, in a header that the host code and the kernel share";
+  });
 }
 
 void FailUnsupported(const char* what, Site site) {

@@ -111,7 +111,7 @@ std::vector<std::vector<BoundTensor>> GroupByParameter(const Signature& signatur
       if (shared != nullptr && shared->size() != members.size())
         RefuseCall("{} is in place, so it needs as many tensors as its input", parameter.name);
     }
-    if (members.empty() && (is_list || parameter.option == ops::REQUIRED)) {
+    if (members.empty() && ((is_list && parameter.is_output) || parameter.option == ops::REQUIRED)) {
       RefuseCall("{0} needs the {1} {2}, as in --{1} {2}={3}:8x64{4}", signature.type,
                  parameter.is_output ? "output" : "input", parameter.name,
                  op::TypeName(signature.combinations[0].types[i]), is_list ? ", once for each tensor of the list" : "");
@@ -257,8 +257,8 @@ void Binding::ChooseCombination(std::vector<Combination> candidates) {
 void Binding::InferShapes(bool use_function) {
   use_function = use_function && loaded_.functions.infer_shape != nullptr;
   gert::ComputeNodeInfo node = MakeNode(true);
+  gert::InferShapeContext context(node);
   if (use_function) {
-    gert::InferShapeContext context(node);
     for (gert::Tensor& output : node.outputs.tensors) output.GetShape() = {};
     loaded_.Call("the shape inference", [&] { return loaded_.functions.infer_shape(&context); });
   }
@@ -267,8 +267,9 @@ void Binding::InferShapes(bool use_function) {
     for (size_t member = 0; member < tensors_[i].size(); ++member) {
       auto& [spec, in_place] = tensors_[i][member];
       std::optional<Shape> inferred;
-      if (use_function) {
-        inferred = FromGertShape(node.outputs.At(i - signature_.input_count, member)->GetOriginShape());
+      const gert::Shape& written = node.outputs.At(i - signature_.input_count, member)->GetOriginShape();
+      if (std::ranges::count(context.shapes_handed_out, &written) > 0) {
+        inferred = FromGertShape(written);
         if (std::ranges::any_of(*inferred, [](int64_t size) { return size < 0; })) inferred.reset();
       } else if (!spec.shape) {
         const bool follows =

@@ -66,6 +66,13 @@ Tiling Binding::RunTiling() const {
       Fail("its {} bytes are more than the limit, {}", state.data.GetDataSize(), bytes.size());
     return status;
   });
+  const auto last_written = std::find_if(bytes.rbegin(), bytes.rend(), [](uint8_t byte) { return byte != 0; });
+  if (const size_t written = bytes.rend() - last_written; written > state.data.largest_size()) {
+    Fail(
+        "the tiling of {} wrote {} bytes or more, but only {} reach the kernel; give SetDataSize the size of all its "
+        "data",
+        signature_.type, written, state.data.GetDataSize());
+  }
   bytes.resize(state.data.GetDataSize());
   return {
       state.key, state.blocks, state.workspace_count > 0 ? state.workspace_bytes[0] : 0, {bytes.begin(), bytes.end()}};

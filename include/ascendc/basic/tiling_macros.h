@@ -84,7 +84,9 @@ constexpr bool DeclareKernelType(uint64_t /*tiling_key*/, KernelMetaType) { retu
   [[maybe_unused]] auto& name = ascsim_tiling_##name.value;
 #endif
 #ifndef GET_TILING_DATA
-#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(ASCSIM_TILING_TYPE, name, address)
+#define GET_TILING_DATA(name, address)                           \
+  GET_TILING_DATA_WITH_STRUCT(ASCSIM_TILING_TYPE, name, address) \
+  ::ascsim::CheckTilingSize((const void*)(address), sizeof(name), ::ascsim::Site::Here());
 #endif
 #ifndef GET_TILING_DATA_MEMBER
 #define GET_TILING_DATA_MEMBER(Struct, member, name, address)                                 \

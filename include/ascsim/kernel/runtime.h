@@ -27,6 +27,9 @@ uint64_t ControlRegister();
 // Copies tiling data from GM through the scalar pipe.
 void LoadTiling(void* destination, const void* gm, size_t bytes, Site site);
 
+// Warns if the tiling data at `gm` is longer than the struct as which the kernel reads all of it.
+void CheckTilingSize(const void* gm, size_t struct_bytes, Site site);
+
 // The address of a byte of this core's local memory. Its low 32 bits are the offset.
 uintptr_t LocalAddress(Space space, uint32_t offset);
 

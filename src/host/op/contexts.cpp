@@ -60,7 +60,11 @@ const Shape* InferShapeContext::GetDynamicInputShape(size_t declared, size_t mem
   return OriginShapeOf(node_->inputs.At(declared, member));
 }
 
-Shape* InferShapeContext::GetOutputShape(size_t index) { return OriginShapeOf(node_->outputs.At(index)); }
+Shape* InferShapeContext::GetOutputShape(size_t index) {
+  Shape* shape = OriginShapeOf(node_->outputs.At(index));
+  shapes_handed_out.push_back(shape);
+  return shape;
+}
 
 ge::DataType InferDataTypeContext::GetInputDataType(size_t index) const { return TypeOf(GetInputTensor(index)); }
 

@@ -33,6 +33,15 @@ void ExamineAlignment(Core& core, const isa::Plan& plan, const isa::Access& acce
   });
 }
 
+const char* OverrunHelp(const GmAllocation& allocation, bool is_before, bool is_in_slack) {
+  if (allocation.role() == BufferRole::kWorkspace && !is_before)
+    return "ask for more workspace: its size counts the system's 16 MiB (GetLibApiWorkSpaceSize) and the kernel's part";
+  if (allocation.name() == "tiling" && !is_before)
+    return "give the kernel all the data that it reads; an operator's tiling says how much with SetDataSize";
+  return is_in_slack ? "copy the tail with DataCopyPad; an overrun this short is safe only in padded memory"
+                     : "clip the offset and the length to the tensor";
+}
+
 void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Site site = plan.instruction->site;
   if (access.allocation == nullptr) {
@@ -54,8 +63,7 @@ void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& acces
     found.text = fmt::format("{} {} {}, which has {} bytes: it {} {} bytes {} it", plan.name(), Verb(access.kind),
                              Describe(*access.allocation, extent), owned.size(), before ? "starts" : "ends",
                              before ? owned.begin - extent.begin : extent.end - owned.end, before ? "before" : "after");
-    found.help = in_slack ? "copy the tail with DataCopyPad; an overrun this short is safe only in padded memory"
-                          : "clip the offset and the length to the tensor";
+    found.help = OverrunHelp(*access.allocation, before, in_slack);
   });
 }
 

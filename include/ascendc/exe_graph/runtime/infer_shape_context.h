@@ -14,6 +14,9 @@ class InferShapeContext : public ExtendedKernelContext {
   const Shape* GetOptionalInputShape(size_t declared) const { return GetDynamicInputShape(declared, 0); }
   const Shape* GetDynamicInputShape(size_t declared, size_t member) const;
   Shape* GetOutputShape(size_t index);
+
+  // Ours. An inference that never asks for a shape leaves it unknown, and does not make it a scalar's.
+  std::vector<const Shape*> shapes_handed_out;
 };
 
 // An absent tensor has the type DT_UNDEFINED.

@@ -17,7 +17,10 @@ class TilingData {
   const void* GetData() const { return data_; }
   size_t GetCapacity() const { return capacity_; }
   size_t GetDataSize() const { return size_; }
-  void SetDataSize(size_t size) { size_ = size; }
+  void SetDataSize(size_t size) {
+    size_ = size;
+    if (size > largest_size_) largest_size_ = size;
+  }
 
   template <typename T>
   ge::graphStatus Append(const T* values, size_t count) {
@@ -28,12 +31,16 @@ class TilingData {
     return AppendBytes(&value, sizeof(T));
   }
 
+  // Ours. Bytes that were written beyond it were never meant to be dropped.
+  size_t largest_size() const { return size_ > largest_size_ ? size_ : largest_size_; }
+
  private:
   ge::graphStatus AppendBytes(const void* bytes, size_t count);
 
   void* data_;
   size_t capacity_;
   size_t size_ = 0;
+  size_t largest_size_ = 0;
 };
 
 }  // namespace gert
