@@ -21,6 +21,7 @@ struct EntryInfo;
 namespace compile {
 class ImageCopy;
 class LoadedImage;
+class SourceFinder;
 }  // namespace compile
 
 // Remembers images by their request, so that a repeated Build costs nothing and does not look for edits. Any number of
@@ -62,8 +63,8 @@ struct Sources {
   std::string builtin;
   bool is_stored = false;  // Whether `tree` is a case's copy, for which CPATH and CPLUS_INCLUDE_PATH do not count.
   std::string flaw;        // Why `tree` cannot stand for the files that it was taken from. Empty if it can.
-  // May know a header that no include folder has, by the name in its #include. Empty stands for none.
-  std::function<std::filesystem::path(const std::string& name)> find_header;
+  // Asked for the headers that no include folder has, and for what host code leaves undefined. It may be null.
+  std::shared_ptr<const compile::SourceFinder> finder;
 };
 
 // Sources that do not depend on the user's folders: `tree` has every file of theirs that the compiler read. An #include
@@ -83,8 +84,6 @@ struct BuildRequest {
   std::vector<std::string> flags;         // For the compiler and the linker, after our own.
   bool launches_kernels = false;          // Whether its host code does, so that the runtime has to know them.
   std::optional<KernelType> kernel_type;  // Overrides what the source declares, and so which passes are compiled.
-  // May name the source that defines what a header declares. It is then compiled too, if it exists.
-  std::function<std::filesystem::path(const std::filesystem::path& header)> source_of_header;
 };
 
 // A loaded shared object. It stays loaded for the life of the process.
@@ -105,6 +104,9 @@ class Image {
   bool compiled_now() const { return compiled_now_; }
   const Snapshot& snapshot() const { return snapshot_; }
 
+  // The files that the request's finder led to, each with the reason why it was taken or left out.
+  const std::map<std::string, std::string>& found() const { return found_; }
+
   // The folder from which the snapshot's files were compiled. Diagnostics name files below it.
   const std::filesystem::path& source_dir() const { return source_dir_; }
 
@@ -118,6 +120,7 @@ class Image {
   std::filesystem::path file_;
   bool compiled_now_ = false;
   Snapshot snapshot_;
+  std::map<std::string, std::string> found_;
   std::filesystem::path source_dir_;
 };
 

@@ -93,6 +93,7 @@ struct RecordedCall {
   bool assume_soc = false;
   std::vector<std::filesystem::path> include_dirs;
   std::vector<std::filesystem::path> host_sources;
+  std::vector<std::filesystem::path> libraries;
   std::filesystem::path kernel_file;
   std::optional<bool> auto_sync;
   std::optional<KernelType> kernel_type;

@@ -25,6 +25,7 @@ struct OperatorSource {
   std::filesystem::path kernel_file;                // Overrides the file that is found.
   std::optional<bool> auto_sync;                    // Overrides the project's setting.
   std::optional<KernelType> kernel_type;            // Overrides what the source declares.
+  std::vector<std::filesystem::path> libraries;     // Folders that are searched like the operator's repository.
 };
 
 // One input or output of a call. Several with one name are the members of a tensor list.
@@ -75,6 +76,13 @@ struct OperatorAttribute {
   std::optional<std::string> default_value;  // Empty if it is required.
 };
 
+// One decision about how to build an operator.
+struct OperatorChoice {
+  std::string what;  // "repository", "settings", "chip", "kernel", "host" or "found".
+  std::string value;
+  std::string reason;
+};
+
 struct OperatorInfo {
   std::string name;  // Of the folder.
   std::string type;
@@ -86,9 +94,10 @@ struct OperatorInfo {
   std::vector<std::string> combinations;  // Such as "x=float16 -> y=int8".
   bool auto_sync = true;
   bool has_reference = false;
+  std::vector<OperatorChoice> choices;  // Empty for a built-in.
 };
 
-// For a person to read. Long lists of combinations are left out unless `all_combinations`.
+// For a person to read. The long lists, of combinations and of choices, are left out unless `all_combinations`.
 std::string Format(const OperatorInfo& info, bool all_combinations = false);
 
 std::vector<std::string> BuiltinOperators();

@@ -175,7 +175,7 @@ std::vector<std::filesystem::path*> PlacesOf(GoldenCase& golden) {
   if (!golden.setup.op || !golden.setup.op->call) return places;
   RecordedCall& call = *golden.setup.op->call;
   places.insert(places.end(), {&call.folder, &call.kernel_file});
-  for (auto* list : {&call.include_dirs, &call.host_sources}) {
+  for (auto* list : {&call.include_dirs, &call.host_sources, &call.libraries}) {
     for (std::filesystem::path& place : *list) places.push_back(&place);
   }
   return places;

@@ -121,6 +121,7 @@ RecordedCall ReadCall(const JsonNode& node) {
                     .keeps_tiling = node.SwitchOf("keeps_tiling", false)};
   for (const JsonNode& folder : node.ItemsOf("include")) call.include_dirs.emplace_back(folder.Text());
   for (const JsonNode& file : node.ItemsOf("sources")) call.host_sources.emplace_back(file.Text());
+  for (const JsonNode& folder : node.ItemsOf("libraries")) call.libraries.emplace_back(folder.Text());
   if (const auto auto_sync = node.Find("auto_sync")) call.auto_sync = auto_sync->Switch();
   if (const auto type = node.Find("kernel_type"))
     call.kernel_type = type->Try([&] { return ParseKernelType(type->Text()); });

@@ -87,6 +87,7 @@ Json CallJson(const RecordedCall& call) {
   if (call.assume_soc) json["assume_soc"] = true;
   PutUnlessEmpty(json, "include", call.include_dirs);
   PutUnlessEmpty(json, "sources", call.host_sources);
+  PutUnlessEmpty(json, "libraries", call.libraries);
   PutUnlessEmpty(json, "kernel", call.kernel_file);
   if (call.auto_sync) json["auto_sync"] = *call.auto_sync;
   if (call.kernel_type) json["kernel_type"] = Name(*call.kernel_type);

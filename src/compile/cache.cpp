@@ -69,10 +69,11 @@ void VisitFields(auto& manifest, auto& visit) {
   visit(manifest.snapshot.sources.include_dirs);
   visit(manifest.snapshot.sources.tree);
   visit(manifest.snapshot.sources.flaw);
+  visit(manifest.found);
 }
 
 // The hash includes the version of the layout, so a manifest with another counts as damaged.
-std::string HashOfFields(std::string_view fields) { return Hasher().AddField("manifest 2").Add(fields).Hex(); }
+std::string HashOfFields(std::string_view fields) { return Hasher().AddField("manifest 3").Add(fields).Hex(); }
 
 }  // namespace
 
@@ -80,6 +81,20 @@ std::filesystem::path CacheRoot(const CompileOptions& options) {
   if (options.cache_dir.empty()) Fail("there is no home folder to cache kernels in; set ASCSIM_CACHE_DIR");
   return std::filesystem::absolute(options.cache_dir).lexically_normal();
 }
+
+CachedObject::CachedObject(const CompileOptions& options, const std::string& key, std::string code_hash)
+    : file_(CacheRoot(options) / "objects" / key), code_hash_(std::move(code_hash)) {}
+
+std::string CachedObject::Seal(std::string_view bytes) const { return Hasher().AddField(code_hash_).Add(bytes).Hex(); }
+
+std::optional<std::string> CachedObject::Read() const {
+  if (!std::filesystem::is_regular_file(file_)) return std::nullopt;
+  const std::string text = ReadFile(file_);
+  std::string bytes = text.substr(std::min(kHashLength, text.size()));
+  return text.starts_with(Seal(bytes)) ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+void CachedObject::Write(std::string_view bytes) const { WriteFileParts(file_, {Seal(bytes), bytes}); }
 
 CacheEntry::CacheEntry(std::filesystem::path folder) : folder_(std::move(folder)) {
   std::error_code error;

@@ -109,7 +109,8 @@ Image Image::FindOrCompile(const BuildRequest& request, const CompileOptions& op
 
   Sources& stored = image.snapshot_.sources;
   stored.is_stored = true;
-  stored.find_header = nullptr;
+  stored.finder = nullptr;
+  image.found_ = build->manifest().found;
   if (const Snapshot& taken = build->manifest().snapshot; !taken.sources.tree.empty()) {
     stored.files = taken.sources.files;
     stored.include_dirs = taken.sources.include_dirs;

@@ -1,11 +1,14 @@
 #include "compile/image_build.h"
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 
 #include "ascsim/version.h"
 #include "base/files.h"
 #include "compile/image_random.h"
+#include "compile/missing_headers.h"
+#include "compile/missing_symbols.h"
 #include "compile/outline_json.h"
 #include "compile/snapshot.h"
 #include "compile/tree_layout.h"
@@ -16,12 +19,6 @@ namespace {
 // The same sources give the same image, whenever and wherever they are compiled.
 const Flags kSteadyMacros = {"-Wno-builtin-macro-redefined", "-D__DATE__=\"Jan  1 1970\"", "-D__TIME__=\"00:00:00\"",
                              "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"", "-D__BASE_FILE__=\"<generated>\""};
-
-std::string IncludeLine(const std::string& path) {
-  if (path.find_first_of("\"\n") == std::string::npos) return fmt::format("#include \"{}\"", path);
-  if (path.find_first_of(">\n") == std::string::npos) return fmt::format("#include <{}>", path);
-  Fail("C++ cannot include {}: its path has a newline, or both '\"' and '>'", path);
-}
 
 Sources ExistingSources(Sources sources) {
   for (const std::filesystem::path& file : sources.files) {
@@ -36,18 +33,17 @@ Reading ReadingOfAll(const std::vector<std::unique_ptr<Translation>>& units) {
   return reading;
 }
 
-// Without the name of the work folder, which is new each time. The runtime counts, as it decides what becomes of them.
-std::string HashCode(const std::vector<std::unique_ptr<Translation>>& units, const std::string& work_name) {
+// Without the unit's work folder, which is new each time. The runtime counts, as it decides what becomes of the text.
+std::string HashCode(const Translation& unit) {
+  const std::string work = unit.unit().work;
   Hasher hasher;
   hasher.AddField(LibraryIdentity());
-  for (const auto& unit : units) {
-    for (const Preprocessed* pass : unit->texts()) {
-      const std::string_view text = *pass->text;
-      for (size_t at = 0; at < text.size();) {
-        const size_t end = std::min(text.find(work_name, at), text.size());
-        hasher.AddField(text.substr(at, end - at));
-        at = end + work_name.size();
-      }
+  for (const Preprocessed* pass : unit.texts()) {
+    const std::string_view text = *pass->text;
+    for (size_t at = 0; at < text.size();) {
+      const size_t end = std::min(text.find(work, at), text.size());
+      hasher.AddField(text.substr(at, end - at));
+      at = end + work.size();
     }
   }
   return hasher.Hex();
@@ -84,6 +80,7 @@ Hasher HashRequest(const BuildRequest& request, const Sources& sources) {
   add_all(request.flags);
   add_all(request.device_code ? PassMacros(request.soc, CoreKind::kVector, false) : Flags{});
   hasher.AddField(sources.prelude).AddField(sources.epilogue).AddField(sources.builtin);
+  if (sources.finder) hasher.AddField(sources.finder->Identity());
   if (request.launches_kernels) hasher.AddField("launches");
   if (request.kernel_type) hasher.AddField(Name(*request.kernel_type));
   return hasher;
@@ -154,18 +151,24 @@ void ImageBuild::Update() {
   const Target target = TargetFor(compilers_);
   Translations units;
   Reading reading;
+  Reasons found;
+  const bool completes = sources_.finder && !request_.device_code;
   do {
     PreprocessRest(target, sources_, work.path(), units);
     reading = ReadingOfAll(units);
-  } while (AddSourcesOfHeaders(reading));
+  } while (completes && AddSourcesOfHeaders(reading, found));
+  if (completes) AddSourcesOfSymbols(target, work.path(), units, reading, found);
+  if (sources_.finder) ExplainFoundHeaders(ReadingOfAll(units), *sources_.finder, found);
   if (!tree_folder_.empty()) RefuseStrayFiles(reading.dependencies, request_.sources, tree_folder_);
 
-  const std::string code_hash = HashCode(units, work.path().filename());
+  std::string code_hash;
+  for (const auto& unit : units) code_hash += HashCode(*unit);
   compiled_now_ = code_hash != manifest_.code_hash;
   if (compiled_now_) manifest_.image_hash = CompileAndLink(units, work.path());
   const bool is_as_before = !compiled_now_ && !reading.is_exhaustive && reading.dependencies == manifest_.dependencies;
   if (request_.sources.builtin.empty() && !is_as_before) manifest_.snapshot = TakeSnapshot(units, reading, work.path());
   manifest_.code_hash = code_hash;
+  manifest_.found = found;
   manifest_.library = reading.is_exhaustive ? LibraryIdentity() : "";
   manifest_.dependencies = reading.dependencies;
   manifest_.Write(entry_.folder());
@@ -179,34 +182,84 @@ void ImageBuild::PreprocessRest(const Target& target, const Sources& sources, co
   units.resize(sources.files.size());
   InParallel(units.size() - first, [&](size_t job) {
     const size_t i = first + job;
-    const std::filesystem::path stem = work / std::to_string(i);
-    Unit unit = {
-        stem.string() + ".cpp", sources.files[i], sources.include_dirs, kSteadyMacros, request_.flags, stem, true,
-        sources.find_header};
-    for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
-    for (const std::string& define : sources.defines) unit.preprocessor_flags.push_back("-D" + define);
-    WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude,
-                                       IncludeLine(sources.files[i]), i == 0 ? sources.epilogue : ""));
-    units[i] = std::make_unique<Translation>(target, std::move(unit));
+    units[i] = Preprocess(target, sources, sources.files[i], work / std::to_string(i));
   });
 }
 
+std::unique_ptr<Translation> ImageBuild::Preprocess(const Target& target, const Sources& sources,
+                                                    const std::filesystem::path& file,
+                                                    const std::filesystem::path& stem) const {
+  Unit unit = {stem.string() + ".cpp", file, sources.include_dirs, kSteadyMacros, request_.flags, stem, true,
+               sources.finder};
+  for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
+  for (const std::string& define : sources.defines) unit.preprocessor_flags.push_back("-D" + define);
+  WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude, IncludeLine(file),
+                                     stem.filename() == "0" ? sources.epilogue : ""));
+  return std::make_unique<Translation>(target, std::move(unit));
+}
+
 // Returns whether there are any. One that does not exist yet becomes a dependency.
-bool ImageBuild::AddSourcesOfHeaders(Reading& reading) {
-  if (!request_.source_of_header) return false;
+bool ImageBuild::AddSourcesOfHeaders(Reading& reading, Reasons& found) {
   std::set<std::filesystem::path> read;
   for (const auto& [path, text] : reading.texts) read.insert(std::filesystem::path(path).lexically_normal());
   const size_t known = sources_.files.size();
   for (const std::filesystem::path& header : read) {
-    const std::filesystem::path source = request_.source_of_header(header);
+    const std::filesystem::path source = sources_.finder->SourceOfHeader(header);
     if (source.empty() || read.contains(source) || std::ranges::count(sources_.files, source) > 0) continue;
     if (is_regular_file(source)) {
       sources_.files.push_back(source);
+      found[source] = "it belongs with " + header.filename().string();
     } else if (!exists(source)) {
       reading.dependencies.emplace(source, "");
     }
   }
   return sources_.files.size() > known;
+}
+
+// A source that is tried and left out becomes a dependency, since an edit may make it fit.
+void ImageBuild::AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Translations& units,
+                                     Reading& reading, Reasons& found) {
+  InParallel(units.size(), [&](size_t i) { ObjectsOf(*units[i]); });
+  std::mutex mutex;
+  std::map<std::filesystem::path, std::unique_ptr<Translation>> tried;
+  const auto object_of = [&](const std::filesystem::path& source) {
+    const size_t given = std::ranges::find(sources_.files, source) - sources_.files.begin();
+    if (given < units.size()) return ReadFile(ObjectsOf(*units[given])[0]);
+    std::unique_lock lock(mutex);
+    std::unique_ptr<Translation>& unit = tried[source];
+    lock.unlock();
+    unit = Preprocess(target, sources_, source, work / Hash(source.string()));
+    return ReadFile(ObjectsOf(*unit)[0]);
+  };
+  const std::vector<std::filesystem::path> added =
+      SourcesOfMissingSymbols(sources_.files, *sources_.finder, object_of, found);
+  for (const std::filesystem::path& source : added) {
+    sources_.files.push_back(source);
+    units.push_back(std::move(tried.extract(source).mapped()));
+    reading.Append(units.back()->reading());
+  }
+  for (const auto& [source, unit] : tried) {
+    // Nothing tells which files a failed preprocessor read.
+    reading.Append({unit ? unit->reading().dependencies : Dependencies{{source, Hash(ReadFile(source))}}});
+  }
+}
+
+std::vector<std::filesystem::path> ImageBuild::ObjectsOf(Translation& unit) const {
+  if (request_.device_code) return unit.Compile();
+  const std::filesystem::path object = unit.unit().work / "host.o";
+  if (exists(object)) return {object};
+  const Compiler& compiler = compilers_.linker();
+  Hasher key;
+  key.AddField(unit.unit().name).AddField(compiler.identity);
+  for (const std::string& flag : OwnFlags(compiler) + request_.flags) key.AddField(flag);
+  const CachedObject cached(options_, key.Hex(), HashCode(unit));
+  if (const std::optional<std::string> bytes = cached.Read()) {
+    WriteFile(object, *bytes);
+  } else {
+    std::filesystem::rename(unit.Compile().at(0), object);
+    cached.Write(ReadFile(object));
+  }
+  return {object};
 }
 
 // These two return the hash of the product.
@@ -223,7 +276,7 @@ std::string ImageBuild::CompileAndLink(const Translations& units, const std::fil
     return Store(image);
   }
   std::vector<std::vector<std::filesystem::path>> objects(units.size());
-  InParallel(units.size(), [&](size_t i) { objects[i] = units[i]->Compile(); });
+  InParallel(units.size(), [&](size_t i) { objects[i] = ObjectsOf(*units[i]); });
   // Real tiling code names functions for other chips, which nothing defines and nothing calls.
   Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
   for (const auto& of_unit : objects) link.insert(link.end(), of_unit.begin(), of_unit.end());
@@ -251,7 +304,7 @@ Snapshot ImageBuild::TakeSnapshot(const Translations& units, const Reading& read
     const Sources rooted = RootedInTree(stored, root);
     trial.files = rooted.files;
     trial.include_dirs = rooted.include_dirs;
-    trial.find_header = nullptr;
+    trial.finder = nullptr;
     const Target target = TargetFor(bare);
     Translations again;
     PreprocessRest(target, trial, work / "trial", again);

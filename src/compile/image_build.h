@@ -43,7 +43,12 @@ class ImageBuild {
   void Update();
   void PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work,
                       Translations& units) const;
-  bool AddSourcesOfHeaders(Reading& reading);
+  std::unique_ptr<Translation> Preprocess(const Target& target, const Sources& sources,
+                                          const std::filesystem::path& file, const std::filesystem::path& stem) const;
+  bool AddSourcesOfHeaders(Reading& reading, Reasons& found);
+  void AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Translations& units,
+                           Reading& reading, Reasons& found);
+  std::vector<std::filesystem::path> ObjectsOf(Translation& unit) const;
   std::string CompileAndLink(const Translations& units, const std::filesystem::path& work) const;
   std::string Store(const std::filesystem::path& product) const;
   Snapshot TakeSnapshot(const Translations& units, const Reading& reading, const std::filesystem::path& work) const;

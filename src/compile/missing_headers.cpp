@@ -1,7 +1,10 @@
 #include "compile/missing_headers.h"
 
+#include <optional>
+
 #include "base/files.h"
 #include "compile/snapshot.h"
+#include "compile/source_finder.h"
 
 namespace ascsim::compile {
 namespace {
@@ -23,20 +26,50 @@ bool SupplyLaunchHeader(std::string_view report, const std::filesystem::path& fo
   return false;
 }
 
-// Only device code has these, so the report is clang's.
+struct MissingHeader {
+  std::string name;
+  std::filesystem::path from;
+};
+
+// The report has the line "FROM:3:10: fatal error: 'NAME' file not found", or from g++ "... NAME: No such file ...".
+std::optional<MissingHeader> FirstMissingHeader(std::string_view report) {
+  const size_t end = std::min(report.find("' file not found"), report.find(": No such file or directory"));
+  if (end == std::string_view::npos) return std::nullopt;
+  std::string_view line = report.substr(0, end);
+  line.remove_prefix(line.rfind('\n') + 1);
+  constexpr std::string_view kError = "error: ";
+  const size_t error = line.rfind(kError);
+  if (error == std::string_view::npos) return std::nullopt;
+  const std::string_view name = line.substr(error + kError.size() + (report[end] == '\'' ? 1 : 0));
+  line = line.substr(0, error);
+  for (int colon = 0; colon < 3; ++colon) line = line.substr(0, line.rfind(':'));
+  return MissingHeader{std::string(name), line};
+}
+
+std::vector<std::string> Names(const std::vector<std::filesystem::path>& files) { return {files.begin(), files.end()}; }
+
 bool SupplyForwardingHeader(std::string_view report, const Unit& unit) {
-  const size_t end = report.find("' file not found");
-  if (!unit.find_header || end == std::string_view::npos) return false;
-  const size_t begin = report.rfind('\'', end - 1) + 1;
-  const std::string name(report.substr(begin, end - begin));
-  const std::filesystem::path place = (std::filesystem::path(kSuppliedFolder) / name).lexically_normal();
-  const std::filesystem::path target = unit.find_header(name);
-  if (target.empty() || !StaysInside(place) || std::filesystem::exists(unit.work / place)) return false;
-  WriteFile(unit.work / place, fmt::format("#include \"{}\"\n", target.string()));
+  const std::optional<MissingHeader> missing = FirstMissingHeader(report);
+  if (!unit.finder || !missing) return false;
+  const std::filesystem::path place = (std::filesystem::path(kSuppliedFolder) / missing->name).lexically_normal();
+  if (!StaysInside(place) || std::filesystem::exists(unit.work / place)) return false;
+  const SourceFinder::Ranking ranking = unit.finder->Headers(missing->name, missing->from);
+  if (ranking.empty()) return false;
+  if (ranking[0].size() > 1) {
+    throw CompileError(fmt::format("{}\n\"{}\" could be {}; name the right folder with -I", report, missing->name,
+                                   fmt::join(Names(ranking[0]), " or ")));
+  }
+  WriteFile(unit.work / place, IncludeLine(ranking[0][0]) + "\n");
   return true;
 }
 
 }  // namespace
+
+std::string IncludeLine(const std::string& path) {
+  if (path.find_first_of("\"\n") == std::string::npos) return fmt::format("#include \"{}\"", path);
+  if (path.find_first_of(">\n") == std::string::npos) return fmt::format("#include <{}>", path);
+  Fail("C++ cannot include {}: its path has a newline, or both '\"' and '>'", path);
+}
 
 std::filesystem::path SuppliedHeadersOf(const Unit& unit) { return unit.work / kSuppliedFolder; }
 
@@ -56,6 +89,15 @@ void SkipForwardingHeaders(Reading& reading, const Unit& unit) {
     }
   }
   reading.lookups = std::move(kept);
+}
+
+void ExplainFoundHeaders(const Reading& reading, const SourceFinder& finder, Reasons& reasons) {
+  for (const Lookup& lookup : reading.lookups) {
+    if (lookup.elsewhere.empty() || reasons.contains(lookup.elsewhere)) continue;
+    const SourceFinder::Ranking ranking = finder.Headers(lookup.name, lookup.from);
+    reasons[lookup.elsewhere] = fmt::format("it fits \"{}\"{}", lookup.name,
+                                            ranking.size() > 1 ? ", and is nearer than " + ranking[1][0].string() : "");
+  }
 }
 
 }  // namespace ascsim::compile

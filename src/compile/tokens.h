@@ -35,7 +35,7 @@ struct Lookup {
   bool is_next = false;   // As in #include_next.
   bool is_test = false;   // As in __has_include.
   std::string entered;    // The file that was then read. Empty if its guard or #pragma once made that needless.
-  std::string elsewhere;  // The header's path, if Sources::find_header had to supply it.
+  std::string elsewhere;  // The header's path, if Sources::finder had to supply it.
 };
 
 // Views into the text, which has to outlive this.

@@ -5,12 +5,13 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
-#include <future>
+#include <exception>
 #include <thread>
 #include <utility>
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "compile/missing_headers.h"
 
 namespace ascsim::compile {
@@ -31,7 +32,9 @@ timespec AwaitFileClockTick() {
   return now;
 }
 
-std::string RunPreprocessor(const Compiler& compiler, const Unit& unit, const Flags& arguments) {
+std::string RunPreprocessor(Compiler compiler, const Unit& unit, const Flags& arguments) {
+  // We read its report, which g++ would translate.
+  if (unit.finder) compiler.hidden_variables = compiler.hidden_variables + Flags{"LANG", "LC_ALL", "LC_MESSAGES"};
   for (;;) {
     try {
       return compiler.Run(arguments, unit.name + " does not compile");
@@ -91,11 +94,17 @@ std::string CompileObject(const Compiler& compiler, const Unit& unit, const std:
 }
 
 void InParallel(size_t count, const std::function<void(size_t)>& job) {
-  std::vector<std::future<void>> jobs;
-  jobs.reserve(count);
-  for (size_t i = 0; i < count; ++i)
-    jobs.push_back(std::async(i == 0 ? std::launch::deferred : std::launch::async, job, i));
-  for (std::future<void>& started : jobs) started.get();
+  std::vector<std::exception_ptr> errors(count);
+  ForEachInParallel(count, JobCount(0, count), [&](size_t i) {
+    try {
+      job(i);
+    } catch (...) {
+      errors[i] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
 }
 
 WorkDir::WorkDir(const std::filesystem::path& parent) {

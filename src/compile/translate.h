@@ -20,7 +20,7 @@ struct Unit {
   Flags flags;                 // For both steps.
   std::filesystem::path work;  // A folder of its own, for files that nobody needs afterwards.
   bool generated = false;      // Whether `source` is our own text, beside `work`, and will be gone.
-  decltype(Sources::find_header) find_header;
+  std::shared_ptr<const SourceFinder> finder;
 };
 
 struct Preprocessed {
@@ -40,7 +40,7 @@ std::string HashTokens(const TokenStream& tokens);
 std::string CompileObject(const Compiler& compiler, const Unit& unit, const std::string& text,
                           const std::filesystem::path& object);
 
-// Runs the jobs on a thread each, and throws the error of the first that failed.
+// Runs all the jobs, one per host CPU at a time, and then throws the error of the first that failed.
 void InParallel(size_t count, const std::function<void(size_t)>& job);
 
 // A new folder that is removed with this object.

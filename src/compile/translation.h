@@ -27,6 +27,7 @@ class Translation {
   // Preprocesses. The unit's flags are the user's alone. Throws CompileError.
   Translation(const Target& target, Unit unit);
 
+  const Unit& unit() const { return unit_; }
   Reading reading() const;
   std::vector<const Preprocessed*> texts() const;  // Of each pass.
 

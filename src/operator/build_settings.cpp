@@ -87,9 +87,11 @@ bool ProjectAutoSync(const OperatorFolder& folder) {
   for (const char* file : kCMakeFiles) {
     if (const std::optional<bool> setting = AutoSyncInCMake(folder.path() / file, chip)) return *setting;
   }
-  if (folder.project().empty()) return true;
-  return AutoSyncInList(folder.project() / "scripts/kernel/binary_config/ascendc_config.json", folder.type(), chip)
-      .value_or(true);
+  for (const std::filesystem::path& level : folder.repository().levels()) {
+    const std::filesystem::path list = level / "scripts/kernel/binary_config/ascendc_config.json";
+    if (const std::optional<bool> setting = AutoSyncInList(list, folder.type(), chip)) return *setting;
+  }
+  return true;
 }
 
 }  // namespace ascsim::operators

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "operator/repository_search.h"
 #include "operator/word_search.h"
 
 namespace ascsim {
@@ -28,8 +29,6 @@ using Path = std::filesystem::path;
 using Paths = std::vector<Path>;
 
 constexpr char kReferenceFile[] = "reference.cpp";
-
-bool IsBelow(const Path& path, const Path& folder) { return path.string().starts_with((folder / "").string()); }
 
 // The sources below `folder`, without those that call, test or package the operator.
 Paths SourcesBelow(const Path& folder) {
@@ -69,20 +68,34 @@ bool HasTiling(const WordSearch& text, const std::string& type) {
          (text.Has({"OP_ADD", "(", type}) && text.Has({"SetTiling", "("}));
 }
 
-Path FindProject(const Path& folder) {
-  for (Path above = folder.parent_path(); above.has_relative_path(); above = above.parent_path()) {
-    if (is_directory(above / "common/inc") || is_directory(above / "scripts/kernel/binary_config")) return above;
-  }
-  return {};
+bool HasInference(const WordSearch& text, const std::string& type) {
+  return text.Has({"IMPL_OP_INFERSHAPE", "(", type}) ||
+         (text.Has({"OP_ADD", "(", type}) && text.Has({"SetInferShape", "("}));
 }
 
-// The source that defines what a header of a sibling operator, or of the project's common part, declares.
-Path SourceOfHeader(Path header, const Path& project) {
-  header.replace_extension(".cpp");
-  if (!project.empty() && IsBelow(header, project / "common/inc")) {
-    return project / "common/src" / header.lexically_relative(project / "common/inc");
+// A program of its own, or code with which the graph engine calls other operators in place of this one.
+bool IsNoHostCode(const WordSearch& text, const std::string& type) {
+  const bool is_fallback = text.Has({"OpExecuteFunc", "("}) || text.Has({"namespace", "fallback"});
+  return text.Has({"__global__"}) || text.Has({"int", "main", "("}) ||
+         (is_fallback && !text.Has({"OP_ADD"}) && !text.Has({"IMPL_OP_OPTILING", "(", type}) &&
+          !text.Has({".", "Tiling", "("}));
+}
+
+Paths FoldersIn(const Path& parent) {
+  std::error_code unreadable;
+  Paths folders(std::filesystem::directory_iterator(parent, unreadable), {});
+  std::erase_if(folders, [&](const Path& entry) { return !is_directory(entry, unreadable); });
+  std::ranges::sort(folders);
+  return folders;
+}
+
+Paths ExistingFolders(const Paths& named, std::string_view kind) {
+  Paths folders;
+  for (const Path& folder : named) {
+    if (!is_directory(folder)) Fail("there is no {} folder {}", kind, folder.string());
+    folders.push_back(std::filesystem::canonical(folder));
   }
-  return std::ranges::find(header, "op_host") != header.end() ? header : Path();
+  return folders;
 }
 
 }  // namespace
@@ -108,22 +121,32 @@ std::string SnakeCase(std::string_view type) {
   return name;
 }
 
-OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
+OperatorFolder::OperatorFolder(const OperatorSource& given) : given_(given) {
   const std::vector<std::string> builtins = BuiltinOperators();
-  builtin_ = std::ranges::find(builtins, source.name) != builtins.end();
+  builtin_ = std::ranges::find(builtins, given.name) != builtins.end();
   std::error_code absent;
-  if (!builtin_ && !std::filesystem::is_directory(source.name, absent)) {
-    Fail("'{}' is neither a folder nor a built-in operator ({})", source.name, fmt::join(builtins, ", "));
+  if (!builtin_ && !std::filesystem::is_directory(given.name, absent)) {
+    Fail("'{}' is neither a folder nor a built-in operator ({})", given.name, fmt::join(builtins, ", "));
   }
-  path_ = builtin_ ? BuiltinOperatorsDir() / source.name : std::filesystem::canonical(source.name);
-  if (!builtin_) project_ = FindProject(path_);
+  path_ = builtin_ ? BuiltinOperatorsDir() / given.name : std::filesystem::canonical(given.name);
+  if (!builtin_) repository_ = Repository(path_);
 
   // Without this, a whole repository would be read as one operator.
   const auto is_source = [](const Path& file) { return file.extension() == ".cpp" || file.extension() == ".cc"; };
   if (!is_directory(path_ / "op_host") && std::ranges::none_of(std::filesystem::directory_iterator(path_), is_source)) {
-    Fail("{} is not an operator's folder: it has no op_host/", source.name);
+    Fail("{} is not an operator's folder: it has no op_host/", given.name);
   }
 
+  settings_ = ReadRepositorySettings(given, path_, repository_);
+  ChooseTypeAndChip();
+  host_files_ = HostFiles();
+  if (builtin_) return;
+  finder_ = std::make_shared<RepositorySearch>(path_, repository_, ExistingFolders(source().libraries, "library"),
+                                               *soc_.architecture);
+}
+
+void OperatorFolder::ChooseTypeAndChip() {
+  const OperatorSource& source = settings_.source;
   Paths files = SourcesBelow(PartOf(path_, "op_host"));
   for (const Path& file : source.host_sources) files.push_back(file);
   std::map<std::string, WordSearch> definitions;
@@ -146,126 +169,126 @@ OperatorFolder::OperatorFolder(const OperatorSource& source) : source_(source) {
   const WordSearch& definition = definitions[type_];
   const auto registered =
       std::ranges::find_if(KnownSocs(), [&](const Soc& soc) { return definition.Has({'"' + soc.config_name + '"'}); });
-  soc_ = !source.soc.empty()                                     ? FindSoc(source.soc)
-         : registered != KnownSocs().end() && !source.assume_soc ? *registered
-                                                                 : FindSoc();
+  if (!source.soc.empty()) {
+    std::tie(soc_, soc_reason_) = std::pair(FindSoc(source.soc), "it was asked for");
+  } else if (registered != KnownSocs().end() && !source.assume_soc) {
+    std::tie(soc_, soc_reason_) = std::pair(*registered, "the first known chip that the definition names");
+  } else {
+    std::tie(soc_, soc_reason_) = std::pair(FindSoc(), "the default");
+  }
 }
 
 Paths OperatorFolder::IncludeDirs() const {
-  Paths folders;
-  for (const Path& folder : source_.include_dirs) {
-    if (!is_directory(folder)) Fail("there is no include folder {}", folder.string());
-    folders.push_back(std::filesystem::canonical(folder));
-  }
+  Paths folders = ExistingFolders(source().include_dirs, "include");
   folders.push_back(PartOf(path_, "op_kernel"));
   folders.push_back(PartOf(path_, "op_host"));
-  if (!project_.empty()) folders.insert(folders.end(), {project_ / "common/inc", project_});
+  std::ranges::copy(repository_.CommonIncludeDirs(), std::back_inserter(folders));
   return folders;
 }
 
-Paths OperatorFolder::SiblingFolders() const {
-  const auto folders_in = [](const Path& parent) {
-    std::error_code unreadable;
-    Paths folders(std::filesystem::directory_iterator(parent, unreadable), {});
-    std::erase_if(folders, [&](const Path& entry) { return !is_directory(entry, unreadable); });
-    std::ranges::sort(folders);
-    return folders;
-  };
-  Paths siblings = folders_in(path_.parent_path());
-  for (const Path& group : project_.empty() ? Paths() : folders_in(project_)) {
-    if (group != path_.parent_path()) std::ranges::copy(folders_in(group), std::back_inserter(siblings));
-  }
-  return siblings;
-}
-
-Paths OperatorFolder::OwnHostFiles() const {
+std::vector<ChosenFile> OperatorFolder::OwnHostFiles() const {
   const Path host = PartOf(path_, "op_host");
-  Paths files;
+  std::vector<ChosenFile> files;
   std::set<Path> others;  // Sources and subfolders of the project's other operators.
   for (const Path& file : ForChip(SourcesBelow(host), host, soc_)) {
     const WordSearch text(file);
-    const bool is_program = text.Has({"__global__"}) || text.Has({"int", "main", "("});
-    if (is_program || file == path_ / kReferenceFile) continue;
-    files.push_back(file);
+    if (IsNoHostCode(text, type_) || file == path_ / kReferenceFile) continue;
+    files.push_back({file, "the operator's own"});
     if (text.Has({"OP_ADD"}) && !text.Has({"OP_ADD", "(", type_})) {
       others.insert(file.parent_path() == host ? file : file.parent_path());
     }
   }
-  std::erase_if(files, [&](const Path& file) { return others.contains(file) || others.contains(file.parent_path()); });
-  if (is_regular_file(path_ / kReferenceFile)) files.push_back(path_ / kReferenceFile);
-  for (const Path& file : source_.host_sources) {
-    if (std::ranges::find(files, canonical(file)) == files.end()) files.push_back(canonical(file));
+  std::erase_if(files, [&](const ChosenFile& one) {
+    return others.contains(one.file) || others.contains(one.file.parent_path());
+  });
+  if (is_regular_file(path_ / kReferenceFile)) files.push_back({path_ / kReferenceFile, "the operator's reference"});
+  for (const Path& file : source().host_sources) {
+    if (std::ranges::count(files, canonical(file), &ChosenFile::file) == 0)
+      files.push_back({canonical(file), "it was asked for"});
   }
   return files;
 }
 
-BuildRequest OperatorFolder::HostRequest() const {
-  Paths files = OwnHostFiles();
-  const auto has_tiling = [&](const Path& file) { return HasTiling(WordSearch(file), type_); };
-  // Some operators have their tiling registered by a sibling.
-  if (!project_.empty() && std::ranges::none_of(files, has_tiling)) {
-    for (const Path& sibling : SiblingFolders()) {
-      if (sibling.parent_path() != path_.parent_path() || sibling == path_) continue;
-      for (const Path& file : SourcesBelow(sibling / "op_host")) {
-        if (SuitsChip(file.lexically_relative(sibling), soc_) && has_tiling(file)) files.push_back(file);
-      }
+std::vector<ChosenFile> OperatorFolder::HostFiles() const {
+  std::vector<ChosenFile> files = OwnHostFiles();
+  const auto lacks = [&](const auto& has) {
+    return std::ranges::none_of(files, [&](const ChosenFile& one) { return has(WordSearch(one.file), type_); });
+  };
+  const auto add = [&](const Path& folder, const auto& has, bool of_any_chip, const char* reason) {
+    for (const Path& file : SourcesBelow(folder)) {
+      const bool suits = of_any_chip || SuitsChip(file.lexically_relative(folder), soc_);
+      if (suits && has(WordSearch(file), type_)) files.push_back({file, reason});
+    }
+  };
+  if (lacks(HasTiling) && repository_.levels().size() > 1) {
+    for (const Path& sibling : FoldersIn(path_.parent_path())) {
+      if (sibling != path_) add(sibling / "op_host", HasTiling, false, "it registers the tiling");
     }
   }
-  BuildRequest request = {MakeSources(files), false, soc_};
-  if (builtin_) return request;
-  request.source_of_header = [own = path_, project = project_, soc = soc_](const Path& header) {
-    if (IsBelow(header, own) || IsBelow(header, IncludeDir())) return Path();
-    const Path file = SourceOfHeader(header, project);
-    return !file.empty() && SuitsChip(file.lexically_relative(own), soc) ? file : Path();
-  };
-  return request;
+  if (lacks(HasTiling))
+    add(path_ / "op_host", HasTiling, true, "it has the only tiling, though it is marked for another chip");
+  if (lacks(HasInference)) add(path_ / "op_graph", HasInference, false, "it registers the shape inference");
+  return files;
 }
 
-Path OperatorFolder::FindKernelFile(const std::string& stem) const {
-  if (!source_.kernel_file.empty()) {
-    if (!is_regular_file(source_.kernel_file)) Fail("there is no kernel file {}", source_.kernel_file.string());
-    return canonical(source_.kernel_file);
+BuildRequest OperatorFolder::HostRequest() const {
+  Paths files;
+  std::ranges::transform(host_files_, std::back_inserter(files), &ChosenFile::file);
+  return {MakeSources(files), false, soc_};
+}
+
+ChosenFile OperatorFolder::KernelFile(const std::string& stem) const {
+  if (const Path& asked = source().kernel_file; !asked.empty()) {
+    if (!is_regular_file(asked)) Fail("there is no kernel file {}", asked.string());
+    return {canonical(asked), "it was asked for"};
   }
-  if (Path named = ProjectKernelFile(*this); !named.empty()) return named;
+  if (Path named = ProjectKernelFile(*this); !named.empty()) return {named, "the CMake files name it"};
   const Path folder = PartOf(path_, "op_kernel");
   Paths files = SourcesBelow(folder);
+  const auto named_in = [&](const Paths& candidates) -> Path {
+    for (const std::string& wanted : {stem, type_, type_ + "_kernel"}) {
+      // A file in a chip's own folder comes before a general one of the same name.
+      const auto named =
+          std::ranges::find(candidates, Folded(wanted), [](const Path& file) { return Folded(file.stem().string()); });
+      if (named != candidates.end()) return *named;
+    }
+    return {};
+  };
+  const Path namesake = named_in(ForChip(files, folder, soc_));
   std::erase_if(files, [](const Path& file) { return !WordSearch(file).Has({"__global__"}); });
   files = ForChip(files, folder, soc_);
+  if (files.size() == 1) return {files[0], "the only source for this chip with a __global__ function"};
+  // With no such source, the entry is in a header.
+  if (Path named = files.empty() ? namesake : named_in(files); !named.empty())
+    return {named, "it has the operator's name"};
   if (files.empty()) Fail("no source in {} has a __global__ function", folder.string());
-  if (files.size() == 1) return files[0];
-
-  for (const std::string& wanted : {stem, type_, type_ + "_kernel"}) {
-    // A file in a chip's own folder comes before a general one of the same name.
-    const auto named =
-        std::ranges::find(files, Folded(wanted), [](const Path& file) { return Folded(file.stem().string()); });
-    if (named != files.end()) return *named;
-  }
   const std::vector<std::string> names(files.begin(), files.end());
   Fail("the kernel of {} could be in {}; choose one with --kernel", type_, fmt::join(names, ", "));
 }
 
-Sources OperatorFolder::KernelSources(const std::string& stem) const {
-  Sources sources = MakeSources({FindKernelFile(stem)});
-  if (builtin_) return sources;
-  // Kernels are installed side by side without their op_kernel level, and include one another in that layout.
-  sources.find_header = [folder = *this](const std::string& name) -> Path {
-    std::string_view rest = name;
-    while (rest.starts_with("../")) rest.remove_prefix(3);
-    const size_t slash = rest.find('/');
-    if (rest.size() == name.size() || slash == std::string_view::npos) return {};
-    for (const Path& sibling : folder.SiblingFolders()) {
-      Path file = sibling / "op_kernel" / rest.substr(slash + 1);
-      if (sibling.filename() == rest.substr(0, slash) && is_regular_file(file)) return file;
-    }
-    return {};
+std::vector<OperatorChoice> OperatorFolder::Choices(const std::string& stem,
+                                                    const std::map<std::string, std::string>& found) const {
+  if (builtin_) return {};
+  const Path root = repository_.root();
+  const auto shown = [&](const Path& file) {
+    const Path& base = root.empty() ? path_ : root;
+    return (IsBelow(file, base) ? file.lexically_relative(base) : file).string();
   };
-  return sources;
+  std::vector<OperatorChoice> choices = settings_.choices;
+  if (!root.empty()) choices.insert(choices.begin(), {"repository", root, "it has " + repository_.mark()});
+  choices.push_back({"chip", soc_.name, soc_reason_});
+  const ChosenFile kernel = KernelFile(stem);
+  choices.push_back({"kernel", shown(kernel.file), kernel.reason});
+  for (const auto& [file, reason] : host_files_) choices.push_back({"host", shown(file), reason});
+  for (const auto& [file, reason] : found) choices.push_back({"found", shown(file), reason});
+  return choices;
 }
 
 Sources OperatorFolder::MakeSources(const Paths& files) const {
-  Sources sources{files, IncludeDirs(), source_.defines};
+  Sources sources{files, IncludeDirs(), source().defines, settings_.prelude};
+  sources.finder = finder_;
   if (builtin_) {
-    sources.builtin = source_.name;
+    sources.builtin = given_.name;
     for (Paths* paths : {&sources.files, &sources.include_dirs}) {
       for (Path& path : *paths) path = IsBelow(path, path_) ? path.lexically_relative(path_) : path;
     }

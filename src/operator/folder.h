@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/operator.h"
+#include "operator/repository_settings.h"
 
 namespace ascsim::operators {
 
@@ -11,15 +12,20 @@ std::string SnakeCase(std::string_view type);
 // Letters and digits alone, in lower case: the vendor's ways to write one name differ in the rest.
 std::string Folded(std::string_view name);
 
+struct ChosenFile {
+  std::filesystem::path file;
+  std::string reason;
+};
+
 class OperatorFolder {
  public:
   // Throws Error if there is no such operator.
-  explicit OperatorFolder(const OperatorSource& source);
+  explicit OperatorFolder(const OperatorSource& given);
 
-  const OperatorSource& source() const { return source_; }
+  const OperatorSource& given() const { return given_; }
+  const OperatorSource& source() const { return settings_.source; }  // With the repository's settings.
   const std::filesystem::path& path() const { return path_; }
-  // The repository that the folder lies in, with its common headers and settings. Empty if there is none.
-  const std::filesystem::path& project() const { return project_; }
+  const Repository& repository() const { return repository_; }
   bool builtin() const { return builtin_; }
   const std::string& type() const { return type_; }
   const Soc& soc() const { return soc_; }
@@ -28,20 +34,27 @@ class OperatorFolder {
   BuildRequest HostRequest() const;
 
   // `stem` is what the definition names, or empty.
-  Sources KernelSources(const std::string& stem) const;
+  ChosenFile KernelFile(const std::string& stem) const;
 
   // For these files, with the operator's include folders and definitions.
   Sources MakeSources(const std::vector<std::filesystem::path>& files) const;
 
- private:
-  std::vector<std::filesystem::path> IncludeDirs() const;
-  std::vector<std::filesystem::path> SiblingFolders() const;
-  std::vector<std::filesystem::path> OwnHostFiles() const;
-  std::filesystem::path FindKernelFile(const std::string& stem) const;
+  // `found` is what the build of the host code added.
+  std::vector<OperatorChoice> Choices(const std::string& stem, const std::map<std::string, std::string>& found) const;
 
-  OperatorSource source_;
+ private:
+  void ChooseTypeAndChip();
+  std::vector<std::filesystem::path> IncludeDirs() const;
+  std::vector<ChosenFile> OwnHostFiles() const;
+  std::vector<ChosenFile> HostFiles() const;
+
+  OperatorSource given_;
   std::filesystem::path path_;
-  std::filesystem::path project_;
+  Repository repository_;
+  RepositorySettings settings_;
+  std::shared_ptr<const compile::SourceFinder> finder_;
+  std::vector<ChosenFile> host_files_;
+  std::string soc_reason_;
   bool builtin_ = false;
   std::string type_;
   Soc soc_;

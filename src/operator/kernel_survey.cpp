@@ -23,7 +23,7 @@ bool MayVary(std::string_view text) {
 
 KernelSurvey AskCompiler(const LoadedOperator& loaded, const std::string& prelude) {
   BuildRequest request = {loaded.kernel, true, loaded.folder.soc()};
-  request.sources.prelude = prelude;
+  request.sources.prelude += prelude;
   compile::Survey found = compile::SurveyOf(request, loaded.compile_options);
   KernelSurvey survey = {std::move(found.outline)};
   for (const auto& [name, text] : found.texts) {

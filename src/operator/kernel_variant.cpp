@@ -118,7 +118,7 @@ KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& comb
   }
 
   std::string& prelude = variant.spec.sources.prelude;
-  prelude = "#define ASCENDC_TPL_KERNEL\n";
+  prelude += "#define ASCENDC_TPL_KERNEL\n";
   // As on the device, each key is compiled apart, which drops the other keys' code. A built-in is compiled before
   // its keys are known, so it reads the key when it runs.
   if (tests_key && !loaded.folder.builtin()) prelude += fmt::format("#define TILING_KEY_VAR {}UL\n", tiling_key);

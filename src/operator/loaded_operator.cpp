@@ -96,10 +96,10 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
       host_request(WithHostFlags(folder.HostRequest())),
       library(LoadHostLibrary(host_request, options)),
       definition(DefinitionOf(library, folder)),
-      config(ConfigOf(definition, folder.soc(), source.assume_soc)),
+      config(ConfigOf(definition, folder.soc(), folder.source().assume_soc)),
       signature(definition, config),
-      kernel(folder.KernelSources(config.kernel_file)),
-      kernel_type(source.kernel_type) {
+      kernel(folder.MakeSources({folder.KernelFile(config.kernel_file).file})),
+      kernel_type(folder.source().kernel_type) {
   const auto registered = library.registry.functions.find(folder.type());
   if (registered != library.registry.functions.end()) functions = registered->second;
   if (functions.tiling == nullptr) {
@@ -120,8 +120,10 @@ LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOption
   }
   std::ranges::transform(signature.attributes, std::back_inserter(info.attributes), DescribeAttribute);
   info.combinations = signature.Describe(signature.combinations, std::vector(signature.parameters.size(), true));
-  info.auto_sync = source.auto_sync ? *source.auto_sync : ProjectAutoSync(folder);
+  const std::optional<bool> auto_sync = folder.source().auto_sync;
+  info.auto_sync = auto_sync ? *auto_sync : ProjectAutoSync(folder);
   info.has_reference = functions.reference != nullptr;
+  info.choices = folder.Choices(config.kernel_file, library.image.found());
 }
 
 LoadedOperator LoadedOperator::Afresh() const {

@@ -67,7 +67,7 @@ void AddTensors(Case& setup, const operators::Signature& signature, const operat
 }
 
 RecordedCall RecordOf(const operators::OperatorFolder& folder, const OperatorCall& call) {
-  const OperatorSource& source = folder.source();
+  const OperatorSource& source = folder.given();
   RecordedCall record{.folder = folder.builtin() ? "" : folder.path(),
                       .type = source.type,
                       .assume_soc = source.assume_soc,
@@ -81,6 +81,7 @@ RecordedCall RecordOf(const operators::OperatorFolder& folder, const OperatorCal
                       .own_reference = call.own_reference};
   for (const std::filesystem::path& path : source.include_dirs) record.include_dirs.push_back(absolute(path));
   for (const std::filesystem::path& path : source.host_sources) record.host_sources.push_back(absolute(path));
+  for (const std::filesystem::path& path : source.libraries) record.libraries.push_back(absolute(path));
   for (const TensorSpec& spec : call.outputs) {
     record.outputs.push_back(
         {spec.name, spec.dtype, spec.shape, spec.tensor || !spec.generator.empty() || !spec.file.empty()});
@@ -114,7 +115,11 @@ std::string Format(const OperatorInfo& info, bool all_combinations) {
                         : value.empty()          ? "empty by default"
                                                  : "default " + value);
   }
-  if (all_combinations) text += fmt::format("  combinations\n    {}\n", fmt::join(info.combinations, "\n    "));
+  if (!all_combinations) return text;
+  text += fmt::format("  combinations\n    {}\n", fmt::join(info.combinations, "\n    "));
+  if (!info.choices.empty()) text += "  built from\n";
+  for (const auto& [what, value, reason] : info.choices)
+    text += fmt::format("    {:<10} {}: {}\n", what, value, reason);
   return text;
 }
 

@@ -41,6 +41,7 @@ void Relocate(const GoldenCase& golden, const std::filesystem::path& given, Reco
   };
   std::ranges::for_each(call.include_dirs, move);
   std::ranges::for_each(call.host_sources, move);
+  std::ranges::for_each(call.libraries, move);
   move(call.kernel_file);
   if (call.folder.empty()) {
     call.folder = given;
@@ -155,10 +156,10 @@ Case MakeCaseAgain(const Case& stored, RecordedCall recorded, const CaseOptions&
   const std::string name = IsBuiltin(stored) ? sources.builtin : absolute(recorded.folder).string();
   if (IsBuiltin(stored) && std::ranges::count(BuiltinOperators(), name) == 0)
     Fail("there is no built-in operator '{}'", name);
-  const Operator op =
-      Operator::Load({name, recorded.type, stored.soc, recorded.assume_soc, recorded.include_dirs, sources.defines,
-                      recorded.host_sources, recorded.kernel_file, recorded.auto_sync, recorded.kernel_type},
-                     options.compile);
+  const Operator op = Operator::Load(
+      {name, recorded.type, stored.soc, recorded.assume_soc, recorded.include_dirs, sources.defines,
+       recorded.host_sources, recorded.kernel_file, recorded.auto_sync, recorded.kernel_type, recorded.libraries},
+      options.compile);
   if (!stored.op.value().call) CallFromArguments(stored, op.info(), recorded);
   Case setup = op.MakeCase(CallWithStoredTensors(stored, recorded, op.info()), options);
   CarryOver(stored, recorded, setup);

@@ -47,4 +47,41 @@ std::vector<std::string> WordSearch::After(std::initializer_list<std::string_vie
   return found;
 }
 
+// Whether parameters follow, and then a body or a constructor's initializers.
+bool WordSearch::StartsFunction(size_t name) const {
+  size_t i = name + 1;
+  if (i >= words_.size() || words_[i] != "(") return false;
+  for (int depth = 0; i < words_.size() && (depth > 0 || i == name + 1); ++i)
+    depth += words_[i] == "(" ? 1 : words_[i] == ")" ? -1 : 0;
+  while (i < words_.size() && (words_[i] == "const" || words_[i] == "noexcept")) ++i;
+  return i < words_.size() && (words_[i] == "{" || words_[i] == ":" || words_[i] == "=" || words_[i] == "-");
+}
+
+bool WordSearch::SeemsToDefineFunction(std::string_view name) const {
+  for (size_t i = 1; i < words_.size(); ++i) {
+    const bool is_call = words_[i - 1] == "." || (i > 1 && words_[i - 2] == "-" && words_[i - 1] == ">");
+    if (words_[i] == name && !is_call && StartsFunction(i)) return true;
+  }
+  return false;
+}
+
+bool WordSearch::SeemsToDefineMemberOf(std::string_view type) const {
+  for (size_t i = 0; i + 3 < words_.size(); ++i) {
+    if (words_[i] == type && words_[i + 1] == ":" && StartsFunction(words_[i + 3] == "~" ? i + 4 : i + 3)) return true;
+  }
+  return false;
+}
+
+bool WordSearch::SeemsToDefineVariable(std::string_view name) const {
+  int depth = 0;  // Of parentheses, within which a name is only used.
+  for (size_t i = 1; i + 1 < words_.size(); ++i) {
+    depth += words_[i] == "(" ? 1 : words_[i] == ")" ? -1 : 0;
+    if (words_[i] != name) continue;
+    const bool follows_type = IsWordCharacter(words_[i - 1][0]) || words_[i - 1].find_first_of(":>*&") == 0;
+    if (depth <= 0 && follows_type && words_[i - 1] != "return" && words_[i + 1].find_first_of("={[(;") == 0)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace ascsim::operators

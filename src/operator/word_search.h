@@ -23,7 +23,14 @@ class WordSearch {
   // The word after each such place.
   std::vector<std::string> After(std::initializer_list<std::string_view> sequence) const;
 
+  // By the words around the name. Only the compiler can tell.
+  bool SeemsToDefineFunction(std::string_view name) const;
+  bool SeemsToDefineMemberOf(std::string_view type) const;
+  bool SeemsToDefineVariable(std::string_view name) const;
+
  private:
+  bool StartsFunction(size_t name) const;
+
   std::vector<std::string> words_;
 };
 

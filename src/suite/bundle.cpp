@@ -25,6 +25,7 @@ void SaveDetached(GoldenCase golden, const std::filesystem::path& folder) {
   if (golden.setup.op && golden.setup.op->call) {
     golden.setup.op->call->include_dirs.clear();
     golden.setup.op->call->host_sources.clear();
+    golden.setup.op->call->libraries.clear();
   }
   SaveGoldenCase(golden, folder);
 }

@@ -14,7 +14,7 @@ GoldenCase UnderProfile(const GoldenCase& golden, const CaseDiffOptions& options
   if (setup.profile && FormatProfile(*setup.profile) == FormatProfile(*settings.profile)) return golden;
   const RecordedCall call = setup.op ? setup.op->call.value_or(RecordedCall()) : RecordedCall();
   if (setup.op && !setup.kernel.sources.builtin.empty() && setup.kernel.sources.defines.empty() &&
-      call.include_dirs.empty() && call.host_sources.empty() && call.kernel_file.empty()) {
+      call.include_dirs.empty() && call.host_sources.empty() && call.libraries.empty() && call.kernel_file.empty()) {
     return Replay(golden, {settings});
   }
   Fail(

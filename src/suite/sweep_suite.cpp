@@ -37,7 +37,7 @@ Sweep ReadSweep(const JsonNode& node, const std::filesystem::path& base) {
   node.AllowKeys({"operator",   "name",        "inputs",     "outputs",      "attributes", "formats",   "in_place",
                   "references", "vary",        "sample",     "seed",         "rule",       "inference", "own_reference",
                   "type",       "soc",         "assume_soc", "include_dirs", "defines",    "sources",   "kernel",
-                  "auto_sync",  "kernel_type", "accuracy",   "padding"});
+                  "auto_sync",  "kernel_type", "accuracy",   "padding",      "libraries"});
   Sweep sweep;
   OperatorSource& source = sweep.source;
   source = {node["operator"].Text(), node.TextOf("type"), node.TextOf("soc"), node.SwitchOf("assume_soc", false)};
@@ -46,6 +46,7 @@ Sweep ReadSweep(const JsonNode& node, const std::filesystem::path& base) {
   for (const JsonNode& item : node.ItemsOf("include_dirs")) source.include_dirs.push_back(base / item.Text());
   for (const JsonNode& item : node.ItemsOf("defines")) source.defines.push_back(item.Text());
   for (const JsonNode& item : node.ItemsOf("sources")) source.host_sources.push_back(base / item.Text());
+  for (const JsonNode& item : node.ItemsOf("libraries")) source.libraries.push_back(base / item.Text());
   if (const auto file = node.Find("kernel")) source.kernel_file = base / file->Text();
   if (const auto setting = node.Find("auto_sync")) source.auto_sync = setting->Switch();
   if (const auto type = node.Find("kernel_type"))

@@ -183,7 +183,8 @@ TEST(Operator, RefusesFoldersThatItCannotUse) {
 }
 
 TEST(Operator, DescribesItself) {
-  const OperatorInfo info = LoadSumList().info();
+  OperatorInfo info = LoadSumList().info();
+  info.choices = {{"chip", "Ascend910B1", "the default"}};
   EXPECT_EQ(Format(info, true),
             "sum_list (SumList, on Ascend910B1)\n"
             "  input     x                  int32; a list\n"
@@ -195,7 +196,9 @@ TEST(Operator, DescribesItself) {
             "  attribute dst_type           int; required\n"
             "  combinations\n"
             "    x=int32 size=int64 calls=int32 -> totals=int32 calls=int32\n"
-            "    x=int32 size=int64 calls=int32 -> totals=int64 calls=int32\n");
+            "    x=int32 size=int64 calls=int32 -> totals=int64 calls=int32\n"
+            "  built from\n"
+            "    chip       Ascend910B1: the default\n");
 }
 
 }  // namespace

@@ -66,7 +66,7 @@ TEST(OperatorFolder, TakesTheKernelThatCMakeNamesForTheChip) {
   for (const char* file : {"a.cpp", "Older.cpp"}) WriteFile(scratch / "op_kernel" / file, "__global__ void a() {}");
   WriteFile(scratch / "CMakeLists.txt", "add_kernel_sources (KERNEL_SRC \"Older.cpp\" COMPUTE_UNITS ascend910b)");
   const auto kernel = [&](const char* soc) {
-    return operators::OperatorFolder({scratch.path(), "", soc}).KernelSources("").files[0].filename();
+    return operators::OperatorFolder({scratch.path(), "", soc}).KernelFile("").file.filename();
   };
   EXPECT_EQ(kernel("Ascend910B1"), "Older.cpp");
   EXPECT_EQ(kernel("Ascend950"), "a.cpp");

@@ -28,6 +28,7 @@ void AddOperatorFlags(CLI::App& command, OperatorSource& source) {
            AddRepeatable(command, "-I", "DIR", source.include_dirs, "Another folder of headers"),
            AddRepeatable(command, "-D", "NAME[=VALUE]", source.defines, "A macro, for host and kernel"),
            AddRepeatable(command, "--source", "FILE", source.host_sources, "Another source of the host code"),
+           AddRepeatable(command, "--library", "DIR", source.libraries, "Source code to search for what is missing"),
            command.add_option("--kernel", source.kernel_file, "The file with the entry")->type_name("FILE"),
            command.add_option_function<std::string>("--auto-sync", set_auto_sync, "Overrides the project's setting")
                ->check(CLI::IsMember({"on", "off"})),

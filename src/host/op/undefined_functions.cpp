@@ -1,4 +1,3 @@
-#include <cxxabi.h>
 #include <dlfcn.h>
 #include <link.h>
 
@@ -8,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/demangle.h"
 #include "base/fail.h"
 #include "host/op/guard.h"
 
@@ -21,7 +21,7 @@ std::vector<std::string> trap_names;
 
 [[noreturn]] void FailUndefined(size_t index) {
   const std::lock_guard lock(trap_mutex);
-  Fail("it calls {}, which none of its sources defines; add that source with --source",
+  Fail("it calls {}, which none of its sources defines; add that source with --source, or its folder with --library",
        index < kNamedTraps ? trap_names[index] : "a function");
 }
 
@@ -32,10 +32,8 @@ constexpr std::array<void (*)(), sizeof...(Index)> MakeTraps(std::index_sequence
 
 void (*TrapFor(const char* symbol))() {
   static constexpr auto kTraps = MakeTraps(std::make_index_sequence<kNamedTraps + 1>());
-  const std::unique_ptr<char, void (*)(void*)> readable(abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr),
-                                                        std::free);
+  const std::string name = Demangled(symbol);
   const std::lock_guard lock(trap_mutex);
-  const char* name = readable ? readable.get() : symbol;
   const size_t index = std::ranges::find(trap_names, name) - trap_names.begin();
   if (index == trap_names.size()) trap_names.emplace_back(name);
   return kTraps[std::min(index, kNamedTraps)];

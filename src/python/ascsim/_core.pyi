@@ -98,6 +98,7 @@ class OperatorSource:
     include_dirs: Sequence[_Path]
     defines: Sequence[str]
     host_sources: Sequence[_Path]
+    libraries: Sequence[_Path]
     kernel_file: _Path
     def set_auto_sync(self, on: bool, /) -> None: ...
     def set_kernel_type(self, name: str, /) -> None: ...

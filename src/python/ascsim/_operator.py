@@ -71,6 +71,7 @@ class Operator:
         include: Path | Sequence[Path] = (),
         defines: Defines = (),
         sources: Path | Sequence[Path] = (),
+        libraries: Path | Sequence[Path] = (),
         kernel: Path | None = None,
         kernel_type: str | None = None,
         auto_sync: bool | None = None,
@@ -85,6 +86,7 @@ class Operator:
             "include_dirs": absolute_paths(include),
             "defines": define_list(defines),
             "host_sources": absolute_paths(sources),
+            "libraries": absolute_paths(libraries),
         }
         if kernel is not None:
             fields["kernel_file"] = absolute_paths(kernel)[0]

@@ -44,6 +44,7 @@ void BindOperators(nb::module_& module) {
       .def_rw("include_dirs", &OperatorSource::include_dirs)
       .def_rw("defines", &OperatorSource::defines)
       .def_rw("host_sources", &OperatorSource::host_sources)
+      .def_rw("libraries", &OperatorSource::libraries)
       .def_rw("kernel_file", &OperatorSource::kernel_file)
       .def("set_auto_sync", [](OperatorSource& source, bool on) { source.auto_sync = on; })
       .def("set_kernel_type",

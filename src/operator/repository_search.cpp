@@ -1,0 +1,180 @@
+#include "operator/repository_search.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ascsim/compile.h"
+#include "base/fail.h"
+#include "base/files.h"
+#include "operator/word_search.h"
+
+namespace ascsim::operators {
+namespace {
+
+using Path = std::filesystem::path;
+
+constexpr size_t kMostFiles = 500'000;
+
+// What stands in for the real code, or was made from it.
+const std::set<Path> kSideFolders = {"tests", "test", "ut", "stub", "stubs", "examples", "build", "build_out"};
+
+// These hold code that runs on the device, or in the vendor's frameworks.
+const std::set<Path> kFoldersWithoutHostCode = {"op_kernel", "op_kernel_aicpu", "op_api", "framework"};
+
+bool Passes(const Path& path, const std::set<Path>& folders) {
+  return std::ranges::any_of(path, [&](const Path& step) { return folders.contains(step); });
+}
+
+ptrdiff_t SharedSteps(const Path& one, const Path& other) {
+  return std::distance(one.begin(), std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
+}
+
+// Kernels are installed side by side without their op_kernel level, and include one another in that layout.
+Path AsInstalled(const Path& path) {
+  Path installed;
+  for (const Path& step : path) {
+    if (step != "op_kernel") installed /= step;
+  }
+  return installed;
+}
+
+// "a::B<int>::f[abi:cxx11](int) const" has the scope B and the name f. A class's tables have no name.
+struct SymbolName {
+  explicit SymbolName(const std::string& symbol) : has_parameters(symbol.find('(') != std::string::npos) {
+    int depth = 0;
+    for (const char c : symbol) {
+      if (depth == 0 && c == '(') break;
+      if (c == '<' || c == '[') ++depth;
+      if (depth == 0 && (c == ' ' || c == ':')) {
+        if (c == ' ' || !name.empty()) scope = c == ':' ? name : "";
+        name.clear();
+      } else if (depth == 0 && c != '~') {
+        name += c;
+      }
+      if (c == '>' || c == ']') --depth;
+    }
+    if (symbol.starts_with("vtable for ") || symbol.starts_with("typeinfo for ") || symbol.starts_with("VTT for "))
+      scope = std::exchange(name, "");
+  }
+
+  bool SeemsDefinedIn(const std::string& text) const {
+    if (text.find(name) == std::string::npos || text.find(scope) == std::string::npos) return false;
+    WordSearch words;
+    words.Add(text);
+    if (name.empty()) return words.SeemsToDefineMemberOf(scope);
+    if (!scope.empty() && !words.Has({scope})) return false;
+    // The symbol of a C function shows no parameters.
+    return words.SeemsToDefineFunction(name) || (!has_parameters && words.SeemsToDefineVariable(name));
+  }
+
+  bool has_parameters;
+  std::string scope;
+  std::string name;
+};
+
+}  // namespace
+
+RepositorySearch::RepositorySearch(Path folder, Repository repository, std::vector<Path> libraries,
+                                   const Architecture& architecture)
+    : folder_(std::move(folder)),
+      repository_(std::move(repository)),
+      libraries_(std::move(libraries)),
+      architecture_(architecture) {}
+
+std::string RepositorySearch::Identity() const {
+  std::string identity = architecture_.target + '\0' + folder_.string() + '\0' + repository_.root().string();
+  for (const Path& library : libraries_) identity += '\0' + library.string();
+  return identity;
+}
+
+const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
+  const std::lock_guard lock(files_mutex_);
+  if (files_) return *files_;
+  std::map<Path, Path> ways;
+  const auto list = [&](const Path& top, const Path& start) {
+    std::error_code unreadable;
+    for (auto entry = std::filesystem::recursive_directory_iterator(
+             top, std::filesystem::directory_options::skip_permission_denied, unreadable);
+         entry != end(entry); entry.increment(unreadable)) {
+      const Path& path = entry->path();
+      const Path name = path.filename();
+      if (name.string().starts_with('.') || path == IncludeDir() ||
+          (kSideFolders.contains(name) && !IsBelow(start / "", path))) {
+        entry.disable_recursion_pending();
+      } else if (std::error_code broken; entry->is_regular_file(broken)) {
+        Path way;
+        for (auto step = std::next(path.begin(), SharedSteps(path, start)); step != path.end(); ++step) way /= *step;
+        ways.emplace(path, way);
+      }
+      if (ways.size() <= kMostFiles) continue;
+      Fail("{} has more than {} files to search; give the missing folders with -I, and the sources with --source",
+           top.string(), kMostFiles);
+    }
+  };
+  for (const Path& library : libraries_) list(library, library);
+  list(repository_.root().empty() ? folder_ : repository_.root(), folder_);
+  std::vector<File>& files = files_.emplace();
+  for (const auto& [path, way] : ways) {
+    // Another version of the same operator would fit every name, and hide that a file is missing.
+    const bool is_of_namesake = Passes(way, {folder_.filename()}) && !IsBelow(path, folder_);
+    if (!is_of_namesake) files.push_back({path, way});
+  }
+  return files;
+}
+
+const std::vector<std::pair<const RepositorySearch::File*, std::string>>& RepositorySearch::HostSources() const {
+  const std::lock_guard lock(sources_mutex_);
+  if (host_sources_) return *host_sources_;
+  std::vector<std::pair<const File*, std::string>> sources;
+  for (const File& file : Files()) {
+    const bool is_source = file.path.extension() == ".cpp" || file.path.extension() == ".cc";
+    if (is_source && !Passes(file.way, kFoldersWithoutHostCode)) sources.emplace_back(&file, ReadFile(file.path));
+  }
+  return host_sources_.emplace(std::move(sources));
+}
+
+compile::SourceFinder::Ranking RepositorySearch::Rank(const std::vector<const File*>& files, const Path& from) const {
+  const auto is_kernel = [](const Path& path) { return Passes(path, {"op_kernel"}); };
+  std::map<std::tuple<bool, ptrdiff_t, ptrdiff_t, bool>, std::vector<Path>, std::greater<>> groups;
+  for (const File* file : files) {
+    std::vector<Path>& group = groups[{architecture_.Builds(file->way.string()), SharedSteps(file->path, from),
+                                       SharedSteps(file->path, folder_), is_kernel(file->path) == is_kernel(from)}];
+    if (group.empty() || ReadFile(group[0]) != ReadFile(file->path)) group.push_back(file->path);
+  }
+  Ranking ranking;
+  for (auto& [rank, group] : groups) ranking.push_back(std::move(group));
+  return ranking;
+}
+
+compile::SourceFinder::Ranking RepositorySearch::Headers(const std::string& name, const Path& from) const {
+  const std::string ending = ("/" / Path(name)).lexically_normal();
+  std::vector<const File*> fitting;
+  for (const File& file : Files()) {
+    if (!file.path.native().ends_with(ending.substr(ending.rfind('/')))) continue;
+    if (file.path.native().ends_with(ending) || AsInstalled(file.path).native().ends_with(ending))
+      fitting.push_back(&file);
+  }
+  return Rank(fitting, from.lexically_normal());
+}
+
+Path RepositorySearch::SourceOfHeader(const Path& header) const {
+  if (IsBelow(header, folder_) || IsBelow(header, IncludeDir())) return {};
+  const Path beside = Path(header).replace_extension(".cpp");
+  Path source = Passes(header, {"op_host"}) ? beside : Path();
+  for (const Path& level : repository_.levels()) {
+    if (IsBelow(header, level / "common/inc"))
+      source = level / "common/src" / beside.lexically_relative(level / "common/inc");
+  }
+  return architecture_.Builds(source.lexically_relative(folder_).string()) ? source : Path();
+}
+
+compile::SourceFinder::Ranking RepositorySearch::SourcesOfSymbol(const std::string& symbol, bool of_any_chip) const {
+  const SymbolName name(symbol);
+  std::vector<const File*> fitting;
+  for (const auto& [file, text] : HostSources()) {
+    if ((of_any_chip || architecture_.Builds(file->way.string())) && name.SeemsDefinedIn(text)) fitting.push_back(file);
+  }
+  return Rank(fitting, folder_);
+}
+
+}  // namespace ascsim::operators

@@ -1,0 +1,154 @@
+// How an operator finds the headers, sources and settings that its own folder lacks.
+#include "ascsim/suite.h"
+#include "scratch_repository.h"
+
+namespace ascsim::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+using Repositories = ScratchRepository;
+
+TEST_F(Repositories, FindsHeadersByTheirPathsAndStoresThemInTheCase) {
+  Write("repo/math/shared/sizes/tile.h", "#include <base.h>\nconstexpr int kTile = kBase + 20;\n");
+  Write("repo/far/sizes/tile.h", "constexpr int kTile = -1;\n");
+  Write("repo/math/probe/tests/sizes/tile.h", "constexpr int kTile = -2;\n");
+  Write("repo/math/shared/arch35/sizes/tile.h", "constexpr int kTile = -3;\n");
+  Write("library/pkg/base.h", "constexpr int kBase = 300;\n");
+  Write("repo/any/inc/op_kernel/one.h", "#include \"base.h\"\nconstexpr int kOne = kBase / 300;\n");
+  WriteHost("#include \"sizes/tile.h\"", "plan.value = kTile");
+  WriteKernel("#include \"../inc/one.h\"", "plan.value + kOne");
+  EXPECT_THAT(RefusalOf([&] { Load(); }), HasSubstr("base.h"));
+
+  OperatorSource source = Source();
+  source.libraries = {PathOf("library")};
+  const Operator op = Load(source);
+  EXPECT_THAT(Format(op.info(), true),
+              AllOf(HasSubstr("repo: it has .git"), HasSubstr("math/probe/op_kernel/probe.cpp: the only source"),
+                    HasSubstr("math/shared/sizes/tile.h: it fits \"sizes/tile.h\", and is nearer than " +
+                              PathOf("repo/far").string())));
+  SaveGoldenCase(Golden(op), PathOf("case"));
+  const GoldenCase golden = LoadGoldenCase(PathOf("case"));
+  EXPECT_EQ(ValueOf(golden), 321);
+
+  Write("library/pkg/base.h", "constexpr int kBase = 600;\n");
+  EXPECT_EQ(ValueOf(Replay(golden, {Options()})), 622);
+  remove_all(PathOf("library"));
+  remove_all(PathOf("repo"));
+  EXPECT_EQ(ValueOf(RunCase(golden.setup, Options())), 321);
+}
+
+TEST_F(Repositories, NamesBothHeadersThatFitEquallyWell) {
+  Write("repo/a/value.h", "constexpr int kValue = 1;\n");
+  Write("repo/b/value.h", "constexpr int kValue = 2;\n");
+  WriteHost("#include \"value.h\"", "plan.value = kValue");
+  EXPECT_THAT(RefusalOf([&] { Load(); }), AllOf(HasSubstr("repo/a/value.h or "), HasSubstr("repo/b/value.h; name")));
+  Write("repo/b/value.h", "constexpr int kValue = 1;\n");
+  EXPECT_EQ(TilingValue(Load()), 1);
+}
+
+TEST_F(Repositories, TakesNothingFromAnotherVersionOfTheOperator) {
+  Write("repo/experimental/probe/op_host/value.h", "constexpr int kValue = 1;\n");
+  WriteHost("#include \"value.h\"", "plan.value = kValue");
+  EXPECT_THAT(RefusalOf([&] { Load(); }), AllOf(HasSubstr("value.h"), HasSubstr("does not compile")));
+}
+
+TEST_F(Repositories, CompilesTheSourcesThatDefineMissingSymbols) {
+  const std::string shape = "namespace n { struct Shape { virtual int Sides() const; }; }\n";
+  Write("repo/tools/one.cpp", "extern const int kTable[];\nnamespace n { int Rows(int i) { return kTable[i]; } }\n");
+  Write("repo/tools/table.cpp", "extern const int kTable[] = {5, 70};\n");
+  Write("repo/math/overload.cpp", "namespace n { int Rows(float) { return -1; } }\n");
+  Write("repo/math/caller.cpp", "#error\nint f() { return n::Rows(1); }\n");
+  Write("repo/math/probe/op_host/arch35/shape.cpp", shape + "int n::Shape::Sides() const { return 4; }\n");
+  Write("repo/tools/broken.cpp", "int Unused() { return undeclared; }\n");
+  WriteHost(shape + "namespace n { int Rows(int); }\nint Unused();\nbool never;",
+            "plan.value = never ? Unused() : n::Rows(1) + (new n::Shape)->Sides()");
+  const Operator op = Load();
+  EXPECT_EQ(TilingValue(op), 74);
+  EXPECT_THAT(Format(op.info(), true), AllOf(HasSubstr("tools/one.cpp: it defines n::Rows(int)"),
+                                             HasSubstr("tools/table.cpp: it defines kTable"),
+                                             HasSubstr("tools/broken.cpp: left out: it does not compile"),
+                                             Not(HasSubstr("overload.cpp")), Not(HasSubstr("caller.cpp"))));
+
+  Write("repo/tools/table.cpp", "extern const int kTable[] = {5, 80};\n");
+  EXPECT_EQ(TilingValue(Load()), 84);
+}
+
+TEST_F(Repositories, NamesBothSourcesThatDefineASymbol) {
+  Write("repo/a/value.cpp", "int value = 1;\n");
+  Write("repo/b/value.cpp", "int value = 2;\n");
+  WriteHost("extern int value;", "plan.value = value");
+  EXPECT_THAT(RefusalOf([&] { Load(); }),
+              AllOf(HasSubstr("needs value"), HasSubstr("a/value.cpp"), HasSubstr("b/value.cpp")));
+}
+
+TEST_F(Repositories, CompilesOnlyTheHostSourcesThatChangedAlsoAfterAFailure) {
+  Write("cxx", "#!/bin/sh\ncase \" $* \" in *' -c '*) echo >> '" + PathOf("count").string() + "';; esac\nexec '" +
+                   FindCompiler(options_).string() + "' \"$@\"\n");
+  permissions(PathOf("cxx"), std::filesystem::perms::owner_all);
+  options_.cxx = PathOf("cxx");
+  const auto compilations = [&] { return ReadFile(PathOf("count")).size(); };
+  WriteHost("int Value();", "plan.value = Value()");
+  Write("repo/math/probe/op_host/a.cpp", "int Value() { return mistake; }\n");
+  EXPECT_THAT(RefusalOf([&] { Load(); }), HasSubstr("mistake"));
+  EXPECT_EQ(compilations(), 2U);
+  Write("repo/math/probe/op_host/a.cpp", "int Value() { return 6; }\n");
+  EXPECT_EQ(TilingValue(Load()), 6);
+  EXPECT_EQ(compilations(), 3U);
+
+  for (const auto& object : std::filesystem::directory_iterator(PathOf("cache/objects"))) resize_file(object, 100);
+  Write("repo/math/probe/op_host/a.cpp", "int Value() { return 7; }\n");
+  EXPECT_EQ(TilingValue(Load()), 7);
+  EXPECT_EQ(compilations(), 5U);
+}
+
+TEST_F(Repositories, TakesSettingsFromItsFileAndLetsFlagsWin) {
+  Write("elsewhere/ten.h", "constexpr int kTen = 10;\n");
+  const auto write_settings = [&](const std::string& b) {
+    Write("repo/ascsim.json", R"({"soc": "a3", "libraries": "../elsewhere", "defines": ["A=1", "B=1", "C=1"],
+      "operators": {"math/probe/": {"defines": "B=)" +
+                                  b + R"(", "auto_sync": false}}})");
+  };
+  write_settings("2");
+  WriteHost("#include \"ten.h\"", "plan.value = kTen * (kTen * A + B) + C");
+  WriteKernel("", "plan.value + 1000 * B");
+  OperatorSource source = Source();
+  source.defines = {"C=3"};
+  const GoldenCase golden = Golden(Load(source));
+  EXPECT_EQ(ValueOf(golden), 2123);
+  EXPECT_EQ(golden.setup.soc, FindSoc("a3").name);
+  EXPECT_FALSE(golden.setup.auto_sync);
+  write_settings("4");
+  EXPECT_EQ(ValueOf(Replay(golden, {Options()})), 4143);
+}
+
+TEST_F(Repositories, RefusesBadSettingsByTheirPlace) {
+  WriteHost("", "");
+  for (const auto& [text, cause] :
+       std::map<std::string, std::string>{{R"({"libraris": []})", "libraries"},
+                                          {R"({"libraries": ["gone"]})", "there is no"},
+                                          {R"({"soc": "z80"})", "z80"},
+                                          {R"({"defines": ["A\n#error"]})", "on one line"},
+                                          {R"({"operators": {"math/prob": {}}})", "math/prob"},
+                                          {"{", "ascsim.json"}}) {
+    Write("repo/ascsim.json", text);
+    EXPECT_THAT(RefusalOf([&] { Load(); }), AllOf(HasSubstr("ascsim.json"), HasSubstr(cause)));
+  }
+}
+
+TEST_F(Repositories, TakesMacrosAndItsOwnFoldersFromTheCompileCommands) {
+  Write("repo/a b/value.h", "constexpr int kValue = 100;\n");
+  Write("repo/math/value.h", "constexpr int kValue = -1;\n");
+  Write("toolkit/register/op_def_registry.h", "#error\n");
+  Write("repo/build/compile_commands.json", R"([
+    {"directory": ".", "file": "../math/other/op_host/probe.cpp", "arguments": ["c++", "-DN=9"]},
+    {"directory": ".", "file": "../math/probe/op_host/probe.cpp",
+     "command": "c++ -I../../toolkit -isystem \"../a b\" -D N=20 -DNAME=\\\"abc\\\" -D_GLIBCXX_USE_CXX11_ABI=0 -c x"}])");
+  WriteHost("#include \"value.h\"\nstatic_assert(_GLIBCXX_USE_CXX11_ABI);", "plan.value = kValue + N + sizeof(NAME)");
+  EXPECT_EQ(TilingValue(Load()), 124);
+}
+
+}  // namespace
+}  // namespace ascsim::test
