@@ -58,6 +58,7 @@ function(ascsim_mirror original)
 endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/forwarding_headers.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/forwarding_host_headers.cmake)
 
 # What an earlier configuration wrote, and this one does not.
 file(GLOB_RECURSE outdated RELATIVE ${ascsim_include} ${ascsim_include}/*)

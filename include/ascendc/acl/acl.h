@@ -77,6 +77,8 @@ aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 const char* aclrtGetSocName();
+// Every package has the version in version/toolkit_version.h.
+extern "C" aclError aclsysGetVersionNum(char* package, int32_t* version);
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
 aclError aclrtSetCurrentContext(aclrtContext context);

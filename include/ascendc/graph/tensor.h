@@ -23,21 +23,91 @@ class Shape {
   std::vector<int64_t> dims_;
 };
 
-class AscendString {
+class TensorDesc {
  public:
-  AscendString() = default;
-  AscendString(const char* text) : text_(text != nullptr ? text : "") {}
+  TensorDesc() = default;
+  explicit TensorDesc(Shape shape, Format format = FORMAT_ND, DataType type = DT_FLOAT)
+      : shape_(std::move(shape)), format_(format), type_(type) {}
 
-  const char* GetString() const { return text_.c_str(); }
-  size_t GetLength() const { return text_.size(); }
-  bool operator==(const AscendString& other) const { return text_ == other.text_; }
-  bool operator!=(const AscendString& other) const { return text_ != other.text_; }
+  void Update(const Shape& shape, Format format = FORMAT_ND, DataType type = DT_FLOAT) {
+    shape_ = shape;
+    format_ = format;
+    type_ = type;
+  }
+  Shape GetShape() const { return shape_; }
+  Shape GetOriginShape() const { return origin_shape_; }
+  Format GetFormat() const { return format_; }
+  Format GetOriginFormat() const { return origin_format_; }
+  DataType GetDataType() const { return type_; }
+  void SetShape(const Shape& shape) { shape_ = shape; }
+  void SetOriginShape(const Shape& shape) { origin_shape_ = shape; }
+  void SetFormat(Format format) { format_ = format; }
+  void SetOriginFormat(Format format) { origin_format_ = format; }
+  void SetDataType(DataType type) { type_ = type; }
+
+  // These serve a graph. They are not defined, so a call fails by name.
+  graphStatus SetUnknownDimNumShape();
+  graphStatus SetShapeRange(const std::vector<std::pair<int64_t, int64_t>>& range);
+  graphStatus GetShapeRange(std::vector<std::pair<int64_t, int64_t>>& range) const;
+  std::string GetName() const;
+  graphStatus GetName(AscendString& name) const;
+  void SetName(const std::string& name);
+  int64_t GetSize() const;
+  void SetSize(int64_t bytes);
+  int64_t GetRealDimCnt() const;
+  void SetRealDimCnt(int64_t rank);
+  Placement GetPlacement() const;
+  void SetPlacement(Placement placement);
+  void SetConstData(std::unique_ptr<uint8_t[]> data, const size_t& bytes);
+  bool GetConstData(uint8_t** data, size_t& bytes) const;
+  void SetExpandDimsRule(const AscendString& rule);
+  graphStatus GetExpandDimsRule(AscendString& rule) const;
+  void SetReuseInputIndex(uint32_t input);
 
  private:
-  std::string text_;
+  Shape shape_;
+  Shape origin_shape_;
+  Format format_ = FORMAT_ND;
+  Format origin_format_ = FORMAT_ND;
+  DataType type_ = DT_FLOAT;
 };
 
-// A node of a graph. No graph is built here, so callbacks that take one are registered and never called.
+// A constant of a graph. Its functions are not defined, so a call fails by name.
+class Tensor {
+ public:
+  Tensor() = default;
+  explicit Tensor(const TensorDesc& description, const std::vector<uint8_t>& data = {});
+  Tensor(const TensorDesc& description, const uint8_t* data, size_t bytes);
+
+  TensorDesc GetTensorDesc() const;
+  graphStatus SetTensorDesc(const TensorDesc& description);
+  const uint8_t* GetData() const;
+  uint8_t* GetData();
+  size_t GetSize() const;
+  graphStatus SetData(const std::vector<uint8_t>& data);
+  graphStatus SetData(const uint8_t* data, size_t bytes);
+  graphStatus SetData(const std::string& text);
+  graphStatus IsValid();
+  Tensor Clone() const;
+
+  size_t GetShapeDimNum() const;
+  size_t GetOriginShapeDimNum() const;
+  int64_t GetShapeDim(size_t axis) const;
+  int64_t GetOriginShapeDim(size_t axis) const;
+  Format GetFormat() const;
+  Format GetOriginFormat() const;
+  DataType GetDataType() const;
+  Placement GetPlacement() const;
+  graphStatus SetShapeDimNum(size_t rank);
+  graphStatus SetOriginShapeDimNum(size_t rank);
+  graphStatus SetShapeDim(size_t axis, int64_t size);
+  graphStatus SetOriginShapeDim(size_t axis, int64_t size);
+  graphStatus SetFormat(const Format& format);
+  graphStatus SetOriginFormat(const Format& format);
+  graphStatus SetDataType(const DataType& type);
+  graphStatus SetPlacement(const Placement& placement);
+};
+
 class Operator;
 
 }  // namespace ge

@@ -1,25 +1,25 @@
 // Logging and checking in host code. Error lines are kept, and shown when the function that wrote them fails.
 #pragma once
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cinttypes>
 #include <functional>
 #include <sstream>
 
+#include "base/err_msg.h"
+#include "log/record.h"
 #include "register/op_impl_registry.h"
+#include "util/opbase_export.h"
+
+#ifndef OP_SUBMOD_NAME
+#define OP_SUBMOD_NAME "OPS_BASE"
+#endif
+
+constexpr int32_t OP_MODULE_ID = 63;
 
 namespace ascsim::op {
-
-// The numbers of ASCEND_GLOBAL_LOG_LEVEL.
-enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError };
-
-bool LogEnabled(LogLevel level);
-
-// The first argument of a log macro: a context or a name. Messages name the operator anyway.
-struct LogSubject {
-  LogSubject(const void*) {}
-  LogSubject(const std::string&) {}
-};
-
-void Log(LogLevel level, const char* file, int line, LogSubject subject, const char* format = "", ...);
 
 // Logs "invalid <what> <value> of <parameter><link><detail>".
 void LogInvalid(const char* file, int line, const char* what, const char* link, LogSubject subject,
@@ -27,9 +27,28 @@ void LogInvalid(const char* file, int line, const char* what, const char* link, 
 void LogInvalid(const char* file, int line, const char* what, const char* link, LogSubject subject,
                 const std::string& parameter, int64_t value, const std::string& detail);
 
+// Logs the words with spaces between them.
+void LogWords(const char* file, int line, LogSubject subject, std::initializer_list<std::string> words);
+
 }  // namespace ascsim::op
 
 namespace Ops::Base {
+
+inline uint64_t GetTid() { return static_cast<uint64_t>(syscall(SYS_gettid)); }
+inline const char* GetSafeStr(const char* text) { return text; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
+
+template <typename T>
+constexpr bool IsContextType() {
+  return !std::is_convertible_v<T, std::string>;
+}
+
+inline const std::string& GetOpInfo(const std::string& name) { return name; }
+inline const char* GetOpInfo(const char* name) { return name != nullptr ? name : "nil"; }
+template <typename Context>
+std::enable_if_t<IsContextType<Context>(), std::string> GetOpInfo(Context context) {
+  return context != nullptr ? std::string(context->GetNodeType()) + ":" + context->GetNodeName() : "nil:nil";
+}
 
 std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);
@@ -38,19 +57,25 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
 #ifndef unlikely
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-#define ASCSIM_OP_LOG(level, ...)                                                          \
-  (::ascsim::op::LogEnabled(::ascsim::op::LogLevel::level)                                 \
-       ? ::ascsim::op::Log(::ascsim::op::LogLevel::level, __FILE__, __LINE__, __VA_ARGS__) \
-       : void())
 #define OP_LOGD(...) ASCSIM_OP_LOG(kDebug, __VA_ARGS__)
 #define OP_LOGI(...) ASCSIM_OP_LOG(kInfo, __VA_ARGS__)
 #define OP_LOGW(...) ASCSIM_OP_LOG(kWarning, __VA_ARGS__)
 #define OP_LOGE(...) ASCSIM_OP_LOG(kError, __VA_ARGS__)
-#define OP_LOGE_WITHOUT_REPORT(...) OP_LOGE(__VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(...) ASCSIM_OP_LOG(kError, __VA_ARGS__)
+#define OP_LOGE_LIBOPAPI_REPORT(...) ASCSIM_OP_LOG(kError, __VA_ARGS__)
+#define D_OP_LOGD(...) ASCSIM_OP_LOG(kDebug, __VA_ARGS__)
+#define D_OP_LOGI(...) ASCSIM_OP_LOG(kInfo, __VA_ARGS__)
+#define D_OP_LOGW(...) ASCSIM_OP_LOG(kWarning, __VA_ARGS__)
+#define D_OP_LOGE(...) ASCSIM_OP_LOG(kError, __VA_ARGS__)
+#define OpLogSub(module, level, ...) ASCSIM_OP_LOG_AT(level, __VA_ARGS__)
+#define OpLogErrSub(module, level, ...) ASCSIM_OP_LOG_AT(level, __VA_ARGS__)
 
 #define OP_CHECK_IF(condition, log, ...) \
   do {                                   \
@@ -89,3 +114,24 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 #define OP_LOGE_FOR_INVALID_SHAPESIZES_WITH_REASON(...) ASCSIM_OP_REASON("element counts", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(...) ASCSIM_OP_REASON("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(...) ASCSIM_OP_REASON("values", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) ASCSIM_OP_REASON("tensor counts", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(...) ASCSIM_OP_REASON("list size", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) ASCSIM_OP_EXPECTED("format", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(subject, index, ...) \
+  ASCSIM_OP_EXPECTED("shape", subject, "input " + std::to_string(index), __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(subject, index, ...) \
+  ASCSIM_OP_EXPECTED("element count", subject, "input " + std::to_string(index), __VA_ARGS__)
+
+#define ASCSIM_OP_WORDS(subject, ...) ::ascsim::op::LogWords(__FILE__, __LINE__, subject, {__VA_ARGS__})
+#define OP_LOGE_WITH_INVALID_INPUT(subject, name) ASCSIM_OP_WORDS(subject, name, "is required, but absent")
+#define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
+  ASCSIM_OP_WORDS(subject, name, "is invalid:", reason)
+#define OP_LOGE_FOR_INVALID_GRAPH_NODE(name, reason) ASCSIM_OP_WORDS(name, "the node", name, "is invalid:", reason)
+#define OP_LOGE_FOR_FILE_PATH(subject, file, reason) ASCSIM_OP_WORDS(subject, "the path", file, "is invalid:", reason)
+#define OP_LOGE_FOR_FILE_OPEN(subject, file, reason) ASCSIM_OP_WORDS(subject, file, "cannot be opened:", reason)
+#define OP_LOGE_FOR_FILE_PARSE(subject, file, reason) ASCSIM_OP_WORDS(subject, file, "cannot be parsed:", reason)
+#define OP_LOGE_FOR_INVALID_CONFIG(subject, file, item, value, expected) \
+  ASCSIM_OP_WORDS(subject, item, "in", file, "is", value, "and not", expected)
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(subject, file, item, value, reason) \
+  ASCSIM_OP_WORDS(subject, item, "in", file, "is", value, "and invalid:", reason)
+#define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON(...) OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(__VA_ARGS__)

@@ -26,4 +26,10 @@ ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axe
   return ReduceDims(*shape, std::vector<int64_t>(axes, axes + count), false, *result);
 }
 
+template <typename T>
+ge::graphStatus ReduceDims(const gert::Shape* shape, const gert::Tensor* axes, int32_t count, bool keep,
+                           gert::Shape* result) {
+  return ReduceDims(*shape, std::vector<int64_t>(axes->GetData<T>(), axes->GetData<T>() + count), keep, *result);
+}
+
 }  // namespace Ops::Base

@@ -3,6 +3,14 @@
 
 #include "op_host/tiling_base_util.h"
 
+#ifndef ASCENDC_EXTERN_C
+#ifdef ASCENDC_OP_TEST
+#define ASCENDC_EXTERN_C extern "C"
+#else
+#define ASCENDC_EXTERN_C
+#endif
+#endif
+
 namespace Ops::Base {
 
 struct AiCoreParams {
@@ -45,6 +53,19 @@ class TilingBaseClass {
   virtual void DumpTilingInfo() {}
 
   static uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores);
+
+  // Texts for log lines.
+  template <typename AnyShape>
+  std::string GetShapeDebugStr(const AnyShape& shape) const {
+    std::string text;
+    for (size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+      text += (axis > 0 ? ", " : "") + std::to_string(shape.GetDim(axis));
+    return "[" + text + "]";
+  }
+  std::string GetTensorDebugStr(const gert::StorageShape* shape, const gert::CompileTimeTensorDesc* tensor) const;
+  std::string GetTilingContextDebugStr() const;
+  std::string GetTilingDataDebugStr() const;
+  int64_t DefaultTilingInfoDump() const;
 
   gert::TilingContext* context_;
   std::unique_ptr<platform_ascendc::PlatformAscendC> ascendcPlatform_;

@@ -6,6 +6,8 @@
 
 namespace optiling {
 
+using SinkTilingFunc = std::function<ge::graphStatus(gert::TilingContext*)>;
+
 class DeviceOpImplRegister {
  public:
   explicit DeviceOpImplRegister(const char* /*operator_type*/) {}

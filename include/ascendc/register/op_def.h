@@ -3,8 +3,26 @@
 
 #include <list>
 
-#include "graph/tensor.h"
-#include "register/op_functions.h"
+#include "graph/operator_reg.h"
+#include "register/op_impl_registry.h"
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator&, const ge::AscendString&, ge::AscendString&);
+
+// Registers a callback of the graph compiler, which is never called here.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const ge::AscendString& /*kind*/, const ge::AscendString& /*operator_type*/, OP_CHECK_FUNC) {}
+  OpCheckFuncHelper(const ge::AscendString& /*operator_type*/, PARAM_GENERALIZE_FUNC) {}
+};
+
+}  // namespace optiling
 
 namespace ops {
 
@@ -12,11 +30,35 @@ enum Option { IGNORE = 0, OPTIONAL = 1, REQUIRED = 2, DYNAMIC = 3, VIRTUAL = 4 }
 enum class FollowType : uint32_t { ALL, DTYPE, FORMAT, SHAPE, INVALID_TYPE };
 enum class DependScope : uint32_t { ALL, TILING, INVALID_SCOPE };
 enum class FormatCheckOption : uint32_t { DEFAULT, STRICT, MAX };
-enum class ScalarType : uint32_t { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8, FLOAT32, FLOAT16 };
+enum class ScalarType : uint32_t {
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16,
+  INVALID_DTYPE = ~0U
+};
+enum class CommentSection : uint32_t {
+  CATEGORY,
+  BRIEF,
+  CONSTRAINTS,
+  RESTRICTIONS,
+  SEE,
+  THIRDPARTYFWKCOMPAT,
+  SECTION_MAX
+};
+enum class HcclServerType : uint32_t { AICPU, AICORE, CCU, MAX };
 
 struct ScalarVar {
+  ScalarVar() : ScalarVar(ScalarType::INVALID_DTYPE, 0) {}
   template <typename Number>
   ScalarVar(ScalarType type, Number number) : scalar_type(type), value(static_cast<long double>(number)) {}
+  bool operator==(const ScalarVar& other) const { return scalar_type == other.scalar_type && value == other.value; }
 
   ScalarType scalar_type;
   long double value;  // Holds every 64-bit integer and every double.
@@ -105,6 +147,8 @@ class OpAttrDef {
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values = {});
   OpAttrDef& Version(uint32_t) { return *this; }
   OpAttrDef& Comment(const char*) { return *this; }
+  ge::AscendString GetName() const { return def.name.c_str(); }
+  bool IsRequired() const { return def.required; }
 
   ascsim::op::AttributeDef def;
 };
@@ -150,9 +194,10 @@ class OpAICoreConfig : public ascsim::op::ParameterLists {
 
 class OpAICoreDef {
  public:
-  using GraphCallback = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+  using GraphCallback = optiling::OP_CHECK_FUNC;
 
   OpAICoreDef& SetTiling(ascsim::op::TilingFunction function);
+  ascsim::op::TilingFunction& GetTiling() { return tiling; }
   OpAICoreDef& AddConfig(const char* chip, const OpAICoreConfig& config = {});
 
   // A case is always launched, and no graph is compiled.
@@ -161,13 +206,34 @@ class OpAICoreDef {
   OpAICoreDef& SetOpSelectFormat(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSupportInfo(GraphCallback) { return *this; }
   OpAICoreDef& SetOpSpecInfo(GraphCallback) { return *this; }
-  OpAICoreDef& SetParamGeneralize(ge::graphStatus (*)(const ge::Operator&, const ge::AscendString&,
-                                                      ge::AscendString&)) {
-    return *this;
-  }
+  OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC) { return *this; }
 
   ascsim::op::TilingFunction tiling = nullptr;
   std::vector<OpAICoreConfig> configs;
+};
+
+// An implementation for a CPU, beside the one for the AI Core. Only the latter runs.
+class OpAICPUDef {
+ public:
+  OpAICPUDef& Engine(const char*) { return *this; }
+  OpAICPUDef& FlagPartial(bool) { return *this; }
+  OpAICPUDef& FlagAsync(bool) { return *this; }
+  OpAICPUDef& ComputeCost(const char*) { return *this; }
+  OpAICPUDef& OpKernelLib(const char*) { return *this; }
+  OpAICPUDef& KernelSo(const char*) { return *this; }
+  OpAICPUDef& FunctionName(const char*) { return *this; }
+  OpAICPUDef& UserDefined(bool) { return *this; }
+  OpAICPUDef& ExtendCfgInfo(const char*, const char*) { return *this; }
+};
+using OpHostCPUDef = OpAICPUDef;
+
+// OpDef::MC2 never returns one.
+class OpMC2Def {
+ public:
+  OpMC2Def& HcclGroup(const char*) { return *this; }
+  OpMC2Def& HcclGroup(std::initializer_list<const char*>) { return *this; }
+  OpMC2Def& HcclGroup(const std::vector<const char*>&) { return *this; }
+  void HcclServerType(enum HcclServerType, const char* /*chip*/ = nullptr) {}
 };
 
 class OpDef : public ascsim::op::ParameterLists {
@@ -178,16 +244,22 @@ class OpDef : public ascsim::op::ParameterLists {
 
   OpAttrDef& Attr(const char* name);
   OpAICoreDef& AICore() { return ai_core; }
+  OpAICPUDef& AICPU() { return cpu; }
+  OpHostCPUDef& HostCPU() { return cpu; }
+  // Throws ascsim::Error: communication between devices is not modelled.
+  OpMC2Def& MC2();
   OpDef& SetInferShape(ascsim::op::InferShapeFunction function);
   OpDef& SetInferDataType(ascsim::op::InferTypeFunction function);
 
   OpDef& SetInferShapeRange(ge::graphStatus (*)(gert::InferShapeRangeContext*)) { return *this; }
   OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
+  OpDef& Comment(CommentSection, const char*) { return *this; }
   OpDef& EnableFallBack() { return *this; }
 
   std::string operator_type;
   std::list<OpAttrDef> declared_attributes;
   OpAICoreDef ai_core;
+  OpAICPUDef cpu;
 };
 
 }  // namespace ops

@@ -36,6 +36,10 @@ bool RegisterTilingClass(const char* operator_type, std::shared_ptr<optiling::Ti
 
 namespace optiling {
 
+struct CharPtrCmp {
+  bool operator()(const char* a, const char* b) const { return std::strcmp(a, b) < 0; }
+};
+
 class TilingDef {
  public:
   size_t GetDataSize() const { return (end_ + 7) / 8 * 8; }

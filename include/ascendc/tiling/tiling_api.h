@@ -5,9 +5,12 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
+#include "tiling/library/communication.h"
 #include "tiling/library/functions.h"
 #include "tiling/library/layouts.h"
 #include "tiling/library/rows.h"
+#include "tiling/library/unmodelled.h"
 #include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -5,10 +5,22 @@
 
 namespace Ops::Base {
 
+// As in the vendor's header. Operators that open Ops::Base count on it.
+using namespace ge;
+
+template <typename Stored, typename T>
+bool GetValueToInteger(const gert::Tensor* tensor, T& value) {
+  if (tensor->GetAddr() == nullptr) return false;
+  value = static_cast<T>(*tensor->GetData<Stored>());
+  return true;
+}
+
 template <typename T>
-void GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
+bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
+  if (tensor->GetAddr() == nullptr && tensor->GetShapeSize() > 0) return false;
   values.SetDimNum(0);
   for (int64_t i = 0; i < tensor->GetShapeSize(); ++i) values.AppendDim(tensor->GetData<T>()[i]);
+  return true;
 }
 
 // False if the input is absent, or of another type.

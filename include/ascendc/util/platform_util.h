@@ -44,4 +44,24 @@ constexpr uint32_t GetCacheLineSize(const Context*) {
   return 256;
 }
 
+template <typename Context>
+constexpr uint32_t GetSectorCacheLineSize(const Context*) {
+  return 128;
+}
+
+template <typename Context>
+constexpr uint32_t GetNddmaDcacheSize(const Context*) {
+  return 8 << 10;
+}
+
+template <typename Context>
+constexpr uint32_t GetSimtMaxDCacheSize(const Context*) {
+  return 128 << 10;
+}
+
+template <typename Context>
+constexpr uint32_t GetSimtMaxThreadNum(const Context*) {
+  return 2048;
+}
+
 }  // namespace Ops::Base

@@ -52,6 +52,26 @@ bool Shape::operator==(const Shape& other) const {
   return rank_ == other.rank_ && std::equal(dims_, dims_ + std::min(rank_, kMaxDimNum), other.dims_);
 }
 
+ExpandDimsType::ExpandDimsType(const char* marks) {
+  if (marks == nullptr || std::strlen(marks) > kMaxExpandSize) return;
+  for (; marks[rank_] != '\0'; ++rank_) {
+    if (marks[rank_] == '1') SetExpandIndex(rank_);
+  }
+}
+
+ge::graphStatus ExpandDimsType::Expand(const Shape& shape, Shape& result) const {
+  const bool is_full = shape.GetDimNum() == rank_;
+  Shape expanded;
+  size_t used = 0;
+  for (size_t axis = 0; axis < rank_ || used < shape.GetDimNum(); ++axis) {
+    const bool is_new = !is_full && axis < rank_ && IsExpandIndex(axis);
+    if (!is_new && used == shape.GetDimNum()) return ge::GRAPH_FAILED;
+    expanded.AppendDim(is_new ? 1 : shape.GetDim(used++));
+  }
+  result = expanded;
+  return ge::GRAPH_SUCCESS;
+}
+
 const void* RuntimeAttrs::At(size_t index) const { return index < values_.size() ? values_[index] : nullptr; }
 
 const Shape* InferShapeContext::GetInputShape(size_t index) const { return OriginShapeOf(node_->inputs.At(index)); }
@@ -77,10 +97,23 @@ ge::graphStatus InferDataTypeContext::SetOutputDataType(size_t index, ge::DataTy
   return ge::GRAPH_SUCCESS;
 }
 
+std::unique_ptr<uint8_t[]> TilingData::CreateCap(size_t capacity) {
+  size_t total_bytes = 0;
+  if (CalcTotalSize(capacity, total_bytes) != ge::GRAPH_SUCCESS) return nullptr;
+  std::unique_ptr<uint8_t[]> bytes(new (std::nothrow) uint8_t[total_bytes]());
+  if (bytes) new (bytes.get()) TilingData(bytes.get() + sizeof(TilingData), capacity);
+  return bytes;
+}
+
+void* TilingData::Expand(size_t count) {
+  if (size_ > capacity_ || count > capacity_ - size_) return nullptr;
+  return static_cast<uint8_t*>(data_) + std::exchange(size_, size_ + count);
+}
+
 ge::graphStatus TilingData::AppendBytes(const void* bytes, size_t count) {
-  if (size_ > capacity_ || count > capacity_ - size_) return ge::GRAPH_FAILED;
-  std::copy_n(static_cast<const uint8_t*>(bytes), count, static_cast<uint8_t*>(data_) + size_);
-  size_ += count;
+  void* end = Expand(count);
+  if (end == nullptr) return ge::GRAPH_FAILED;
+  std::copy_n(static_cast<const uint8_t*>(bytes), count, static_cast<uint8_t*>(end));
   return ge::GRAPH_SUCCESS;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "host/op/host_call.h"
+#include "host/op/log_lines.h"
 
 namespace ascsim::op {
 namespace {
@@ -10,9 +11,22 @@ namespace {
 // A loop that logs on every turn must not bury the first message.
 constexpr size_t kMaxKeptErrors = 20;
 
-void Record(LogLevel level, const char* file, int line, std::string_view text) {
+std::string_view WithoutLineEnds(std::string_view text) {
   while (text.ends_with('\n')) text.remove_suffix(1);
-  std::string entry = fmt::format("{}:{}: {}", file, line, text);
+  return text;
+}
+
+}  // namespace
+
+std::string LogText(const char* format, va_list arguments) {
+  char text[2048] = "";
+  std::vsnprintf(text, sizeof(text), format, arguments);
+  return text;
+}
+
+void Record(LogLevel level, const char* file, int line, std::string_view text) {
+  std::string entry = file != nullptr ? fmt::format("{}:{}: ", file, line) : "";
+  entry += WithoutLineEnds(text);
   HostCall* call = HostCall::Current();
   if (level != LogLevel::kError || call == nullptr) {
     fmt::print(stderr, "{}\n", entry);
@@ -21,7 +35,11 @@ void Record(LogLevel level, const char* file, int line, std::string_view text) {
   }
 }
 
-}  // namespace
+bool LastErrorHas(std::string_view text) {
+  const HostCall* call = HostCall::Current();
+  return call != nullptr && !call->errors.empty() &&
+         call->errors.back().find(WithoutLineEnds(text)) != std::string::npos;
+}
 
 bool LogEnabled(LogLevel level) {
   if (level == LogLevel::kError) return true;
@@ -30,12 +48,15 @@ bool LogEnabled(LogLevel level) {
 }
 
 void Log(LogLevel level, const char* file, int line, LogSubject, const char* format, ...) {
-  char text[2048];
   va_list arguments;
   va_start(arguments, format);
-  std::vsnprintf(text, sizeof(text), format, arguments);
+  const std::string text = LogText(format, arguments);
   va_end(arguments);
   Record(level, file, line, text);
+}
+
+void LogWords(const char* file, int line, LogSubject, std::initializer_list<std::string> words) {
+  Record(LogLevel::kError, file, line, fmt::format("{}", fmt::join(words, " ")));
 }
 
 void LogInvalid(const char* file, int line, const char* what, const char* link, LogSubject,
@@ -49,6 +70,45 @@ void LogInvalid(const char* file, int line, const char* what, const char* link, 
 }
 
 }  // namespace ascsim::op
+
+// These are declared in base/dlog_pub.h, whose short global names stay out of the library.
+extern "C" {
+
+int32_t CheckLogLevel(int32_t, int32_t level) {
+  const bool known = level >= DLOG_DEBUG && level <= DLOG_ERROR;
+  return known && ascsim::op::LogEnabled(static_cast<ascsim::op::LogLevel>(level)) ? 1 : 0;
+}
+
+int32_t AlogCheckDebugLevel(uint32_t, int32_t level) { return CheckLogLevel(0, level); }
+
+int32_t dlog_getlevel(int32_t module, int32_t* events) {
+  if (events != nullptr) *events = 0;
+  int32_t level = DLOG_DEBUG;
+  while (CheckLogLevel(module, level) == 0) ++level;
+  return level;
+}
+
+void DlogVaList(int32_t module, int32_t level, const char* format, va_list arguments) {
+  if (CheckLogLevel(module, level) == 0) return;
+  ascsim::op::Record(static_cast<ascsim::op::LogLevel>(level), nullptr, 0, ascsim::op::LogText(format, arguments));
+}
+
+void DlogRecord(int32_t module, int32_t level, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  DlogVaList(module, level, format, arguments);
+  va_end(arguments);
+}
+
+int32_t AlogRecord(uint32_t, uint32_t, int32_t level, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  DlogVaList(0, level, format, arguments);
+  va_end(arguments);
+  return 0;
+}
+
+}  // extern "C"
 
 namespace Ops::Base {
 

@@ -1,5 +1,8 @@
 #include "register/op_def.h"
 
+#include "base/fail.h"
+#include "tiling/library/communication.h"
+
 namespace {
 
 using AttributeKind = ascsim::op::AttributeDef::Kind;
@@ -26,6 +29,8 @@ namespace ascsim::op {
 
 ops::OpParamDef& ParameterLists::Input(const char* name) { return FindOrAdd(declared_inputs, name); }
 ops::OpParamDef& ParameterLists::Output(const char* name) { return FindOrAdd(declared_outputs, name); }
+
+void FailCommunication(const char* call) { Fail("communication between devices is not modelled ({})", call); }
 
 }  // namespace ascsim::op
 
@@ -146,6 +151,8 @@ OpDef::OpDef(const OpDef& other) = default;
 OpDef::~OpDef() = default;
 
 OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(declared_attributes, name); }
+
+OpMC2Def& OpDef::MC2() { ascsim::op::FailCommunication("OpDef::MC2"); }
 
 OpDef& OpDef::SetInferShape(ascsim::op::InferShapeFunction function) {
   ascsim::op::FunctionsOf(operator_type.c_str()).infer_shape = function;

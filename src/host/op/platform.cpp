@@ -8,7 +8,15 @@ using ascsim::Space;
 
 namespace fe {
 
-uint32_t PlatFormInfos::GetCoreNum() const { return counts_cubes_ ? soc_->cube_cores : soc_->vector_cores; }
+PlatFormInfos::PlatFormInfos(const ascsim::Soc& soc, bool counts_cubes)
+    : soc_(&soc), cores_(counts_cubes ? soc.cube_cores : soc.vector_cores) {}
+
+PlatFormInfos::PlatFormInfos() : PlatFormInfos(platform_ascendc::PlatformAscendCManager::GetInstance()->soc()) {}
+
+void PlatFormInfos::SetCoreNumByCoreType(const std::string& type) {
+  const bool vector = type == "VectorCore" || type == "AIV" || type == "MIX_AIV" || type == "MIX_VECTOR_CORE";
+  cores_ = vector ? soc_->vector_cores : soc_->cube_cores;
+}
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
   return type == "VectorCore" ? soc_->vector_cores : soc_->cube_cores;
@@ -25,32 +33,6 @@ void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) c
     case LocalMemType::HBM: bytes = soc_->gm_bytes; break;
     default: bytes = 0;
   }
-}
-
-bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string& key, std::string& value) const {
-  const auto bytes = [&](Space space) { return std::to_string(soc_->Capacity(space)); };
-  const std::pair<std::string, std::string> entries[] = {
-      {"version.SoC_version", soc_->name},
-      {"version.Short_SoC_version", soc_->family},
-      {"version.NpuArch", std::to_string(soc_->architecture->number)},
-      {"SoCInfo.ai_core_cnt", std::to_string(soc_->cube_cores)},
-      {"SoCInfo.cube_core_cnt", std::to_string(soc_->cube_cores)},
-      {"SoCInfo.vector_core_cnt", std::to_string(soc_->vector_cores)},
-      {"AICoreSpec.ub_size", bytes(Space::kUb)},
-      {"AICoreSpec.l1_size", bytes(Space::kL1)},
-      {"AICoreSpec.l0_a_size", bytes(Space::kL0A)},
-      {"AICoreSpec.l0_b_size", bytes(Space::kL0B)},
-      {"AICoreSpec.l0_c_size", bytes(Space::kL0C)},
-      {"AICoreSpec.ubblock_size", "32"},
-      {"AICoreintrinsicDtypeMap.Intrinsic_fix_pipe_l0c2out", "f32,s32,f16"}};
-  const std::string wanted = section + "." + key;
-  for (const auto& [name, entry] : entries) {
-    if (name == wanted) {
-      value = entry;
-      return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace fe

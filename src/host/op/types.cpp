@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/fail.h"
 #include "graph/tensor.h"
@@ -79,6 +80,10 @@ std::map<std::string, int> NamedConstants() {
 
 namespace ge {
 
+const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
+const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
+const std::vector<int64_t> DUMMY_SHAPE = {-3};
+
 int GetSizeByDataType(DataType type) {
   const int bits = ascsim::op::RowOf(type).bits;
   if (bits == 0) return -1;
@@ -109,7 +114,36 @@ const char* GetFormatName(Format format) {
   return "RESERVED";
 }
 
-std::string TypeUtils::FormatToSerialString(Format format) { return GetFormatName(format); }
+std::string TypeUtils::FormatToSerialString(Format format) {
+  return HasSubFormat(format) ? fmt::format("{}:{}", GetFormatName(format), GetSubFormat(format))
+                              : GetFormatName(format);
+}
+
+DataType TypeUtils::SerialStringToDataType(const std::string& name) {
+  for (const auto& row : ascsim::op::kGeTypes) {
+    if (name == fmt::format("DT_{}", row.name)) return static_cast<DataType>(row.number);
+  }
+  return DT_UNDEFINED;
+}
+
+Format TypeUtils::SerialStringToFormat(const std::string& name) {
+  const size_t colon = name.find(':');
+  uint16_t sub = 0;
+  if (colon != std::string::npos &&
+      std::from_chars(name.data() + colon + 1, name.data() + name.size(), sub).ec != std::errc()) {
+    return FORMAT_RESERVED;
+  }
+  for (const auto& [known, number] : ascsim::op::kGeFormats) {
+    if (known == std::string_view(name).substr(0, colon)) return static_cast<Format>(GetFormatFromSub(number, sub));
+  }
+  return FORMAT_RESERVED;
+}
+
+Format TypeUtils::DataFormatToFormat(const std::string& name) {
+  constexpr int32_t kPlain[] = {FORMAT_NCHW, FORMAT_NHWC, FORMAT_NCDHW, FORMAT_NDHWC, FORMAT_ND};
+  const Format format = SerialStringToFormat(name);
+  return std::ranges::count(kPlain, GetPrimaryFormat(format)) != 0 ? format : FORMAT_RESERVED;
+}
 
 graphStatus Shape::SetDim(size_t axis, int64_t size) {
   if (axis >= dims_.size()) return GRAPH_FAILED;

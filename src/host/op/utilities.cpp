@@ -1,9 +1,50 @@
 // The vendor's common library for host code, Ops::Base.
+#include <bit>
+
+#include "base/fail.h"
 #include "op_host/infershape_util.h"
 #include "op_host/tiling_base_class.h"
 #include "util/const_util.h"
+#include "util/math_util.h"
 
 namespace Ops::Base {
+
+uint32_t MurmurHash(const void* data, uint32_t bytes, uint32_t seed) {
+  const auto word = [&](uint32_t start, uint32_t count) {
+    uint32_t value = 0;
+    std::copy_n(static_cast<const char*>(data) + start, count, reinterpret_cast<char*>(&value));
+    return std::rotl(value * 0xCC9E2D51U, 15) * 0x1B873593U;
+  };
+  uint32_t hash = seed;
+  for (uint32_t start = 0; bytes - start >= 4; start += 4)
+    hash = std::rotl(hash ^ word(start, 4), 13) * 5 + 0xE6546B64U;
+  hash ^= word(0, bytes % 4) ^ bytes;
+  hash = (hash ^ hash >> 16) * 0x85EBCA6BU;
+  hash = (hash ^ hash >> 13) * 0xC2B2AE35U;
+  return hash ^ hash >> 16;
+}
+
+namespace {
+
+SplitResult PiecesOf(int64_t length, int64_t piece) {
+  const int64_t count = CeilDiv(length, piece);
+  return {static_cast<int32_t>(count), piece, length - (count - 1) * piece};
+}
+
+}  // namespace
+
+bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& result) {
+  if (length <= 0 || parts <= 0) return false;
+  result = PiecesOf(length, CeilDiv<int64_t>(length, parts));
+  return true;
+}
+
+bool SplitIntoEqualByFactor(int64_t length, int32_t factor, SplitResult& result) {
+  if (length <= 0 || factor <= 0) return false;
+  result = PiecesOf(length, factor);
+  if (result.splitCount == 1) result.splitFactor = 0;
+  return true;
+}
 
 bool IsUnknownRank(const gert::Shape& shape) { return shape == gert::Shape{ge::UNKNOWN_DIM_NUM}; }
 
@@ -121,6 +162,34 @@ ge::graphStatus TilingBaseClass::DoTiling() {
   context_->SetTilingKey(GetTilingKey());
   DumpTilingInfo();
   return ge::GRAPH_SUCCESS;
+}
+
+std::string TilingBaseClass::GetTensorDebugStr(const gert::StorageShape* shape,
+                                               const gert::CompileTimeTensorDesc* tensor) const {
+  if (shape == nullptr || tensor == nullptr) return "absent";
+  return fmt::format("{} {} {}", ToString(tensor->GetDataType()), ToString(shape->GetStorageShape()),
+                     ToString(tensor->GetStorageFormat()));
+}
+
+std::string TilingBaseClass::GetTilingContextDebugStr() const {
+  std::string text;
+  for (size_t i = 0; i < context_->GetComputeNodeInputNum(); ++i)
+    text += fmt::format("input {}: {}; ", i, GetTensorDebugStr(context_->GetInputShape(i), context_->GetInputDesc(i)));
+  for (size_t i = 0; i < context_->GetComputeNodeOutputNum(); ++i)
+    text +=
+        fmt::format("output {}: {}; ", i, GetTensorDebugStr(context_->GetOutputShape(i), context_->GetOutputDesc(i)));
+  return text;
+}
+
+std::string TilingBaseClass::GetTilingDataDebugStr() const {
+  const gert::TilingData* data = context_->GetRawTilingData();
+  const auto* words = static_cast<const int32_t*>(data->GetData());
+  return fmt::format("{}", fmt::join(words, words + data->GetDataSize() / sizeof(int32_t), ", "));
+}
+
+int64_t TilingBaseClass::DefaultTilingInfoDump() const {
+  OP_LOGD(context_, "tiling data: %s", GetTilingDataDebugStr().c_str());
+  return 0;
 }
 
 uint32_t TilingBaseClass::CalcTschBlockDim(uint32_t slices, uint32_t cube_cores, uint32_t vector_cores) {

@@ -5,6 +5,7 @@
 // operator's definition. Either gives null where there is no tensor.
 #pragma once
 
+#include "exe_graph/runtime/kernel_context.h"
 #include "exe_graph/runtime/runtime_attrs.h"
 #include "exe_graph/runtime/tensor.h"
 
@@ -13,13 +14,16 @@ namespace gert {
 // The tensors that one declared input or output stands for.
 class AnchorInstanceInfo {
  public:
+  AnchorInstanceInfo() = default;
   AnchorInstanceInfo(size_t start, size_t count) : start_(start), count_(count) {}
   size_t GetInstanceStart() const { return start_; }
   size_t GetInstanceNum() const { return count_; }
+  void SetInstanceStart(uint32_t start) { start_ = start; }
+  void SetInstantiationNum(uint32_t count) { count_ = count; }
 
  private:
-  size_t start_;
-  size_t count_;
+  size_t start_ = 0;
+  size_t count_ = 0;
 };
 
 }  // namespace gert
@@ -50,6 +54,12 @@ class ComputeNodeInfo {
   size_t GetOutputsNum() const { return outputs.tensors.size(); }
   const AnchorInstanceInfo* GetInputInstanceInfo(size_t declared) const { return inputs.Anchor(declared); }
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t declared) const { return outputs.Anchor(declared); }
+  const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const {
+    return index < GetInputsNum() ? &inputs.tensors[index] : nullptr;
+  }
+  const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
+    return index < GetOutputsNum() ? &outputs.tensors[index] : nullptr;
+  }
   const RuntimeAttrs* GetAttrs() const { return &attributes; }
 
   std::string type;
@@ -58,7 +68,7 @@ class ComputeNodeInfo {
   RuntimeAttrs attributes;
 };
 
-class ExtendedKernelContext {
+class ExtendedKernelContext : public KernelContext {
  public:
   explicit ExtendedKernelContext(ComputeNodeInfo& node) : node_(&node) {}
 
@@ -66,6 +76,10 @@ class ExtendedKernelContext {
   const char* GetNodeType() const { return node_->GetNodeType(); }
   const char* GetNodeName() const { return node_->GetNodeName(); }
   const RuntimeAttrs* GetAttrs() const { return node_->GetAttrs(); }
+  // These name a step of the graph engine. They are not defined, so a call fails by name.
+  const char* GetKernelName() const;
+  const char* GetKernelType() const;
+
   size_t GetComputeNodeInputNum() const { return node_->GetInputsNum(); }
   size_t GetComputeNodeOutputNum() const { return node_->GetOutputsNum(); }
   const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t declared) const { return node_->inputs.Anchor(declared); }

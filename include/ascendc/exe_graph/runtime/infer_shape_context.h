@@ -29,6 +29,8 @@ class InferDataTypeContext : public ExtendedKernelContext {
   ge::graphStatus SetOutputDataType(size_t index, ge::DataType type);
 };
 
+using TensorRange = Range<Tensor>;
+
 // Ranges serve graphs whose shapes are unknown. Here every shape is known, so no such context is ever made.
 class InferShapeRangeContext : public ExtendedKernelContext {
  public:
@@ -39,6 +41,9 @@ class InferShapeRangeContext : public ExtendedKernelContext {
   const Range<Shape>* GetOptionalInputShapeRange(size_t declared) const;
   const Range<Shape>* GetDynamicInputShapeRange(size_t declared, size_t member) const;
   const Range<Tensor>* GetInputTensorRange(size_t index) const;
+  const Range<Tensor>* GetRequiredInputTensorRange(size_t declared) const;
+  const Range<Tensor>* GetOptionalInputTensorRange(size_t declared) const;
+  const Range<Tensor>* GetDynamicInputTensorRange(size_t declared, size_t member) const;
   Range<Shape>* GetOutputShapeRange(size_t index);
 };
 

@@ -25,7 +25,9 @@ namespace matmul_tiling {
 // clang-format off
 enum class DataType : int32_t {
   DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6, DT_UINT16 = 7, DT_UINT32 = 8,
-  DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12, DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29,
+  DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12, DT_STRING, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8,
+  DT_COMPLEX64, DT_COMPLEX128, DT_QINT8, DT_QINT16, DT_QINT32, DT_QUINT8, DT_QUINT16, DT_RESOURCE, DT_STRING_REF,
+  DT_DUAL, DT_VARIANT, DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29, DT_UINT1, DT_INT2, DT_UINT2,
   DT_BFLOAT16 = 33, DT_HIFLOAT8 = 34, DT_FLOAT8_E4M3FN = 35, DT_FLOAT8_E5M2 = 36, DT_FLOAT4_E2M1 = 37,
   DT_FLOAT8_E8M0 = 38, DT_FLOAT4_E1M2 = 39, DT_MAX = 40,
 };
@@ -38,6 +40,25 @@ enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
 enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
 enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
+
+enum class TilingPolicy : int32_t { FIXED_A_TSCM, FIXED_B_TSCM, FIXED_A_B_TSCM, NO_POLICY };
+
+// Outside kernels the vendor's half is a double, and a tiling that takes its size gets 8.
+#if !defined(__NPU_ARCH__) && !defined(__NPU_HOST__) && !defined(__aicore__)
+using half = double;
+#endif
+
+constexpr int32_t UINT8_BYTES = 1;
+constexpr int32_t INT8_BYTES = 1;
+constexpr int32_t FP16_BYTES = 2;
+constexpr int32_t FP32_BYTES = 4;
+constexpr int32_t C0_SIZE = 16;
+constexpr int32_t C0_BYTE_SIZE = 32;
+constexpr int32_t BITS_PER_BYTE = 8;
+
+// The widths of the types that a matrix can have. Four bits count as one byte.
+extern const std::map<DataType, uint32_t> DTYPE_BIT_TAB;
+extern const std::map<DataType, uint32_t> DTYPE_BYTE_TAB;
 
 struct SysTilingTempBufSize {
   int32_t ubSize = 0;
@@ -153,6 +174,10 @@ class MatmulApiTilingBase {
   int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) {
     return Set(request_.bias, {position, format, type});
   }
+  // Scales for 8-bit and 4-bit floats. These are not defined, so a call fails by name.
+  int32_t SetScaleAType(TPosition position, CubeFormat format, bool transposed = false);
+  int32_t SetScaleBType(TPosition position, CubeFormat format, bool transposed = true);
+
   int32_t SetDequantType(DequantType type) { return Set(request_.scales_by_column, type == DequantType::TENSOR); }
   int32_t SetSparse(bool sparse = false) { return Set(request_.sparse, sparse); }
   int32_t EnableBias(bool enable = false) { return Set(request_.given.isBias, enable ? 1 : 0); }

@@ -1,6 +1,9 @@
 // The chip, as tiling code asks about it.
 #pragma once
 
+// The vendor's header brings this with it, and operators count on that.
+#include <mutex>
+
 #include "platform/platform_infos_def.h"
 
 // Tiling code may open this namespace without using anything in it.
@@ -30,6 +33,13 @@ enum class SocVersion {
   KIRINX90,
   KIRIN9030,
   MC62,
+  BS9SX1A,
+  BS9SX2A,
+  HI3796CV300CS,
+  HI3796CV300ES,
+  MC32DM11A,
+  MC61AM21A,
+  SD3403,
   RESERVED_VERSION = 99999,
 };
 
@@ -49,6 +59,9 @@ class PlatformAscendC {
   uint32_t GetCoreNumVector() const { return 0; }
   uint32_t GetVecRegLen() const { return 256; }
   void GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const;
+  void GetCoreMemBw(const CoreMemType& type, uint64_t& bytes_per_cycle) const {
+    platform_->GetLocalMemBw(static_cast<fe::LocalMemType>(type), bytes_per_cycle);
+  }
   void ReserveLocalMemory(ReservedSize size) { reserved_bytes_ = 8192U << static_cast<int>(size); }
 
   // Blocks of a mixed kernel that give `slices` vector cores; 0 if there are too few.

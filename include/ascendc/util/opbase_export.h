@@ -1,0 +1,4 @@
+// The mark on what the vendor's common library exports.
+#pragma once
+
+#define OPBASE_API __attribute__((visibility("default")))

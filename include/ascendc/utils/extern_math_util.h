@@ -1,0 +1,30 @@
+// Integer arithmetic that reports an overflow.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace ge {
+
+// Each is true if the exact result does not fit.
+template <typename A, typename B, typename Result>
+bool AddOverflow(A a, B b, Result& result) {
+  return __builtin_add_overflow(a, b, &result);
+}
+
+template <typename A, typename B, typename Result>
+bool MulOverflow(A a, B b, Result& result) {
+  return __builtin_mul_overflow(a, b, &result);
+}
+
+template <typename T>
+struct IntegerChecker {
+  // Whether a T can hold the value.
+  template <typename Value>
+  static bool Compat(Value value) {
+    T held;
+    return !AddOverflow(value, 0, held);
+  }
+};
+
+}  // namespace ge
