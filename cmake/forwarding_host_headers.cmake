@@ -118,7 +118,7 @@ ascsim_spell_tiling(transpose confusion_transpose_tiling_intf confusion_transpos
 ascsim_spell_tiling(matmul bmm_tiling matmul_tiling matmul_tiling_base matmul_tilingdata)
 ascsim_spell_tiling(hccl hccl_tiling hccl_tilingdata)
 ascsim_spell(tiling/tiling_api.h "lib;." tiling_api)
-ascsim_spell(tiling/library/communication.h "hcom;hccl" hcom_topo_info)
+ascsim_spell(tiling/library/topology.h "hcom;hccl" hcom_topo_info)
 
 # These stop the compiler with the reason.
 ascsim_spell(tiling/refused/convolution.h "adv_api/conv/conv3d;lib/conv/conv3d;tiling/conv/conv3d" conv3d_tiling

@@ -215,6 +215,7 @@ aclError aclrtSetDevice(int32_t deviceId) { return device::CheckDevice(deviceId)
 aclError aclrtGetDevice(int32_t* deviceId) { return device::Answer(deviceId, 0); }
 aclError aclrtGetDeviceCount(uint32_t* count) { return device::Answer(count, 1U); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return device::Answer(mode, ACL_HOST); }
+
 aclError aclsysGetVersionNum(char* package, int32_t* version) {
   if (package == nullptr || version == nullptr) return ACL_ERROR_INVALID_PARAM;
   *version = ASCSIM_TOOLKIT_VERSION_NUM;

@@ -56,9 +56,7 @@ void ClearUnitFlags();
 
 namespace AscendC {
 
-constexpr int32_t BLOCK_CUBE = 16;
 constexpr int32_t PAD_SIZE = 4;
-constexpr int32_t CUBE_MAX_SIZE = 256;
 constexpr uint16_t DEFAULT_C0_SIZE = ascsim::kBlockBytes;
 
 // A queue in L1, for a Matmul object's operands.

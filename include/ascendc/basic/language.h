@@ -8,6 +8,7 @@
 #include "ascsim/kernel/instruction.h"
 #include "ascsim/kernel/numbers.h"
 #include "ascsim/kernel/runtime.h"
+#include "kernel_tiling/block_sizes.h"
 
 // When ascsim compiles, these stay in the text for it to read. It then defines ASCSIM_ARCH in every pass, also in the
 // host's, and ASCSIM_CORE_TYPE wherever g_coreType is a constant.
@@ -89,7 +90,7 @@ using int4b_t = ascsim::Int4;
 template <typename T, typename U>
 using IsSameType = std::is_same<T, U>;
 
-constexpr uint16_t ONE_BLK_SIZE = ascsim::kBlockBytes;
+static_assert(ONE_BLK_SIZE == ascsim::kBlockBytes);
 constexpr uint16_t ONE_REPEAT_BYTE_SIZE = ascsim::kRepeatBytes;
 constexpr int32_t DEFAULT_BLK_NUM = ascsim::kBlocksPerRepeat;
 constexpr uint8_t DEFAULT_BLK_STRIDE = 1;

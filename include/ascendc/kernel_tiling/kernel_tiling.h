@@ -1,6 +1,7 @@
 // The tiling structs of the high-level calls, as kernels see them.
 #pragma once
 
+#include "kernel_tiling/communication_tiling.h"
 #include "kernel_tiling/cube_tiling.h"
 #include "kernel_tiling/library_tiling.h"
 

@@ -1,6 +1,7 @@
 // What all the logging macros of host code end in.
 #pragma once
 
+#include <cstdarg>
 #include <cstdint>
 #include <string>
 
@@ -34,13 +35,37 @@ void Log(LogLevel level, const char* file, int line, LogSubject subject, const c
 #define DLOG_ERROR 3
 #endif
 
+// The module of operators. Older toolkits' log/log.h names it, and every module has the same level here.
+enum { OP = 63 };
+
 extern "C" {
 // 1 if lines of this level are wanted.
 int32_t CheckLogLevel(int32_t module, int32_t level);
 void DlogRecord(int32_t module, int32_t level, const char* format, ...);
+void DlogVaList(int32_t module, int32_t level, const char* format, va_list arguments);
+int32_t AlogCheckDebugLevel(uint32_t module, int32_t level);
+int32_t AlogRecord(uint32_t module, uint32_t kind, int32_t level, const char* format, ...);
+// The lowest level that is wanted. Events are never wanted.
+int32_t dlog_getlevel(int32_t module, int32_t* events);
+inline void DlogFlush() {}
+
+// Not defined, so a call fails by name. ASCEND_GLOBAL_LOG_LEVEL sets the level.
+int32_t dlog_setlevel(int32_t module, int32_t level, int32_t events);
 }
 
 #define ASCSIM_OP_LOG_AT(level, ...)                                                                    \
   (::CheckLogLevel(0, level) == 1                                                                       \
        ? ::ascsim::op::Log(static_cast<::ascsim::op::LogLevel>(level), __FILE__, __LINE__, __VA_ARGS__) \
        : void())
+
+#define dlog_debug(module, ...) ASCSIM_OP_LOG(kDebug, "", __VA_ARGS__)
+#define dlog_info(module, ...) ASCSIM_OP_LOG(kInfo, "", __VA_ARGS__)
+#define dlog_event(module, ...) ASCSIM_OP_LOG(kInfo, "", __VA_ARGS__)
+#define dlog_warn(module, ...) ASCSIM_OP_LOG(kWarning, "", __VA_ARGS__)
+#define dlog_error(module, ...) ASCSIM_OP_LOG(kError, "", __VA_ARGS__)
+#define Dlog(module, level, ...) ASCSIM_OP_LOG_AT(level, "", __VA_ARGS__)
+#define DlogSub(module, part, level, ...) ASCSIM_OP_LOG_AT(level, "", __VA_ARGS__)
+#define DlogForC Dlog
+#define DlogSubForC DlogSub
+#define CheckLogLevelForC CheckLogLevel
+#define DlogRecordForC DlogRecord

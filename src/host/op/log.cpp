@@ -71,7 +71,6 @@ void LogInvalid(const char* file, int line, const char* what, const char* link, 
 
 }  // namespace ascsim::op
 
-// These are declared in base/dlog_pub.h, whose short global names stay out of the library.
 extern "C" {
 
 int32_t CheckLogLevel(int32_t, int32_t level) {

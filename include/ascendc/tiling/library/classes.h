@@ -2,6 +2,7 @@
 #pragma once
 
 #include "high_level/options.h"
+#include "kernel_tiling/block_sizes.h"
 #include "kernel_tiling/library_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -67,15 +67,3 @@ class Mc2CcTilingConfig {
 };
 
 }  // namespace AscendC
-
-namespace ge {
-
-class HcomTopoInfo {
- public:
-  static HcomTopoInfo& Instance() { ascsim::op::FailCommunication("HcomTopoInfo"); }
-
-  Status GetGroupRankSize(const char* group, int64_t& devices);
-  bool TopoInfoHasBeenSet(const char* group);
-};
-
-}  // namespace ge
