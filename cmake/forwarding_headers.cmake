@@ -2,64 +2,154 @@
 
 # The header that they include, their folder in include/ascendc, and their names without ".h".
 ascsim_forward(kernel_operator.h adv_api kernel_api)
-ascsim_forward(kernel_operator.h adv_api/activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax
-  softmaxflash softmaxflashv2 softmaxflashv3 softmaxgrad swiglu swish)
-ascsim_forward(kernel_operator.h adv_api/filter dropout)
-ascsim_forward(kernel_operator.h adv_api/index arithprogression)
-ascsim_forward(kernel_operator.h adv_api/math acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma
-  erf erfc exp floor fmod frac lgamma log power round sign sin sinh tan tanh trunc xor)
-ascsim_forward(kernel_operator.h adv_api/normalization batchnorm deepnorm groupnorm layernorm layernormgrad
-  layernormgradbeta normalize rmsnorm welfordfinalize)
-ascsim_forward(kernel_operator.h adv_api/pad broadcast kernel_operator_pad_intf pad)
-ascsim_forward(kernel_operator.h adv_api/quantization ascend_antiquant ascend_dequant ascend_quant)
-ascsim_forward(kernel_operator.h adv_api/reduce mean reduce reduce_xor_sum sum)
-ascsim_forward(kernel_operator.h adv_api/select selectwithbytesmask)
-ascsim_forward(kernel_operator.h adv_api/sort sort topk)
-ascsim_forward(kernel_operator.h adv_api/transpose confusion_transpose transdata)
-ascsim_forward(kernel_operator.h adv_api/utils init_global_memory)
+ascsim_forward(kernel_operator.h adv_api/activation geglu gelu kernel_operator_geglu_intf kernel_operator_gelu_intf
+  kernel_operator_logsoftmax_intf kernel_operator_reglu_intf kernel_operator_sigmoid_intf kernel_operator_silu_intf
+  kernel_operator_simple_softmax_intf kernel_operator_softmax_flash_intf kernel_operator_softmax_flashv2_intf
+  kernel_operator_softmax_grad_intf kernel_operator_softmax_intf kernel_operator_swiglu_intf kernel_operator_swish_intf
+  logsoftmax reglu sigmoid silu simplesoftmax softmax softmax_utils softmaxflash softmaxflashv2 softmaxflashv3
+  softmaxgrad swiglu swish)
+ascsim_forward(kernel_operator.h adv_api/filter dropout kernel_operator_dropout_intf)
+ascsim_forward(kernel_operator.h adv_api/index arithprogression kernel_operator_arithprogression_intf)
+ascsim_forward(kernel_operator.h adv_api/math acos acosh asin asinh atan atan_utils atanh axpy bitwise_and
+  bitwise_and_utils bitwise_not bitwise_not_utils bitwise_or bitwise_or_utils bitwise_xor bitwise_xor_utils ceil clamp
+  clamp_utils cos cos_utils cosh cumsum cumsum_utils digamma erf erf_utils erfc exp floor fma fma_utils fmod fmod_utils
+  frac hypot is_finite is_inf is_inf_utils is_nan is_nan_utils kernel_operator_acos_intf kernel_operator_acosh_intf
+  kernel_operator_asin_intf kernel_operator_asinh_intf kernel_operator_atan_intf kernel_operator_atanh_intf
+  kernel_operator_axpy_intf kernel_operator_ceil_intf kernel_operator_clamp_intf kernel_operator_cos_intf
+  kernel_operator_cosh_intf kernel_operator_digamma_intf kernel_operator_erf_intf kernel_operator_erfc_intf
+  kernel_operator_exp_intf kernel_operator_floor_intf kernel_operator_frac_intf kernel_operator_lgamma_intf
+  kernel_operator_log_intf kernel_operator_power_intf kernel_operator_round_intf kernel_operator_sign_intf
+  kernel_operator_sin_intf kernel_operator_sinh_intf kernel_operator_tan_intf kernel_operator_tanh_intf
+  kernel_operator_trunc_intf kernel_operator_xor_intf lgamma log logical_and logical_and_utils logical_ands
+  logical_ands_utils logical_not logical_not_utils logical_or logical_or_utils logical_ors logical_ors_utils logical_xor
+  logical_xor_utils philox philox_utils power rint rint_utils round sign sin sin_utils sincos sincos_utils sinh tan tanh
+  tanh_utils trunc where xor)
+ascsim_forward(kernel_operator.h adv_api/normalization batchnorm deepnorm groupnorm kernel_operator_batchnorm_intf
+  kernel_operator_deepnorm_intf kernel_operator_layernorm_intf kernel_operator_layernormgrad_intf
+  kernel_operator_layernormgradbeta_intf kernel_operator_rmsnorm_intf kernel_operator_welfordfinalize_intf layernorm
+  layernorm_utils layernormgrad layernormgrad_utils layernormgradbeta normalize normalize_utils rmsnorm welfordfinalize
+  welfordfinalize_utils)
+ascsim_forward(kernel_operator.h adv_api/pad broadcast broadcast_utils kernel_operator_pad_intf pad)
+ascsim_forward(kernel_operator.h adv_api/quantization antiquantize ascend_antiquant ascend_antiquant_utils
+  ascend_dequant ascend_dequant_utils ascend_quant ascend_quant_utils dequantize kernel_operator_antiquantize_intf
+  kernel_operator_ascend_antiquant_intf kernel_operator_ascend_dequant_intf kernel_operator_ascend_quant_intf
+  kernel_operator_dequantize_intf kernel_operator_quantize_intf quantize quantize_utils)
+ascsim_forward(kernel_operator.h adv_api/reduce kernel_operator_mean_intf kernel_operator_sum_intf mean mean_utils
+  reduce reduce_common reduce_xor_sum sum sum_utils)
+ascsim_forward(kernel_operator.h adv_api/select kernel_operator_selectwithbytesmask_intf selectwithbytesmask)
+ascsim_forward(kernel_operator.h adv_api/sort kernel_operator_topk_intf sort sort_utils sort_utils_constants topk
+  topk_utils topk_utils_constants)
+ascsim_forward(kernel_operator.h adv_api/transpose confusion_transpose kernel_operator_confusion_transpose_intf
+  transdata transdata_common)
+ascsim_forward(kernel_operator.h adv_api/utils init_global_memory types)
 ascsim_forward(kernel_operator.h basic_api kernel_base_types kernel_basic_intf kernel_common kernel_cube_intf
   kernel_operator_atomic_intf kernel_operator_block_sync_intf kernel_operator_cache_intf kernel_operator_common_intf
-  kernel_operator_data_copy_intf kernel_operator_determine_compute_sync_intf kernel_operator_dump_tensor_intf
-  kernel_operator_fixpipe_intf kernel_operator_intf kernel_operator_limits_intf kernel_operator_mm_intf
-  kernel_operator_proposal_intf kernel_operator_scalar_intf kernel_operator_set_atomic_intf kernel_operator_sys_var_intf
+  kernel_operator_conv2d_intf kernel_operator_data_copy_intf kernel_operator_determine_compute_sync_intf
+  kernel_operator_dump_tensor_intf kernel_operator_fixpipe_intf kernel_operator_gemm_intf kernel_operator_intf
+  kernel_operator_limits_intf kernel_operator_mm_bitmode_intf kernel_operator_mm_intf kernel_operator_proposal_intf
+  kernel_operator_scalar_intf kernel_operator_set_atomic_intf kernel_operator_swap_mem_intf kernel_operator_sys_var_intf
   kernel_operator_utils_intf kernel_operator_vec_bilinearinterpolation_intf kernel_operator_vec_binary_intf
   kernel_operator_vec_binary_scalar_intf kernel_operator_vec_brcb_intf kernel_operator_vec_cmpsel_intf
   kernel_operator_vec_createvecindex_intf kernel_operator_vec_duplicate_intf kernel_operator_vec_gather_intf
   kernel_operator_vec_gather_mask_intf kernel_operator_vec_mulcast_intf kernel_operator_vec_reduce_intf
   kernel_operator_vec_scatter_intf kernel_operator_vec_ternary_scalar_intf kernel_operator_vec_transpose_intf
-  kernel_operator_vec_unary_intf kernel_operator_vec_vconv_intf kernel_prof_trace_intf kernel_struct_aipp
-  kernel_struct_binary kernel_struct_brcb kernel_struct_data_copy kernel_struct_fixpipe kernel_struct_gather
-  kernel_struct_mm kernel_struct_proposal kernel_struct_transpose kernel_struct_unary kernel_struct_vdeq kernel_tensor
-  kernel_tpipe kernel_type kernel_vec_intf)
+  kernel_operator_vec_unary_intf kernel_operator_vec_vconv_intf kernel_operator_vec_vpadding_intf kernel_prof_trace_intf
+  kernel_struct_aipp kernel_struct_binary kernel_struct_brcb kernel_struct_conv2d kernel_struct_data_copy
+  kernel_struct_fixpipe kernel_struct_gather kernel_struct_mm kernel_struct_proposal kernel_struct_transpose
+  kernel_struct_unary kernel_struct_vdeq kernel_tensor kernel_tpipe kernel_type kernel_vec_intf)
+ascsim_forward(kernel_operator.h adv_api/hccl hccl hccl_common)
+ascsim_forward(kernel_operator.h basic_api/core_mng/roc kernel_operator_cube_group_intf
+  kernel_operator_group_barrier_intf)
+ascsim_forward(kernel_operator.h utils common_types)
+ascsim_forward(kernel_operator.h utils/base sys_constants sys_macros)
+ascsim_forward(kernel_operator.h impl/basic_api kernel_check kernel_check_util kernel_event kernel_log kernel_macros
+  kernel_npu_debug kernel_operator_atomic_intf_impl kernel_operator_block_sync_intf_impl kernel_operator_cache_intf_impl
+  kernel_operator_common_intf_impl kernel_operator_conv2d_base_impl kernel_operator_conv2d_intf_impl
+  kernel_operator_coord kernel_operator_data_copy_base_impl kernel_operator_data_copy_check
+  kernel_operator_data_copy_intf_impl kernel_operator_determine_compute_sync_intf_impl
+  kernel_operator_dump_tensor_intf_impl kernel_operator_fixpipe_intf_impl kernel_operator_gemm_base_impl
+  kernel_operator_gemm_intf_impl kernel_operator_intf_impl kernel_operator_layout kernel_operator_mm_base_impl
+  kernel_operator_mm_bitmode_intf_impl kernel_operator_mm_bitmode_struct kernel_operator_mm_check
+  kernel_operator_mm_intf_impl kernel_operator_mm_load2d_impl kernel_operator_proposal_base_impl
+  kernel_operator_proposal_intf_impl kernel_operator_scalar_intf_impl kernel_operator_set_atomic_intf_impl
+  kernel_operator_symbol_override_impl kernel_operator_sys_var_intf_impl kernel_operator_tensor_trait
+  kernel_operator_vec_bilinearinterpolation_intf_impl kernel_operator_vec_binary_intf_impl
+  kernel_operator_vec_binary_scalar_intf_impl kernel_operator_vec_brcb_intf_impl kernel_operator_vec_cmpsel_intf_impl
+  kernel_operator_vec_createvecindex_intf_impl kernel_operator_vec_duplicate_intf_impl
+  kernel_operator_vec_gather_intf_impl kernel_operator_vec_gather_mask_intf_impl kernel_operator_vec_mulcast_intf_impl
+  kernel_operator_vec_reduce_intf_impl kernel_operator_vec_scatter_intf_impl
+  kernel_operator_vec_ternary_scalar_intf_impl kernel_operator_vec_transpose_intf_impl
+  kernel_operator_vec_unary_intf_impl kernel_operator_vec_vconv_intf_impl kernel_operator_vec_vpadding_intf_impl
+  kernel_pop_stack_buffer kernel_process_lock kernel_prof_trace kernel_prof_trace_intf_impl kernel_reg kernel_scalar
+  kernel_scalar_convert kernel_tbuf_impl kernel_tbufpool_impl kernel_tensor_base kernel_tensor_impl kernel_tpipe_base
+  kernel_tpipe_impl kernel_tquebind_impl kernel_tquesync_impl kernel_type_conversion_utils kernel_utils
+  kernel_utils_base)
+ascsim_forward(kernel_operator.h impl/basic_api/dav_c220 kernel_operator_cache_impl kernel_operator_common_impl
+  kernel_operator_cube_others_impl kernel_operator_data_copy_impl kernel_operator_determine_compute_sync_impl
+  kernel_operator_dump_tensor_impl kernel_operator_fixpipe_impl kernel_operator_fixpipe_v2_impl kernel_operator_mm_impl
+  kernel_operator_proposal_impl kernel_operator_reg_others_impl kernel_operator_scm_data_copy_impl
+  kernel_operator_set_atomic_impl kernel_operator_set_spr_impl kernel_operator_sync_impl kernel_operator_sys_var_impl
+  kernel_operator_vec_bilinearinterpolation_impl kernel_operator_vec_binary_impl kernel_operator_vec_binary_scalar_impl
+  kernel_operator_vec_brcb_impl kernel_operator_vec_cmp_impl kernel_operator_vec_cmpsel_impl
+  kernel_operator_vec_createvecindex_impl kernel_operator_vec_duplicate_impl kernel_operator_vec_gather_impl
+  kernel_operator_vec_gather_mask_impl kernel_operator_vec_mulcast_impl kernel_operator_vec_others_impl
+  kernel_operator_vec_reduce_impl kernel_operator_vec_scatter_impl kernel_operator_vec_ternary_scalar_impl
+  kernel_operator_vec_transpose_impl kernel_operator_vec_unary_impl kernel_operator_vec_vconv_impl
+  kernel_operator_vec_vpadding_impl)
+ascsim_forward(kernel_operator.h impl/basic_api/utils kernel_utils_ceil_oom_que kernel_utils_constants
+  kernel_utils_cube_group kernel_utils_dump_constants kernel_utils_macros kernel_utils_mode kernel_utils_mode_cpu
+  kernel_utils_struct_confusion_pad kernel_utils_struct_dma_params kernel_utils_struct_norm_sort
+  kernel_utils_struct_param)
+ascsim_forward(kernel_operator.h lib/sigmoid kernel_operator_sigmoid_intf)
+ascsim_forward(basic/list_tensor.h impl/basic_api kernel_operator_list_tensor_intf_impl)
+ascsim_forward(basic/list_tensor.h impl/basic_api/dav_c220 kernel_operator_list_tensor_impl)
+ascsim_forward(basic/list_tensor.h basic_api kernel_operator_list_tensor_intf)
 ascsim_forward(kernel_operator.h utils/debug asc_assert asc_printf)
 ascsim_forward(kernel_operator.h utils/std algorithm cmath tuple type_traits utility)
 
 ascsim_forward(tiling/tiling_api.h adv_api tiling_api)
-ascsim_forward(tiling/tiling_api.h adv_api/activation geglu_tiling gelu_tiling logsoftmax_tiling reglu_tiling
-  sigmoid_tiling silu_tiling softmax_tiling swiglu_tiling swish_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/filter dropout_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/index arithprogression_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/math acos_tiling acosh_tiling asin_tiling asinh_tiling atan_tiling
-  atanh_tiling axpy_tiling ceil_tiling clamp_tiling cos_tiling cosh_tiling cumsum_tiling digamma_tiling erf_tiling
-  erfc_tiling exp_tiling floor_tiling fmod_tiling frac_tiling lgamma_tiling log_tiling power_tiling round_tiling
-  sign_tiling sin_tiling sinh_tiling tan_tiling tanh_tiling trunc_tiling xor_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/normalization batchnorm_tiling deepnorm_tiling groupnorm_tiling
-  layernorm_grad_beta_tiling layernorm_grad_tiling layernorm_tiling normalize_tiling rmsnorm_tiling
-  welfordfinalize_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/pad broadcast_tiling pad_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/quantization ascend_antiquant_tiling ascend_dequant_tiling
-  ascend_quant_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/reduce mean_tiling reduce_tiling reduce_xor_sum_tiling sum_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/select selectwithbytesmask_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/sort sort_tiling_intf topk_tiling)
-ascsim_forward(tiling/tiling_api.h adv_api/transpose confusion_transpose_tiling transdata_tiling)
+ascsim_forward(tiling/tiling_api.h adv_api/activation geglu_tiling geglu_tiling_intf gelu_tiling gelu_tiling_intf
+  logsoftmax_tiling logsoftmax_tiling_intf logsoftmax_tilingdata reglu_tiling reglu_tiling_intf sigmoid_tiling
+  sigmoid_tiling_intf silu_tiling silu_tiling_intf softmax_tiling softmax_tiling_intf softmax_tilingdata swiglu_tiling
+  swiglu_tiling_intf swish_tiling swish_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/filter dropout_tiling dropout_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/index arithprogression_tiling arithprogression_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/math acos_tiling acos_tiling_intf acosh_tiling acosh_tiling_intf asin_tiling
+  asin_tiling_intf asinh_tiling asinh_tiling_intf atan_tiling atan_tiling_intf atanh_tiling atanh_tiling_intf
+  axpy_tiling axpy_tiling_intf bitwise_and_tiling bitwise_not_tiling bitwise_or_tiling bitwise_xor_tiling ceil_tiling
+  ceil_tiling_intf clamp_tiling clamp_tiling_intf cos_tiling cos_tiling_intf cosh_tiling cosh_tiling_intf cumsum_tiling
+  cumsum_tiling_intf digamma_tiling digamma_tiling_intf erf_tiling erf_tiling_intf erfc_tiling erfc_tiling_intf
+  exp_tiling exp_tiling_intf floor_tiling floor_tiling_intf fma_tiling fmod_tiling frac_tiling frac_tiling_intf
+  hypot_tiling is_inf_tiling is_nan_tiling lgamma_tiling lgamma_tiling_intf log_tiling log_tiling_intf
+  logical_and_tiling logical_ands_tiling logical_not_tiling logical_or_tiling logical_ors_tiling logical_xor_tiling
+  power_tiling power_tiling_intf rint_tiling round_tiling round_tiling_intf sign_tiling sign_tiling_intf sin_tiling
+  sin_tiling_intf sincos_tiling sinh_tiling sinh_tiling_intf tan_tiling tan_tiling_intf tanh_tiling tanh_tiling_intf
+  trunc_tiling trunc_tiling_intf where_tiling xor_tiling xor_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/normalization batchnorm_tiling batchnorm_tiling_intf batchnorm_tilingdata
+  deepnorm_tiling deepnorm_tiling_intf deepnorm_tilingdata groupnorm_tiling groupnorm_tilingdata
+  layernorm_grad_beta_tiling layernorm_grad_beta_tiling_intf layernorm_grad_beta_tilingdata layernorm_grad_tiling
+  layernorm_grad_tiling_intf layernorm_grad_tilingdata layernorm_tiling layernorm_tiling_intf layernorm_tilingdata
+  normalize_tiling rmsnorm_tiling rmsnorm_tiling_intf rmsnorm_tilingdata welfordfinalize_tiling
+  welfordfinalize_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/pad broadcast_tiling broadcast_tiling_intf pad_tiling pad_tiling_intf
+  pad_tilingdata)
+ascsim_forward(tiling/tiling_api.h adv_api/quantization antiquantize_tiling antiquantize_tiling_intf
+  ascend_antiquant_tiling ascend_antiquant_tiling_intf ascend_dequant_tiling ascend_dequant_tiling_intf
+  ascend_quant_tiling ascend_quant_tiling_intf dequantize_tiling dequantize_tiling_intf quantize_tiling
+  quantize_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/reduce mean_tiling mean_tiling_intf reduce_tiling reduce_xor_sum_tiling
+  sum_tiling sum_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/select selectwithbytesmask_tiling selectwithbytesmask_tiling_intf)
+ascsim_forward(tiling/tiling_api.h adv_api/sort sort_tiling_intf topk_tiling topk_tiling_intf topk_tilingdata)
+ascsim_forward(tiling/tiling_api.h adv_api/transpose confusion_transpose_tiling confusion_transpose_tiling_intf
+  confusion_transpose_tilingdata transdata_tiling)
 ascsim_forward(tiling/tiling_api.h tiling/broadcast broadcast_tiling)
 
 ascsim_forward(lib/matmul_intf.h adv_api matmul_intf)
 ascsim_forward(lib/matmul_intf.h adv_api/cube_group cube_group_intf)
 ascsim_forward(lib/matmul_intf.h adv_api/matmul constant_tiling matmul matmul_client matmul_config matmul_intf)
 ascsim_forward(lib/matmul_intf.h lib/matmul constant_tiling matmul matmul_client matmul_config matmul_intf)
-ascsim_forward(lib/matmul_intf.h lib/matrix/matmul matmul)
+ascsim_forward(lib/matmul_intf.h lib/matrix/matmul matmul matmul_client matmul_intf)
 
 ascsim_forward(c_api/asc_simd.h c_api utils_intf)
 ascsim_forward(c_api/asc_simd.h c_api/atomic atomic)
@@ -99,6 +189,7 @@ ascsim_forward(graph/types.h graph ge_error_codes)
 ascsim_forward(graph/types.h graph/utils type_utils)
 ascsim_forward(lib/matmul/config.h adv_api/matmul tiling)
 ascsim_forward(lib/matmul/config.h lib/matmul tiling)
+ascsim_forward(lib/matmul/config.h lib/matrix/matmul tiling)
 ascsim_forward(tiling/template_argument.h ascendc/host_api/tiling template_argument)
 ascsim_forward(tiling/template_argument.h utils/tiling template_argument)
 ascsim_forward(util/const_util.h op_common/op_host/util const_util)
@@ -116,10 +207,21 @@ ascsim_forward(graph/tensor.h graph ascend_string)
 ascsim_forward(log/log.h op_common/log log)
 ascsim_forward(platform/platform_infos_def.h platform platform_info)
 
-# Folders of adv_api that the vendor also has under other folders.
+# The vendor's build searches several folders of the toolkit, and its installer links more to them. So most headers
+# have several spellings.
 foreach(folder activation filter index math normalization pad quantization reduce select sort transpose)
-  ascsim_mirror(adv_api/${folder} lib/${folder} tiling/${folder})
+  ascsim_mirror(adv_api/${folder} ${folder} lib/${folder} tiling/${folder} include/adv_api/${folder})
 endforeach()
-foreach(folder activation math pad)
-  ascsim_mirror(adv_api/${folder} ${folder})
+foreach(folder cube_group hccl utils)
+  ascsim_mirror(adv_api/${folder} ${folder} lib/${folder} include/adv_api/${folder})
 endforeach()
+ascsim_mirror(adv_api/matmul matmul include/adv_api/matmul)
+ascsim_mirror(basic_api . interface include/basic_api)
+ascsim_mirror(impl/basic_api . impl)
+ascsim_mirror(utils/std std include/utils/std)
+ascsim_mirror(utils/base base include/utils/base)
+ascsim_mirror(utils/debug debug include/utils/debug)
+foreach(folder . lib include/adv_api)
+  ascsim_forward(kernel_operator.h ${folder} kernel_api)
+endforeach()
+ascsim_forward(lib/matmul_intf.h . matmul_intf)

@@ -35,15 +35,29 @@
 // The scalar unit
 #include "basic/builtins.h"
 #include "basic/debug.h"
+#include "basic/limits.h"
 #include "basic/scalar.h"
 #include "basic/system_registers.h"
 #include "basic/utility.h"
 
 // The compiler's intrinsics
+#include "pointers/cube_intrinsics.h"
 #include "pointers/intrinsics.h"
 
 // The high-level library
 #include "high_level/library.h"
+
+// What the vendor's headers make visible beyond the manual
+#include "internal/constants.h"
+#include "internal/copies.h"
+#include "internal/cube.h"
+#include "internal/helpers.h"
+#include "internal/macros.h"
+#include "internal/vector.h"
+
+// Calls that fail by name
+#include "refused/hccl.h"
+#include "refused/other_chips.h"
 
 // The Ascend950
 #if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510

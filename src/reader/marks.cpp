@@ -7,8 +7,13 @@
 namespace ascsim::reader {
 namespace {
 
-constexpr std::string_view kCubeHeaders[] = {"basic/cube.h", "basic/cube_group.h", "basic/image_load.h",
-                                             "pointers/api_cube.h", "lib/matmul/object.h"};
+constexpr std::string_view kCubeHeaders[] = {"basic/cube.h",       "basic/cube_group.h",  "basic/image_load.h",
+                                             "internal/cube.h",    "pointers/api_cube.h", "pointers/cube_intrinsics.h",
+                                             "lib/matmul/object.h"};
+
+// The vendor's build passes over these on a chip with separate cube and vector cores, so one source can serve both.
+constexpr std::string_view kTypesOfOlderChips[] = {"KERNEL_TYPE_AICORE", "KERNEL_TYPE_VECTORCORE",
+                                                   "KERNEL_TYPE_MIX_AICORE", "KERNEL_TYPE_MIX_VECTOR_CORE"};
 
 void NoteKernelType(const Node& call, compile::DeviceCode& code) {
   const std::vector<Node> arguments = call.Arguments();
@@ -18,6 +23,7 @@ void NoteKernelType(const Node& call, compile::DeviceCode& code) {
   if (!type || !key) return;  // It depends on a template's argument.
   for (const Node& enumerator : arguments.back().type().Canonical().Declaration().Children()) {
     if (enumerator.kind() != CXCursor_EnumConstantDecl || enumerator.EnumeratorValue() != type) continue;
+    if (std::ranges::count(kTypesOfOlderChips, enumerator.Name()) > 0) return;
     code.types.push_back({call.place(), enumerator.Name(), arguments.size() > 1, static_cast<uint64_t>(*key)});
   }
 }

@@ -68,11 +68,22 @@ TEST(Entries, FindsAnInstanceInANamespaceWithItsTilingStruct) {
   EXPECT_EQ(entry.structs.begin()->fields.begin()->offset, 8U);
 }
 
+TEST(Entries, PassesOverTheTypesOfOlderChips) {
+  const std::string source = R"(
+    __global__ __aicore__ void keyed() {
+      KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIC_ONLY);
+      KERNEL_TASK_TYPE(1, KERNEL_TYPE_MIX_VECTOR_CORE);
+    }
+    __global__ __aicore__ void inferred() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AICORE); set_nd_para(1); }
+  )";
+  EXPECT_EQ(KernelOf(source, "keyed").Type(1), KernelType::kCube);
+  EXPECT_EQ(KernelOf(source, "inferred").Type(0), KernelType::kMix1To2);
+}
+
 TEST(Entries, RefusesByName) {
   const std::array<const char*, 3> refused[] = {
       {"__global__ __mix__(2, 2) void k() {}", "", "k.cpp:3: error: __mix__ takes"},
-      {"__global__ void k() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AICORE); }", "",
-       "'KERNEL_TYPE_AICORE' is not modelled"},
+      {"__global__ void k() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MAX); }", "", "'KERNEL_TYPE_MAX' is not modelled"},
       {"__global__ void a() {} __global__ void b() {}", "", "the source has a, b"},
       {"__global__ void a() {}", "c<int>", "no entry 'c'; it has a"},
       {"__global__ void a(Unknown x) {} }", "b", "unknown type name 'Unknown'"}};

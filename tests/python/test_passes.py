@@ -126,7 +126,8 @@ def test_every_call_that_takes_a_line_has_an_address():
     source = '#include "kernel_operator.h"'
     tree = subprocess.run(["clang++", *flags, *dump], input=source, capture_output=True, text=True, check=True).stdout
     listed = re.findall(r"(?<!define )ASCSIM_ADDRESSABLE\((\w+)\)", (include / "ascendc/basic/addresses.h").read_text())
-    assert set(re.findall(r"-FunctionDecl .* (\w+) '[^']*Site\)'", tree)) == set(listed)
+    calls = set(re.findall(r"-FunctionDecl .* (\w+) '[^']*Site\)'", tree))
+    assert {name for name in calls if not name.endswith(("Impl", "Cal", "BitModeInit"))} == set(listed)
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@
   ASCSIM_OVERLOAD(Name, (typename T, auto... kRest), Name<T, kRest...>)       \
   ASCSIM_OVERLOAD(Name, (typename T, typename U, auto... kRest), Name<T, U, kRest...>)
 
-// A test holds this list to the functions that take a line.
+// A test holds this list to the functions that take a line, except those of internal/.
 // clang-format off
 namespace AscendC {
 ASCSIM_ADDRESSABLE(Abs) ASCSIM_ADDRESSABLE(Acos) ASCSIM_ADDRESSABLE(Acosh) ASCSIM_ADDRESSABLE(Add)
@@ -46,7 +46,7 @@ ASCSIM_ADDRESSABLE(Compare) ASCSIM_ADDRESSABLE(CompareScalar) ASCSIM_ADDRESSABLE
 ASCSIM_ADDRESSABLE(ConfusionTranspose) ASCSIM_ADDRESSABLE(Copy) ASCSIM_ADDRESSABLE(Cos) ASCSIM_ADDRESSABLE(Cosh)
 ASCSIM_ADDRESSABLE(CreateCubeResGroup) ASCSIM_ADDRESSABLE(CreateVecIndex) ASCSIM_ADDRESSABLE(CrossCoreSetFlag)
 ASCSIM_ADDRESSABLE(CrossCoreWaitFlag) ASCSIM_ADDRESSABLE(CumSum) ASCSIM_ADDRESSABLE(DataCacheCleanAndInvalid)
-ASCSIM_ADDRESSABLE(DataCopy) ASCSIM_ADDRESSABLE(DataCopyPad) ASCSIM_ADDRESSABLE(DataCopyUB2GMImpl)
+ASCSIM_ADDRESSABLE(DataCopy) ASCSIM_ADDRESSABLE(DataCopyPad)
 ASCSIM_ADDRESSABLE(DataSyncBarrier) ASCSIM_ADDRESSABLE(DeepNorm) ASCSIM_ADDRESSABLE(Digamma)
 ASCSIM_ADDRESSABLE(DisableDmaAtomic) ASCSIM_ADDRESSABLE(Div) ASCSIM_ADDRESSABLE(DropOut)
 ASCSIM_ADDRESSABLE(DumpAccChkPoint) ASCSIM_ADDRESSABLE(DumpTensor) ASCSIM_ADDRESSABLE(Duplicate) ASCSIM_ADDRESSABLE(Erf)

@@ -21,7 +21,6 @@ struct TQueConfig {
 };
 
 // A pool of the user's own passes these around, but they stand for nothing here.
-using TBufHandle = uint8_t*;
 
 // `config` only tunes the device's code.
 template <TPosition src, TPosition dst, int32_t depth, auto config = 0>
@@ -254,6 +253,18 @@ class TPipe : public ascsim::facade::BufferSource<TPipe> {
     Count(1 + sizeof...(more), site_);
     queue.Place(buffers, 1 + sizeof...(more), site_);
     return true;
+  }
+
+  // `offset` counts bytes, and so does `bytes`.
+  template <TPosition pos>
+  TBuffAddr GetAbsAddr(int32_t offset, int32_t bytes) const {
+    return {static_cast<uint32_t>(bytes), static_cast<uint32_t>(offset), nullptr, static_cast<uint8_t>(pos)};
+  }
+  template <TPosition pos, typename T>
+  LocalTensor<T> GetAbsAddr(int32_t offset, int32_t count) const {
+    LocalTensor<T> tensor;
+    tensor.SetAddr(GetAbsAddr<pos>(offset, count * static_cast<int32_t>(sizeof(T))));
+    return tensor;
   }
 
   uint8_t* GetBaseAddr(int8_t position) {

@@ -3,6 +3,7 @@
 
 #include "ascsim/kernel/vector.h"
 #include "basic/vector_forms.h"
+#include "pointers/intrinsics.h"
 
 namespace AscendC {
 
@@ -141,6 +142,10 @@ template <typename T>
 T GetAccVal(ASCSIM_SITE) {
   return GetReduceRepeatSumSpr<T>(site);
 }
+
+// The register's bits.
+inline int64_t GetReduceRepeatSumSpr(ASCSIM_SITE) { return get_acc_val(site); }
+inline int64_t GetAccVal(ASCSIM_SITE) { return get_acc_val(site); }
 
 // `index` gets the bits of an integer.
 template <typename T>

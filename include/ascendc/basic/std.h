@@ -17,6 +17,7 @@ using std::is_same, std::is_same_v, std::is_base_of, std::is_base_of_v, std::is_
 using std::is_void, std::is_void_v, std::is_integral, std::is_integral_v, std::is_array, std::is_array_v;
 using std::is_floating_point, std::is_floating_point_v, std::is_pointer, std::is_pointer_v, std::is_const, std::is_const_v;
 using std::is_reference, std::is_reference_v, std::is_lvalue_reference, std::is_rvalue_reference;
+using std::is_union, std::is_union_v, std::is_lvalue_reference_v, std::is_rvalue_reference_v, std::remove_extent_t, std::ignore;
 using std::is_class, std::is_class_v, std::is_function, std::is_function_v;
 using std::add_const, std::add_const_t, std::add_volatile, std::add_volatile_t, std::add_cv, std::add_cv_t;
 using std::add_pointer, std::add_pointer_t, std::add_lvalue_reference, std::add_lvalue_reference_t;
@@ -27,6 +28,11 @@ using std::remove_pointer, std::remove_pointer_t, std::remove_reference, std::re
 
 template <typename T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+
+template <typename T, typename U>
+using IsSame = bool_constant<is_same_v<T, U>>;
+template <typename T, typename U>
+using IsNotSame = bool_constant<!is_same_v<T, U>>;
 
 template <size_t kValue>
 using Int = integral_constant<size_t, kValue>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/kernel/unchecked_ranges.h"
+#include "basic/buffer_address.h"
 #include "basic/language.h"
 #include "basic/position.h"
 #include "basic/shape_info.h"
@@ -91,13 +92,14 @@ class LocalTensor {
   using PrimType = PrimT<T>;
 
   LocalTensor() = default;
-  LocalTensor(const ascsim::LocalView& view, TPosition position) : view_(view), position_(position) {}
+  LocalTensor(const ascsim::LocalView& view, TPosition position) : address_(TBuffAddr::Of(view, position)) {}
 
   // A tensor at a fixed offset, for kernels that lay out memory themselves.
-  LocalTensor(TPosition position, uint32_t offset, uint32_t count, ASCSIM_SITE) : position_(position) {
+  LocalTensor(TPosition position, uint32_t offset, uint32_t count, ASCSIM_SITE) {
     const ascsim::Space space = ascsim::facade::SpaceOf(position);
     if (space == ascsim::Space::kGm) ascsim::FailBadArgument("a LocalTensor cannot be in GM", site);
-    view_ = ascsim::MakeBuffer(space, ascsim::LocalAddress(space, offset), Bytes(count), site);
+    address_ =
+        TBuffAddr::Of(ascsim::MakeBuffer(space, ascsim::LocalAddress(space, offset), Bytes(count), site), position);
   }
 
   // For a TensorTrait with a position and a constant shape.
@@ -128,20 +130,33 @@ class LocalTensor {
   LocalTensor operator[](uint32_t offset) const {
     // The device's addresses have 32 bits, so a negative offset steps back.
     const auto bytes = static_cast<int32_t>(ascsim::facade::BytesOf<PrimType>(static_cast<int32_t>(offset)));
+    ascsim::LocalView part = view();
+    part.address += bytes;
+    part.bytes = static_cast<int64_t>(part.bytes) > bytes ? part.bytes - bytes : 0;
     LocalTensor rest = *this;
-    rest.view_.address += bytes;
-    rest.view_.bytes = static_cast<int64_t>(view_.bytes) > bytes ? view_.bytes - bytes : 0;
+    rest.address_.Place(part);
     return rest;
   }
 
   template <typename Other>
   LocalTensor<Other> ReinterpretCast() const {
-    return {view_, position_};
+    LocalTensor<Other> other;
+    other.address_ = address_;
+    return other;
   }
 
   template <typename Other>
   void SetAddrWithOffset(const LocalTensor<Other>& source, uint32_t offset) {
     *this = source[offset].template ReinterpretCast<T>();
+  }
+
+  void SetAddr(const TBuffAddr& address) { address_ = address; }
+  TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
+
+  // `offset` counts bytes, in the memory that `address_.logicPos` names now or later.
+  void InitBuffer(uint32_t offset, uint32_t count) {
+    address_ = {Bytes(count), offset, nullptr, address_.logicPos};
+    address_.placed_at = TBuffAddr::kUnplaced;
   }
 
 #ifdef ASCENDC_CPU_DEBUG
@@ -150,16 +165,18 @@ class LocalTensor {
   uint64_t GetPhyAddr(uint32_t offset = 0) const { return Exposed(offset); }
 #endif
 
-  int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-  uint32_t GetSize() const { return ascsim::facade::ElementsIn<PrimType>(view_.bytes); }
+  int32_t GetPosition() const { return address_.logicPos; }
+  uint32_t GetSize() const { return ascsim::facade::ElementsIn<PrimType>(address_.dataLen); }
   void SetSize(uint32_t count) { SetBufferLen(Bytes(count)); }
-  uint32_t GetLength() const { return view_.bytes; }
+  uint32_t GetLength() const { return address_.dataLen; }
   void SetBufferLen(uint32_t bytes) {
-    view_.bytes = bytes;
-    view_.owner = ascsim::WidenPart(view_);
+    ascsim::LocalView resized = view();
+    resized.bytes = bytes;
+    resized.owner = ascsim::WidenPart(resized);
+    address_.Place(resized);
   }
-  void SetUserTag(TTagType tag) { ascsim::UserTag(view_.owner) = tag; }
-  TTagType GetUserTag() const { return ascsim::UserTag(view_.owner); }
+  void SetUserTag(TTagType tag) { ascsim::UserTag(view().owner) = tag; }
+  TTagType GetUserTag() const { return ascsim::UserTag(view().owner); }
   void SetShapeInfo(const ShapeInfo& info) { shape_ = info; }
   ShapeInfo GetShapeInfo() const { return shape_; }
 
@@ -176,19 +193,24 @@ class LocalTensor {
   }
 
   // For the facade itself.
-  const ascsim::LocalView& view() const { return view_; }
-  ascsim::Operand operand() const { return {view_.address, view_.owner, ascsim::kDTypeOf<PrimType>, view_.space}; }
+  ascsim::LocalView view() const { return address_.View(); }
+  ascsim::Operand operand() const {
+    const ascsim::LocalView at = view();
+    return {at.address, at.owner, ascsim::kDTypeOf<PrimType>, at.space};
+  }
+
+  // Public as the vendor's is. Kernels that lay out memory themselves write its fields.
+  TBuffAddr address_;
 
  private:
   static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
 
   uint64_t Exposed(uint32_t offset) const {
-    ascsim::ExposeBuffer(view_.owner);
-    return view_.address + Bytes(offset);
+    const ascsim::LocalView at = view();
+    ascsim::ExposeBuffer(at.owner);
+    return at.address + Bytes(offset);
   }
 
-  ascsim::LocalView view_;
-  TPosition position_ = TPosition::VECCALC;
   ShapeInfo shape_;
 };
 
@@ -206,7 +228,10 @@ class GlobalTensor {
   using PrimType = PrimT<T>;
 
   // As on the device, only a new count changes the size. A slice has the size of the whole.
-  void SetGlobalBuffer(const PrimType* buffer) { origin_ = address_ = reinterpret_cast<uintptr_t>(buffer); }
+  void SetGlobalBuffer(const PrimType* buffer) {
+    address_ = const_cast<PrimType*>(buffer);
+    origin_ = reinterpret_cast<uintptr_t>(buffer);
+  }
   void SetGlobalBuffer(const PrimType* buffer, uint64_t count) {
     SetGlobalBuffer(buffer);
     count_ = count;
@@ -226,22 +251,25 @@ class GlobalTensor {
 
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest = *this;
-    rest.address_ += ascsim::facade::BytesOf<PrimType>(offset);
+    rest.SetAddr(offset);
     return rest;
   }
+
+  // Steps on by `offset` elements.
+  void SetAddr(uint64_t offset) { address_ = GetPhyAddr(offset); }
 
   template <typename Other>
   GlobalTensor<Other> ReinterpretCast() const {
     GlobalTensor<Other> other;
     other.origin_ = origin_;
-    other.address_ = address_;
+    other.address_ = reinterpret_cast<PrimT<Other>*>(Address());
     if (count_ != kUnsized)
       other.count_ = ascsim::facade::ElementsIn<PrimT<Other>>(ascsim::facade::BytesOf<PrimType>(count_));
     return other;
   }
 
   __gm__ PrimType* GetPhyAddr(uint64_t offset = 0) const {
-    return reinterpret_cast<PrimType*>(address_ + ascsim::facade::BytesOf<PrimType>(offset));
+    return reinterpret_cast<PrimType*>(Address() + ascsim::facade::BytesOf<PrimType>(offset));
   }
 
   uint64_t GetSize(ASCSIM_SITE) const {
@@ -258,7 +286,10 @@ class GlobalTensor {
   void SetL2CacheHint(CacheMode) {}
 
   // For the facade itself.
-  ascsim::Operand operand() const { return {address_, origin_, ascsim::kDTypeOf<PrimType>, ascsim::Space::kGm}; }
+  ascsim::Operand operand() const { return {Address(), origin_, ascsim::kDTypeOf<PrimType>, ascsim::Space::kGm}; }
+
+  // Public as the vendor's is.
+  __gm__ PrimType* address_ = nullptr;
 
  private:
   template <typename>
@@ -266,7 +297,8 @@ class GlobalTensor {
 
   static constexpr uint64_t kUnsized = ~uint64_t{0};
 
-  uintptr_t address_ = 0;
+  uintptr_t Address() const { return reinterpret_cast<uintptr_t>(address_); }
+
   uintptr_t origin_ = 0;
   uint64_t count_ = kUnsized;
   ShapeInfo shape_;

@@ -1,10 +1,10 @@
-// Small helpers and constants that kernels take from the vendor's namespace. Most kernels open that namespace, so a
-// name is here only if public code uses it.
+// Small helpers and constants that kernels take from the vendor's namespace. internal/ has more of both.
 #pragma once
 
 #include "basic/core.h"
 #include "basic/gather.h"
 #include "basic/registers.h"
+#include "pointers/intrinsics.h"
 
 namespace AscendC {
 
@@ -37,6 +37,34 @@ struct AscendCUtils {
   static void SetOverflow(uint64_t keeps_infinity, ASCSIM_SITE) {
     SetSaturationFlag<SaturationMode::FLOAT>(keeps_infinity != 1, site);
   }
+
+  template <typename T, bool isSetMask = true>
+  static void SetMask(uint64_t high, uint64_t low, ASCSIM_SITE) {
+    if (isSetMask) SetVectorMask<T>(high, low, site);
+  }
+  // Unlike SetVectorMask, a whole repeat of 64-bit lanes sets every bit.
+  template <typename T, bool isSetMask = true>
+  static void SetMask(int32_t lanes, ASCSIM_SITE) {
+    if (isSetMask) SetVectorMask<T>(sizeof(T) == 8 && lanes == 32 ? 128 : lanes, site);
+  }
+  template <typename T>
+  static void SetMaskCount(ASCSIM_SITE) {
+    AscendC::SetMaskCount(site);
+  }
+  template <typename T>
+  static void SetMaskNorm(ASCSIM_SITE) {
+    AscendC::SetMaskNorm(site);
+  }
+
+  template <typename T>
+  static __ubuf__ T* GetTemporaryBufferAddr(int32_t offset, int32_t /*count*/) {
+    return reinterpret_cast<T*>(get_imm(offset));
+  }
+  template <typename T>
+  static void FreeTemporaryBuffer(T*) {}
+
+  static constexpr int32_t GetBitSize(int32_t bytes) { return bytes * 8; }
+  static constexpr int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
   static int64_t GetRsvdCnt() { return static_cast<int64_t>(ascsim::facade::KeptByGatherMask()); }
   static constexpr int32_t GetC0Size() { return ONE_BLK_SIZE; }
   static constexpr int32_t GetC0Count(int32_t element_bytes) { return ONE_BLK_SIZE / element_bytes; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_operator.h"
+#include "lib/matmul/helpers.h"
 #include "lib/matmul/object.h"
 
 namespace AscendC {
@@ -12,14 +13,6 @@ using Matmul = MatmulImpl<A, B, C, Bias, kConfig, Callbacks, MATMUL_POLICY>;
 #else
 using Matmul = MatmulClient<A, B, C, Bias, kConfig, Callbacks, MATMUL_POLICY>;
 #endif
-
-// Helpers from inside the vendor's Matmul that public kernels call. They do narrow their arguments.
-constexpr uint16_t CeilDiv(uint16_t a, uint16_t b) { return static_cast<uint16_t>(DivCeil(a, b)); }
-constexpr uint16_t CeilAlign(uint16_t a, uint16_t b) { return static_cast<uint16_t>(AlignUp(a, b)); }
-template <typename T>
-constexpr T CeilAlign(T a, T b) {
-  return (a + b - 1) / b * b;
-}
 
 }  // namespace AscendC
 

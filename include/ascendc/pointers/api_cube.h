@@ -3,6 +3,7 @@
 
 #include "basic/cube.h"
 #include "pointers/api_scalar.h"
+#include "pointers/cube_intrinsics.h"
 
 union asc_fill_value_config {
   uint64_t config = 0;
@@ -98,29 +99,9 @@ union asc_l13d_fmatrix_config {
 
 namespace ascsim::pointers {
 
-// A whole number is a bit pattern, and any other is rounded to its own 16-bit type or else to half.
-inline void Fill(Site site, const Operand& dst, Number value, uint32_t repeats, uint32_t blocks, uint32_t gap) {
-  const DType pattern = !IsFloat(value.type)             ? DType::kUint32
-                        : value.type == DType::kBfloat16 ? value.type
-                                                         : DType::kFloat16;
-  facade::FillFractals(dst.As(pattern), repeats, blocks, gap, value.As(pattern), site);
-}
-
-inline QuantMode_t QuantModeOf(Site site, uint64_t mode) {
-  if (mode > VREQ8) FailBadArgument("give the quantisation mode by its name in QuantMode_t, and not as a number", site);
-  return static_cast<QuantMode_t>(mode);
-}
-
 inline void SetFeatureMap(const asc_l13d_fmatrix_config& map, AscendC::FmatrixMode side) {
   const uint8_t pads[] = {map.padding_left_size, map.padding_right_size, map.padding_top_size, map.padding_bottom_size};
   AscendC::SetFmatrix(map.l1_height, map.l1_width, pads, side);
-}
-
-inline void Multiply(Site site, Pointer c, Pointer a, Pointer b, DType type, AscendC::MmadParams params, bool aligns_k,
-                     bool sparse = false) {
-  params.kDirectionAlign = aligns_k;
-  facade::MultiplyFractals(c.In(Space::kL0C), a.In(Space::kL0A).As(type), b.In(Space::kL0B).As(type), nullptr, params,
-                           sparse, site);
 }
 
 }  // namespace ascsim::pointers
@@ -230,13 +211,7 @@ inline void asc_set_l0c_copy_prequant(uint64_t word) { AscendC::SetFixpipePreQua
 
 // `words` counts units of the Fixpipe buffer.
 inline void asc_set_l0c2gm_config(uint64_t slopes, uint64_t words, bool clears_unit_flags, ASCSIM_SITE) {
-  if (slopes != 0) ascsim::FailUnsupported("a ReLU slope for each column", site);
-  constexpr ascsim::Space kTable = ascsim::Space::kFixBuffer;
-  ascsim::facade::ThisCubesRegisters().words =
-      ascsim::OperandAt((words & 0xFF) * ascsim::facade::TableUnit(kTable), ascsim::DType::kUint64, kTable);
-  if (clears_unit_flags) ascsim::facade::ClearUnitFlags();
-  ascsim::facade::ThisCoresSystemRegisters().fixpipe_words = static_cast<uint8_t>(words);
-  ascsim::facade::ThisCoresSystemRegisters().fixpipe_clears_unit_flags = clears_unit_flags;
+  set_fpc(uint64_t{slopes != 0} | (words & 0xFF) << 8 | uint64_t{clears_unit_flags} << 63, site);
 }
 inline uint64_t asc_get_l0c2gm_relu() { return 0; }  // The only value that the setter takes.
 inline uint64_t asc_get_l0c2gm_prequant() {

@@ -72,6 +72,11 @@ class MatmulObject {
   using CType = C;
   using BiasType = Bias;
   using CallBack = Callbacks;
+  using SrcT = typename A::T;
+  using SrcAT = typename A::T;
+  using SrcBT = typename B::T;
+  using DstT = typename C::T;
+  using BiasT = typename Bias::T;
 
   void Init(const TCubeTiling* tiling, AscendC::TPipe* = nullptr) { InitMatmul(state_, tiling); }
 
