@@ -300,6 +300,35 @@ TEST(InternalHelpers, DropOutBitModeInitClearsTheCompareRegister) {
   EXPECT_THAT(y.values(), Each(0));
 }
 
+template <typename IMPL>
+class OwnCopy {
+  MATMUL_USE_MODULE(Context)
+  void Load() { MATMUL_MODULE(Context)->Load(); }
+};
+template <const auto& kConfig, typename IMPL, typename A, typename B, typename C, typename Bias>
+struct SamePolicy : Impl::Detail::MatmulPolicy<kConfig, IMPL, A, B, C, Bias> {};
+template <const auto& kConfig, typename IMPL, typename A, typename B, typename C, typename Bias>
+struct OwnPolicy : SamePolicy<kConfig, IMPL, A, B, C, Bias> {
+  using CopyCubeInB = OwnCopy<IMPL>;
+};
+
+TEST(Refusals, NameTheModuleThatAPolicyReplaces) {
+  using Type = MatmulType<TPosition::GM, CubeFormat::ND, float>;
+  Succeed([] { Matmul<Type, Type, Type, Type, CFG_NORM, MatmulCallBackFunc<>, SamePolicy>(); });
+  EXPECT_THAT(
+      RunKernel([] { Matmul<Type, Type, Type, Type, CFG_NORM, MatmulCallBackFunc<>, OwnPolicy>(); }).diagnostics,
+      Contains(IsFatal(Code::kUnsupported, "its own CopyCubeInB")));
+}
+
+TEST(BufferAddress, TakesItsSizeFromALayout) {
+  Succeed([] {
+    const auto layout = MakeLayout(MakeShape(4, 8), MakeStride(8, 1));
+    const LocalTensor<decltype(MakeTensorTrait<float, TPosition::VECIN>(layout))> tensor(64, layout);
+    EXPECT_EQ(tensor.GetSize(), 32U);
+    EXPECT_EQ(tensor.address_.bufferAddr, 64U);
+  });
+}
+
 int Neg(int64_t value) { return static_cast<int>(-value); }
 
 TEST(Refusals, NameTheCallAndYieldToAKernelsOwnFunction) {

@@ -14,36 +14,34 @@ struct TBuffAddr {
   TBufHandle bufferHandle = nullptr;
   uint8_t logicPos = static_cast<uint8_t>(TPosition::VECCALC);
 
-  // The rest is for the facade itself. `placed` holds for as long as the fields above agree with it.
-  static constexpr uint8_t kUnplaced = 0xFF;
+  // The rest is for the facade itself. It holds for as long as `bufferAddr` and `logicPos` agree with it.
   uint8_t placed_at = static_cast<uint8_t>(TPosition::VECCALC);
-  ascsim::LocalView placed = {};
+  ascsim::Space space = ascsim::Space::kUb;
+  bool is_known = false;  // The facade has given it its place or its size.
+  uintptr_t address = 0;
+  uint64_t owner = 0;
 
   static TBuffAddr Of(const ascsim::LocalView& view, TPosition position) {
     const auto at = static_cast<uint8_t>(position);
-    return {view.bytes, static_cast<uint32_t>(view.address), reinterpret_cast<TBufHandle>(view.address), at, at, view};
+    return {view.bytes,
+            static_cast<uint32_t>(view.address),
+            reinterpret_cast<TBufHandle>(view.address),
+            at,
+            at,
+            view.space,
+            true,
+            view.address,
+            view.owner};
   }
 
-  void Place(const ascsim::LocalView& view) {
-    dataLen = view.bytes;
-    bufferAddr = static_cast<uint32_t>(view.address);
-    placed_at = logicPos;
-    placed = view;
-  }
+  bool Agrees() const { return bufferAddr == static_cast<uint32_t>(address) && logicPos == placed_at; }
 
-  // An address that a kernel has written belongs to no buffer.
-  ascsim::LocalView View() const {
-    const bool agrees =
-        bufferAddr == static_cast<uint32_t>(placed.address) && dataLen == placed.bytes && logicPos == placed_at;
-    if (__builtin_expect(agrees, 1)) return placed;
-    const ascsim::Space space = SpaceAt(logicPos);
-    return {ascsim::LocalAddress(space, bufferAddr), 0, dataLen, space};
-  }
-
- private:
-  // Out of line, as every use of a tensor has this path.
-  __attribute__((noinline, cold, const)) static ascsim::Space SpaceAt(uint8_t position) {
-    return ascsim::facade::SpaceOf(static_cast<TPosition>(position));
+  // An address that a kernel has written belongs to no buffer. One that nobody has written stays null. This is out of
+  // line because a copy at each use of a tensor would make kernels half as slow again to compile.
+  __attribute__((noinline)) ascsim::Operand AsOperand(ascsim::DType type) const {
+    if (Agrees() && (is_known || dataLen == 0)) return {address, owner, type, space};
+    const ascsim::Space named = ascsim::facade::SpaceOf(static_cast<TPosition>(logicPos));
+    return {ascsim::LocalAddress(named, bufferAddr), 0, type, named};
   }
 };
 

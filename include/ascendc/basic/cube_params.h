@@ -21,6 +21,17 @@ enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 
 
 // For copies between L0C and UB, which A2 does not have. Every other copy ignores it.
 struct DataCopyEnhancedParams {
+  DataCopyEnhancedParams() = default;
+  DataCopyEnhancedParams(BlockMode blocks, DeqScale scale, uint64_t word, uint8_t store_mode, bool relu, pad_t padding,
+                         uint64_t pad_value)
+      : blockMode(blocks),
+        deqScale(scale),
+        deqValue(word),
+        sidStoreMode(store_mode),
+        isRelu(relu),
+        padMode(padding),
+        padValue(pad_value) {}
+
   BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
   DeqScale deqScale = DeqScale::DEQ_NONE;
   uint64_t deqValue = 0;
@@ -78,6 +89,18 @@ using LoadData2dParams = LoadData2DParams;
 
 // The Ascend950's form. Kernels for both chips name it in functions that they do not call on A2.
 struct LoadData2DParamsV2 {
+  LoadData2DParamsV2() = default;
+  LoadData2DParamsV2(uint32_t first_m, uint32_t first_k, uint16_t m_step, uint16_t k_step, int32_t src_stride,
+                     uint16_t dst_stride, bool transpose, uint8_t stream)
+      : mStartPosition(first_m),
+        kStartPosition(first_k),
+        mStep(m_step),
+        kStep(k_step),
+        srcStride(src_stride),
+        dstStride(dst_stride),
+        ifTranspose(transpose),
+        sid(stream) {}
+
   uint32_t mStartPosition = 0;
   uint32_t kStartPosition = 0;
   uint16_t mStep = 0;
@@ -240,8 +263,11 @@ enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
 struct FixpipeConfig {
+  constexpr FixpipeConfig(CO2Layout layout, bool to_ub = false, bool /*enableFixVal*/ = false)
+      : format(layout), isToUB(to_ub) {}
+
   CO2Layout format;
-  bool isToUB = false;
+  bool isToUB;
 };
 inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
 inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
@@ -288,6 +314,10 @@ struct QuantParams {
 };
 
 struct Nz2NdParams {
+  Nz2NdParams() = default;
+  Nz2NdParams(bool enabled, uint16_t matrices, uint16_t src_stride, uint16_t dst_stride, uint16_t columns)
+      : nz2ndEn(enabled), ndNum(matrices), srcNdStride(src_stride), dstNdStride(dst_stride), originalNSize(columns) {}
+
   bool nz2ndEn = false;
   uint16_t ndNum = 1;
   uint16_t srcNdStride = 0;

@@ -1,41 +1,36 @@
 // NumericLimits: the extremes of a type, as a scalar or throughout a tensor.
 #pragma once
 
-#include <limits>
-
 #include "basic/elementwise.h"
 
 namespace AscendC {
 
 template <typename T>
 struct NumericLimits {
-#define ASCSIM_LIMIT(Name, is_defined, half_bits, value)                      \
-  static constexpr T Name() {                                                 \
-    static_assert(is_defined, "this type has no " #Name " in NumericLimits"); \
-    if constexpr (std::is_same_v<T, half>) {                                  \
-      return half::FromBits(half_bits);                                       \
-    } else {                                                                  \
-      return value;                                                           \
-    }                                                                         \
-  }                                                                           \
-  static void Name(const LocalTensor<T>& dst, uint32_t count, ASCSIM_SITE) {  \
-    Duplicate(dst, Name(), static_cast<int32_t>(count), site);                \
+#define ASCSIM_LIMIT(Name, takes_integers, integer, half_bits, single)                                       \
+  static constexpr T Name() {                                                                                \
+    if constexpr (std::is_same_v<T, half>) {                                                                 \
+      return half::FromBits(half_bits);                                                                      \
+    } else if constexpr (std::is_same_v<T, float>) {                                                         \
+      return single;                                                                                         \
+    } else {                                                                                                 \
+      static_assert((takes_integers) && std::is_integral_v<T> && sizeof(T) <= 4, "this type has no " #Name); \
+      return static_cast<T>(integer);                                                                        \
+    }                                                                                                        \
+  }                                                                                                          \
+  static void Name(const LocalTensor<T>& dst, uint32_t count, ASCSIM_SITE) {                                 \
+    Duplicate(dst, Name(), static_cast<int32_t>(count), site);                                               \
   }
 
-  ASCSIM_LIMIT(Max, kIsFloat || kIsInteger, 0x7BFF, Standard::max())
-  ASCSIM_LIMIT(Lowest, kIsFloat || kIsInteger, 0xFBFF, Standard::lowest())
-  ASCSIM_LIMIT(Min, kIsFloat || kIsInteger, 0x0400, Standard::min())
-  ASCSIM_LIMIT(DeNormMin, kIsFloat, 0x0001, Standard::denorm_min())
-  ASCSIM_LIMIT(Infinity, kIsFloat, 0x7C00, Standard::infinity())
-  ASCSIM_LIMIT(NegativeInfinity, kIsFloat, 0xFC00, -Standard::infinity())
-  ASCSIM_LIMIT(QuietNaN, kIsFloat, 0x7E00, Standard::quiet_NaN())
-  ASCSIM_LIMIT(SignalingNaN, kIsFloat, 0x7D00, Standard::signaling_NaN())
+  ASCSIM_LIMIT(Max, true, ~uint64_t{0} >> (64 - 8 * sizeof(T) + std::is_signed_v<T>), 0x7BFF, __FLT_MAX__)
+  ASCSIM_LIMIT(Lowest, true, ~Max(), 0xFBFF, -__FLT_MAX__)
+  ASCSIM_LIMIT(Min, true, ~Max(), 0x0400, __FLT_MIN__)
+  ASCSIM_LIMIT(DeNormMin, false, 0, 0x0001, __FLT_DENORM_MIN__)
+  ASCSIM_LIMIT(Infinity, false, 0, 0x7C00, __builtin_inff())
+  ASCSIM_LIMIT(NegativeInfinity, false, 0, 0xFC00, -__builtin_inff())
+  ASCSIM_LIMIT(QuietNaN, false, 0, 0x7E00, __builtin_nanf(""))
+  ASCSIM_LIMIT(SignalingNaN, false, 0, 0x7D00, __builtin_nansf(""))
 #undef ASCSIM_LIMIT
-
- private:
-  using Standard = std::numeric_limits<T>;
-  static constexpr bool kIsFloat = std::is_same_v<T, half> || std::is_same_v<T, float>;
-  static constexpr bool kIsInteger = std::is_integral_v<T> && sizeof(T) <= 4;
 };
 
 }  // namespace AscendC

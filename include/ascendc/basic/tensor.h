@@ -107,6 +107,12 @@ class LocalTensor {
   LocalTensor(uint32_t offset, ASCSIM_SITE)
       : LocalTensor(Trait::tPos, offset, typename Trait::LiteLayoutType().GetSize(), site) {}
 
+  // The same for a shape that is known only now.
+  template <typename Layout, typename Trait = T, typename = decltype(std::declval<Layout>().GetSize()),
+            typename = typename Trait::LiteLayoutType>
+  LocalTensor(uint32_t offset, const Layout& layout, ASCSIM_SITE)
+      : LocalTensor(Trait::tPos, offset, layout.GetSize(), site) {}
+
   // Computes `a + b` and the like into all of this tensor.
   template <typename Expression, typename = decltype(&Expression::WriteTo)>
   const LocalTensor& operator=(const Expression& expression) const {  // NOLINT(misc-unconventional-assign-operator)
@@ -115,26 +121,25 @@ class LocalTensor {
   }
 
   PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
-    return ascsim::facade::LoadScalar<PrimType>(operand(), index, site);
+    return ascsim::facade::LoadScalar<PrimType>(ScalarOperand(), index, site);
   }
 
   template <typename Value>
   void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
-    ascsim::facade::StoreScalar(operand(), index, static_cast<PrimType>(value), site);
+    ascsim::facade::StoreScalar(ScalarOperand(), index, static_cast<PrimType>(value), site);
   }
 
   PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
-    return ascsim::facade::ReferToScalar<PrimType>(operand(), index, site);
+    return ascsim::facade::ReferToScalar<PrimType>(ScalarOperand(), index, site);
   }
 
   LocalTensor operator[](uint32_t offset) const {
     // The device's addresses have 32 bits, so a negative offset steps back.
     const auto bytes = static_cast<int32_t>(ascsim::facade::BytesOf<PrimType>(static_cast<int32_t>(offset)));
-    ascsim::LocalView part = view();
-    part.address += bytes;
-    part.bytes = static_cast<int64_t>(part.bytes) > bytes ? part.bytes - bytes : 0;
     LocalTensor rest = *this;
-    rest.address_.Place(part);
+    rest.address_.address += bytes;
+    rest.address_.bufferAddr += bytes;
+    rest.address_.dataLen = static_cast<int64_t>(address_.dataLen) > bytes ? address_.dataLen - bytes : 0;
     return rest;
   }
 
@@ -154,10 +159,7 @@ class LocalTensor {
   TBufHandle GetBufferHandle() const { return address_.bufferHandle; }
 
   // `offset` counts bytes, in the memory that `address_.logicPos` names now or later.
-  void InitBuffer(uint32_t offset, uint32_t count) {
-    address_ = {Bytes(count), offset, nullptr, address_.logicPos};
-    address_.placed_at = TBuffAddr::kUnplaced;
-  }
+  void InitBuffer(uint32_t offset, uint32_t count) { address_ = {Bytes(count), offset, nullptr, address_.logicPos}; }
 
 #ifdef ASCENDC_CPU_DEBUG
   PrimType* GetPhyAddr(uint32_t offset = 0) const { return reinterpret_cast<PrimType*>(Exposed(offset)); }
@@ -173,7 +175,7 @@ class LocalTensor {
     ascsim::LocalView resized = view();
     resized.bytes = bytes;
     resized.owner = ascsim::WidenPart(resized);
-    address_.Place(resized);
+    address_ = TBuffAddr::Of(resized, static_cast<TPosition>(address_.logicPos));
   }
   void SetUserTag(TTagType tag) { ascsim::UserTag(view().owner) = tag; }
   TTagType GetUserTag() const { return ascsim::UserTag(view().owner); }
@@ -193,10 +195,10 @@ class LocalTensor {
   }
 
   // For the facade itself.
-  ascsim::LocalView view() const { return address_.View(); }
-  ascsim::Operand operand() const {
-    const ascsim::LocalView at = view();
-    return {at.address, at.owner, ascsim::kDTypeOf<PrimType>, at.space};
+  ascsim::Operand operand() const { return address_.AsOperand(ascsim::kDTypeOf<PrimType>); }
+  ascsim::LocalView view() const {
+    const ascsim::Operand at = operand();
+    return {at.address, at.owner, address_.dataLen, at.space};
   }
 
   // Public as the vendor's is. Kernels that lay out memory themselves write its fields.
@@ -204,6 +206,12 @@ class LocalTensor {
 
  private:
   static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
+
+  // Loops of scalar accesses cannot afford a call for each.
+  ascsim::Operand ScalarOperand() const {
+    if (__builtin_expect(!address_.is_known || !address_.Agrees(), 0)) return operand();
+    return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
+  }
 
   uint64_t Exposed(uint32_t offset) const {
     const ascsim::LocalView at = view();

@@ -3,10 +3,26 @@
 
 #include "refused/refusal.h"
 
+namespace HcclApi {
+constexpr int8_t INVALID_HANDLE_ID = -1;
+}  // namespace HcclApi
+using HcclApi::INVALID_HANDLE_ID;
+
 namespace AscendC {
 
 using HcclHandle = int8_t;
-constexpr uint32_t HCCL_GROUP_ID_0 = 0;
+constexpr uint32_t HCCL_GROUP_ID_0 = 0, HCCL_MAX_RANK_NUM = 32;
+constexpr int32_t HCCL_SUCCESS = 0, HCCL_FAILED = -1;
+
+struct MemDetails {
+  uint64_t size;
+  uint64_t addr;
+  uint32_t key;
+};
+struct IbVerbsData {
+  MemDetails remoteInput, remoteOutput, localInput, localOutput;
+  uint8_t res[24];
+};
 
 // clang-format off
 enum HcclServerType { HCCL_SERVER_TYPE_AICPU, HCCL_SERVER_TYPE_CCU = 5, HCCL_SERVER_TYPE_END };

@@ -3,6 +3,7 @@
 
 #include "basic/cube.h"
 #include "lib/matmul/engine.h"
+#include "lib/matmul/policy.h"
 
 namespace AscendC {
 
@@ -15,6 +16,18 @@ struct MatmulCallBackFunc {
 
 // What a callback for C is told about the tile in L0C.
 struct DataCopyOutParams {
+  DataCopyOutParams() = default;
+  DataCopyOutParams(uint16_t strips, uint16_t blocks, uint16_t src_stride, uint32_t dst_stride, uint16_t columns,
+                    bool unit_flag, int row, int column)
+      : cBurstNum(strips),
+        burstLen(blocks),
+        srcStride(src_stride),
+        dstStride(dst_stride),
+        oriNSize(columns),
+        enUnitFlag(unit_flag),
+        curM(row),
+        curN(column) {}
+
   uint8_t quantMode = 0;
   uint16_t cBurstNum = 0;  // Strips of 16 columns.
   uint16_t burstLen = 0;   // Blocks in a strip.
@@ -28,25 +41,6 @@ struct DataCopyOutParams {
   uint64_t cbufWorkspaceAddr = 0;
 };
 
-namespace Impl {
-
-constexpr int32_t QUEUE_DEPTH = 1;
-
-namespace Detail {
-
-#define ASCSIM_MATMUL_POLICY(Name, tiles)                              \
-  template <const auto&, typename...>                                  \
-  struct Name {                                                        \
-    static constexpr auto kTriangle = ascsim::facade::Triangle::tiles; \
-  };
-ASCSIM_MATMUL_POLICY(MatmulPolicy, kWhole)
-ASCSIM_MATMUL_POLICY(NBuffer33MatmulPolicy, kWhole)
-ASCSIM_MATMUL_POLICY(TrianUpperMatmulPolicy, kUpper)
-ASCSIM_MATMUL_POLICY(TrianLowerMatmulPolicy, kLower)
-#undef ASCSIM_MATMUL_POLICY
-
-}  // namespace Detail
-}  // namespace Impl
 }  // namespace AscendC
 
 namespace ascsim::facade {
@@ -264,11 +258,13 @@ namespace AscendC {
 #define ASCSIM_MATMUL_PARAMETERS                                                                                     \
   class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM, class Callbacks = MatmulCallBackFunc<>, \
                                    MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)
+#define ASCSIM_POLICY MATMUL_POLICY<kConfig, ascsim::facade::VendorsModule, A, B, C, Bias>
 
 // The object as a cube core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
 class MatmulImpl
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, MATMUL_POLICY<kConfig>::kTriangle, false> {
+    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, false>,
+      ascsim::facade::RefusesOwnModules<ASCSIM_POLICY> {
  public:
   void SetBatchNum(int32_t a, int32_t b) { this->state().batch = {static_cast<uint32_t>(a), static_cast<uint32_t>(b)}; }
 
@@ -284,7 +280,8 @@ class MatmulImpl
 // The object as a vector core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
 class MatmulClient
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, MATMUL_POLICY<kConfig>::kTriangle, true> {
+    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, true>,
+      ascsim::facade::RefusesOwnModules<ASCSIM_POLICY> {
  public:
   template <bool sync = true, bool will_wait = false, class Tensor>
   void IterateBatch(const Tensor& c, uint32_t a, uint32_t b, bool sequential, uint32_t a_stride = 0,
@@ -323,6 +320,8 @@ class MatmulClient
     GetBatchTensorC(c, a, b, sequential, site);
   }
 };
+
+#undef ASCSIM_POLICY
 
 }  // namespace AscendC
 
