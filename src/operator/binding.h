@@ -17,6 +17,7 @@ struct Tiling {
   uint32_t blocks = 0;
   uint64_t workspace_bytes = 0;
   std::vector<uint8_t> bytes;
+  bool asked_closed_library = false;
 };
 
 class Binding {

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <regex>
+#include <set>
 #include <sstream>
 
 #include "base/fail.h"
@@ -72,7 +74,38 @@ std::optional<bool> AutoSyncInList(const std::filesystem::path& file, const std:
   return std::nullopt;
 }
 
+// Other macros switch code on or off, under conditions that only CMake can work out.
+void AddTextMacros(const std::filesystem::path& file, std::map<std::string, std::string>& macros) {
+  static const std::regex text_macro(R"re((\w+)=(?:\$<.*,)?("[^"$\\]*")>?)re");
+  constexpr std::string_view kCall = "target_compile_definitions";
+  constexpr size_t kLongestWord = 200;
+  if (!is_regular_file(file)) return;
+  const std::string text = ReadFile(file);
+  for (size_t call = text.find(kCall); call != std::string::npos; call = text.find(kCall, call + 1)) {
+    const size_t begin = text.find('(', call) + 1;
+    std::istringstream words(text.substr(begin, text.find(')', begin) - begin));
+    std::string word;
+    if (!(words >> word) || Folded(word).find("tiling") == std::string::npos) continue;
+    for (std::smatch match; words >> word;) {
+      if (word.size() <= kLongestWord && std::regex_match(word, match, text_macro)) macros.emplace(match[1], match[2]);
+    }
+  }
+}
+
 }  // namespace
+
+std::string ProjectTextMacros(const OperatorFolder& folder) {
+  std::map<std::string, std::string> macros;
+  for (const std::filesystem::path& level : folder.repository().levels()) {
+    std::error_code absent;
+    std::set<std::filesystem::path> files(std::filesystem::directory_iterator(level / "cmake", absent), {});
+    for (const char* part : {".", "op_host", "common", "utils"}) files.insert(level / part / "CMakeLists.txt");
+    for (const std::filesystem::path& file : files) AddTextMacros(file, macros);
+  }
+  std::string lines;
+  for (const auto& [name, text] : macros) lines += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, text);
+  return lines;
+}
 
 std::filesystem::path ProjectKernelFile(const OperatorFolder& folder) {
   for (const char* file : kCMakeFiles) {

@@ -234,7 +234,9 @@ std::vector<ChosenFile> OperatorFolder::HostFiles() const {
 BuildRequest OperatorFolder::HostRequest() const {
   Paths files;
   std::ranges::transform(host_files_, std::back_inserter(files), &ChosenFile::file);
-  return {MakeSources(files), false, soc_};
+  BuildRequest request = {MakeSources(files), false, soc_};
+  request.sources.prelude += ProjectTextMacros(*this);
+  return request;
 }
 
 ChosenFile OperatorFolder::KernelFile(const std::string& stem) const {

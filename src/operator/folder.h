@@ -63,6 +63,9 @@ class OperatorFolder {
 // The kernel's file for this chip, if the operator's CMake files name one.
 std::filesystem::path ProjectKernelFile(const OperatorFolder& folder);
 
+// Lines that define the texts which the repository's CMake files give to tiling code, such as its name in a log.
+std::string ProjectTextMacros(const OperatorFolder& folder);
+
 // Whether the project has the vendor's compiler add events and barriers to this operator. It does by default.
 bool ProjectAutoSync(const OperatorFolder& folder);
 

@@ -57,8 +57,10 @@ Tiling Binding::RunTiling() const {
     });
   }
   gert::TilingContext context(node, state);
+  bool asked_closed_library = false;
   loaded_.Call("the tiling", [&] {
     const ge::graphStatus status = functions.tiling(&context);
+    asked_closed_library = op::HostCall::Current()->asked_closed_library;
     if (status != ge::GRAPH_SUCCESS) return status;
     if (state.key == INVALID_TILING_KEY) Fail("its tiling key is invalid");
     if (state.blocks == 0) Fail("it set no blocks to run on (SetBlockDim)");
@@ -74,8 +76,11 @@ Tiling Binding::RunTiling() const {
         signature_.type, written, state.data.GetDataSize());
   }
   bytes.resize(state.data.GetDataSize());
-  return {
-      state.key, state.blocks, state.workspace_count > 0 ? state.workspace_bytes[0] : 0, {bytes.begin(), bytes.end()}};
+  return {state.key,
+          state.blocks,
+          state.workspace_count > 0 ? state.workspace_bytes[0] : 0,
+          {bytes.begin(), bytes.end()},
+          asked_closed_library};
 }
 
 std::map<std::string, Tensor> Binding::RunReference() const {

@@ -153,6 +153,7 @@ Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) co
   setup.rule = call.rule;
   setup.accuracy = call.accuracy;
   setup.evidence = loaded_->evidence;
+  if (tiling.asked_closed_library) setup.evidence["a tiling without the vendor's closed library"] = Evidence::kAssumed;
   setup.op = {info().name, binding.attributes().texts(), RecordOf(loaded_->folder, call)};
   for (const auto& [name, padding] : call.padding) {
     const auto output = std::ranges::find(setup.outputs, name, &CaseOutput::name);

@@ -157,14 +157,10 @@ compile::SourceFinder::Ranking RepositorySearch::Headers(const std::string& name
   return Rank(fitting, from.lexically_normal());
 }
 
+// It may register a tiling template, for which no symbol asks.
 Path RepositorySearch::SourceOfHeader(const Path& header) const {
-  if (IsBelow(header, folder_) || IsBelow(header, IncludeDir())) return {};
-  const Path beside = Path(header).replace_extension(".cpp");
-  Path source = Passes(header, {"op_host"}) ? beside : Path();
-  for (const Path& level : repository_.levels()) {
-    if (IsBelow(header, level / "common/inc"))
-      source = level / "common/src" / beside.lexically_relative(level / "common/inc");
-  }
+  if (!Passes(header, {"op_host"}) || IsBelow(header, folder_) || IsBelow(header, IncludeDir())) return {};
+  const Path source = Path(header).replace_extension(".cpp");
   return architecture_.Builds(source.lexically_relative(folder_).string()) ? source : Path();
 }
 

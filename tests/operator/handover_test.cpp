@@ -45,6 +45,26 @@ TEST_F(Handover, AnInferenceThatSetsNothingLeavesTheShapeUnknown) {
   EXPECT_EQ(Load().MakeCase({}, Options()).outputs[0].shape, Shape{});
 }
 
+TEST_F(Handover, LabelsATilingThatAsksTheClosedLibrary) {
+  WriteHost(
+      R"(namespace optiling {
+               struct QuantBatchMatmulRunParas {} parameters;
+               enum class QbmmType : uint32_t {};
+               bool CheckSupportConditionQbmm(QbmmType, QuantBatchMatmulRunParas&, uint64_t, bool);
+               })",
+      "const int64_t mode = *context->GetAttrs()->GetInt(0);"
+      "if (mode > 0 && !optiling::CheckSupportConditionQbmm({}, optiling::parameters, 0, false) && mode == 2) return 1",
+      "Attr(\"mode\").Int()");
+  const Operator op = Load();
+  const auto evidence = [&](const std::string& mode) {
+    return op.MakeCase(CallText{{}, {"y=int32:1"}, {"mode=" + mode}}.Parse(), Options()).evidence;
+  };
+  EXPECT_THAT(evidence("0"), testing::IsEmpty());
+  EXPECT_THAT(evidence("1"), testing::ElementsAre(testing::Pair(HasSubstr("closed library"), Evidence::kAssumed)));
+  EXPECT_THAT(RefusalOf([&] { evidence("2"); }),
+              HasSubstr("CheckSupportConditionQbmm is in the vendor's closed library"));
+}
+
 TEST_F(Handover, AListOfInputsMayBeEmpty) {
   WriteHost("", "plan.value = 7 + context->GetComputeNodeInfo()->GetInputInstanceInfo(0)->GetInstanceNum()",
             "Input(\"x\").ParamType(DYNAMIC).DataType({ge::DT_INT32})");

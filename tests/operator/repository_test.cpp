@@ -138,6 +138,14 @@ TEST_F(Repositories, RefusesBadSettingsByTheirPlace) {
   }
 }
 
+TEST_F(Repositories, TakesOnlyTheTilingsTextsFromCMakeFiles) {
+  Write("repo/cmake/targets.cmake", R"(
+    target_compile_definitions(${NAME}_proto PRIVATE MODULE="proto")
+    target_compile_definitions(${NAME}_tiling_obj PRIVATE UNIT_TEST MODULE="abc" KIND=$<IF:$<BOOL:${X}>,"long","">))");
+  WriteHost("#ifdef UNIT_TEST\n#error\n#endif", "plan.value = 10 * sizeof(MODULE) + sizeof(KIND)");
+  EXPECT_EQ(TilingValue(Load()), 41);
+}
+
 TEST_F(Repositories, TakesMacrosAndItsOwnFoldersFromTheCompileCommands) {
   Write("repo/a b/value.h", "constexpr int kValue = 100;\n");
   Write("repo/math/value.h", "constexpr int kValue = -1;\n");

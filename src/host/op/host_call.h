@@ -23,6 +23,7 @@ class HostCall {
   fe::PlatFormInfos platform;
   platform_ascendc::PlatformAscendC platform_ascendc{&platform};
   std::vector<std::string> errors;  // Each as "file:line: text".
+  bool asked_closed_library = false;
 
  private:
   HostCall* outer_;
