@@ -18,6 +18,7 @@ struct DialectRule {
   std::string_view help;
   bool ScalarUnit::*allowed_by = nullptr;  // Null if no chip allows it.
   bool splits_passes = false;              // Whether it needs the host and the device to share code or variables.
+  bool device_refuses = true;
 };
 
 constexpr DialectRule kDialectRules[] = {
@@ -28,6 +29,9 @@ constexpr DialectRule kDialectRules[] = {
      "make it constexpr, pass it as an argument, or declare it __BLOCK_LOCAL__", nullptr, true},
     {Construct::kRunTimeInitializer, "device code uses {0}, which gets its value when the host program starts",
      "make it constexpr, or pass it as an argument", nullptr, true},
+    // The vendor's operators have these. In a program, we run no initialiser of the device's code.
+    {Construct::kReinterpretedConstant, "device code uses {0}, which gets its value when the host program starts",
+     "make it constexpr, with __builtin_bit_cast", nullptr, true, false},
     {Construct::kDeviceCallOnHost, "host code calls the device function {0}",
      "mark it __host_aicore__, or launch a __global__ function", nullptr, true},
     {Construct::kEntryCall, "device code calls the kernel {0}", "move its body into an __aicore__ function"},
@@ -108,7 +112,8 @@ void DialectCheck::Add(const Use& use) {
   const DialectRule& rule = *std::ranges::find(kDialectRules, use.construct, &DialectRule::construct);
   if (rule.allowed_by != nullptr && soc_.architecture->scalar_unit.*rule.allowed_by) return;
   const bool cannot_work = rule.splits_passes && has_host_;
-  if ((!strict_ && !cannot_work) || !reported_.emplace(use.place, use.construct).second) return;
+  const bool is_breach = cannot_work || (strict_ && rule.device_refuses);
+  if (!is_breach || !reported_.emplace(use.place, use.construct).second) return;
   can_be_waived_ &= !cannot_work;
   breaches_.insert({use.place, fmt::format(fmt::runtime(rule.text), use.subject, use.object),
                     fmt::format(fmt::runtime(rule.help), use.subject, use.object)});

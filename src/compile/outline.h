@@ -20,6 +20,7 @@ enum class Construct : uint8_t {
   kStandardLibrary,
   kHostVariable,
   kRunTimeInitializer,
+  kReinterpretedConstant,
   kDeviceCallOnHost,
   kEntryCall,
   kEntryResult,

@@ -236,6 +236,20 @@ class BodyReader {
     }
   }
 
+  static bool HasRunTimeInitializer(const Node& definition) {
+    return std::ranges::count(Source::Current().run_time_initializers, definition.offset()) > 0;
+  }
+
+  // As in `const float kLowest = *(float*)&kBits`, which is no constant in C++, but which an optimiser works out.
+  static bool UsesOnlyConstants(const Node& node) {
+    if (node.kind() == CXCursor_CallExpr || node.kind() == CXCursor_CXXNewExpr) return false;
+    if (node.kind() == CXCursor_DeclRefExpr && node.Referenced().kind() == CXCursor_VarDecl) {
+      const Node definition = node.Referenced().Definition();
+      return definition && definition.type().Element().IsConst() && !HasRunTimeInitializer(definition);
+    }
+    return std::ranges::all_of(node.Children(), UsesOnlyConstants);
+  }
+
   void ExamineName(const Node& name) {
     const Node declaration = name.Referenced();
     if (declaration.IsFunction()) {
@@ -252,8 +266,10 @@ class BodyReader {
       if (!declaration.type().IsConst()) Note(name, Construct::kStandardLibrary, declaration.QualifiedName());
     } else if (!is_on_device && !declaration.type().Element().IsConst() && !declaration.type().IsConst()) {
       Note(name, Construct::kHostVariable, declaration.QualifiedName());
-    } else if (definition && std::ranges::count(Source::Current().run_time_initializers, definition.offset()) > 0) {
-      Note(name, Construct::kRunTimeInitializer, declaration.QualifiedName());
+    } else if (definition && HasRunTimeInitializer(definition)) {
+      const bool folds = definition.type().IsConst() && UsesOnlyConstants(definition);
+      Note(name, folds ? Construct::kReinterpretedConstant : Construct::kRunTimeInitializer,
+           declaration.QualifiedName());
     }
   }
 

@@ -65,6 +65,12 @@ TEST_F(Handover, LabelsATilingThatAsksTheClosedLibrary) {
               HasSubstr("CheckSupportConditionQbmm is in the vendor's closed library"));
 }
 
+TEST_F(Handover, AKernelMayReinterpretTheBitsOfAConstant) {
+  WriteHost("", "");
+  WriteKernel("constexpr uint32_t kBits = 0x40400000; const float kThree = *(const float*)&kBits;", "kThree");
+  EXPECT_EQ(ValueOf(Golden(Load())), 3);
+}
+
 TEST_F(Handover, AListOfInputsMayBeEmpty) {
   WriteHost("", "plan.value = 7 + context->GetComputeNodeInfo()->GetInputInstanceInfo(0)->GetInstanceNum()",
             "Input(\"x\").ParamType(DYNAMIC).DataType({ge::DT_INT32})");

@@ -107,15 +107,16 @@ TEST_F(Repositories, CompilesOnlyTheHostSourcesThatChangedAlsoAfterAFailure) {
 TEST_F(Repositories, TakesSettingsFromItsFileAndLetsFlagsWin) {
   Write("elsewhere/ten.h", "constexpr int kTen = 10;\n");
   const auto write_settings = [&](const std::string& b) {
-    Write("repo/ascsim.json", R"({"soc": "a3", "libraries": "../elsewhere", "defines": ["A=1", "B=1", "C=1"],
-      "operators": {"math/probe/": {"defines": "B=)" +
-                                  b + R"(", "auto_sync": false}}})");
+    Write("repo/ascsim.json",
+          R"({"soc": "a3", "libraries": "../elsewhere", "defines": ["HUNDREDS=1", "TENS=1", "ONES=1"],
+      "operators": {"math/probe/": {"defines": "TENS=)" +
+              b + R"(", "auto_sync": false}}})");
   };
   write_settings("2");
-  WriteHost("#include \"ten.h\"", "plan.value = kTen * (kTen * A + B) + C");
-  WriteKernel("", "plan.value + 1000 * B");
+  WriteHost("#include \"ten.h\"", "plan.value = kTen * (kTen * HUNDREDS + TENS) + ONES");
+  WriteKernel("", "plan.value + 1000 * TENS");
   OperatorSource source = Source();
-  source.defines = {"C=3"};
+  source.defines = {"ONES=3"};
   const GoldenCase golden = Golden(Load(source));
   EXPECT_EQ(ValueOf(golden), 2123);
   EXPECT_EQ(golden.setup.soc, FindSoc("a3").name);
