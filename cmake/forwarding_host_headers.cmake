@@ -133,3 +133,4 @@ ascsim_spell(tiling/refused/graph_engine.h "register;external/register" op_bin_i
   register_fmk_types)
 ascsim_spell(tiling/refused/graph_engine.h ".;external" ge/ge_allocator ge_common/ge_api_types)
 ascsim_spell(tiling/refused/graph_engine.h op_common/op_graph op_fallback op_fallback_internal)
+ascsim_spell(tiling/refused/communication.h hccl hccl_comm hccl_res hccl_types hcom)

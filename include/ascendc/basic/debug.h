@@ -105,6 +105,7 @@ void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t offset, u
 #define ASSERT(condition) \
   ((condition) ? void() : ::ascsim::facade::WarnOfAssertion(::ascsim::Site(__FILE__, __LINE__), #condition))
 #endif
+#undef ASCENDC_ASSERT  // Tiling code has its own.
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
 
 // Only the vendor's CPU mode prints these.

@@ -1,6 +1,9 @@
 // What the vendor's compiler has built in: qualifiers, number types, pipes and event ids.
 #pragma once
 
+// For the headers that kernels share with tiling code.
+#define ASCSIM_KERNEL_LANGUAGE
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>

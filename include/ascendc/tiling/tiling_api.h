@@ -2,7 +2,12 @@
 #pragma once
 
 // The vendor's header brings these with it, and operators count on that.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
 #include <mutex>
+#include <set>
 #include <unordered_set>
 
 #include "kernel_tiling/kernel_tiling.h"

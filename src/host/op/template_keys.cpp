@@ -21,6 +21,11 @@ std::optional<KernelType> TemplateKernelType(uint64_t value) {
     case ASCENDC_TPL_MIX_AIC_1_0: return KernelType::kCube;
     case ASCENDC_TPL_MIX_AIC_1_1: return KernelType::kMix1To1;
     case ASCENDC_TPL_MIX_AIC_1_2: return KernelType::kMix1To2;
+    case ASCENDC_TPL_AICORE:
+    case ASCENDC_TPL_VECTORCORE:
+    case ASCENDC_TPL_MIX_AICORE:
+    case ASCENDC_TPL_MIX_VECTOR_CORE:
+      Fail("the kernel types AICORE, VECTORCORE, MIX_AICORE and MIX_VECTOR_CORE are not modelled");
     default: return std::nullopt;
   }
 }

@@ -44,7 +44,7 @@ enum class ScheduleType : int32_t { INNER_PRODUCT, OUTER_PRODUCT, N_BUFFER_33 };
 enum class TilingPolicy : int32_t { FIXED_A_TSCM, FIXED_B_TSCM, FIXED_A_B_TSCM, NO_POLICY };
 
 // Outside kernels the vendor's half is a double, and a tiling that takes its size gets 8.
-#if !defined(__NPU_ARCH__) && !defined(__NPU_HOST__) && !defined(__aicore__)
+#if !defined(__NPU_ARCH__) && !defined(__NPU_HOST__) && !defined(ASCSIM_KERNEL_LANGUAGE)
 using half = double;
 #endif
 

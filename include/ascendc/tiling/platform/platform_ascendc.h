@@ -1,10 +1,21 @@
 // The chip, as tiling code asks about it.
 #pragma once
 
+#include <cstdlib>
 // The vendor's header brings this with it, and operators count on that.
 #include <mutex>
 
 #include "platform/platform_infos_def.h"
+
+#ifndef ASCENDC_ASSERT
+#define ASCENDC_ASSERT(condition, ...) \
+  do {                                 \
+    if (!(condition)) {                \
+      __VA_ARGS__;                     \
+      std::abort();                    \
+    }                                  \
+  } while (false)
+#endif
 
 // Tiling code may open this namespace without using anything in it.
 namespace AscendC {}

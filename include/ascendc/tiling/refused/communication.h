@@ -1,0 +1,1 @@
+#error "communication between devices is not modelled (HCCL)"
