@@ -1,6 +1,6 @@
 // The queries that read a chip's description file.
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include "ascsim/error.h"
 #include "base/fail.h"
@@ -63,8 +63,8 @@ PlatformInfo PlainInfoOf(const ascsim::Soc& soc) {
                                rate("l0_c_to_ub_rate"), rate("ub_to_l2_rate"),   rate("ub_to_ddr_rate"),
                                rate("ub_to_l1_rate")};
   for (const auto& [name, types] : file[kInstructionSection]) {
-    for (const auto type : std::views::split(types, ','))
-      info.ai_core_intrinsic_dtype_map[name].emplace_back(type.begin(), type.end());
+    std::istringstream list(types);
+    for (std::string type; std::getline(list, type, ',');) info.ai_core_intrinsic_dtype_map[name].push_back(type);
   }
   return info;
 }
