@@ -49,6 +49,7 @@
 
 // What the vendor's headers make visible beyond the manual
 #include "internal/constants.h"
+#include "internal/control.h"
 #include "internal/copies.h"
 #include "internal/cube.h"
 #include "internal/helpers.h"

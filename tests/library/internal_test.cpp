@@ -86,6 +86,44 @@ TEST(InternalCalls, ComputeLanesWithACountAMaskOrTheRegister) {
       [](int x) { return x > 40 ? x : 0; });
 }
 
+TEST(InternalCalls, GatherUnderTheirOwnMasksAndEvents) {
+  ExpectLanes(
+      [](float* y, float* x) {
+        const LocalTensor<uint32_t> offsets = Ub<uint32_t>(64);
+        for (uint32_t i = 0; i < 64; ++i) offsets.SetValue(i, 8 * i);
+        SetFlagImpl<HardEvent::S_V>(0);
+        WaitFlagImpl(HardEvent::S_V, 0);
+        GatherImpl(y, x, At(offsets), 64, 4, uint64_t{6}, 1, 8);
+      },
+      [](int x) { return x <= 6 ? 2 * x : -1; });
+  ExpectLanes(
+      [](float* y, float* x) {
+        uint64_t kept = 0;
+        GatherMaskCal(y, x, 1, false, 0, {1, 1, 8, 0}, kept);
+        EXPECT_EQ(kept, 32U);
+      },
+      [](int x) { return x <= 32 ? 2 * x - 1 : -1; });
+  ExpectLanes(
+      [](float* y, float* x) {
+        SetMaskCountImpl();
+        SetVectorMaskImpl<float, MaskMode::COUNTER>(11);
+        ReluIntrinsicsImpl(y, x, 1, {});
+        SetMaskNormImpl();
+      },
+      [](int x) { return x <= 11 ? x : -1; });
+}
+
+TEST(InternalCalls, CopyAtomically) {
+  const Gm<float> x(Iota<float>(8)), y(std::vector<float>(8, 10));
+  Succeed([&] {
+    float* const local = At(Load(x));
+    SetAtomicAddImpl<float>();
+    DataCopyUB2GMImpl(At(y), local, {1, 1, 0, 0});
+    SetAtomicNoneImpl();
+  });
+  EXPECT_EQ(y.values(), Iota<float>(8, 10));
+}
+
 TEST(InternalCalls, Reduce) {
   ExpectLanes(
       [](float* y, float* x) {

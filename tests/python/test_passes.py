@@ -119,6 +119,25 @@ def test_a_call_through_its_address_names_the_callers_line(tmp_path):
     assert {line: text.split()[1] for line, text in findings(output).items()} == marks(ADDRESSES)
 
 
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ("kernel_basic_intf.h", "TPipe"),
+        ("kernel_utils.h", "AscendCUtils"),
+        ("impl/dav_c220/kernel_operator_reg_others_impl.h", "TPipe"),
+        ("lib/math/kernel_operator_cos_intf.h", "Cos"),
+        ("lib/matrix/matmul/tiling.h", "MatmulType"),
+        ("basic_api/kernel_operator_list_tensor_intf.h", "ListTensorDesc"),
+        ("quantization/ascend_dequant_utils.h", "AscendDequant"),
+        ("std/algorithm.h", "Std::min"),
+    ],
+)
+def test_each_spelling_of_a_header_declares_its_names(header, name):
+    include = PREFIX / "include"
+    command = ["clang++", "-std=c++17", f"-I{include}", f"-I{include}/ascendc", "-fsyntax-only", "-xc++", "-"]
+    subprocess.run(command, input=f'#include "{header}"\nusing AscendC::{name};', text=True, check=True)
+
+
 def test_every_call_that_takes_a_line_has_an_address():
     include = PREFIX / "include"
     flags = ["-std=c++17", f"-I{include}", f"-I{include}/ascendc", "-fsyntax-only", "-fno-color-diagnostics"]

@@ -37,7 +37,7 @@ struct TBuffAddr {
   bool Agrees() const { return bufferAddr == static_cast<uint32_t>(address) && logicPos == placed_at; }
 
   // An address that a kernel has written belongs to no buffer. One that nobody has written stays null. This is out of
-  // line because a copy at each use of a tensor would make kernels half as slow again to compile.
+  // line because a copy at each use of a tensor would slow the compilation of kernels.
   __attribute__((noinline)) ascsim::Operand AsOperand(ascsim::DType type) const {
     if (Agrees() && (is_known || dataLen == 0)) return {address, owner, type, space};
     const ascsim::Space named = ascsim::facade::SpaceOf(static_cast<TPosition>(logicPos));

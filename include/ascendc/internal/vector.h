@@ -95,6 +95,29 @@ void CopyImpl(T* dst, T* src, const Mask& mask, uint8_t repeats, const CopyRepea
   Copy<T, isSetMask>(ASCSIM_UB(dst), ASCSIM_UB(src), mask, repeats, strides, site);
 }
 
+// The device does not use the length of the source.
+template <typename T, typename Mask>
+void GatherImpl(T* dst, T* src, uint32_t* offsets, uint32_t /*length*/, uint32_t base, const Mask& mask,
+                uint8_t repeats, uint16_t dst_stride, ASCSIM_SITE) {
+  Gather(ASCSIM_UB(dst), ASCSIM_UB(src), ASCSIM_UB(offsets), base, mask, repeats, dst_stride, site);
+}
+template <typename T>
+void GatherbImpl(T* dst, T* src, uint32_t* offsets, uint32_t /*length*/, uint8_t repeats,
+                 const GatherRepeatParams& strides, ASCSIM_SITE) {
+  Gatherb(ASCSIM_UB(dst), ASCSIM_UB(src), ASCSIM_UB(offsets), repeats, strides, site);
+}
+
+template <typename T, typename U, GatherMaskMode = defaultGatherMaskMode>
+void GatherMaskCal(T* dst, T* src, U* bits, bool counted, uint32_t count, const GatherMaskParams& params,
+                   uint64_t& kept, ASCSIM_SITE) {
+  GatherMask(ASCSIM_UB(dst), ASCSIM_UB(src), ASCSIM_UB(bits), counted, count, params, kept, site);
+}
+template <typename T, GatherMaskMode = defaultGatherMaskMode>
+void GatherMaskCal(T* dst, T* src, uint8_t pattern, bool counted, uint32_t count, const GatherMaskParams& params,
+                   uint64_t& kept, ASCSIM_SITE) {
+  GatherMask(ASCSIM_UB(dst), ASCSIM_UB(src), pattern, counted, count, params, kept, site);
+}
+
 // Comparisons and selections
 
 template <typename T, typename U>

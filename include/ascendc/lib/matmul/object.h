@@ -263,9 +263,10 @@ namespace AscendC {
 // The object as a cube core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
 class MatmulImpl
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, false>,
-      ascsim::facade::RefusesOwnModules<ASCSIM_POLICY> {
+    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, false> {
  public:
+  MatmulImpl() { ascsim::facade::RefuseOwnModules<ASCSIM_POLICY>(); }
+
   void SetBatchNum(int32_t a, int32_t b) { this->state().batch = {static_cast<uint32_t>(a), static_cast<uint32_t>(b)}; }
 
   template <class Tensor>
@@ -280,9 +281,10 @@ class MatmulImpl
 // The object as a vector core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
 class MatmulClient
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, true>,
-      ascsim::facade::RefusesOwnModules<ASCSIM_POLICY> {
+    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, true> {
  public:
+  MatmulClient() { ascsim::facade::RefuseOwnModules<ASCSIM_POLICY>(); }
+
   template <bool sync = true, bool will_wait = false, class Tensor>
   void IterateBatch(const Tensor& c, uint32_t a, uint32_t b, bool sequential, uint32_t a_stride = 0,
                     uint32_t b_stride = 0, uint32_t /*reserved*/ = 0, bool partial_sum = false, uint8_t atomic = 0,

@@ -15,15 +15,13 @@ namespace ascsim::facade {
 struct VendorsModule {};
 
 template <typename Policy>
-struct RefusesOwnModules {
-  RefusesOwnModules() {
+void RefuseOwnModules() {
 #define ASCSIM_REFUSE(Module)                                            \
   if constexpr (!std::is_same_v<typename Policy::Module, VendorsModule>) \
     FailUnsupported("a Matmul policy with its own " #Module, Site::Here());
-    ASCSIM_FOR_EACH_MODULE(ASCSIM_REFUSE)
+  ASCSIM_FOR_EACH_MODULE(ASCSIM_REFUSE)
 #undef ASCSIM_REFUSE
-  }
-};
+}
 
 template <Triangle kTiles>
 struct VendorsPolicy {
