@@ -6,7 +6,7 @@
 #ifndef UB_ADDR
 #define UB_ADDR __ubuf__ uint8_t*
 #endif
-#ifndef __local_mem__
+#if !defined(__local_mem__) && (!defined(ASCSIM_ARCH) || ASCSIM_ARCH == 2201)
 #define __local_mem__ __ubuf__
 #endif
 #ifndef QBUF_MAX_LEN
