@@ -34,14 +34,28 @@ struct TBuffAddr {
             view.owner};
   }
 
-  bool Agrees() const { return bufferAddr == static_cast<uint32_t>(address) && logicPos == placed_at; }
+  // An address that a kernel has written belongs to no buffer. One that nobody has written stays null.
+  __attribute__((always_inline)) ascsim::Operand Resolve(ascsim::DType type) const {
+    const uint32_t changed =
+        (bufferAddr ^ static_cast<uint32_t>(address)) | (logicPos ^ placed_at) | (is_known ? 0 : dataLen);
+    if (__builtin_expect(changed == 0, 1)) return {address, owner, type, space};
+    const Place place = PlaceOf(logicPos, bufferAddr);
+    return {place.address, 0, type, place.space};
+  }
 
-  // An address that a kernel has written belongs to no buffer. One that nobody has written stays null. This is out of
-  // line because a copy at each use of a tensor would slow the compilation of kernels.
-  __attribute__((noinline)) ascsim::Operand AsOperand(ascsim::DType type) const {
-    if (Agrees() && (is_known || dataLen == 0)) return {address, owner, type, space};
-    const ascsim::Space named = ascsim::facade::SpaceOf(static_cast<TPosition>(logicPos));
-    return {ascsim::LocalAddress(named, bufferAddr), 0, type, named};
+  // A copy of Resolve at each use of a tensor would slow the compilation of kernels.
+  __attribute__((noinline)) ascsim::Operand ResolveOutOfLine(ascsim::DType type) const { return Resolve(type); }
+
+ private:
+  // Small enough to come back in registers.
+  struct Place {
+    uintptr_t address;
+    ascsim::Space space;
+  };
+
+  __attribute__((noinline)) static Place PlaceOf(uint8_t position, uint32_t offset) {
+    const ascsim::Space named = ascsim::facade::SpaceOf(static_cast<TPosition>(position));
+    return {ascsim::LocalAddress(named, offset), named};
   }
 };
 

@@ -120,16 +120,16 @@ class LocalTensor {
     return *this;
   }
 
-  PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
+  __attribute__((always_inline)) PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
     return ascsim::facade::LoadScalar<PrimType>(ScalarOperand(), index, site);
   }
 
   template <typename Value>
-  void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
+  __attribute__((always_inline)) void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
     ascsim::facade::StoreScalar(ScalarOperand(), index, static_cast<PrimType>(value), site);
   }
 
-  PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
+  __attribute__((always_inline)) PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
     return ascsim::facade::ReferToScalar<PrimType>(ScalarOperand(), index, site);
   }
 
@@ -195,7 +195,7 @@ class LocalTensor {
   }
 
   // For the facade itself.
-  ascsim::Operand operand() const { return address_.AsOperand(ascsim::kDTypeOf<PrimType>); }
+  ascsim::Operand operand() const { return address_.ResolveOutOfLine(ascsim::kDTypeOf<PrimType>); }
   ascsim::LocalView view() const {
     const ascsim::Operand at = operand();
     return {at.address, at.owner, address_.dataLen, at.space};
@@ -208,9 +208,8 @@ class LocalTensor {
   static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
 
   // Loops of scalar accesses cannot afford a call for each.
-  ascsim::Operand ScalarOperand() const {
-    if (__builtin_expect(!address_.is_known || !address_.Agrees(), 0)) return operand();
-    return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
+  __attribute__((always_inline)) ascsim::Operand ScalarOperand() const {
+    return address_.Resolve(ascsim::kDTypeOf<PrimType>);
   }
 
   uint64_t Exposed(uint32_t offset) const {
