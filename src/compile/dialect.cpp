@@ -34,7 +34,6 @@ constexpr DialectRule kDialectRules[] = {
      "make it constexpr, with __builtin_bit_cast", nullptr, true, false},
     {Construct::kDeviceCallOnHost, "host code calls the device function {0}",
      "mark it __host_aicore__, or launch a __global__ function", nullptr, true},
-    {Construct::kEntryCall, "device code calls the kernel {0}", "move its body into an __aicore__ function"},
     {Construct::kEntryResult, "the kernel {0} returns a value", "return void, and write the result to GM"},
     {Construct::kEntryMember, "the kernel {0} is a member of a class", "make it a free function"},
     {Construct::kEntryParameter, "a kernel cannot take a parameter of the type {0}",

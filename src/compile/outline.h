@@ -22,7 +22,6 @@ enum class Construct : uint8_t {
   kRunTimeInitializer,
   kReinterpretedConstant,
   kDeviceCallOnHost,
-  kEntryCall,
   kEntryResult,
   kEntryMember,
   kEntryParameter,

@@ -319,10 +319,7 @@ class BodyReader {
   void ExamineCallee(const Node& use, const Node& callee) {
     const std::string name = callee.Name();
     if (callee.IsVirtual()) Note(use, Construct::kVirtual, callee.Parent().Name());
-    if (IsEntry(callee)) {
-      Note(use, Construct::kEntryCall, name);
-      Follow(use, callee);
-    } else if (IsForDevice(callee)) {
+    if (IsEntry(callee) || IsForDevice(callee)) {
       Follow(use, callee);
     } else if (callee.origin() == Origin::kAscsim) {
       result_.code.calls_cube |= BelongsToCube(callee);

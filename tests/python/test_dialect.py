@@ -46,7 +46,7 @@ __global__ __vector__ void Kernel(__gm__ float* x, __gm__ half* h, __gm__ bfloat
   Figure figure;  // virtual
   int* heap = new int(i);  // no heap
   if (i < 0) throw i;  // no exceptions
-  Other();  // calls the kernel Other
+  Other();
   PipeBarrier<PIPE_S>();  // does not take PIPE_S
   pipe_barrier(PIPE_S);  // does not take PIPE_S
   LocalTensor<int32_t> t;

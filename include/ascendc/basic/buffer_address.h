@@ -15,11 +15,11 @@ struct TBuffAddr {
   uint8_t logicPos = static_cast<uint8_t>(TPosition::VECCALC);
 
   // The rest is for the facade itself. It holds for as long as `bufferAddr` and `logicPos` agree with it.
-  uint8_t placed_at = static_cast<uint8_t>(TPosition::VECCALC);
-  ascsim::Space space = ascsim::Space::kUb;
-  bool is_known = false;  // The facade has given it its place or its size.
-  uintptr_t address = 0;
-  uint64_t owner = 0;
+  mutable uint8_t placed_at = static_cast<uint8_t>(TPosition::VECCALC);
+  mutable ascsim::Space space = ascsim::Space::kUb;
+  mutable bool is_known = false;  // The facade has given it its place or its size.
+  mutable uintptr_t address = 0;
+  mutable uint64_t owner = 0;
 
   static TBuffAddr Of(const ascsim::LocalView& view, TPosition position) {
     const auto at = static_cast<uint8_t>(position);
@@ -34,28 +34,24 @@ struct TBuffAddr {
             view.owner};
   }
 
-  // An address that a kernel has written belongs to no buffer. One that nobody has written stays null.
-  __attribute__((always_inline)) ascsim::Operand Resolve(ascsim::DType type) const {
+  // Brings the facade's fields up to date. An address that nobody has written stays null.
+  __attribute__((always_inline)) void Settle() const {
     const uint32_t changed =
         (bufferAddr ^ static_cast<uint32_t>(address)) | (logicPos ^ placed_at) | (is_known ? 0 : dataLen);
-    if (__builtin_expect(changed == 0, 1)) return {address, owner, type, space};
-    const Place place = PlaceOf(logicPos, bufferAddr);
-    return {place.address, 0, type, place.space};
+    if (__builtin_expect(changed != 0, 0)) FollowKernel();
   }
 
-  // A copy of Resolve at each use of a tensor would slow the compilation of kernels.
-  __attribute__((noinline)) ascsim::Operand ResolveOutOfLine(ascsim::DType type) const { return Resolve(type); }
+  // A copy of Settle at each use of a tensor would slow the compilation of kernels.
+  __attribute__((noinline)) void SettleOutOfLine() const { Settle(); }
 
  private:
-  // Small enough to come back in registers.
-  struct Place {
-    uintptr_t address;
-    ascsim::Space space;
-  };
-
-  __attribute__((noinline)) static Place PlaceOf(uint8_t position, uint32_t offset) {
-    const ascsim::Space named = ascsim::facade::SpaceOf(static_cast<TPosition>(position));
-    return {ascsim::LocalAddress(named, offset), named};
+  // An address that a kernel has written belongs to no buffer.
+  __attribute__((noinline)) void FollowKernel() const {
+    placed_at = logicPos;
+    space = ascsim::facade::SpaceOf(static_cast<TPosition>(logicPos));
+    is_known = true;
+    address = ascsim::LocalAddress(space, bufferAddr);
+    owner = 0;
   }
 };
 

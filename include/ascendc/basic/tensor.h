@@ -195,7 +195,10 @@ class LocalTensor {
   }
 
   // For the facade itself.
-  ascsim::Operand operand() const { return address_.ResolveOutOfLine(ascsim::kDTypeOf<PrimType>); }
+  ascsim::Operand operand() const {
+    address_.SettleOutOfLine();
+    return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
+  }
   ascsim::LocalView view() const {
     const ascsim::Operand at = operand();
     return {at.address, at.owner, address_.dataLen, at.space};
@@ -209,7 +212,8 @@ class LocalTensor {
 
   // Loops of scalar accesses cannot afford a call for each.
   __attribute__((always_inline)) ascsim::Operand ScalarOperand() const {
-    return address_.Resolve(ascsim::kDTypeOf<PrimType>);
+    address_.Settle();
+    return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
   }
 
   uint64_t Exposed(uint32_t offset) const {
