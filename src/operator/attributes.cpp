@@ -65,6 +65,23 @@ std::string AttributeText(const op::AttributeDef& attribute) {
   return fmt::to_string(fmt::join(rows, ";"));
 }
 
+// Some definitions leave their attributes to a prototype in the toolkit. A call then gives each as POSITION=TYPE:VALUE.
+op::AttributeDef UndeclaredAttribute(const std::string& type, const std::map<std::string, std::string>& given,
+                                     size_t position) {
+  constexpr std::string_view kKinds[] = {"int", "float", "bool", "string", "ints", "floats", "bools", "int-lists"};
+  const auto entry = given.find(std::to_string(position));
+  const std::string text = entry != given.end() ? entry->second : "";
+  const size_t colon = text.find(':');
+  const auto* kind = std::ranges::find(kKinds, text.substr(0, colon));
+  if (colon == std::string::npos || kind == std::end(kKinds)) {
+    Fail(
+        "{} declares no attributes; if its host code reads some, number them from 0 and give each a type ({}), as in "
+        "--attr {}=float:0.5",
+        type, fmt::join(kKinds, ", "), position);
+  }
+  return ParseAttribute({entry->first, true, static_cast<AttributeKind>(kind - kKinds)}, text.substr(colon + 1));
+}
+
 }  // namespace
 
 OperatorAttribute DescribeAttribute(const op::AttributeDef& attribute) {
@@ -125,6 +142,11 @@ op::AttributeDef ParseAttribute(op::AttributeDef attribute, std::string_view tex
 }
 
 AttributeValues::AttributeValues(const Signature& signature, const std::map<std::string, std::string>& given) {
+  if (signature.attributes.empty()) {
+    for (size_t i = 0; i < given.size(); ++i) pointers_.push_back(Store(UndeclaredAttribute(signature.type, given, i)));
+    texts_ = given;
+    return;
+  }
   std::vector<std::string> known;
   known.reserve(signature.attributes.size());
   for (const op::AttributeDef& attribute : signature.attributes) {
@@ -132,7 +154,6 @@ AttributeValues::AttributeValues(const Signature& signature, const std::map<std:
   }
   for (const auto& [name, text] : given) {
     if (std::ranges::find(signature.attributes, name, &op::AttributeDef::name) != signature.attributes.end()) continue;
-    if (known.empty()) Fail("{} has no attributes, so '{}' cannot be set", signature.type, name);
     Fail("{} has no attribute '{}'; its attributes are {}", signature.type, name, fmt::join(known, ", "));
   }
   for (op::AttributeDef attribute : signature.attributes) {

@@ -13,7 +13,14 @@ namespace {
 // Tiling runs once, so only the time to compile it counts. See TrapUndefinedFunctions for the link flags.
 const std::vector<std::string> kHostFlags = {"-O0", "-Wl,-z,undefs", "-Wl,-z,lazy"};
 
-BuildRequest WithHostFlags(BuildRequest request) {
+BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::string>& called) {
+  BuildRequest request = folder.HostRequest();
+  // An address has to be defined, and so is looked for in the sources of every chip.
+  for (size_t i = 0; i < called.size(); ++i) {
+    request.sources.epilogue += fmt::format(
+        "extern \"C\" void AscsimCalled{0}() __asm__(\"{1}\");\nvoid (*ascsim_called{0})() = AscsimCalled{0};\n", i,
+        called[i]);
+  }
   request.flags = kHostFlags;
   return request;
 }
@@ -90,10 +97,11 @@ HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& 
   return library;
 }
 
-LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOptions& options)
+LoadedOperator::LoadedOperator(const OperatorSource& source, const CompileOptions& options,
+                               const std::vector<std::string>& called)
     : folder(source),
       compile_options(options),
-      host_request(WithHostFlags(folder.HostRequest())),
+      host_request(HostRequestOf(folder, called)),
       library(LoadHostLibrary(host_request, options)),
       definition(DefinitionOf(library, folder)),
       config(ConfigOf(definition, folder.soc(), folder.source().assume_soc)),

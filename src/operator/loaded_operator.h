@@ -21,7 +21,9 @@ struct HostLibrary {
 HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options);
 
 struct LoadedOperator {
-  LoadedOperator(const OperatorSource& source, const CompileOptions& options);
+  // `called` has the symbols of functions that the host code is known to call, for whichever chip their sources are.
+  LoadedOperator(const OperatorSource& source, const CompileOptions& options,
+                 const std::vector<std::string>& called = {});
 
   // Calls host code; see op::CallGuarded. `what` is such as "the tiling". A failure that it returns is a CallRefused.
   void Call(std::string_view what, const std::function<ge::graphStatus()>& function) const;

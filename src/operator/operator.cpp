@@ -5,6 +5,7 @@
 
 #include "ascsim/generate.h"
 #include "base/fail.h"
+#include "host/op/guard.h"
 #include "host/op/types.h"
 #include "numerics/elements.h"
 #include "operator/binding.h"
@@ -101,6 +102,50 @@ std::string ParameterLine(const char* kind, const OperatorParameter& parameter) 
                      parameter.read_by_host ? "; the host reads its values" : "");
 }
 
+Case CaseOf(const operators::LoadedOperator& loaded, const OperatorCall& call, const CaseOptions& options) {
+  const operators::LoadedOperator fresh = loaded.Afresh();
+  const operators::Binding binding(fresh, call, options);
+  operators::Tiling tiling = binding.RunTiling();
+  // The entry's parameter points past the system's part, whatever the tiling asks for.
+  const uint64_t workspace = std::clamp<uint64_t>(tiling.workspace_bytes, kSystemWorkspaceBytes, INT64_MAX);
+  CheckSizeLimit("the tensors and the workspace that the tiling asks for",
+                 binding.TensorBytes() + workspace - kSystemWorkspaceBytes, options);
+  operators::KernelVariant variant = DeriveKernel(loaded, binding.combination(), tiling.key);
+
+  Case setup{std::move(variant.spec),
+             loaded.info.soc,
+             variant.kernel_type,
+             tiling.blocks,
+             loaded.info.auto_sync,
+             tiling.key,
+             call.seed};
+  AddTensors(setup, loaded.signature, binding);
+  setup.arguments.push_back(Argument::OfWorkspace(workspace, kSystemWorkspaceBytes));
+  setup.arguments.push_back(Argument::OfBytes(std::move(tiling.bytes)));
+  setup.rule = call.rule;
+  setup.accuracy = call.accuracy;
+  setup.evidence = loaded.evidence;
+  if (tiling.asked_closed_library) setup.evidence["a tiling without the vendor's closed library"] = Evidence::kAssumed;
+  setup.op = {loaded.info.name, binding.attributes().texts(), RecordOf(loaded.folder, call)};
+  for (const auto& [name, padding] : call.padding) {
+    const auto output = std::ranges::find(setup.outputs, name, &CaseOutput::name);
+    if (output == setup.outputs.end()) Fail("padding is given for '{}', which is no output of this call", name);
+    output->padding = padding;
+  }
+
+  if (call.own_reference && loaded.info.has_reference) setup.references = binding.RunReference();
+  for (const auto& [name, reference] : call.references) {
+    const CaseOutput* output = setup.FindOutput(name);
+    if (output == nullptr) Fail("a reference is given for '{}', which is no output of this call", name);
+    if (reference.shape() != output->shape) {
+      Fail("the reference for {} has the shape {}, but the output has {}", name, FormatShape(reference.shape()),
+           FormatShape(output->shape));
+    }
+    setup.GiveReference(name, reference);
+  }
+  return setup;
+}
+
 }  // namespace
 
 std::string Format(const OperatorInfo& info, bool all_combinations) {
@@ -136,42 +181,25 @@ bool Operator::AcceptsTypes(const OperatorCall& call) const {
 }
 
 Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) const {
-  const operators::LoadedOperator fresh = loaded_->Afresh();
-  const operators::Binding binding(fresh, call, options);
-  operators::Tiling tiling = binding.RunTiling();
-  // The entry's parameter points past the system's part, whatever the tiling asks for.
-  const uint64_t workspace = std::clamp<uint64_t>(tiling.workspace_bytes, kSystemWorkspaceBytes, INT64_MAX);
-  CheckSizeLimit("the tensors and the workspace that the tiling asks for",
-                 binding.TensorBytes() + workspace - kSystemWorkspaceBytes, options);
-  operators::KernelVariant variant = DeriveKernel(*loaded_, binding.combination(), tiling.key);
-
-  Case setup{
-      std::move(variant.spec), info().soc, variant.kernel_type, tiling.blocks, info().auto_sync, tiling.key, call.seed};
-  AddTensors(setup, loaded_->signature, binding);
-  setup.arguments.push_back(Argument::OfWorkspace(workspace, kSystemWorkspaceBytes));
-  setup.arguments.push_back(Argument::OfBytes(std::move(tiling.bytes)));
-  setup.rule = call.rule;
-  setup.accuracy = call.accuracy;
-  setup.evidence = loaded_->evidence;
-  if (tiling.asked_closed_library) setup.evidence["a tiling without the vendor's closed library"] = Evidence::kAssumed;
-  setup.op = {info().name, binding.attributes().texts(), RecordOf(loaded_->folder, call)};
-  for (const auto& [name, padding] : call.padding) {
-    const auto output = std::ranges::find(setup.outputs, name, &CaseOutput::name);
-    if (output == setup.outputs.end()) Fail("padding is given for '{}', which is no output of this call", name);
-    output->padding = padding;
-  }
-
-  if (call.own_reference && info().has_reference) setup.references = binding.RunReference();
-  for (const auto& [name, reference] : call.references) {
-    const CaseOutput* output = setup.FindOutput(name);
-    if (output == nullptr) Fail("a reference is given for '{}', which is no output of this call", name);
-    if (reference.shape() != output->shape) {
-      Fail("the reference for {} has the shape {}, but the output has {}", name, FormatShape(reference.shape()),
-           FormatShape(output->shape));
+  // The build leaves out other chips' sources, until a call shows that one is needed.
+  std::shared_ptr<const operators::LoadedOperator> loaded = loaded_;
+  std::vector<std::string> called;
+  for (op::TakeTrappedSymbol();;) {
+    try {
+      return CaseOf(*loaded, call, options);
+    } catch (const Error& error) {
+      const std::string symbol = op::TakeTrappedSymbol();
+      if (symbol.empty() || loaded->folder.builtin() || std::ranges::count(called, symbol) > 0) throw;
+      called.push_back(symbol);
+      try {
+        loaded = std::make_shared<operators::LoadedOperator>(loaded->folder.given(), loaded->compile_options, called);
+      } catch (const CompileError& failure) {
+        // Its further lines name the sources that were left out.
+        const std::string_view report = failure.what();
+        Fail("{}{}", error.what(), report.substr(std::min(report.find('\n'), report.size())));
+      }
     }
-    setup.GiveReference(name, reference);
   }
-  return setup;
 }
 
 size_t Operator::Precompile(const std::vector<DType>& dtypes, size_t limit, const CompileOptions& options) const {

@@ -71,6 +71,19 @@ TEST_F(Handover, AKernelMayReinterpretTheBitsOfAConstant) {
   EXPECT_EQ(ValueOf(Golden(Load())), 3);
 }
 
+TEST_F(Handover, UndeclaredAttributesGoByPosition) {
+  WriteHost("",
+            "const auto& all = *context->GetAttrs(); plan.value = *all.GetFloat(0) * all.GetListInt(2)->GetData()[1] + "
+            "all.GetStr(1)[2]");
+  const Operator op = Load();
+  const auto first_byte = [&](const std::vector<std::string>& attributes) {
+    return op.MakeCase(CallText{{}, {"y=int32:1"}, attributes}.Parse(), Options()).arguments.back().bytes[0];
+  };
+  EXPECT_EQ(first_byte({"0=float:0.5", "1=string:a:c", "2=ints:3,8"}), 4 + 'c');
+  for (const char* attribute : {"scale=0.5", "1=int:3", "0=0.5", "0=double:1"})
+    EXPECT_THAT(RefusalOf([&] { first_byte({attribute}); }), HasSubstr("as in --attr 0=float:0.5"));
+}
+
 TEST_F(Handover, AListOfInputsMayBeEmpty) {
   WriteHost("", "plan.value = 7 + context->GetComputeNodeInfo()->GetInputInstanceInfo(0)->GetInstanceNum()",
             "Input(\"x\").ParamType(DYNAMIC).DataType({ge::DT_INT32})");

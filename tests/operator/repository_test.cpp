@@ -76,6 +76,16 @@ TEST_F(Repositories, CompilesTheSourcesThatDefineMissingSymbols) {
   EXPECT_EQ(TilingValue(Load()), 84);
 }
 
+TEST_F(Repositories, TakesAnotherChipsSourceOnceItIsCalled) {
+  Write("repo/math/probe/op_host/arch35/first.cpp", "int Second();\nint First() { return Second() + 1; }\n");
+  Write("repo/math/probe/op_host/arch20/second.cpp", "int Second() { return mistake; }\n");
+  WriteHost("int First();", "plan.value = First()");
+  EXPECT_THAT(Format(Load().info(), true), Not(HasSubstr("first.cpp")));
+  EXPECT_THAT(RefusalOf([&] { TilingValue(Load()); }), AllOf(HasSubstr("it calls Second()"), HasSubstr("mistake")));
+  Write("repo/math/probe/op_host/arch20/second.cpp", "int Second() { return 40; }\n");
+  EXPECT_EQ(TilingValue(Load()), 41);
+}
+
 TEST_F(Repositories, NamesBothSourcesThatDefineASymbol) {
   Write("repo/a/value.cpp", "int value = 1;\n");
   Write("repo/b/value.cpp", "int value = 2;\n");

@@ -137,6 +137,7 @@ class TBuf {
   template <typename T>
   void FreeTensor(const LocalTensor<T>&) const {}
 
+  TBuffAddr GetBufferAddr(TBufHandle) const { return TBuffAddr::Of(view_, pos); }
   void InitStartBufHandle(TBufHandle, uint8_t /*count*/, uint32_t /*bytes*/) {}
   void InitBufHandle(const void* /*pool*/, uint32_t /*index*/, TBufHandle, uint32_t offset, uint32_t bytes,
                      ASCSIM_SITE) {

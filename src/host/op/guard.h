@@ -31,4 +31,7 @@ void RunInitializers(void* image, std::string_view source);
 // process at such a call; after this, the call throws Error instead. `library` is loaded, with lazy binding.
 void TrapUndefinedFunctions(const std::filesystem::path& library);
 
+// The symbol of the latest such call on this thread, once. Empty if there was none.
+std::string TakeTrappedSymbol();
+
 }  // namespace ascsim::op

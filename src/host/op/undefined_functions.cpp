@@ -15,14 +15,16 @@ namespace ascsim::op {
 namespace {
 
 // A trap cannot tell which call reached it, so each name has its own. The last one serves all that come later.
-constexpr size_t kNamedTraps = 64;
+constexpr size_t kNamedTraps = 512;
 std::mutex trap_mutex;
-std::vector<std::string> trap_names;
+std::vector<std::string> trap_symbols;
+thread_local std::string trapped_symbol;
 
 [[noreturn]] void FailUndefined(size_t index) {
   const std::lock_guard lock(trap_mutex);
+  trapped_symbol = index < kNamedTraps ? trap_symbols[index] : "";
   Fail("it calls {}, which none of its sources defines; add that source with --source, or its folder with --library",
-       index < kNamedTraps ? trap_names[index] : "a function");
+       index < kNamedTraps ? Demangled(trapped_symbol) : "a function");
 }
 
 template <size_t... Index>
@@ -32,14 +34,15 @@ constexpr std::array<void (*)(), sizeof...(Index)> MakeTraps(std::index_sequence
 
 void (*TrapFor(const char* symbol))() {
   static constexpr auto kTraps = MakeTraps(std::make_index_sequence<kNamedTraps + 1>());
-  const std::string name = Demangled(symbol);
   const std::lock_guard lock(trap_mutex);
-  const size_t index = std::ranges::find(trap_names, name) - trap_names.begin();
-  if (index == trap_names.size()) trap_names.emplace_back(name);
+  const size_t index = std::ranges::find(trap_symbols, symbol) - trap_symbols.begin();
+  if (index == trap_symbols.size()) trap_symbols.emplace_back(symbol);
   return kTraps[std::min(index, kNamedTraps)];
 }
 
 }  // namespace
+
+std::string TakeTrappedSymbol() { return std::exchange(trapped_symbol, ""); }
 
 void TrapUndefinedFunctions(const std::filesystem::path& library) {
   void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD);
