@@ -70,6 +70,7 @@ void VisitFields(auto& manifest, auto& visit) {
   visit(manifest.snapshot.sources.tree);
   visit(manifest.snapshot.sources.flaw);
   visit(manifest.found);
+  visit(manifest.listing);
 }
 
 // The hash includes the version of the layout, so a manifest with another counts as damaged.

@@ -21,6 +21,7 @@ struct Manifest {
   Dependencies dependencies;
   Snapshot snapshot;  // Only what differs from the request: files, include folders, tree, flaw and root.
   Reasons found;
+  std::string listing;  // What the finder had to choose from. Empty if it led to nothing.
 
   // Nothing if the manifest or its image is missing or damaged.
   static std::optional<Manifest> Read(const std::filesystem::path& folder);

@@ -97,7 +97,8 @@ ImageBuild::ImageBuild(const BuildRequest& request, const std::filesystem::path&
       compilers_(ProbeCompilers(heeds_include_variables)),
       entry_(CacheRoot(options) / "images" / Key()),
       manifest_(Manifest::Read(entry_.folder()).value_or(Manifest())) {
-  if (manifest_.library != LibraryIdentity() || !AreCurrent(manifest_.dependencies)) Update();
+  const bool may_find_others = !manifest_.listing.empty() && manifest_.listing != sources_.finder->HashOfListing();
+  if (manifest_.library != LibraryIdentity() || !AreCurrent(manifest_.dependencies) || may_find_others) Update();
 }
 
 std::vector<std::filesystem::path> ImageBuild::Compilers::SearchDirs() const {
@@ -169,6 +170,7 @@ void ImageBuild::Update() {
   if (request_.sources.builtin.empty() && !is_as_before) manifest_.snapshot = TakeSnapshot(units, reading, work.path());
   manifest_.code_hash = code_hash;
   manifest_.found = found;
+  manifest_.listing = found.empty() ? "" : sources_.finder->HashOfListing();
   manifest_.library = reading.is_exhaustive ? LibraryIdentity() : "";
   manifest_.dependencies = reading.dependencies;
   manifest_.Write(entry_.folder());

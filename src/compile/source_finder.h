@@ -22,6 +22,9 @@ class SourceFinder {
   // Equal for finders that look in the same places.
   virtual std::string Identity() const = 0;
 
+  // Changes when a header or a source appears in those places, or leaves them.
+  virtual std::string HashOfListing() const = 0;
+
   // The files that an #include of `name` in `from` may mean.
   virtual Ranking Headers(const std::string& name, const std::filesystem::path& from) const = 0;
 

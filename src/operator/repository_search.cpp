@@ -6,6 +6,8 @@
 #include "ascsim/compile.h"
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/hash.h"
+#include "case/stored_case.h"
 #include "operator/word_search.h"
 
 namespace ascsim::operators {
@@ -23,6 +25,19 @@ const std::set<Path> kFoldersWithoutHostCode = {"op_kernel", "op_kernel_aicpu", 
 
 bool Passes(const Path& path, const std::set<Path>& folders) {
   return std::ranges::any_of(path, [&](const Path& step) { return folders.contains(step); });
+}
+
+// ascsim and other tools leave copies of sources in these.
+bool HoldsCopies(const Path& folder) {
+  const std::string name = folder.filename();
+  const auto has = [](const Path& file) {
+    std::error_code unreadable;
+    return exists(file, unreadable);
+  };
+  const bool is_in_cache = name.size() == Hash("").size() && name.find_first_not_of("0123456789abcdef") == name.npos;
+  const bool is_in_case = name == "kernel" && has(folder.parent_path() / "case.json");
+  return is_in_cache || is_in_case || folder == IncludeDir() || has(folder / "CMakeCache.txt") ||
+         has(folder / "pyvenv.cfg") || has(folder / golden::kExportManifest);
 }
 
 ptrdiff_t SharedSteps(const Path& one, const Path& other) {
@@ -87,10 +102,19 @@ std::string RepositorySearch::Identity() const {
   return identity;
 }
 
+std::string RepositorySearch::HashOfListing() const {
+  static const std::set<Path> kExtensions = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".cc", ".cpp"};
+  Hasher hasher;
+  for (const File& file : Files()) {
+    if (kExtensions.contains(file.path.extension())) hasher.AddField(file.path.native());
+  }
+  return hasher.Hex();
+}
+
 const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
   const std::lock_guard lock(files_mutex_);
   if (files_) return *files_;
-  std::map<Path, Path> ways;
+  std::map<std::string, Path> ways;
   const auto list = [&](const Path& top, const Path& start) {
     std::error_code unreadable;
     for (auto entry = std::filesystem::recursive_directory_iterator(
@@ -98,10 +122,11 @@ const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
          entry != end(entry); entry.increment(unreadable)) {
       const Path& path = entry->path();
       const Path name = path.filename();
-      if (name.string().starts_with('.') || path == IncludeDir() ||
-          (kSideFolders.contains(name) && !IsBelow(start / "", path))) {
-        entry.disable_recursion_pending();
-      } else if (std::error_code broken; entry->is_regular_file(broken)) {
+      std::error_code broken;
+      if (entry->is_directory(broken)) {
+        const bool is_aside = name.native().starts_with('.') || kSideFolders.contains(name) || HoldsCopies(path);
+        if (is_aside && !IsBelow(start / "", path)) entry.disable_recursion_pending();
+      } else if (entry->is_regular_file(broken)) {
         Path way;
         for (auto step = std::next(path.begin(), SharedSteps(path, start)); step != path.end(); ++step) way /= *step;
         ways.emplace(path, way);

@@ -17,6 +17,7 @@ class RepositorySearch : public compile::SourceFinder {
                    const Architecture& architecture);
 
   std::string Identity() const override;
+  std::string HashOfListing() const override;
   Ranking Headers(const std::string& name, const std::filesystem::path& from) const override;
   std::filesystem::path SourceOfHeader(const std::filesystem::path& header) const override;
   Ranking SourcesOfSymbol(const std::string& symbol, bool of_any_chip) const override;

@@ -49,6 +49,18 @@ TEST_F(Repositories, NamesBothHeadersThatFitEquallyWell) {
   EXPECT_EQ(TilingValue(Load()), 1);
 }
 
+TEST_F(Repositories, NoticesANearerHeaderButNoCopyInACaseOrTheCache) {
+  options_.cache_dir = PathOf("repo/math/probe/cache");
+  Write("repo/far/value.h", "constexpr int kValue = 1;\n");
+  WriteHost("", "");
+  WriteKernel("#include \"value.h\"", "kValue");
+  const GoldenCase golden = Golden(Load());
+  SaveGoldenCase(golden, PathOf("repo/math/probe/cases/first"));
+  ASSERT_EQ(ValueOf(RunCase(golden.setup, Options())), 1);
+  Write("repo/math/near/value.h", "constexpr int kValue = 2;\n");
+  EXPECT_EQ(ValueOf(Golden(Load())), 2);
+}
+
 TEST_F(Repositories, TakesNothingFromAnotherVersionOfTheOperator) {
   Write("repo/experimental/probe/op_host/value.h", "constexpr int kValue = 1;\n");
   WriteHost("#include \"value.h\"", "plan.value = kValue");

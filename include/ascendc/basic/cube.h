@@ -91,6 +91,14 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   ascsim::facade::CopyToTable(dst.operand(), src.operand(), params, site);
 }
 
+// For a caller that names one type twice. Nothing deduces these.
+template <typename T, typename U>
+void DataCopy(const LocalTensor<std::enable_if_t<std::is_same_v<T, U>, T>>& dst,
+              const LocalTensor<std::enable_if_t<std::is_same_v<T, U>, U>>& src, const DataCopyParams& params,
+              ASCSIM_SITE) {
+  DataCopy(dst, src, params, site);
+}
+
 template <typename T>
 void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData2DParams& params, ASCSIM_SITE) {
   ascsim::facade::LoadFractals(dst.operand(), src.operand(), params, site);

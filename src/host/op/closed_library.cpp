@@ -6,6 +6,7 @@
 #include <string>
 
 #include "host/op/host_call.h"
+#include "host/op/log_lines.h"
 
 namespace gert {
 class TilingContext;
@@ -22,7 +23,9 @@ namespace {
 bool FindNothing(const std::string& function) {
   if (HostCall* call = HostCall::Current()) {
     call->asked_closed_library = true;
-    call->errors.push_back(function + " is in the vendor's closed library, and ascsim's stand-in for it found nothing");
+    const std::string line =
+        function + " is in the vendor's closed library, and ascsim's stand-in for it found nothing";
+    if (!LastErrorHas(line)) call->errors.push_back(line);
   }
   return false;
 }

@@ -102,7 +102,7 @@ void RequireQuantMode(QuantMode_t mode, DType from, DType to, Site site) {
   if (to == DType::kBfloat16) fitting = F322BF16;
   if (mode - (TakesWordPerColumn(mode) ? 1 : 0) == fitting) return;
   RefuseCall(Code::kBadArgument, site, "Fixpipe from {} to {} needs quantPre {}, not {}", KernelName(from),
-             KernelName(to), kNames[fitting], mode <= VREQ8 ? kNames[mode] : "an unknown mode");
+             KernelName(to), kNames[fitting], mode <= VREQ8 ? kNames[mode] : "a mode that this chip lacks");
 }
 
 void RequireFixpipeParams(const Operand& dst, const AscendC::FixpipeParamsV220& params, CO2Layout layout, Site site) {
