@@ -74,7 +74,7 @@ void VisitFields(auto& manifest, auto& visit) {
 }
 
 // The hash includes the version of the layout, so a manifest with another counts as damaged.
-std::string HashOfFields(std::string_view fields) { return Hasher().AddField("manifest 3").Add(fields).Hex(); }
+std::string HashOfFields(std::string_view fields) { return Hasher().AddField("manifest 4").Add(fields).Hex(); }
 
 }  // namespace
 
