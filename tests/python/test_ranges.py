@@ -3,10 +3,11 @@
 import json
 import shutil
 
-import ascsim as package
 import numpy as np
 import pytest
 from commands import ascsim, flip_bit, write_case
+
+import ascsim as package
 
 KERNEL = """#include "kernel_operator.h"
 using namespace AscendC;

@@ -87,8 +87,11 @@ void EmptyLaunch(benchmark::State& state) {
 BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 const bool kHasPointerLoops = [] {
-  for (const auto& [entry, count] : {std::pair("in_order", 1 << 18), {"in_ub", 1 << 18}, {"shuffled", 1 << 18},
-                                     {"with_gaps", 1 << 18}, {"by_columns", 1 << 22}}) {
+  for (const auto& [entry, count] : {std::pair("in_order", 1 << 18),
+                                     {"in_ub", 1 << 18},
+                                     {"shuffled", 1 << 18},
+                                     {"with_gaps", 1 << 18},
+                                     {"by_columns", 1 << 22}}) {
     benchmark::RegisterBenchmark(("pointers_" + std::string(entry)).c_str(), Pointers, entry, count)
         ->ArgName("checks")
         ->DenseRange(0, 1)
