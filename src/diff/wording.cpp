@@ -100,7 +100,7 @@ std::string TooWide(std::span<const TensorDiff> outputs) {
 }
 
 std::string RangesOf(const TensorDiff& diff, const RangeSummary& ranges) {
-  const std::string exact = fmt::format("{} of {} exact", ranges.exact, diff.compared);
+  std::string exact = fmt::format("{} of {} exact", ranges.exact, diff.compared);
   if (ranges.exact == diff.compared) return exact;
   const char* unit = IsFloat(diff.dtype) ? " ULP" : "";
   return fmt::format("{}; the rest are {}{} wide at the median, and at most {}{}", exact, ranges.median_ulps, unit,

@@ -16,6 +16,9 @@ enum QuantMode_t {
 
 enum pad_t { PAD_NONE };
 
+// The compiler's names for the values of unitFlag.
+enum : uint8_t { UFMode0, UFMode1, UFMode2, UFMode3 };
+
 namespace AscendC {
 
 using ::QuantMode_t;

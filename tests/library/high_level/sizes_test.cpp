@@ -22,8 +22,8 @@ ge::Shape Square() { return Dims({128, 128}); }
 TEST(Sizes, OfElementwiseCallsAreCopiesOfTheSourceOrOfOneRepeat) {
   struct Row {
     const char* name;
-    decltype(&GetSinMaxMinTmpSize) sizes;
-    decltype(&GetSinTmpBufferFactorSize) factor;
+    decltype(&GetAcosMaxMinTmpSize) sizes;
+    decltype(&GetAcosTmpBufferFactorSize) factor;
     uint32_t of_half, of_float;
   };
 #define COPIES(Name, of_half, of_float) \

@@ -1,9 +1,8 @@
 // The Ascend950's data movement, against plain loops over indices.
-#include "basic/multi_copy.h"
+#define ASCSIM_ARCH 3510  // A program of its own, as the headers for A2 refuse these calls.
 
 #include <random>
 
-#include "basic/vector_functions.h"
 #include "support/kernel.h"
 
 namespace ascsim::test {
