@@ -35,7 +35,9 @@ Reading ReadingOfAll(const std::vector<std::unique_ptr<Translation>>& units) {
 
 // Without the unit's work folder, which is new each time. The runtime counts, as it decides what becomes of the text.
 std::string HashCode(const Translation& unit) {
-  const std::string work = unit.unit().work;
+  // Its part below the cache's folder, as the preprocessor escapes some characters that a user's path may have.
+  const std::filesystem::path& folder = unit.unit().work;
+  const std::string work = folder.lexically_relative(folder.parent_path().parent_path().parent_path());
   Hasher hasher;
   hasher.AddField(LibraryIdentity());
   for (const Preprocessed* pass : unit.texts()) {

@@ -75,9 +75,9 @@ op::AttributeDef UndeclaredAttribute(const std::string& type, const std::map<std
   const auto* kind = std::ranges::find(kKinds, text.substr(0, colon));
   if (colon == std::string::npos || kind == std::end(kKinds)) {
     Fail(
-        "{} declares no attributes; if its host code reads some, number them from 0 and give each a type ({}), as in "
-        "--attr {}=float:0.5",
-        type, fmt::join(kKinds, ", "), position);
+        "{} has no attributes, so '{}' cannot be set. If its host code reads some all the same, number them from 0 and "
+        "give each a type ({}), as in --attr {}=float:0.5",
+        type, entry != given.end() ? entry->first : given.rbegin()->first, fmt::join(kKinds, ", "), position);
   }
   return ParseAttribute({entry->first, true, static_cast<AttributeKind>(kind - kKinds)}, text.substr(colon + 1));
 }

@@ -67,9 +67,10 @@ class TensorPrinter:
         }.get(str(self.element))
         name = "int4b_t" if self.is_int4 else name or str(self.element)
         if is_local:
-            view = value["view_"]
+            view = value["address_"]
             self.address = int(view["address"])
-            self.count = int(view["bytes"]) * 2 if self.is_int4 else int(view["bytes"]) // self.element.sizeof
+            length = int(view["dataLen"])
+            self.count = length * 2 if self.is_int4 else length // self.element.sizeof
             space = int(view["space"])
             memory = SPACES[space] if space < len(SPACES) else "no memory"
             self.heading = f"LocalTensor<{name}>"

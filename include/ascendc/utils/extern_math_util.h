@@ -7,13 +7,13 @@
 namespace ge {
 
 // Each is true if the exact result does not fit.
-template <typename A, typename B, typename Result>
-bool AddOverflow(A a, B b, Result& result) {
+template <typename Left, typename Right, typename Result>
+bool AddOverflow(Left a, Right b, Result& result) {
   return __builtin_add_overflow(a, b, &result);
 }
 
-template <typename A, typename B, typename Result>
-bool MulOverflow(A a, B b, Result& result) {
+template <typename Left, typename Right, typename Result>
+bool MulOverflow(Left a, Right b, Result& result) {
   return __builtin_mul_overflow(a, b, &result);
 }
 

@@ -393,6 +393,8 @@ TEST(CubeFaults, ZerosAndABiasLoadedToOnePlace) {
     NOTED(InitConstValue(l1, {1, 2, 0, 0}));
     if (fixed) PipeBarrier<PIPE_MTE2>();
     BLAMED(DataCopy(l1, bias.tensor(), 16));
+    Sync<HardEvent::MTE2_MTE1>();
+    DataCopy(LocalTensor<float>(TPosition::C2, 0, 32), l1, DataCopyParams(1, 1, 0, 0));
   });
 }
 
