@@ -34,7 +34,8 @@ num::PanelShape PanelShapeOf(const ProductInstruction& product) {
 void LoadFactorPanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
   const auto& product = plan.As<ProductInstruction>();
   const num::PanelShape shape = PanelShapeOf(product);
-  const auto& [memory, layout] = is_a ? product.a : product.b;
+  const auto& memory = (is_a ? product.a : product.b).memory;
+  const auto& layout = (is_a ? product.a : product.b).layout;
   const uint32_t lines = is_a ? product.m : product.n;
   panel.assign(is_a ? shape.ASize() : shape.BSize(), 0);
   const bool along_depth = layout.depth.step == 1;
