@@ -159,3 +159,8 @@ INSTANTIATE_TEST_SUITE_P(Compilers, Instances, kCompilers);
 
 }  // namespace
 }  // namespace ascsim::test
+
+// LeakSanitizer guesses where a loaded library's thread_local variables lie, and now and then crashes at exit on a
+// wrong guess. These tests load many such libraries.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer gives the name.
+extern "C" const char* __asan_default_options() { return "intercept_tls_get_addr=0"; }
