@@ -76,7 +76,7 @@ TEST_F(Repositories, CompilesTheSourcesThatDefineMissingSymbols) {
   Write("repo/math/probe/op_host/arch35/shape.cpp", shape + "int n::Shape::Sides() const { return 4; }\n");
   Write("repo/tools/broken.cpp", "int Unused() { return undeclared; }\n");
   WriteHost(shape + "namespace n { int Rows(int); }\nint Unused();\nbool never;",
-            "plan.value = never ? Unused() : n::Rows(1) + (new n::Shape)->Sides()");
+            "plan.value = never ? Unused() : n::Rows(1) + n::Shape().Sides()");
   const Operator op = Load();
   EXPECT_EQ(TilingValue(op), 74);
   EXPECT_THAT(Format(op.info(), true), AllOf(HasSubstr("tools/one.cpp: it defines n::Rows(int)"),
