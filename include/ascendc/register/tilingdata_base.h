@@ -2,6 +2,8 @@
 //
 // The saved bytes follow the vendor's layout, which is not C's. Fields come in declared order. A scalar or an array
 // aligns to its element size, a nested class aligns to 8, and every class is padded to a multiple of 8.
+//
+// Some tilings take the `sizeof` of their class off UB, so the spare bytes here give each class the vendor's size.
 #pragma once
 
 #include <cstring>
@@ -28,6 +30,7 @@ struct TilingField {
   size_t count;
   size_t offset = 0;     // In the saved bytes.
   ptrdiff_t member = 0;  // From the TilingDef to the member. It is relative so that copies of an object stay valid.
+                         // For an array, it counts from the start of the object's arrays.
 };
 
 bool RegisterTilingClass(const char* operator_type, std::shared_ptr<optiling::TilingDef> (*make)());
@@ -76,6 +79,8 @@ class TilingDef {
   std::vector<ascsim::op::TilingField> fields_;
   size_t end_ = 0;
   uint8_t* buffer_ = nullptr;
+  std::vector<uint8_t> arrays_;
+  [[maybe_unused]] uint8_t spare_[136] = {};
 };
 
 }  // namespace optiling
@@ -90,24 +95,25 @@ class TilingDef {
 #define END_TILING_DATA_DEF };
 // clang-format on
 
-#define TILING_DATA_FIELD_DEF(type, name)                                                    \
-  void set_##name(type value) { *static_cast<type*>(FieldAddress(name##_field_)) = value; }  \
-  type get_##name() const { return *static_cast<const type*>(FieldAddress(name##_field_)); } \
-  type name##_value_{};                                                                      \
-  size_t name##_field_ =                                                                     \
-      AddField({::ascsim::op::TilingField::Kind::kScalar, #type, #name, sizeof(type), 1}, &name##_value_);
+#define TILING_DATA_FIELD_DEF(type, name)                                                                  \
+  void set_##name(type value) { *static_cast<type*>(FieldAddress(name##_field_)) = value; }                \
+  type get_##name() const { return *static_cast<const type*>(FieldAddress(name##_field_)); }               \
+  type name##_value_{};                                                                                    \
+  size_t name##_field_ =                                                                                   \
+      AddField({::ascsim::op::TilingField::Kind::kScalar, #type, #name, sizeof(type), 1}, &name##_value_); \
+  uint8_t name##_spare_[16] = {};
 
-#define TILING_DATA_FIELD_DEF_ARR(type, count, name)                                                              \
-  void set_##name(const type* values) { std::memmove(get_##name(), values, sizeof(name##_value_)); }              \
-  type* get_##name() const { return static_cast<type*>(FieldAddress(name##_field_)); }                            \
-  type name##_value_[count]{};                                                                                    \
-  size_t name##_field_ =                                                                                          \
-      AddField({::ascsim::op::TilingField::Kind::kArray, #type, #name, sizeof(type), static_cast<size_t>(count)}, \
-               name##_value_);
+#define TILING_DATA_FIELD_DEF_ARR(type, count, name)                                                  \
+  void set_##name(const type* values) { std::memmove(get_##name(), values, sizeof(type) * (count)); } \
+  type* get_##name() const { return static_cast<type*>(FieldAddress(name##_field_)); }                \
+  uint8_t name##_spare_[24] = {};                                                                     \
+  size_t name##_field_ = AddField(                                                                    \
+      {::ascsim::op::TilingField::Kind::kArray, #type, #name, sizeof(type), static_cast<size_t>(count)}, nullptr);
 
-#define TILING_DATA_FIELD_DEF_STRUCT(type, name) \
-  type name{};                                   \
-  size_t name##_field_ = AddStructField(#type, #name, name);
+#define TILING_DATA_FIELD_DEF_STRUCT(type, name)             \
+  type name{};                                               \
+  size_t name##_field_ = AddStructField(#type, #name, name); \
+  uint8_t name##_spare_[16] = {};
 
 // `operator_type` may end in an underscore and a tiling key, which gives that key a class of its own.
 #define REGISTER_TILING_DATA_CLASS(operator_type, class_name)                             \

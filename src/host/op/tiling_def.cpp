@@ -10,7 +10,12 @@ size_t TilingDef::AddField(TilingField field, const void* member) {
   const size_t alignment = nested ? 8 : field.element_bytes;
   const auto align = [&](size_t bytes) { return (bytes + alignment - 1) / alignment * alignment; };
   field.offset = align(end_);
-  field.member = static_cast<const char*>(member) - reinterpret_cast<const char*>(this);
+  if (field.kind == TilingField::Kind::kArray) {
+    field.member = static_cast<ptrdiff_t>(align(arrays_.size()));
+    arrays_.resize(field.member + field.element_bytes * field.count);
+  } else {
+    field.member = static_cast<const char*>(member) - reinterpret_cast<const char*>(this);
+  }
   end_ = align(field.offset + field.element_bytes * field.count);
   fields_.push_back(field);
   return fields_.size() - 1;
@@ -20,6 +25,7 @@ void* TilingDef::FieldAddress(size_t index) const {
   const TilingField& field = fields_[index];
   const bool scalar = field.kind == TilingField::Kind::kScalar || field.kind == TilingField::Kind::kArray;
   if (buffer_ != nullptr && scalar) return buffer_ + field.offset;
+  if (field.kind == TilingField::Kind::kArray) return const_cast<uint8_t*>(arrays_.data()) + field.member;
   return const_cast<char*>(reinterpret_cast<const char*>(this)) + field.member;
 }
 
