@@ -36,9 +36,9 @@ ascsim_spell(exe_graph/runtime/tiling_context.h "${folders}" tiling_data tiling_
 ascsim_spell(exe_graph/runtime/graph_contexts.h "${folders}" exe_res_generation_context op_execute_context
   op_execute_launch_context op_execute_prepare_context)
 ascsim_spell(base/context_builders.h "base/context_builder;context_builder" context_holder op_context_builder_base
-  op_infer_datatype_context_builder op_infer_shape_context_builder op_tiling_context_builder
-  op_tiling_parse_context_builder)
-ascsim_spell(base/context_builders.h "base/registry;registry" op_impl_space_registry_v2 opp_package_utils)
+  op_infer_datatype_context_builder op_infer_shape_context_builder op_infer_shape_range_context_builder
+  op_tiling_context_builder op_tiling_parse_context_builder)
+ascsim_spell(base/function_registry.h "base/registry;registry" op_impl_space_registry_v2 opp_package_utils)
 
 # The graph library.
 set(folders graph external/graph)
@@ -47,6 +47,7 @@ ascsim_spell(graph/types.h "${folders}" ascend_string compiler_def ge_error_code
 ascsim_spell(graph/operator.h "${folders}" attr_value graph inference_context operator_factory)
 ascsim_spell(exe_graph/runtime/graph_contexts.h "${folders}" infer_format_context)
 ascsim_spell(graph/types.h "ge_common;external/ge_common" api_error_codes ge_api_error_codes ge_error_codes)
+ascsim_spell(graph/tensor.h ".;external" ge/ge_api_types ge_common/ge_api_types)
 ascsim_spell(utils/extern_math_util.h "util;external/utils" extern_math_util)
 ascsim_spell(common/checker.h common/ge_common debug/ge_log error_codes_define scope_guard)
 
@@ -54,7 +55,7 @@ ascsim_spell(common/checker.h common/ge_common debug/ge_log error_codes_define s
 set(folders register external/register)
 ascsim_respell(register "${folders}" device_op_impl_registry op_def op_def_registry op_impl_registry tilingdata_base)
 ascsim_spell(register/op_impl_registry.h "${folders}" op_ct_impl_kernel_registry op_ct_impl_registry)
-ascsim_spell(base/context_builders.h "${folders}" op_impl_kernel_registry)
+ascsim_spell(base/function_registry.h "${folders}" op_impl_kernel_registry)
 ascsim_spell(register/op_def_registry.h "${folders};asc/register" op_check_register op_config_registry op_def
   op_def_factory op_def_registry)
 ascsim_spell(graph/error_codes.h "${folders}" register_error_codes register_types)
@@ -127,10 +128,9 @@ ascsim_spell(tiling/refused/convolution.h "adv_api/conv_backprop;lib/conv_backpr
   conv3d_bp_filter_tiling conv3d_bp_filter_tiling_base conv3d_bp_filter_tilingdata conv3d_bp_input_tiling
   conv3d_bp_input_tiling_base conv3d_bp_input_tilingdata conv3d_bp_tiling_base)
 ascsim_spell(tiling/refused/context_builder.h "tiling/context;utils/context" context_builder context_builder_impl)
-ascsim_spell(tiling/refused/context_builder.h "base/context_builder;context_builder"
-  op_infer_shape_range_context_builder op_kernel_run_context_builder)
+ascsim_spell(tiling/refused/context_builder.h "base/context_builder;context_builder" op_kernel_run_context_builder)
 ascsim_spell(tiling/refused/graph_engine.h "register;external/register" op_bin_info op_ct_impl_registry_api register
   register_fmk_types)
-ascsim_spell(tiling/refused/graph_engine.h ".;external" ge/ge_allocator ge_common/ge_api_types)
+ascsim_spell(tiling/refused/graph_engine.h ".;external" ge/ge_allocator)
 ascsim_spell(tiling/refused/graph_engine.h op_common/op_graph op_fallback op_fallback_internal)
 ascsim_spell(tiling/refused/communication.h hccl hccl_comm hccl_res hccl_types hcom)

@@ -47,7 +47,6 @@ struct Architecture {
   DeviceMacros macros;
   ScalarUnit scalar_unit;
   std::vector<std::string> foreign_marks;  // Parts of a path that mark a source as another architecture's.
-  int platform_version = 0;                // A platform_ascendc::SocVersion.
   uint32_t message_bytes = 0;              // The vendor's library keeps these last bytes of UB and L1 from the tiling.
   const isa::InstructionSet* instructions = nullptr;
   const chips::Library* library = nullptr;

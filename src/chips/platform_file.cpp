@@ -1,6 +1,9 @@
 #include "chips/platform_file.h"
 
+#include <algorithm>
 #include <initializer_list>
+
+#include "tiling/platform/platform_ascendc.h"
 
 namespace ascsim::chips {
 namespace {
@@ -74,6 +77,36 @@ void Describe950(PlatformFile& file) {
 }
 
 }  // namespace
+
+int PlatformVersionOf(std::string_view family) {
+  using enum platform_ascendc::SocVersion;
+  // Atlas A3 reports the version of Atlas A2.
+  constexpr std::pair<std::string_view, platform_ascendc::SocVersion> kFamilies[] = {{"AS31XM1", AS31XM1},
+                                                                                     {"Ascend031", ASCEND031},
+                                                                                     {"Ascend035", ASCEND035},
+                                                                                     {"Ascend310", ASCEND310},
+                                                                                     {"Ascend310B", ASCEND310B},
+                                                                                     {"Ascend310P", ASCEND310P},
+                                                                                     {"Ascend350", ASCEND350},
+                                                                                     {"Ascend610", ASCEND610},
+                                                                                     {"Ascend610Lite", ASCEND610Lite},
+                                                                                     {"Ascend910", ASCEND910},
+                                                                                     {"Ascend910B", ASCEND910B},
+                                                                                     {"Ascend910_93", ASCEND910B},
+                                                                                     {"Ascend950", ASCEND950},
+                                                                                     {"BS9SX1A", BS9SX1A},
+                                                                                     {"BS9SX2A", BS9SX2A},
+                                                                                     {"Hi3796CV300CS", HI3796CV300CS},
+                                                                                     {"Hi3796CV300ES", HI3796CV300ES},
+                                                                                     {"Kirin9030", KIRIN9030},
+                                                                                     {"KirinX90", KIRINX90},
+                                                                                     {"MC32DM11A", MC32DM11A},
+                                                                                     {"MC61AM21A", MC61AM21A},
+                                                                                     {"MC62", MC62},
+                                                                                     {"SD3403", SD3403}};
+  const auto* found = std::ranges::find(kFamilies, family, [](const auto& row) { return row.first; });
+  return static_cast<int>(found != std::end(kFamilies) ? found->second : RESERVED_VERSION);
+}
 
 std::map<std::string, PlatformSection> PlatformFileOf(const Soc& soc) {
   const auto bytes = [&](Space space) { return std::to_string(soc.Capacity(space)); };

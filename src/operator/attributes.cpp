@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "base/fail.h"
+#include "host/op/attribute_store.h"
 #include "host/op/types.h"
 
 namespace ascsim::operators {
@@ -143,7 +144,8 @@ op::AttributeDef ParseAttribute(op::AttributeDef attribute, std::string_view tex
 
 AttributeValues::AttributeValues(const Signature& signature, const std::map<std::string, std::string>& given) {
   if (signature.attributes.empty()) {
-    for (size_t i = 0; i < given.size(); ++i) pointers_.push_back(Store(UndeclaredAttribute(signature.type, given, i)));
+    for (size_t i = 0; i < given.size(); ++i)
+      view_.Append(op::StoreAttribute(UndeclaredAttribute(signature.type, given, i), storage_));
     texts_ = given;
     return;
   }
@@ -163,32 +165,9 @@ AttributeValues::AttributeValues(const Signature& signature, const std::map<std:
       const auto& [type, example] = kAttributeTypes[static_cast<size_t>(attribute.kind)];
       Fail("{0} needs the attribute {1} ({2}), as in --attr {1}={3}", signature.type, attribute.name, type, example);
     }
-    pointers_.push_back(Store(attribute));
+    view_.Append(op::StoreAttribute(attribute, storage_));
     texts_[attribute.name] = AttributeText(attribute);
   }
-}
-
-template <typename T>
-const T* AttributeValues::Keep(std::vector<T> values) {
-  // Host code often reads a wider type than was stored, and finds zeros there on the device.
-  if constexpr (std::is_arithmetic_v<T>) values.resize(values.size() + 8);
-  const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
-  storage_.push_back(kept);
-  return kept->data();
-}
-
-const void* AttributeValues::Store(const op::AttributeDef& attribute) {
-  if (attribute.kind == AttributeKind::kString) return Keep<char>({attribute.text.begin(), attribute.text.end()});
-  std::vector<gert::ContinuousVector> lists;
-  for (const NumberRow& row : attribute.rows) {
-    const void* data = HoldsFloats(attribute.kind)  ? static_cast<const void*>(Keep<float>({row.begin(), row.end()}))
-                       : HoldsBools(attribute.kind) ? static_cast<const void*>(Keep<uint8_t>({row.begin(), row.end()}))
-                                                    : Keep<int64_t>({row.begin(), row.end()});
-    lists.emplace_back(data, row.size());
-  }
-  if (attribute.kind == AttributeKind::kListListInt) lists = {gert::ContinuousVector(Keep(lists), lists.size())};
-  if (lists.empty()) return Keep<int64_t>({});
-  return attribute.kind < AttributeKind::kString ? lists[0].GetData() : Keep(lists);
 }
 
 }  // namespace ascsim::operators

@@ -18,18 +18,14 @@ class AttributeValues {
   AttributeValues(const Signature& signature, const std::map<std::string, std::string>& given);
 
   // Points into this object.
-  gert::RuntimeAttrs View() const { return gert::RuntimeAttrs(pointers_); }
+  const gert::RuntimeAttrs& View() const { return view_; }
 
   // Every attribute's value, defaults included.
   const std::map<std::string, std::string>& texts() const { return texts_; }
 
  private:
-  const void* Store(const op::AttributeDef& attribute);
-  template <typename T>
-  const T* Keep(std::vector<T> values);
-
-  std::vector<std::shared_ptr<const void>> storage_;
-  std::vector<const void*> pointers_;
+  std::vector<std::shared_ptr<void>> storage_;
+  gert::RuntimeAttrs view_;
   std::map<std::string, std::string> texts_;
 };
 

@@ -1,5 +1,6 @@
 // Handing a bound call to the operator's tiling and reference.
 #include <algorithm>
+#include <array>
 
 #include "base/fail.h"
 #include "host/op/host_call.h"
@@ -11,6 +12,7 @@ namespace ascsim::operators {
 namespace {
 
 constexpr size_t kTilingCapacity = 1 << 18;
+constexpr size_t kMostWorkspaces = 16;
 
 gert::Tensor ToGertTensor(const TensorSpec& spec, ge::DataType type, ge::Format format) {
   gert::Tensor tensor;
@@ -47,7 +49,11 @@ Tiling Binding::RunTiling() const {
   fe::PlatFormInfos platform(loaded_.folder.soc(), loaded_.kernel_type ? loaded_.kernel_type != KernelType::kVector
                                                                        : AlwaysHasCube(loaded_, combination_));
   std::unique_ptr<void, void (*)(void*)> compile_info(nullptr, functions.delete_compile_info);
-  op::TilingState state{&platform, nullptr, {bytes.data(), bytes.size()}};
+  gert::TilingData data(bytes.data(), bytes.size());
+  std::array<size_t, kMostWorkspaces> workspace_bytes{};
+  gert::ContinuousVector workspaces(workspace_bytes.data(), workspace_bytes.size());
+  workspaces.SetSize(0);
+  op::TilingState state{&platform, nullptr, &data, &workspaces};
   if (functions.tiling_parse != nullptr) {
     gert::TilingParseContext context(node, state);
     loaded_.Call("the TilingParse", [&] {
@@ -64,21 +70,21 @@ Tiling Binding::RunTiling() const {
     if (status != ge::GRAPH_SUCCESS) return status;
     if (state.key == INVALID_TILING_KEY) Fail("its tiling key is invalid");
     if (state.blocks == 0) Fail("it set no blocks to run on (SetBlockDim)");
-    if (state.data.GetDataSize() > bytes.size())
-      Fail("its {} bytes are more than the limit, {}", state.data.GetDataSize(), bytes.size());
+    if (data.GetDataSize() > bytes.size())
+      Fail("its {} bytes are more than the limit, {}", data.GetDataSize(), bytes.size());
     return status;
   });
   const auto last_written = std::find_if(bytes.rbegin(), bytes.rend(), [](uint8_t byte) { return byte != 0; });
-  if (const size_t written = bytes.rend() - last_written; written > state.data.largest_size()) {
+  if (const size_t written = bytes.rend() - last_written; written > data.largest_size()) {
     Fail(
         "the tiling of {} wrote {} bytes or more, but only {} reach the kernel; give SetDataSize the size of all its "
         "data",
-        signature_.type, written, state.data.GetDataSize());
+        signature_.type, written, data.GetDataSize());
   }
-  bytes.resize(state.data.GetDataSize());
+  bytes.resize(data.GetDataSize());
   return {state.key,
           state.blocks,
-          state.workspace_count > 0 ? state.workspace_bytes[0] : 0,
+          workspaces.GetSize() > 0 ? workspace_bytes[0] : 0,
           {bytes.begin(), bytes.end()},
           asked_closed_library};
 }

@@ -1,94 +1,178 @@
-// The classes with which tests, and a few operators, make contexts and call another operator's functions.
-// Their functions are not defined, so a call fails by name.
+// The classes with which tests, and a few operators, make contexts.
 #pragma once
 
 #include "register/op_impl_registry.h"
 
+namespace ascsim::op {
+
+// What a builder has been told. The context that it builds points into a copy of this.
+struct ContextPlan {
+  // For each declared input or output, how many tensors stand for it.
+  void CountTensors(const std::vector<uint32_t>& input_counts, const std::vector<uint32_t>& output_counts);
+  void AppendAttribute(bool value);
+  void AppendAttribute(int64_t value);
+  void AppendAttribute(float value);
+  void AppendAttribute(const ge::AscendString& value);
+  void AppendAttribute(const std::vector<bool>& values);
+  void AppendAttribute(const std::vector<int64_t>& values);
+  void AppendAttribute(const std::vector<float>& values);
+  void AppendAttribute(const std::vector<ge::AscendString>& values);
+  void AppendAttribute(const std::vector<std::vector<int64_t>>& values);
+
+  gert::ComputeNodeInfo node;
+  TilingState tiling;
+  std::vector<gert::Range<gert::Tensor>> input_ranges;
+  std::vector<std::shared_ptr<void>> owned;
+};
+
+// These leave out what lies past the table's end, as the vendor's builders do.
+void Describe(TensorTable& table, size_t index, ge::DataType type, const gert::StorageFormat& format);
+void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors);
+
+}  // namespace ascsim::op
+
 namespace gert {
+
+// Tests that were written for earlier toolkits count on this.
+using ge::AscendString;
 
 template <typename Context>
 class ContextHolder {
  public:
-  Context* GetContext();
+  ContextHolder() = default;
+  explicit ContextHolder(const ascsim::op::ContextPlan& plan) : plan_(std::make_unique<ascsim::op::ContextPlan>(plan)) {
+    if constexpr (std::is_same_v<Context, InferShapeRangeContext>) {
+      context_ = std::make_unique<Context>(plan_->node, plan_->input_ranges);
+    } else if constexpr (std::is_constructible_v<Context, ComputeNodeInfo&>) {
+      context_ = std::make_unique<Context>(plan_->node);
+    } else {
+      context_ = std::make_unique<Context>(plan_->node, plan_->tiling);
+    }
+  }
+
+  Context* GetContext() { return context_.get(); }
+
+ private:
+  std::unique_ptr<ascsim::op::ContextPlan> plan_;
+  std::unique_ptr<Context> context_;
 };
 
 template <typename Builder>
 class OpContextBuilderBase {
  public:
-  Builder& OpType(const ge::AscendString& type);
-  Builder& OpName(const ge::AscendString& name);
-  Builder& IONum(size_t inputs, size_t outputs);
-  Builder& IOInstanceNum(const std::vector<uint32_t>& inputs, const std::vector<uint32_t>& outputs);
-  template <typename Value>
-  Builder& AppendAttr(const Value& value);
-  Builder& InputTensors(const std::vector<Tensor*>& tensors);
+  Builder& OpType(const ge::AscendString& type) { return Set(plan_.node.type, type.GetString()); }
+  Builder& OpName(const ge::AscendString& name) { return Set(plan_.node.name, name.GetString()); }
+  // It has no effect once the tensors have been counted.
+  Builder& IONum(size_t inputs, size_t outputs) {
+    if (plan_.node.GetIrInputsNum() + plan_.node.GetIrOutputsNum() > 0) return Self();
+    return IOInstanceNum(std::vector<uint32_t>(inputs, 1), std::vector<uint32_t>(outputs, 1));
+  }
+  Builder& IOInstanceNum(const std::vector<uint32_t>& inputs, const std::vector<uint32_t>& outputs) {
+    plan_.CountTensors(inputs, outputs);
+    return Self();
+  }
+  template <typename Value = std::vector<int64_t>>
+  Builder& AppendAttr(const Value& value) {
+    plan_.AppendAttribute(value);
+    return Self();
+  }
+  Builder& InputTensors(const std::vector<Tensor*>& tensors) {
+    ascsim::op::Fill(plan_.node.inputs, tensors);
+    return Self();
+  }
   Builder& InputTensorDesc(size_t index, ge::DataType type, ge::Format origin, ge::Format storage,
-                           const ExpandDimsType& expansion = {});
+                           const ExpandDimsType& expansion = {}) {
+    ascsim::op::Describe(plan_.node.inputs, index, type, {origin, storage, expansion});
+    return Self();
+  }
   Builder& OutputTensorDesc(size_t index, ge::DataType type, ge::Format origin, ge::Format storage,
-                            const ExpandDimsType& expansion = {});
-  Builder& OutputTensorDesc(size_t index, ge::Format origin, ge::Format storage, const ExpandDimsType& expansion = {});
+                            const ExpandDimsType& expansion = {}) {
+    ascsim::op::Describe(plan_.node.outputs, index, type, {origin, storage, expansion});
+    return Self();
+  }
+  Builder& OutputTensorDesc(size_t index, ge::Format origin, ge::Format storage, const ExpandDimsType& expansion = {}) {
+    return OutputTensorDesc(index, ge::DT_MAX, origin, storage, expansion);
+  }
+
+ protected:
+  Builder& Self() { return static_cast<Builder&>(*this); }
+  template <typename Field, typename Value>
+  Builder& Set(Field& field, const Value& value) {
+    field = value;
+    return Self();
+  }
+  // The vendor's builders take pointers to constants, and hand them on as mutable.
+  template <typename Field>
+  Builder& Point(Field*& field, const void* address) {
+    return Set(field, static_cast<Field*>(const_cast<void*>(address)));
+  }
+
+  ascsim::op::ContextPlan plan_;
 };
 
 class OpTilingContextBuilder : public OpContextBuilderBase<OpTilingContextBuilder> {
+  using Builder = OpTilingContextBuilder;
+
  public:
-  OpTilingContextBuilder& CompileInfo(const void* info);
-  OpTilingContextBuilder& PlatformInfo(const void* platform);
-  OpTilingContextBuilder& Deterministic(int32_t wanted);
-  OpTilingContextBuilder& DeterministicLevel(int32_t level);
-  OpTilingContextBuilder& TilingData(const gert::TilingData* data, Chain::Deleter deleter = nullptr);
-  OpTilingContextBuilder& TilingDataSize(size_t bytes);
-  OpTilingContextBuilder& Workspace(const ContinuousVector* sizes);
-  OpTilingContextBuilder& SimtBlockDim(const Dim3* threads);
-  OpTilingContextBuilder& SimtGridDim(const Dim3* grid);
-  OpTilingContextBuilder& OutputTensors(const std::vector<Tensor*>& tensors);
-  ContextHolder<TilingContext> Build();
+  Builder& CompileInfo(const void* info) { return Point(plan_.tiling.compile_info, info); }
+  Builder& PlatformInfo(const void* platform) { return Point(plan_.tiling.platform, platform); }
+  // A value out of range is ignored.
+  Builder& Deterministic(int32_t wanted) {
+    return wanted == 0 || wanted == 1 ? Set(plan_.tiling.deterministic, wanted) : *this;
+  }
+  Builder& DeterministicLevel(int32_t level) {
+    return level >= 0 && level <= 3 ? Set(plan_.tiling.deterministic_level, level) : *this;
+  }
+  Builder& TilingData(const gert::TilingData* data, Chain::Deleter deleter = nullptr) {
+    if (deleter != nullptr) plan_.owned.emplace_back(const_cast<gert::TilingData*>(data), deleter);
+    return Point(plan_.tiling.data, data);
+  }
+  Builder& TilingDataSize(size_t bytes) {
+    return TilingData(reinterpret_cast<gert::TilingData*>(gert::TilingData::CreateCap(bytes).release()),
+                      [](void* data) { delete[] static_cast<uint8_t*>(data); });
+  }
+  Builder& Workspace(const ContinuousVector* sizes) { return Point(plan_.tiling.workspaces, sizes); }
+  Builder& SimtBlockDim(const Dim3* threads) { return threads ? Set(plan_.tiling.threads, *threads) : *this; }
+  Builder& SimtGridDim(const Dim3* grid) { return grid ? Set(plan_.tiling.grid, *grid) : *this; }
+  Builder& OutputTensors(const std::vector<Tensor*>& tensors) {
+    ascsim::op::Fill(plan_.node.outputs, tensors);
+    return *this;
+  }
+  ContextHolder<TilingContext> Build() { return ContextHolder<TilingContext>(plan_); }
 };
 
 class OpTilingParseContextBuilder : public OpContextBuilderBase<OpTilingParseContextBuilder> {
+  using Builder = OpTilingParseContextBuilder;
+
  public:
-  OpTilingParseContextBuilder& CompiledJson(const char* json);
-  OpTilingParseContextBuilder& CompiledInfo(const void* info);
-  OpTilingParseContextBuilder& PlatformInfo(const void* platform);
-  ContextHolder<TilingParseContext> Build();
+  Builder& CompiledJson(const char* json) { return Set(plan_.tiling.compiled_json, json); }
+  Builder& CompiledInfo(const void* info) { return Point(plan_.tiling.compile_info, info); }
+  Builder& PlatformInfo(const void* platform) { return Point(plan_.tiling.platform, platform); }
+  ContextHolder<TilingParseContext> Build() { return ContextHolder<TilingParseContext>(plan_); }
 };
 
 class OpInferShapeContextBuilder : public OpContextBuilderBase<OpInferShapeContextBuilder> {
  public:
-  ContextHolder<InferShapeContext> Build();
+  ContextHolder<InferShapeContext> Build() { return ContextHolder<InferShapeContext>(plan_); }
 };
 
 class OpInferDataTypeContextBuilder : public OpContextBuilderBase<OpInferDataTypeContextBuilder> {
  public:
-  ContextHolder<InferDataTypeContext> Build();
+  ContextHolder<InferDataTypeContext> Build() {
+    for (Tensor& output : plan_.node.outputs.tensors) output.SetDataType(ge::DT_MAX);
+    return ContextHolder<InferDataTypeContext>(plan_);
+  }
 };
 
-enum class OppImplVersionTag { kOpp, kOppKernel, kVersionEnd = 20 };
-
-struct OpImplKernelRegistry::OpImplFunctionsV2 {
-  InferShapeKernelFunc infer_shape;
-  InferShapeRangeKernelFunc infer_shape_range;
-  InferDataTypeKernelFunc infer_datatype;
-  TilingKernelFunc tiling;
-  KernelFunc tiling_parse;
-  CompileInfoCreatorFunc compile_info_creator;
-  CompileInfoDeleterFunc compile_info_deleter;
-  GenSimplifiedKeyKernelFunc gen_simplifiedkey;
-  size_t max_tiling_data_size;
-};
-
-class OpImplSpaceRegistryV2 {
+class OpInferShapeRangeContextBuilder : public OpContextBuilderBase<OpInferShapeRangeContextBuilder> {
  public:
-  const OpImplKernelRegistry::OpImplFunctionsV2* GetOpImpl(const char* type) const;
-};
-using OpImplSpaceRegistryV2Ptr = std::shared_ptr<OpImplSpaceRegistryV2>;
-
-class DefaultOpImplSpaceRegistryV2 {
- public:
-  static DefaultOpImplSpaceRegistryV2& GetInstance();
-  OpImplSpaceRegistryV2Ptr GetSpaceRegistry(OppImplVersionTag version = OppImplVersionTag::kOpp) const;
-  ge::graphStatus SetSpaceRegistry(const OpImplSpaceRegistryV2Ptr& registry,
-                                   OppImplVersionTag version = OppImplVersionTag::kOpp);
-  void ClearSpaceRegistry();
+  OpInferShapeRangeContextBuilder& InputTensorsRange(const std::vector<Range<Tensor>*>& ranges) {
+    plan_.input_ranges.clear();
+    std::vector<Tensor*> least;
+    for (Range<Tensor>* range : ranges) least.push_back(plan_.input_ranges.emplace_back(*range).GetMin());
+    return InputTensors(least);
+  }
+  ContextHolder<InferShapeRangeContext> Build() { return ContextHolder<InferShapeRangeContext>(plan_); }
 };
 
 }  // namespace gert

@@ -48,8 +48,7 @@ int32_t AlogRecord(uint32_t module, uint32_t kind, int32_t level, const char* fo
 // The lowest level that is wanted. Events are never wanted.
 int32_t dlog_getlevel(int32_t module, int32_t* events);
 inline void DlogFlush() {}
-
-// Not defined, so a call fails by name. ASCEND_GLOBAL_LOG_LEVEL sets the level.
+// For all modules. It replaces the level of ASCEND_GLOBAL_LOG_LEVEL, and errors are always wanted.
 int32_t dlog_setlevel(int32_t module, int32_t level, int32_t events);
 }
 

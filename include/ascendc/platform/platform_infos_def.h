@@ -21,7 +21,8 @@ class PlatFormInfos {
   // The chip of the running host function, or else the default one.
   PlatFormInfos();
   explicit PlatFormInfos(const ascsim::Soc& soc, bool counts_cubes = false);
-  bool Init() { return true; }
+  // Forgets the chip, so that a test can describe its own with SetPlatformRes.
+  bool Init();
 
   const ascsim::Soc& soc() const { return *soc_; }
   // The blocks that can run at once: the cube cores for an operator that uses them, and otherwise the vector cores.
@@ -45,6 +46,14 @@ class PlatFormInfos {
     return GetPlatformRes(section, entries);
   }
 
+  // Replaces the whole section.
+  void SetPlatformRes(const std::string& section, const Section& entries);
+  void SetPlatformResWithLock(const std::string& section, const Section& entries) { SetPlatformRes(section, entries); }
+
+  // Ours. An entry's text, which is empty if there is none, and its number, which is then 0.
+  std::string Text(const std::string& section, const std::string& key) const;
+  uint64_t Number(const std::string& section, const std::string& key) const;
+
   // These are not defined, so a call fails by name.
   IntrinsicTypes GetAICoreIntrinsicDtype();
   IntrinsicTypes GetVectorCoreIntrinsicDtype();
@@ -52,14 +61,14 @@ class PlatFormInfos {
   void SetAICoreIntrinsicDtype(IntrinsicTypes& types);
   void SetVectorCoreIntrinsicDtype(IntrinsicTypes& types);
   void SetFixPipeDtypeMap(const IntrinsicTypes& types);
-  void SetPlatformRes(const std::string& section, Section& entries);
-  void SetPlatformResWithLock(const std::string& section, Section& entries);
   std::string SaveToBuffer();
   bool LoadFromBuffer(const char* buffer, size_t bytes);
 
  private:
   const ascsim::Soc* soc_;
   uint32_t cores_;
+  std::map<std::string, Section> sections_;
+  bool is_described_by_user_ = false;
 };
 
 class OptionalInfos {
@@ -99,13 +108,19 @@ class PlatformInfoManager {
     return GetPlatformInstanceByDevice(device, infos);
   }
 
+  // A test names one of its own descriptions here. It then stands for the chip in the calls that fill a PlatformInfo.
+  void SetOptionalCompilationInfo(const OptionalInfo& options) { options_ = options; }
+  void SetOptionalCompilationInfo(const OptionalInfos& options) { options_.soc_version = options.GetSocVersion(); }
+  std::map<std::string, PlatformInfo> platform_info_map_;
+
   // These would change the chip. They are not defined, so a call fails by name.
-  void SetOptionalCompilationInfo(OptionalInfo& options);
-  void SetOptionalCompilationInfo(OptionalInfos& options);
   uint32_t InitRuntimePlatformInfos(const std::string& chip);
   uint32_t UpdatePlatformInfos(PlatFormInfos& infos);
   uint32_t UpdatePlatformInfos(const std::string& chip, PlatFormInfos& infos);
   uint32_t UpdateRuntimePlatformInfosByDevice(uint32_t device, PlatFormInfos& infos);
+
+ private:
+  OptionalInfo options_;
 };
 
 }  // namespace fe

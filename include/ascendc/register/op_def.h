@@ -83,6 +83,7 @@ struct ParameterDef {
   bool scalar_list = false;
   bool shape_from_kernel = false;
   std::vector<ops::ScalarVar> initial_values;  // One for all types, or one per entry of `types`.
+  uint32_t version = 0;                        // Of the first aclnn call that has it.
 };
 
 struct AttributeDef {
@@ -94,6 +95,7 @@ struct AttributeDef {
   // The default value: one row of numbers, or one row per inner list; or `text`.
   std::vector<std::vector<long double>> rows;
   std::string text;
+  uint32_t version = 0;
 };
 
 }  // namespace ascsim::op
@@ -114,6 +116,7 @@ class OpParamDef {
   OpParamDef& Scalar();
   OpParamDef& ScalarList();
   OpParamDef& OutputShapeDependOnCompute();
+  OpParamDef& Version(uint32_t version);
   OpParamDef& InitValue(uint64_t value);
   OpParamDef& InitValue(const ScalarVar& value);
   OpParamDef& InitValue(const std::vector<ScalarVar>& values);
@@ -126,7 +129,6 @@ class OpParamDef {
   OpParamDef& IgnoreContiguous() { return *this; }
   OpParamDef& To(ge::DataType) { return *this; }
   OpParamDef& To(const char*) { return *this; }
-  OpParamDef& Version(uint32_t) { return *this; }
   OpParamDef& Comment(const char*) { return *this; }
 
   ascsim::op::ParameterDef def;
@@ -145,7 +147,7 @@ class OpAttrDef {
   OpAttrDef& ListFloat(const std::vector<float>& values = {});
   OpAttrDef& ListBool(const std::vector<bool>& values = {});
   OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& values = {});
-  OpAttrDef& Version(uint32_t) { return *this; }
+  OpAttrDef& Version(uint32_t version);
   OpAttrDef& Comment(const char*) { return *this; }
   ge::AscendString GetName() const { return def.name.c_str(); }
   bool IsRequired() const { return def.required; }
@@ -251,7 +253,7 @@ class OpDef : public ascsim::op::ParameterLists {
   OpDef& SetInferShape(ascsim::op::InferShapeFunction function);
   OpDef& SetInferDataType(ascsim::op::InferTypeFunction function);
 
-  OpDef& SetInferShapeRange(ge::graphStatus (*)(gert::InferShapeRangeContext*)) { return *this; }
+  OpDef& SetInferShapeRange(ge::graphStatus (*function)(gert::InferShapeRangeContext*));
   OpDef& FormatMatchMode(FormatCheckOption) { return *this; }
   OpDef& Comment(CommentSection, const char*) { return *this; }
   OpDef& EnableFallBack() { return *this; }

@@ -22,6 +22,10 @@ struct Functions {
   void* (*new_compile_info)() = nullptr;
   void (*delete_compile_info)(void*) = nullptr;
   uint64_t inputs_read_by_host = 0;  // One bit per declared input.
+  // Only tests ask for these.
+  ge::graphStatus (*infer_range)(gert::InferShapeRangeContext*) = nullptr;
+  ge::graphStatus (*simplified_key)(gert::TilingContext*, char*) = nullptr;
+  size_t max_tiling_bytes = 0;
 };
 
 // The entry for this operator in the library that is being loaded.

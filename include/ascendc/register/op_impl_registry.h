@@ -64,7 +64,8 @@ class OpImplRegisterV2 {
       return context->GetComputeNodeInputNum() > 0 ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
     });
   }
-  OpImplRegisterV2& Tiling(ascsim::op::TilingFunction function, size_t /*max_bytes*/ = 0) {
+  OpImplRegisterV2& Tiling(ascsim::op::TilingFunction function, size_t max_bytes = 2048) {
+    functions_->max_tiling_bytes = max_bytes;
     return Set(functions_->tiling, function);
   }
   template <typename CompileInfo>
@@ -89,7 +90,9 @@ class OpImplRegisterV2 {
   }
 
   // These serve a graph whose shapes are not known yet.
-  OpImplRegisterV2& InferShapeRange(ge::graphStatus (*)(InferShapeRangeContext*)) { return *this; }
+  OpImplRegisterV2& InferShapeRange(InferShapeRangeKernelFunc function) {
+    return Set(functions_->infer_range, function);
+  }
   OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
 
   // These serve the graph engine. As in an aclnn call, a private attribute is absent.
@@ -98,7 +101,9 @@ class OpImplRegisterV2 {
   OpImplRegisterV2& PrivateAttr(const char*, const Value&) {
     return *this;
   }
-  OpImplRegisterV2& GenSimplifiedKey(GenSimplifiedKeyKernelFunc) { return *this; }
+  OpImplRegisterV2& GenSimplifiedKey(GenSimplifiedKeyKernelFunc function) {
+    return Set(functions_->simplified_key, function);
+  }
   OpImplRegisterV2& InferFormat(InferFormatFunc) { return *this; }
   OpImplRegisterV2& HostInputs(std::initializer_list<int32_t>) { return *this; }
   OpImplRegisterV2& NullableOutputs(std::initializer_list<int32_t>) { return *this; }
@@ -125,6 +130,7 @@ using OpCtImplRegisterV2 = OpImplRegisterV2;
 
 // The older home of the function types.
 struct OpImplKernelRegistry : OpImplRegisterV2 {
+  struct OpImplFunctions;
   struct OpImplFunctionsV2;
 };
 

@@ -1,5 +1,4 @@
 #include "chips/a2/a2.h"
-#include "tiling/platform/platform_ascendc.h"
 
 namespace ascsim::chips::a2 {
 namespace {
@@ -37,8 +36,6 @@ CoreDesign Design() {
            .scalar_unit =
                {.has_double = false, .casts_unsigned = false, .converts_bfloat16 = false, .computes_half = false},
            .foreign_marks = {"arch20", "arch35", "arch38", "_regbase.", "_apt."},
-           // The vendor's platform gives this for Atlas A3 too.
-           .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND910B),
            .message_bytes = 256},
           Instructions(),
           VendorLibrary(),

@@ -5,7 +5,6 @@
 #include "isa/copy/data_copy.h"
 #include "isa/copy/multi_copy.h"
 #include "isa/scalar.h"
-#include "tiling/platform/platform_ascendc.h"
 
 namespace ascsim::chips::a950 {
 namespace {
@@ -36,8 +35,7 @@ CoreDesign Design() {
            .target = "dav-3510",
            .macros = MacrosOf(3510, 310),
            .scalar_unit = {.has_double = false},
-           .foreign_marks = {"arch20", "arch22", "arch32", "arch38"},
-           .platform_version = static_cast<int>(platform_ascendc::SocVersion::ASCEND950)},
+           .foreign_marks = {"arch20", "arch22", "arch32", "arch38"}},
           Instructions(),
           Library(),
           {{.name = "Ascend950",

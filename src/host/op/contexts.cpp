@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstring>
-#include <iterator>
 
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/tiling_context.h"
@@ -101,6 +100,43 @@ ge::graphStatus InferDataTypeContext::SetOutputDataType(size_t index, ge::DataTy
   return ge::GRAPH_SUCCESS;
 }
 
+InferShapeRangeContext::InferShapeRangeContext(ComputeNodeInfo& node, std::vector<TensorRange> inputs)
+    : ExtendedKernelContext(node), inputs_(std::move(inputs)), output_ends_(2 * node.GetOutputsNum()) {
+  for (TensorRange& input : inputs_)
+    input_shapes_.emplace_back(OriginShapeOf(input.GetMin()), OriginShapeOf(input.GetMax()));
+  for (size_t i = 0; i < output_ends_.size(); i += 2)
+    output_shapes_.emplace_back(&output_ends_[i], &output_ends_[i + 1]);
+}
+
+size_t InferShapeRangeContext::IndexOf(size_t declared, size_t member) const {
+  const Tensor* tensor = GetDynamicInputTensor(declared, member);
+  return tensor != nullptr ? tensor - GetInputTensor(0) : SIZE_MAX;
+}
+
+const Range<Shape>* InferShapeRangeContext::GetInputShapeRange(size_t index) const {
+  return index < input_shapes_.size() ? &input_shapes_[index] : nullptr;
+}
+
+const TensorRange* InferShapeRangeContext::GetInputTensorRange(size_t index) const {
+  return index < inputs_.size() ? &inputs_[index] : nullptr;
+}
+
+Range<Shape>* InferShapeRangeContext::GetOutputShapeRange(size_t index) {
+  return index < output_shapes_.size() ? &output_shapes_[index] : nullptr;
+}
+
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(int64_t count, ge::DataType type, size_t& total_bytes) {
+  const int64_t bytes = ge::GetSizeInBytes(count, type);
+  return bytes < 0 ? nullptr : CreateFollowing(type, bytes, total_bytes);
+}
+
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(ge::DataType type, size_t bytes, size_t& total_bytes) {
+  if (ge::AddOverflow(bytes, sizeof(Tensor), total_bytes)) return nullptr;
+  std::unique_ptr<uint8_t[]> room(new (std::nothrow) uint8_t[total_bytes]());
+  if (room) new (room.get()) Tensor({}, {}, kFollowing, type, nullptr);
+  return room;
+}
+
 std::unique_ptr<uint8_t[]> TilingData::CreateCap(size_t capacity) {
   size_t total_bytes = 0;
   if (CalcTotalSize(capacity, total_bytes) != ge::GRAPH_SUCCESS) return nullptr;
@@ -130,9 +166,9 @@ const StorageShape* TilingContext::GetDynamicInputShape(size_t declared, size_t 
 const StorageShape* TilingContext::GetOutputShape(size_t index) const { return ShapesOf(node_->outputs.At(index)); }
 
 size_t* TilingContext::GetWorkspaceSizes(size_t count) {
-  if (count > std::size(state_->workspace_bytes)) return nullptr;
-  state_->workspace_count = count;
-  return state_->workspace_bytes;
+  ContinuousVector* sizes = state_->workspaces;
+  if (sizes == nullptr || sizes->SetSize(count) != ge::GRAPH_SUCCESS) return nullptr;
+  return static_cast<size_t*>(sizes->MutableData());
 }
 
 }  // namespace gert

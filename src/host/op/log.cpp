@@ -1,6 +1,8 @@
 #include "log/log.h"
-#include "ascsim/settings.h"
 
+#include <atomic>
+
+#include "ascsim/settings.h"
 #include "base/fail.h"
 #include "host/op/host_call.h"
 #include "host/op/log_lines.h"
@@ -10,6 +12,8 @@ namespace {
 
 // A loop that logs on every turn must not bury the first message.
 constexpr size_t kMaxKeptErrors = 20;
+
+std::atomic<int32_t> chosen_log_level = -1;
 
 std::string_view WithoutLineEnds(std::string_view text) {
   while (text.ends_with('\n')) text.remove_suffix(1);
@@ -43,6 +47,7 @@ bool LastErrorHas(std::string_view text) {
 
 bool LogEnabled(LogLevel level) {
   if (level == LogLevel::kError) return true;
+  if (chosen_log_level >= 0) return static_cast<int>(level) >= chosen_log_level;
   const std::string threshold = EnvironmentVariable("ASCEND_GLOBAL_LOG_LEVEL");
   return threshold[0] >= '0' && static_cast<int>(level) >= threshold[0] - '0';
 }
@@ -85,6 +90,12 @@ int32_t dlog_getlevel(int32_t module, int32_t* events) {
   int32_t level = DLOG_DEBUG;
   while (CheckLogLevel(module, level) == 0) ++level;
   return level;
+}
+
+int32_t dlog_setlevel(int32_t, int32_t level, int32_t) {
+  if (level < DLOG_DEBUG || level > DLOG_ERROR + 1) return -1;
+  ascsim::op::chosen_log_level = level;
+  return 0;
 }
 
 void DlogVaList(int32_t module, int32_t level, const char* format, va_list arguments) {

@@ -154,6 +154,21 @@ OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(declared_attributes,
 
 OpMC2Def& OpDef::MC2() { ascsim::op::FailCommunication("OpDef::MC2"); }
 
+OpParamDef& OpParamDef::Version(uint32_t version) {
+  def.version = version;
+  return *this;
+}
+
+OpAttrDef& OpAttrDef::Version(uint32_t version) {
+  def.version = version;
+  return *this;
+}
+
+OpDef& OpDef::SetInferShapeRange(ge::graphStatus (*function)(gert::InferShapeRangeContext*)) {
+  ascsim::op::FunctionsOf(operator_type.c_str()).infer_range = function;
+  return *this;
+}
+
 OpDef& OpDef::SetInferShape(ascsim::op::InferShapeFunction function) {
   ascsim::op::FunctionsOf(operator_type.c_str()).infer_shape = function;
   return *this;

@@ -1,38 +1,62 @@
+#include <algorithm>
 #include <list>
 #include <mutex>
 
 #include "ascsim/error.h"
+#include "chips/platform_file.h"
 #include "host/op/host_call.h"
-
-using ascsim::Space;
 
 namespace fe {
 
 PlatFormInfos::PlatFormInfos(const ascsim::Soc& soc, bool counts_cubes)
-    : soc_(&soc), cores_(counts_cubes ? soc.cube_cores : soc.vector_cores) {}
+    : soc_(&soc),
+      cores_(counts_cubes ? soc.cube_cores : soc.vector_cores),
+      sections_(ascsim::chips::PlatformFileOf(soc)) {}
 
 PlatFormInfos::PlatFormInfos() : PlatFormInfos(platform_ascendc::PlatformAscendCManager::GetInstance()->soc()) {}
 
+bool PlatFormInfos::Init() {
+  sections_.clear();
+  cores_ = 0;
+  is_described_by_user_ = true;
+  return true;
+}
+
+void PlatFormInfos::SetPlatformRes(const std::string& section, const Section& entries) {
+  sections_[section] = entries;
+  is_described_by_user_ = true;
+}
+
+std::string PlatFormInfos::Text(const std::string& section, const std::string& key) const {
+  const auto entries = sections_.find(section);
+  return entries != sections_.end() && entries->second.contains(key) ? entries->second.at(key) : "";
+}
+
+uint64_t PlatFormInfos::Number(const std::string& section, const std::string& key) const {
+  return std::strtoull(Text(section, key).c_str(), nullptr, 10);
+}
+
 void PlatFormInfos::SetCoreNumByCoreType(const std::string& type) {
   const bool vector = type == "VectorCore" || type == "AIV" || type == "MIX_AIV" || type == "MIX_VECTOR_CORE";
-  cores_ = vector ? soc_->vector_cores : soc_->cube_cores;
+  cores_ = GetCoreNumByType(vector ? "VectorCore" : "AiCore");
 }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return type == "VectorCore" ? soc_->vector_cores : soc_->cube_cores;
+  return Number("SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt");
 }
 
 void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) const {
-  switch (type) {
-    case LocalMemType::L0_A: bytes = soc_->Capacity(Space::kL0A); break;
-    case LocalMemType::L0_B: bytes = soc_->Capacity(Space::kL0B); break;
-    case LocalMemType::L0_C: bytes = soc_->Capacity(Space::kL0C); break;
-    case LocalMemType::L1: bytes = soc_->Capacity(Space::kL1); break;
-    case LocalMemType::UB: bytes = soc_->Capacity(Space::kUb); break;
-    case LocalMemType::L2: bytes = soc_->l2_bytes; break;
-    case LocalMemType::HBM: bytes = soc_->gm_bytes; break;
-    default: bytes = 0;
-  }
+  // In the order of LocalMemType.
+  constexpr std::pair<const char*, const char*> kEntries[] = {
+      {"AICoreSpec", "l0_a_size"}, {"AICoreSpec", "l0_b_size"}, {"AICoreSpec", "l0_c_size"}, {"AICoreSpec", "l1_size"},
+      {"SoCInfo", "l2_size"},      {"AICoreSpec", "ub_size"},   {"SoCInfo", "memory_size"}};
+  const auto index = static_cast<size_t>(type);
+  bytes = index < std::size(kEntries) ? Number(kEntries[index].first, kEntries[index].second) : 0;
+}
+
+void PlatFormInfos::GetLocalMemBw(const LocalMemType& type, uint64_t& bytes_per_cycle) const {
+  const char* key = type == LocalMemType::L2 ? "l2_rate" : type == LocalMemType::HBM ? "ddr_rate" : "";
+  bytes_per_cycle = Number("AICoreMemoryRates", key);
 }
 
 }  // namespace fe
@@ -40,21 +64,38 @@ void PlatFormInfos::GetLocalMemSize(const LocalMemType& type, uint64_t& bytes) c
 namespace platform_ascendc {
 
 SocVersion PlatformAscendC::GetSocVersion() const {
-  return static_cast<SocVersion>(soc().architecture->platform_version);
+  return static_cast<SocVersion>(ascsim::chips::PlatformVersionOf(platform_->Text("version", "Short_SoC_version")));
 }
 
-NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(soc().architecture->number); }
-uint32_t PlatformAscendC::GetCoreNumAic() const { return soc().cube_cores; }
-uint32_t PlatformAscendC::GetCoreNumAiv() const { return soc().vector_cores; }
-uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::kSystemWorkspaceBytes; }
+NpuArch PlatformAscendC::GetCurNpuArch() const {
+  const uint64_t number = platform_->Number("version", "NpuArch");
+  return static_cast<NpuArch>(number != 0 ? number : 0xFFFF);
+}
+
+// A chip whose cores are not split has only one count.
+uint32_t PlatformAscendC::CoreCount(const char* key) const {
+  const bool is_split = platform_->Text("SoCInfo", "core_type_list") == "CubeCore,VectorCore";
+  return platform_->Number("SoCInfo", is_split ? key : "ai_core_cnt");
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
+  constexpr uint32_t kOnOlderChips = 2 << 20;
+  const uint64_t number = platform_->Number("version", "NpuArch");
+  if (number == 0) return UINT32_MAX;
+  const auto has_it = [&](const ascsim::Soc& soc) { return soc.architecture->number == number; };
+  return std::ranges::any_of(ascsim::KnownSocs(), has_it) ? ascsim::kSystemWorkspaceBytes : kOnOlderChips;
+}
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const {
   if (type == CoreMemType::FB || type == CoreMemType::BT) {
-    bytes = soc().Capacity(type == CoreMemType::FB ? Space::kFixBuffer : Space::kBiasTable);
+    bytes = platform_->Number("AICoreSpec", type == CoreMemType::FB ? "fb0_size" : "bt_size");
     return;
   }
   platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(type), bytes);
-  if (type == CoreMemType::UB || type == CoreMemType::L1) bytes -= soc().architecture->message_bytes;
+  const std::vector<ascsim::Soc>& known = ascsim::KnownSocs();
+  const auto soc = std::ranges::find(known, platform_->Text("version", "Short_SoC_version"), &ascsim::Soc::family);
+  if (soc != known.end() && (type == CoreMemType::UB || type == CoreMemType::L1))
+    bytes -= soc->architecture->message_bytes;
   if (type == CoreMemType::UB) bytes -= reserved_bytes_;
 }
 

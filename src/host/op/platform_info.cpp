@@ -96,7 +96,7 @@ uint32_t Describe(const ascsim::Soc* soc, PlatFormInfos& infos, OptionalInfos& o
 }  // namespace
 
 bool PlatFormInfos::GetPlatformRes(const std::string& section, Section& entries) const {
-  entries = ascsim::chips::PlatformFileOf(*soc_)[section];
+  entries = sections_.contains(section) ? sections_.at(section) : Section();
   return !entries.empty();
 }
 
@@ -107,16 +107,10 @@ bool PlatFormInfos::GetPlatformRes(const std::string& section, const std::string
     value = found->second;
     return true;
   }
+  if (is_described_by_user_) return false;
   if (section.ends_with("intrinsicDtypeMap") && !(section == kInstructionSection && IsListedKind(key)))
     ascsim::Fail("the entry {} of the platform's section {} is not modelled", key, section);
   return false;
-}
-
-void PlatFormInfos::GetLocalMemBw(const LocalMemType& type, uint64_t& bytes_per_cycle) const {
-  std::string rate = "0";
-  if (type == LocalMemType::L2 || type == LocalMemType::HBM)
-    GetPlatformRes("AICoreMemoryRates", type == LocalMemType::L2 ? "l2_rate" : "ddr_rate", rate);
-  bytes_per_cycle = std::stoull(rate);
 }
 
 PlatformInfoManager& PlatformInfoManager::Instance() {
@@ -125,7 +119,10 @@ PlatformInfoManager& PlatformInfoManager::Instance() {
 }
 
 uint32_t PlatformInfoManager::GetPlatformInfo(const std::string& chip, PlatformInfo& info, OptionalInfo& options) {
-  return Describe(SocOrNull(chip), info, options);
+  if (!platform_info_map_.contains(chip)) return Describe(SocOrNull(chip), info, options);
+  info = platform_info_map_.at(chip);
+  options = options_;
+  return 0;
 }
 
 uint32_t PlatformInfoManager::GetPlatformInfos(const std::string& chip, PlatFormInfos& infos, OptionalInfos& options) {
@@ -133,7 +130,8 @@ uint32_t PlatformInfoManager::GetPlatformInfos(const std::string& chip, PlatForm
 }
 
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& options) {
-  return Describe(&PlatFormInfos().soc(), info, options);
+  const std::string& chosen = options_.soc_version;
+  return GetPlatformInfo(platform_info_map_.contains(chosen) ? chosen : PlatFormInfos().soc().name, info, options);
 }
 
 uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatFormInfos& infos, OptionalInfos& options) {

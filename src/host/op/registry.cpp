@@ -7,13 +7,14 @@ namespace {
 
 thread_local Registry* collecting_registry = nullptr;
 
-// Host code that is linked into an ordinary program registers itself too, with nobody to read it.
-Registry& CurrentRegistry() {
-  static Registry unread;
-  return collecting_registry != nullptr ? *collecting_registry : unread;
-}
+Registry& CurrentRegistry() { return collecting_registry != nullptr ? *collecting_registry : ProgramRegistry(); }
 
 }  // namespace
+
+Registry& ProgramRegistry() {
+  static auto* registry = new Registry;
+  return *registry;
+}
 
 void Registry::Collect(const std::function<void()>& load) {
   struct Restore {

@@ -34,4 +34,7 @@ struct Registry {
   std::map<std::string, TemplateKeys> template_keys;                                 // By declaring file.
 };
 
+// That of the host code which is linked into the program itself.
+Registry& ProgramRegistry();
+
 }  // namespace ascsim::op

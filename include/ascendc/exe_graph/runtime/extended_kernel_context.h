@@ -47,7 +47,7 @@ namespace gert {
 class ComputeNodeInfo {
  public:
   const char* GetNodeType() const { return type.c_str(); }
-  const char* GetNodeName() const { return type.c_str(); }
+  const char* GetNodeName() const { return name.empty() ? GetNodeType() : name.c_str(); }
   size_t GetIrInputsNum() const { return inputs.anchors.size(); }
   size_t GetIrOutputsNum() const { return outputs.anchors.size(); }
   size_t GetInputsNum() const { return inputs.tensors.size(); }
@@ -66,6 +66,7 @@ class ComputeNodeInfo {
   ascsim::op::TensorTable inputs;
   ascsim::op::TensorTable outputs;
   RuntimeAttrs attributes;
+  std::string name;
 };
 
 class ExtendedKernelContext : public KernelContext {

@@ -34,20 +34,40 @@ class InferDataTypeContext : public ExtendedKernelContext {
 
 using TensorRange = Range<Tensor>;
 
-// Ranges serve graphs whose shapes are unknown. Here every shape is known, so no such context is ever made.
+// Ranges serve graphs whose shapes are unknown. Here every shape is known, so only a test makes such a context.
 class InferShapeRangeContext : public ExtendedKernelContext {
  public:
-  InferShapeRangeContext() = delete;
+  InferShapeRangeContext(ComputeNodeInfo& node, std::vector<TensorRange> inputs);
 
   const Range<Shape>* GetInputShapeRange(size_t index) const;
-  const Range<Shape>* GetRequiredInputShapeRange(size_t declared) const;
-  const Range<Shape>* GetOptionalInputShapeRange(size_t declared) const;
-  const Range<Shape>* GetDynamicInputShapeRange(size_t declared, size_t member) const;
-  const Range<Tensor>* GetInputTensorRange(size_t index) const;
-  const Range<Tensor>* GetRequiredInputTensorRange(size_t declared) const;
-  const Range<Tensor>* GetOptionalInputTensorRange(size_t declared) const;
-  const Range<Tensor>* GetDynamicInputTensorRange(size_t declared, size_t member) const;
+  const Range<Shape>* GetRequiredInputShapeRange(size_t declared) const {
+    return GetDynamicInputShapeRange(declared, 0);
+  }
+  const Range<Shape>* GetOptionalInputShapeRange(size_t declared) const {
+    return GetDynamicInputShapeRange(declared, 0);
+  }
+  const Range<Shape>* GetDynamicInputShapeRange(size_t declared, size_t member) const {
+    return GetInputShapeRange(IndexOf(declared, member));
+  }
+  const TensorRange* GetInputTensorRange(size_t index) const;
+  const TensorRange* GetRequiredInputTensorRange(size_t declared) const {
+    return GetDynamicInputTensorRange(declared, 0);
+  }
+  const TensorRange* GetOptionalInputTensorRange(size_t declared) const {
+    return GetDynamicInputTensorRange(declared, 0);
+  }
+  const TensorRange* GetDynamicInputTensorRange(size_t declared, size_t member) const {
+    return GetInputTensorRange(IndexOf(declared, member));
+  }
   Range<Shape>* GetOutputShapeRange(size_t index);
+
+ private:
+  size_t IndexOf(size_t declared, size_t member) const;
+
+  std::vector<TensorRange> inputs_;
+  std::vector<Range<Shape>> input_shapes_;
+  std::vector<Shape> output_ends_;
+  std::vector<Range<Shape>> output_shapes_;
 };
 
 }  // namespace gert

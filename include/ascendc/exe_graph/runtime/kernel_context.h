@@ -6,7 +6,19 @@
 using UINT32 = unsigned int;
 using KernelStatus = UINT32;
 
+struct AsyncAnyValue {
+  union {
+    void* pointer;
+    unsigned char inplace[sizeof(void*)];
+  } data;
+  void (*deleter)(void*);
+};
+
 namespace gert {
+
+struct RawContextSlots {
+  AsyncAnyValue* operator[](size_t index) const;
+};
 
 // One slot of a context.
 class Chain {
@@ -58,3 +70,9 @@ class KernelContext {
 };
 
 }  // namespace gert
+
+// The vendor's layout of a context. Ours is another, so code that casts to it fails when it reaches for a slot.
+struct KernelRunContext {
+  static constexpr size_t input_size = ~size_t{0};
+  gert::RawContextSlots values;
+};

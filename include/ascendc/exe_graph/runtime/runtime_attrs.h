@@ -66,9 +66,6 @@ class ContinuousVectorVector : private TypedContinuousVector<ContinuousVector> {
 // As on the device, the caller names the type and nothing checks it. An index past the end gives null.
 class RuntimeAttrs {
  public:
-  RuntimeAttrs() = default;
-  explicit RuntimeAttrs(std::vector<const void*> values) : values_(std::move(values)) {}
-
   size_t GetAttrNum() const { return values_.size(); }
   template <typename T>
   const T* GetAttrPointer(size_t index) const {
@@ -90,6 +87,9 @@ class RuntimeAttrs {
   const ContinuousVectorVector* GetListListFloat(size_t index) const { return GetListListInt(index); }
   // A definition cannot declare such an attribute. This is not defined, so a call fails by name.
   const Tensor* GetTensor(size_t index) const;
+
+  // Ours.
+  void Append(const void* value) { values_.push_back(value); }
 
  private:
   const void* At(size_t index) const;

@@ -1,6 +1,8 @@
 // One input or output of an operator, as its host code sees it.
 #pragma once
 
+#include <utility>
+
 #include "exe_graph/runtime/shape.h"
 
 namespace gert {
@@ -88,14 +90,27 @@ class TensorData {
   TensorPlacement place_;
 };
 
-class Tensor : public CompileTimeTensorDesc {
+}  // namespace gert
+
+namespace ascsim::op {
+
+// A tensor begins with its shape, and tests cast one to the other.
+struct ShapeOfTensor {
+  gert::StorageShape shape_;
+};
+
+}  // namespace ascsim::op
+
+namespace gert {
+
+class Tensor : private ascsim::op::ShapeOfTensor, public CompileTimeTensorDesc {
  public:
   Tensor() = default;
   Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type)
       : Tensor(shape, format, kTensorPlacementEnd, type, nullptr) {}
   Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement place, ge::DataType type,
          TensorAddress address, std::nullptr_t /*manager*/ = nullptr)
-      : shape_(shape), data_(address), place_(place) {
+      : ShapeOfTensor{shape}, data_(address), place_(place) {
     MutableFormat() = format;
     SetDataType(type);
   }
@@ -112,31 +127,32 @@ class Tensor : public CompileTimeTensorDesc {
   void SetPlacement(TensorPlacement place) { place_ = place; }
   TensorVersion GetVersion() const { return kTensorV1; }
 
-  const void* GetAddr() const { return data_; }
-  void* GetAddr() { return const_cast<void*>(data_); }
+  const void* GetAddr() const { return place_ == kFollowing ? this + 1 : data_; }
+  void* GetAddr() { return const_cast<void*>(std::as_const(*this).GetAddr()); }
   void SetAddr(const void* data) { data_ = data; }
   template <typename T>
   const T* GetData() const {
-    return static_cast<const T*>(data_);
+    return static_cast<const T*>(GetAddr());
   }
   template <typename T>
   T* GetData() {
     return static_cast<T*>(GetAddr());
   }
-  TensorData GetTensorData() const { return TensorData(const_cast<void*>(data_), nullptr, GetSize(), place_); }
+  TensorData GetTensorData() const { return TensorData(const_cast<void*>(GetAddr()), nullptr, GetSize(), place_); }
   void SetData(const TensorData& data) {
     data_ = data.GetAddr();
     place_ = data.GetPlacement();
   }
 
-  // These manage the graph engine's memory. They are not defined, so a call fails by name.
+  // A tensor at the start of the bytes, with room for its values behind it. Null if that is too large.
   static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t count, ge::DataType type, size_t& total_bytes);
   static std::unique_ptr<uint8_t[]> CreateFollowing(ge::DataType type, size_t bytes, size_t& total_bytes);
+
+  // These manage the graph engine's memory. They are not defined, so a call fails by name.
   TensorData& MutableTensorData();
   void SetSize(size_t bytes);
 
  private:
-  StorageShape shape_;
   const void* data_ = nullptr;
   TensorPlacement place_ = kOnHost;
 };

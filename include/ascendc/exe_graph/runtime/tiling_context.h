@@ -82,16 +82,19 @@ namespace ascsim::op {
 
 // What a tiling function is given besides its tensors, and what it decides.
 struct TilingState {
-  fe::PlatFormInfos* platform;
-  void* compile_info;
-  gert::TilingData data;
+  fe::PlatFormInfos* platform = nullptr;
+  void* compile_info = nullptr;
+  gert::TilingData* data = nullptr;
+  gert::ContinuousVector* workspaces = nullptr;  // Of size_t.
+  const char* compiled_json = "{}";
+  // The device's default: determinism is not asked for.
+  int32_t deterministic = 0;
+  int32_t deterministic_level = 0;
   uint64_t key = 0;
   uint32_t blocks = 0;
   uint32_t schedule_mode = 0;
   uint32_t local_memory_bytes = 0;
   bool need_atomic = false;
-  size_t workspace_count = 0;
-  size_t workspace_bytes[16] = {};
   // Only the tiling itself reads these back.
   int32_t condition = 0;
   uint32_t cpu_blocks = 0;
@@ -119,9 +122,8 @@ class TilingContext : public ExtendedKernelContext {
   const T* GetCompileInfo() const {
     return static_cast<const T*>(GetCompileInfo());
   }
-  // The device's default: determinism is not asked for.
-  int32_t GetDeterministic() const { return 0; }
-  int32_t GetDeterministicLevel() const { return 0; }
+  int32_t GetDeterministic() const { return state_->deterministic; }
+  int32_t GetDeterministicLevel() const { return state_->deterministic_level; }
 
   // Every tensor is contiguous, so none is a view, which alone has strides and an offset.
   bool InputIsView(size_t) const { return false; }
@@ -140,16 +142,16 @@ class TilingContext : public ExtendedKernelContext {
   int64_t GetDynamicInputOffset(size_t, size_t) const { return -1; }
   int64_t GetOutputOffset(size_t) const { return -1; }
 
-  TilingData* GetRawTilingData() { return &state_->data; }
+  TilingData* GetRawTilingData() { return state_->data; }
   template <typename T>
   T* GetTilingData() {
-    if (sizeof(T) > state_->data.GetCapacity()) return nullptr;
-    state_->data.SetDataSize(sizeof(T));
-    return static_cast<T*>(state_->data.GetData());
+    if (state_->data == nullptr || sizeof(T) > state_->data->GetCapacity()) return nullptr;
+    state_->data->SetDataSize(sizeof(T));
+    return static_cast<T*>(state_->data->GetData());
   }
 
   size_t* GetWorkspaceSizes(size_t count);
-  size_t GetWorkspaceNum() const { return state_->workspace_count; }
+  size_t GetWorkspaceNum() const { return state_->workspaces != nullptr ? state_->workspaces->GetSize() : 0; }
   uint64_t GetTilingKey() const { return state_->key; }
   uint32_t GetBlockDim() const { return state_->blocks; }
   uint32_t GetSimdNumBlocks() const { return state_->blocks; }
@@ -192,7 +194,7 @@ class TilingParseContext : public ExtendedKernelContext {
       : ExtendedKernelContext(node), state_(&state) {}
 
   fe::PlatFormInfos* GetPlatformInfo() const { return state_->platform; }
-  const char* GetCompiledJson() const { return "{}"; }
+  const char* GetCompiledJson() const { return state_->compiled_json; }
   template <typename T>
   T* GetCompiledInfo() {
     return static_cast<T*>(state_->compile_info);

@@ -64,8 +64,8 @@ class PlatformAscendC {
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
   uint32_t GetCoreNum() const { return platform_->GetCoreNum(); }
-  uint32_t GetCoreNumAic() const;
-  uint32_t GetCoreNumAiv() const;
+  uint32_t GetCoreNumAic() const { return CoreCount("cube_core_cnt"); }
+  uint32_t GetCoreNumAiv() const { return CoreCount("vector_core_cnt"); }
   // The separate vector cores of Atlas inference chips, which these chips lack.
   uint32_t GetCoreNumVector() const { return 0; }
   uint32_t GetVecRegLen() const { return 256; }
@@ -86,6 +86,8 @@ class PlatformAscendC {
   uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
 
  private:
+  uint32_t CoreCount(const char* key) const;
+
   fe::PlatFormInfos* platform_;
   uint32_t reserved_bytes_ = 0;
 };
