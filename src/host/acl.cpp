@@ -298,7 +298,7 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
   return device::Handles().events.Destroy(event);
 }
 
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/, ascsim::Site site) {
+aclError aclrtMallocAtSite(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/, ascsim::Site site) {
   if (devPtr == nullptr || size == 0) {
     return device::Reject(ACL_ERROR_INVALID_PARAM, site,
                           "aclrtMalloc needs a place for the address, and a size above zero");
@@ -310,7 +310,7 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
   }
 }
 
-aclError aclrtFree(void* devPtr, ascsim::Site site) {
+aclError aclrtFreeAtSite(void* devPtr, ascsim::Site site) {
   if (devPtr == nullptr) return ACL_ERROR_INVALID_PARAM;
   if (const auto buffer = device::FindAllocation(devPtr); buffer && buffer->data() == devPtr) {
     device::CheckRelease("aclrtFree", {site.file(), site.line()}, device::RangeOf(devPtr, buffer->size()), false);
@@ -320,14 +320,14 @@ aclError aclrtFree(void* devPtr, ascsim::Site site) {
                         "aclrtFree got an address that is not from aclrtMalloc, or is already free");
 }
 
-aclError aclrtMallocHost(void** hostPtr, size_t size, ascsim::Site site) {
+aclError aclrtMallocHostAtSite(void** hostPtr, size_t size, ascsim::Site site) {
   const aclError status =
       size == 0 ? ACL_ERROR_INVALID_PARAM : device::Handles().host_buffers.Create(hostPtr, size, device::PageBytes());
   if (status == ACL_SUCCESS) return status;
   return device::Reject(status, site, fmt::format("aclrtMallocHost cannot allocate {} bytes", size));
 }
 
-aclError aclrtFreeHost(void* hostPtr, ascsim::Site site) {
+aclError aclrtFreeHostAtSite(void* hostPtr, ascsim::Site site) {
   if (device::Handles().host_buffers.Check(hostPtr) == ACL_SUCCESS) {
     device::CheckRelease("aclrtFreeHost", {site.file(), site.line()}, device::Handles().host_buffers.BlockAt(hostPtr),
                          true);
@@ -338,23 +338,23 @@ aclError aclrtFreeHost(void* hostPtr, ascsim::Site site) {
                         "aclrtFreeHost got an address that is not from aclrtMallocHost, or is already free");
 }
 
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                     ascsim::Site site) {
+aclError aclrtMemcpyAtSite(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                           ascsim::Site site) {
   return device::CopyBytes("aclrtMemcpy", dst, destMax, src, count, kind, std::nullopt, site);
 }
 
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                          aclrtStream stream, ascsim::Site site) {
+aclError aclrtMemcpyAsyncAtSite(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                                aclrtStream stream, ascsim::Site site) {
   if (const aclError status = device::RequireStream("aclrtMemcpyAsync", stream, site)) return status;
   return device::CopyBytes("aclrtMemcpyAsync", dst, destMax, src, count, kind, stream, site);
 }
 
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count, ascsim::Site site) {
+aclError aclrtMemsetAtSite(void* devPtr, size_t maxCount, int32_t value, size_t count, ascsim::Site site) {
   return device::SetBytes("aclrtMemset", devPtr, maxCount, value, count, std::nullopt, site);
 }
 
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
-                          ascsim::Site site) {
+aclError aclrtMemsetAsyncAtSite(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
+                                ascsim::Site site) {
   if (const aclError status = device::RequireStream("aclrtMemsetAsync", stream, site)) return status;
   return device::SetBytes("aclrtMemsetAsync", devPtr, maxCount, value, count, stream, site);
 }

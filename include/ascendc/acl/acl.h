@@ -102,18 +102,48 @@ aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtDestroyEvent(aclrtEvent event);
 
 // Most programs ignore the status of these calls, so a failure is also printed, with the caller's line.
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy, ascsim::Site site = ascsim::Site::Here());
-aclError aclrtFree(void* devPtr, ascsim::Site site = ascsim::Site::Here());
-aclError aclrtMallocHost(void** hostPtr, size_t size, ascsim::Site site = ascsim::Site::Here());
-aclError aclrtFreeHost(void* hostPtr, ascsim::Site site = ascsim::Site::Here());
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                     ascsim::Site site = ascsim::Site::Here());
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                          aclrtStream stream, ascsim::Site site = ascsim::Site::Here());
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count,
-                     ascsim::Site site = ascsim::Site::Here());
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
-                          ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMallocAtSite(void** devPtr, size_t size, aclrtMemMallocPolicy policy,
+                           ascsim::Site site = ascsim::Site::Here());
+aclError aclrtFreeAtSite(void* devPtr, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMallocHostAtSite(void** hostPtr, size_t size, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtFreeHostAtSite(void* hostPtr, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemcpyAtSite(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                           ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemcpyAsyncAtSite(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                                aclrtStream stream, ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemsetAtSite(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                           ascsim::Site site = ascsim::Site::Here());
+aclError aclrtMemsetAsyncAtSite(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream,
+                                ascsim::Site site = ascsim::Site::Here());
+
+// A call goes through the macro. An address, as for a deleter, is that of a function with the vendor's type.
+inline aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return aclrtMallocAtSite(devPtr, size, policy);
+}
+inline aclError aclrtFree(void* devPtr) { return aclrtFreeAtSite(devPtr); }
+inline aclError aclrtMallocHost(void** hostPtr, size_t size) { return aclrtMallocHostAtSite(hostPtr, size); }
+inline aclError aclrtFreeHost(void* hostPtr) { return aclrtFreeHostAtSite(hostPtr); }
+inline aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
+  return aclrtMemcpyAtSite(dst, destMax, src, count, kind);
+}
+inline aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
+                                 aclrtStream stream) {
+  return aclrtMemcpyAsyncAtSite(dst, destMax, src, count, kind, stream);
+}
+inline aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+  return aclrtMemsetAtSite(devPtr, maxCount, value, count);
+}
+inline aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
+  return aclrtMemsetAsyncAtSite(devPtr, maxCount, value, count, stream);
+}
+#define aclrtMalloc(...) aclrtMallocAtSite(__VA_ARGS__)
+#define aclrtFree(...) aclrtFreeAtSite(__VA_ARGS__)
+#define aclrtMallocHost(...) aclrtMallocHostAtSite(__VA_ARGS__)
+#define aclrtFreeHost(...) aclrtFreeHostAtSite(__VA_ARGS__)
+#define aclrtMemcpy(...) aclrtMemcpyAtSite(__VA_ARGS__)
+#define aclrtMemcpyAsync(...) aclrtMemcpyAsyncAtSite(__VA_ARGS__)
+#define aclrtMemset(...) aclrtMemsetAtSite(__VA_ARGS__)
+#define aclrtMemsetAsync(...) aclrtMemsetAsyncAtSite(__VA_ARGS__)
 
 inline float aclFloat16ToFloat(aclFloat16 value) { return ascsim::Half::FromBits(value); }
 inline aclFloat16 aclFloatToFloat16(float value) { return ascsim::Half(value).bits(); }

@@ -57,6 +57,7 @@ inline constexpr aclnnStatus kInvalidParameter = 161002;
 
 // One argument of a generated call. All but one field stay empty.
 struct CallArgument {
+  CallArgument() : is_left_out(true) {}
   CallArgument(const aclTensor* tensor) : tensor(tensor) {}
   CallArgument(const aclTensorList* list) : list(list) {}
   CallArgument(const aclScalar* values) : values(values) {}
@@ -75,6 +76,7 @@ struct CallArgument {
   const char* text = nullptr;
   int64_t whole = 0;
   double real = 0;
+  bool is_left_out = false;  // By an earlier version of the call.
 };
 
 struct OperatorPlace {
@@ -82,6 +84,7 @@ struct OperatorPlace {
   const char* type;
   std::initializer_list<const char*> include_dirs;
   std::initializer_list<const char*> defines;
+  std::initializer_list<const char*> libraries;
 };
 
 // The arguments are the inputs, the attributes, and the outputs that are not also inputs.

@@ -29,7 +29,8 @@ Operator OperatorAt(const OperatorPlace& place) {
                                                  .type = place.type,
                                                  .soc = program::ProgramSoc().name,
                                                  .include_dirs = {place.include_dirs.begin(), place.include_dirs.end()},
-                                                 .defines = {place.defines.begin(), place.defines.end()}}));
+                                                 .defines = {place.defines.begin(), place.defines.end()},
+                                                 .libraries = {place.libraries.begin(), place.libraries.end()}}));
   }
   return state.operators.at(key);
 }

@@ -1,6 +1,8 @@
-// Writes aclnn_NAME.h by the vendor's rules for names and parameters.
+#include "operator/aclnn/header.h"
+
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "ascsim/aclnn.h"
 #include "base/fail.h"
@@ -54,44 +56,58 @@ std::string_view AttributeType(const op::AttributeDef& attribute) {
   return kTypes[kind];
 }
 
-std::string FirstCall(const operators::Signature& signature, std::string_view place, bool values_as_arrays) {
-  std::string parameters;
-  std::vector<std::string> arguments;
-  const auto add = [&](std::string_view type, const std::string& name) {
-    // A prefix, as an operator may use a keyword for a name.
-    arguments.push_back(fmt::format("p{}_{}", arguments.size(), name));
-    parameters += fmt::format("\n    {} {},", type, arguments.back());
-  };
-  for (const operators::Parameter& input : signature.parameters) {
-    if (!input.is_output) add(HandleType(input, values_as_arrays), input.name);
-  }
-  for (const op::AttributeDef& attribute : signature.attributes) add(AttributeType(attribute), attribute.name);
-  for (const operators::Parameter& output : signature.parameters) {
-    if (output.is_output && !signature.Find(output.name, false)) add(HandleType(output, false), output.name);
-  }
+// The call itself has the vendor's type, so that its address can be taken. The macro keeps the caller's line.
+std::string CallText(const std::string& name, const std::string& parameters, const std::string& arguments,
+                     const std::string& result) {
   return fmt::format(
-      "inline aclnnStatus aclnn{}{}GetWorkspaceSize({}\n"
-      "    uint64_t* workspaceSize, aclOpExecutor** executor, ascsim::Site site = ascsim::Site::Here()) {{\n"
-      "  return ascsim::aclnn::Prepare({}, {{{}}}, workspaceSize, executor, site);\n}}\n\n",
-      signature.type, values_as_arrays ? "" : "Tensor", parameters, place, fmt::join(arguments, ", "));
+      "inline aclnnStatus {0}AtSite({1}, ascsim::Site site = ascsim::Site::Here()) {{\n  return {3};\n}}\n"
+      "inline aclnnStatus {0}({1}) {{ return {0}AtSite({2}); }}\n"
+      "#define {0}(...) {0}AtSite(__VA_ARGS__)\n\n",
+      name, parameters, arguments, result);
 }
 
-std::string HeaderText(const operators::Signature& signature, const OperatorSource& source) {
+std::string FirstCall(const operators::Signature& signature, uint32_t version, const std::string& name,
+                      std::string_view place, bool values_as_arrays) {
+  std::string parameters;
+  std::string own_arguments;
+  std::vector<std::string> arguments;
+  const auto add = [&](std::string_view type, const auto& definition) {
+    if (definition.version > version) return arguments.push_back("{}");
+    // A prefix, as an operator may use a keyword for a name.
+    arguments.push_back(fmt::format("p{}_{}", arguments.size(), definition.name));
+    parameters += fmt::format("\n    {} {},", type, arguments.back());
+    own_arguments += arguments.back() + ", ";
+  };
+  for (const operators::Parameter& input : signature.parameters) {
+    if (!input.is_output) add(HandleType(input, values_as_arrays), input);
+  }
+  for (const op::AttributeDef& attribute : signature.attributes) add(AttributeType(attribute), attribute);
+  for (const operators::Parameter& output : signature.parameters) {
+    if (output.is_output && !signature.Find(output.name, false)) add(HandleType(output, false), output);
+  }
+  return CallText(name + (values_as_arrays ? "" : "Tensor") + "GetWorkspaceSize",
+                  parameters + "\n    uint64_t* workspaceSize, aclOpExecutor** executor",
+                  own_arguments + "workspaceSize, executor",
+                  fmt::format("ascsim::aclnn::Prepare({}, {{{}}}, workspaceSize, executor, site)", place,
+                              fmt::join(arguments, ", ")));
+}
+
+std::string HeaderText(const operators::Signature& signature, uint32_t version, const OperatorSource& source) {
   const auto literals = [](const auto& texts) {
     std::string list;
     for (const auto& text : texts) list += StringLiteral(std::string(text)) + ", ";
     return list;
   };
   const std::string place =
-      fmt::format("{{{}, {}, {{{}}}, {{{}}}}}", StringLiteral(source.name), StringLiteral(source.type),
-                  literals(source.include_dirs), literals(source.defines));
+      fmt::format("{{{}, {}, {{{}}}, {{{}}}, {{{}}}}}", StringLiteral(source.name), StringLiteral(source.type),
+                  literals(source.include_dirs), literals(source.defines), literals(source.libraries));
+  const std::string name = "aclnn" + signature.type + (version == 0 ? "" : fmt::format("V{}", version));
   const bool reads_values = std::ranges::any_of(signature.parameters, &operators::Parameter::read_by_host);
-  return fmt::format(
-      "// Written by `ascsim cc --op`.\n#pragma once\n\n#include \"aclnn/acl_meta.h\"\n\n{}{}"
-      "inline aclnnStatus aclnn{}(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream,\n"
-      "    ascsim::Site site = ascsim::Site::Here()) {{\n"
-      "  return ascsim::aclnn::Execute(workspace, workspaceSize, executor, site);\n}}\n",
-      FirstCall(signature, place, true), reads_values ? FirstCall(signature, place, false) : "", signature.type);
+  return "// Written by ascsim.\n#pragma once\n\n#include \"aclnn/acl_meta.h\"\n\n" +
+         FirstCall(signature, version, name, place, true) +
+         (reads_values ? FirstCall(signature, version, name, place, false) : "") +
+         CallText(name, "void* workspace, uint64_t size, aclOpExecutor* executor, [[maybe_unused]] aclrtStream stream",
+                  "workspace, size, executor, stream", "ascsim::aclnn::Execute(workspace, size, executor, site)");
 }
 
 OperatorSource SourceOf(std::string_view op, const ProgramRequest& request) {
@@ -115,16 +131,32 @@ OperatorSource SourceOf(std::string_view op, const ProgramRequest& request) {
 }
 
 }  // namespace
+
+std::filesystem::path WriteHeaders(const OperatorSource& source, const CompileOptions& options) {
+  const operators::LoadedOperator loaded(source, options);
+  std::set<uint32_t> versions = {0};
+  for (const operators::Parameter& parameter : loaded.signature.parameters) versions.insert(parameter.version);
+  for (const op::AttributeDef& attribute : loaded.signature.attributes) versions.insert(attribute.version);
+  std::map<std::string, std::string> texts;
+  Hasher hasher;
+  for (const uint32_t version : versions) {
+    const std::string name = fmt::format("aclnn_{}{}.h", HeaderStem(loaded.signature.type),
+                                         version == 0 ? "" : fmt::format("_v{}", version));
+    hasher.AddField(texts[name] = HeaderText(loaded.signature, version, source));
+    texts["aclnnop/" + name] = fmt::format("#include \"../{}\"\n", name);
+  }
+  // In the cache, where a build tool's list of dependencies still finds them.
+  std::filesystem::path folder = compile::CacheRoot(options) / "aclnn" / hasher.Hex();
+  for (const auto& [name, text] : texts) {
+    if (!exists(folder / name)) WriteFile(folder / name, text);
+  }
+  return folder;
+}
+
 }  // namespace aclnn
 
 void AddAclnnOperator(std::string_view op, ProgramRequest& request, const CompileOptions& options) {
-  const OperatorSource source = aclnn::SourceOf(op, request);
-  const operators::LoadedOperator loaded(source, options);
-  const std::string text = aclnn::HeaderText(loaded.signature, source);
-  // In the cache, where a build tool's list of dependencies still finds it.
-  const std::filesystem::path folder = compile::CacheRoot(options) / "aclnn" / Hash(text);
-  const std::filesystem::path header = folder / fmt::format("aclnn_{}.h", aclnn::HeaderStem(loaded.signature.type));
-  if (!exists(header)) WriteFile(header, text);
+  const std::filesystem::path folder = aclnn::WriteHeaders(aclnn::SourceOf(op, request), options);
   request.arguments.insert(request.arguments.end(), {"-idirafter", folder});
 }
 
