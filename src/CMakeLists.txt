@@ -16,7 +16,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 # Operators, the Python module and the reader are built apart.
 list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
-set(cold "^(case|compile|device|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
+set(cold "^(case|compile|device|harness|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)

@@ -84,6 +84,7 @@ struct BuildRequest {
   std::vector<std::string> flags;         // For the compiler and the linker, after our own.
   bool launches_kernels = false;          // Whether its host code does, so that the runtime has to know them.
   std::optional<KernelType> kernel_type;  // Overrides what the source declares, and so which passes are compiled.
+  bool auto_sync = true;                  // For the kernels of a program.
 };
 
 // A loaded shared object. It stays loaded for the life of the process.

@@ -20,6 +20,8 @@ constexpr const char* kReportOpenings[] = {
     // diff and regress
     "{\n  \"format\": 1,\n  \"ascsim\": *", "<?xml *>\n<testsuites name=\"ascsim\" *",
     "<!DOCTYPE html>\n*</style>*<title>* comparison* passed</title>*",
+    // test
+    "<!DOCTYPE html>\n*</style>*<title>* test* passed</title>*",
     // explain
     "#1   *] = *", "{\"steps\": \\[\n{\"step\":1,\"kind\":*",
     // precision

@@ -38,6 +38,7 @@ constexpr SettingInfo kSettings[] = {
     {"simd", SettingScope::kProcess, "TARGET", "The host's vector target, or 'scalar'"},
     {"blocks", SettingScope::kBlocks, "LIST", "Only look for faults in these blocks, such as 0,5-7"},
     {"malloc", SettingScope::kProgram},
+    {"falsify", SettingScope::kProgram},
     {"explain", SettingScope::kProgram},
     {"explain-open", SettingScope::kProgram},
     {"explain-follow-reads", SettingScope::kProgram},

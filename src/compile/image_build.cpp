@@ -96,6 +96,7 @@ ImageBuild::ImageBuild(const BuildRequest& request, const std::filesystem::path&
       sources_(ExistingSources(tree_folder_.empty() ? Rooted(request.sources, folder)
                                                     : RootedInTree(request.sources, folder))),
       product_(product),
+      program_{.soc = request.soc, .auto_sync = request.auto_sync},
       compilers_(ProbeCompilers(heeds_include_variables)),
       entry_(CacheRoot(options) / "images" / Key()),
       manifest_(Manifest::Read(entry_.folder()).value_or(Manifest())) {
@@ -130,7 +131,8 @@ Target ImageBuild::TargetFor(const Compilers& compilers) const {
                    .options = options_,
                    .host = compilers.host ? &*compilers.host : nullptr,
                    .own_flags = [this](const Compiler& compiler) { return OwnFlags(compiler); },
-                   .kernel_type = request_.kernel_type};
+                   .kernel_type = request_.kernel_type,
+                   .program = MakesObject() ? &program_ : nullptr};
   if (compilers.clang) target.clang = [&clang = *compilers.clang]() -> const Compiler& { return clang; };
   return target;
 }
@@ -139,6 +141,8 @@ std::string ImageBuild::Key() const {
   Hasher hasher = HashRequest(request_, sources_);
   hasher.AddField(Version()).AddField(IncludeDir().string()).AddField(tree_folder_.string());
   hasher.AddField(product_ == Product::kOutline ? "outline" : options_.dialect ? "strict" : "lenient");
+  if (MakesObject())
+    hasher.AddField(fmt::format("object {} {} {}", static_cast<int>(product_), program_.soc.name, program_.auto_sync));
   for (const std::optional<Compiler>* compiler : {&compilers_.host, &compilers_.clang}) {
     if (!*compiler) continue;
     const Flags checks = request_.device_code ? CheckFlags(**compiler, options_) : Flags{};
@@ -155,7 +159,7 @@ void ImageBuild::Update() {
   Translations units;
   Reading reading;
   Reasons found;
-  const bool completes = sources_.finder && !request_.device_code;
+  const bool completes = sources_.finder && !request_.device_code && product_ != Product::kObject;
   do {
     PreprocessRest(target, sources_, work.path(), units);
     reading = ReadingOfAll(units);
@@ -169,7 +173,8 @@ void ImageBuild::Update() {
   compiled_now_ = code_hash != manifest_.code_hash;
   if (compiled_now_) manifest_.image_hash = CompileAndLink(units, work.path());
   const bool is_as_before = !compiled_now_ && !reading.is_exhaustive && reading.dependencies == manifest_.dependencies;
-  if (request_.sources.builtin.empty() && !is_as_before) manifest_.snapshot = TakeSnapshot(units, reading, work.path());
+  if (request_.sources.builtin.empty() && !is_as_before && !MakesObject())
+    manifest_.snapshot = TakeSnapshot(units, reading, work.path());
   manifest_.code_hash = code_hash;
   manifest_.found = found;
   manifest_.listing = found.empty() ? "" : sources_.finder->HashOfListing();
@@ -281,6 +286,12 @@ std::string ImageBuild::CompileAndLink(const Translations& units, const std::fil
   }
   std::vector<std::vector<std::filesystem::path>> objects(units.size());
   InParallel(units.size(), [&](size_t i) { objects[i] = ObjectsOf(*units[i]); });
+  if (MakesObject()) {
+    Flags merge = {"-r", "-nostdlib", "-o", image};
+    for (const auto& of_unit : objects) merge.insert(merge.end(), of_unit.begin(), of_unit.end());
+    compilers_.linker().Run(merge, sources_.files[0].string() + " does not link");
+    return Store(image);
+  }
   // Real tiling code names functions for other chips, which nothing defines and nothing calls.
   Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
   for (const auto& of_unit : objects) link.insert(link.end(), of_unit.begin(), of_unit.end());

@@ -12,7 +12,12 @@ namespace ascsim::compile {
 Hasher HashRequest(const BuildRequest& request, const Sources& sources);
 
 // What a build leaves in its entry of the cache.
-enum class Product : uint8_t { kImage, kOutline };
+enum class Product : uint8_t {
+  kImage,
+  kOutline,
+  kWholeObject,  // What an image would hold, for a program to link.
+  kObject,       // The same, without the sources that define what is missing.
+};
 
 // Holds the lock of its cache entry, so that the image stays there.
 class ImageBuild {
@@ -36,6 +41,7 @@ class ImageBuild {
   };
   using Translations = std::vector<std::unique_ptr<Translation>>;
 
+  bool MakesObject() const { return product_ == Product::kWholeObject || product_ == Product::kObject; }
   Compilers ProbeCompilers(bool heeds_include_variables) const;
   Flags OwnFlags(const Compiler& compiler) const;
   Target TargetFor(const Compilers& compilers) const;
@@ -58,6 +64,7 @@ class ImageBuild {
   std::filesystem::path tree_folder_;  // Empty unless the sources are a tree.
   Sources sources_;                    // With absolute paths.
   const Product product_;
+  const ProgramRequest program_;  // That of which an object is a part.
   Compilers compilers_;
   CacheEntry entry_;
   Manifest manifest_;

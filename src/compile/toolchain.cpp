@@ -13,9 +13,8 @@
 #include "compile/process.h"
 
 namespace ascsim {
-namespace {
 
-std::optional<std::filesystem::path> FindProgram(const std::string& name) {
+std::optional<std::filesystem::path> compile::FindProgram(const std::string& name) {
   std::istringstream folders(name.find('/') == std::string::npos ? EnvironmentVariable("PATH") : ".");
   for (std::string folder; std::getline(folders, folder, ':');) {
     std::filesystem::path program = std::filesystem::absolute(std::filesystem::path(folder) / name);
@@ -23,6 +22,10 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name) {
   }
   return std::nullopt;
 }
+
+namespace {
+
+using compile::FindProgram;
 
 std::filesystem::path InstallPrefix() { return compile::LibraryFile().parent_path().parent_path(); }
 

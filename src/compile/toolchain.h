@@ -32,6 +32,9 @@ struct Compiler {
   std::vector<std::string> hidden_variables;
 };
 
+// A path, or a name on PATH. Nothing if there is no such program.
+std::optional<std::filesystem::path> FindProgram(const std::string& name);
+
 // Changes when the runtime does, which rewrites the sources.
 const std::string& LibraryIdentity();
 

@@ -10,6 +10,7 @@
 #include "ascsim/report.h"
 #include "base/crash_scope.h"
 #include "base/fail.h"
+#include "host/falsifier.h"
 #include "host/launch_footprint.h"
 #include "host/library_call.h"
 #include "host/program.h"
@@ -301,7 +302,9 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
     // The vendor's CPU test mode has no streams.
     const bool is_queued = config.run.check && !call.test_mode && LibraryCall::Current() == nullptr;
     if (is_queued) config.run.observers.push_back(footprint);
+    Falsifier falsifier(config.run);
     const int status = ReportLaunch(trace::LaunchInProgram(std::move(config), kernel).diagnostics);
+    falsifier.Apply();
     if (call.test_mode) ReviewSharedMemory();
     if (is_queued) {
       Submit({fmt::format("the launch of {}", BareKernelName(call.name)),

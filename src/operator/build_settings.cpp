@@ -1,6 +1,5 @@
 // What the loader reads from the vendor's build files.
 #include <algorithm>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <regex>
 #include <set>
@@ -8,30 +7,13 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "operator/cmake_words.h"
 #include "operator/folder.h"
 
 namespace ascsim::operators {
 namespace {
 
 constexpr const char* kCMakeFiles[] = {"op_kernel/CMakeLists.txt", "op_host/CMakeLists.txt", "CMakeLists.txt"};
-
-// Its words and brackets, without comments and quotes.
-std::vector<std::string> CMakeWords(const std::filesystem::path& file) {
-  if (!is_regular_file(file)) return {};
-  std::string spaced;
-  bool in_comment = false;
-  for (const char c : ReadFile(file)) {
-    in_comment = c == '#' || (in_comment && c != '\n');
-    if (in_comment) continue;
-    spaced += c == '(' || c == ')' ? std::string{' ', c, ' '} : std::string{c == '"' || c == ';' ? ' ' : c};
-  }
-  std::istringstream stream(spaced);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-bool IsWord(std::string_view word, std::string_view lower_case) {
-  return std::ranges::equal(word, lower_case, {}, [](unsigned char c) { return std::tolower(c); });
-}
 
 // The word after `keyword`, in the first add_kernel_sources that has one and applies to the chip.
 std::optional<std::string> KernelSetting(const std::vector<std::string>& words, std::string_view keyword,

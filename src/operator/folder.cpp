@@ -176,6 +176,9 @@ void OperatorFolder::ChooseTypeAndChip() {
   } else {
     std::tie(soc_, soc_reason_) = std::pair(FindSoc(), "the default");
   }
+  const std::vector<std::string> chips = definition.After({"AddConfig", "("});
+  const auto is_other = [&](const std::string& word) { return word[0] == '"' && word != '"' + soc_.config_name + '"'; };
+  is_only_for_other_chips_ = !chips.empty() && std::ranges::all_of(chips, is_other);
 }
 
 Paths OperatorFolder::IncludeDirs() const {

@@ -29,6 +29,8 @@ class OperatorFolder {
   bool builtin() const { return builtin_; }
   const std::string& type() const { return type_; }
   const Soc& soc() const { return soc_; }
+  // By the text of its definition, where that names chips.
+  bool is_only_for_other_chips() const { return is_only_for_other_chips_; }
 
   // Without flags for the compiler.
   BuildRequest HostRequest() const;
@@ -56,6 +58,7 @@ class OperatorFolder {
   std::vector<ChosenFile> host_files_;
   std::string soc_reason_;
   bool builtin_ = false;
+  bool is_only_for_other_chips_ = false;
   std::string type_;
   Soc soc_;
 };

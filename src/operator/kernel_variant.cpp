@@ -86,6 +86,22 @@ bool ChoosesKernelType(const op::TemplateArguments& arguments) {
 
 }  // namespace
 
+std::string AllTilingStructs(const LoadedOperator& loaded) {
+  op::KernelStructWriter writer(IncludeDir());
+  std::string own;
+  loaded.Call("a tiling class", [&] {
+    for (const auto& [registered, make] : loaded.library.registry.tiling_classes) {
+      const std::shared_ptr<optiling::TilingDef> tiling = make();
+      writer.Add(*tiling);
+      const bool is_first_keyed = own.empty() && KeyOfClass(registered, loaded.signature.type);
+      if (registered == loaded.signature.type || is_first_keyed) own = tiling->GetTilingClassName();
+    }
+    return ge::GRAPH_SUCCESS;
+  });
+  return "#include \"kernel_tiling/kernel_tiling.h\"\n" + writer.text() +
+         (own.empty() ? "" : fmt::format("typedef {} AscsimDefaultTiling;\n", own));
+}
+
 bool AlwaysHasCube(const LoadedOperator& loaded, const Combination& combination) {
   const KernelSurvey& survey = SurveyKernel(loaded, combination, std::nullopt);
   if (!compile::AlwaysHasCube(survey.outline)) return false;

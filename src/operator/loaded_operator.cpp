@@ -13,18 +13,6 @@ namespace {
 // Tiling runs once, so only the time to compile it counts. See TrapUndefinedFunctions for the link flags.
 const std::vector<std::string> kHostFlags = {"-O0", "-Wl,-z,undefs", "-Wl,-z,lazy"};
 
-BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::string>& called) {
-  BuildRequest request = folder.HostRequest();
-  // An address has to be defined, and so is looked for in the sources of every chip.
-  for (size_t i = 0; i < called.size(); ++i) {
-    request.sources.epilogue += fmt::format(
-        "extern \"C\" void AscsimCalled{0}() __asm__(\"{1}\");\nvoid (*ascsim_called{0})() = AscsimCalled{0};\n", i,
-        called[i]);
-  }
-  request.flags = kHostFlags;
-  return request;
-}
-
 const ops::OpDef& DefinitionOf(const HostLibrary& library, const OperatorFolder& folder) {
   const auto found = std::ranges::find(library.definitions, folder.type(), &ops::OpDef::operator_type);
   if (found == library.definitions.end()) {
@@ -75,6 +63,18 @@ OperatorParameter DescribeParameter(const LoadedOperator& loaded, size_t index) 
 }
 
 }  // namespace
+
+BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::string>& called) {
+  BuildRequest request = folder.HostRequest();
+  // An address has to be defined, and so is looked for in the sources of every chip.
+  for (size_t i = 0; i < called.size(); ++i) {
+    request.sources.epilogue += fmt::format(
+        "extern \"C\" void AscsimCalled{0}() __asm__(\"{1}\");\nvoid (*ascsim_called{0})() = AscsimCalled{0};\n", i,
+        called[i]);
+  }
+  request.flags = kHostFlags;
+  return request;
+}
 
 HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options) {
   // An image registers itself only when it is first loaded.

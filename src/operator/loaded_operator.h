@@ -20,8 +20,10 @@ struct HostLibrary {
 
 HostLibrary& LoadHostLibrary(const BuildRequest& request, const CompileOptions& options);
 
+// `called` has the symbols of functions that the host code is known to call, for whichever chip their sources are.
+BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::string>& called = {});
+
 struct LoadedOperator {
-  // `called` has the symbols of functions that the host code is known to call, for whichever chip their sources are.
   LoadedOperator(const OperatorSource& source, const CompileOptions& options,
                  const std::vector<std::string>& called = {});
 
@@ -55,6 +57,9 @@ struct KernelVariant {
 
 // Throws Error for a key that selects no kernel.
 KernelVariant DeriveKernel(const LoadedOperator& loaded, const Combination& combination, uint64_t tiling_key);
+
+// The structs of all its tiling classes, for a kernel that is built once for every key.
+std::string AllTilingStructs(const LoadedOperator& loaded);
 
 // Whether the blocks of every tiling key have a cube core. The tiling needs that before it has a key.
 bool AlwaysHasCube(const LoadedOperator& loaded, const Combination& combination);

@@ -32,6 +32,7 @@ const std::vector<std::string> kLayers = {"include/ascsim/kernel/",
                                           "src/operator/",
                                           "src/device/",
                                           "src/suite/",
+                                          "src/harness/",
                                           "src/report/",
                                           "src/builtins/",
                                           "src/python/"};

@@ -62,17 +62,17 @@ void RepeatAsError(std::string_view text) {
   if (!is_one_stream) std::cerr << text << (text.ends_with('\n') ? "" : "\n");
 }
 
-void AddReportFlags(CLI::App& command, ReportFiles& reports) {
+void AddReportFlags(CLI::App& command, ReportFiles& reports, void (*retract)(const ReportFiles&)) {
   const auto add = [&](const char* flag, std::filesystem::path ReportFiles::*kind, const char* help) {
-    const auto set = [&reports, kind](const std::string& file) {
+    const auto set = [&reports, kind, retract](const std::string& file) {
       reports.*kind = file;
-      RetractReports(reports);
+      retract(reports);
     };
     command.add_option_function<std::string>(flag, set, help)->type_name("FILE")->group("Reports")->trigger_on_parse();
   };
   add("--json", &ReportFiles::json, "Write a JSON report");
   add("--junit", &ReportFiles::junit, "Write a JUnit report");
-  add("--html", &ReportFiles::html, "Write a page with heat maps and histograms");
+  add("--html", &ReportFiles::html, "Write a report as one page");
 }
 
 std::vector<CaseDiff> WithReports(const std::string& name, const ReportFiles& reports,

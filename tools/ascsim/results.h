@@ -19,7 +19,7 @@ void PrintVerdict(const CaseDiff& diff);
 void RepeatAsError(std::string_view text);
 
 // --json, --junit and --html. An earlier report there is retracted as soon as its flag is read.
-void AddReportFlags(CLI::App& command, ReportFiles& reports);
+void AddReportFlags(CLI::App& command, ReportFiles& reports, void (*retract)(const ReportFiles&) = RetractReports);
 
 // Writes the reports of what `compare` returns. If it throws, they hold that error, under `name`.
 std::vector<CaseDiff> WithReports(const std::string& name, const ReportFiles& reports,

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "case/case_rules.h"
 #include "case/packed_arguments.h"
+#include "host/falsifier.h"
 #include "host/op/types.h"
 #include "host/program.h"
 #include "library/pointers/packed_arguments.h"
@@ -40,6 +41,7 @@ void ChooseValueTypes(const Operator& op, const std::map<std::string, Tensor>& v
 
 // None for a null list or string, which leaves the default.
 std::optional<std::string> AttributeValueText(const OperatorAttribute& attribute, const CallArgument& argument) {
+  if (argument.is_left_out) return std::nullopt;
   if (attribute.type == "int" || attribute.type == "bool") return std::to_string(argument.whole);
   if (attribute.type == "float") return fmt::to_string(static_cast<float>(argument.real));
   if (argument.text != nullptr) return argument.text;
@@ -198,11 +200,13 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   LaunchConfig config = case_->config;
   config.workspace = workspace;
   const std::vector<uint64_t> packed = golden::PackArguments(setup, addresses);
+  program::Falsifier falsifier(config.run);
   LaunchResult result = trace::LaunchInProgram(config, [&] {
     pointers::ShowPackedArguments(packed);
     case_->kernel.entry().signature.call(values.data());
   });
   if (!result.completed()) return result;
+  falsifier.Apply();
   const uint8_t* shapes = computed_.empty() ? nullptr : Place(kReportedShapes, own_tensors);
   if (shapes != nullptr) ReportComputedShapes(shapes);
   std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));

@@ -1,0 +1,190 @@
+"""The tables of the vendor's test kit, TTK, with the operator's golden.py and input.py."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import csv
+import functools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from case_model import (
+    Call,
+    Case,
+    Generator,
+    Job,
+    NotPassed,
+    Output,
+    Value,
+    dtype_named,
+    flat_results,
+    folded,
+    is_float,
+    load_module,
+    members,
+)
+
+NEEDED_COLUMNS = ("testcase_name", "input_shapes", "input_dtypes", "output_shapes", "output_dtypes")
+DEFAULT_RANGE = (-2, 2)
+
+
+class SpecialFloats(ast.NodeTransformer):
+    """Cells spell these as inf, nan or float('inf'). Nothing else in a cell is run."""
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.Constant(float(node.id)) if node.id in ("inf", "nan") else node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_float_call = isinstance(node.func, ast.Name) and node.func.id == "float" and len(node.args) == 1
+        return ast.Constant(float(ast.literal_eval(node.args[0]))) if is_float_call else node
+
+
+def cell(row: dict[str, str], column: str) -> Any:
+    text = row.get(column, "")
+    try:
+        return ast.literal_eval(SpecialFloats().visit(ast.parse(text, mode="eval"))) if text else None
+    except (SyntaxError, ValueError):
+        raise NotPassed("bad-case", f"its {column} is no Python literal: {text}") from None
+
+
+def entry(values: Any, index: int) -> Any:
+    """The last entry also serves the later tensors."""
+    entries = members(values)
+    return entries[min(index, len(entries) - 1)] if entries else None
+
+
+def is_nested(value: Any) -> bool:
+    return isinstance(value, list | tuple) and any(isinstance(inner, list | tuple) for inner in value)
+
+
+def script_function(job: Job, file: str, table: str, method: str) -> Callable[..., Any] | None:
+    """The function that a script names for this operator's kernel, in either of TTK's two ways."""
+    for folder in (Path(job.file).parent, Path(job.folder, "tests/assets"), Path(job.folder, "tests")):
+        if not (folder / file).is_file():
+            continue
+        module = load_module(folder / file)
+        for names, is_class in (
+            (getattr(module, table, {}).get("kernel", {}), False),
+            (getattr(module, "__spec__", None), True),
+        ):
+            named = {folded(op): name for op, name in names.items()} if isinstance(names, dict) else {}
+            name = named.get(folded(job.type)) or named.get(folded(Path(job.folder).name))
+            if name:
+                found = getattr(module, name) if isinstance(name, str) else name
+                return getattr(found, method, None) if is_class else found
+    return None
+
+
+def make_input(generator: Generator, shape: Any, dtype: Any, limits: Any) -> Value:
+    if shape is None:
+        return None
+    if is_nested(shape):
+        return [
+            array
+            for i, one in enumerate(shape)
+            for array in members(
+                make_input(generator, one, entry(dtype, i), entry(limits, i) if is_nested(limits) else limits)
+            )
+        ]
+    ends = [
+        default if given is None else given
+        for given, default in zip([*members(limits), None, None], DEFAULT_RANGE, strict=False)
+    ]
+    return generator.uniform(dtype_named(dtype), shape, *map(float_or_int, ends))
+
+
+def float_or_int(end: Any) -> float:
+    return end if isinstance(end, int) else float(end)
+
+
+def rule_of(row: dict[str, str], index: int, dtype: np.dtype[Any]) -> str:
+    """A pair of precision_tolerances is a relative tolerance, and the share of elements that may fail."""
+    tolerances = cell(row, "precision_tolerances")
+    pair = entry(tolerances, index) if is_nested(tolerances) else tolerances
+    if not is_float(dtype):
+        return "exact"
+    if len(members(pair)) < 2 or None in pair[:2]:
+        return "ttk-close"
+    return f"rtol:{pair[0]},atol:{entry(cell(row, 'absolute_precision'), index) or 1e-8},share:{pair[1]}"
+
+
+def check_wanted(job: Job, row: dict[str, str]) -> None:
+    if row.get("is_enabled", "").lower() in ("0", "0.0", "false"):
+        raise NotPassed("skipped", "it is disabled")
+    series = folded(row.get("soc_series", ""))
+    if "ascend" in series and folded(job.soc_family) not in series and not job.assume_soc:
+        raise NotPassed("other-chip", f"its soc_series is {row['soc_series']}")
+    if cell(row, "output_shape_unknown_indexes"):
+        raise NotPassed("not-modelled", "cases whose kernel decides an output's shape are not modelled")
+    if any(members(cell(row, f"manual_{part}_binaries")) for part in ("input", "golden")):
+        raise NotPassed("not-modelled", "cases whose data come from files are not modelled")
+
+
+def make_call(job: Job, row: dict[str, str]) -> Call:
+    check_wanted(job, row)
+    generator = Generator(job, row["testcase_name"])
+    attributes = cell(row, "attributes") or {}
+    shapes, dtypes, ranges = (cell(row, column) for column in ("input_shapes", "input_dtypes", "input_data_ranges"))
+    if len(members(shapes)) > len(job.inputs):
+        raise NotPassed("bad-case", f"it has {len(shapes)} inputs, and {job.type} takes {len(job.inputs)}")
+    inputs: dict[str, Value] = dict.fromkeys(job.inputs)
+    for i, (name, shape) in enumerate(zip(inputs, members(shapes), strict=False)):
+        if name in attributes and shape is not None:
+            inputs[name] = np.array(attributes.pop(name), dtype_named(entry(dtypes, i))).reshape(shape)
+        else:
+            inputs[name] = make_input(
+                generator, shape, entry(dtypes, i), entry(ranges, i) if is_nested(ranges) else ranges
+            )
+
+    columns = [f"{side}_{part}" for side in ("input", "output") for part in ("dtypes", "formats", "ori_formats")]
+    keywords = {column: cell(row, column) for column in columns}
+    for side in ("input", "output"):
+        keywords[f"{side}_ori_shapes"] = cell(row, f"{side}_ori_shapes") or cell(row, f"{side}_shapes")
+    keywords |= {
+        "testcase_name": row["testcase_name"],
+        "full_soc_version": job.soc,
+        "short_soc_version": job.soc_family,
+    }
+    keywords |= attributes
+    customize = script_function(job, "input.py", "__input__", "customize_inputs")
+    if customize := customize or script_function(job, "golden.py", "__input__", "customize_inputs"):
+        # It changes the arrays in place, or returns new ones.
+        changed = customize(*inputs.values(), **keywords)
+        inputs |= dict(zip(inputs, members(changed), strict=False))
+    golden = script_function(job, "golden.py", "__golden__", "golden")
+    results = iter(flat_results(golden(*copy.deepcopy(list(inputs.values())), **keywords)) if golden else [])
+
+    call = Call(inputs, {name: value for name, value in attributes.items() if name in job.attributes}, {})
+    for i, (parameter, shape) in enumerate(zip(job.outputs, members(cell(row, "output_shapes")), strict=False)):
+        outputs = []
+        for member, one in enumerate(shape if is_nested(shape) else [shape]):
+            expected = next(results, None)
+            if one is not None:
+                dtype = dtype_named(entry(entry(keywords["output_dtypes"], i), member))
+                outputs.append(Output(dtype, tuple(one), expected, rule_of(row, i, dtype)))
+        if outputs:
+            call.outputs[parameter] = outputs if is_nested(shape) else outputs[0]
+    for side, parameters in (("input", job.inputs), ("output", job.outputs)):
+        for i, parameter in enumerate(parameters):
+            call.formats[parameter] = entry(entry(keywords[f"{side}_formats"], i), 0) or "ND"
+    return call
+
+
+def read_cases(job: Job) -> Iterator[Case]:
+    with open(job.file, encoding="utf-8-sig", newline="") as file:
+        rows = [[text.strip() for text in row] for row in csv.reader(file, strict=True) if "".join(row).strip()]
+    columns = [name.lower() for name in rows[0]] if rows else []
+    if "api_name" in columns:
+        raise NotPassed("not-modelled", "TTK's tables of aclnn calls are not modelled, only those of kernels")
+    for name in NEEDED_COLUMNS:
+        if columns.count(name) != 1:
+            raise NotPassed("bad-case", f"its first row needs one column {name}, among names that commas separate")
+    for values in rows[1:]:
+        if any(values[len(columns) :]):
+            raise NotPassed("bad-case", f"the row {values[0]} has more cells than there are columns")
+        row = dict.fromkeys(columns, "") | dict(zip(columns, values, strict=False))
+        yield row["testcase_name"], functools.partial(make_call, job, row)

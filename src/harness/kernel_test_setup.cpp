@@ -1,0 +1,98 @@
+#include "harness/kernel_test_setup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "compile/directives.h"
+#include "compile/missing_headers.h"
+#include "harness/causes.h"
+#include "operator/cmake_words.h"
+
+namespace ascsim::harness {
+namespace {
+
+using Path = std::filesystem::path;
+
+bool NamesChip(const std::string& word) { return operators::IsWord(word.substr(0, 6), "ascend"); }
+
+bool NamesCoreOf(const std::string& word, const Soc& soc) {
+  const std::string name = operators::Folded(word);
+  return std::ranges::any_of(KnownSocs(), [&](const Soc& known) {
+    return known.architecture == soc.architecture && name.starts_with(operators::Folded(known.config_name));
+  });
+}
+
+// Only CMake knows the other variables, so an option that has one is left out.
+void AddOption(std::string option, const Path& folder, KernelTestSetup& setup) {
+  constexpr std::string_view kHere = "${CMAKE_CURRENT_SOURCE_DIR}";
+  if (const size_t at = option.find(kHere); at != std::string::npos) option.replace(at, kHere.size(), folder);
+  if (option.find("${") != std::string::npos) return;
+  if (option.starts_with("-D")) setup.defines.push_back(option.substr(2));
+  if (option.starts_with("-I")) setup.include_dirs.push_back(folder / option.substr(2));
+}
+
+// Returns whether the file registers tests for any chip.
+bool ReadRegistration(const Path& folder, const Soc& soc, KernelTestSetup& setup) {
+  const std::vector<std::string> words = operators::CMakeWords(folder / "CMakeLists.txt");
+  bool has_call = false;
+  for (auto call = words.begin(); call != words.end() && !setup.is_registered; ++call) {
+    if (!operators::IsWord(*call, "addoptestcase") && !operators::IsWord(*call, "addopstestcase")) continue;
+    const std::span arguments(call, std::find(call, words.end(), ")"));
+    has_call = true;
+    setup.is_registered = std::ranges::none_of(arguments, NamesChip) ||
+                          std::ranges::any_of(arguments, [&](const auto& word) { return NamesCoreOf(word, soc); });
+    if (!setup.is_registered) continue;
+    for (const std::string& word : arguments) AddOption(word, folder, setup);
+  }
+  return has_call;
+}
+
+// Among the headers that a test includes by their paths, the one that tells the kernel how to read its tiling.
+Path IncludedTilingHeader(const Path& file, std::set<Path>& seen) {
+  const std::string text = ReadFile(file);
+  if (seen.size() > 0 && operators::WordSearch(file).Has({"define", "GET_TILING_DATA"})) return file;
+  for (const compile::Mention& mention : compile::FindMentions(text)) {
+    const Path header = (file.parent_path() / mention.name()).lexically_normal();
+    if (!mention.is_literal() || !is_regular_file(header) || !seen.insert(header).second) continue;
+    if (Path found = IncludedTilingHeader(header, seen); !found.empty()) return found;
+  }
+  return {};
+}
+
+bool KernelRegistersItsTiling(const Path& folder) {
+  std::error_code absent;
+  return std::ranges::any_of(
+      std::filesystem::recursive_directory_iterator(folder / "op_kernel", absent), [](const auto& entry) {
+        return entry.is_regular_file() && operators::WordSearch(entry.path()).Has({"REGISTER_TILING_DEFAULT"});
+      });
+}
+
+std::string TilingPrelude(OperatorUnderTest& op, const Path& test) {
+  const std::string name = op.path().filename();
+  for (Path folder = test.parent_path(); folder != op.path(); folder = folder.parent_path()) {
+    for (const char* ending : {"_tiling_def.h", "_tiling.h"}) {
+      if (const Path header = folder / (name + ending); is_regular_file(header)) return compile::IncludeLine(header);
+    }
+  }
+  std::set<Path> seen;
+  if (const Path header = IncludedTilingHeader(test, seen); !header.empty()) return compile::IncludeLine(header);
+  return KernelRegistersItsTiling(op.path()) ? "" : AllTilingStructs(op.Loaded());
+}
+
+}  // namespace
+
+KernelTestSetup::KernelTestSetup(OperatorUnderTest& op, const Path& test) {
+  const Soc& soc = op.Folder().soc();
+  bool has_call = false;
+  for (Path folder = test.parent_path(); folder != op.path().parent_path(); folder = folder.parent_path())
+    has_call = ReadRegistration(folder, soc, *this) || has_call;
+  if (has_call && !is_registered && !op.options().source.assume_soc)
+    throw CannotRun(TestCause::kOtherChip, "its CMake files do not register it for " + soc.config_name);
+  defines.insert(defines.end(), {"ASCENDC_CPU_DEBUG=1", "__CCE_KT_TEST__=1", "KERNELUT=1",
+                                 fmt::format("UT_SOC_VERSION=\"{}\"", soc.name)});
+  prelude = TilingPrelude(op, test) + "\n";
+}
+
+}  // namespace ascsim::harness

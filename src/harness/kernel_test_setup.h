@@ -1,0 +1,18 @@
+// What the vendor's build gives to a kernel's unit test, and to the kernel with it.
+#pragma once
+
+#include "harness/operator_under_test.h"
+
+namespace ascsim::harness {
+
+struct KernelTestSetup {
+  // Throws CannotRun if the CMake files register the tests only for other chips.
+  KernelTestSetup(OperatorUnderTest& op, const std::filesystem::path& test);
+
+  bool is_registered = false;
+  std::vector<std::string> defines;
+  std::vector<std::filesystem::path> include_dirs;
+  std::string prelude;  // It declares the tiling data.
+};
+
+}  // namespace ascsim::harness

@@ -1,0 +1,1 @@
+#error "This test is for another chip."

@@ -1,0 +1,146 @@
+"""`ascsim test`, on a small repository in the vendor's layout. The name of each test there says how it should end."""
+
+import json
+import shutil
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from commands import KERNELS, ascsim
+from workbench import contents
+
+TABLE = "math/twice/tests/st/ttk_kernel_twice_st.csv"
+
+
+@pytest.fixture
+def repository(tmp_path_factory):
+    """Made anew for each test, but in one place, so that the cache has its sources."""
+    root = tmp_path_factory.getbasetemp() / "my ops"
+    shutil.rmtree(root, ignore_errors=True)
+    shutil.copytree(KERNELS / "twice_tests", root)
+    shutil.copytree(KERNELS / "twice", root / "math/twice", dirs_exist_ok=True)
+    (root / "ascsim.json").write_text("{}")
+    return root
+
+
+def causes(repository, *arguments, status):
+    """By the name of the test, or of its file."""
+    report = repository.parent / "report.json"
+    ascsim(repository, "test", *arguments, "--python", sys.executable, "--json", report, status=status)
+    files = json.loads(report.read_text())["files"]
+    return {test["name"] or file["file"]: test["cause"] for file in files for test in file["tests"]}
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_each_tiling_test_has_its_own_result_and_the_reports_agree(repository, tmp_path):
+    reports = ["--junit", tmp_path / "junit.xml", "--html", tmp_path / "page.html"]
+    assert causes(repository, ".", "--kinds=tiling", "--timeout=5", *reports, status=2) == {
+        "math/twice/tests/ut/op_host/arch35/test_twice_tiling.cpp": "other-chip",
+        "Tiling.Right": "passed",
+        "Tiling.Wrong": "mismatch",
+        "Tiling.Dies": "crash",
+        "Tiling.UsesAGraph": "not-modelled",
+        "Tiling.Hangs": "timeout",
+        "Tiling.Skips": "skipped",
+        "Tiling.DISABLED_Off": "skipped",
+        "Tiling.RightAgain": "passed",
+    }
+    suites = ElementTree.parse(tmp_path / "junit.xml").getroot()
+    assert [suites.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["9", "2", "4", "1"]
+    assert "<b>&" in suites.find(".//*[@name='Tiling.Wrong']/failure").text
+    page = (tmp_path / "page.html").read_text()
+    assert "<title>FAIL: 2 of 9 tests passed</title>" in page
+    assert "&lt;b&gt;&amp;" in page
+
+    # A run that does not finish takes the earlier reports back.
+    ascsim(repository, "test", "absent", *reports, status=2)
+    assert "the run did not finish" in (tmp_path / "junit.xml").read_text()
+    assert "the run did not finish" in (tmp_path / "page.html").read_text()
+
+
+def test_a_kernel_test_passes_only_if_it_would_notice_wrong_results(repository):
+    before = contents(repository)
+    assert causes(repository, "math/twice", "--kinds=kernel", status=3) == {
+        "Kernel.Right": "passed",
+        "Kernel.Wrong": "mismatch",
+        "Kernel.ComparesNothing": "no-comparison",
+        "Kernel.Overruns": "kernel-fault",
+        "Kernel.RightByScript": "passed",
+        "Kernel.WrongByScript": "mismatch",
+        "Kernel.LacksAPackage": "missing-package",
+        "Kernel.Tidies": "no-comparison",
+    }
+    assert contents(repository) == before
+
+
+def test_an_example_is_judged_like_a_kernel_test(repository):
+    example = "math/twice/examples/test_aclnn_twice.cpp"
+    name = example.removeprefix("math/")
+    assert causes(repository, example, status=0) == {name: "passed"}
+    edit(repository / "math/twice/op_kernel/twice.cpp", "2 *", "3 *")
+    assert causes(repository, example, status=1) == {name: "mismatch"}
+    edit(repository / example, "? 0 : 1", "? 0 : 0")
+    assert causes(repository, example, status=2) == {name: "no-comparison"}
+    assert causes(repository, example, "--allow=no-comparison", status=0) == {name: "no-comparison"}
+    edit(repository / example, "ACL_INT32", "ACL_FLOAT")
+    assert causes(repository, example, status=2) == {name: "refused"}
+    edit(repository / example, "int main", "int main main")
+    assert causes(repository, example, status=2) == {name: "build"}
+    (repository / "math/twice/op_api").mkdir()
+    (repository / "math/twice/op_api/aclnn_twice.cpp").touch()
+    assert causes(repository, example, status=2) == {name: "hand-written-api"}
+
+
+def test_the_rows_of_a_ttk_table(repository):
+    assert causes(repository, TABLE, status=2) == {
+        "right": "passed",
+        "wrong": "mismatch",
+        "short": "bad-case",
+        "broken": "script",
+        "floats": "refused",
+        "huge": "too-large",
+        "code": "bad-case",
+        "off": "skipped",
+        "later": "other-chip",
+    }
+
+
+def test_a_table_as_a_spreadsheet_saves_it(repository):
+    text = (repository / TABLE).read_text()
+    (repository / TABLE).write_bytes(("\ufeff" + text.replace("\n", "\n,,,\n", 1).replace("\n", "\r\n")).encode())
+    assert causes(repository, TABLE, "--cases=1", status=0) == {"right": "passed"}
+    for content, reason in [
+        (text.encode("utf-16"), "not UTF-8"),
+        (text.replace(",", ";").encode(), "cannot be read|commas"),
+    ]:
+        (repository / TABLE).write_bytes(content)
+        output = ascsim(repository, "test", TABLE, "--python", sys.executable, status=2)
+        assert any(part in output for part in reason.split("|")), output
+
+
+def test_the_cases_of_msopst(repository):
+    assert causes(repository, "math/twice/tests/st/Twice_case.json", status=2) == {
+        "compared": "passed",
+        "only_run": "no-comparison",
+    }
+
+
+def test_the_cases_of_atk(repository):
+    pytest.importorskip("torch")
+    assert causes(repository, "math/twice/tests/st/aclnnTwice", status=1) == {"case 0": "passed", "case 1": "mismatch"}
+
+
+def test_shards_share_the_operators_and_a_run_of_nothing_fails(repository):
+    for name in ("b", "c"):
+        shutil.copytree(repository / "math/twice", repository / name)
+    on_a3 = [".", "--kinds=example", "--soc=Ascend910_9391"]
+    shards = [causes(repository, *on_a3, f"--shard={i}/2", status=2) for i in (1, 2)]
+    assert [{name.split("/")[0] for name in shard} for shard in shards] == [{"b", "math"}, {"c"}]
+    assert {cause for shard in shards for cause in shard.values()} == {"other-chip"}
+    assert "this shard is empty" in ascsim(repository, "test", ".", "--shard=4/4", status=2)
+    assert "has no tests" in ascsim(repository, "test", "tests", status=2)
+    assert "the kinds are tiling," in ascsim(repository, "test", ".", "--kinds=unit", status=2)
