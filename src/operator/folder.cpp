@@ -220,17 +220,22 @@ std::vector<ChosenFile> OperatorFolder::HostFiles() const {
   const auto add = [&](const Path& folder, const auto& has, bool of_any_chip, const char* reason) {
     for (const Path& file : SourcesBelow(folder)) {
       const bool suits = of_any_chip || SuitsChip(file.lexically_relative(folder), soc_);
-      if (suits && has(WordSearch(file), type_)) files.push_back({file, reason});
+      if (!suits || ReadFile(file).find(type_) == std::string::npos) continue;
+      const bool is_chosen = std::ranges::count(files, file, &ChosenFile::file) > 0;
+      if (!is_chosen && has(WordSearch(file), type_)) files.push_back({file, reason});
     }
   };
-  if (lacks(HasTiling) && repository_.levels().size() > 1) {
+  const auto add_of_siblings = [&](const auto& has, const char* reason) {
+    if (!lacks(has) || repository_.levels().size() < 2) return;
     for (const Path& sibling : FoldersIn(path_.parent_path())) {
-      if (sibling != path_) add(sibling / "op_host", HasTiling, false, "it registers the tiling");
+      if (sibling != path_) add(sibling / "op_host", has, false, reason);
     }
-  }
+  };
+  add_of_siblings(HasTiling, "it registers the tiling");
   if (lacks(HasTiling))
     add(path_ / "op_host", HasTiling, true, "it has the only tiling, though it is marked for another chip");
   if (lacks(HasInference)) add(path_ / "op_graph", HasInference, false, "it registers the shape inference");
+  add_of_siblings(HasInference, "it registers the shape inference");
   return files;
 }
 
