@@ -42,6 +42,8 @@ Json JobOf(OperatorUnderTest& op, const TestFile& test) {
   const TestOptions& options = op.options();
   Json attributes = Json::object();
   for (const OperatorAttribute& attribute : info.attributes) attributes[attribute.name] = attribute.type;
+  std::vector<OperatorParameter> lists = info.outputs;
+  std::erase_if(lists, [](const auto& output) { return output.presence != OperatorParameter::Presence::kList; });
   return {{"file", test.file},
           {"ascsim", options.ascsim},
           {"operator_arguments", OperatorArguments(op.Source())},
@@ -52,6 +54,7 @@ Json JobOf(OperatorUnderTest& op, const TestFile& test) {
           {"assume_soc", options.source.assume_soc},
           {"inputs", NamesOf(info.inputs)},
           {"outputs", NamesOf(info.outputs)},
+          {"list_outputs", NamesOf(lists)},
           {"attributes", attributes},
           {"has_hand_written_api", op.HasHandWrittenApi()},
           {"most_cases", options.cases_per_file},

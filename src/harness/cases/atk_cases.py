@@ -135,10 +135,10 @@ def make_call(job: Job, name: str, case: dict[str, Any]) -> Call:
         None if array is None else Output(array.dtype, array.shape, expected, rule_of(case, array.dtype))
         for array, expected in zip(typed, flat_results(compute()), strict=True)
     ]
-    if len(job.outputs) == 1 and any(isinstance(value, list) for value in call.inputs.values()) and len(outputs) > 1:
+    if len(job.outputs) == 1 and job.list_outputs:
         call.outputs[job.outputs[0]] = [output for output in outputs if output]
     elif len(outputs) == len(job.outputs):
-        call.outputs = {one: output for one, output in zip(job.outputs, outputs, strict=True) if output}
+        call.outputs = {one: [output] for one, output in zip(job.outputs, outputs, strict=True) if output}
     else:
         raise refuse_mapping(job, f"its executor gives {len(outputs)} outputs, and {job.type} has {len(job.outputs)}")
     return call

@@ -45,6 +45,7 @@ class Job:
     assume_soc: bool
     inputs: list[str]
     outputs: list[str]
+    list_outputs: list[str]
     attributes: dict[str, str]
     has_hand_written_api: bool
     most_cases: int
@@ -64,7 +65,7 @@ class Output:
 class Call:
     inputs: dict[str, Value]
     attributes: dict[str, Any]
-    outputs: dict[str, Output | list[Output]]
+    outputs: dict[str, list[Output]]
     formats: dict[str, str] = field(default_factory=dict)
 
 

@@ -97,7 +97,7 @@ def make_call(job: Job, name: str, case: dict[str, Any], index: int) -> Call:
         if not is_absent(description, index):
             dtype = dtype_named(choice(description, "type", index))
             shape = tuple(choice(description, "shape", index))
-            call.outputs[parameter] = Output(dtype, shape, next(results, None), rule_of(case, dtype))
+            call.outputs[parameter] = [Output(dtype, shape, next(results, None), rule_of(case, dtype))]
             call.formats[parameter] = choice(description, "format", index, "ND")
     return call
 

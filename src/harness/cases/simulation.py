@@ -37,7 +37,7 @@ def call_arguments(call: Call, folder: Path) -> list[str]:
             file.write_bytes(array.tobytes())
             words.append(f"--input={name}={type_and_shape(array.dtype, array.shape)}@{file}")
     for name, outputs in call.outputs.items():
-        words += [f"--output={name}={type_and_shape(one.dtype, one.shape)}" for one in members(outputs)]
+        words += [f"--output={name}={type_and_shape(one.dtype, one.shape)}" for one in outputs]
     for name, form in call.formats.items():
         if form != "ND" and (name in call.outputs or call.inputs.get(name) is not None):
             words.append(f"--format={name}={form}")
@@ -86,7 +86,7 @@ def simulate(job: Job, call: Call, folder: Path) -> None:
         raise NotPassed(next((cause for part, cause in REFUSALS.items() if part in line), otherwise), line, text)
     compared = []
     for name, outputs in call.outputs.items():
-        for i, output in enumerate(members(outputs)):
-            compared.append(compare(job, f"{name}_{i}" if isinstance(outputs, list) else name, output, folder))
+        for i, output in enumerate(outputs):
+            compared.append(compare(job, f"{name}_{i}" if name in job.list_outputs else name, output, folder))
     if not any(compared):
         raise NotPassed("no-comparison", "it has no expected values")

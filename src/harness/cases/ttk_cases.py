@@ -167,7 +167,7 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
                 dtype = dtype_named(entry(entry(keywords["output_dtypes"], i), member))
                 outputs.append(Output(dtype, tuple(one), expected, rule_of(row, i, dtype)))
         if outputs:
-            call.outputs[parameter] = outputs if is_nested(shape) else outputs[0]
+            call.outputs[parameter] = outputs
     for side, parameters in (("input", job.inputs), ("output", job.outputs)):
         for i, parameter in enumerate(parameters):
             call.formats[parameter] = entry(entry(keywords[f"{side}_formats"], i), 0) or "ND"
