@@ -23,11 +23,12 @@ struct ContextPlan {
   TilingState tiling;
   std::vector<gert::Range<gert::Tensor>> input_ranges;
   std::vector<std::shared_ptr<void>> owned;
+  bool takes_only_shapes = false;  // Of the tensors that it is given.
 };
 
 // These leave out what lies past the table's end, as the vendor's builders do.
 void Describe(TensorTable& table, size_t index, ge::DataType type, const gert::StorageFormat& format);
-void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors);
+void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors, bool only_shapes);
 
 }  // namespace ascsim::op
 
@@ -57,6 +58,8 @@ class ContextHolder {
   std::unique_ptr<Context> context_;
 };
 
+class OpTilingContextBuilder;
+
 template <typename Builder>
 class OpContextBuilderBase {
  public:
@@ -77,7 +80,7 @@ class OpContextBuilderBase {
     return Self();
   }
   Builder& InputTensors(const std::vector<Tensor*>& tensors) {
-    ascsim::op::Fill(plan_.node.inputs, tensors);
+    ascsim::op::Fill(plan_.node.inputs, tensors, plan_.takes_only_shapes);
     return Self();
   }
   Builder& InputTensorDesc(size_t index, ge::DataType type, ge::Format origin, ge::Format storage,
@@ -92,6 +95,21 @@ class OpContextBuilderBase {
   }
   Builder& OutputTensorDesc(size_t index, ge::Format origin, ge::Format storage, const ExpandDimsType& expansion = {}) {
     return OutputTensorDesc(index, ge::DT_MAX, origin, storage, expansion);
+  }
+
+  // The form of earlier toolkits, in which repositories still have tests. Those of a tiling pass shapes as tensors.
+  OpContextBuilderBase& MutableOpInfo() {
+    return Set(plan_.takes_only_shapes, std::is_same_v<Builder, OpTilingContextBuilder>);
+  }
+  template <typename Value>
+  Builder& Attr(const ge::AscendString& /*name*/, const Value& value) {
+    return AppendAttr(value);
+  }
+  Builder& SetInputTd(size_t index, ge::DataType type, ge::Format origin, ge::Format storage) {
+    return InputTensorDesc(index, type, origin, storage);
+  }
+  Builder& SetOutputTd(size_t index, ge::DataType type, ge::Format origin, ge::Format storage) {
+    return OutputTensorDesc(index, type, origin, storage);
   }
 
  protected:
@@ -135,7 +153,7 @@ class OpTilingContextBuilder : public OpContextBuilderBase<OpTilingContextBuilde
   Builder& SimtBlockDim(const Dim3* threads) { return threads ? Set(plan_.tiling.threads, *threads) : *this; }
   Builder& SimtGridDim(const Dim3* grid) { return grid ? Set(plan_.tiling.grid, *grid) : *this; }
   Builder& OutputTensors(const std::vector<Tensor*>& tensors) {
-    ascsim::op::Fill(plan_.node.outputs, tensors);
+    ascsim::op::Fill(plan_.node.outputs, tensors, plan_.takes_only_shapes);
     return *this;
   }
   ContextHolder<TilingContext> Build() { return ContextHolder<TilingContext>(plan_); }
@@ -153,6 +171,8 @@ class OpTilingParseContextBuilder : public OpContextBuilderBase<OpTilingParseCon
 
 class OpInferShapeContextBuilder : public OpContextBuilderBase<OpInferShapeContextBuilder> {
  public:
+  // Earlier toolkits have this. The context keeps the results itself.
+  OpInferShapeContextBuilder& OutputShapes(const std::vector<StorageShape*>&) { return *this; }
   ContextHolder<InferShapeContext> Build() { return ContextHolder<InferShapeContext>(plan_); }
 };
 

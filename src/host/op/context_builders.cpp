@@ -71,9 +71,17 @@ void Describe(TensorTable& table, size_t index, ge::DataType type, const gert::S
   tensor->MutableFormat() = format;
 }
 
-void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors) {
+void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors, bool only_shapes) {
+  table.null_tensors.clear();
   for (size_t i = 0; i < std::min(tensors.size(), table.tensors.size()); ++i) {
-    if (tensors[i] == nullptr) continue;
+    if (tensors[i] == nullptr) {
+      table.null_tensors.push_back(i);
+      continue;
+    }
+    if (only_shapes) {
+      table.tensors[i].GetShape() = *reinterpret_cast<const gert::StorageShape*>(tensors[i]);
+      continue;
+    }
     table.tensors[i] = *tensors[i];
     // The values stay behind the original.
     if (tensors[i]->GetPlacement() == gert::kFollowing)

@@ -17,12 +17,17 @@ const gert::AnchorInstanceInfo* TensorTable::Anchor(size_t declared) const {
   return declared < anchors.size() ? &anchors[declared] : nullptr;
 }
 
+gert::Tensor* TensorTable::IfGiven(gert::Tensor* tensor) const {
+  return tensor != nullptr && std::ranges::count(null_tensors, tensor - tensors.data()) == 0 ? tensor : nullptr;
+}
+
 }  // namespace ascsim::op
 
 namespace gert {
 namespace {
 
 Shape* OriginShapeOf(Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape().MutableOriginShape() : nullptr; }
+const Shape* OriginShapeOf(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetOriginShape() : nullptr; }
 const StorageShape* ShapesOf(const Tensor* tensor) { return tensor != nullptr ? &tensor->GetShape() : nullptr; }
 ge::DataType TypeOf(const Tensor* tensor) { return tensor != nullptr ? tensor->GetDataType() : ge::DT_UNDEFINED; }
 
@@ -73,10 +78,10 @@ ge::graphStatus ExpandDimsType::Expand(const Shape& shape, Shape& result) const 
 
 const void* RuntimeAttrs::At(size_t index) const { return index < values_.size() ? values_[index] : nullptr; }
 
-const Shape* InferShapeContext::GetInputShape(size_t index) const { return OriginShapeOf(node_->inputs.At(index)); }
+const Shape* InferShapeContext::GetInputShape(size_t index) const { return OriginShapeOf(GetInputTensor(index)); }
 
 const Shape* InferShapeContext::GetDynamicInputShape(size_t declared, size_t member) const {
-  return OriginShapeOf(node_->inputs.At(declared, member));
+  return OriginShapeOf(GetDynamicInputTensor(declared, member));
 }
 
 Shape* InferShapeContext::GetOutputShape(size_t index) {
@@ -163,7 +168,9 @@ const StorageShape* TilingContext::GetDynamicInputShape(size_t declared, size_t 
   return ShapesOf(GetDynamicInputTensor(declared, member));
 }
 
-const StorageShape* TilingContext::GetOutputShape(size_t index) const { return ShapesOf(node_->outputs.At(index)); }
+const StorageShape* TilingContext::GetOutputShape(size_t index) const {
+  return ShapesOf(node_->outputs.IfGiven(node_->outputs.At(index)));
+}
 
 size_t* TilingContext::GetWorkspaceSizes(size_t count) {
   ContinuousVector* sizes = state_->workspaces;

@@ -85,6 +85,21 @@ TEST(ContextBuilders, AttributesAndValuesOutliveTheBuilder) {
   EXPECT_EQ(static_cast<const void*>(&constant->GetShape()), constant);
 }
 
+TEST(ContextBuilders, TheEarlierFormTakesShapesForTensors) {
+  gert::StorageShape shape = {{6}, {6}};
+  gert::ContinuousVector workspace;
+  gert::OpTilingContextBuilder builder;
+  builder.MutableOpInfo().IONum(2, 1).SetInputTd(1, ge::DT_INT8, ge::FORMAT_ND, ge::FORMAT_ND).Attr("k", int64_t{3});
+  auto holder = builder.InputTensors({reinterpret_cast<gert::Tensor*>(&shape), nullptr}).Workspace(&workspace).Build();
+  gert::TilingContext& context = *holder.GetContext();
+  EXPECT_EQ(context.GetInputShape(0)->GetStorageShape().GetDim(0), 6);
+  EXPECT_EQ(context.GetOptionalInputShape(1), nullptr);
+  EXPECT_EQ(context.GetInputDesc(1)->GetDataType(), ge::DT_INT8);
+  EXPECT_EQ(*context.GetAttrs()->GetInt(0), 3);
+  EXPECT_NE(context.GetWorkspaceSizes(1), nullptr);
+  EXPECT_EQ(context.GetWorkspaceSizes(2), nullptr);
+}
+
 TEST(ContextBuilders, RangesGoByTheDeclaredInputs) {
   gert::Tensor least = TensorOfLength(1);
   gert::Tensor most = TensorOfLength(8);

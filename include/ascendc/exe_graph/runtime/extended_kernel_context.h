@@ -35,9 +35,12 @@ struct TensorTable {
   gert::Tensor* At(size_t index);
   gert::Tensor* At(size_t declared, size_t member);
   const gert::AnchorInstanceInfo* Anchor(size_t declared) const;
+  // Null for a tensor of which a test gave only the description.
+  gert::Tensor* IfGiven(gert::Tensor* tensor) const;
 
   std::vector<gert::Tensor> tensors;
   std::vector<gert::AnchorInstanceInfo> anchors;
+  std::vector<size_t> null_tensors;
 };
 
 }  // namespace ascsim::op
@@ -86,19 +89,19 @@ class ExtendedKernelContext : public KernelContext {
   const AnchorInstanceInfo* GetIrInputInstanceInfo(size_t declared) const { return node_->inputs.Anchor(declared); }
   const AnchorInstanceInfo* GetIrOutputInstanceInfo(size_t declared) const { return node_->outputs.Anchor(declared); }
 
-  const CompileTimeTensorDesc* GetInputDesc(size_t index) const { return GetInputTensor(index); }
+  const CompileTimeTensorDesc* GetInputDesc(size_t index) const { return node_->inputs.At(index); }
   const CompileTimeTensorDesc* GetRequiredInputDesc(size_t declared) const { return GetDynamicInputDesc(declared, 0); }
   const CompileTimeTensorDesc* GetOptionalInputDesc(size_t declared) const { return GetDynamicInputDesc(declared, 0); }
   const CompileTimeTensorDesc* GetDynamicInputDesc(size_t declared, size_t member) const {
-    return GetDynamicInputTensor(declared, member);
+    return node_->inputs.At(declared, member);
   }
   const CompileTimeTensorDesc* GetOutputDesc(size_t index) const { return node_->outputs.At(index); }
 
-  const Tensor* GetInputTensor(size_t index) const { return node_->inputs.At(index); }
+  const Tensor* GetInputTensor(size_t index) const { return node_->inputs.IfGiven(node_->inputs.At(index)); }
   const Tensor* GetRequiredInputTensor(size_t declared) const { return GetDynamicInputTensor(declared, 0); }
   const Tensor* GetOptionalInputTensor(size_t declared) const { return GetDynamicInputTensor(declared, 0); }
   const Tensor* GetDynamicInputTensor(size_t declared, size_t member) const {
-    return node_->inputs.At(declared, member);
+    return node_->inputs.IfGiven(node_->inputs.At(declared, member));
   }
 
  protected:

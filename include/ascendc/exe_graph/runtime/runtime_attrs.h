@@ -11,6 +11,8 @@ namespace gert {
 
 class ContinuousVector {
  public:
+  // The vendor's has room for one word in itself, and tests use such a one for the workspace's size.
+  ContinuousVector() : data_(&own_word_), size_(0), capacity_(1) {}
   ContinuousVector(const void* data, size_t size) : data_(data), size_(size), capacity_(size) {}
 
   // An empty vector at the start of the bytes, with room for its elements behind it. Null if that is too large.
@@ -47,6 +49,7 @@ class ContinuousVector {
   const void* data_;
   size_t size_;
   size_t capacity_;
+  uint64_t own_word_ = 0;
 };
 
 template <typename T>
