@@ -66,6 +66,10 @@ class Rewriter {
     }
     if (word == "main" && target_ == Target::kDeviceBesideHost) return DisownMain(i);
     if (!word.starts_with("__")) return;
+    if (word == "__attribute__" && (tokens_[i + 3] == "aic" || tokens_[i + 3] == "aiv") && tokens_[i + 4] == ")") {
+      if (target_ != Target::kHost) Replace(i, fmt::format("__{}__", tokens_[i + 3]));
+      return Blank(i, i + 5);
+    }
     if (word == kEntryPlaceholder) {
       entry_spelling_ = tokens_.Join(i + 2, tokens_.Match(i + 1));
       return Blank(i + 1, tokens_.Match(i + 1));
@@ -83,8 +87,10 @@ class Rewriter {
   void RewriteSpace(size_t i, const ExecutionSpace& space) {
     // clang takes no attribute straight after the captures of a lambda, which needs none.
     const bool follows_captures = tokens_[i - 1] == "]" && !tokens_.At(i + space.tokens).IsWord();
+    // A bracket may touch the word before it, as in inline[aicore].
+    const std::string gap = tokens_[i - 1].data() + tokens_[i - 1].size() == tokens_[i].data() ? " " : "";
     if (target_ != Target::kHost && !follows_captures)
-      Replace(i, !space.device ? "__host__" : space.host ? "__host_aicore__" : "__aicore__");
+      Replace(i, gap + (!space.device ? "__host__" : space.host ? "__host_aicore__" : "__aicore__"));
     Blank(i, i + space.tokens - 1);
   }
 

@@ -47,6 +47,11 @@ TEST(Rewrite, RefusesByLine) {
   for (const auto& row : refused) EXPECT_THAT(ErrorOf([&] { Rewritten(row.first); }), HasSubstr(row.second));
 }
 
+TEST(Rewrite, PartsAQualifierFromTheWordThatItTouches) {
+  EXPECT_THAT(Rewritten("__forceinline__[host, aicore] int f(); static[aicore]int g();"),
+              testing::ContainsRegex(R"(inline __host_aicore__ +int f\(\); static __aicore__ +int g)"));
+}
+
 TEST(Rewrite, TellsAQualifierFromASubscript) {
   EXPECT_THAT(Rewritten("inline [aicore] int f(); [host, aicore] int g();"),
               testing::ContainsRegex(R"(inline __aicore__ +int f\(\); __host_aicore__ +int g)"));
