@@ -316,6 +316,12 @@ class BodyReader {
     result_.code.calls.push_back(std::move(found));
   }
 
+  // For `using Base::Base`, the compiler makes one with the name of the base, and without its qualifiers.
+  static bool IsInheritedConstructor(const Node& callee) {
+    const std::string name = callee.Name();
+    return callee.kind() == CXCursor_Constructor && name.substr(0, name.find('<')) != callee.Parent().Name();
+  }
+
   void ExamineCallee(const Node& use, const Node& callee) {
     const std::string name = callee.Name();
     if (callee.IsVirtual()) Note(use, Construct::kVirtual, callee.Parent().Name());
@@ -327,7 +333,7 @@ class BodyReader {
       return;
     } else if (callee.origin() == Origin::kSystem) {
       ExamineStandardFunction(use, callee);
-    } else if (callee.IsDefaulted()) {
+    } else if (callee.IsDefaulted() || IsInheritedConstructor(callee)) {
       VisitMembersOf(callee.Parent().type(), use);
     } else {
       if (!IsLambda(callee)) Note(use, Construct::kHostFunction, callee.QualifiedName());

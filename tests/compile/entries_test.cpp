@@ -31,13 +31,23 @@ TEST(Entries, KernelTypeFollowsAttributeThenMacroThenCubeCalls) {
     }
     __global__ __aicore__ void by_macro() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_1); Multiply(); }
     extern "C" __cube__ __global__ void by_attribute() { KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY); }
+    __global__ __aicore__ __attribute__((aic)) void by_gnu_attribute() { Multiply(); }
   )";
-  const std::pair<const char*, KernelType> entries[] = {{"plain", KernelType::kVector},
-                                                        {"inferred", KernelType::kMix1To2},
-                                                        {"behind_macro", KernelType::kMix1To2},
-                                                        {"by_macro", KernelType::kMix1To1},
-                                                        {"by_attribute", KernelType::kCube}};
+  const std::pair<const char*, KernelType> entries[] = {
+      {"plain", KernelType::kVector},     {"inferred", KernelType::kMix1To2},  {"behind_macro", KernelType::kMix1To2},
+      {"by_macro", KernelType::kMix1To1}, {"by_attribute", KernelType::kCube}, {"by_gnu_attribute", KernelType::kCube}};
   for (const auto& [entry, type] : entries) EXPECT_EQ(KernelOf(source, entry).Type(0), type) << entry;
+}
+
+TEST(Entries, MayUseAnInheritedConstructor) {
+  const std::string types = R"(
+    struct Base { __aicore__ Base(int) {} };
+    template <class T> struct Heir : T { using T::T; };
+    template <class T> struct OfHost : T { OfHost(int n) : T(n) {} };
+  )";
+  EXPECT_NO_THROW(KernelOf(types + "__global__ __aicore__ void k() { Heir<Base> heir(1); }"));
+  EXPECT_THAT(ErrorOf([&] { KernelOf(types + "__global__ __aicore__ void k() { OfHost<Base> heir(1); }"); }),
+              HasSubstr("calls the host function OfHost"));
 }
 
 TEST(Entries, TypesMayStandAtFileScopeAndKeysMayBeConstants) {
