@@ -35,6 +35,15 @@ Flags FlagsForClang(Flags flags) {
   return flags;
 }
 
+// What g++ says of C++ that the vendor's compiler takes, since that is clang for host code too.
+constexpr std::string_view kComplaintsOfGccAlone[] = {"must be initialized by mem-initializer",
+                                                      "explicit specialization in non-namespace scope"};
+
+bool NeedsClang(std::string_view report) {
+  return std::ranges::any_of(kComplaintsOfGccAlone,
+                             [&](std::string_view words) { return report.find(words) != std::string_view::npos; });
+}
+
 void ReplaceAll(std::string& text, std::string_view placeholder, const std::string& with) {
   for (size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += with.size())
     text.replace(at, placeholder.size(), with);
@@ -66,7 +75,8 @@ Translation::Translation(const Target& target, Unit unit) : target_(target), uni
 Unit Translation::UnitOfPass(const Compiler& compiler, std::optional<CoreKind> core) const {
   Unit unit = unit_;
   unit.work /= !core ? "host" : core == CoreKind::kCube ? "cube" : "vector";
-  unit.flags = target_.own_flags(compiler) + (core && target_.host != nullptr ? FlagsForClang(unit.flags) : unit.flags);
+  const bool has_flags_of_another = target_.host != nullptr && (core || &compiler != target_.host);
+  unit.flags = target_.own_flags(compiler) + (has_flags_of_another ? FlagsForClang(unit.flags) : unit.flags);
   if (!target_.clang) return unit;
   unit.flags = unit.flags + CheckFlags(compiler, target_.options);
   // The host finds an instance of a kernel by its symbol, which later versions of clang spell differently from g++.
@@ -302,15 +312,29 @@ std::vector<std::filesystem::path> Translation::Compile() {
 
   std::vector<std::filesystem::path> objects(passes.size() + (host_ ? 1 : 0));
   std::vector<std::string> warnings(objects.size());
+  const auto compile_host = [&](const Compiler& compiler) {
+    warnings.back() =
+        host_->warnings + CompileObject(compiler, UnitOfPass(compiler, std::nullopt), HostCode(passes), objects.back());
+  };
+  bool host_needs_clang = false;
   InParallel(objects.size(), [&](size_t i) {
     objects[i] = unit_.work / fmt::format("{}.o", i);
     if (i < passes.size()) {
       warnings[i] = PassOf(passes[i]).Compile(DeviceCodeOf(passes[i], passes), SuffixOf(passes[i]), objects[i]);
-    } else {
-      warnings[i] = host_->warnings +
-                    CompileObject(*target_.host, UnitOfPass(*target_.host, std::nullopt), HostCode(passes), objects[i]);
+      return;
+    }
+    try {
+      compile_host(*target_.host);
+    } catch (const CompileError& error) {
+      host_needs_clang = target_.clang && !target_.host->is_clang && NeedsClang(error.what());
+      if (!host_needs_clang) throw;
     }
   });
+  if (host_needs_clang) {
+    const Compiler& clang = target_.clang();
+    host_ = Preprocess(clang, UnitOfPass(clang, std::nullopt));
+    compile_host(clang);
+  }
   warnings.erase(std::unique(warnings.begin(), warnings.end()), warnings.end());
   warnings_ = fmt::to_string(fmt::join(warnings, ""));
   return objects;
