@@ -160,6 +160,7 @@ ascsim_forward(c_api/asc_simd.h c_api/misc misc)
 ascsim_forward(c_api/asc_simd.h c_api/scalar_compute scalar_compute)
 ascsim_forward(c_api/asc_simd.h c_api/sync sync)
 ascsim_forward(c_api/asc_simd.h c_api/sys_var sys_var)
+ascsim_forward(c_api/asc_simd.h c_api/utils enum union)
 ascsim_forward(c_api/asc_simd.h c_api/vector_compute vector_compute)
 ascsim_forward(c_api/asc_simd.h c_api/vector_datamove vector_datamove)
 
@@ -171,7 +172,8 @@ ascsim_forward(op_host/infershape_util.h . infershape_broadcast_util infershape_
 ascsim_forward(op_host/infershape_util.h op_host infershape_broadcast_util infershape_elewise_util
   infershape_reduce_util)
 ascsim_forward(acl/acl.h . cpu_debug_launch)
-ascsim_forward(acl/acl.h acl acl_base acl_op_compiler acl_rt)
+ascsim_forward(acl/acl.h acl acl_base acl_base_mdl acl_base_rt acl_mdl acl_op acl_op_compiler acl_rt acl_rt_allocator)
+ascsim_forward(acl/acl.h acl/error_codes ge_error_codes rt_error_codes)
 ascsim_forward(util/fp16.h op_common/op_host/util fp16)
 ascsim_forward(util/fp16.h op_host/util bfloat16 fp16)
 ascsim_forward(util/fp16.h util bfloat16)

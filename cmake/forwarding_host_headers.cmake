@@ -83,6 +83,7 @@ ascsim_spell(op_host/infershape_util.h op_common/op_host infershape_broadcast_ut
 ascsim_respell(op_host op_common/op_host tiling_base_class tiling_base_util)
 ascsim_respell(util "op_host/util;op_common/op_host/util" opbase_export)
 ascsim_spell(util/fp16.h op_common/op_host/util bfloat16)
+ascsim_spell(util/op_floats.h "opdev;aclnn/opdev" bfloat16 fp16_t)
 
 # The tiling of the high-level library. Each old "_intf" name stands beside the new one.
 function(ascsim_spell_tiling folder)

@@ -41,6 +41,14 @@ int vsnprintf_s(char* destination, size_t capacity, size_t count, const char* fo
 int snprintf_truncated_s(char* destination, size_t capacity, const char* format, ...);
 int vsnprintf_truncated_s(char* destination, size_t capacity, const char* format, va_list arguments);
 
+// The vendor's faster forms for constant sizes, which give the same results.
+#define memcpy_sp memcpy_s
+#define memset_sp memset_s
+#define strcpy_sp strcpy_s
+#define strncpy_sp strncpy_s
+#define strcat_sp strcat_s
+#define strncat_sp strncat_s
+
 // Input and wide characters. These are not defined, so a call fails by name.
 int scanf_s(const char* format, ...);
 int sscanf_s(const char* text, const char* format, ...);

@@ -42,6 +42,41 @@ TEST(Program, RunsTheCpuTestMode) {
   EXPECT_EQ(run.status, 0);
 }
 
+TEST(Program, MayHaveHostCodeThatOnlyClangTakes) {
+  for (const char* type :
+       {"struct Seven { constexpr Seven() { at[0] = 7; } int at[1]; };",
+        "struct Seven { template <int> struct Of; template <> struct Of<0> {}; int at[1] = {7}; };"}) {
+    const ScratchDir dir;
+    WriteFile(dir / "seven.cpp", std::string(type) + "int main() { constexpr Seven seven; return seven.at[0]; }");
+    // The last flag is one that only g++ has.
+    const Finished build = RunCli({"cc", "seven.cpp", "--cxx", "g++", "-fno-gnu-unique"}, dir.path());
+    ASSERT_EQ(build.status, 0) << build;
+    EXPECT_EQ(Process({dir / "a.out"}).Wait().status, 7);
+  }
+}
+
+TEST(Program, HasTheFloatsOfTheAclnnLibraryAndAnAddressForFlags) {
+  const ScratchDir dir;
+  WriteFile(dir / "floats.cpp", R"(#include <acl/acl.h>
+    #include <opdev/bfloat16.h>
+    #include <opdev/fp16_t.h>
+    #include <cstdio>
+    int main() {
+      op::fp16_t assigned, sum = 2048;
+      assigned = uint16_t{2};
+      sum += 1;  // A tie, which goes to the even 2048.
+      const op::bfloat16 tie = 257, three = 3;
+      printf("%x %x %x %g ", op::fp16_t(uint16_t{2}).val, assigned.val, sum.val, sum + 1.0);
+      printf("%x %g %x ", tie.value, double(three * op::bfloat16(87)), op::bfloat16().value);
+      void* flags = nullptr;
+      const aclError status = aclrtGetHardwareSyncAddr(&flags);
+      printf("%d %d %d", status, flags != nullptr, aclrtGetHardwareSyncAddr(nullptr));
+    })");
+  const Finished build = RunCli({"cc", "floats.cpp"}, dir.path());
+  ASSERT_EQ(build.status, 0) << build;
+  EXPECT_EQ(Process({dir / "a.out"}).Wait().out, "2 4000 6800 2049 4380 260 0 0 1 100000");
+}
+
 TEST(Program, GetsZeroedDeviceMemoryOnlyOnRequest) {
   const ScratchDir dir;
   WriteFile(dir / "fresh.cpp", R"(#include "acl/acl.h"

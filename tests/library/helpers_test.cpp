@@ -30,6 +30,8 @@ TEST(Helpers, ComputeWhatTheirNamesSay) {
   auto trait = MakeTensorTrait<float, TPosition::VECIN>(layout);
   trait.SetLayout(MakeLayout(MakeShape(4, 2), MakeStride(2, 1)));
   EXPECT_EQ(trait.GetLayout().GetStride(), std::tuple(2, 1));
+  EXPECT_EQ(trait.GetShape(), std::tuple(4, 2));
+  EXPECT_EQ(trait.GetStride(), std::tuple(2, 1));
 }
 
 TEST(Helpers, TheSizesOfMemoriesFitTheChip) {

@@ -127,6 +127,8 @@ class TensorTrait {
   LayoutType& GetLayout() { return layout_; }
   const LayoutType& GetLayout() const { return layout_; }
   void SetLayout(const LayoutType& layout) { layout_ = layout; }
+  decltype(auto) GetShape() const { return layout_.GetShape(); }
+  decltype(auto) GetStride() const { return layout_.GetStride(); }
 
  private:
   LayoutType layout_;

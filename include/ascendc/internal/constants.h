@@ -36,6 +36,7 @@ constexpr uint64_t CONST_MASK_VALUE = uint64_t{1} << 63;
 constexpr bool DEFAULT_REPEAT_STRIDE_MODE = false, STRIDE_SIZE_MODE = false;
 
 // Numbers
+using ::INT4_BIT_NUM;
 constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000, F32_NAN = 0x7FC00000;
 constexpr uint32_t FP32_EXP_PART_MASK = 0x7F800000, FP32_MAN_PART_MASK = 0x7FFFFF, BF16_TO_FP32_MAN_LEN = 16;
 constexpr uint16_t VALUE_512 = 512, UINT12_MAX = 0xFFF, UINT15_MAX = 0x7FFF;
