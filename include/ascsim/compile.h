@@ -51,6 +51,12 @@ class CompileError : public Error {
   using Error::Error;
 };
 
+// Its first error is a name or a header of the vendor's that ascsim does not model. The message has the reason.
+class NotModelled : public CompileError {
+ public:
+  using CompileError::CompileError;
+};
+
 // What to compile. Relative paths start in `tree` if that is set, in the built-in operator's folder if `builtin` is,
 // and otherwise in the working directory.
 struct Sources {

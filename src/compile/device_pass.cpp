@@ -92,8 +92,8 @@ DevicePass::DevicePass(const Compiler& clang, Unit unit, bool has_host)
     Preprocessed result = Preprocess(clang, unit_);
     text_ = RewriteForDevice(*result.text, result.tokens, has_host);
     preprocessed_ = std::move(result);
-  } catch (const CompileError& error) {
-    failure_ = error.what();
+  } catch (const CompileError&) {
+    failure_ = std::current_exception();
   }
 }
 
@@ -111,7 +111,7 @@ void DevicePass::Read(const std::string& probed) {
 }
 
 void DevicePass::RequireSound() const {
-  if (!preprocessed_) throw CompileError(failure_);
+  if (!preprocessed_) std::rethrow_exception(failure_);
   if (!outline_ || outline_->errors.empty()) return;
   Unit only_syntax = unit_;
   only_syntax.flags.emplace_back("-fsyntax-only");

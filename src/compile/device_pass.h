@@ -1,6 +1,7 @@
 // One source as clang sees it for one kind of core.
 #pragma once
 
+#include <exception>
 #include <optional>
 
 #include "compile/outline.h"
@@ -39,7 +40,7 @@ class DevicePass {
   Unit unit_;
   bool has_host_;
   std::optional<Preprocessed> preprocessed_;
-  std::string failure_;
+  std::exception_ptr failure_;
   DeviceText text_;
   std::string probe_;
   std::optional<Outline> outline_;

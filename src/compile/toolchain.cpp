@@ -11,6 +11,7 @@
 #include "ascsim/version.h"
 #include "base/fail.h"
 #include "compile/process.h"
+#include "compile/refusals.h"
 
 namespace ascsim {
 
@@ -179,7 +180,7 @@ std::string Compiler::Run(const Flags& arguments, const std::string& subject) co
   ProcessResult result = RunProcess(Flags{program} + arguments, hidden_variables);
   if (result.succeeded) return std::move(result.output);
   if (result.output.ends_with('\n')) result.output.pop_back();
-  throw CompileError(fmt::format("{}:\n{}", subject, result.output));
+  FailWithReport(fmt::format("{}:\n{}", subject, result.output));
 }
 
 const std::filesystem::path& LibraryFile() {

@@ -16,6 +16,9 @@ struct NoResult {
 
 }  // namespace ascsim::facade
 
+// That of SuperKernel. With it, the compiler names a missing member, and not the common word "sk".
+namespace sk {}
+
 // The ellipsis makes this the worst match beside a kernel's own function of that name.
 #define ASCSIM_REFUSAL(Result, Name, what)                                          \
   __attribute__((noinline)) Result Name(...) {                                      \
