@@ -98,6 +98,8 @@ void TestProgram::AddKernelTest() {
     add(test_.file, kTestFlags);
     const Path kernel = folder.KernelFile("").file;
     if (!read_.contains(kernel)) add(kernel, {"-w"});
+  } catch (const NotModelled&) {
+    throw;
   } catch (const CompileError& error) {
     if (setup.is_registered) throw;
     throw CompileError(fmt::format("{}\nNo CMake file registers this test with AddOpTestCase.", error.what()));

@@ -7,6 +7,7 @@
 
 #include "ascsim/report.h"
 #include "base/demangle.h"
+#include "compile/refusals.h"
 #include "harness/causes.h"
 
 namespace ascsim::harness {
@@ -72,9 +73,7 @@ std::string FirstAssertion(std::span<const std::string_view> lines) {
 
 std::pair<TestCause, std::string> CauseOfUndefined(const std::string& symbol) {
   const std::string name = Demangled(symbol);
-  constexpr std::string_view kOfToolkit[] = {"ge::", "gert::", "fe::", "acl"};
-  if (std::ranges::any_of(kOfToolkit, [&](std::string_view start) { return name.starts_with(start); }))
-    return {TestCause::kNotModelled, name + " is not modelled"};
+  if (const auto refusal = compile::RefusalIn("undefined symbol: " + name)) return {TestCause::kNotModelled, *refusal};
   return {TestCause::kBuild, "no source defines " + name};
 }
 
@@ -165,7 +164,10 @@ TestResult ResultOfFailure(const std::exception& error) {
   std::string_view first = FirstLineWith(lines, {"error: ", "undefined reference", "cannot find -l"});
   if (first.empty()) first = std::string_view(text).substr(0, text.find('\n'));
   TestResult result = {"", TestCause::kBuild, std::string(first), Shortened(text)};
-  if (Has(first, "not modelled")) result.cause = TestCause::kNotModelled;
+  if (dynamic_cast<const NotModelled*>(&error) != nullptr || Has(first, "not modelled")) {
+    const std::string_view refusal = FirstLineWith(lines, {"not modelled"});
+    result = {"", TestCause::kNotModelled, std::string(refusal.empty() ? first : refusal), result.output};
+  }
   if (!FirstLineWith({&first, 1}, {"gtest/gtest.h", "gmock/gmock.h", "nlohmann/json.hpp", "cannot find -lg"}).empty())
     result.cause = TestCause::kMissingPackage;
   return result;
