@@ -107,14 +107,14 @@ ge. AC_PARALLEL_ENABLE AICORE_NUM ALLOW_HF32 ATOMIC_CLEAN_POLICY AUTO_TUNE_MODE 
 )"},
     {"it is an inner part of the toolkit's registries and contexts, which ascsim builds in its own way",
      R"(
-:: AsyncAnyValue FreeCallback KernelRunContext OP_IMPL_MAIN_VERSION REGISTER_OP_AICORE_CONFIG_UNIQ
-  REGISTER_OP_AICORE_CONFIG_UNIQ_HELPER gert_TilingContextBuilder_SetDeterministicLevel
-  gert_TilingContextBuilder_SetSimtBlockDim gert_TilingContextBuilder_SetSimtGridDim
+:: FreeCallback OP_IMPL_MAIN_VERSION REGISTER_OP_AICORE_CONFIG_UNIQ REGISTER_OP_AICORE_CONFIG_UNIQ_HELPER
+  gert_TilingContextBuilder_SetDeterministicLevel gert_TilingContextBuilder_SetSimtBlockDim
+  gert_TilingContextBuilder_SetSimtGridDim
 ge:: AnyValue AscendStringImpl TensorTypeImpl
 gert:: ContextBuilderImpl ContextHolderImpl ContextHolderVoid DefaultOpImplSpaceRegistryV2Impl
   DefaultOpImplSpaceRegistryV2ImplPtr InferSymbolShapeContext InputExternLayout KernelExtendInfo OpImplRegisterV2Impl
   OpImplRegistryHolder OpImplSpaceRegistryImpl OpImplSpaceRegistryImplPtr OpImplSpaceRegistryV2Array OppPackageUtils
-  OppSoDesc OppSoDescImpl OppSoDescImplPtr
+  OppSoDescImpl OppSoDescImplPtr
 ops:: AclnnOpGenerator CPUCfgGenerator CfgGenerator GeneratorFactory GetOpAllAICoreConfig InitValueNum InitValueType
   ItemFindStatus OpAICPUDefImpl OpAICoreConfigFunc OpAICoreConfigImpl OpAICoreDefImpl OpAttrDefImpl OpConfigRegistry
   OpDefCreator OpDefFactory OpDefFuncPtr OpDefImpl OpHostCPUDefImpl OpMC2DefImpl OpParamDefImpl OpParamTrunk
@@ -131,12 +131,16 @@ ExtendedKernelContext. GetExtendInfo
 KernelContext. GetContext GetOutput2 IsInlineSize
 OpAICoreDef. GetCheckSupport GetOpSelectFormat GetOpSpecInfo GetOpSupportInfo GetParamGeneralize
 OpDef. GetInferDataType GetInferShape GetInferShapeRange
+OpImplFunctions. HasHostInput HasTilingInputDataDependency IsHostInput IsOutputShapeDependOnCompute
+  IsSupportTilingDependencyPlacement IsTilingInputDataDependency SetHostInputs SetInputDataDependency
+  SetOutputShapeDependOnCompute SetTilingDependencyPlacement SetTilingInputDataDependency host_inputs kByteBitCount
+  op_execute_func output_shape_depend_compute private_attrs tiling_dependency tiling_dependency_placements
+  unique_private_attrs
 OpImplFunctionsV2. IsNullableOutput NullableOutput calc_op_param check_support exception_func gen_task
   get_op_specific_info get_op_support_info infer_format_func infer_symbol_shape nullable_outputs_ op_execute_launch_func
   op_execute_prepare_func op_select_format reserved_ st_size version
-OpImplKernelRegistry. InferSymbolShapeKernelFunc OpImplFunctions PrivateAttrList PrivateAttrSet
+OpImplKernelRegistry. InferSymbolShapeKernelFunc PrivateAttrList PrivateAttrSet
 OpImplRegisterV2. PrivateAttrList PrivateAttrSet
-OpImplSpaceRegistryV2. AddSoToRegistry
 Promote. Syms
 ScalarVar. scalar_num
 TensorData. Free IsSharedWith Release SetAddr ShareFrom
