@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "ascsim/compile.h"
-#include "compile/refused_names.h"
+#include "chips/refused/words.h"
 
 namespace ascsim::compile {
 namespace {
@@ -142,8 +142,8 @@ bool IsInPlace(std::string_view scope, std::string_view place) {
   return fmt::format("::{}", place).ends_with(fmt::format("::{}::", scope == "matmul" ? "AscendC" : scope));
 }
 
-std::optional<std::string> RefusalOfName(const ScopedName& missed, std::span<const RefusedGroup> groups) {
-  for (const auto& [place, word, reason] : WordsOf(groups)) {
+std::optional<std::string> RefusalOfName(const ScopedName& missed, std::span<const chips::RefusedGroup> groups) {
+  for (const auto& [place, word, reason] : chips::WordsOf(groups)) {
     if (!FitsPattern(missed.name, word) || !IsInPlace(missed.scope, place)) continue;
     const std::string scope = place == "::" ? "" : place.ends_with('.') ? missed.scope + "::" : std::string(place);
     return fmt::format("{}{} is not modelled: {}", scope, missed.name, reason);
@@ -154,7 +154,7 @@ std::optional<std::string> RefusalOfName(const ScopedName& missed, std::span<con
 // A linker gives the whole scope.
 std::optional<std::string> RefusalOfSymbol(std::string_view symbol) {
   const ScopedName missed = SplitScope(symbol);
-  for (const auto& [place, word, reason] : WordsOf(RefusedFunctions())) {
+  for (const auto& [place, word, reason] : chips::WordsOf(chips::RefusedFunctions())) {
     if (place == missed.scope + "::" && FitsPattern(missed.name, word))
       return fmt::format("{} is not modelled: {}", BareName(symbol), reason);
   }
@@ -162,7 +162,7 @@ std::optional<std::string> RefusalOfSymbol(std::string_view symbol) {
 }
 
 std::optional<std::string> RefusalOfHeader(std::string_view header) {
-  for (const auto& [place, word, reason] : WordsOf(RefusedHeaders())) {
+  for (const auto& [place, word, reason] : chips::WordsOf(chips::RefusedHeaders())) {
     const std::string pattern = fmt::format("{}{}.h", place == "/" ? "" : place, word);
     for (std::optional<std::string_view> end = header; end; end = TextAfter(*end, "/")) {
       if (FitsPattern(*end, pattern)) return fmt::format("{} is not modelled: {}", header, reason);
@@ -176,8 +176,8 @@ std::optional<std::string> RefusalOfError(std::string_view message, std::string_
   if (message.ends_with(": No such file or directory")) return RefusalOfHeader(message.substr(0, message.rfind(':')));
   const std::optional<ScopedName> missed = UndeclaredName(message, source);
   if (!missed) return std::nullopt;
-  const std::optional<std::string> of_kernels = RefusalOfName(*missed, RefusedKernelNames());
-  return of_kernels ? of_kernels : RefusalOfName(*missed, RefusedHostNames());
+  const std::optional<std::string> of_kernels = RefusalOfName(*missed, chips::RefusedKernelNames());
+  return of_kernels ? of_kernels : RefusalOfName(*missed, chips::RefusedHostNames());
 }
 
 // The first line that says what went wrong, and the line after it.
@@ -217,23 +217,6 @@ bool IsInRefusingHeader(std::string_view report) {
 }
 
 }  // namespace
-
-std::vector<RefusedWord> WordsOf(std::span<const RefusedGroup> groups) {
-  std::vector<RefusedWord> words;
-  for (const auto& [reason, text] : groups) {
-    std::string_view place;
-    for (size_t at = 0; (at = text.find_first_not_of(" \n", at)) != kNotFound;) {
-      const std::string_view word = text.substr(at, text.find_first_of(" \n", at) - at);
-      at += word.size();
-      if (word.ends_with(':') || word.ends_with('.') || word.ends_with('/')) {
-        place = word;
-      } else {
-        words.push_back({place, word, reason});
-      }
-    }
-  }
-  return words;
-}
 
 std::optional<std::string> RefusalIn(std::string_view report) {
   const std::string plain = PlainReport(report);

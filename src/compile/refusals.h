@@ -8,7 +8,7 @@
 namespace ascsim::compile {
 
 // "NAME is not modelled: REASON", if the first error of a compiler's or a linker's report is that it misses a name or a
-// header of refused_names.h. Later errors may only follow from the first, so they do not count.
+// header of chips/refused/. Later errors may only follow from the first, so they do not count.
 std::optional<std::string> RefusalIn(std::string_view report);
 
 // Throws NotModelled if that is what the report comes to, and otherwise CompileError.

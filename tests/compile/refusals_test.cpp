@@ -9,8 +9,8 @@
 
 #include "ascsim/compile.h"
 #include "base/files.h"
+#include "chips/refused/words.h"
 #include "compile/fixtures.h"
-#include "compile/refused_names.h"
 #include "support/cli.h"
 #include "support/paths.h"
 
@@ -120,9 +120,9 @@ TEST(RefusalsInReports, SurviveColoursAndCurlyQuotes) {
 
 // Code that declares each name again, and uses it. It is ambiguous, or no declaration, if the name already means
 // something in that namespace.
-std::string SecondDeclarations(std::span<const compile::RefusedGroup> groups) {
+std::string SecondDeclarations(std::span<const chips::RefusedGroup> groups) {
   std::map<std::string_view, std::set<std::string_view>> names;
-  for (const auto& [place, word, reason] : compile::WordsOf(groups)) {
+  for (const auto& [place, word, reason] : chips::WordsOf(groups)) {
     // Newer C libraries have some of the functions of SIMT, such as cospif.
     const bool may_be_in_libc = reason.find("SIMT") != std::string_view::npos && word.ends_with('f');
     if (place.ends_with("::") && word.find('*') == std::string_view::npos && !may_be_in_libc) names[place].insert(word);
@@ -143,7 +143,7 @@ std::string SecondDeclarations(std::span<const compile::RefusedGroup> groups) {
 TEST(RefusedNames, AreNotDeclaredForKernels) {
   const std::string start =
       "#include \"lib/matmul_intf.h\"\n#include \"c_api/asc_simd.h\"\n__global__ __aicore__ void k() {}\n";
-  EXPECT_EQ(OutcomeOfKernel(start + SecondDeclarations(compile::RefusedKernelNames())), "built");
+  EXPECT_EQ(OutcomeOfKernel(start + SecondDeclarations(chips::RefusedKernelNames())), "built");
 }
 
 TEST(RefusedNames, AreNotDeclaredForTheHost) {
@@ -153,9 +153,9 @@ TEST(RefusedNames, AreNotDeclaredForTheHost) {
         "common/checker.h", "exe_graph/runtime/graph_contexts.h", "graph/operator_reg.h", "log/log.h", "opdev/fp16_t.h",
         "platform/platform_info.h", "register/op_def_registry.h", "securec.h", "tiling/tiling_api.h"})
     start += fmt::format("#include \"{}\"\n", header);
-  EXPECT_EQ(OutcomeOfProgram(start + SecondDeclarations(compile::RefusedHostNames()), "clang++"), "built");
+  EXPECT_EQ(OutcomeOfProgram(start + SecondDeclarations(chips::RefusedHostNames()), "clang++"), "built");
 
-  const compile::RefusedGroup supplied[] = {{"", ":: aclrtMalloc"}};
+  const chips::RefusedGroup supplied[] = {{"", ":: aclrtMalloc"}};
   EXPECT_THAT(OutcomeOfProgram("#include \"acl/acl.h\"\n" + SecondDeclarations(supplied), "clang++"),
               HasSubstr("'aclrtMalloc' is ambiguous"));
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::compile {
+namespace ascsim::chips {
 
 // `words` are parted by white space, and a word may have one '*' for any text.
 //
@@ -36,4 +36,4 @@ struct RefusedWord {
 
 std::vector<RefusedWord> WordsOf(std::span<const RefusedGroup> groups);
 
-}  // namespace ascsim::compile
+}  // namespace ascsim::chips

@@ -1,7 +1,7 @@
 // What the vendor's headers for kernels make visible, and ours do not declare.
-#include "compile/refused_names.h"
+#include "chips/refused/words.h"
 
-namespace ascsim::compile {
+namespace ascsim::chips {
 namespace {
 
 constexpr RefusedGroup kKernelNames[] = {
@@ -579,4 +579,4 @@ AscendC:: CubeResGroupDeprecatedHeader LibCubeResGroupInterface
 
 std::span<const RefusedGroup> RefusedKernelNames() { return kKernelNames; }
 
-}  // namespace ascsim::compile
+}  // namespace ascsim::chips

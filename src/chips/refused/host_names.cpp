@@ -1,7 +1,7 @@
 // What the vendor's headers for the host make visible, and ascsim does not supply.
-#include "compile/refused_names.h"
+#include "chips/refused/words.h"
 
-namespace ascsim::compile {
+namespace ascsim::chips {
 namespace {
 
 constexpr RefusedGroup kHostNames[] = {
@@ -403,4 +403,4 @@ std::span<const RefusedGroup> RefusedHostNames() { return kHostNames; }
 
 std::span<const RefusedGroup> RefusedFunctions() { return kFunctions; }
 
-}  // namespace ascsim::compile
+}  // namespace ascsim::chips

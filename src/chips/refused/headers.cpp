@@ -1,7 +1,7 @@
 // The vendor's headers of which ascsim has no version.
-#include "compile/refused_names.h"
+#include "chips/refused/words.h"
 
-namespace ascsim::compile {
+namespace ascsim::chips {
 namespace {
 
 constexpr RefusedGroup kHeaders[] = {
@@ -104,4 +104,4 @@ base/ asc/* runtime/runtime_attrs_def type/ascend_string_impl utils/type_utils_i
 
 std::span<const RefusedGroup> RefusedHeaders() { return kHeaders; }
 
-}  // namespace ascsim::compile
+}  // namespace ascsim::chips
