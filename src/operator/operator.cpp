@@ -4,7 +4,9 @@
 #include <set>
 
 #include "ascsim/generate.h"
+#include "base/demangle.h"
 #include "base/fail.h"
+#include "compile/refusals.h"
 #include "host/op/guard.h"
 #include "host/op/types.h"
 #include "numerics/elements.h"
@@ -189,6 +191,8 @@ Case Operator::MakeCase(const OperatorCall& call, const CaseOptions& options) co
       return CaseOf(*loaded, call, options);
     } catch (const Error& error) {
       const std::string symbol = op::TakeTrappedSymbol();
+      if (const auto refusal = compile::RefusalIn("undefined symbol: " + Demangled(symbol)))
+        throw NotModelled(*refusal);
       if (symbol.empty() || loaded->folder.builtin() || std::ranges::count(called, symbol) > 0) throw;
       called.push_back(symbol);
       try {

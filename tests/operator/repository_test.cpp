@@ -161,6 +161,20 @@ TEST_F(Repositories, RefusesBadSettingsByTheirPlace) {
   }
 }
 
+TEST_F(Repositories, TakesTheShapeInferenceFromASibling) {
+  WriteHost("", "");
+  Write("repo/math/shared/op_host/shapes.cpp", R"(#include "register/op_impl_registry.h"
+    static ge::graphStatus Infer(gert::InferShapeContext* context) { *context->GetOutputShape(0) = {7}; return 0; }
+    IMPL_OP_INFERSHAPE(Probe).InferShape(Infer);)");
+  EXPECT_EQ(Load().MakeCase({}, Options()).outputs[0].shape, Shape{7});
+}
+
+TEST_F(Repositories, GivesTheReasonForAFunctionOfTheToolkitThatIsNotModelled) {
+  WriteHost("#include \"graph/operator.h\"\n", "ge::Operator().GetInputsSize()");
+  EXPECT_THAT(RefusalOf([&] { TilingValue(Load()); }),
+              HasSubstr("ge::Operator::GetInputsSize is not modelled: it belongs to the graph engine"));
+}
+
 TEST_F(Repositories, TakesOnlyTheTilingsTextsFromCMakeFiles) {
   Write("repo/cmake/targets.cmake", R"(
     target_compile_definitions(${NAME}_proto PRIVATE MODULE="proto")

@@ -385,10 +385,22 @@ gert::OpCheckContext:: *
 gert::OpExecuteContext:: *
 gert::OpExecuteLaunchContext:: *
 gert::OpExecutePrepareContext:: *
+gert::Chain:: *
+gert::ExtendedKernelContext:: *
+gert::KernelContext:: *
+gert::RawContextSlots:: *
+gert::RuntimeAttrs:: GetTensor
+gert::Tensor:: MutableTensorData SetSize
+gert::TensorV2:: *
+gert::TilingData:: AppendConvertedAttrVal
+)"},
+    {"it needs more of the runtime's description of a chip than ascsim has",
+     R"(
+fe::PlatFormInfos:: *
+fe::PlatformInfoManager:: *
 )"},
     {"it belongs to the toolkit's service for logs and error reports; use OP_LOGE, its relatives or dlog",
      R"(
-:: dlog_setlevel
 ErrorManager:: GetErrorMessage GetWarningMessage GetLogHeader OutputErrMessage OutputMessage
 )"},
     {"ascsim has securec's functions for memory, strings and printing, with no switches, input or wide characters",
