@@ -6,8 +6,8 @@
 
 #include "base/files.h"
 #include "compile/directives.h"
-#include "compile/missing_headers.h"
 #include "harness/causes.h"
+#include "host/op/types.h"
 #include "operator/cmake_words.h"
 
 namespace ascsim::harness {
@@ -52,7 +52,7 @@ bool ReadRegistration(const Path& folder, const Soc& soc, KernelTestSetup& setup
 // Among the headers that a test includes by their paths, the one that tells the kernel how to read its tiling.
 Path IncludedTilingHeader(const Path& file, std::set<Path>& seen) {
   const std::string text = ReadFile(file);
-  if (seen.size() > 0 && operators::WordSearch(file).Has({"define", "GET_TILING_DATA"})) return file;
+  if (!seen.empty() && operators::WordSearch(file).Has({"define", "GET_TILING_DATA"})) return file;
   for (const compile::Mention& mention : compile::FindMentions(text)) {
     const Path header = (file.parent_path() / mention.name()).lexically_normal();
     if (!mention.is_literal() || !is_regular_file(header) || !seen.insert(header).second) continue;
@@ -69,16 +69,18 @@ bool KernelRegistersItsTiling(const Path& folder) {
       });
 }
 
-std::string TilingPrelude(OperatorUnderTest& op, const Path& test) {
-  const std::string name = op.path().filename();
-  for (Path folder = test.parent_path(); folder != op.path(); folder = folder.parent_path()) {
+std::vector<Path> TilingHeaders(const Path& operator_folder, const Path& test) {
+  const std::string name = operator_folder.filename();
+  for (Path folder = test.parent_path(); folder != operator_folder; folder = folder.parent_path()) {
     for (const char* ending : {"_tiling_def.h", "_tiling.h"}) {
-      if (const Path header = folder / (name + ending); is_regular_file(header)) return compile::IncludeLine(header);
+      if (const Path header = folder / (name + ending); is_regular_file(header)) return {header};
     }
   }
   std::set<Path> seen;
-  if (const Path header = IncludedTilingHeader(test, seen); !header.empty()) return compile::IncludeLine(header);
-  return KernelRegistersItsTiling(op.path()) ? "" : AllTilingStructs(op.Loaded());
+  const Path included = IncludedTilingHeader(test, seen);
+  if (included.empty()) return {""};
+  // A family of operators may share the header of one of them.
+  return operators::IsBelow(included, operator_folder) ? std::vector<Path>{"", included} : std::vector{included};
 }
 
 }  // namespace
@@ -92,7 +94,17 @@ KernelTestSetup::KernelTestSetup(OperatorUnderTest& op, const Path& test) {
     throw CannotRun(TestCause::kOtherChip, "its CMake files do not register it for " + soc.config_name);
   defines.insert(defines.end(), {"ASCENDC_CPU_DEBUG=1", "__CCE_KT_TEST__=1", "KERNELUT=1",
                                  fmt::format("UT_SOC_VERSION=\"{}\"", soc.name)});
-  prelude = TilingPrelude(op, test) + "\n";
+  tiling_headers = TilingHeaders(op.path(), test);
+}
+
+std::string GeneratedTilingHeader(OperatorUnderTest& op) {
+  return KernelRegistersItsTiling(op.path()) ? "" : AllTilingStructs(op.Loaded());
+}
+
+std::string TypeNumberMacros() {
+  std::string lines;
+  for (const auto& [name, number] : op::NamedConstants()) lines += fmt::format("#define {} {}\n", name, number);
+  return lines;
 }
 
 }  // namespace ascsim::harness

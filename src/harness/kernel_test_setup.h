@@ -12,7 +12,13 @@ struct KernelTestSetup {
   bool is_registered = false;
   std::vector<std::string> defines;
   std::vector<std::filesystem::path> include_dirs;
-  std::string prelude;  // It declares the tiling data.
+  // The ways to declare the tiling data, with the likeliest first. An empty path stands for GeneratedTilingHeader.
+  std::vector<std::filesystem::path> tiling_headers;
 };
+
+std::string GeneratedTilingHeader(OperatorUnderTest& op);
+
+// The numbers of the types and the formats, which the vendor's headers give to a kernel as macros.
+std::string TypeNumberMacros();
 
 }  // namespace ascsim::harness

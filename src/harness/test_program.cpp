@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/files.h"
+#include "compile/missing_headers.h"
 #include "harness/causes.h"
 #include "harness/kernel_test_setup.h"
 #include "operator/aclnn/header.h"
@@ -83,27 +84,35 @@ BuildRequest TestProgram::RequestFor(const Path& file) const {
 void TestProgram::AddKernelTest() {
   const KernelTestSetup setup(op_, test_.file);
   const operators::OperatorFolder& folder = op_.Folder();
-  const auto add = [&](const Path& file, const Flags& flags) {
+  const auto add = [&](const Path& file, const Flags& flags, const std::string& prelude) {
     BuildRequest request = RequestFor(file);
     request.flags = flags;
     request.device_code = request.launches_kernels = true;
     request.kernel_type = folder.source().kernel_type;
     request.auto_sync = folder.source().auto_sync ? *folder.source().auto_sync : ProjectAutoSync(folder);
-    request.sources.prelude += setup.prelude;
+    request.sources.prelude += prelude;
     Append(request.sources.defines, setup.defines);
     Append(request.sources.include_dirs, setup.include_dirs);
     objects_.push_back(Compile(request));
   };
-  try {
-    add(test_.file, kTestFlags);
-    const Path kernel = folder.KernelFile("").file;
-    if (!read_.contains(kernel)) add(kernel, {"-w"});
-  } catch (const NotModelled&) {
-    throw;
-  } catch (const CompileError& error) {
-    if (setup.is_registered) throw;
-    throw CompileError(fmt::format("{}\nNo CMake file registers this test with AddOpTestCase.", error.what()));
+  std::exception_ptr first_failure;
+  for (const Path& header : setup.tiling_headers) {
+    try {
+      const std::string prelude = header.empty() ? GeneratedTilingHeader(op_) : compile::IncludeLine(header) + '\n';
+      add(test_.file, kTestFlags, prelude);
+      const Path kernel = folder.KernelFile("").file;
+      if (!read_.contains(kernel)) add(kernel, {"-w"}, prelude + TypeNumberMacros());
+      return;
+    } catch (const NotModelled&) {
+      throw;
+    } catch (const CompileError& error) {
+      const char* note = setup.is_registered ? "" : "\nNo CMake file registers this test with AddOpTestCase.";
+      if (!first_failure) first_failure = std::make_exception_ptr(CompileError(error.what() + std::string(note)));
+      objects_.clear();
+      read_.clear();
+    }
   }
+  std::rethrow_exception(first_failure);
 }
 
 void TestProgram::AddExample() {

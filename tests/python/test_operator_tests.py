@@ -95,6 +95,17 @@ def test_an_example_is_judged_like_a_kernel_test(repository):
     assert causes(repository, example, status=2) == {name: "hand-written-api"}
 
 
+def test_a_later_attribute_is_only_in_its_own_version_of_the_call(repository):
+    host, example = repository / "math/twice/op_host/twice.cpp", repository / "math/twice/examples/test_aclnn_twice.cpp"
+    edit(host, "    AICore()", '    Attr("key").AttrType(OPTIONAL).Int(1).Version(2);\n    AICore()')
+    edit(host, "SetTilingKey(1)", "SetTilingKey(*context->GetAttrs()->GetInt(0))")
+    assert list(causes(repository, example, status=0).values()) == ["passed"]
+    edit(example, "aclnn_twice.h", "aclnn_twice_v2.h")
+    edit(example, "aclnnTwice", "aclnnTwiceV2")
+    edit(example, "tensors[0], tensors[1]", "tensors[0], 9, tensors[1]")
+    assert "tiling key 9" in ascsim(repository, "test", example, "--verbose", status=3)
+
+
 def test_the_rows_of_a_ttk_table(repository):
     assert causes(repository, TABLE, status=2) == {
         "right": "passed",

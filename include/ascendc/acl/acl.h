@@ -149,6 +149,8 @@ inline float aclFloat16ToFloat(aclFloat16 value) { return ascsim::Half::FromBits
 inline aclFloat16 aclFloatToFloat16(float value) { return ascsim::Half(value).bits(); }
 
 #include "acl/descriptors.h"
+#include "acl/error_codes.h"
+#include "acl/hardware_sync.h"
 
 #ifndef ACLRT_LAUNCH_KERNEL
 #define ACLRT_LAUNCH_KERNEL(kernel) ::ascsim::program::ByName(#kernel, ::ascsim::Site::Here())

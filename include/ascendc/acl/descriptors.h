@@ -2,8 +2,6 @@
 #pragma once
 
 #include "acl/acl.h"
-#include "acl/error_codes.h"
-#include "acl/hardware_sync.h"
 
 enum aclFormat {
   ACL_FORMAT_UNDEFINED = -1,

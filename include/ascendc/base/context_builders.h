@@ -32,10 +32,10 @@ void Fill(TensorTable& table, const std::vector<gert::Tensor*>& tensors, bool on
 
 }  // namespace ascsim::op
 
-namespace gert {
-
 // Tests that were written for earlier toolkits count on this.
 using ge::AscendString;
+
+namespace gert {
 
 template <typename Context>
 class ContextHolder {

@@ -81,9 +81,13 @@ uint32_t PlatformAscendC::CoreCount(const char* key) const {
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {
   constexpr uint32_t kOnOlderChips = 2 << 20;
   const uint64_t number = platform_->Number("version", "NpuArch");
-  if (number == 0) return UINT32_MAX;
-  const auto has_it = [&](const ascsim::Soc& soc) { return soc.architecture->number == number; };
-  return std::ranges::any_of(ascsim::KnownSocs(), has_it) ? ascsim::kSystemWorkspaceBytes : kOnOlderChips;
+  // Tests for earlier toolkits give only the family.
+  const auto is_it = [&](const ascsim::Soc& soc) {
+    return number != 0 ? soc.architecture->number == number
+                       : soc.family == platform_->Text("version", "Short_SoC_version");
+  };
+  if (std::ranges::any_of(ascsim::KnownSocs(), is_it)) return ascsim::kSystemWorkspaceBytes;
+  return number != 0 ? kOnOlderChips : UINT32_MAX;
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& type, uint64_t& bytes) const {
