@@ -268,6 +268,23 @@ TEST(BufferAddress, PlacesATensorByItsFields) {
   EXPECT_EQ(x.tensor()[3].address_, At(x) + 3);
 }
 
+TEST(BufferAddress, FollowsAChangeInTheMiddleOfARunOfLoads) {
+  const Gm<float> x(Iota<float>(32));
+  Succeed([&] {
+    LocalTensor<float> tensor = Load(x);
+    for (int i = 0; i < 8; ++i) EXPECT_EQ(tensor.GetValue(i), i);
+    tensor.address_.bufferAddr += 32;
+    for (int i = 0; i < 8; ++i) EXPECT_EQ(tensor.GetValue(i), 8 + i);
+  });
+  const auto moves_to_l1 = [&] {
+    LocalTensor<float> tensor = Load(x);
+    for (int i = 0; i < 8; ++i) tensor.GetValue(i);
+    tensor.address_.logicPos = static_cast<uint8_t>(TPosition::A1);
+    EXPECT_NE(tensor.GetValue(1), 1);
+  };
+  RunKernel(moves_to_l1);
+}
+
 TEST(BufferAddress, TakesTheMemoryFromAPositionThatComesLater) {
   const Gm<float> x(Iota<float>(8)), y(8);
   Succeed(

@@ -15,9 +15,9 @@ struct TBuffAddr {
   uint8_t logicPos = static_cast<uint8_t>(TPosition::VECCALC);
 
   // The rest is for the facade itself. It holds for as long as `bufferAddr` and `logicPos` agree with it.
-  mutable uint8_t placed_at = static_cast<uint8_t>(TPosition::VECCALC);
+  static constexpr uint8_t kNowhere = 0xFF;  // The facade has given it neither its place nor its size.
+  mutable uint8_t placed_at = kNowhere;
   mutable ascsim::Space space = ascsim::Space::kUb;
-  mutable bool is_known = false;  // The facade has given it its place or its size.
   mutable uintptr_t address = 0;
   mutable uint64_t owner = 0;
 
@@ -29,27 +29,28 @@ struct TBuffAddr {
             at,
             at,
             view.space,
-            true,
             view.address,
             view.owner};
   }
 
-  // Brings the facade's fields up to date. An address that nobody has written stays null.
-  __attribute__((always_inline)) void Settle() const {
-    const uint32_t changed =
-        (bufferAddr ^ static_cast<uint32_t>(address)) | (logicPos ^ placed_at) | (is_known ? 0 : dataLen);
-    if (__builtin_expect(changed != 0, 0)) FollowKernel();
+  __attribute__((always_inline)) bool IsSettled() const {
+    return bufferAddr == static_cast<uint32_t>(address) && logicPos == placed_at;
   }
 
-  // A copy of Settle at each use of a tensor would slow the compilation of kernels.
-  __attribute__((noinline)) void SettleOutOfLine() const { Settle(); }
+  // Brings the facade's fields up to date.
+  void Settle() const {
+    if (__builtin_expect(!IsSettled(), 0)) FollowKernel();
+  }
 
  private:
-  // An address that a kernel has written belongs to no buffer.
+  // An address that nobody has written stays null, and one that a kernel has written belongs to no buffer.
   __attribute__((noinline)) void FollowKernel() const {
+    if (placed_at == kNowhere && dataLen == 0 && bufferAddr == static_cast<uint32_t>(address) &&
+        logicPos == static_cast<uint8_t>(TPosition::VECCALC)) {
+      return;
+    }
     placed_at = logicPos;
     space = ascsim::facade::SpaceOf(static_cast<TPosition>(logicPos));
-    is_known = true;
     address = ascsim::LocalAddress(space, bufferAddr);
     owner = 0;
   }

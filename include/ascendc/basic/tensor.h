@@ -39,8 +39,7 @@ inline void* AccessElement(const Operand& tensor, uint64_t index, Site site) {
 }
 
 template <typename T>
-inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
-  const void* bytes = AccessElement<Opcode::kScalarLoad, T>(tensor, index, site);
+inline T ElementAt(const void* bytes, uint64_t index) {
   if constexpr (kIsPacked<T>) {
     return T::FromBits(*static_cast<const uint8_t*>(bytes) >> (index % 2 * 4));
   } else if constexpr (kDTypeOf<T> == DType::kBool) {
@@ -50,6 +49,11 @@ inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
     __builtin_memcpy(&value, bytes, sizeof(T));
     return value;
   }
+}
+
+template <typename T>
+inline T LoadScalar(const Operand& tensor, uint64_t index, Site site) {
+  return ElementAt<T>(AccessElement<Opcode::kScalarLoad, T>(tensor, index, site), index);
 }
 
 template <typename T>
@@ -120,17 +124,23 @@ class LocalTensor {
     return *this;
   }
 
-  __attribute__((always_inline)) PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
-    return ascsim::facade::LoadScalar<PrimType>(ScalarOperand(), index, site);
+  PrimType GetValue(uint32_t index, ASCSIM_SITE) const {
+    if (const void* bytes = Unchecked<ascsim::Opcode::kScalarLoad>(index, site))
+      return ascsim::facade::ElementAt<PrimType>(bytes, index);
+    return LoadInFull(index, site);
   }
 
   template <typename Value>
-  __attribute__((always_inline)) void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
-    ascsim::facade::StoreScalar(ScalarOperand(), index, static_cast<PrimType>(value), site);
+  void SetValue(uint32_t index, Value value, ASCSIM_SITE) const {
+    const auto element = static_cast<PrimType>(value);
+    void* bytes = ascsim::kIsPacked<PrimType> ? nullptr : Unchecked<ascsim::Opcode::kScalarStore>(index, site);
+    if (bytes == nullptr) return StoreInFull(index, element, site);
+    __builtin_memcpy(bytes, &element, sizeof(PrimType));
   }
 
-  __attribute__((always_inline)) PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
-    return ascsim::facade::ReferToScalar<PrimType>(ScalarOperand(), index, site);
+  PrimType& operator()(uint32_t index, ASCSIM_SITE) const {
+    void* bytes = Unchecked<ascsim::Opcode::kScalarReference>(index, site);
+    return bytes != nullptr ? *static_cast<PrimType*>(bytes) : ReferInFull(index, site);
   }
 
   LocalTensor operator[](uint32_t offset) const {
@@ -196,7 +206,7 @@ class LocalTensor {
 
   // For the facade itself.
   ascsim::Operand operand() const {
-    address_.SettleOutOfLine();
+    address_.Settle();
     return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
   }
   ascsim::LocalView view() const {
@@ -210,10 +220,26 @@ class LocalTensor {
  private:
   static uint32_t Bytes(uint32_t count) { return static_cast<uint32_t>(ascsim::facade::BytesOf<PrimType>(count)); }
 
-  // Loops of scalar accesses cannot afford a call for each.
-  __attribute__((always_inline)) ascsim::Operand ScalarOperand() const {
-    address_.Settle();
-    return {address_.address, address_.owner, ascsim::kDTypeOf<PrimType>, address_.space};
+  // The element, if its access lies in an unchecked range, and otherwise null.
+  template <ascsim::Opcode kOpcode>
+  __attribute__((always_inline)) void* Unchecked(uint32_t index, ascsim::Site site) const {
+    const uintptr_t address = address_.address + ascsim::facade::BytesOf<PrimType>(index);
+    const bool is_unchecked =
+        address_.IsSettled() && ascsim::CountsAsUnchecked<kOpcode, sizeof(PrimType)>(address, address_.owner, site);
+    if (__builtin_expect(!is_unchecked, 0)) return nullptr;
+    if (address == 0) __builtin_unreachable();  // Spares the caller its test.
+    return reinterpret_cast<void*>(address);
+  }
+
+  // These stay out of the kernel's loops, which then need fewer registers.
+  __attribute__((noinline)) PrimType LoadInFull(uint32_t index, ascsim::Site site) const {
+    return ascsim::facade::LoadScalar<PrimType>(operand(), index, site);
+  }
+  __attribute__((noinline)) void StoreInFull(uint32_t index, PrimType value, ascsim::Site site) const {
+    ascsim::facade::StoreScalar(operand(), index, value, site);
+  }
+  __attribute__((noinline)) PrimType& ReferInFull(uint32_t index, ascsim::Site site) const {
+    return ascsim::facade::ReferToScalar<PrimType>(operand(), index, site);
   }
 
   uint64_t Exposed(uint32_t offset) const {

@@ -11,8 +11,8 @@ struct UncheckedRange {
 
   uint64_t owner = 0;
   uintptr_t begin = 0;
-  uint32_t loadable_bytes = 0;
-  uint32_t storable_bytes = 0;
+  uint64_t loadable_bytes = 0;
+  uint64_t storable_bytes = 0;
 };
 
 // How far a core has come, and its unchecked ranges.
@@ -33,14 +33,14 @@ __attribute__((always_inline)) inline bool CountsAsUnchecked(uintptr_t address, 
   if (UncheckedRange::kWidestAccess % kBytes != 0) return false;
   CoreProgress& progress = *core_progress;
   const UncheckedRange& range = progress.unchecked[owner % CoreProgress::kRanges];
-  const uint32_t bytes = kOpcode == Opcode::kScalarLoad ? range.loadable_bytes : range.storable_bytes;
+  const uint64_t bytes = kOpcode == Opcode::kScalarLoad ? range.loadable_bytes : range.storable_bytes;
   if (address - range.begin >= bytes || range.owner != owner || address % kBytes != 0) return false;
   // Now and then it takes the full path, where the core sees whether it has to stop.
   const uint64_t instructions = progress.instructions + 1;
   if (static_cast<uint16_t>(instructions) == 0) return false;
   progress.instructions = instructions;
   progress.last.opcode = kOpcode;
-  progress.last.site = site;
+  progress.last.site = Site(site.file(), site.line());  // g++ would copy the whole through the stack.
   return true;
 }
 

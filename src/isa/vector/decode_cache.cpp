@@ -19,8 +19,9 @@ void DecodeCache::LearnLoop(const Plan& plan) {
   const num::WholeLoop loop = plan.definition->cached_loop(plan);
   if (!loop) return;
   for (const Access& access : plan.accesses) {
-    const uintptr_t base = plan.bases[static_cast<size_t>(access.space)];
-    memories_[static_cast<size_t>(access.space)] = {base, base + plan.soc->Capacity(access.space)};
+    const auto space = static_cast<size_t>(access.space);
+    bases_[space] = plan.bases[space];
+    capacities_[space] = plan.soc->Capacity(access.space);
   }
   KnownAs(plan.instruction->opcode) = Known::kLoop;
   const uint32_t kind = KindOf(plan.As<VectorInstruction>());

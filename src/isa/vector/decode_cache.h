@@ -76,11 +76,11 @@ class DecodeCache {
     const uint64_t source_bytes = count * known.loop_.source_bytes;
     const auto is_sound = [&](const Operand& source) __attribute__((always_inline)) {
       const ByteRange read = {source.address, source.address + source_bytes};
-      return IsInside(source.space, read) &&
+      return IsInside(source.space, source.address, source_bytes) &&
              (!Overlap(read, written) || (read.begin == written.begin && read.end >= written.end));
     };
-    const bool sound = IsInside(vector.dst.space, written) && (known.sources_ < 1 || is_sound(vector.src0)) &&
-                       (known.sources_ < 2 || is_sound(vector.src1));
+    const bool sound = IsInside(vector.dst.space, written.begin, written.size()) &&
+                       (known.sources_ < 1 || is_sound(vector.src0)) && (known.sources_ < 2 || is_sound(vector.src1));
     return sound ? &known : nullptr;
   }
 
@@ -102,13 +102,16 @@ class DecodeCache {
   static uint32_t SlotOf(uint32_t kind) { return kind * 0x9E3779B1 >> (32 - kSlotBits); }
 
   // The end cannot wrap if the beginning is inside.
-  bool IsInside(Space space, ByteRange range) const {
-    const ByteRange& memory = memories_[static_cast<size_t>(space)];
-    return range.begin - memory.begin < memory.size() && range.end <= memory.end;
+  bool IsInside(Space space, uintptr_t address, uint64_t bytes) const {
+    const uint64_t offset = address - bases_[static_cast<size_t>(space)];
+    const uint64_t capacity = capacities_[static_cast<size_t>(space)];
+    return offset < capacity && offset + bytes <= capacity;
   }
 
   std::array<Known, 256> by_opcode_{};
-  std::array<ByteRange, kSpaceCount> memories_{};  // Those that cached calls have used.
+  // Of the memories that cached calls have used.
+  std::array<uintptr_t, kSpaceCount> bases_{};
+  std::array<uint64_t, kSpaceCount> capacities_{};
   std::array<CachedCall, 1 << kSlotBits> known_;
 };
 
