@@ -10,6 +10,7 @@
 #include "base/names.h"
 #include "isa/scalar.h"
 #include "machine/core.h"
+#include "machine/worker.h"
 
 namespace ascsim {
 namespace {
@@ -76,7 +77,7 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
 [[gnu::always_inline]] inline void PointerAccesses::Note(uintptr_t code, uintptr_t address, size_t bytes,
                                                          bool is_store) {
   if (!recent_pages_.empty()) [[likely]] {
-    const auto [number, page, is_input] = Recent(address);
+    const auto& [number, page, is_input] = Recent(address);
     if (number == address / kPageBytes && !(is_input && is_store)) {
       if (page == nullptr) return;
       RecentSource& known = recent_sources_[code % recent_sources_.size()];
@@ -133,10 +134,9 @@ PointerAccesses::Source PointerAccesses::SourceOf(uintptr_t code) {
 
 // A page that is near a memory, but outside it, has an empty range.
 PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store) {
-  if (recent_pages_.empty()) {
-    recent_pages_.resize(4 * page_limit_);
-    recent_shift_ = std::countl_zero(recent_pages_.size() - 1);
-  }
+  // Many kernels reach only a few pages, which would not repay clearing the whole table on each core.
+  if (page_searches_ == 0) ResetRecentPages(4 * kFewPages);
+  if (++page_searches_ == kFewPages) ResetRecentPages(4 * page_limit_);
   const uintptr_t number = address / kPageBytes;
   if (const auto known = pages_by_number_.find(number); known != pages_by_number_.end()) {
     return (Recent(address) = {number, known->second}).page;
@@ -166,12 +166,16 @@ PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store)
   return (Recent(address) = {number, &page}).page;
 }
 
+void PointerAccesses::ResetRecentPages(size_t count) {
+  recent_pages_.assign(count, {});
+  recent_shift_ = std::countl_zero(count - 1);
+}
+
 // A loop that comes back to a page that was dropped, as down the columns of a matrix, gets room for more pages.
 void PointerAccesses::MakeRoomFor(uintptr_t number) {
   if (dropped_.erase(number) > 0 && page_limit_ < kMostPages) {
     page_limit_ *= 2;
-    recent_pages_.assign(4 * page_limit_, {});
-    --recent_shift_;
+    ResetRecentPages(4 * page_limit_);
   }
   if (pages_by_number_.size() < page_limit_) return;
   Settle();
@@ -298,17 +302,36 @@ namespace {
   }
 }
 
+template <size_t kBytes, bool kIsStore>
+[[gnu::noinline]] void NoteSized(const void* address, void* code) {
+  NoteAccess(code, address, kBytes, kIsStore);
+}
+
+// Most accesses are to the members of the kernel's own objects. For those the hook does not even save a register.
+template <size_t kBytes, bool kIsStore>
+[[gnu::always_inline]] inline void Hook(const void* address, void* code) {
+  if (!IsOnWorkersStack(address)) NoteSized<kBytes, kIsStore>(address, code);
+}
+
+[[gnu::noinline]] void NoteRun(const void* address, size_t bytes, bool is_store, void* code) {
+  NoteAccess(code, address, bytes, is_store);
+}
+
+[[gnu::always_inline]] inline void HookOfRun(const void* address, size_t bytes, bool is_store, void* code) {
+  if (!IsOnWorkersStack(address)) NoteRun(address, bytes, is_store, code);
+}
+
 }  // namespace
 }  // namespace ascsim
 
 // The compiler calls these before each access. compile/device_pass.cpp gives its calls these names.
 // NOLINTBEGIN(readability-identifier-naming)
-#define ASCSIM_HOOKS(size)                                                 \
-  extern "C" void ascsim_load##size(const void* address) {                 \
-    ascsim::NoteAccess(__builtin_return_address(0), address, size, false); \
-  }                                                                        \
-  extern "C" void ascsim_store##size(const void* address) {                \
-    ascsim::NoteAccess(__builtin_return_address(0), address, size, true);  \
+#define ASCSIM_HOOKS(size)                                           \
+  extern "C" void ascsim_load##size(const void* address) {           \
+    ascsim::Hook<size, false>(address, __builtin_return_address(0)); \
+  }                                                                  \
+  extern "C" void ascsim_store##size(const void* address) {          \
+    ascsim::Hook<size, true>(address, __builtin_return_address(0));  \
   }
 ASCSIM_HOOKS(1)
 ASCSIM_HOOKS(2)
@@ -318,21 +341,21 @@ ASCSIM_HOOKS(16)
 #undef ASCSIM_HOOKS
 
 extern "C" void ascsim_loadN(const void* address, size_t bytes) {
-  ascsim::NoteAccess(__builtin_return_address(0), address, bytes, false);
+  ascsim::HookOfRun(address, bytes, false, __builtin_return_address(0));
 }
 
 extern "C" void ascsim_storeN(const void* address, size_t bytes) {
-  ascsim::NoteAccess(__builtin_return_address(0), address, bytes, true);
+  ascsim::HookOfRun(address, bytes, true, __builtin_return_address(0));
 }
 
 extern "C" void* ascsim_memmove(void* to, const void* from, size_t bytes) {
-  ascsim::NoteAccess(__builtin_return_address(0), from, bytes, false);
-  ascsim::NoteAccess(__builtin_return_address(0), to, bytes, true);
+  ascsim::HookOfRun(from, bytes, false, __builtin_return_address(0));
+  ascsim::HookOfRun(to, bytes, true, __builtin_return_address(0));
   return std::memmove(to, from, bytes);
 }
 
 extern "C" void* ascsim_memset(void* to, int value, size_t bytes) {
-  ascsim::NoteAccess(__builtin_return_address(0), to, bytes, true);
+  ascsim::HookOfRun(to, bytes, true, __builtin_return_address(0));
   return std::memset(to, value, bytes);
 }
 

@@ -41,6 +41,7 @@ class PointerAccesses {
 
  private:
   static constexpr uint32_t kPageBytes = 4096;
+  static constexpr size_t kFewPages = 32;
   static constexpr size_t kUsualPages = 1024;
   static constexpr size_t kMostPages = 32768;
 
@@ -82,6 +83,7 @@ class PointerAccesses {
   void LookAhead(uintptr_t address, uintptr_t step, bool is_store);
   Source SourceOf(uintptr_t code);
   Page* PageOf(uintptr_t address, bool is_store);
+  void ResetRecentPages(size_t count);
   void MakeRoomFor(uintptr_t number);
   [[noreturn]] void FaultOutside(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
 
@@ -102,6 +104,7 @@ class PointerAccesses {
   std::unordered_set<uintptr_t> dropped_;  // The first page of each batch that was issued for lack of room.
   std::vector<RecentPage> recent_pages_;
   int recent_shift_ = 0;
+  uint64_t page_searches_ = 0;
   std::array<RecentSource, 64> recent_sources_{};
   std::unordered_map<uintptr_t, Page*> pages_by_number_;
   std::vector<std::unique_ptr<Page>> pages_;  // As many are in use as `pages_by_number_` has, from the front.

@@ -37,9 +37,17 @@ WorkerPool& Pool() {
   return *pool;
 }
 
+void NoteOwnStack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
+  pthread_attr_getstack(&attributes, &workers_stack.begin, &workers_stack.bytes);
+  pthread_attr_destroy(&attributes);
+}
+
 void* Serve(void* argument) {
   auto* worker = static_cast<Worker*>(argument);
   CrashScope::KeepGuardOfThisThread();
+  NoteOwnStack();
   WorkerPool& pool = Pool();
   for (;;) {
     std::unique_lock lock(pool.mutex);
@@ -69,6 +77,8 @@ void StartThread(Worker* worker) {
 }
 
 }  // namespace
+
+constinit thread_local WorkersStack workers_stack;
 
 uintptr_t LocalMemories::Poisoned(Space space, uint32_t bytes) {
   constexpr size_t kAlignment = size_t{1} << 32;

@@ -25,4 +25,16 @@ class LocalMemories {
 // new thread.
 void RunOnWorker(std::function<void(LocalMemories&)> job, std::function<void()> done);
 
+struct WorkersStack {
+  void* begin = nullptr;
+  size_t bytes = 0;
+};
+
+// That of the calling thread, and empty unless this is a worker.
+__attribute__((tls_model("initial-exec"))) extern constinit thread_local WorkersStack workers_stack;
+
+inline bool IsOnWorkersStack(const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(workers_stack.begin) < workers_stack.bytes;
+}
+
 }  // namespace ascsim
