@@ -31,13 +31,25 @@ struct Manifest {
   std::filesystem::path ImageIn(const std::filesystem::path& folder) const { return folder / (image_hash + ".so"); }
 };
 
-// The latest object of one source of host code. It outlasts a failed build, and serves every image with that source.
-class CachedObject {
- public:
-  // `key` stands for the source's path, the compiler and the flags, and `code_hash` for the preprocessed text.
-  CachedObject(const CompileOptions& options, const std::string& key, std::string code_hash);
+// What the preprocessor made of one source of host code.
+struct UnitRecord {
+  Reading reading;  // Its texts are stored empty.
+  std::string code_hash;
+  std::string tokens_hash;
+  std::string listing;  // What the finder had to choose from. Empty if it supplied no header.
 
-  // Nothing if it is missing or damaged, or was made from other code.
+  std::string Encode() const;
+  static UnitRecord Decode(std::string_view bytes);
+};
+
+// The latest of something that is made from one source, such as its object. It outlasts a failed build, and serves
+// every image with that source.
+class CacheSlot {
+ public:
+  // `key` names the slot, and `origin` stands for what its content is made from.
+  CacheSlot(const CompileOptions& options, const std::string& key, std::string origin);
+
+  // Nothing if it is missing or damaged, or has another origin.
   std::optional<std::string> Read() const;
   void Write(std::string_view bytes) const;
 
@@ -45,7 +57,7 @@ class CachedObject {
   std::string Seal(std::string_view bytes) const;
 
   std::filesystem::path file_;
-  std::string code_hash_;
+  std::string origin_;
 };
 
 // Holds the folder's lock, which the system releases if the process dies.
@@ -57,6 +69,9 @@ class CacheEntry {
   CacheEntry& operator=(const CacheEntry&) = delete;
 
   const std::filesystem::path& folder() const { return folder_; }
+
+  // For a copy of the sources. It keeps its name, so that the records of the copy's units serve the next build.
+  std::filesystem::path CopyFolder() const;
 
   // Removes what killed compiles left, and every image but that of `manifest`.
   void Tidy(const Manifest& manifest) const;

@@ -17,10 +17,17 @@ namespace {
 // Equals no file's hash, so that a header which vanished under the compiler is never taken as current.
 constexpr char kVanished[] = "vanished";
 
-std::string HashOfPath(const std::string& path) {
+std::string HashOfPath(const std::string& path, std::string& text) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return "";
-  return S_ISREG(status.st_mode) && access(path.c_str(), R_OK) == 0 ? Hash(ReadFile(path)) : "no readable file";
+  if (!S_ISREG(status.st_mode) || access(path.c_str(), R_OK) != 0) return "no readable file";
+  text = ReadFile(path);
+  return Hash(text);
+}
+
+std::string HashOfPath(const std::string& path) {
+  std::string text;
+  return HashOfPath(path, text);
 }
 
 // Calls visit(run) for each longest run of letters, digits, underscores and characters of `more`.
@@ -124,15 +131,31 @@ void AddCandidate(std::filesystem::path path, Dependencies& dependencies) {
 
 }  // namespace
 
-void Reading::Append(Reading other) {
+void Reading::Append(const Reading& other) {
   for (const auto& [path, hash] : other.dependencies) {
     // Two translation units may have seen two versions.
     std::string& known = dependencies.try_emplace(path, hash).first->second;
     if (known != hash) known = kVanished;
   }
   lookups.insert(lookups.end(), other.lookups.begin(), other.lookups.end());
-  texts.merge(other.texts);
+  for (const auto& [path, text] : other.texts) texts.try_emplace(path, text);
   is_exhaustive = is_exhaustive && other.is_exhaustive;
+}
+
+const FileMemo::File& FileMemo::At(const std::string& path) {
+  if (const auto known = files_.find(path); known != files_.end()) return known->second;
+  File file;
+  file.hash = HashOfPath(path, file.text);
+  return files_.emplace(path, std::move(file)).first->second;
+}
+
+bool FileMemo::Restore(Reading& reading) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [path, hash] : reading.dependencies) {
+    if (At(path).hash != hash) return false;
+  }
+  for (auto& [path, text] : reading.texts) text = At(path).text;
+  return true;
 }
 
 std::vector<std::filesystem::path> FoldersFor(const Lookup& lookup,
@@ -184,12 +207,23 @@ bool ChangedSince(const Dependencies& dependencies, timespec time) {
   const auto is_newer = [&](const struct stat& status) {
     return std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >= std::pair(time.tv_sec, time.tv_nsec);
   };
-  std::set<std::string> seen;
+  const auto is_touched = [&](const std::string& path) {
+    struct stat status {};
+    if (lstat(path.empty() ? "/" : path.c_str(), &status) != 0) return false;
+    return is_newer(status) || (S_ISLNK(status.st_mode) && stat(path.c_str(), &status) == 0 && is_newer(status));
+  };
+  const auto parent_of = [](const std::string& path) { return path.substr(0, path.rfind('/')); };
+  std::set<std::string> folders;
   for (const auto& [file, hash] : dependencies) {
-    for (std::string path = file; !path.empty() && seen.insert(path).second; path.erase(path.rfind('/'))) {
-      struct stat status {};
-      if (lstat(path.c_str(), &status) != 0) continue;
-      if (is_newer(status) || (stat(path.c_str(), &status) == 0 && is_newer(status))) return true;
+    if (is_touched(file)) return true;
+    folders.insert(parent_of(file));
+  }
+  if (std::ranges::any_of(folders, is_touched)) return true;
+  // A folder further up, such as /tmp, may be busy with other files. To replace it would touch its parent too.
+  for (std::set<std::string> seen; std::string path : folders) {
+    for (; !path.empty() && seen.insert(path).second; path = parent_of(path)) {
+      std::error_code absent;
+      if (is_touched(path) && (std::filesystem::is_symlink(path, absent) || is_touched(parent_of(path)))) return true;
     }
   }
   return false;

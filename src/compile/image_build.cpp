@@ -27,34 +27,10 @@ Sources ExistingSources(Sources sources) {
   return sources;
 }
 
-Reading ReadingOfAll(const std::vector<std::unique_ptr<Translation>>& units) {
+Reading ReadingOfAll(const std::vector<std::unique_ptr<CachedUnit>>& units) {
   Reading reading;
   for (const auto& unit : units) reading.Append(unit->reading());
   return reading;
-}
-
-// Without the unit's work folder, which is new each time. The runtime counts, as it decides what becomes of the text.
-std::string HashCode(const Translation& unit) {
-  // Its part below the cache's folder, as the preprocessor escapes some characters that a user's path may have.
-  const std::filesystem::path& folder = unit.unit().work;
-  const std::string work = folder.lexically_relative(folder.parent_path().parent_path().parent_path());
-  Hasher hasher;
-  hasher.AddField(LibraryIdentity());
-  for (const Preprocessed* pass : unit.texts()) {
-    const std::string_view text = *pass->text;
-    for (size_t at = 0; at < text.size();) {
-      const size_t end = std::min(text.find(work, at), text.size());
-      hasher.AddField(text.substr(at, end - at));
-      at = end + work.size();
-    }
-  }
-  return hasher.Hex();
-}
-
-std::string HashTokensOfPasses(const Translation& unit) {
-  std::string hashes;
-  for (const Preprocessed* pass : unit.texts()) hashes += HashTokens(pass->tokens);
-  return hashes;
 }
 
 void RefuseStrayFiles(const Dependencies& dependencies, const Sources& sources, const std::filesystem::path& folder) {
@@ -152,20 +128,20 @@ void ImageBuild::Update() {
   entry_.Tidy(manifest_);
   const WorkDir work(entry_.folder());
   const Target target = TargetFor(compilers_);
-  Translations units;
+  Units units;
   Reading reading;
   Reasons found;
   const bool completes = sources_.finder && !request_.device_code;
   do {
-    PreprocessRest(target, sources_, work.path(), units);
+    PreprocessRest(target, sources_, work.path(), Need::kProduct, units);
     reading = ReadingOfAll(units);
   } while (completes && AddSourcesOfHeaders(reading, found));
   if (completes) AddSourcesOfSymbols(target, work.path(), units, reading, found);
-  if (sources_.finder) ExplainFoundHeaders(ReadingOfAll(units), *sources_.finder, found);
+  if (sources_.finder) ExplainFoundHeaders(reading, *sources_.finder, found);
   if (!tree_folder_.empty()) RefuseStrayFiles(reading.dependencies, request_.sources, tree_folder_);
 
   std::string code_hash;
-  for (const auto& unit : units) code_hash += HashCode(*unit);
+  for (const auto& unit : units) code_hash += unit->code_hash();
   compiled_now_ = code_hash != manifest_.code_hash;
   if (compiled_now_) manifest_.image_hash = CompileAndLink(units, work.path());
   const bool is_as_before = !compiled_now_ && !reading.is_exhaustive && reading.dependencies == manifest_.dependencies;
@@ -176,30 +152,32 @@ void ImageBuild::Update() {
   manifest_.library = reading.is_exhaustive ? LibraryIdentity() : "";
   manifest_.dependencies = reading.dependencies;
   manifest_.Write(entry_.folder());
-  if (compiled_now_) entry_.Tidy(manifest_);
+  entry_.Tidy(manifest_);
 }
 
 // Those files of the sources that have no unit yet.
 void ImageBuild::PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work,
-                                Translations& units) const {
+                                Need need, Units& units) const {
   const size_t first = units.size();
   units.resize(sources.files.size());
   InParallel(units.size() - first, [&](size_t job) {
     const size_t i = first + job;
-    units[i] = Preprocess(target, sources, sources.files[i], work / std::to_string(i));
+    units[i] = Preprocess(target, sources, sources.files[i], work / std::to_string(i), need);
   });
 }
 
-std::unique_ptr<Translation> ImageBuild::Preprocess(const Target& target, const Sources& sources,
-                                                    const std::filesystem::path& file,
-                                                    const std::filesystem::path& stem) const {
+std::unique_ptr<CachedUnit> ImageBuild::Preprocess(const Target& target, const Sources& sources,
+                                                   const std::filesystem::path& file, const std::filesystem::path& stem,
+                                                   Need need) const {
   Unit unit = {stem.string() + ".cpp", file, sources.include_dirs, kSteadyMacros, request_.flags, stem, true,
                sources.finder};
+  if (sources.finder)
+    unit.hints = CacheRoot(options_) / "hints" / Hasher().AddField(file.native()).Add(sources.finder->Identity()).Hex();
   for (const std::filesystem::path& folder : OwnIncludeDirs()) unit.include_dirs.push_back(folder);
   for (const std::string& define : sources.defines) unit.preprocessor_flags.push_back("-D" + define);
   WriteFile(unit.source, fmt::format("#line 1 \"<generated>\"\n{}\n{}\n{}\n", sources.prelude, IncludeLine(file),
                                      stem.filename() == "0" ? sources.epilogue : ""));
-  return std::make_unique<Translation>(target, std::move(unit));
+  return std::make_unique<CachedUnit>(target, std::move(unit), need, files_);
 }
 
 // Returns whether there are any. One that does not exist yet becomes a dependency.
@@ -221,19 +199,19 @@ bool ImageBuild::AddSourcesOfHeaders(Reading& reading, Reasons& found) {
 }
 
 // A source that is tried and left out becomes a dependency, since an edit may make it fit.
-void ImageBuild::AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Translations& units,
+void ImageBuild::AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Units& units,
                                      Reading& reading, Reasons& found) {
-  InParallel(units.size(), [&](size_t i) { ObjectsOf(*units[i]); });
+  InParallel(units.size(), [&](size_t i) { units[i]->Objects(); });
   std::mutex mutex;
-  std::map<std::filesystem::path, std::unique_ptr<Translation>> tried;
+  std::map<std::filesystem::path, std::unique_ptr<CachedUnit>> tried;
   const auto object_of = [&](const std::filesystem::path& source) {
     const size_t given = std::ranges::find(sources_.files, source) - sources_.files.begin();
-    if (given < units.size()) return ReadFile(ObjectsOf(*units[given])[0]);
+    if (given < units.size()) return ReadFile(units[given]->Objects()[0]);
     std::unique_lock lock(mutex);
-    std::unique_ptr<Translation>& unit = tried[source];
+    std::unique_ptr<CachedUnit>& unit = tried[source];
     lock.unlock();
-    unit = Preprocess(target, sources_, source, work / Hash(source.string()));
-    return ReadFile(ObjectsOf(*unit)[0]);
+    unit = Preprocess(target, sources_, source, work / Hash(source.string()), Need::kProduct);
+    return ReadFile(unit->Objects()[0]);
   };
   const std::vector<std::filesystem::path> added =
       SourcesOfMissingSymbols(sources_.files, *sources_.finder, object_of, found);
@@ -248,24 +226,6 @@ void ImageBuild::AddSourcesOfSymbols(const Target& target, const std::filesystem
   }
 }
 
-std::vector<std::filesystem::path> ImageBuild::ObjectsOf(Translation& unit) const {
-  if (request_.device_code) return unit.Compile();
-  const std::filesystem::path object = unit.unit().work / "host.o";
-  if (exists(object)) return {object};
-  const Compiler& compiler = compilers_.linker();
-  Hasher key;
-  key.AddField(unit.unit().name).AddField(compiler.identity);
-  for (const std::string& flag : OwnFlags(compiler) + request_.flags) key.AddField(flag);
-  const CachedObject cached(options_, key.Hex(), HashCode(unit));
-  if (const std::optional<std::string> bytes = cached.Read()) {
-    WriteFile(object, *bytes);
-  } else {
-    std::filesystem::rename(unit.Compile().at(0), object);
-    cached.Write(ReadFile(object));
-  }
-  return {object};
-}
-
 // These two return the hash of the product.
 std::string ImageBuild::Store(const std::filesystem::path& product) const {
   const Manifest built{Hash(ReadFile(product))};
@@ -273,14 +233,14 @@ std::string ImageBuild::Store(const std::filesystem::path& product) const {
   return built.image_hash;
 }
 
-std::string ImageBuild::CompileAndLink(const Translations& units, const std::filesystem::path& work) const {
+std::string ImageBuild::CompileAndLink(const Units& units, const std::filesystem::path& work) const {
   const std::filesystem::path image = work / "image.so";
   if (product_ == Product::kOutline) {
     WriteFile(image, Encode(units[0]->Survey()));
     return Store(image);
   }
   std::vector<std::vector<std::filesystem::path>> objects(units.size());
-  InParallel(units.size(), [&](size_t i) { objects[i] = ObjectsOf(*units[i]); });
+  InParallel(units.size(), [&](size_t i) { objects[i] = units[i]->Objects(); });
   // Real tiling code names functions for other chips, which nothing defines and nothing calls.
   Flags link = {"-shared", "-Wl,-Bsymbolic", request_.device_code ? "-Wl,--no-undefined" : "-Wl,-z,lazy", "-o", image};
   for (const auto& of_unit : objects) link.insert(link.end(), of_unit.begin(), of_unit.end());
@@ -292,17 +252,17 @@ std::string ImageBuild::CompileAndLink(const Translations& units, const std::fil
 }
 
 // Empty if the sources are a tree that needs nothing more.
-Snapshot ImageBuild::TakeSnapshot(const Translations& units, const Reading& reading,
-                                  const std::filesystem::path& work) const {
-  const Compilers bare = compilers_.linker().hidden_variables.empty() ? ProbeCompilers(false) : compilers_;
+Snapshot ImageBuild::TakeSnapshot(const Units& units, const Reading& reading, const std::filesystem::path& work) const {
+  const Compilers bare = compilers_.linker().SeesIncludeVariables() ? ProbeCompilers(false) : compilers_;
   TreeLayout layout = LayOutTree(sources_, reading, {compilers_.SearchDirs(), bare.SearchDirs()}, tree_folder_);
   if (!tree_folder_.empty() && layout.outside.empty()) return {};
-  if (layout.is_plain) return std::move(layout.snapshot);
+  // A survey needs only the texts.
+  if (layout.is_plain || product_ == Product::kOutline) return std::move(layout.snapshot);
 
   // The compiler tells whether the tree stands for the files.
   Sources& stored = layout.snapshot.sources;
   Sources trial = sources_;
-  const std::filesystem::path root = work / "tree";
+  const std::filesystem::path root = entry_.CopyFolder();
   try {
     WriteTree(stored, root);
     const Sources rooted = RootedInTree(stored, root);
@@ -310,12 +270,12 @@ Snapshot ImageBuild::TakeSnapshot(const Translations& units, const Reading& read
     trial.include_dirs = rooted.include_dirs;
     trial.finder = nullptr;
     const Target target = TargetFor(bare);
-    Translations again;
-    PreprocessRest(target, trial, work / "trial", again);
+    Units again;
+    PreprocessRest(target, trial, work / "trial", Need::kReading, again);
     const TreeLayout check = LayOutTree(trial, ReadingOfAll(again), {bare.SearchDirs(), bare.SearchDirs()}, root);
     if (!check.outside.empty()) Fail("a copy of them would still need {}", check.outside.front());
     for (size_t i = 0; i < units.size(); ++i) {
-      if (HashTokensOfPasses(*again[i]) == HashTokensOfPasses(*units[i])) continue;
+      if (again[i]->TokensHash() == units[i]->TokensHash()) continue;
       Fail("a copy of {} compiles to other code; look for a __has_include whose name a macro puts together",
            sources_.files[i].string());
     }

@@ -4,7 +4,7 @@
 #include "ascsim/compile.h"
 #include "base/hash.h"
 #include "compile/cache.h"
-#include "compile/translation.h"
+#include "compile/cached_unit.h"
 
 namespace ascsim::compile {
 
@@ -34,24 +34,25 @@ class ImageBuild {
     const Compiler& linker() const { return host ? *host : clang.value(); }
     std::vector<std::filesystem::path> SearchDirs() const;
   };
-  using Translations = std::vector<std::unique_ptr<Translation>>;
+  using Units = std::vector<std::unique_ptr<CachedUnit>>;
+  using Need = CachedUnit::Need;
 
   Compilers ProbeCompilers(bool heeds_include_variables) const;
   Flags OwnFlags(const Compiler& compiler) const;
   Target TargetFor(const Compilers& compilers) const;
   std::string Key() const;
   void Update();
-  void PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work,
-                      Translations& units) const;
-  std::unique_ptr<Translation> Preprocess(const Target& target, const Sources& sources,
-                                          const std::filesystem::path& file, const std::filesystem::path& stem) const;
+  void PreprocessRest(const Target& target, const Sources& sources, const std::filesystem::path& work, Need need,
+                      Units& units) const;
+  std::unique_ptr<CachedUnit> Preprocess(const Target& target, const Sources& sources,
+                                         const std::filesystem::path& file, const std::filesystem::path& stem,
+                                         Need need) const;
   bool AddSourcesOfHeaders(Reading& reading, Reasons& found);
-  void AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Translations& units,
-                           Reading& reading, Reasons& found);
-  std::vector<std::filesystem::path> ObjectsOf(Translation& unit) const;
-  std::string CompileAndLink(const Translations& units, const std::filesystem::path& work) const;
+  void AddSourcesOfSymbols(const Target& target, const std::filesystem::path& work, Units& units, Reading& reading,
+                           Reasons& found);
+  std::string CompileAndLink(const Units& units, const std::filesystem::path& work) const;
   std::string Store(const std::filesystem::path& product) const;
-  Snapshot TakeSnapshot(const Translations& units, const Reading& reading, const std::filesystem::path& work) const;
+  Snapshot TakeSnapshot(const Units& units, const Reading& reading, const std::filesystem::path& work) const;
 
   const BuildRequest& request_;
   const CompileOptions& options_;
@@ -61,6 +62,7 @@ class ImageBuild {
   Compilers compilers_;
   CacheEntry entry_;
   Manifest manifest_;
+  mutable FileMemo files_;
   bool compiled_now_ = false;
 };
 

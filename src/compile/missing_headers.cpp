@@ -1,5 +1,7 @@
 #include "compile/missing_headers.h"
 
+#include <algorithm>
+#include <fstream>
 #include <optional>
 
 #include "base/files.h"
@@ -48,10 +50,25 @@ std::optional<MissingHeader> FirstMissingHeader(std::string_view report) {
 
 std::vector<std::string> Names(const std::vector<std::filesystem::path>& files) { return {files.begin(), files.end()}; }
 
+// In the unit's folder.
+std::filesystem::path PlaceOf(const std::string& name) {
+  return (std::filesystem::path(kSuppliedFolder) / name).lexically_normal();
+}
+
+// For each header that the finder supplied, the search that missed it.
+std::vector<const Lookup*> FirstMisses(const Reading& reading) {
+  std::vector<const Lookup*> misses;
+  std::set<std::filesystem::path> places;
+  for (const Lookup& lookup : reading.lookups) {
+    if (!lookup.elsewhere.empty() && places.insert(PlaceOf(lookup.name)).second) misses.push_back(&lookup);
+  }
+  return misses;
+}
+
 bool SupplyForwardingHeader(std::string_view report, const Unit& unit) {
   const std::optional<MissingHeader> missing = FirstMissingHeader(report);
   if (!unit.finder || !missing) return false;
-  const std::filesystem::path place = (std::filesystem::path(kSuppliedFolder) / missing->name).lexically_normal();
+  const std::filesystem::path place = PlaceOf(missing->name);
   if (!StaysInside(place) || std::filesystem::exists(unit.work / place)) return false;
   const SourceFinder::Ranking ranking = unit.finder->Headers(missing->name, missing->from);
   if (ranking.empty()) return false;
@@ -89,6 +106,55 @@ void SkipForwardingHeaders(Reading& reading, const Unit& unit) {
     }
   }
   reading.lookups = std::move(kept);
+}
+
+bool FindsSameHeaders(const Reading& reading, const SourceFinder& finder) {
+  return std::ranges::all_of(FirstMisses(reading), [&](const Lookup* miss) {
+    const SourceFinder::Ranking ranking = finder.Headers(miss->name, miss->from);
+    return !ranking.empty() && ranking[0].size() == 1 && ranking[0][0] == miss->elsewhere;
+  });
+}
+
+// The hints have two lines for each header: its name, and the #include that stands for it.
+void KeepHints(const Reading& reading, const Unit& unit) {
+  if (unit.hints.empty()) return;
+  std::string hints;
+  for (const Lookup* miss : FirstMisses(reading))
+    hints += fmt::format("{}\n{}\n", miss->name, IncludeLine(miss->elsewhere));
+  if (!hints.empty() && reading.is_exhaustive) {
+    WriteFile(unit.hints, hints);
+  } else {
+    std::filesystem::remove(unit.hints);
+  }
+}
+
+std::set<std::string> SupplyHintedHeaders(const Unit& unit) {
+  std::set<std::string> names;
+  std::ifstream hints(unit.hints);
+  for (std::string name, line; std::getline(hints, name) && std::getline(hints, line);) {
+    const std::filesystem::path place = PlaceOf(name);
+    if (StaysInside(place) && place.has_filename() && names.insert(name).second)
+      WriteFile(unit.work / place, line + "\n");
+  }
+  return names;
+}
+
+bool WereAllMissing(const std::set<std::string>& hinted, const Reading& reading, const Compiler& compiler,
+                    const Unit& unit) {
+  const std::vector<const Lookup*> misses = FirstMisses(reading);
+  const auto was_missing = [&](const std::string& name) {
+    const std::filesystem::path file = std::filesystem::path(name).filename();
+    // Code that tests for a header gets by without it.
+    const auto tests_it = [&](const Lookup& lookup) { return lookup.is_test && lookup.name.ends_with(file.native()); };
+    // The compiler's own folders come after the supplied headers.
+    const auto has_it = [&](const std::filesystem::path& folder) {
+      std::error_code unreadable;
+      return exists(folder / name, unreadable);
+    };
+    return std::ranges::count(misses, name, &Lookup::name) > 0 && std::ranges::none_of(reading.lookups, tests_it) &&
+           std::ranges::none_of(compiler.search_dirs, has_it);
+  };
+  return reading.is_exhaustive && std::ranges::all_of(hinted, was_missing) && FindsSameHeaders(reading, *unit.finder);
 }
 
 void ExplainFoundHeaders(const Reading& reading, const SourceFinder& finder, Reasons& reasons) {

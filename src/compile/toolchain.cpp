@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <iomanip>
 #include <sstream>
@@ -104,6 +105,8 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     {Family::kClang, "-ferror-limit=10"},
 };
 
+constexpr const char* kIncludeVariables[] = {"CPATH", "CPLUS_INCLUDE_PATH"};
+
 // The calls that base/exit_calls.cpp receives.
 constexpr char kWrapExitCalls[] =
     "-Wl,--wrap=exit,--wrap=_exit,--wrap=_Exit,--wrap=quick_exit,--wrap=abort,--wrap=_ZSt9terminatev,"
@@ -122,7 +125,8 @@ std::string Stamp(const std::filesystem::path& file) {
 Compiler Compiler::Probe(const std::filesystem::path& program, const Flags& flags, bool heeds_include_variables) {
   Compiler compiler;
   compiler.program = program;
-  if (!heeds_include_variables) compiler.hidden_variables = {"CPATH", "CPLUS_INCLUDE_PATH"};
+  if (!heeds_include_variables)
+    compiler.hidden_variables.assign(std::begin(kIncludeVariables), std::end(kIncludeVariables));
   // The answer has the version, the program behind any wrapper with its flags, the folders of headers and libraries,
   // and the predefined macros. So it shows the effect of every variable that either of them reads.
   const ProcessResult answer = RunProcess(Flags{compiler.program, "-E", "-v", "-dM", "-x", "c++", "/dev/null"} + flags,
@@ -150,6 +154,11 @@ Compiler Compiler::Probe(const std::filesystem::path& program, const Flags& flag
     compiler.identity += line + '\n';
   }
   return compiler;
+}
+
+bool Compiler::SeesIncludeVariables() const {
+  const auto is_set = [](const char* name) { return !EnvironmentVariable(name).empty(); };
+  return hidden_variables.empty() && std::ranges::any_of(kIncludeVariables, is_set);
 }
 
 std::filesystem::path LibclangOf(const Compiler& clang) {

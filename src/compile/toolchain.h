@@ -21,6 +21,9 @@ struct Compiler {
   static Compiler Probe(const std::filesystem::path& program, const Flags& flags = {},
                         bool heeds_include_variables = true);
 
+  // Whether one of those two is set, and not hidden.
+  bool SeesIncludeVariables() const;
+
   // Returns the warnings. Throws CompileError, saying that `subject` failed.
   std::string Run(const Flags& arguments, const std::string& subject) const;
 

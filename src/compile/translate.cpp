@@ -44,19 +44,7 @@ std::string RunPreprocessor(Compiler compiler, const Unit& unit, const Flags& ar
   }
 }
 
-}  // namespace
-
-std::string HashTokens(const TokenStream& tokens) {
-  std::string text;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens.FileOf(i).is_ascsims) continue;
-    const bool may_be_from_file_macro = tokens[i].starts_with('"') && tokens[i].find('/') != std::string_view::npos;
-    text.append(may_be_from_file_macro ? "/" : tokens[i]).push_back(' ');
-  }
-  return Hash(text);
-}
-
-Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
+Preprocessed PreprocessSteadily(const Compiler& compiler, const Unit& unit) {
   const std::filesystem::path output = unit.work / "source.ii";
   std::filesystem::create_directories(SuppliedHeadersOf(unit));
   Flags arguments = unit.flags + unit.preprocessor_flags;
@@ -83,6 +71,37 @@ Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
     earlier = std::move(reading.dependencies);
   }
   Fail("the files of {} keep changing while they are compiled", unit.name);
+}
+
+}  // namespace
+
+std::string HashTokens(const TokenStream& tokens) {
+  std::string text;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.FileOf(i).is_ascsims) continue;
+    const bool may_be_from_file_macro = tokens[i].starts_with('"') && tokens[i].find('/') != std::string_view::npos;
+    text.append(may_be_from_file_macro ? "/" : tokens[i]).push_back(' ');
+  }
+  return Hash(text);
+}
+
+// Each missing header costs a run of the preprocessor, so those of the last time are tried first.
+Preprocessed Preprocess(const Compiler& compiler, const Unit& unit) {
+  if (const std::set<std::string> hinted = SupplyHintedHeaders(unit); !hinted.empty()) {
+    try {
+      Preprocessed result = PreprocessSteadily(compiler, unit);
+      if (WereAllMissing(hinted, result.reading, compiler, unit)) {
+        KeepHints(result.reading, unit);
+        return result;
+      }
+    } catch (const CompileError&) {
+      // A hint may be the cause.
+    }
+    std::filesystem::remove_all(unit.work);
+  }
+  Preprocessed result = PreprocessSteadily(compiler, unit);
+  KeepHints(result.reading, unit);
+  return result;
 }
 
 std::string CompileObject(const Compiler& compiler, const Unit& unit, const std::string& text,

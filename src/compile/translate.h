@@ -21,6 +21,7 @@ struct Unit {
   std::filesystem::path work;  // A folder of its own, for files that nobody needs afterwards.
   bool generated = false;      // Whether `source` is our own text, beside `work`, and will be gone.
   std::shared_ptr<const SourceFinder> finder;
+  std::filesystem::path hints;  // A file that keeps what the finder supplied for the next time.
 };
 
 struct Preprocessed {

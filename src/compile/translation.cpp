@@ -66,6 +66,7 @@ Translation::Translation(const Target& target, Unit unit) : target_(target), uni
 Unit Translation::UnitOfPass(const Compiler& compiler, std::optional<CoreKind> core) const {
   Unit unit = unit_;
   unit.work /= !core ? "host" : core == CoreKind::kCube ? "cube" : "vector";
+  if (!unit.hints.empty()) unit.hints += "." + unit.work.filename().string();
   unit.flags = target_.own_flags(compiler) + (core && target_.host != nullptr ? FlagsForClang(unit.flags) : unit.flags);
   if (!target_.clang) return unit;
   unit.flags = unit.flags + CheckFlags(compiler, target_.options);

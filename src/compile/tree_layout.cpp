@@ -136,11 +136,19 @@ class TreeArranger {
 
   void Follow(const Lookup& lookup) {
     const bool is_users = files_.contains(lookup.from);
+    // Every source repeats the searches of the same system headers.
+    const auto search = std::tuple(std::string_view(lookup.name), std::string_view(lookup.from),
+                                   std::string_view(lookup.entered), lookup.is_quoted, lookup.is_next);
+    const bool is_installations = !is_users && lookup.elsewhere.empty();
+    if (is_installations && within_installation_.contains(search)) return;
     if (!is_users && std::ranges::count(sources_.files, fs::path(lookup.name)) > 0) return;
     const std::optional<Hit> hit = Search(lookup);
     if (!hit && is_users && lookup.is_test) failed_tests_.push_back(&lookup);
     const Owner owner = hit ? OwnerOf(*hit) : Owner::kInstallation;
-    if (!hit || owner == Owner::kInstallation) return;
+    if (!hit || owner == Owner::kInstallation) {
+      if (is_installations) within_installation_.insert(search);
+      return;
+    }
     hits_.push_back(*hit);
     if (!lookup.entered.empty() || lookup.is_test) AddFile(hit->path, owner);
     if (!hit->is_beside && !hit->folder.empty()) used_folders_.insert(hit->folder);
@@ -317,6 +325,7 @@ class TreeArranger {
   std::vector<std::string> order_;         // In which they were met.
   std::map<fs::path, std::string> paths_;  // By name in the tree.
   std::set<std::string> once_texts_;
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, bool, bool>> within_installation_;
   std::vector<Hit> hits_;
   std::vector<const Lookup*> failed_tests_;
   std::map<fs::path, std::vector<Edit>> edits_;

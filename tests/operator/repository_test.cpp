@@ -1,5 +1,7 @@
 // How an operator finds the headers, sources and settings that its own folder lacks.
 #include "ascsim/suite.h"
+#include "base/fail.h"
+#include "compile/fixtures.h"
 #include "scratch_repository.h"
 
 namespace ascsim::test {
@@ -59,6 +61,46 @@ TEST_F(Repositories, NoticesANearerHeaderButNoCopyInACaseOrTheCache) {
   ASSERT_EQ(ValueOf(RunCase(golden.setup, Options())), 1);
   Write("repo/math/near/value.h", "constexpr int kValue = 2;\n");
   EXPECT_EQ(ValueOf(Golden(Load())), 2);
+}
+
+TEST_F(Repositories, LooksAgainForTheHeadersOfAnUnchangedHostSource) {
+  WriteHost("#include \"value.h\"", "plan.value = kValue");
+  for (const char* twin : {"repo/a/value.h", "repo/b/value.h"}) Write(twin, "constexpr int kValue = 1;\n");
+  Write("repo/math/probe/op_host/other.cpp", "int other = 1;\n");
+  EXPECT_EQ(TilingValue(Load()), 1);
+  Write("repo/b/value.h", "constexpr int kValue = 2;\n");
+  Write("repo/math/probe/op_host/other.cpp", "int other = 2;\n");
+  EXPECT_THAT(RefusalOf([&] { Load(); }), HasSubstr("could be"));
+  Write("repo/math/near/value.h", "constexpr int kValue = 3;\n");
+  EXPECT_EQ(TilingValue(Load()), 3);
+}
+
+TEST_F(Repositories, SuppliesTheLastHeadersAtOnceButOnlyWhileTheyAreStillMissing) {
+  Write("cxx", fmt::format("#!/bin/sh\n'{}' \"$@\" && exit\necho >>'{}'\nexit 1\n", FindCompiler(options_).string(),
+                           PathOf("failures").string()));
+  permissions(PathOf("cxx"), std::filesystem::perms::owner_all);
+  options_.cxx = PathOf("cxx");
+  create_directories(PathOf("system"));
+  const ScopedVariable variable("CPLUS_INCLUDE_PATH", PathOf("system"));
+  WriteHost("int Value();", "plan.value = Value()");
+  const auto value_with = [&](const std::string& text) {
+    Write("repo/math/probe/op_host/value.cpp", text + "\nint Value() { return VALUE; }\n");
+    return TilingValue(Load());
+  };
+  const std::string plain = "#include <value.h>";
+  Write("repo/far/value.h", "#define VALUE 1\n");
+  EXPECT_EQ(value_with(plain), 1);
+  EXPECT_EQ(value_with(plain + "\nint edited;"), 1);
+  EXPECT_EQ(ReadFile(PathOf("failures")), "\n");
+
+  EXPECT_EQ(value_with("#if __has_include(<value.h>)\n" + plain + "\n#else\n#define VALUE 2\n#endif"), 2);
+  EXPECT_EQ(value_with(plain), 1);
+  Write("repo/math/near/value.h", "#define VALUE 3\n");
+  EXPECT_EQ(value_with(plain), 3);
+  remove(PathOf("repo/math/near/value.h"));
+  EXPECT_EQ(value_with(plain), 1);
+  Write("system/value.h", "#define VALUE 4\n");
+  EXPECT_EQ(value_with(plain), 4);
 }
 
 TEST_F(Repositories, TakesNothingFromAnotherVersionOfTheOperator) {
