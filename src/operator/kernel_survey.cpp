@@ -21,6 +21,13 @@ bool MayVary(std::string_view text) {
          });
 }
 
+// A survey with no entry may have failed for want of a key.
+bool IgnoresKey(const KernelSurvey& survey) {
+  const auto mentions = [&](const char* macro) { return survey.words.Has({macro}); };
+  return !survey.outline.entries.empty() && !mentions("TILING_KEY_IS") && !mentions("TILING_KEY_LIST") &&
+         !mentions("TILING_KEY_VAR");
+}
+
 KernelSurvey AskCompiler(const LoadedOperator& loaded, const std::string& prelude) {
   BuildRequest request = {loaded.kernel, true, loaded.folder.soc()};
   request.sources.prelude += prelude;
@@ -97,7 +104,12 @@ std::string TypeMacros(const LoadedOperator& loaded, const Combination& combinat
 const KernelSurvey& SurveyKernel(const LoadedOperator& loaded, const Combination& combination,
                                  std::optional<uint64_t> key) {
   const KernelSurvey& general = SurveyWith(loaded, loaded.signature.combinations.front(), std::nullopt);
-  return general.may_vary ? SurveyWith(loaded, combination, key) : general;
+  if (!general.may_vary) return general;
+  if (IgnoresKey(general)) {
+    const KernelSurvey& for_types = SurveyWith(loaded, combination, std::nullopt);
+    if (IgnoresKey(for_types)) return for_types;
+  }
+  return SurveyWith(loaded, combination, key);
 }
 
 }  // namespace ascsim::operators
