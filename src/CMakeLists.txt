@@ -17,10 +17,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
 set(cold "^(case|compile|device|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
+# Of those, these go through every token or every file of a build.
+set(warm "^compile/(cache|dependencies|directives|keywords|rewrite|tokens|translate)\\.|^operator/(repository|word)_search")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)
-  if(source MATCHES "${cold}")
+  if(source MATCHES "${cold}" AND NOT source MATCHES "${warm}")
     string(APPEND part _cold)
   endif()
   if(NOT TARGET ${part})

@@ -44,6 +44,20 @@ ptrdiff_t SharedSteps(const Path& one, const Path& other) {
   return std::distance(one.begin(), std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
 }
 
+// The steps of `path` after those that it shares with `start`.
+std::string WayFrom(const Path& start, const Path& path) {
+  const std::string& text = path.native();
+  const std::string folder = start.native() + '/';
+  const size_t shared = std::ranges::mismatch(text, folder).in1 - text.begin();
+  return text.substr(text.rfind('/', shared - 1) + 1);
+}
+
+bool EndsWithOneOf(std::string_view text, std::initializer_list<std::string_view> endings) {
+  return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
+}
+
+bool IsSource(std::string_view path) { return EndsWithOneOf(path, {".cpp", ".cc"}); }
+
 // Kernels are installed side by side without their op_kernel level, and include one another in that layout.
 Path AsInstalled(const Path& path) {
   Path installed;
@@ -103,33 +117,27 @@ std::string RepositorySearch::Identity() const {
 }
 
 std::string RepositorySearch::HashOfListing() const {
-  static const std::set<Path> kExtensions = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".cc", ".cpp"};
-  Hasher hasher;
-  for (const File& file : Files()) {
-    if (kExtensions.contains(file.path.extension())) hasher.AddField(file.path.native());
-  }
-  return hasher.Hex();
+  Files();
+  return listing_hash_;
 }
 
 const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
   const std::lock_guard lock(files_mutex_);
   if (files_) return *files_;
-  std::map<std::string, Path> ways;
+  std::map<std::string, std::string> ways;
   const auto list = [&](const Path& top, const Path& start) {
     std::error_code unreadable;
     for (auto entry = std::filesystem::recursive_directory_iterator(
              top, std::filesystem::directory_options::skip_permission_denied, unreadable);
          entry != end(entry); entry.increment(unreadable)) {
       const Path& path = entry->path();
-      const Path name = path.filename();
       std::error_code broken;
       if (entry->is_directory(broken)) {
+        const Path name = path.filename();
         const bool is_aside = name.native().starts_with('.') || kSideFolders.contains(name) || HoldsCopies(path);
         if (is_aside && !IsBelow(start / "", path)) entry.disable_recursion_pending();
       } else if (entry->is_regular_file(broken)) {
-        Path way;
-        for (auto step = std::next(path.begin(), SharedSteps(path, start)); step != path.end(); ++step) way /= *step;
-        ways.emplace(path, way);
+        ways.emplace(path, WayFrom(start, path));
       }
       if (ways.size() <= kMostFiles) continue;
       Fail("{} has more than {} files to search; give the missing folders with -I, and the sources with --source",
@@ -139,11 +147,15 @@ const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
   for (const Path& library : libraries_) list(library, library);
   list(repository_.root().empty() ? folder_ : repository_.root(), folder_);
   std::vector<File>& files = files_.emplace();
+  const std::string own_step = fmt::format("/{}/", folder_.filename().string());
+  Hasher listing;
   for (const auto& [path, way] : ways) {
     // Another version of the same operator would fit every name, and hide that a file is missing.
-    const bool is_of_namesake = Passes(way, {folder_.filename()}) && !IsBelow(path, folder_);
-    if (!is_of_namesake) files.push_back({path, way});
+    if (("/" + way + "/").find(own_step) != std::string::npos && !IsBelow(path, folder_)) continue;
+    files.push_back({path, way});
+    if (IsSource(path) || EndsWithOneOf(path, {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl"})) listing.AddField(path);
   }
+  listing_hash_ = listing.Hex();
   return files;
 }
 
@@ -152,8 +164,8 @@ const std::vector<std::pair<const RepositorySearch::File*, std::string>>& Reposi
   if (host_sources_) return *host_sources_;
   std::vector<std::pair<const File*, std::string>> sources;
   for (const File& file : Files()) {
-    const bool is_source = file.path.extension() == ".cpp" || file.path.extension() == ".cc";
-    if (is_source && !Passes(file.way, kFoldersWithoutHostCode)) sources.emplace_back(&file, ReadFile(file.path));
+    if (IsSource(file.path) && !Passes(file.way, kFoldersWithoutHostCode))
+      sources.emplace_back(&file, ReadFile(file.path));
   }
   return host_sources_.emplace(std::move(sources));
 }
@@ -162,9 +174,9 @@ compile::SourceFinder::Ranking RepositorySearch::Rank(const std::vector<const Fi
   const auto is_kernel = [](const Path& path) { return Passes(path, {"op_kernel"}); };
   std::map<std::tuple<bool, ptrdiff_t, ptrdiff_t, bool>, std::vector<Path>, std::greater<>> groups;
   for (const File* file : files) {
-    std::vector<Path>& group = groups[{architecture_.Builds(file->way.string()), SharedSteps(file->path, from),
+    std::vector<Path>& group = groups[{architecture_.Builds(file->way), SharedSteps(file->path, from),
                                        SharedSteps(file->path, folder_), is_kernel(file->path) == is_kernel(from)}];
-    if (group.empty() || ReadFile(group[0]) != ReadFile(file->path)) group.push_back(file->path);
+    if (group.empty() || ReadFile(group[0]) != ReadFile(file->path)) group.emplace_back(file->path);
   }
   Ranking ranking;
   for (auto& [rank, group] : groups) ranking.push_back(std::move(group));
@@ -173,11 +185,11 @@ compile::SourceFinder::Ranking RepositorySearch::Rank(const std::vector<const Fi
 
 compile::SourceFinder::Ranking RepositorySearch::Headers(const std::string& name, const Path& from) const {
   const std::string ending = ("/" / Path(name)).lexically_normal();
+  const std::string last_step = ending.substr(ending.rfind('/'));
   std::vector<const File*> fitting;
   for (const File& file : Files()) {
-    if (!file.path.native().ends_with(ending.substr(ending.rfind('/')))) continue;
-    if (file.path.native().ends_with(ending) || AsInstalled(file.path).native().ends_with(ending))
-      fitting.push_back(&file);
+    if (!file.path.ends_with(last_step)) continue;
+    if (file.path.ends_with(ending) || AsInstalled(file.path).native().ends_with(ending)) fitting.push_back(&file);
   }
   return Rank(fitting, from.lexically_normal());
 }
@@ -193,7 +205,7 @@ compile::SourceFinder::Ranking RepositorySearch::SourcesOfSymbol(const std::stri
   const SymbolName name(symbol);
   std::vector<const File*> fitting;
   for (const auto& [file, text] : HostSources()) {
-    if ((of_any_chip || architecture_.Builds(file->way.string())) && name.SeemsDefinedIn(text)) fitting.push_back(file);
+    if ((of_any_chip || architecture_.Builds(file->way)) && name.SeemsDefinedIn(text)) fitting.push_back(file);
   }
   return Rank(fitting, folder_);
 }

@@ -23,9 +23,10 @@ class RepositorySearch : public compile::SourceFinder {
   Ranking SourcesOfSymbol(const std::string& symbol, bool of_any_chip) const override;
 
  private:
+  // As text, since a path that is split into its steps costs too much for a whole repository.
   struct File {
-    std::filesystem::path path;
-    std::filesystem::path way;  // The part of the path below its library, or below what it shares with the operator.
+    std::string path;
+    std::string way;  // The part of the path below its library, or below what it shares with the operator.
   };
 
   const std::vector<File>& Files() const;
@@ -38,6 +39,7 @@ class RepositorySearch : public compile::SourceFinder {
   const Architecture& architecture_;
   mutable std::mutex files_mutex_;
   mutable std::optional<std::vector<File>> files_;
+  mutable std::string listing_hash_;  // Set together with the files.
   mutable std::mutex sources_mutex_;
   mutable std::optional<std::vector<std::pair<const File*, std::string>>> host_sources_;
 };

@@ -5,6 +5,6 @@ set_target_properties(ascsim_reader PROPERTIES
 target_include_directories(ascsim_reader PRIVATE ..)
 target_include_directories(ascsim_reader SYSTEM PRIVATE ${ASCSIM_LIBCLANG_INCLUDE_DIR})
 target_link_libraries(ascsim_reader PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-# Its time goes to libclang.
-target_compile_options(ascsim_reader PRIVATE -O0)
+# Most of its time goes to libclang.
+target_compile_options(ascsim_reader PRIVATE -Og)
 add_dependencies(ascsim ascsim_reader)

@@ -228,8 +228,8 @@ const Source& Source::Parse(const std::string& libclang, const std::string& incl
                             const std::vector<const char*>& flags) {
   library = dlopen(libclang.c_str(), RTLD_LAZY);
   if (library == nullptr) throw std::runtime_error(dlerror());
-  std::ifstream stream(file, std::ios::binary);
-  the_source.text.assign(std::istreambuf_iterator<char>(stream), {});
+  the_source.text.resize(std::filesystem::file_size(file));
+  std::ifstream(file, std::ios::binary).read(the_source.text.data(), std::ssize(the_source.text));
   the_source.include_dir = std::filesystem::path(include_dir) / "";
   // With its first argument, the unit lists every declaration that clang hands to its code generator.
   CXIndex index = CLANG(createIndex)(1, 0);
