@@ -100,7 +100,7 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
 
 // The commonest instruction in one pass: each operand lies in a zone whose other pipes the vector pipe has waited for.
 // Returns false, having changed nothing, for any other.
-inline bool PipeOrder::FollowPlainVectorWork(const isa::Plan& plan, const Stamp& stamp) {
+[[gnu::always_inline]] inline bool PipeOrder::FollowPlainVectorWork(const isa::Plan& plan, const Stamp& stamp) {
   constexpr size_t kSlot = SlotOf(Pipe::kVector);
   std::array<Track*, 4> own;
   Track** next = own.data();

@@ -45,7 +45,6 @@ class CoreChecks final : public CoreObserver {
     if (outcome != nullptr) [[unlikely]] {
       SettleReference(*outcome);
     }
-    const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
     if (!plan.idle_operands.empty()) [[unlikely]] {
       CheckIdleOperands(core_, plan);
     }
@@ -55,6 +54,7 @@ class CoreChecks final : public CoreObserver {
       for (const isa::Access& access : plan.accesses) {
         CheckOperand(core_, plan, access);
         if (access.space != Space::kGm) continue;
+        const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
         CheckRole(core_, access, stamp.opcode, stamp.site);
         traffic_.OnAccess(plan, access, stamp);
       }
