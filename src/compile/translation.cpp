@@ -75,6 +75,7 @@ Translation::Translation(const Target& target, Unit unit) : target_(target), uni
 Unit Translation::UnitOfPass(const Compiler& compiler, std::optional<CoreKind> core) const {
   Unit unit = unit_;
   unit.work /= !core ? "host" : core == CoreKind::kCube ? "cube" : "vector";
+  if (!unit.hints.empty()) unit.hints += "." + unit.work.filename().string();
   const bool has_flags_of_another = target_.host != nullptr && (core || &compiler != target_.host);
   unit.flags = target_.own_flags(compiler) + (has_flags_of_another ? FlagsForClang(unit.flags) : unit.flags);
   if (!target_.clang) return unit;
