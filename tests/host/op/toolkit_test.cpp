@@ -118,7 +118,7 @@ TEST(Registration, CopiesTheFirstTypeAndTakesAnUntypedParser) {
   EXPECT_EQ(types.GetOutputDataType(1), ge::DT_BF16);
 
   int info = 0;
-  TilingState state{nullptr, &info, {nullptr, 0}};
+  TilingState state{.compile_info = &info};
   gert::TilingParseContext parse(node, state);
   reinterpret_cast<gert::OpImplRegisterV2::KernelFunc>(reinterpret_cast<void (*)()>(functions.tiling_parse))(&parse);
   EXPECT_EQ(info, 7);
