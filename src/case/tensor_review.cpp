@@ -11,12 +11,12 @@
 namespace ascsim::golden {
 namespace {
 
-void AddError(GoldenCase& golden, const RunOptions& options, Diagnostic finding) {
+void AddError(std::vector<Diagnostic>& findings, const RunOptions& options, Diagnostic finding) {
   const std::optional<Severity> severity = ChosenSeverity(options.severities, finding.code, Severity::kError);
   if (!severity) return;
   finding.severity = *severity;
   finding.core = check::kAfterAllCores;
-  Announce(golden.findings.emplace_back(std::move(finding)), options);
+  Announce(findings.emplace_back(std::move(finding)), options);
 }
 
 // The checks see the writes of calls. This finds those through a pointer.
@@ -29,7 +29,7 @@ void ReviewInput(GoldenCase& golden, const CaseInput& input, const GlobalBuffer&
   if (std::ranges::any_of(golden.findings, is_reported)) return;
   const auto first = std::mismatch(before, before + buffer.size(), buffer.data()).first - before;
   AddError(
-      golden, options,
+      golden.findings, options,
       {.code = Code::kInputWrite,
        .text = fmt::format("the kernel changes the input '{}' through a pointer, first at byte {}", input.name, first),
        .help = "write to an output, or declare an output in place on this input"});
@@ -99,11 +99,14 @@ void ReviewTensors(GoldenCase& golden, const PlacedCase& placed, const RunOption
   }
 }
 
-// The macro also stands in #if, so no run can see its tests. They are read from the text.
 void ReviewTilingKey(GoldenCase& golden, bool wrote_an_output, const RunOptions& options) {
-  if (!options.check) return;
-  const bool wrote_nothing = !wrote_an_output && OutputsAreUntouched(golden);
-  if (!wrote_nothing && std::ranges::none_of(golden.findings, IsAboutUndefinedOutput)) return;
+  if (options.check) ReviewTilingKey(golden, !wrote_an_output && OutputsAreUntouched(golden), options, golden.findings);
+}
+
+// The macro also stands in #if, so no run can see its tests. They are read from the text.
+void ReviewTilingKey(const GoldenCase& golden, bool wrote_nothing, const RunOptions& options,
+                     std::vector<Diagnostic>& findings) {
+  if (!wrote_nothing && std::ranges::none_of(findings, IsAboutUndefinedOutput)) return;
   const Sources& sources = golden.setup.kernel.sources;
   const uint64_t key = golden.setup.tiling_key;
   SourceLine first_test;
@@ -124,7 +127,7 @@ void ReviewTilingKey(GoldenCase& golden, bool wrote_an_output, const RunOptions&
     }
   }
   if (tested.empty() || (!is_certain && !wrote_nothing)) return;
-  AddError(golden, options,
+  AddError(findings, options,
            {.code = Code::kBadArgument,
             .where = first_test,
             .text = fmt::format("{} the tiling key {}: the kernel tests only {}{}",

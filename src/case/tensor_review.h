@@ -11,4 +11,8 @@ void ReviewTensors(GoldenCase& golden, const PlacedCase& placed, const RunOption
 // Adds an error if the kernel's work is missing, and the tiling key is the likely cause. It needs the outputs.
 void ReviewTilingKey(GoldenCase& golden, bool wrote_an_output, const RunOptions& options);
 
+// The same for a launch whose outputs and findings are not in the case.
+void ReviewTilingKey(const GoldenCase& golden, bool wrote_nothing, const RunOptions& options,
+                     std::vector<Diagnostic>& findings);
+
 }  // namespace ascsim::golden

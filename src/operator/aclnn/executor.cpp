@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "case/case_rules.h"
 #include "case/packed_arguments.h"
+#include "case/tensor_review.h"
 #include "host/falsifier.h"
 #include "host/op/types.h"
 #include "host/program.h"
@@ -210,6 +211,7 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   const uint8_t* shapes = computed_.empty() ? nullptr : Place(kReportedShapes, own_tensors);
   if (shapes != nullptr) ReportComputedShapes(shapes);
   std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));
+  golden::ReviewTilingKey(case_->golden, false, config.run, result.diagnostics);
   return result;
 }
 
