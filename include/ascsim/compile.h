@@ -91,6 +91,7 @@ struct BuildRequest {
   bool launches_kernels = false;          // Whether its host code does, so that the runtime has to know them.
   std::optional<KernelType> kernel_type;  // Overrides what the source declares, and so which passes are compiled.
   bool auto_sync = true;                  // For the kernels of a program.
+  bool takes_snapshot = true;             // False if no case will store the sources, which saves reading them again.
 };
 
 // A loaded shared object. It stays loaded for the life of the process.

@@ -60,6 +60,7 @@ Hasher HashRequest(const BuildRequest& request, const Sources& sources) {
   hasher.AddField(sources.prelude).AddField(sources.epilogue).AddField(sources.builtin);
   if (sources.finder) hasher.AddField(sources.finder->Identity());
   if (request.launches_kernels) hasher.AddField("launches");
+  if (!request.takes_snapshot) hasher.AddField("no snapshot");
   if (request.kernel_type) hasher.AddField(Name(*request.kernel_type));
   return hasher;
 }
@@ -149,7 +150,7 @@ void ImageBuild::Update() {
   compiled_now_ = code_hash != manifest_.code_hash;
   if (compiled_now_) manifest_.image_hash = CompileAndLink(units, work.path());
   const bool is_as_before = !compiled_now_ && !reading.is_exhaustive && reading.dependencies == manifest_.dependencies;
-  if (request_.sources.builtin.empty() && !is_as_before && !MakesObject())
+  if (request_.takes_snapshot && request_.sources.builtin.empty() && !is_as_before && !MakesObject())
     manifest_.snapshot = TakeSnapshot(units, reading, work.path());
   manifest_.code_hash = code_hash;
   manifest_.found = found;

@@ -73,6 +73,7 @@ BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::
         called[i]);
   }
   request.flags = kHostFlags;
+  request.takes_snapshot = false;  // A case stores the tiling's results, and not its code.
   return request;
 }
 
