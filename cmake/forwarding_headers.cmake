@@ -100,6 +100,8 @@ ascsim_forward(kernel_operator.h impl/basic_api/utils kernel_utils_ceil_oom_que 
   kernel_utils_cube_group kernel_utils_dump_constants kernel_utils_macros kernel_utils_mode kernel_utils_mode_cpu
   kernel_utils_struct_confusion_pad kernel_utils_struct_dma_params kernel_utils_struct_norm_sort
   kernel_utils_struct_param)
+ascsim_forward(kernel_operator.h impl/basic_api/dav_c220/kfc kfc_log)
+ascsim_forward(kernel_operator.h . kernel_bf16 kernel_fp16 kernel_fp32 stub_def stub_fun) # Of the CPU test mode.
 ascsim_forward(kernel_operator.h lib/sigmoid kernel_operator_sigmoid_intf)
 ascsim_forward(basic/list_tensor.h impl/basic_api kernel_operator_list_tensor_intf_impl)
 ascsim_forward(basic/list_tensor.h impl/basic_api/dav_c220 kernel_operator_list_tensor_impl)
