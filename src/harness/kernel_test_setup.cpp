@@ -61,11 +61,12 @@ Path IncludedTilingHeader(const Path& file, std::set<Path>& seen) {
   return {};
 }
 
-bool KernelRegistersItsTiling(const Path& folder) {
+bool KernelRegistersItsTiling(const Path& folder, const Soc& soc) {
   std::error_code absent;
   return std::ranges::any_of(
-      std::filesystem::recursive_directory_iterator(folder / "op_kernel", absent), [](const auto& entry) {
-        return entry.is_regular_file() && operators::WordSearch(entry.path()).Has({"REGISTER_TILING_DEFAULT"});
+      std::filesystem::recursive_directory_iterator(folder / "op_kernel", absent), [&](const auto& entry) {
+        return entry.is_regular_file() && soc.architecture->Builds(entry.path().lexically_relative(folder).native()) &&
+               operators::WordSearch(entry.path()).Has({"REGISTER_TILING_DEFAULT"});
       });
 }
 
@@ -98,7 +99,7 @@ KernelTestSetup::KernelTestSetup(OperatorUnderTest& op, const Path& test) {
 }
 
 std::string GeneratedTilingHeader(OperatorUnderTest& op) {
-  return KernelRegistersItsTiling(op.path()) ? "" : AllTilingStructs(op.Loaded());
+  return KernelRegistersItsTiling(op.path(), op.Folder().soc()) ? "" : AllTilingStructs(op.Loaded());
 }
 
 std::string TypeNumberMacros() {

@@ -63,6 +63,8 @@ def test_each_tiling_test_has_its_own_result_and_the_reports_agree(repository, t
 
 
 def test_a_kernel_test_passes_only_if_it_would_notice_wrong_results(repository):
+    # Only another chip's kernel registers a struct of its own, so the test still gets those of the tiling classes.
+    (repository / "math/twice/op_kernel/twice_apt.cpp").write_text("REGISTER_TILING_DEFAULT(OtherTiling);\n")
     before = contents(repository)
     assert causes(repository, "math/twice", "--kinds=kernel", status=3) == {
         "Kernel.Right": "passed",
