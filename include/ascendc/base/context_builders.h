@@ -189,6 +189,7 @@ class OpInferShapeRangeContextBuilder : public OpContextBuilderBase<OpInferShape
   OpInferShapeRangeContextBuilder& InputTensorsRange(const std::vector<Range<Tensor>*>& ranges) {
     plan_.input_ranges.clear();
     std::vector<Tensor*> least;
+    least.reserve(ranges.size());
     for (Range<Tensor>* range : ranges) least.push_back(plan_.input_ranges.emplace_back(*range).GetMin());
     return InputTensors(least);
   }
