@@ -90,10 +90,11 @@ std::vector<TestResult> RunUnitTests(OperatorUnderTest& op, const TestFile& test
   PlacedProgram placed(op, program);
   std::vector<std::string> names = placed.List();
   if (names.empty()) throw CannotRun(TestCause::kSkipped, "it has no test");
-  const auto disabled = std::ranges::stable_partition(
-      names, [](const std::string& name) { return name.find("DISABLED_") == std::string::npos; });
-  std::vector<TestResult> results = placed.RunEach({names.begin(), disabled.begin()}, false);
-  for (const std::string& name : disabled) results.push_back({name, TestCause::kSkipped, "it is disabled"});
+  const auto is_enabled = [](const std::string& name) { return name.find("DISABLED_") == std::string::npos; };
+  const auto disabled = std::stable_partition(names.begin(), names.end(), is_enabled);
+  std::vector<TestResult> results = placed.RunEach({names.begin(), disabled}, false);
+  for (auto name = disabled; name != names.end(); ++name)
+    results.push_back({*name, TestCause::kSkipped, "it is disabled"});
   if (test.kind != TestKind::kKernel) return results;
 
   names.clear();
