@@ -119,6 +119,7 @@ def test_the_rows_of_a_ttk_table(repository):
         "code": "bad-case",
         "off": "skipped",
         "later": "other-chip",
+        "blank": "bad-case",
     }
 
 

@@ -129,6 +129,8 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
     generator = Generator(job, row["testcase_name"])
     attributes = cell(row, "attributes") or {}
     shapes, dtypes, ranges = (cell(row, column) for column in ("input_shapes", "input_dtypes", "input_data_ranges"))
+    if job.inputs and shapes is None:
+        raise NotPassed("bad-case", "it has no input_shapes")
     if len(members(shapes)) > len(job.inputs):
         raise NotPassed("bad-case", f"it has {len(shapes)} inputs, and {job.type} takes {len(job.inputs)}")
     inputs: dict[str, Value] = dict.fromkeys(job.inputs)
