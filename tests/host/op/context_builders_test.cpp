@@ -27,6 +27,12 @@ ge::graphStatus ParseBuilt(gert::TilingParseContext* context) {
 
 IMPL_OP_OPTILING(Built).Tiling(TileBuilt).TilingParse<BuiltCompileInfo>(ParseBuilt);
 
+// The vendor's registry gives this function another type than it was registered with, and its tests call it so.
+__attribute__((no_sanitize("undefined"))) void Parse(gert::OpImplRegisterV2::KernelFunc function,
+                                                     gert::KernelContext* context) {
+  function(context);
+}
+
 gert::Tensor TensorOfLength(int64_t length) {
   return {{{length}, {length}}, {ge::FORMAT_ND, ge::FORMAT_ND, {}}, ge::DT_INT64};
 }
@@ -39,7 +45,7 @@ TEST(ContextBuilders, ARegisteredTilingWritesIntoTheCallersBuffers) {
 
   BuiltCompileInfo info;
   auto parsing = gert::OpTilingParseContextBuilder().CompiledJson("[1]").CompiledInfo(&info).Build();
-  functions->tiling_parse(parsing.GetContext());
+  Parse(functions->tiling_parse, parsing.GetContext());
   EXPECT_EQ(info.json, "[1]");
 
   gert::Tensor tensors[] = {TensorOfLength(3), TensorOfLength(4), TensorOfLength(9)};
