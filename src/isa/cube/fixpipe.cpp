@@ -23,6 +23,13 @@ void GatherAccumulators(uint8_t* row, const uint8_t* strip, const FixpipeInstruc
   if (left != 0) std::memcpy(row, strip, left);
 }
 
+// The rows of a tile lie far apart in GM, where the host does not foresee the next one.
+constexpr uint32_t kRowsAhead = 4;
+
+void PrefetchRow(const uint8_t* row, int64_t bytes) {
+  for (int64_t at = 0; at < bytes; at += 64) __builtin_prefetch(row + at, 1);
+}
+
 // One for each stretch of a row, if the results are scaled.
 std::vector<num::Quantiser> QuantisersOf(const FixpipeInstruction& fix) {
   constexpr size_t kLanes = num::Quantiser::kMostLanes;
@@ -114,6 +121,8 @@ bool Fixpipe::RunFast(const Plan& plan) {
     uint8_t* dst = DataOf(fix.dst) + matrix * fix.dst_matrix_bytes;
     const uint8_t* src = DataOf(fix.src) + matrix * fix.src_matrix_bytes;
     for (uint32_t row = 0; row < fix.m; ++row, src += kAccumulatorRowBytes) {
+      if (only_moves && row + kRowsAhead < fix.m)
+        PrefetchRow(dst + fix.dst_layout.Offset(row + kRowsAhead, 0) * size, fix.n * size);
       GatherAccumulators(only_moves ? dst + fix.dst_layout.Offset(row, 0) * size : results.data(), src, fix);
       if (only_moves) continue;
       NarrowRow(results.data(), fix, quantisers, rules);
