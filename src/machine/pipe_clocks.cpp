@@ -97,6 +97,7 @@ uint64_t PipeClocks::LevelOf(const ControlInstruction& flag) const {
 }
 
 std::vector<ControlInstruction> PipeClocks::RaisedFlags() const {
+  if (events_.empty()) return {};
   std::vector<ControlInstruction> sets;
   for (size_t from = 0; from < event_numbers_.size(); ++from) {
     for (size_t to = 0; to < event_numbers_.size(); ++to) {
