@@ -48,6 +48,7 @@ enum class Section : uint8_t {
   kCompare,
   kReduction,
   kRearrange,
+  kRegister,
   kCopy,
   kCube,
   kScalar,
@@ -86,6 +87,7 @@ enum class Decision : uint8_t {
   kSelects,  // Between two sources, by a bit.
   kIndexes,  // It reads at an offset.
   kPacks,    // It keeps the lanes whose bits are set.
+  kSteersLanes,  // Masks and indices in registers say which lanes it writes, and from where.
   kSorts,
   kFindsLargest,
   kFindsSmallest,

@@ -75,7 +75,7 @@ void Plan::Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::init
 void Plan::AddIdle(std::initializer_list<const Operand*> operands) {
   if (!accesses.empty()) return;
   for (const Operand* operand : operands) {
-    if (operand->space == Space::kGm || operand->space == Space::kResults || operand->space == Space::kScratch)
+    if (operand->space == Space::kGm || operand->space == Space::kResults || IsPrivate(operand->space))
       continue;
     idle_operands.push_back({operand, kBlockBytes});
   }
@@ -107,7 +107,7 @@ void Plan::RefuseRange(std::string_view parameter, int64_t value, int64_t least,
 }
 
 void Plan::RequireSpace(const Operand& operand, Space space) const {
-  if (operand.space != space && !(space == Space::kUb && operand.space == Space::kScratch)) {
+  if (operand.space != space && !(space == Space::kUb && IsPrivate(operand.space))) {
     Refuse(Code::kBadArgument, "{} needs an operand in {}, but this one is in {}", name(), Name(space),
            Name(operand.space));
   }

@@ -32,6 +32,7 @@ struct Access {
   AccessKind kind;
   uint8_t alignment;  // What the device demands of the operand's address.
   bool steers;        // The decoder read it, so its bytes decide which elements the instruction touches.
+  bool may_be_unused;  // A load into a register has no mask, so it reads on past its data. That is no fault, and no race.
   // Set by the machine, for GM only: the allocation (null for constants, or if there is none), and the addresses
   // that may really be touched.
   GmAllocation* allocation;
@@ -202,6 +203,7 @@ struct Plan {
     access.kind = kind;
     access.alignment = alignment;
     access.steers = false;
+    access.may_be_unused = false;
     access.allocation = nullptr;
     return access;
   }

@@ -42,7 +42,7 @@ std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
   if (IsCubePipe(plan.pipe)) return CoreKind::kCube;
   std::optional<CoreKind> kind;
   for (const isa::Access& access : plan.accesses) {
-    if (access.space == Space::kUb || access.space == Space::kScratch) return CoreKind::kVector;
+    if (access.space == Space::kUb || IsPrivate(access.space)) return CoreKind::kVector;
     if (access.space != Space::kGm && access.space != Space::kResults) kind = CoreKind::kCube;
   }
   return kind;

@@ -49,6 +49,8 @@ class Core {
   const Instruction& last() const { return progress_.last; }
   bool in_instruction() const { return in_instruction_; }
   const isa::Plan& plan() const { return plan_; }
+  isa::Registers& registers() { return plan_.registers; }
+  std::span<const std::unique_ptr<CoreObserver>> observers() const { return observers_; }
   Buffers& buffers() { return buffers_; }
   PointerAccesses& pointers() { return pointers_; }
   uint8_t*& workspace() { return workspace_; }

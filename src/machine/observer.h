@@ -13,6 +13,20 @@ class Core;
 class Machine;
 struct LaunchConfig;
 
+// Knows which bytes of a core's local memories hold defined values.
+class DefinedBytes {
+ public:
+  // Some defined bytes that start at this address. They are all of them, up to `limit`.
+  virtual ByteRange DefinedFrom(Space space, uintptr_t address, uintptr_t limit) = 0;
+  // For bytes that were written with no instruction.
+  virtual void Define(Space space, ByteRange bytes) = 0;
+  // These results of the last instruction are unspecified, whatever it read.
+  virtual void Spoil(const isa::Plan& plan, std::vector<ByteRange> results) = 0;
+
+ protected:
+  ~DefinedBytes() = default;
+};
+
 // Watches one core, on that core's thread. A hook may end the core by throwing isa::Refusal.
 class CoreObserver {
  public:
@@ -30,6 +44,10 @@ class CoreObserver {
   // After a scalar load from UB: the bytes whose loads through the same owner this observer need not see, for as long
   // as the kernel issues only scalar loads and stores and frees no tensor.
   virtual ByteRange UninterestingLoads(const isa::Access& /*load*/) { return {}; }
+
+  // Not null if this observer need not see a register call whose operands are all defined. It then gets only the bytes
+  // of UB that such calls have read and written, later and in larger pieces.
+  virtual DefinedBytes* SkipsDefinedRegisters() { return nullptr; }
 
   // The kernel has returned. It is not called for a core that a fault ended.
   virtual void OnReturn() {}

@@ -18,7 +18,7 @@ constexpr uint64_t kOwnerlessZoneBytes = 4096;
 constexpr size_t kRecordsWorthMerging = 8;
 
 bool IsWatched(const isa::Access& access) {
-  if (access.space != Space::kGm) return access.space != Space::kScratch;
+  if (access.space != Space::kGm) return !IsPrivate(access.space);
   return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
 }
 
@@ -107,7 +107,7 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
   const Clock& known = clocks_.KnownTo(Pipe::kVector);
   for (const isa::Access& access : plan.accesses) {
     Zone& zone = *recent_zones_[RecentIndex(access)];
-    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer)
+    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer || access.may_be_unused)
       return false;
     Track* found = nullptr;
     for (Track& track : zone.tracks) {
@@ -129,9 +129,13 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
 }
 
 [[gnu::noinline]] void PipeOrder::FollowInFull(std::span<const isa::Access> accesses, const Stamp& stamp, Pipe pipe) {
-  for (const isa::Access& access : accesses) Compare(access, pipe);
+  for (const isa::Access& access : accesses) {
+    if (!access.may_be_unused) Compare(access, pipe);
+  }
   if (!candidates_.empty()) Resolve(stamp, pipe);
-  for (const isa::Access& access : accesses) Remember(access, stamp, pipe);
+  for (const isa::Access& access : accesses) {
+    if (!access.may_be_unused) Remember(access, stamp, pipe);
+  }
 }
 
 inline void PipeOrder::FollowControl(const isa::Plan& plan, Time now) {

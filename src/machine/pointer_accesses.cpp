@@ -267,7 +267,6 @@ void PointerAccesses::Issue(uintptr_t code, const Page& page, Runs runs, bool is
   core_.IssueScalar(access, nullptr);
 }
 
-// The exposed buffer that holds the address, or else the nearest one, whose bounds the access then breaks.
 uint64_t PointerAccesses::OwnerInUb(uintptr_t address) const {
   const auto distance = [&](uint64_t owner) {
     const Buffer& buffer = *core_.buffers().Find(owner);

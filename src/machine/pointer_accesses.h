@@ -33,6 +33,9 @@ class PointerAccesses {
   // also made an address from an offset, which an `owner` of 0 stands for.
   void Expose(uint64_t owner);
 
+  // The exposed buffer that holds the address, or else the nearest one, whose bounds an access there then breaks.
+  uint64_t OwnerInUb(uintptr_t address) const;
+
   // From now on each load is issued before it happens, so that an observer can decide what it sees.
   void IssueLoadsAtOnce() { defers_loads_ = false; }
 
@@ -90,7 +93,6 @@ class PointerAccesses {
   void IssueAll();
   void IssueRuns(Page& page, bool of_stores);
   void Issue(uintptr_t code, const Page& page, Runs runs, bool is_store);
-  uint64_t OwnerInUb(uintptr_t address) const;
 
   RecentPage& Recent(uintptr_t address) {
     return recent_pages_[(address / kPageBytes * 0x9E3779B97F4A7C15) >> recent_shift_];

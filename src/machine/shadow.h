@@ -27,6 +27,8 @@ class Shadow {
 
   uint64_t defined_bytes() const { return defined_.size(); }
   bool IsDefined(ByteRange range) const { return defined_.Contains(Offsets(range)); }
+  // Or else the end of the range, which lies in the memory.
+  uint64_t FirstUndefined(ByteRange range) const { return memory_.begin + defined_.Find(Offsets(range), false); }
   bool IsTaintedAt(uint64_t address) const { return tainted_.Touches(Offsets({address, address + 1})); }
 
   // Defines the unwritten bytes that differ from the poison, as code that ascsim did not compile wrote them.

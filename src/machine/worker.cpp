@@ -86,8 +86,8 @@ uintptr_t LocalMemories::Poisoned(Space space, uint32_t bytes) {
   auto& mapping = mappings_[static_cast<size_t>(space)];
   if (mapping == nullptr || mapping->size() < bytes)
     mapping = std::make_unique<Mapping>(bytes, kAlignment, kGuardBytes);
-  // The library writes its scratch before it reads it.
-  if (space != Space::kScratch) std::memset(mapping->data(), kPoisonByte, bytes);
+  // The library writes its scratch before it reads it, and a register is poisoned when it is first read.
+  if (!IsPrivate(space)) std::memset(mapping->data(), kPoisonByte, bytes);
   return reinterpret_cast<uintptr_t>(mapping->data());
 }
 

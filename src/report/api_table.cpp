@@ -22,6 +22,7 @@ constexpr std::pair<Section, std::string_view> kSections[] = {
     {Section::kCompare, "Compare and select"},
     {Section::kReduction, "Reductions"},
     {Section::kRearrange, "Rearranging and sorting"},
+    {Section::kRegister, "Vector registers"},
     {Section::kCopy, "Copies"},
     {Section::kCube, "Cube"},
     {Section::kScalar, "Scalar"},

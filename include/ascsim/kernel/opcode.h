@@ -46,6 +46,9 @@ enum class Opcode : uint16_t {
   kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,
   kSetMask, kSetMaskMode, kSetAtomicOp, kSetAtomicType, kSetControl, kSetDeqScale, kSetPadValue,
 
+  // Vector registers
+  kNewRegister, kLoadAlign, kStoreAlign, kLoadUnAlign, kStoreUnAlign, kGatherLanes, kScatterLanes, kMoveLanes,
+  kSelectLanes, kCompareLanes, kCompareLanesScalar, kCountLanes, kHistogram, kLocalMemBar,
   kCount,
 };
 // clang-format on

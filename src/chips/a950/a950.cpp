@@ -1,5 +1,7 @@
 // The AI Core of the Ascend950. It has only the rows that were checked against its own sources: its vector unit, its
 // Cube, its library, its cross-core flags and its CTRL register all differ from A2's.
+#include "chips/a950/a950.h"
+
 #include "chips/core_design.h"
 #include "isa/control.h"
 #include "isa/copy/data_copy.h"
@@ -10,6 +12,9 @@ namespace ascsim::chips::a950 {
 namespace {
 
 using namespace isa;  // NOLINT(google-build-using-namespace): the rows name every instruction.
+
+// The device keeps in UB what its 32 registers and 8 masks cannot hold. That changes only its speed.
+constexpr uint32_t kRegisterFileBytes = 256 * kKiB;
 
 InstructionSet Instructions() {
   constexpr Route kIn = {Space::kGm, Space::kUb, Pipe::kMte2};
@@ -24,6 +29,8 @@ InstructionSet Instructions() {
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
   // InitSocState resets these. Nothing that reads them is modelled.
   a950.Add<SetMask, SetMaskMode, SetAtomicOp>({});
+  AddCasts(a950);
+  AddRegisters(a950);
   return a950;
 }
 
@@ -44,7 +51,7 @@ CoreDesign Design() {
             .cube_cores = 32,
             .vector_cores = 64,
             .memory_bytes = {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB,
-                             kLibraryScratchBytes},
+                             kLibraryScratchBytes, kRegisterFileBytes},
             .l2_bytes = uint64_t{192} << 20,
             .gm_bytes = uint64_t{64} << 30,
             .assumptions = "L2 and GM"}}};

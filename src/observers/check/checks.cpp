@@ -52,7 +52,7 @@ class CoreChecks final : public CoreObserver {
       OnControl(plan);
     } else {
       for (const isa::Access& access : plan.accesses) {
-        CheckOperand(core_, plan, access);
+        if (!access.may_be_unused) CheckOperand(core_, plan, access);
         if (access.space != Space::kGm) continue;
         const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
         CheckRole(core_, access, stamp.opcode, stamp.site);
@@ -81,6 +81,8 @@ class CoreChecks final : public CoreObserver {
     const Buffer* buffer = core_.buffers().Find(owner);
     return buffer == nullptr ? sound : isa::Intersection(sound, Buffers::BoundOf(owner, *buffer));
   }
+
+  DefinedBytes* SkipsDefinedRegisters() override { return &definedness_; }
 
   void OnSignal(const isa::Plan& plan, const Signal& signal, SyncToken) override {
     traffic_.OnSignal(plan, signal);

@@ -26,15 +26,23 @@ Note OriginNote(Site site, Opcode opcode, bool writes_garbage) {
 
 }  // namespace
 
+Shadow& Definedness::ShadowOf(Space space) {
+  std::optional<Shadow>& shadow = shadows_[static_cast<size_t>(space)];
+  if (shadow) return *shadow;
+  const uintptr_t base = core_.Base(space);
+  return shadow.emplace(ByteRange{base, base + core_.plan().soc->Capacity(space)});
+}
+
+ByteRange Definedness::DefinedFrom(Space space, uintptr_t address, uintptr_t limit) {
+  return {address, ShadowOf(space).FirstUndefined({address, limit})};
+}
+
+void Definedness::Define(Space space, ByteRange bytes) { ShadowOf(space).Define(bytes); }
+
 template <typename Work>
 void Definedness::WithShadow(const isa::Access& access, Work&& work) {
   if (access.space != Space::kGm) {
-    std::optional<Shadow>& shadow = shadows_[static_cast<size_t>(access.space)];
-    if (!shadow) {
-      const uintptr_t base = core_.Base(access.space);
-      shadow.emplace(ByteRange{base, base + core_.plan().soc->Capacity(access.space)});
-    }
-    work(*shadow);
+    work(ShadowOf(access.space));
   } else if (access.allocation != nullptr) {
     GmShadow& shadow = access.allocation->shadow();
     const std::lock_guard lock(shadow.mutex);

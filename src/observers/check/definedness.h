@@ -10,7 +10,7 @@
 
 namespace ascsim::check {
 
-class Definedness {
+class Definedness final : public DefinedBytes {
  public:
   explicit Definedness(Core& core) : core_(core) {}
 
@@ -21,8 +21,9 @@ class Definedness {
     if (!settled) Update(plan);
   }
 
-  // After Follow: these results of the instruction are unspecified, whatever it read.
-  void Spoil(const isa::Plan& plan, std::vector<ByteRange> results);
+  ByteRange DefinedFrom(Space space, uintptr_t address, uintptr_t limit) override;
+  void Define(Space space, ByteRange bytes) override;
+  void Spoil(const isa::Plan& plan, std::vector<ByteRange> results) override;
 
   // Some local bytes that are all defined, as a rule around those of the access.
   ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
@@ -48,6 +49,7 @@ class Definedness {
   template <typename Work>
   void WithShadow(const isa::Access& access, Work&& work);
 
+  Shadow& ShadowOf(Space space);
   void Update(const isa::Plan& plan);
   void FindUndefined(const isa::Access& access);
   void Define(const isa::Access& access, Site site);

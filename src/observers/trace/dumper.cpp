@@ -66,7 +66,7 @@ class DumpingObserver final : public Observer {
       for (const isa::Access& access : plan.accesses) {
         if (access.kind == isa::AccessKind::kRead || IsGarbage(plan, access)) continue;
         const Destination destination = {access.space, access.operand->owner, access.operand->type};
-        if (!last_ || (access.space != Space::kScratch && access.space != Space::kResults)) last_ = destination;
+        if (!last_ || (!IsPrivate(access.space) && access.space != Space::kResults)) last_ = destination;
         const ByteRange reachable = access.space == Space::kGm ? access.reachable : access.extent;
         access.region.ForEachRun([&](uintptr_t run) {
           written_[destination].push_back(

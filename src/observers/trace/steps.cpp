@@ -31,7 +31,7 @@ class StepMaker {
   uint32_t Reconcile(uint32_t node, uint64_t seen) {
     if (recipe_.bits[node] == seen) return node;
     const Chain::Node stale = {chain_.nodes[node].position, chain_.nodes[node].type, chain_.nodes[node].width};
-    const bool is_scratch = SpaceAt(stale.position) == Space::kScratch;  // It starts out with any bytes.
+    const bool is_scratch = IsPrivate(SpaceAt(stale.position));  // It starts out with any bytes.
     chain_.nodes.push_back(
         {stale.position, stale.type, stale.width, is_scratch ? Kind::kUndefined : Kind::kPointerWrite});
     recipe_.bits.push_back(seen);

@@ -33,6 +33,7 @@ std::string_view MemoryWord(Space space) {
     case Space::kFixBuffer: return "fix-buffer";
     case Space::kResults: return "results";
     case Space::kScratch: return "scratch";
+    case Space::kRegisters: return "registers";
     default: return Name(space);
   }
 }

@@ -1,0 +1,11 @@
+// The families of the Ascend950's rows.
+#pragma once
+
+#include "isa/instruction_set.h"
+
+namespace ascsim::chips::a950 {
+
+void AddCasts(isa::InstructionSet& a950);
+void AddRegisters(isa::InstructionSet& a950);
+
+}  // namespace ascsim::chips::a950
