@@ -84,9 +84,9 @@ struct Shape {
 enum class Decision : uint8_t {
   kNone,
   kCompares,
-  kSelects,  // Between two sources, by a bit.
-  kIndexes,  // It reads at an offset.
-  kPacks,    // It keeps the lanes whose bits are set.
+  kSelects,      // Between two sources, by a bit.
+  kIndexes,      // It reads at an offset.
+  kPacks,        // It keeps the lanes whose bits are set.
   kSteersLanes,  // Masks and indices in registers say which lanes it writes, and from where.
   kSorts,
   kFindsLargest,

@@ -75,8 +75,7 @@ void Plan::Clobber(const Operand& dst, int64_t offset, uint64_t bytes, std::init
 void Plan::AddIdle(std::initializer_list<const Operand*> operands) {
   if (!accesses.empty()) return;
   for (const Operand* operand : operands) {
-    if (operand->space == Space::kGm || operand->space == Space::kResults || IsPrivate(operand->space))
-      continue;
+    if (operand->space == Space::kGm || operand->space == Space::kResults || IsPrivate(operand->space)) continue;
     idle_operands.push_back({operand, kBlockBytes});
   }
 }

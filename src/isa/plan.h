@@ -30,9 +30,10 @@ struct Access {
   const Operand* operand;  // Within the instruction. Several accesses may share one.
   Space space;
   AccessKind kind;
-  uint8_t alignment;  // What the device demands of the operand's address.
-  bool steers;        // The decoder read it, so its bytes decide which elements the instruction touches.
-  bool may_be_unused;  // A load into a register has no mask, so it reads on past its data. That is no fault, and no race.
+  uint8_t alignment;   // What the device demands of the operand's address.
+  bool steers;         // The decoder read it, so its bytes decide which elements the instruction touches.
+  bool may_be_unused;  // A load into a register has no mask, so it reads on past its data. That is no fault, and no
+                       // race.
   // Set by the machine, for GM only: the allocation (null for constants, or if there is none), and the addresses
   // that may really be touched.
   GmAllocation* allocation;

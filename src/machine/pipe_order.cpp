@@ -107,7 +107,8 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
   const Clock& known = clocks_.KnownTo(Pipe::kVector);
   for (const isa::Access& access : plan.accesses) {
     Zone& zone = *recent_zones_[RecentIndex(access)];
-    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer || access.may_be_unused)
+    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer ||
+        access.may_be_unused)
       return false;
     Track* found = nullptr;
     for (Track& track : zone.tracks) {
