@@ -55,15 +55,15 @@ std::string_view KernelName(DType type) { return InfoOf(type).names.kernel; }
 DType ParseDType(std::string_view name) {
   const std::string lower = LowerCase(name);
   std::string_view bare = lower;
-  for (const std::string_view prefix : {"ge::", "dt_", "acl_", "torch.", "numpy.", "np.", "ml_dtypes."}) {
+  for (const std::string_view prefix : {"ge::", "dt_", "acl_", "torch.", "numpy.", "np.", "ml_dtypes.", "en_dtypes."}) {
     if (bare.starts_with(prefix)) bare.remove_prefix(prefix.size());
   }
   std::vector<std::string_view> known;
   for (const DType type : ElementTypes()) {
     const TypeNames& names = InfoOf(type).names;
-    // The codes of .npy are left out: they count bytes, so their i4 is int32.
+    // The codes of .npy are left out: they count bytes, so their i4 is int32. Their f4 is not the F4 of safetensors.
     for (const char* list : {names.numpy, names.kernel, names.safetensors, names.ge, names.others}) {
-      if (IsListed(LowerCase(list), bare)) return type;
+      if (bare != "f4" && IsListed(LowerCase(list), bare)) return type;
     }
     known.emplace_back(names.numpy);
   }

@@ -10,7 +10,8 @@ namespace ascsim {
 
 constexpr std::string_view Name(Space space) {
   constexpr std::array<std::string_view, kSpaceCount> kNames = {
-      "GM", "UB", "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer", "a result register", "scratch", "the registers"};
+      "GM",      "UB",           "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer", "a result register",
+      "scratch", "the registers"};
   return kNames[static_cast<size_t>(space)];
 }
 
@@ -21,8 +22,8 @@ constexpr std::string_view Name(Pipe pipe) {
 }
 
 constexpr std::string_view Name(Rounding rounding) {
-  constexpr std::array<std::string_view, 7> kNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-                                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD"};
+  constexpr std::array<std::string_view, 8> kNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                                      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
   const auto index = static_cast<size_t>(rounding);
   return index < kNames.size() ? kNames[index] : "an unknown mode";
 }

@@ -61,7 +61,7 @@ std::string_view Describe(Variant variant) {
 
 std::string Signature::RoundingNames() const {
   std::vector<std::string_view> names;
-  for (int mode = 0; mode <= static_cast<int>(Rounding::kOdd); ++mode) {
+  for (int mode = 0; mode <= static_cast<int>(Rounding::kHybrid); ++mode) {
     if (Takes(static_cast<Rounding>(mode))) names.push_back(Name(static_cast<Rounding>(mode)));
   }
   return fmt::format("{}", fmt::join(names, ", "));

@@ -24,7 +24,7 @@ struct Signature {
     return from.Has(source) && (to.empty() ? source == result : to.Has(result));
   }
   bool Takes(Rounding rounding) const {
-    return rounding <= Rounding::kOdd && ((roundings >> static_cast<int>(rounding)) & 1) != 0;
+    return rounding <= Rounding::kHybrid && ((roundings >> static_cast<int>(rounding)) & 1) != 0;
   }
   std::string RoundingNames() const;
 

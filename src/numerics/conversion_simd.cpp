@@ -210,7 +210,7 @@ void Int64ToInt32(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t
   }
 }
 
-using Modes = EnumArray<Rounding::kOdd, Kernel>;
+using Modes = EnumArray<Rounding::kHybrid, Kernel>;
 
 void AddEveryMode(Modes& modes, Kernel kernel) {
   for (Kernel& mode : modes.items) mode = kernel;

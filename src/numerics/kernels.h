@@ -42,7 +42,7 @@ struct Kernels {
   Kernel recorded_div;                              // For float. Those above are correctly rounded.
   Kernel recorded_exp;
   EnumArray<Comparison::kNotEqual, ByType<Kernel>> compare;
-  ByType<ByType<EnumArray<Rounding::kOdd, Kernel>>> convert;  // By source, then result. `scalar` is the deq scale.
+  ByType<ByType<EnumArray<Rounding::kHybrid, Kernel>>> convert;  // By source, then result. `scalar` is the deq scale.
   ByType<Kernel> saturate;
   ByType<Kernel> fill;
   ByType<SelectKernel> select;

@@ -13,13 +13,15 @@ class RoundingListener;
 // The control registers and chip parameters that a result can depend on.
 struct Rules {
   const NumericModel* model = nullptr;  // Never null in a call.
-  bool saturate_floats = false;         // 16-bit float results: infinity becomes the largest value, and NaN zero.
+  bool saturate_floats = false;  // Float results of 8 or 16 bits: infinity becomes the largest value, and NaN zero.
   bool saturate_integers = false;
   bool clamp_casts = true;               // Off, a cast to an integer keeps the low bits.
   uint16_t deq_scale = 0x3C00;           // The half that scales a cast from int32 to half.
   RoundingListener* listener = nullptr;  // Told of each operation that the scalar calls below make.
   // -1 or 1 moves an intermediate value down or up, past any that keeps more bits. That gives an end of a range.
   int8_t lean = 0;
+  bool clamp_infinities = false;   // A cast clamps an infinity, even where it keeps the low bits of a number.
+  bool keep_nan_in_bytes = false;  // Saturation leaves a NaN of e4m3 or e5m2 as it is.
 };
 
 // The operations that several instructions share. An instruction that is none of them has a Function of its own.

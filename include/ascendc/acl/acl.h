@@ -61,8 +61,16 @@ enum aclDataType {
   ACL_UINT64 = 10,
   ACL_DOUBLE = 11,
   ACL_BOOL = 12,
+  ACL_COMPLEX64 = 16,
   ACL_BF16 = 27,
   ACL_INT4 = 29,
+  ACL_COMPLEX32 = 33,
+  ACL_HIFLOAT8 = 34,
+  ACL_FLOAT8_E5M2 = 35,
+  ACL_FLOAT8_E4M3FN = 36,
+  ACL_FLOAT8_E8M0 = 37,
+  ACL_FLOAT4_E2M1 = 40,
+  ACL_FLOAT4_E1M2 = 41,
 };
 
 aclError aclInit(const char* configPath);

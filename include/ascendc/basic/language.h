@@ -69,6 +69,10 @@
 using half = ascsim::Half;
 using bfloat16_t = ascsim::Bfloat16;
 
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+#include "basic/number_formats.h"
+#endif
+
 // In the order of ascsim::Pipe.
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 

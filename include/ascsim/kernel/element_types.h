@@ -25,7 +25,15 @@
   X(kFloat16,  {"float16",  "half",           "f2",    "F16",  "FLOAT16", "fp16"},  16, kFloat, num::kHalfFormat) \
   X(kBfloat16, {"bfloat16", "bfloat16_t",     "V2 g2", "BF16", "BF16",    ""},      16, kFloat, num::kBfloat16Format) \
   X(kFloat32,  {"float32",  "float",          "f4",    "F32",  "FLOAT",   "fp32"},  32, kFloat, num::kFloatFormat) \
-  X(kFloat64,  {"float64",  "double",         "f8",    "F64",  "DOUBLE",  "fp64"},  64, kFloat, num::kDoubleFormat)
+  X(kFloat64,  {"float64",  "double",         "f8",    "F64",  "DOUBLE",  "fp64"},  64, kFloat, num::kDoubleFormat) \
+  X(kFloat8E4m3, {"float8_e4m3fn",  "fp8_e4m3fn_t", "",   "F8_E4M3", "FLOAT8_E4M3FN", "e4m3"},  8, kFloat, num::kE4m3Format) \
+  X(kFloat8E5m2, {"float8_e5m2",    "fp8_e5m2_t",   "f1", "F8_E5M2", "FLOAT8_E5M2",   "e5m2"},  8, kFloat, num::kE5m2Format) \
+  X(kHifloat8,   {"hifloat8",       "hifloat8_t",   "",   "",        "HIFLOAT8",      "hif8"},  8, kFloat, num::kHifloat8Format) \
+  X(kFloat8E8m0, {"float8_e8m0fnu", "fp8_e8m0_t",   "",   "F8_E8M0", "FLOAT8_E8M0",   "e8m0"},  8, kFloat, num::kE8m0Format) \
+  X(kFloat4E2m1, {"float4_e2m1fn",  "fp4x2_e2m1_t", "",   "F4",      "FLOAT4_E2M1",   "e2m1"},  4, kFloat, num::kE2m1Format) \
+  X(kFloat4E1m2, {"float4_e1m2",    "fp4x2_e1m2_t", "",   "",        "FLOAT4_E1M2",   "e1m2"},  4, kFloat, num::kE1m2Format) \
+  X(kComplex32,  {"complex32",      "complex32",    "V4 c4", "",     "COMPLEX32",     "chalf"},  32, kComplex) \
+  X(kComplex64,  {"complex64",      "complex64",    "c8", "C64",     "COMPLEX64",     "cfloat"}, 64, kComplex)
 // clang-format on
 
 namespace ascsim {
@@ -45,7 +53,7 @@ struct TypeNames {
 };
 
 struct TypeInfo {
-  enum Kind : uint8_t { kOpaque, kBool, kSigned, kUnsigned, kFloat };
+  enum Kind : uint8_t { kOpaque, kBool, kSigned, kUnsigned, kFloat, kComplex };
 
   TypeNames names;
   uint8_t bits;  // Elements of less than a byte are packed, from the low bits on.
@@ -72,6 +80,14 @@ constexpr uint64_t ByteSize(DType type, uint64_t count) { return (count * BitWid
 constexpr bool IsFloat(DType type) { return InfoOf(type).kind == TypeInfo::kFloat; }
 
 constexpr bool IsSignedInteger(DType type) { return InfoOf(type).kind == TypeInfo::kSigned; }
+
+// A complex number is two floats, the real part first. It is itself neither a float nor an integer.
+constexpr bool IsComplex(DType type) { return InfoOf(type).kind == TypeInfo::kComplex; }
+
+// The type of a complex number's parts. Any other type is its own one part.
+constexpr DType PartOf(DType type) {
+  return !IsComplex(type) ? type : BitWidth(type) == 32 ? DType::kFloat16 : DType::kFloat32;
+}
 
 // Throws Error: "<type> has no <what>".
 [[noreturn]] void FailWithout(DType type, const char* what);

@@ -10,6 +10,7 @@ enum class Specials : uint8_t {
   kInfinityAndNan,  // As in IEEE 754, they take the highest exponent.
   kNan,             // It is the one magnitude whose bits are all set.
   kNone,
+  kTapered,  // Those of hifloat8: infinity follows the largest number, and NaN has the bits of -0.
 };
 
 struct FloatLayout {
@@ -20,7 +21,9 @@ struct FloatLayout {
   bool has_sign = true;
   bool has_zero = true;  // And subnormals. Without them, the lowest exponent is a normal one.
 
-  constexpr bool has_infinity() const { return specials == Specials::kInfinityAndNan; }
+  // Of a tapered format, the widths are the most that each field takes, and the bits of magnitudes are not in order.
+  constexpr bool is_tapered() const { return specials == Specials::kTapered; }
+  constexpr bool has_infinity() const { return specials == Specials::kInfinityAndNan || is_tapered(); }
   constexpr bool has_nan() const { return specials != Specials::kNone; }
 };
 
@@ -32,10 +35,10 @@ class FloatFormat : public FloatLayout {
  public:
   constexpr FloatFormat(FloatLayout layout)
       : FloatLayout(layout),
-        lowest_exponent_(int{has_zero} - bias - fraction_bits),
+        lowest_exponent_(is_tapered() ? -22 : int{has_zero} - bias - fraction_bits),
         magnitude_mask_((uint64_t{1} << (exponent_bits + fraction_bits)) - 1),
         sign_(has_sign ? magnitude_mask_ + 1 : 0),
-        largest_(magnitude_mask_ - (has_infinity() ? hidden_bit() : has_nan())) {}
+        largest_(is_tapered() ? 0x6E : magnitude_mask_ - (has_infinity() ? hidden_bit() : has_nan())) {}
 
   static constexpr FloatFormat Ieee(int exponent_bits, int fraction_bits) {
     return FloatLayout{exponent_bits, fraction_bits, (1 << (exponent_bits - 1)) - 1, Specials::kInfinityAndNan};
@@ -45,7 +48,7 @@ class FloatFormat : public FloatLayout {
   constexpr uint64_t magnitude_mask() const { return magnitude_mask_; }
   constexpr uint64_t sign() const { return sign_; }
   constexpr uint64_t hidden_bit() const { return uint64_t{1} << fraction_bits; }
-  constexpr uint64_t smallest_normal() const { return has_zero ? hidden_bit() : 0; }
+  constexpr uint64_t smallest_normal() const { return is_tapered() ? 0x7E : has_zero ? hidden_bit() : 0; }
   constexpr uint64_t largest() const { return largest_; }
   constexpr uint64_t infinity() const {
     if (!has_infinity()) FailWithoutSpecial(*this, "infinity");
@@ -53,12 +56,16 @@ class FloatFormat : public FloatLayout {
   }
   constexpr uint64_t nan() const {
     if (!has_nan()) FailWithoutSpecial(*this, "NaN");
-    return magnitude_mask_;
+    return is_tapered() ? sign_ : magnitude_mask_;
   }
 
   constexpr uint64_t Magnitude(uint64_t bits) const { return bits & magnitude_mask_; }
-  constexpr bool IsFinite(uint64_t bits) const { return Magnitude(bits) <= largest_; }
-  constexpr bool IsNan(uint64_t bits) const { return Magnitude(bits) > largest_ + has_infinity(); }
+  constexpr bool IsFinite(uint64_t bits) const {
+    return is_tapered() ? !IsNan(bits) && Magnitude(bits) != largest_ + 1 : Magnitude(bits) <= largest_;
+  }
+  constexpr bool IsNan(uint64_t bits) const {
+    return is_tapered() ? (bits & 0xFF) == sign_ : Magnitude(bits) > largest_ + has_infinity();
+  }
 
  private:
   int lowest_exponent_;
@@ -71,5 +78,11 @@ inline constexpr FloatFormat kHalfFormat = FloatFormat::Ieee(5, 10);
 inline constexpr FloatFormat kBfloat16Format = FloatFormat::Ieee(8, 7);
 inline constexpr FloatFormat kFloatFormat = FloatFormat::Ieee(8, 23);
 inline constexpr FloatFormat kDoubleFormat = FloatFormat::Ieee(11, 52);
+inline constexpr FloatFormat kE4m3Format = FloatLayout{4, 3, 7, Specials::kNan};
+inline constexpr FloatFormat kE5m2Format = FloatFormat::Ieee(5, 2);
+inline constexpr FloatFormat kHifloat8Format = FloatLayout{4, 3, 15, Specials::kTapered};
+inline constexpr FloatFormat kE8m0Format = FloatLayout{8, 0, 127, Specials::kNan, false, false};
+inline constexpr FloatFormat kE2m1Format = FloatLayout{2, 1, 1, Specials::kNone};
+inline constexpr FloatFormat kE1m2Format = FloatLayout{1, 2, 1, Specials::kNone};
 
 }  // namespace ascsim::num

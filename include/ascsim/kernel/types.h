@@ -8,8 +8,8 @@
 
 namespace ascsim {
 
-// In the order of the vendor's RoundMode.
-enum class Rounding : uint8_t { kNone, kNearestEven, kFloor, kCeil, kNearestAway, kTrunc, kOdd };
+// In the order of the vendor's RoundMode. kHybrid is for hifloat8: the source's low bits set its threshold.
+enum class Rounding : uint8_t { kNone, kNearestEven, kFloor, kCeil, kNearestAway, kTrunc, kOdd, kHybrid };
 
 // In the order of the vendor's CMPMODE.
 enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual };
