@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <iostream>
@@ -23,6 +24,10 @@ enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
 namespace AscendC {
 
 using ::KernelMode;
+
+constexpr int32_t MIX_TYPE = MIX;
+constexpr int32_t AIC_TYPE = AIC;
+constexpr int32_t AIV_TYPE = AIV;
 
 // As in the vendor's mode, the memory starts as zeros, and the host may use it directly.
 inline void* GmAllocAtSite(size_t size, ascsim::Site site = ascsim::Site::Here()) {

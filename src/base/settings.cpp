@@ -39,6 +39,7 @@ constexpr SettingInfo kSettings[] = {
     {"blocks", SettingScope::kBlocks, "LIST", "Only look for faults in these blocks, such as 0,5-7"},
     {"malloc", SettingScope::kProgram},
     {"falsify", SettingScope::kProgram},
+    {"name-chips", SettingScope::kProgram},
     {"explain", SettingScope::kProgram},
     {"explain-open", SettingScope::kProgram},
     {"explain-follow-reads", SettingScope::kProgram},

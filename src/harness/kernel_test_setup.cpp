@@ -17,13 +17,6 @@ using Path = std::filesystem::path;
 
 bool NamesChip(const std::string& word) { return operators::IsWord(word.substr(0, 6), "ascend"); }
 
-bool NamesCoreOf(const std::string& word, const Soc& soc) {
-  const std::string name = operators::Folded(word);
-  return std::ranges::any_of(KnownSocs(), [&](const Soc& known) {
-    return known.architecture == soc.architecture && name.starts_with(operators::Folded(known.config_name));
-  });
-}
-
 // Only CMake knows the other variables, so an option that has one is left out.
 void AddOption(std::string option, const Path& folder, KernelTestSetup& setup) {
   constexpr std::string_view kHere = "${CMAKE_CURRENT_SOURCE_DIR}";
@@ -31,6 +24,9 @@ void AddOption(std::string option, const Path& folder, KernelTestSetup& setup) {
   if (option.find("${") != std::string::npos) return;
   if (option.starts_with("-D")) setup.defines.push_back(option.substr(2));
   if (option.starts_with("-I")) setup.include_dirs.push_back(folder / option.substr(2));
+  const Path source = (folder / option).lexically_normal();
+  const bool is_helper = source.extension() == ".cpp" && !source.filename().native().starts_with("test");
+  if (is_helper && source.parent_path() == folder && is_regular_file(source)) setup.sources.push_back(source);
 }
 
 // Returns whether the file registers tests for any chip.
@@ -74,7 +70,7 @@ std::vector<Path> TilingHeaders(const Path& operator_folder, const Path& test) {
   const std::string name = operator_folder.filename();
   for (Path folder = test.parent_path(); folder != operator_folder; folder = folder.parent_path()) {
     for (const char* ending : {"_tiling_def.h", "_tiling.h"}) {
-      if (const Path header = folder / (name + ending); is_regular_file(header)) return {header};
+      if (const Path header = folder / (name + ending); is_regular_file(header)) return {header, ""};
     }
   }
   std::set<Path> seen;
@@ -95,7 +91,13 @@ KernelTestSetup::KernelTestSetup(OperatorUnderTest& op, const Path& test) {
     throw CannotRun(TestCause::kOtherChip, "its CMake files do not register it for " + soc.config_name);
   defines.insert(defines.end(), {"ASCENDC_CPU_DEBUG=1", "__CCE_KT_TEST__=1", "KERNELUT=1",
                                  fmt::format("UT_SOC_VERSION=\"{}\"", soc.name)});
-  tiling_headers = TilingHeaders(op.path(), test);
+  // The numbers' macros would break the host's enums of the same names.
+  const operators::WordSearch words(test);
+  const bool may_use_enums = words.Has({"ge"}) || words.Has({"gert"});
+  for (const Path& header : TilingHeaders(op.path(), test)) {
+    if (!may_use_enums) preludes.push_back({header, true});
+    preludes.push_back({header, false});
+  }
 }
 
 std::string GeneratedTilingHeader(OperatorUnderTest& op) {

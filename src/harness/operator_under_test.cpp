@@ -6,6 +6,13 @@
 
 namespace ascsim::harness {
 
+bool NamesCoreOf(const std::string& word, const Soc& soc) {
+  const std::string name = operators::Folded(word);
+  return std::ranges::any_of(KnownSocs(), [&](const Soc& known) {
+    return known.architecture == soc.architecture && name.starts_with(operators::Folded(known.config_name));
+  });
+}
+
 OperatorUnderTest::OperatorUnderTest(const std::filesystem::path& folder, const TestOptions& options)
     : options_(options), compile_(CompileOptions::From(options.settings)), path_(folder), source_(options.source) {
   source_.name = folder;

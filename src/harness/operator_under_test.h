@@ -9,6 +9,9 @@
 namespace ascsim::harness {
 
 // Any number of threads may use one. Its functions throw Error.
+// Whether the word names a chip that has the same kind of core as this one.
+bool NamesCoreOf(const std::string& word, const Soc& soc);
+
 class OperatorUnderTest {
  public:
   OperatorUnderTest(const std::filesystem::path& folder, const TestOptions& options);

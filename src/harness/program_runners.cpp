@@ -19,12 +19,13 @@ constexpr char kNoticesNothing[] = "it also passes when every byte that the kern
 class PlacedProgram {
  public:
   PlacedProgram(OperatorUnderTest& op, TestProgram& program)
-      : seconds_(op.options().timeout_seconds), program_(program), scratch_(op, program.RunFolder()) {
+      : op_(op), program_(program), scratch_(op, program.RunFolder()) {
     program.Link(file_);
   }
 
   ProgramRun Run(bool falsifies, const std::string& flag = "") const {
-    return scratch_.Run(flag.empty() ? std::vector{file_} : std::vector{file_, flag}, seconds_, falsifies);
+    return scratch_.Run(flag.empty() ? std::vector{file_} : std::vector{file_, flag}, op_.options().timeout_seconds,
+                        falsifies);
   }
 
   std::vector<std::string> List() const {
@@ -52,7 +53,7 @@ class PlacedProgram {
           program_.Link(file_);
           break;
         }
-        results.push_back(Judge(one, run.status));
+        results.push_back(JudgeOnThisChip(one, run.status));
         if (!symbol.empty()) results.back().output += Shortened(program_.helper_errors());
         std::erase(names, one.name);
       }
@@ -61,7 +62,18 @@ class PlacedProgram {
   }
 
  private:
-  uint32_t seconds_;
+  // One file often has the tests of several chips, and the others' sources are not in the program.
+  TestResult JudgeOnThisChip(const Transcript& transcript, int status) const {
+    TestResult result = Judge(transcript, status);
+    const std::vector<std::string> chips = DescribedChips(transcript.text);
+    const auto is_this_core = [&](const std::string& chip) { return NamesCoreOf(chip, op_.Folder().soc()); };
+    if (result.cause == TestCause::kPassed || chips.empty() || op_.options().source.assume_soc ||
+        std::ranges::any_of(chips, is_this_core))
+      return result;
+    return {result.name, TestCause::kOtherChip, "it describes the chip " + chips.front()};
+  }
+
+  OperatorUnderTest& op_;
   TestProgram& program_;
   Scratch scratch_;
   std::string file_ = scratch_.folder() / "ascsim_test";

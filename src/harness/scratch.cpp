@@ -71,10 +71,11 @@ ProgramRun Scratch::Run(const std::vector<std::string>& command, uint32_t second
     const bool is_path = setting.name == "cache-dir" || (setting.name == "profile" && std::filesystem::exists(text));
     if (!text.empty()) line.push_back(setting.Variable() + '=' + (is_path ? absolute(Path(text)).string() : text));
   }
-  line.insert(line.end(), {fmt::format("PATH={}:{}", (work_.path() / "bin").string(), EnvironmentVariable("PATH")),
-                           "BUILD_PATH=" + (work_.path() / "repository/build").string(), "PYTHONDONTWRITEBYTECODE=1",
-                           "ASCSIM_DIAGNOSTICS=text", falsifies ? "ASCSIM_FALSIFY=on" : "ASCSIM_FALSIFY=off", "timeout",
-                           "-k", "5", std::to_string(seconds)});
+  line.insert(line.end(),
+              {fmt::format("PATH={}:{}", (work_.path() / "bin").string(), EnvironmentVariable("PATH")),
+               "BUILD_PATH=" + (work_.path() / "repository/build").string(), "PYTHONDONTWRITEBYTECODE=1",
+               "ASCSIM_DIAGNOSTICS=text", "ASCSIM_NAME_CHIPS=on",
+               falsifies ? "ASCSIM_FALSIFY=on" : "ASCSIM_FALSIFY=off", "timeout", "-k", "5", std::to_string(seconds)});
   line.insert(line.end(), command.begin(), command.end());
   // These would choose among the tests, or change what GoogleTest prints.
   std::string output = compile::RunProcess(line, {"GTEST_FILTER", "GTEST_COLOR", "GTEST_BRIEF", "GTEST_REPEAT",

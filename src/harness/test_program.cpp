@@ -96,10 +96,11 @@ void TestProgram::AddKernelTest() {
     objects_.push_back(Compile(request));
   };
   std::exception_ptr first_failure;
-  for (const Path& header : setup.tiling_headers) {
+  for (const auto& [header, has_type_numbers] : setup.preludes) {
     try {
       const std::string prelude = header.empty() ? GeneratedTilingHeader(op_) : compile::IncludeLine(header) + '\n';
-      add(test_.file, kTestFlags, prelude);
+      add(test_.file, kTestFlags, prelude + (has_type_numbers ? TypeNumberMacros() : ""));
+      for (const Path& source : setup.sources) add(source, kTestFlags, prelude + TypeNumberMacros());
       const Path kernel = folder.KernelFile("").file;
       if (!read_.contains(kernel)) add(kernel, {"-w"}, prelude + TypeNumberMacros());
       return;

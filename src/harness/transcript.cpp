@@ -9,6 +9,7 @@
 #include "base/demangle.h"
 #include "compile/refusals.h"
 #include "harness/causes.h"
+#include "host/op/described_chip.h"
 
 namespace ascsim::harness {
 namespace {
@@ -150,6 +151,15 @@ std::string UndefinedSymbolIn(std::string_view text) {
   if (mark == kNowhere) return "";
   text.remove_prefix(mark + kMark.size());
   return std::string(text.substr(0, text.find_first_of(",\n")));
+}
+
+std::vector<std::string> DescribedChips(std::string_view text) {
+  std::vector<std::string> chips;
+  for (const std::string_view line : LinesOf(text)) {
+    if (const size_t at = line.find(op::kDescribesChip); at != kNowhere)
+      chips.emplace_back(line.substr(at + op::kDescribesChip.size()));
+  }
+  return chips;
 }
 
 TestResult Judge(const Transcript& transcript, int status) {

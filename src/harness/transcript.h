@@ -26,6 +26,9 @@ std::vector<std::string> ListedTests(std::string_view output);
 // The symbol of a function that the loader could not find. Empty if there is none.
 std::string UndefinedSymbolIn(std::string_view text);
 
+// The chips that the test described to its tiling.
+std::vector<std::string> DescribedChips(std::string_view text);
+
 // `status` is the program's, and counts only for a test that did not end.
 TestResult Judge(const Transcript& transcript, int status);
 

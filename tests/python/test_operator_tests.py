@@ -47,13 +47,15 @@ def test_each_tiling_test_has_its_own_result_and_the_reports_agree(repository, t
         "Tiling.Hangs": "timeout",
         "Tiling.Skips": "skipped",
         "Tiling.DISABLED_Off": "skipped",
+        "Tiling.WrongOnThisChip": "mismatch",
+        "Tiling.WrongOnAnotherChip": "other-chip",
         "Tiling.RightAgain": "passed",
     }
     suites = ElementTree.parse(tmp_path / "junit.xml").getroot()
-    assert [suites.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["9", "2", "4", "1"]
+    assert [suites.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["11", "3", "4", "2"]
     assert "<b>&" in suites.find(".//*[@name='Tiling.Wrong']/failure").text
     page = (tmp_path / "page.html").read_text()
-    assert "<title>FAIL: 2 of 9 tests passed</title>" in page
+    assert "<title>FAIL: 2 of 11 tests passed</title>" in page
     assert "&lt;b&gt;&amp;" in page
 
     # A run that does not finish takes the earlier reports back.

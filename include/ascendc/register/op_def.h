@@ -204,14 +204,32 @@ class OpAICoreDef {
 
   // A case is always launched, and no graph is compiled.
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool) { return *this; }
-  OpAICoreDef& SetCheckSupport(GraphCallback) { return *this; }
-  OpAICoreDef& SetOpSelectFormat(GraphCallback) { return *this; }
-  OpAICoreDef& SetOpSupportInfo(GraphCallback) { return *this; }
-  OpAICoreDef& SetOpSpecInfo(GraphCallback) { return *this; }
-  OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC) { return *this; }
+  OpAICoreDef& SetCheckSupport(GraphCallback function) { return Keep(check_support_, function); }
+  GraphCallback& GetCheckSupport() { return check_support_; }
+  OpAICoreDef& SetOpSelectFormat(GraphCallback function) { return Keep(select_format_, function); }
+  GraphCallback& GetOpSelectFormat() { return select_format_; }
+  OpAICoreDef& SetOpSupportInfo(GraphCallback function) { return Keep(support_info_, function); }
+  GraphCallback& GetOpSupportInfo() { return support_info_; }
+  OpAICoreDef& SetOpSpecInfo(GraphCallback function) { return Keep(spec_info_, function); }
+  GraphCallback& GetOpSpecInfo() { return spec_info_; }
+  OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC function) { return Keep(generalize_, function); }
+  optiling::PARAM_GENERALIZE_FUNC& GetParamGeneralize() { return generalize_; }
 
   ascsim::op::TilingFunction tiling = nullptr;
   std::vector<OpAICoreConfig> configs;
+
+ private:
+  template <typename Function>
+  OpAICoreDef& Keep(Function& place, Function function) {
+    place = function;
+    return *this;
+  }
+
+  GraphCallback check_support_ = nullptr;
+  GraphCallback select_format_ = nullptr;
+  GraphCallback support_info_ = nullptr;
+  GraphCallback spec_info_ = nullptr;
+  optiling::PARAM_GENERALIZE_FUNC generalize_ = nullptr;
 };
 
 // An implementation for a CPU, beside the one for the AI Core. Only the latter runs.

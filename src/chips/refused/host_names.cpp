@@ -129,7 +129,6 @@ ComputeNodeInfo. CalcSize Init MutableAttrs MutableInputInstanceInfo MutableInpu
 ContinuousVectorVector. Add GetOverHeadLength
 ExtendedKernelContext. GetExtendInfo
 KernelContext. GetContext GetOutput2 IsInlineSize
-OpAICoreDef. GetCheckSupport GetOpSelectFormat GetOpSpecInfo GetOpSupportInfo GetParamGeneralize
 OpDef. GetInferDataType GetInferShape GetInferShapeRange
 OpImplFunctions. HasHostInput HasTilingInputDataDependency IsHostInput IsOutputShapeDependOnCompute
   IsSupportTilingDependencyPlacement IsTilingInputDataDependency SetHostInputs SetInputDataDependency

@@ -1,9 +1,13 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <list>
 #include <mutex>
 
 #include "ascsim/error.h"
+#include "ascsim/settings.h"
 #include "chips/platform_file.h"
+#include "host/op/described_chip.h"
 #include "host/op/host_call.h"
 
 namespace fe {
@@ -25,6 +29,9 @@ bool PlatFormInfos::Init() {
 void PlatFormInfos::SetPlatformRes(const std::string& section, const Section& entries) {
   sections_[section] = entries;
   is_described_by_user_ = true;
+  const std::string chip = section == "version" ? Text(section, "Short_SoC_version") : "";
+  if (!chip.empty() && ascsim::Settings::FromEnvironment().Is("name-chips"))
+    fmt::print(stderr, "{}{}\n", ascsim::op::kDescribesChip, chip);
 }
 
 std::string PlatFormInfos::Text(const std::string& section, const std::string& key) const {

@@ -26,7 +26,10 @@ void CompareByScript(int32_t expected) {
 
 }  // namespace
 
-TEST(Kernel, Right) { EXPECT_EQ(Launch(), 42); }
+int Answer();
+static_assert(DT_INT32 == 3 && FORMAT_ND == 2 && AscendC::AIV_TYPE == AscendC::AIV);
+
+TEST(Kernel, Right) { EXPECT_EQ(Launch(), Answer()); }
 TEST(Kernel, Wrong) { EXPECT_EQ(Launch(), 43); }
 TEST(Kernel, ComparesNothing) { EXPECT_GT(Launch(), -(1 << 30)); }
 TEST(Kernel, Overruns) { EXPECT_EQ(Launch(4096), 42); }

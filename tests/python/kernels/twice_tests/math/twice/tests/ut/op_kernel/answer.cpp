@@ -1,0 +1,2 @@
+// The CMake file names this source beside the test.
+int Answer() { return 42; }
