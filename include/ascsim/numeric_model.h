@@ -51,6 +51,9 @@ struct NumericModel {
   bool fused_half_multiply_add = false;
   bool fused_float_multiply_add = false;
 
+  // NE holds where an operand is NaN, as in IEEE 754. By default, every comparison with NaN is false.
+  bool nan_is_unequal = false;
+
   // Floating-point Mmad, by the type of its factors.
   Accumulation half_mmad;
   Accumulation bfloat16_mmad;

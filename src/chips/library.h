@@ -38,7 +38,8 @@ struct Library {
   std::vector<isa::Signature> scalar_casts;
   const Behaviour* reordered_matmul = nullptr;  // With enableKdimReorderLoad.
   bool works_in_reserved_ub = false;            // Some basic calls use the top of UB as scratch.
-  uint32_t ub_message_bytes = 0;                // The end of UB holds a message to the cube core, and is never spare.
+  bool loops_over_registers = false;  // The basic calls are loops of register calls, with sequences of their own.
+  uint32_t ub_message_bytes = 0;      // The end of UB holds a message to the cube core, and is never spare.
 };
 
 }  // namespace ascsim::chips

@@ -24,9 +24,19 @@ void WaitFlag::Decode(Plan& plan) {
 
 void PipeBarrier::Decode(Plan& plan) { plan.pipe = ControlOf(plan).from; }
 
+void Locking::Decode(Plan& plan) {
+  plan.RequireRange("the id", static_cast<int64_t>(ControlOf(plan).value), 0, kMutexCount - 1);
+  if (ControlOf(plan).from == Pipe::kAll) Refuse(Code::kBadArgument, "{} does not take PIPE_ALL", plan.name());
+  plan.pipe = ControlOf(plan).from;
+}
+
+std::string Locking::Detail(const Plan& plan) { return fmt::format("id {}", ControlOf(plan).value); }
+
 void CrossCoreSet::Decode(Plan& plan) {
   const ControlInstruction& flag = ControlOf(plan);
-  plan.RequireRange("the mode", static_cast<int64_t>(flag.mode), 0, 2);
+  const bool has_mode_4 = InstructionsOf(*plan.soc).signals_one_vector_core;
+  if (!has_mode_4 || flag.mode != static_cast<uint64_t>(CrossCoreMode::kCubeAndOneVector))
+    plan.RequireRange(has_mode_4 ? "a mode other than 4" : "the mode", static_cast<int64_t>(flag.mode), 0, 2);
   if (flag.from == Pipe::kScalar || flag.from == Pipe::kAll) {
     plan.warnings.push_back({Code::kBadArgument, Severity::kError, "CrossCoreSetFlag does not take PIPE_S or PIPE_ALL",
                              "name the pipe that produces the data, such as PIPE_MTE3 or PIPE_FIX"});

@@ -41,6 +41,24 @@ struct PipeBarrier : Controlling {
   static void Decode(Plan& plan);
 };
 
+inline constexpr uint64_t kMutexCount = 32;
+
+// value: the mutex's id.
+struct Locking : Controlling {
+  static void Decode(Plan& plan);
+  static std::string Detail(const Plan& plan);
+};
+
+struct Lock : Locking {
+  static constexpr Heading kHeading = {Opcode::kLock, "Mutex::Lock",
+                                       "Holds up one pipe until the last Unlock of an id has run"};
+};
+
+struct Unlock : Locking {
+  static constexpr Heading kHeading = {Opcode::kUnlock, "Mutex::Unlock",
+                                       "Frees an id when one pipe's earlier work is done"};
+};
+
 struct DataBarrier : Controlling {
   static constexpr Heading kHeading = {Opcode::kDataBarrier, "DataSyncBarrier", "Orders scalar accesses to memory"};
 };

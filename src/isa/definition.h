@@ -141,6 +141,10 @@ template <class I>
 inline constexpr num::Function kOwnFunction = [] {
   num::Function function = {I::kHeading.name, I::kShape.sources + (I::kShape.scalar ? 1 : 0)};
   if constexpr (requires { &I::Exact; }) function.exact = I::Exact;
+  if constexpr (requires { &I::ExactInteger; }) function.exact_integer = I::ExactInteger;
+  if constexpr (requires { I::kCourse; }) function.course = I::kCourse;
+  if constexpr (requires { I::kTraits; }) function.bitwise = I::kTraits.bytewise;
+  if constexpr (requires { I::kShifts; }) function.shifts = I::kShifts;
   if constexpr (requires { &I::SimdLoop; }) function.loop = I::SimdLoop;
   if constexpr (requires { &I::Result; }) {
     function.bits = I::Result;

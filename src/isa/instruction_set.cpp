@@ -51,6 +51,8 @@ std::string_view Describe(Variant variant) {
     case Variant::kUnderMask: return "under a mask";
     case Variant::kHf32: return "in the HF32 mode";
     case Variant::kOnlyRelu: return "with ReLU";
+    case Variant::kWithSubnormals: return "with subnormals";
+    case Variant::kCorrectlyRounded: return "within 0 ULP";
     case Variant::kAtomicFloatSum:
     case Variant::kExactAtomic: return "in the atomic mode";
   }

@@ -45,6 +45,8 @@ enum class Variant : uint8_t {
   kOnlyRelu,
   kAtomicFloatSum,
   kExactAtomic,
+  kWithSubnormals,
+  kCorrectlyRounded,
 };
 
 struct VariantEvidence {
@@ -89,6 +91,17 @@ class InstructionSet {
 
   // Whether the chip's calls turn a number of lanes into bits even in counter mode, where the bits are read as a count.
   bool masks_are_always_bits = false;
+
+  // Whether each instruction of the vector pipe is complete before the next starts, with no barrier.
+  bool vector_pipe_keeps_order = false;
+
+  // Whether a reduction also writes the results that no active lane feeds, and may store them at any element.
+  bool reductions_write_every_slot = false;
+
+  // Whether cross-core flags have mode 4.
+  bool signals_one_vector_core = false;
+
+  Registers registers_at_launch;
 
   // Learns the names of the instructions that only another chip has, so as to refuse them by name.
   void NoteOthers(const InstructionSet& other, std::string_view its_chip);

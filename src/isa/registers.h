@@ -34,6 +34,7 @@ struct Registers {
 
   MaskBits mask = kResetMask;  // In counter mode, its first word is the count.
   bool counter_mode = false;
+  bool calls_keep_mask = false;  // A count, or a number of lanes, steers its own call and leaves those two alone.
   uint64_t ctrl = kCtrlKeepInfNan;
   uint64_t deq_scale = 0;
   bool has_deq_scale = false;

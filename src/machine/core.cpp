@@ -73,6 +73,7 @@ Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
       workspace_(machine.config().workspace),
       findings_(machine.config().run.severities) {
   plan_.soc = &machine.config().soc;
+  plan_.registers = isa::InstructionsOf(*plan_.soc).registers_at_launch;
 }
 
 Core::~Core() {

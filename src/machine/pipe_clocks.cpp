@@ -60,6 +60,19 @@ void PipeClocks::OnBarrier(Pipe pipe, Time now) {
   known_[SlotOf(pipe)][SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
 }
 
+void PipeClocks::OnLock(const ControlInstruction& lock) {
+  if (lock.value >= mutexes_.size()) return;
+  const Mutex& mutex = mutexes_[lock.value];
+  Clock clock = mutex.clock;
+  if (mutex.pipe == lock.from) clock[SlotOf(lock.from)] = 0;
+  Acquire(lock.from, clock);
+}
+
+void PipeClocks::OnUnlock(const ControlInstruction& unlock, Time now) {
+  if (unlock.value >= mutexes_.size()) mutexes_.resize(unlock.value + 1);
+  mutexes_[unlock.value] = {unlock.from, Release(unlock.from, now)};
+}
+
 void PipeClocks::HeedVectorBarriers(Time now) {
   if (!ignores_vector_barriers_) return;
   ignores_vector_barriers_ = false;
@@ -74,6 +87,7 @@ void PipeClocks::CutAll(Time now) {
 void PipeClocks::ListHeld(std::vector<Clock>& clocks) const {
   clocks.assign(known_.begin(), known_.end());
   clocks.emplace_back().fill(last_cut_);
+  for (const Mutex& mutex : mutexes_) clocks.push_back(mutex.clock);
   for (const EventFlags& flags : events_) {
     for (const Flag& flag : flags) {
       if (flag.level > 0) clocks.push_back(flag.clock);

@@ -31,6 +31,10 @@ class PipeClocks {
   std::optional<Site> OnWaitFlag(const ControlInstruction& wait, Time now);
   void OnBarrier(Pipe pipe, Time now);
 
+  // A pipe that locks a mutex goes on after the work before the last Unlock, unless that is its own.
+  void OnLock(const ControlInstruction& lock);
+  void OnUnlock(const ControlInstruction& unlock, Time now);
+
   // The compiler's barriers do not cover pointers, so from the first of those on the kernel's own barriers count.
   void HeedVectorBarriers(Time now);
 
@@ -74,6 +78,12 @@ class PipeClocks {
   };
   using EventFlags = std::array<Flag, kEventIds>;
 
+  // As its last Unlock left it.
+  struct Mutex {
+    Pipe pipe = Pipe::kAll;
+    Clock clock{};
+  };
+
   Flag& FlagOf(const ControlInstruction& flag);
 
   bool ignores_vector_barriers_;
@@ -82,6 +92,7 @@ class PipeClocks {
   Time last_cut_ = 0;
   std::array<std::array<uint8_t, kPipeCount + 1>, kPipeCount + 1> event_numbers_{};  // From 1, into `events_`.
   std::vector<EventFlags> events_;
+  std::vector<Mutex> mutexes_;  // By id.
 };
 
 }  // namespace ascsim

@@ -27,6 +27,7 @@ bool IsWatched(const isa::Access& access) {
 PipeOrder::PipeOrder(Core& core, CoreOrder& cores)
     : core_(core),
       auto_sync_(core.machine().config().auto_sync && core.identity().kind == CoreKind::kVector),
+      vector_pipe_keeps_order_(isa::InstructionsOf(*core.plan().soc).vector_pipe_keeps_order),
       clocks_(core.machine().config().auto_sync),
       cores_(cores) {
   recent_zones_.fill(&nowhere_);
@@ -74,7 +75,8 @@ inline void PipeOrder::Compare(const isa::Access& access, Pipe pipe) {
     clocks_.HeedVectorBarriers(core_.instructions());
   }
   const Clock& known = clocks_.KnownTo(pipe);
-  const bool pipe_orders_itself = pipe == Pipe::kScalar || (pipe == Pipe::kVector && auto_sync_ && !by_pointer);
+  const bool pipe_orders_itself =
+      pipe == Pipe::kScalar || (pipe == Pipe::kVector && (vector_pipe_keeps_order_ || (auto_sync_ && !by_pointer)));
   const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
   ForEachZone(access, [&](const Zone& zone) {
     for (const Track& track : zone.tracks) {
@@ -145,6 +147,8 @@ inline void PipeOrder::FollowControl(const isa::Plan& plan, Time now) {
     case Opcode::kSetFlag: unpaired = clocks_.OnSetFlag(plan.As<ControlInstruction>(), now); break;
     case Opcode::kWaitFlag: unpaired = clocks_.OnWaitFlag(plan.As<ControlInstruction>(), now); break;
     case Opcode::kPipeBarrier: clocks_.OnBarrier(plan.pipe, now); break;
+    case Opcode::kLock: clocks_.OnLock(plan.As<ControlInstruction>()); break;
+    case Opcode::kUnlock: clocks_.OnUnlock(plan.As<ControlInstruction>(), now); break;
     default: break;
   }
   if (unpaired) NewOutcome().unpaired_flag = unpaired;
@@ -157,7 +161,7 @@ void PipeOrder::Follow(const isa::Plan& plan, Time now) {
   if (plan.accesses.empty()) return FollowControl(plan, now);
   const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
   const bool on_vector_pipe = plan.pipe == Pipe::kVector;
-  if (!on_vector_pipe || !auto_sync_ || !FollowPlainVectorWork(plan, stamp))
+  if (!on_vector_pipe || !(auto_sync_ || vector_pipe_keeps_order_) || !FollowPlainVectorWork(plan, stamp))
     FollowInFull(plan.accesses, stamp, plan.pipe);
   if (on_vector_pipe) last_vector_work_ = now;
 }

@@ -149,6 +149,7 @@ class PipeOrder {
 
   Core& core_;
   const bool auto_sync_;
+  const bool vector_pipe_keeps_order_;
   bool has_outcome_ = false;
   std::optional<Reference> reference_;
   Time last_vector_work_ = 0;

@@ -20,8 +20,13 @@ struct Unary {
     const V zero = hn::Zero(hn::DFromV<V>());
     if constexpr (kOp == UnaryOp::kNot) {
       return hn::Not(x);
-    } else if constexpr (kOp == UnaryOp::kAbs) {
+    } else if constexpr (kOp == UnaryOp::kAbs && hwy::IsFloat<hn::TFromV<V>>()) {
       return hn::Abs(x);
+    } else if constexpr (kOp == UnaryOp::kAbs) {
+      // Unsigned, so that the lowest integer wraps on every target.
+      const hn::RebindToUnsigned<hn::DFromV<V>> du;
+      const auto sign = hn::BitCast(du, hn::BroadcastSignBit(x));
+      return hn::BitCast(hn::DFromV<V>(), (hn::BitCast(du, x) ^ sign) - sign);
     } else if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
       return hn::IfThenZeroElse(x <= zero, x);
     } else {
@@ -147,8 +152,14 @@ HWY_INLINE auto Holds(V x, V y) {
   if constexpr (kComparison == Comparison::kLess) return x < y;
   if constexpr (kComparison == Comparison::kGreater) return x > y;
   if constexpr (kComparison == Comparison::kEqual) return x == y;
-  if constexpr (kComparison == Comparison::kLessEqual) return x <= y;
-  if constexpr (kComparison == Comparison::kGreaterEqual) return x >= y;
+  // Highway has <= and >= only for floats.
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+    if constexpr (kComparison == Comparison::kLessEqual) return x <= y;
+    if constexpr (kComparison == Comparison::kGreaterEqual) return x >= y;
+  } else {
+    if constexpr (kComparison == Comparison::kLessEqual) return hn::Not(x > y);
+    if constexpr (kComparison == Comparison::kGreaterEqual) return hn::Not(x < y);
+  }
   if constexpr (kComparison == Comparison::kNotEqual) return hn::Or(x<y, x> y);
 }
 
@@ -214,6 +225,7 @@ void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
   using Unsigned = hwy::MakeUnsigned<T>;
   constexpr size_t kLanes = Plain<T>::kLanes;
   AddBinary<Plain<T>, kMax, kMin>(kernels, type);
+  AddBinary<Plain<Unsigned>, kMax, kMin>(kernels, unsigned_type);
   for (const DType either : {type, unsigned_type}) {
     AddBinary<Plain<Unsigned>, kAdd, kSub>(kernels, either);
     if constexpr (sizeof(T) > 1) AddBinary<Plain<Unsigned>, kMul>(kernels, either);
@@ -238,21 +250,20 @@ void AddExtreme(Kernels& kernels) {
     kernels.pairs[kOp][Format::kType] = {PairsLoop<Lanes, Op>, Lanes::kLanes};
 }
 
-// The device has only the atomic operations for bfloat16.
 template <class Format>
 void AddFloatKernels(Kernels& kernels) {
   using enum BinaryOp;
   using enum Comparison;
   constexpr DType kType = Format::kType;
-  AddBinary<Format, kAdd>(kernels, kType);
+  AddBinary<Format, kAdd, kSub, kMul>(kernels, kType);
+  AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
   AddExtreme<Format, kMax>(kernels);
   AddExtreme<Format, kMin>(kernels);
   if constexpr (kType != DType::kFloat32) {
     kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FloatFormatOf(kType).infinity()>>;
   }
   if constexpr (kType != DType::kBfloat16) {
-    AddBinary<Format, kSub, kMul, kDiv>(kernels, kType);
-    AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
+    AddBinary<Format, kDiv>(kernels, kType);
     kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
     kernels.unary[UnaryOp::kRelu][kType] = kUnaryKernel<Format, Unary<UnaryOp::kRelu>>;
     kernels.pairs[kAdd][kType] = {PairsLoop<Format, Binary<kAdd>>, Format::kLanes};
@@ -261,6 +272,7 @@ void AddFloatKernels(Kernels& kernels) {
 }
 
 void AddArithmetic(Kernels& kernels) {
+  using enum Comparison;
   using enum DType;
   kernels.stream = StreamLoop;
   AddBitKernels<uint8_t>(kernels, {kInt8, kUint8});
@@ -270,7 +282,10 @@ void AddArithmetic(Kernels& kernels) {
   AddIntegerKernels<int8_t>(kernels, kInt8, kUint8);
   AddIntegerKernels<int16_t>(kernels, kInt16, kUint16);
   AddIntegerKernels<int32_t>(kernels, kInt32, kUint32);
-  AddComparisons<Plain<int32_t>, Comparison::kEqual>(kernels, kInt32);
+  AddBinary<Plain<uint64_t>, BinaryOp::kAdd, BinaryOp::kSub>(kernels, kInt64);
+  AddBinary<Plain<uint64_t>, BinaryOp::kAdd, BinaryOp::kSub>(kernels, kUint64);
+  kernels.unary[UnaryOp::kAbs][kInt32] = kUnaryKernel<Plain<int32_t>, Unary<UnaryOp::kAbs>>;
+  AddComparisons<Plain<int32_t>, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kInt32);
   AddFloatKernels<HalfLanes>(kernels);
   AddFloatKernels<Bfloat16Lanes>(kernels);
   AddFloatKernels<FloatLanes>(kernels);

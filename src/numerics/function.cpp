@@ -6,6 +6,7 @@
 
 #include "ascsim/dtype.h"
 #include "base/fail.h"
+#include "numerics/complex.h"
 #include "numerics/elementary.h"
 #include "numerics/elements.h"
 #include "numerics/interpolation.h"
@@ -155,18 +156,26 @@ constexpr auto kUnaryFunctions = [] {
   return table;
 }();
 
-template <class Op>
+template <class Op, BinaryOp kOp>
+uint64_t AlsoOnComplex(DType type, uint64_t x, uint64_t y, const Rules& rules) {
+  return IsComplex(type) ? ApplyToComplex(kOp, type, x, y, rules) : OnAnyNumber<Op>(type, x, y, rules);
+}
+
+template <class Op, BinaryOp kOp>
 constexpr Function Arithmetic(std::string_view name, int8_t sign_of_y) {
-  return {
-      .name = name, .bits = OnAnyNumber<Op>, .exact = Op::Exact, .exact_integer = Op::Whole, .sign_of_y = sign_of_y};
+  return {.name = name,
+          .bits = AlsoOnComplex<Op, kOp>,
+          .exact = Op::Exact,
+          .exact_integer = Op::Whole,
+          .sign_of_y = sign_of_y};
 }
 
 constexpr auto kBinaryFunctions = [] {
   using enum BinaryOp;
   EnumArray<kLastBinaryOp, Function> table{};
-  Define<kAdd>(table, Arithmetic<Sum>("Add", 1));
-  Define<kSub>(table, Arithmetic<Difference>("Sub", -1));
-  Define<kMul>(table, Arithmetic<Product>("Mul", 0));
+  Define<kAdd>(table, Arithmetic<Sum, kAdd>("Add", 1));
+  Define<kSub>(table, Arithmetic<Difference, kSub>("Sub", -1));
+  Define<kMul>(table, Arithmetic<Product, kMul>("Mul", 0));
   Define<kDiv>(table, {.name = "Div",
                        .bits = InterpolatedOr<&NumericModel::float_div, CorrectlyRounded<ExactQuotient>>,
                        .exact = ExactQuotient,
@@ -219,7 +228,8 @@ uint64_t RoundExactValue(double (*exact)(double, double), DType type, uint64_t x
 
 uint64_t Apply(const Function& function, DType type, uint64_t x, uint64_t y, const Rules& rules) {
   const uint64_t bits = function.bits(type, x, y, rules);
-  if (rules.listener != nullptr) {
+  // The listener has seen the steps of a complex operation.
+  if (rules.listener != nullptr && !IsComplex(type)) {
     Operation operation = {Operation::Kind::kFunction, {type, bits}, {{{type, x}}}, &function};
     if (function.operands == 2) operation.operands[1] = {type, y};
     rules.listener->See(operation);

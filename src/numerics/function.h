@@ -3,9 +3,13 @@
 
 #include <string_view>
 
+#include "ascsim/kernel/vector.h"
 #include "numerics/kernels.h"
 
 namespace ascsim::num {
+
+// Where a function of two operands is least or greatest, apart from the corners of their intervals.
+enum class Course : uint8_t { kMonotone, kTurnsAtZero, kLeastWhereEqual, kAnywhere };
 
 // A function of one operand ignores `y`.
 struct Function {
@@ -29,11 +33,16 @@ struct Function {
   bool selects = false;     // It gives its operand, the negative of that, or 0.
   bool bitwise = false;     // It treats every type as bits.
   bool shifts = false;      // `y` is a distance, which the loop takes only as a scalar.
+  Course course = Course::kMonotone;
 };
 
 // The operations of ops.h, which several instructions share.
 const Function& FunctionOf(UnaryOp op);
 const Function& FunctionOf(BinaryOp op);
+
+// Those that take subnormals as zero, and give none, unless their precision says otherwise.
+enum class FlushingOp : uint8_t { kExp, kLn, kLog2, kLog10, kSqrt, kRsqrt, kReciprocal, kDiv };
+const Function& FunctionOf(FlushingOp op, Precision precision = Precision::kIntrinsic);
 
 uint64_t Apply(const Function& function, DType type, uint64_t x, uint64_t y, const Rules& rules);
 

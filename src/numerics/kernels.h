@@ -41,8 +41,12 @@ struct Kernels {
   EnumArray<kLastBinaryOp, ByType<Kernel>> pairs;   // dst[i] = op(x[2 * i], x[2 * i + 1])
   Kernel recorded_div;                              // For float. Those above are correctly rounded.
   Kernel recorded_exp;
+  Kernel flushing_exp;  // For float.
   EnumArray<Comparison::kNotEqual, ByType<Kernel>> compare;
   ByType<ByType<EnumArray<Rounding::kHybrid, Kernel>>> convert;  // By source, then result. `scalar` is the deq scale.
+  // Rounded once: x * y + z, where `scalar` is the address of z and any count will do; and x * scalar + y.
+  ByType<Kernel> multiply_add;
+  ByType<Kernel> scale_add;
   ByType<Kernel> saturate;
   ByType<Kernel> fill;
   ByType<SelectKernel> select;
@@ -54,6 +58,8 @@ struct Kernels {
 void AddArithmeticKernels(Kernels& kernels);
 void AddConversionKernels(Kernels& kernels);
 void AddElementaryKernels(Kernels& kernels);
+void AddFlushingKernels(Kernels& kernels);
+void AddFusedKernels(Kernels& kernels);
 void AddInterpolationKernels(Kernels& kernels);
 
 extern std::atomic<const Kernels*> active_kernels;
@@ -78,6 +84,11 @@ struct WholeLoop {
   void RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const;
 };
 
+// bfloat16 goes with float, whose result it rounds.
+inline bool FusesMultiplyAdd(DType type, const NumericModel& model) {
+  return type == DType::kFloat16 ? model.fused_half_multiply_add : IsFloat(type) && model.fused_float_multiply_add;
+}
+
 // These give no kernel where the rules or the model are beyond it.
 Kernel KernelFor(UnaryOp op, DType type, const Rules& rules);
 Kernel KernelFor(BinaryOp op, DType type, const Rules& rules);
@@ -85,6 +96,7 @@ Kernel KernelFor(BinaryOp op, DType type, const Rules& rules);
 // Each is empty if there is no such loop.
 WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules);
 WholeLoop WholeLoopOfFill(DType type);
+WholeLoop WholeLoopOfMultiplyAdd(DType type, bool by_scalar, const Rules& rules);
 
 // False where the user asked for the scalar definitions. After this call HWY_DYNAMIC_DISPATCH uses the chosen target.
 bool SimdEnabled();

@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "numerics/comparison.h"
 #include "numerics/elements.h"
 #include "numerics/function.h"
 #include "numerics/listener.h"
+#include "numerics/spans.h"
 
 namespace ascsim::num {
 namespace {
@@ -46,15 +48,29 @@ bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y) {
                        : Holds(comparison, IntegerValue(type, x), IntegerValue(type, y));
 }
 
+bool Compare(Comparison comparison, DType type, uint64_t x, uint64_t y, const NumericModel& model) {
+  if (comparison == Comparison::kNotEqual && model.nan_is_unequal) return !Compare(Comparison::kEqual, type, x, y);
+  return Compare(comparison, type, x, y);
+}
+
+void CompareSpan(Comparison comparison, DType type, void* bits, const void* x, const void* y, uint64_t scalar,
+                 size_t count, const NumericModel& model) {
+  const bool inverts = comparison == Comparison::kNotEqual && model.nan_is_unequal;
+  if (inverts) comparison = Comparison::kEqual;
+  y != nullptr ? CompareSpan(comparison, type, bits, x, y, count)
+               : CompareScalarSpan(comparison, type, bits, x, scalar, count);
+  for (size_t i = 0; inverts && i < count / 8; ++i) static_cast<uint8_t*>(bits)[i] ^= 0xFF;
+}
+
 uint64_t MultiplyAdd(DType source, DType result, uint64_t x, uint64_t y, uint64_t z, const Rules& rules) {
-  const bool fused = source != result || (source == DType::kFloat16 && rules.model->fused_half_multiply_add) ||
-                     (source == DType::kFloat32 && rules.model->fused_float_multiply_add);
+  const bool fused = source != result || FusesMultiplyAdd(source, *rules.model);
   if (!fused || rules.lean != 0) {
     const uint64_t product = Leant(source, Apply(BinaryOp::kMul, source, x, y, rules), rules.lean);
     return Apply(BinaryOp::kAdd, result, product, z, rules);
   }
   const auto value = [&](DType type, uint64_t bits) { return ToDouble(type, FloatOperand(type, bits, rules)); };
-  const double sum = SumRoundedToOdd(value(source, x) * value(source, y), value(result, z));
+  double sum = SumRoundedToOdd(value(source, x) * value(source, y), value(result, z));
+  if (result == DType::kBfloat16) sum = ToDouble(DType::kFloat32, FromDouble(DType::kFloat32, sum));
   const uint64_t bits = FloatResult(result, FromDouble(result, sum), rules);
   if (rules.listener != nullptr) {
     rules.listener->See({Operation::Kind::kMultiplyAdd, {result, bits}, {{{source, x}, {source, y}, {result, z}}}});

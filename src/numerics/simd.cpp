@@ -56,6 +56,8 @@ void Activate(int64_t target) {
       num::AddArithmeticKernels(entry->second);
       num::AddConversionKernels(entry->second);
       num::AddElementaryKernels(entry->second);
+      num::AddFlushingKernels(entry->second);
+      num::AddFusedKernels(entry->second);
       num::AddInterpolationKernels(entry->second);  // These fall back on the elementary ones.
     }
   }

@@ -111,10 +111,23 @@ inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, Second
   FunctionSpan(FunctionOf(op), num::KernelFor(op, type, rules), type, dst, x, y, count, rules);
 }
 
+Kernel MultiplyAddKernel(DType type, bool by_scalar, const Rules& rules) {
+  const bool applies =
+      KernelsApply(type, rules) && rules.lean == 0 && (!IsFloat(type) || FusesMultiplyAdd(type, *rules.model));
+  return applies ? (by_scalar ? ActiveKernels().scale_add : ActiveKernels().multiply_add)[type] : Kernel{};
+}
+
 void MultiplyAddAny(DType source, DType result, void* dst, const void* x, SecondOperand y, const void* z, size_t count,
                     const Rules& rules) {
   const NumericModel& model = *rules.model;
-  if (!SimdEnabled() || !HasDefaultFloats(model) || model.fused_half_multiply_add || model.fused_float_multiply_add) {
+  const bool by_scalar = y.data == nullptr;
+  if (const Kernel kernel = MultiplyAddKernel(source, by_scalar, rules); source == result && kernel.run != nullptr) {
+    const SecondOperand rest =
+        by_scalar ? SecondOperand{BytesAt(z), y.scalar} : SecondOperand{y.data, reinterpret_cast<uintptr_t>(z)};
+    RunOnTypes(kernel, result, source, dst, x, rest, count);
+    return SaturateResults(result, dst, count, rules);
+  }
+  if (!SimdEnabled() || !HasDefaultFloats(model) || (source == result && FusesMultiplyAdd(source, model))) {
     return StoreEach(result, dst, count, [&](size_t i) {
       return MultiplyAdd(source, result, LoadElement(source, x, i), y.At(source, i), LoadElement(result, z, i), rules);
     });
@@ -222,6 +235,10 @@ WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules) {
 }
 
 WholeLoop WholeLoopOfFill(DType type) { return AsWholeLoop(ActiveKernels().fill[type], type, type, false); }
+
+WholeLoop WholeLoopOfMultiplyAdd(DType type, bool by_scalar, const Rules& rules) {
+  return AsWholeLoop(MultiplyAddKernel(type, by_scalar, rules), type, type, Saturates(type, rules));
+}
 
 void ApplySpan(const Function& function, DType type, void* dst, const void* x, const void* y, uint64_t scalar,
                size_t count, const Rules& rules) {

@@ -96,7 +96,7 @@ struct ControlInstruction : Instruction {
 enum class AtomicOp : uint8_t { kNone, kAdd, kMax, kMin };
 
 // Who takes part in a cross-core flag, in the vendor's numbering.
-enum class CrossCoreMode : uint8_t { kSameKind, kVectorsOfBlock, kCubeAndVectors };
+enum class CrossCoreMode : uint8_t { kSameKind, kVectorsOfBlock, kCubeAndVectors, kCubeAndOneVector = 4 };
 
 // Runs an instruction to completion on the calling core. After a fatal finding it does not return, and the kernel's
 // stack is not unwound: callers must own nothing that needs a destructor.

@@ -12,21 +12,22 @@ enum class Opcode : uint16_t {
   kAdd, kSub, kMul, kDiv, kMax, kMin, kAnd, kOr,
   kAdds, kMuls, kMaxs, kMins, kLeakyRelu, kShiftLeft, kShiftRight, kShiftRightRounded,
   kDuplicate, kCast,
+  kNeg, kXor, kShiftLeftBy, kShiftRightBy, kPrelu, kMulHigh, kLog2, kLog10, kCreateVecIndex,
 
   // Compound arithmetic
   kAddRelu, kSubRelu, kAxpy, kMulAddDst, kFusedMulAdd, kMulAddRelu, kMulCast, kAddReluCast, kSubReluCast, kAddDeqRelu,
-  kCastDequant,
+  kCastDequant, kAbsSub, kExpSub, kMulsCast, kComplexAbs,
 
   // Compare and select
   kCompare, kCompareScalar, kCompareToRegister, kSelect, kSelectScalar, kMoveRegister,
 
   // Reductions
   kPairReduceSum, kBlockReduceSum, kBlockReduceMax, kBlockReduceMin, kWholeReduceSum, kWholeReduceMax, kWholeReduceMin,
-  kReduceSum,
+  kReduceSum, kReduceMax, kReduceMin,
 
   // Rearranging and sorting
   kCopy, kBrcb, kGather, kGatherBlocks, kGatherMask, kTranspose, kPermute, kTransDataTo5HD,
-  kSort32, kMergeSort,
+  kSort32, kMergeSort, kScatter, kInterleave, kDeInterleave,
 
   // The high-level library
   kClobber, kRearrange,
@@ -40,11 +41,11 @@ enum class Opcode : uint16_t {
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,
-  kScalarMove, kPointerLoad, kPointerStore,
+  kScalarMove, kPointerLoad, kPointerStore, kScalarAtomic,
 
   // Control
   kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,
-  kSetMask, kSetMaskMode, kSetAtomicOp, kSetAtomicType, kSetControl, kSetDeqScale, kSetPadValue,
+  kSetMask, kSetMaskMode, kSetAtomicOp, kSetAtomicType, kSetControl, kSetDeqScale, kSetPadValue, kLock, kUnlock,
 
   // Vector registers
   kNewRegister, kLoadAlign, kStoreAlign, kLoadUnAlign, kStoreUnAlign, kGatherLanes, kScatterLanes, kMoveLanes,

@@ -22,6 +22,13 @@ inline Operand OperandOf(ResultRegister which, DType type) {
   return {LocalAddress(Space::kResults, static_cast<uint32_t>(which)), 0, type, Space::kResults};
 }
 
+// The mode of Exp, Ln, Log2, Log10, Sqrt, Rsqrt, Reciprocal and Div, on a chip whose own instructions flush subnormals.
+// Only Sqrt, Rsqrt and Div of float have the last two, in which each root and each quotient is correctly rounded.
+enum class Precision : uint8_t { kIntrinsic = 0, kWithSubnormals, kExact, kExactWithSubnormals };
+
+// The mode of a ReduceMax or ReduceMin that also stores an index.
+inline constexpr uint8_t kWithIndex = 1;
+
 // The mode of a Select, whose `src2` holds the bits. In the order of the vendor's SELMODE.
 enum class SelectBits : uint8_t { kSameEachRepeat, kWithScalar, kWithTensor };
 

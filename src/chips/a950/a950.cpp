@@ -16,6 +16,18 @@ using namespace isa;  // NOLINT(google-build-using-namespace): the rows name eve
 // The device keeps in UB what its 32 registers and 8 masks cannot hold. That changes only its speed.
 constexpr uint32_t kRegisterFileBytes = 256 * kKiB;
 
+// With bit 60, the other bits decide whether a Cast saturates.
+constexpr uint64_t kCtrlAtLaunch = kCtrlKeepInfNan | uint64_t{1} << 60;
+
+// The tables of Div and Exp come from other chips, so this one rounds correctly.
+NumericModel Numerics() {
+  NumericModel model;
+  model.fused_half_multiply_add = model.fused_float_multiply_add = true;
+  model.nan_is_unequal = true;
+  model.float_div = model.float_exp = nullptr;
+  return model;
+}
+
 InstructionSet Instructions() {
   constexpr Route kIn = {Space::kGm, Space::kUb, Pipe::kMte2};
   constexpr Route kOut = {Space::kUb, Space::kGm, Pipe::kMte3};
@@ -27,8 +39,10 @@ InstructionSet Instructions() {
   a950.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
   a950.Add<PointerLoad, PointerStore>({});
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
-  // InitSocState resets these. Nothing that reads them is modelled.
   a950.Add<SetMask, SetMaskMode, SetAtomicOp>({});
+  a950.Add<SetControl, SetDeqScale>({});
+  a950.registers_at_launch.ctrl = kCtrlAtLaunch;
+  AddVectorUnit(a950);
   AddCasts(a950);
   AddRegisters(a950);
   return a950;
@@ -54,7 +68,8 @@ CoreDesign Design() {
                              kLibraryScratchBytes, kRegisterFileBytes},
             .l2_bytes = uint64_t{192} << 20,
             .gm_bytes = uint64_t{64} << 30,
-            .assumptions = "L2 and GM"}}};
+            .assumptions = "L2 and GM",
+            .numerics = Numerics()}}};
 }
 
 }  // namespace ascsim::chips::a950

@@ -5,6 +5,7 @@
 
 namespace ascsim::chips::a950 {
 
+void AddVectorUnit(isa::InstructionSet& a950);
 void AddCasts(isa::InstructionSet& a950);
 void AddRegisters(isa::InstructionSet& a950);
 

@@ -5,6 +5,7 @@
 #include "isa/vector/cast.h"
 #include "isa/vector/lanewise.h"
 #include "isa/vector/spans.h"
+#include "numerics/complex.h"
 #include "numerics/elements.h"
 #include "numerics/interval.h"
 #include "numerics/quantiser.h"
@@ -28,7 +29,8 @@ struct Compound {
 
 Compound CompoundOf(const Plan& plan, Steps steps) {
   const auto& vector = plan.As<VectorInstruction>();
-  Compound compound = {steps.op, steps.relu, {vector.src0.type, vector.dst.type, Rounding::kNearestEven}, plan.rules()};
+  Compound compound = {
+      steps.op, steps.relu, {vector.src0.type, vector.dst.type, Rounding::kNearestEven}, RulesOfLanes(plan)};
   // A sum on its way to 8 bits does not wrap first.
   compound.rules.saturate_integers |= vector.dst.type == DType::kInt8;
   return compound;
@@ -40,6 +42,24 @@ constexpr uint32_t kDequantLanes = 16;
 uint64_t DequantResultByte(const VectorInstruction& cast, const Grid& grid, uint64_t repeat, uint32_t lane) {
   const uint64_t block = grid.Offset(cast.dst.As(DType::kInt16), repeat, lane - lane % kDequantLanes) / 8;
   return block + ((cast.mode & kIntoUpperHalves) != 0 ? kDequantLanes : 0) + lane % kDequantLanes;
+}
+
+constexpr num::Conversion kMulsCastConversion = {DType::kFloat32, DType::kFloat16, Rounding::kNearestAway};
+
+// Calls visit(first, count, two buffers) for pieces that fit those buffers as floats.
+template <typename Visit>
+void ForEachFloatChunk(size_t count, Visit&& visit) {
+  constexpr size_t kChunk = 1024;
+  alignas(64) float buffers[2][kChunk];
+  for (size_t first = 0; first < count; first += kChunk)
+    visit(first, std::min(kChunk, count - first), buffers[0], buffers[1]);
+}
+
+// Only for the default model, which the caller has made sure of.
+void ExpSubLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t /*scalar*/, size_t count) {
+  const num::Kernels& kernels = num::ActiveKernels();
+  kernels.binary[BinaryOp::kSub][DType::kFloat32].run(dst, x, y, 0, count);
+  kernels.flushing_exp.run(dst, dst, nullptr, 0, count);
 }
 
 void WarnOfMissingScale(Plan& plan) {
@@ -63,8 +83,9 @@ template <int kSources, bool kRelu>
 uint64_t MultiplyAdding<kSources, kRelu>::Evaluate(const Plan& plan, const Lane& lane,
                                                    std::span<const uint64_t> values) {
   const auto& vector = plan.As<VectorInstruction>();
-  const uint64_t result = num::MultiplyAdd(vector.src0.type, lane.result.type, values[0],
-                                           kSources == 3 ? values[1] : vector.scalar, values.back(), plan.rules());
+  const uint64_t result =
+      num::MultiplyAdd(vector.src0.type, lane.result.type, values[0], kSources == 3 ? values[1] : vector.scalar,
+                       values.back(), RulesOfLanes(plan));
   if (!kRelu) return result;
   return num::Apply(num::UnaryOp::kRelu, lane.result.type, result, plan.rules());
 }
@@ -142,7 +163,7 @@ bool MultiplyAdding<kSources, kRelu>::RunFast(const Plan& plan) {
   const auto& vector = plan.As<VectorInstruction>();
   const DType from = vector.src0.type;
   const DType to = vector.dst.type;
-  const num::Rules rules = plan.rules();
+  const num::Rules rules = RulesOfLanes(plan);
   RunLanewise<kSources>(plan, [&](void* dst, auto& src, size_t count) {
     if constexpr (kSources == 3) {
       num::MultiplyAddSpan(from, to, dst, src[0], src[1], src[2], count, rules);
@@ -154,13 +175,101 @@ bool MultiplyAdding<kSources, kRelu>::RunFast(const Plan& plan) {
   return true;
 }
 
+template <int kSources, bool kRelu>
+num::WholeLoop MultiplyAdding<kSources, kRelu>::CachedLoop(const Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  if (kRelu || vector.src0.type != vector.dst.type) return {};
+  return num::WholeLoopOfMultiplyAdd(vector.dst.type, kSources == 2, plan.rules());
+}
+
+template <uint8_t kSources, bool kScalar>
+void Converting<kSources, kScalar>::Decode(Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  RequireTypes(plan, vector.src0.type, vector.dst.type);
+  DecodeLanewise<kSources>(plan);
+  if (kScalar) plan.scalar = {vector.src0.type, vector.scalar};
+}
+
+uint64_t ExpSub::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+  constexpr DType kFloat = DType::kFloat32;
+  const DType from = plan.As<VectorInstruction>().src0.type;
+  const num::Rules rules = plan.rules();
+  const auto wide = [&](uint64_t x) {
+    return from == kFloat ? x : num::Convert({from, kFloat, Rounding::kNone}, x, rules);
+  };
+  const uint64_t difference = num::Apply(BinaryOp::kSub, kFloat, wide(values[0]), wide(values[1]), rules);
+  return num::Apply(num::FunctionOf(num::FlushingOp::kExp), kFloat, difference, 0, rules);
+}
+
+bool ExpSub::RunFast(const Plan& plan) {
+  constexpr DType kFloat = DType::kFloat32;
+  const DType from = plan.As<VectorInstruction>().src0.type;
+  const num::Rules rules = plan.rules();
+  RunLanewise<2>(plan, [&](void* dst, auto& src, size_t count) {
+    ForEachFloatChunk(count, [&](size_t first, size_t lanes, float* x, float* y) {
+      const auto wide = [&](const void* all, float* buffer) -> const void* {
+        const uint8_t* piece = static_cast<const uint8_t*>(all) + ByteSize(from, first);
+        if (from == kFloat) return piece;
+        num::ConvertSpan({from, kFloat, Rounding::kNone}, buffer, piece, lanes, rules);
+        return buffer;
+      };
+      num::ApplySpan(BinaryOp::kSub, kFloat, x, wide(src[0], x), wide(src[1], y), lanes, rules);
+      num::ApplySpan(num::FunctionOf(num::FlushingOp::kExp), kFloat,
+                     static_cast<uint8_t*>(dst) + ByteSize(kFloat, first), x, nullptr, 0, lanes, rules);
+    });
+  });
+  return true;
+}
+
+num::WholeLoop ExpSub::CachedLoop(const Plan& plan) {
+  num::WholeLoop loop = num::WholeLoopOf(num::FunctionOf(num::FlushingOp::kExp), DType::kFloat32, plan.rules());
+  if (!loop || plan.As<VectorInstruction>().src0.type != DType::kFloat32) return {};
+  loop.kernel.run = ExpSubLoop;
+  return loop;
+}
+
+uint64_t MulsCast::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+  const uint64_t product =
+      num::Apply(BinaryOp::kMul, DType::kFloat32, values[0], plan.As<VectorInstruction>().scalar, plan.rules());
+  return num::Convert(kMulsCastConversion, num::Leant(DType::kFloat32, product, plan.lean), plan.rules());
+}
+
+bool MulsCast::RunFast(const Plan& plan) {
+  const uint64_t scalar = plan.As<VectorInstruction>().scalar;
+  const num::Rules rules = plan.rules();
+  RunLanewise<1>(plan, [&](void* dst, auto& src, size_t count) {
+    ForEachFloatChunk(count, [&](size_t first, size_t lanes, float* products, float* /*spare*/) {
+      const uint8_t* x = static_cast<const uint8_t*>(src[0]) + first * sizeof(float);
+      num::ApplyScalarSpan(BinaryOp::kMul, DType::kFloat32, products, x, scalar, lanes, rules);
+      num::LeanSpan(DType::kFloat32, products, products, lanes, plan.lean);
+      num::ConvertSpan(kMulsCastConversion, static_cast<uint8_t*>(dst) + first * sizeof(uint16_t), products, lanes,
+                       rules);
+    });
+  });
+  return true;
+}
+
+uint64_t ComplexAbs::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+  return num::ModulusOf(plan.As<VectorInstruction>().src0.type, values[0], plan.rules());
+}
+
+bool ComplexAbs::RunFast(const Plan& plan) {
+  const DType from = plan.As<VectorInstruction>().src0.type;
+  const num::Rules rules = plan.rules();
+  RunLanewise<1>(plan, [&](void* dst, auto& src, size_t count) {
+    for (size_t i = 0; i < count; ++i)
+      num::StoreElement(PartOf(from), dst, i, num::ModulusOf(from, num::LoadElement(from, src[0], i), rules));
+  });
+  return true;
+}
+
 bool RunCompound(const Plan& plan, Steps given) {
   const Compound steps = CompoundOf(plan, given);
   const DType from = steps.cast.from;
   const DType to = steps.cast.to;
   RunLanewise<2>(plan, [&](void* dst, auto& src, size_t count) {
     constexpr size_t kChunk = 1024;
-    alignas(64) uint8_t wide[kChunk * sizeof(float)];
+    alignas(64) uint8_t wide[kChunk * sizeof(uint64_t)];
     for (size_t done = 0; done < count; done += kChunk) {
       const size_t lanes = std::min(kChunk, count - done);
       const auto source = [&](int i) { return static_cast<const uint8_t*>(src[i]) + ByteSize(from, done); };
@@ -210,6 +319,9 @@ bool CastDequant::RunFast(const Plan& plan) {
   return true;
 }
 
+template struct Converting<1>;
+template struct Converting<1, true>;
+template struct Converting<2>;
 template struct MultiplyAdding<2, false>;
 template struct MultiplyAdding<3, false>;
 template struct MultiplyAdding<3, true>;

@@ -14,6 +14,7 @@ struct MultiplyAdding {
   static void Decode(Plan& plan);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
   static bool RunFast(const Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
   static constexpr auto VisitLanes = VisitLanewise<kSources>;
 };
 
@@ -26,11 +27,11 @@ struct MulAddDst : MultiplyAdding<3, false> {
 };
 
 struct FusedMulAdd : MultiplyAdding<3, false> {
-  static constexpr Heading kHeading = {Opcode::kFusedMulAdd, "FusedMulAdd", "x * dst + y, rounded twice"};
+  static constexpr Heading kHeading = {Opcode::kFusedMulAdd, "FusedMulAdd", "x * dst + y"};
 };
 
 struct MulAddRelu : MultiplyAdding<3, true> {
-  static constexpr Heading kHeading = {Opcode::kMulAddRelu, "MulAddRelu", "max(x * dst + y, 0), rounded twice"};
+  static constexpr Heading kHeading = {Opcode::kMulAddRelu, "MulAddRelu", "max(x * dst + y, 0)"};
 };
 
 enum class ReluStep : uint8_t { kNone, kBeforeCast, kAfterCast };
@@ -85,6 +86,39 @@ struct SubReluCast : Stepwise<num::BinaryOp::kSub, ReluStep::kBeforeCast> {
 
 struct AddDeqRelu : Stepwise<num::BinaryOp::kAdd, ReluStep::kAfterCast> {
   static constexpr Heading kHeading = {Opcode::kAddDeqRelu, "AddDeqRelu", "max((x + y) * scale, 0), as half"};
+};
+
+// The result may have another type than the sources.
+template <uint8_t kSources, bool kScalar = false>
+struct Converting {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, kSources, kScalar};
+
+  static void Decode(Plan& plan);
+  static constexpr auto VisitLanes = VisitLanewise<kSources>;
+};
+
+struct ExpSub : Converting<2> {
+  static constexpr Heading kHeading = {Opcode::kExpSub, "ExpSub", "Exp(x - y), in float"};
+
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+  static num::WholeLoop CachedLoop(const Plan& plan);
+};
+
+struct MulsCast : Converting<1, true> {
+  static constexpr Heading kHeading = {Opcode::kMulsCast, "MulsCast",
+                                       "x * scalar, cast to half with ties away from zero"};
+
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
+
+struct ComplexAbs : Converting<1> {
+  static constexpr Heading kHeading = {Opcode::kComplexAbs, "Abs of a complex number", "Sqrt(re * re + im * im)"};
+
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
 };
 
 struct CastDequant {

@@ -11,6 +11,7 @@ namespace ascsim::isa {
   const uint64_t source_bytes = vector.lanes.low * loop_.source_bytes;
   if (sources_ > 0) plan.AddInUb(AccessKind::kRead, vector.src0, source_bytes);
   if (sources_ > 1) plan.AddInUb(AccessKind::kRead, vector.src1, source_bytes);
+  if (sources_ > 2) plan.AddInUb(AccessKind::kRead, vector.src2, source_bytes);
   plan.AddInUb(AccessKind::kWrite, vector.dst, vector.lanes.low * loop_.dst_bytes);
 }
 

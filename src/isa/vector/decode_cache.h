@@ -27,9 +27,9 @@ class CachedCall {
  private:
   friend class DecodeCache;
 
-  // The loop of a cast takes the scale register in place of a scalar.
+  // The loop of a cast takes the scale register in place of a scalar, and one of three sources the third.
   uint64_t ScalarOf(const VectorInstruction& vector) const {
-    return takes_scalar_ ? vector.scalar : static_cast<uint16_t>(deq_scale_);
+    return takes_scalar_ ? vector.scalar : sources_ > 2 ? vector.src2.address : static_cast<uint16_t>(deq_scale_);
   }
 
   uint32_t kind_ = UINT32_MAX;
@@ -80,7 +80,8 @@ class DecodeCache {
              (!Overlap(read, written) || (read.begin == written.begin && read.end >= written.end));
     };
     const bool sound = IsInside(vector.dst.space, written.begin, written.size()) &&
-                       (known.sources_ < 1 || is_sound(vector.src0)) && (known.sources_ < 2 || is_sound(vector.src1));
+                       (known.sources_ < 1 || is_sound(vector.src0)) &&
+                       (known.sources_ < 2 || (is_sound(vector.src1) && (known.sources_ < 3 || is_sound(vector.src2))));
     return sound ? &known : nullptr;
   }
 

@@ -5,6 +5,7 @@
 //
 //   Exact(x, y)                   The value on real numbers. Alone, it defines the result as that value, rounded once.
 //   Result(type, x, y, rules)     The bits, where they are not that.
+//   ExactInteger(x, y)            Optional: the value on integers, before it is cut to its type.
 //   SimdLoop(type, rules)         Optional: a Highway loop with the same bits, in elementwise_simd.cpp.
 #pragma once
 
@@ -21,9 +22,15 @@ struct Elementwise {
 
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
-  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
-  static bool RunFast(const Plan& plan);
+  static uint64_t Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
+    return EvaluateAs(*plan.definition->function, plan, values);
+  }
+  static bool RunFast(const Plan& plan) { return RunAs(*plan.definition->function, plan); }
   static num::WholeLoop CachedLoop(const Plan& plan);
+
+ protected:
+  static uint64_t EvaluateAs(const num::Function& function, const Plan& plan, std::span<const uint64_t> values);
+  static bool RunAs(const num::Function& function, const Plan& plan);
 };
 
 using Unary = Elementwise<1, false>;
@@ -150,6 +157,75 @@ struct LeakyRelu : WithScalar {
 
   static double Exact(double x, double slope) { return std::signbit(x) ? x * slope : x; }
   static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct Prelu : Binary {
+  static constexpr Heading kHeading = {Opcode::kPrelu, "Prelu", "x, times y if negative"};
+  static constexpr auto kCourse = num::Course::kTurnsAtZero;
+
+  static double Exact(double x, double slope) { return LeakyRelu::Exact(x, slope); }
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules) { return LeakyRelu::SimdLoop(type, rules); }
+};
+
+struct Neg : Unary {
+  static constexpr Heading kHeading = {Opcode::kNeg, "Neg", "-x"};
+
+  static double Exact(double x, double /*y*/) { return -x; }
+  static __int128 ExactInteger(__int128 x, __int128 /*y*/) { return -x; }
+  static uint64_t Result(DType type, uint64_t x, uint64_t y, const num::Rules& rules);
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct AbsSub : Binary {
+  static constexpr Heading kHeading = {Opcode::kAbsSub, "AbsSub", "|x - y|"};
+  static constexpr auto kCourse = num::Course::kLeastWhereEqual;
+
+  static double Exact(double x, double y) { return std::abs(x - y); }
+  static __int128 ExactInteger(__int128 x, __int128 y) { return x < y ? y - x : x - y; }
+  static uint64_t Result(DType type, uint64_t x, uint64_t y, const num::Rules& rules);
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct Xor : Binary {
+  static constexpr Heading kHeading = {Opcode::kXor, "Xor of bits", "Bitwise exclusive or"};
+  static constexpr Traits kTraits = {.cancels_itself = true, .bytewise = true};
+
+  static uint64_t Result(DType /*type*/, uint64_t x, uint64_t y, const num::Rules& /*rules*/) { return x ^ y; }
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct MulHigh : Binary {
+  static constexpr Heading kHeading = {Opcode::kMulHigh, "Mull", "The upper half of x * y"};
+  static constexpr Traits kTraits = {.zero_absorbs = true};
+
+  static uint64_t Result(DType type, uint64_t x, uint64_t y, const num::Rules& rules);
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+// Shifts that take any distance. It is signed, and a negative one shifts the other way. A scalar one has 16 bits.
+template <bool kLeft, bool kScalar>
+struct FreeShift : Elementwise<kScalar ? 1 : 2, kScalar> {
+  static constexpr bool kShifts = kScalar;
+  static constexpr auto kCourse = kScalar ? num::Course::kMonotone : num::Course::kAnywhere;
+
+  static uint64_t Result(DType type, uint64_t x, uint64_t y, const num::Rules& rules);
+  static num::Kernel SimdLoop(DType type, const num::Rules& rules);
+};
+
+struct FreeShiftLeft : FreeShift<true, true> {
+  static constexpr Heading kHeading = {Opcode::kShiftLeft, "ShiftLeft", "Left shift of all the bits"};
+};
+
+struct FreeShiftRight : FreeShift<false, true> {
+  static constexpr Heading kHeading = {Opcode::kShiftRight, "ShiftRight", "Right shift"};
+};
+
+struct ShiftLeftBy : FreeShift<true, false> {
+  static constexpr Heading kHeading = {Opcode::kShiftLeftBy, "ShiftLeft by a tensor", "x shifted left by y"};
+};
+
+struct ShiftRightBy : FreeShift<false, false> {
+  static constexpr Heading kHeading = {Opcode::kShiftRightBy, "ShiftRight by a tensor", "x shifted right by y"};
 };
 
 struct ShiftLeft : Shift {

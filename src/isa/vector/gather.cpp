@@ -58,7 +58,9 @@ void ForEachPieceOfRow(const VectorInstruction& vector, uint64_t bytes, Add&& ad
 }
 
 // In counter mode, the count is that of each repeat.
-bool CopiesRows(const Plan& plan) { return plan.registers.counter_mode; }
+bool CopiesRows(const Plan& plan) {
+  return plan.registers.counter_mode && plan.As<VectorInstruction>().lanes.kind != Lanes::Kind::kCount;
+}
 
 // The footprint of the source is the range between the lowest and the highest offset.
 void AddGathered(Plan& plan, const Grid& grid, uint32_t lanes_per_offset) {
@@ -119,7 +121,7 @@ void Copy::Decode(Plan& plan) {
   const auto loop = [](uint64_t count, int64_t dst_blocks, int64_t src_blocks) {
     return Loop{count, dst_blocks * kBlockBytes, src_blocks * kBlockBytes};
   };
-  ForEachPieceOfRow(copy, ByteSize(copy.dst.type, plan.registers.mask.Word(0)),
+  ForEachPieceOfRow(copy, ByteSize(copy.dst.type, MaskOfCall(plan.registers, copy.lanes).Word(0)),
                     [&](int64_t to, int64_t from, uint64_t bytes, uint64_t blocks) {
                       plan.Move(copy.dst, to, copy.src0, from, bytes,
                                 {loop(blocks, copy.dst.block_stride, copy.src0.block_stride),
@@ -137,7 +139,7 @@ void Brcb::Decode(Plan& plan) {
   plan.RequireSpace(brcb.dst, Space::kUb);
   plan.RequireSpace(brcb.src0, Space::kUb);
   plan.pipe = Pipe::kVector;
-  plan.registers.mask = kResetMask;
+  if (!plan.registers.calls_keep_mask) plan.registers.mask = kResetMask;
   const int64_t size = BitWidth(brcb.dst.type) / 8;
   plan.Move(brcb.dst, 0, brcb.src0, 0, size,
             {{static_cast<uint64_t>(kBlockBytes / size), size, 0},
@@ -174,8 +176,10 @@ void GatherMask::Decode(Plan& plan) {
   plan.RequireSpace(gather.dst, Space::kUb);
   plan.RequireSpace(gather.src0, Space::kUb);
   plan.pipe = Pipe::kVector;
-  plan.registers.counter_mode = false;
-  plan.registers.mask = MaskBits{gather.scalar};  // The call's mask argument, whether it counts or not.
+  if (!plan.registers.calls_keep_mask) {
+    plan.registers.counter_mode = false;
+    plan.registers.mask = MaskBits{gather.scalar};  // The call's mask argument, whether it counts or not.
+  }
   const auto repeats_of = [&](const Operand& x) {
     return Axis{gather.lanes.repeats, int64_t{x.repeat_stride} * kBlockBytes};
   };

@@ -67,13 +67,18 @@ Grid DecodeMaskedGrid(Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
                          plan.name(), count, count),
              "call SetMaskNorm first, or set the count with SetVectorMask and pass isSetMask = false"});
       }
-      registers.mask = registers.counter_mode ? MaskBits{lanes.low} : FirstLanes(lanes.low);
+      if (!registers.calls_keep_mask)
+        registers.mask = registers.counter_mode ? MaskBits{lanes.low} : FirstLanes(lanes.low);
       break;
-    case Lanes::Kind::kBits: registers.mask = MaskBits::FromWords(lanes.low, lanes.high); break;
+    case Lanes::Kind::kBits:
+      if (!registers.calls_keep_mask || !registers.counter_mode)
+        registers.mask = MaskBits::FromWords(lanes.low, lanes.high);
+      break;
     default: break;
   }
   if (registers.counter_mode) {
-    plan.RequireRange("the counter-mode mask", static_cast<int64_t>(registers.mask.Word(0)), 0, kMostCountedLanes);
+    plan.RequireRange("the counter-mode mask", static_cast<int64_t>(MaskOfCall(registers, lanes).Word(0)), 0,
+                      kMostCountedLanes);
   } else {
     plan.RequireRange("the repeat count", static_cast<int32_t>(lanes.repeats), 0, 255);
   }

@@ -51,12 +51,19 @@ struct Grid {
   }
 };
 
+// The mask that steers a decoded call. In counter mode, its first word is the count.
+inline MaskBits MaskOfCall(const Registers& registers, const Lanes& lanes) {
+  if (!registers.calls_keep_mask || lanes.kind == Lanes::Kind::kRegister) return registers.mask;
+  if (registers.counter_mode) return {lanes.low};
+  return lanes.kind == Lanes::Kind::kBits ? registers.mask : FirstLanes(lanes.low);
+}
+
 // The grid of a decoded plan.
 inline Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
   const uint32_t width = LanesPerRepeat(widest_bits);
   const MaskBits all = FirstLanes(width);
-  const MaskBits& mask = plan.registers.mask;
   const bool dense = lanes.kind == Lanes::Kind::kCount;
+  const MaskBits mask = dense ? all : MaskOfCall(plan.registers, lanes);
   if (!dense && !plan.registers.counter_mode) return {width, lanes.repeats, mask & all};
   const uint64_t count = dense ? lanes.low : mask.Word(0);
   return {width, count >> __builtin_ctz(width), all, static_cast<uint32_t>(count & (width - 1)), dense};
@@ -64,6 +71,7 @@ inline Grid GridOf(const Plan& plan, const Lanes& lanes, uint32_t widest_bits) {
 
 // What a call with a count leaves behind.
 inline void ResetMask(Registers& registers) {
+  if (registers.calls_keep_mask) return;
   registers.mask = kResetMask;
   registers.counter_mode = false;
 }

@@ -14,6 +14,13 @@ inline Grid GridOf(const Plan& plan) {
   return GridOf(plan, vector.lanes, WidestBits(vector));
 }
 
+// 64-bit arithmetic is software, which never saturates.
+inline num::Rules RulesOfLanes(const Plan& plan) {
+  num::Rules rules = plan.rules();
+  if (rules.saturate_integers) rules.saturate_integers = BitWidth(plan.As<VectorInstruction>().src0.type) < 64;
+  return rules;
+}
+
 inline const Operand& SourceOf(const VectorInstruction& vector, int index) {
   return index == 0 ? vector.src0 : index == 1 ? vector.src1 : vector.src2;
 }

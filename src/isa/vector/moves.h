@@ -32,7 +32,12 @@ inline bool WritesOverSources(const Plan& plan, const Operand* apart_from = null
 // Calls run(T{}) with the unsigned type that is as wide as the elements.
 template <typename Run>
 bool WithBitsOf(DType type, Run&& run) {
-  BitWidth(type) == 8 ? run(uint8_t{}) : BitWidth(type) == 16 ? run(uint16_t{}) : run(uint32_t{});
+  switch (BitWidth(type)) {
+    case 8: run(uint8_t{}); break;
+    case 16: run(uint16_t{}); break;
+    case 32: run(uint32_t{}); break;
+    default: run(uint64_t{});
+  }
   return true;
 }
 

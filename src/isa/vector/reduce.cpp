@@ -1,6 +1,7 @@
 // Sums are trees of neighbouring pairs, rounded at each node. Maxima and minima saturate only their result.
 #include "isa/vector/reduce.h"
 
+#include <utility>
 #include <vector>
 
 #include "ascsim/kernel/vector.h"
@@ -10,6 +11,7 @@
 #include "isa/vector/spans.h"
 #include "numerics/elements.h"
 #include "numerics/extreme.h"
+#include "numerics/interval.h"
 #include "numerics/spans.h"
 
 namespace ascsim::isa {
@@ -30,10 +32,15 @@ struct Reduction {
   int32_t index_offset;
   DType index_type;
   uint64_t pitch;  // In bytes, from one repeat's slots to the next one's.
+  bool writes_every_slot = false;
 
-  // Bit i is set if slot i has an active lane. Other slots are not written.
+  // Bit i is set if slot i is written, as each is that has an active lane.
   uint64_t WrittenSlots(const MaskBits& mask) const;
 };
+
+DType IndexTypeOf(DType type) {
+  return BitWidth(type) == 16 ? DType::kUint16 : BitWidth(type) == 32 ? DType::kUint32 : DType::kUint64;
+}
 
 Reduction ReductionOf(const Plan& plan, Folding folding) {
   const auto& reduce = plan.As<VectorInstruction>();
@@ -41,15 +48,7 @@ Reduction ReductionOf(const Plan& plan, Folding folding) {
   const auto size = static_cast<int32_t>(BitWidth(type) / 8);
   const uint32_t width = kRepeatBytes / size;
   const BinaryOp op = folding.op;
-  Reduction shape = {op,
-                     type,
-                     width,
-                     1,
-                     static_cast<uint32_t>(size),
-                     0,
-                     Reduction::kAbsent,
-                     size == 2 ? DType::kUint16 : DType::kUint32,
-                     0};
+  Reduction shape = {op, type, width, 1, BitWidth(reduce.dst.type) / 8, 0, Reduction::kAbsent, IndexTypeOf(type), 0};
   if (folding.reach == Reach::kPair) shape.leaves = 2;
   if (folding.reach == Reach::kBlock) shape.leaves = width / kBlocksPerRepeat;
   if (folding.reach == Reach::kRepeat && op != BinaryOp::kAdd) {
@@ -62,6 +61,7 @@ Reduction ReductionOf(const Plan& plan, Folding folding) {
     }
   }
   shape.slots = width / shape.leaves;
+  shape.writes_every_slot = InstructionsOf(*plan.soc).reductions_write_every_slot;
   shape.pitch = uint64_t{reduce.dst.repeat_stride} * shape.slots * shape.slot_bytes;
   return shape;
 }
@@ -79,7 +79,7 @@ MaskBits LanesOfSlot(const Reduction& reduction, const MaskBits& mask, uint32_t 
 }
 
 uint64_t Reduction::WrittenSlots(const MaskBits& mask) const {
-  if (mask == FirstLanes(uint64_t{slots} * leaves)) return LowBits(slots);
+  if (writes_every_slot || mask == FirstLanes(uint64_t{slots} * leaves)) return LowBits(slots);
   uint64_t written = 0;
   for (uint32_t slot = 0; slot < slots; ++slot) {
     if (LanesOfSlot(*this, mask, slot) != MaskBits{}) written |= uint64_t{1} << slot;
@@ -110,10 +110,13 @@ std::vector<Elements> AllSources(const Grid& grid, const Operand& source) {
 // Adds up lanes [first, first + leaves). Each active lane takes the next of `values`.
 uint64_t SumTree(const Plan& plan, DType type, const MaskBits& mask, uint32_t first, uint32_t leaves,
                  const uint64_t*& values) {
-  if (leaves == 1) return mask.Has(first) ? *values++ : 0;
+  const DType sum_type = plan.As<VectorInstruction>().dst.type;
+  if (leaves == 1 && !mask.Has(first)) return 0;
+  if (leaves == 1)
+    return type == sum_type ? *values++ : num::IntegerBits(sum_type, num::IntegerValue(type, *values++), false);
   const uint64_t left = SumTree(plan, type, mask, first, leaves / 2, values);
   const uint64_t right = SumTree(plan, type, mask, first + leaves / 2, leaves / 2, values);
-  return num::Apply(BinaryOp::kAdd, type, left, right, plan.rules());
+  return num::Apply(BinaryOp::kAdd, sum_type, left, right, RulesOfLanes(plan));
 }
 
 uint32_t NthActiveLane(const MaskBits& mask, size_t n) {
@@ -134,8 +137,8 @@ constexpr uint64_t kBatchRepeats = 32;
 
 // What a lane outside the mask holds: a value that changes no result.
 uint64_t NeutralOf(const Reduction& reduction) {
-  const num::FloatFormat format = FloatFormatOf(reduction.type);
-  return reduction.op == BinaryOp::kAdd ? 0 : format.infinity() | (reduction.op == BinaryOp::kMax ? format.sign() : 0);
+  const num::Interval all = num::WholeInterval(reduction.type);
+  return reduction.op == BinaryOp::kAdd ? 0 : reduction.op == BinaryOp::kMax ? all.low : all.high;
 }
 
 // Calls visit(first repeat, repeats, lanes) for batches of repeats with one mask, whose lanes have no gaps.
@@ -254,12 +257,41 @@ void RunRunningSum(const Plan& plan, const Grid& grid, const Reduction& reductio
   StoreBits(reduce.dst.address, total);
 }
 
+// Where FindingExtreme starts.
+uint64_t LastFiniteOf(const Reduction& reduction) { return NeutralOf(reduction) - (IsFloat(reduction.type) ? 1 : 0); }
+
+// Each lane keeps the first position of its own extreme, plus one, in an integer of at most 32 bits that may wrap. The
+// least of those that is not 0 wins. No lane equals a NaN.
+uint64_t FirstPositionOf(const Plan& plan, uint64_t extreme, bool is_start, std::span<const uint64_t> values) {
+  const Operand& source = plan.As<VectorInstruction>().src0;
+  const Grid grid = GridOf(plan);
+  const uint64_t largest = LowBits(std::min(BitWidth(source.type), 32U));
+  const bool counts = grid.dense || plan.registers.counter_mode;
+  const uint64_t pitch = counts ? grid.width : uint64_t{source.repeat_stride} * grid.width / kBlocksPerRepeat;
+  std::array<bool, MaskBits::kHalfLanes> found{};
+  uint64_t least = largest;
+  const uint64_t* value = values.data();
+  grid.ForEachLane([&](uint64_t repeat, uint32_t lane) {
+    if (!num::Compare(Comparison::kEqual, source.type, *value++, extreme) && !is_start) return;
+    const uint64_t position = (repeat * pitch + lane + 1) & largest;
+    if (!std::exchange(found[lane], true) && position != 0) least = std::min(least, position);
+  });
+  return least - 1;
+}
+
 }  // namespace
+
+__int128 RankAmongLanes(BinaryOp op, DType type, uint64_t bits) {
+  if (IsFloat(type)) return num::ExtremeRank(op, type, bits);
+  return op == BinaryOp::kMax ? num::IntegerValue(type, bits) : -num::IntegerValue(type, bits);
+}
 
 void DecodeReduce(Plan& plan, Folding folding) {
   const auto& reduce = plan.As<VectorInstruction>();
   RequireType(plan, reduce.src0.type);
-  if (reduce.dst.type != reduce.src0.type) Refuse(Code::kBadArgument, "{} needs operands of one type", plan.name());
+  if (IsFloat(reduce.src0.type) && reduce.dst.type != reduce.src0.type)
+    Refuse(Code::kBadArgument, "{} needs operands of one type", plan.name());
+  if (!IsFloat(reduce.src0.type)) RequireTypes(plan, reduce.src0.type, reduce.dst.type);
   plan.RequireSpace(reduce.dst, Space::kUb);
   plan.RequireRange("the order", reduce.mode, 0, static_cast<int64_t>(ExtremeLayout::kIndex));
   plan.RequireRange("dstRepStride", static_cast<int32_t>(reduce.dst.repeat_stride), 0, UINT16_MAX);
@@ -274,7 +306,9 @@ void DecodeReduce(Plan& plan, Folding folding) {
   const Reduction reduction = ReductionOf(plan, folding);
   AddSlots(plan, reduction, grid, 0, grid.repeats);
   if (grid.tail > 0) AddSlots(plan, reduction, grid, grid.repeats, 1);
-  plan.DemandAlignment(reduce.dst, std::min(reduction.slots * reduction.slot_bytes, kBlockBytes));
+  const bool anywhere = reduction.writes_every_slot && folding.reach != Reach::kPair;
+  plan.DemandAlignment(reduce.dst, anywhere ? ByteSize(reduce.dst.type, 1)
+                                            : std::min(reduction.slots * reduction.slot_bytes, kBlockBytes));
   if (reduce.src2.space == Space::kResults) {
     plan.Add(AccessKind::kWrite, reduce.src2, 0, ByteSize(reduction.type, 1));
     plan.Add(AccessKind::kWrite, reduce.src2, kExtremeIndexOffset, sizeof(uint32_t));
@@ -298,11 +332,11 @@ void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor) {
       sources.clear();
       AppendSources(grid, reduce.src0, repeat, LanesOfSlot(reduction, grid.MaskOf(repeat), slot), sources);
       const auto visit = [&](Part part, DType type, int32_t offset) {
-        if (sources.empty() || offset == Reduction::kAbsent) return;
+        if ((sources.empty() && !reduction.writes_every_slot) || offset == Reduction::kAbsent) return;
         const uint64_t byte = repeat * reduction.pitch + uint64_t{slot} * reduction.slot_bytes + offset;
         visitor.Visit({Elements::At(reduce.dst.As(type), 8 * byte), sources, repeat, LaneIndex(repeat, slot, part)});
       };
-      visit(Part::kValue, reduction.type, reduction.value_offset);
+      visit(Part::kValue, reduce.dst.type, reduction.value_offset);
       visit(Part::kIndex, reduction.index_type, reduction.index_offset);
     }
   }
@@ -316,7 +350,9 @@ uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std
     const uint64_t* next = values.data();
     return SumTree(plan, reduction.type, mask, (lane.index >> 2 & 63) * reduction.leaves, reduction.leaves, next);
   }
-  const auto rank = [&](uint64_t bits) { return num::ExtremeRank(reduction.op, reduction.type, bits); };
+  const uint64_t neutral = NeutralOf(reduction);
+  if (values.empty()) return num::Apply(reduction.op, reduction.type, neutral, neutral, plan.rules());
+  const auto rank = [&](uint64_t bits) { return RankAmongLanes(reduction.op, reduction.type, bits); };
   const size_t found = std::ranges::max_element(values, {}, rank) - values.begin();
   switch (static_cast<Part>(lane.index & 3)) {
     case Part::kIndex: return NthActiveLane(mask, found);
@@ -357,7 +393,7 @@ uint64_t ReduceSum::Evaluate(const Plan& plan, const Lane& lane, std::span<const
 bool RunReduce(const Plan& plan, Folding folding) {
   const Grid grid = GridOf(plan);
   const Reduction reduction = ReductionOf(plan, folding);
-  if (!ResultsTrailSources(plan, grid, reduction)) return false;
+  if (!IsFloat(reduction.type) || !ResultsTrailSources(plan, grid, reduction)) return false;
   const bool is_half = reduction.type == DType::kFloat16;
   if (reduction.op == BinaryOp::kAdd) {
     (is_half ? RunSums<uint16_t> : RunSums<uint32_t>)(plan, grid, reduction);
@@ -373,5 +409,65 @@ bool ReduceSum::RunFast(const Plan& plan) {
                                                                                           reduction);
   return true;
 }
+
+template <BinaryOp kNode>
+void FindingExtreme<kNode>::Decode(Plan& plan) {
+  const auto& find = plan.As<VectorInstruction>();
+  RequireTypes(plan, find.src0.type, find.dst.type);
+  plan.RequireSpace(find.dst, Space::kUb);
+  // The device counts these repeats in 16 bits.
+  Lanes lanes = find.lanes;
+  plan.RequireRange("the repeat count", static_cast<int32_t>(std::exchange(lanes.repeats, 0)), 0, UINT16_MAX);
+  DecodeGrid(plan, lanes, BitWidth(find.src0.type));
+  AddLanes(plan, AccessKind::kRead, find.src0, GridOf(plan));
+  plan.Add(AccessKind::kWrite, find.dst, 0, ByteSize(find.dst.type, find.mode == kWithIndex ? 2 : 1));
+  plan.DemandAlignment(find.dst, ByteSize(find.dst.type, 1));
+}
+
+template <BinaryOp kNode>
+void FindingExtreme<kNode>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
+  const auto& find = plan.As<VectorInstruction>();
+  const std::vector<Elements> sources = AllSources(GridOf(plan), find.src0);
+  visitor.Visit({Elements::At(find.dst, 0), sources, 0, LaneIndex(0, 0, Part::kValue)});
+  if (find.mode != kWithIndex) return;
+  visitor.Visit({Elements::At(find.dst.As(IndexTypeOf(find.dst.type)), BitWidth(find.dst.type)), sources, 0,
+                 LaneIndex(0, 0, Part::kIndex)});
+}
+
+template <BinaryOp kNode>
+uint64_t FindingExtreme<kNode>::Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
+  const Reduction reduction = ReductionOf(plan, {kNode, Reach::kRepeat});
+  const uint64_t start = LastFiniteOf(reduction);
+  uint64_t extreme = start;
+  for (const uint64_t value : values) {
+    if (RankAmongLanes(kNode, reduction.type, value) > RankAmongLanes(kNode, reduction.type, extreme)) extreme = value;
+  }
+  if (!IsIndexOfExtreme(lane)) return num::Apply(kNode, reduction.type, extreme, extreme, plan.rules());
+  return values.empty() ? 0 : FirstPositionOf(plan, extreme, extreme == start, values);
+}
+
+template <BinaryOp kNode>
+bool FindingExtreme<kNode>::RunFast(const Plan& plan) {
+  const auto& find = plan.As<VectorInstruction>();
+  if (find.mode == kWithIndex) return false;
+  const Grid grid = GridOf(plan);
+  const Reduction reduction = ReductionOf(plan, {kNode, Reach::kRepeat});
+  const DType type = reduction.type;
+  num::Rules rules = plan.rules();
+  rules.saturate_floats = false;
+  alignas(64) uint8_t best[kRepeatBytes];
+  num::FillSpan(type, best, LastFiniteOf(reduction), grid.width);
+  ForEachBatch(grid, find.src0, reduction, [&](uint64_t /*first*/, uint64_t repeats, const uint8_t* lanes) {
+    for (uint64_t i = 0; i < repeats; ++i)
+      num::ApplySpan(kNode, type, best, best, lanes + i * kRepeatBytes, grid.width, rules);
+  });
+  for (uint32_t half = grid.width / 2; half > 0; half /= 2)
+    num::ApplySpan(kNode, type, best, best, best + ByteSize(type, half), half, rules);
+  num::ApplySpan(kNode, type, reinterpret_cast<void*>(find.dst.address), best, best, 1, plan.rules());
+  return true;
+}
+
+template struct FindingExtreme<BinaryOp::kMax>;
+template struct FindingExtreme<BinaryOp::kMin>;
 
 }  // namespace ascsim::isa

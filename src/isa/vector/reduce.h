@@ -14,6 +14,12 @@ struct Folding {
   Reach reach;
 };
 
+// Whether a lane of any instruction below is an index, and not a value.
+inline bool IsIndexOfExtreme(const Lane& lane) { return (lane.index & 1) != 0; }
+
+// Orders elements of any type: the extreme has the greatest rank.
+__int128 RankAmongLanes(num::BinaryOp op, DType type, uint64_t bits);
+
 void DecodeReduce(Plan& plan, Folding folding);
 void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor);
 uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std::span<const uint64_t> values);
@@ -74,6 +80,30 @@ struct ReduceSum {
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
   static bool RunFast(const Plan& plan);
+};
+
+// The extreme of all repeats and of the type's last finite value, and with kWithIndex where it is first found. A
+// zero of either sign counts as found. `dst` gets the value, and then the index.
+template <num::BinaryOp kNode>
+struct FindingExtreme {
+  using Operands = VectorInstruction;
+  static constexpr Shape kShape = Reducing<kNode, Reach::kRepeat>::kShape;
+  static constexpr Traits kTraits = Reducing<kNode, Reach::kRepeat>::kTraits;
+
+  static void Decode(Plan& plan);
+  static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
+  static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
+};
+
+struct ReduceMax : FindingExtreme<num::BinaryOp::kMax> {
+  static constexpr Heading kHeading = {Opcode::kReduceMax, "ReduceMax in one pass",
+                                       "The largest element of all repeats, and its index"};
+};
+
+struct ReduceMin : FindingExtreme<num::BinaryOp::kMin> {
+  static constexpr Heading kHeading = {Opcode::kReduceMin, "ReduceMin in one pass",
+                                       "The smallest element of all repeats, and its index"};
 };
 
 }  // namespace ascsim::isa

@@ -1,0 +1,16 @@
+// What the definitions of the flushing operations share with their vector loops.
+#pragma once
+
+#include "numerics/function.h"
+
+namespace ascsim::num {
+
+// Log2 and Log10 multiply the natural logarithm by this, rounded to float.
+constexpr double FactorOfLogarithm(FlushingOp op) {
+  return op == FlushingOp::kLog2 ? 1.4426950408889634 : 0.43429448190325176;
+}
+
+// The loop of Precision::kIntrinsic.
+Kernel KernelFor(FlushingOp op, DType type, const Rules& rules);
+
+}  // namespace ascsim::num
