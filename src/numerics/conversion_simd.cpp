@@ -246,9 +246,11 @@ void AddConversions(Kernels& kernels) {
   AddRounded<ThroughFloat<HalfLanes, NarrowLanes<uint8_t>>>(casts[kFloat16][kUint8]);
   AddRounded<ThroughFloat<HalfLanes, NarrowLanes<int16_t>>>(casts[kFloat16][kInt16]);
   AddRounded<ThroughFloat<HalfLanes, ToInt32>>(casts[kFloat16][kInt32]);
+  AddRounded<ThroughFloat<HalfLanes, Bfloat16Lanes>>(casts[kFloat16][kBfloat16]);
 
   AddExact<Bfloat16Lanes, ToFloat>(casts[kBfloat16][kFloat32]);
   AddRounded<ThroughFloat<Bfloat16Lanes, ToInt32>>(casts[kBfloat16][kInt32]);
+  AddRounded<ThroughFloat<Bfloat16Lanes, ToHalf>>(casts[kBfloat16][kFloat16]);
 
   AddRounded<ThroughFloat<FloatLanes, ToHalf>>(casts[kFloat32][kFloat16]);
   casts[kFloat32][kFloat16][Rounding::kOdd] = {ThroughFloat<FloatLanes, ToHalf>::Loop<Rounding::kOdd>, kFloatLanes};

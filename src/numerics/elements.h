@@ -14,6 +14,9 @@ using Uint128 = __uint128_t;
 
 constexpr uint64_t AllBits(DType type) { return ~uint64_t{0} >> (64 - BitWidth(type)); }
 
+// The floats of 8 and 4 bits, which hold quantised values and on which nothing computes.
+constexpr bool IsTinyFloat(DType type) { return IsFloat(type) && BitWidth(type) <= 8; }
+
 constexpr Int128 IntegerValue(DType type, uint64_t bits) {
   const uint64_t sign = IsSignedInteger(type) ? AllBits(type) / 2 + 1 : 0;
   return Int128{(bits & AllBits(type)) ^ sign} - sign;

@@ -3,15 +3,41 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace ascsim::num {
 namespace {
 
+bool HasSign(DType type) { return IsFloat(type) ? FloatFormatOf(type).has_sign : IsSignedInteger(type); }
+
+// The least runs that hold the patterns of each sign.
+Patterns PatternsOfHifloat8(Interval interval) {
+  constexpr DType kType = DType::kHifloat8;
+  std::array<Interval, 2> by_sign = {{{UINT64_MAX, 0}, {UINT64_MAX, 0}}};
+  const uint64_t first = interval == WholeInterval(kType) ? 0 : PlaceOf(kType, interval.low);
+  const uint64_t last = PlaceOf(kType, interval.high);
+  for (uint64_t place = std::min(first, last); place <= std::max(first, last); ++place) {
+    const uint64_t bits = BitsAtPlace(kType, place);
+    Interval& run = by_sign[bits >> 7];
+    run = {std::min(run.low, bits), std::max(run.high, bits)};
+  }
+  Patterns patterns = {};
+  for (const Interval& run : by_sign) {
+    if (run.low <= run.high) patterns.runs[patterns.count++] = run;
+  }
+  return patterns;
+}
+
 // The interval of `type` that holds a run of patterns, which may cross the top bit.
 Interval FromPatterns(DType type, Interval run) {
   if (type == kMaskBits) return {run.low & ~OpenBits(run), run.low | OpenBits(run)};
+  if (type == DType::kHifloat8) {
+    Interval hull = {run.low, run.low};
+    for (uint64_t bits = run.low + 1; bits <= run.high; ++bits) hull = Hull(type, hull, {bits, bits});
+    return hull;
+  }
   const bool crosses = ((run.low ^ run.high) & TopBit(type)) != 0;
-  return crosses && (IsFloat(type) || IsSignedInteger(type)) ? WholeInterval(type) : Hull(type, run, run);
+  return crosses && HasSign(type) ? WholeInterval(type) : Hull(type, run, run);
 }
 
 Interval WithSameWidth(DType from, DType to, Interval interval) {
@@ -43,6 +69,19 @@ Interval WithOtherWidth(DType from, DType to, Interval word) {
 
 }  // namespace
 
+const TaperedOrder& OrderOfHifloat8() {
+  static const TaperedOrder order = [] {
+    TaperedOrder made{};
+    std::iota(made.bits.begin(), made.bits.end(), 0);
+    std::ranges::sort(made.bits, {}, [](uint8_t bits) {
+      return IsNan(DType::kHifloat8, bits) ? std::pair(0, 0.0) : std::pair(1, ToDouble(DType::kHifloat8, bits));
+    });
+    for (size_t place = 0; place < made.bits.size(); ++place) made.places[made.bits[place]] = place;
+    return made;
+  }();
+  return order;
+}
+
 Interval Hull(DType type, Interval a, Interval b) {
   if (type == kMaskBits) return {a.low & b.low, a.high | b.high};
   const std::array ends = {a.low, a.high, b.low, b.high};
@@ -53,12 +92,13 @@ Interval Hull(DType type, Interval a, Interval b) {
 }
 
 Patterns PatternsOf(DType type, Interval interval) {
+  if (type == DType::kHifloat8) return PatternsOfHifloat8(interval);
   const auto [low, high] = interval;
   const uint64_t top = TopBit(type);
   const auto [least, most] = std::minmax(low, high);
   if (((low ^ high) & top) == 0) return {{{least, most}}, 1};
   if (interval == WholeInterval(type)) return {{{0, top - 1}, {top, AllBits(type)}}, 2};
-  if (IsFloat(type)) return {{{0, least}, {top, most}}, 2};
+  if (IsFloat(type) && HasSign(type)) return {{{0, least}, {top, most}}, 2};
   if (IsSignedInteger(type)) return {{{0, least}, {most, AllBits(type)}}, 2};
   return {{{least, top - 1}, {top, most}}, 2};
 }

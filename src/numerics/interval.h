@@ -1,9 +1,10 @@
 // Intervals of elements. Both ends are bits of the element's type, and -0 lies below +0.
 //
 // A NaN that is certain has it at both ends. The whole interval of a float, from -infinity to +infinity, also holds
-// NaN.
+// NaN. So does that of a float without infinities, from its lowest number to its highest.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "numerics/elements.h"
@@ -23,20 +24,33 @@ struct Interval {
 
 constexpr uint64_t TopBit(DType type) { return AllBits(type) / 2 + 1; }
 
+// The bit patterns of hifloat8 in their order, which starts with NaN, and the place of each.
+struct TaperedOrder {
+  std::array<uint8_t, 256> bits;
+  std::array<uint8_t, 256> places;
+};
+const TaperedOrder& OrderOfHifloat8();
+
 // An element's place among all the bit patterns of its type, from 0 up. NaNs lie beyond the infinities.
 constexpr uint64_t PlaceOf(DType type, uint64_t bits) {
+  if (type == DType::kHifloat8) return OrderOfHifloat8().places[bits & 0xFF];
+  if (type == DType::kFloat8E8m0) return bits;
   if (IsFloat(type) && (bits & TopBit(type)) != 0) return ~bits & AllBits(type);
   return IsFloat(type) || IsSignedInteger(type) ? bits ^ TopBit(type) : bits;
 }
 
 constexpr uint64_t BitsAtPlace(DType type, uint64_t place) {
+  if (type == DType::kHifloat8) return OrderOfHifloat8().bits[place & 0xFF];
+  if (type == DType::kFloat8E8m0) return place;
   if (IsFloat(type) && (place & TopBit(type)) == 0) return ~place & AllBits(type);
   return IsFloat(type) || IsSignedInteger(type) ? place ^ TopBit(type) : place;
 }
 
 constexpr Interval WholeInterval(DType type) {
   if (!IsFloat(type)) return {BitsAtPlace(type, 0), BitsAtPlace(type, AllBits(type))};
-  return {FloatFormatOf(type).infinity() | TopBit(type), FloatFormatOf(type).infinity()};
+  const FloatFormat& format = FloatFormatOf(type);
+  const uint64_t highest = format.has_infinity() ? format.infinity() : format.largest();
+  return {format.has_sign ? highest | format.sign() : 0, highest};
 }
 
 // The least interval that holds both. The ends of each may be in either order.
@@ -62,7 +76,9 @@ constexpr uint64_t OpenBits(Interval run) {
 bool IsTooWide(DType type, uint64_t value, Interval interval, double typical);
 
 // No interval of so few steps is too wide.
-constexpr uint64_t MostHarmlessSteps(DType type) { return IsFloat(type) ? FloatFormatOf(type).hidden_bit() / 8 : 1; }
+constexpr uint64_t MostHarmlessSteps(DType type) {
+  return IsFloat(type) && !IsTinyFloat(type) ? FloatFormatOf(type).hidden_bit() / 8 : 1;
+}
 
 // The calls below take the two ends of `count` intervals. Elements of less than a byte are left alone.
 

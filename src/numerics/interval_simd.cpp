@@ -3,7 +3,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "numerics/interval.h"
+#include "numerics/interval_loops.h"
 #include "numerics/kernels.h"
 #include "numerics/simd_targets.h"
 
@@ -11,25 +11,6 @@
 #define HWY_TARGET_INCLUDE "numerics/interval_simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-
-#ifndef ASCSIM_INTERVAL_LOOPS
-#define ASCSIM_INTERVAL_LOOPS
-namespace ascsim::num {
-
-struct IntervalLoops {
-  decltype(&SettleSpan) settle;
-  decltype(&ExtendSpan) extend;
-  decltype(&LeanSpan) lean;
-  decltype(&WidenSpan) widen;
-  decltype(&EitherZeroSpan) either_zero;
-  decltype(&NearestZeroSpan) nearest_zero;
-  decltype(&SurePlace) sure_place;
-  decltype(&CountContenders) count_contenders;
-  decltype(&MeasureSpan) measure;
-};
-
-}  // namespace ascsim::num
-#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace ascsim::num::HWY_NAMESPACE {
@@ -222,6 +203,8 @@ namespace {
 HWY_EXPORT(IntervalLoopsHere);
 
 const IntervalLoops& LoopsFor(DType type) {
+  if (IsTinyFloat(type)) return IntervalLoopsOfTinyFloats();
+  if (IsComplex(type)) return IntervalLoopsOfComplex();
   if (SimdEnabled()) return *HWY_DYNAMIC_DISPATCH(IntervalLoopsHere)(BitWidth(type));
   return *HWY_STATIC_DISPATCH(IntervalLoopsHere)(BitWidth(type));
 }

@@ -29,4 +29,11 @@ struct mx_fp8_e4m3_t {};
 struct mx_fp8_e5m2_t {};
 struct mx_fp8_e8m0_t {};
 
+// Of a pair of 4-bit floats, it takes the low one.
+template <typename T, typename U = float,
+          typename = std::enable_if_t<std::is_same_v<T, ascsim::TinyFloat<ascsim::kDTypeOf<T>>>>>
+constexpr U Cast(T value) {
+  return static_cast<U>(static_cast<float>(value));
+}
+
 }  // namespace AscendC

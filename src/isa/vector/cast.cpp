@@ -13,16 +13,18 @@ num::Conversion ConversionOf(const Plan& plan) {
   return {cast.src0.type, cast.dst.type, static_cast<Rounding>(cast.mode)};
 }
 
-// Two int4 elements share a byte, and the device cannot write half of one.
-void RequireWholeBytes(const Grid& grid) {
+}  // namespace
+
+void RequireWholeBytes(num::Conversion conversion, const Grid& grid) {
+  const DType narrow = BitWidth(conversion.from) < 8 ? conversion.from : conversion.to;
+  if (BitWidth(narrow) >= 8) return;
   bool splits_a_byte = grid.tail % 2 != 0;
   grid.mask.ForEachRun([&](uint32_t first, uint32_t end) { splits_a_byte |= (first | end) % 2 != 0; });
   if (splits_a_byte) {
-    Refuse(Code::kBadArgument, "Cast of int4b_t needs a count or mask that covers whole bytes, two elements each");
+    Refuse(Code::kBadArgument, "Cast of {} needs a count or mask that covers whole bytes, two elements each",
+           KernelName(narrow));
   }
 }
-
-}  // namespace
 
 void Cast::Decode(Plan& plan) {
   const num::Conversion conversion = ConversionOf(plan);
@@ -33,7 +35,7 @@ void Cast::Decode(Plan& plan) {
   }
 
   const Grid grid = DecodeLanewise<1>(plan);
-  if (BitWidth(conversion.from) < 8 || BitWidth(conversion.to) < 8) RequireWholeBytes(grid);
+  RequireWholeBytes(conversion, grid);
   if (conversion.from == DType::kInt32 && conversion.to == DType::kFloat16 && !plan.registers.has_deq_scale) {
     plan.warnings.push_back({Code::kUninitialized, Severity::kWarning,
                              "Cast from int32_t to half multiplies by a scale that this kernel never set",

@@ -18,6 +18,9 @@ struct Cast {
   static constexpr auto VisitLanes = VisitLanewise<1>;
 };
 
+// Two elements of 4 bits share a byte, and the device cannot write half of one.
+void RequireWholeBytes(num::Conversion conversion, const Grid& grid);
+
 Variant VariantOf(num::Conversion conversion, const num::Rules& rules);
 
 }  // namespace ascsim::isa

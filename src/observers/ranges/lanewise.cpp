@@ -2,6 +2,8 @@
 // and greatest at corners of their intervals, or at zero, and the instruction's own loop is run there.
 #include <cstring>
 
+#include "isa/vector/flagged_cast.h"
+#include "numerics/spans.h"
 #include "observers/ranges/follow.h"
 #include "observers/ranges/lane_batches.h"
 
@@ -42,7 +44,7 @@ class LanewiseFollower {
       if (IsFloat(type_)) {
         FindPoles();
         if ((step_.sources() & kMayBeWhole) != 0) KeepWholeSources();
-      } else if (!IsFloat(vector_.src0.type) || !packed_.rules().clamp_casts) {
+      } else if (!IsFloat(vector_.src0.type) || !packed_.rules().clamp_casts || IsCastOfRegister()) {
         FindWraps();
       }
     }
@@ -53,6 +55,8 @@ class LanewiseFollower {
   using Corner = std::array<const uint8_t*, 3>;
 
   bool IsBound(Bound::Kind kind) const { return step_.bound != nullptr && step_.bound->kind == kind; }
+
+  bool IsCastOfRegister() const { return vector_.opcode == Opcode::kCast && (vector_.mode & kCastOfRegister) != 0; }
 
   void Evaluate(const Corner& corner, int8_t lean, uint8_t* results) {
     auto& call = Editable<VectorInstruction>(packed_);
@@ -75,7 +79,8 @@ class LanewiseFollower {
       return Evaluate({x.high, adds ? y.high : y.low}, 0, lanes_.high);
     }
     const uint8_t* const firsts[] = {x.low, x.high, nearest_zero_};
-    const bool may_turn = x.is_ranged() && (squares_ || (sources_ == 1 && function_ != nullptr));
+    const bool drops_sign = type_ == DType::kFloat8E8m0;
+    const bool may_turn = x.is_ranged() && (squares_ || drops_sign || (sources_ == 1 && function_ != nullptr));
     const bool turns = may_turn && num::NearestZeroSpan(vector_.src0.type, nearest_zero_, x.low, x.high, lanes_.count);
     int done = 0;
     const auto add = [&](const Corner& corner, int8_t direction) {
@@ -196,7 +201,8 @@ class LanewiseFollower {
         packed_.registers.ctrl = modes;
         return packed_.definition->evaluate(packed_, unplaced, std::span(values).first(sources_));
       };
-      const uint64_t clamped = evaluate((ctrl | isa::kCtrlSaturateIntegers) & ~isa::kCtrlWrapCasts);
+      const uint64_t clamped =
+          evaluate((ctrl | isa::kCtrlSaturateIntegers | isa::FlaggedCast::kIgnoresSatMode) & ~isa::kCtrlWrapCasts);
       if (evaluate(ctrl) != clamped) return true;
     }
     return false;
