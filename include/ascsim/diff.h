@@ -158,6 +158,7 @@ struct TensorDiff {
   std::string source;  // Where the actual tensor came from.
   DType dtype = DType::kUint8;
   Shape shape;
+  bool is_of_parts = false;  // The tensors are complex. All else here is about their parts, which make a last axis.
   Outcome outcome = Outcome::kIdentical;
   std::string problem;  // Why it could not be compared. Nothing below is set then.
 

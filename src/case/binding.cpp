@@ -22,11 +22,12 @@ std::string DescribeType(const ParameterInfo& parameter) {
   return fmt::format("a scalar of type {}", KernelName(parameter.dtype));
 }
 
-// Bytes stand for anything, as do unsigned integers for the other types of their width.
+// Bytes stand for anything, as do unsigned integers for the other types of their width, and floats for complex numbers.
 bool MayPointTo(DType pointee, DType tensor) {
   if (pointee == tensor || pointee == DType::kOpaque || pointee == DType::kUint8 || pointee == DType::kInt8)
     return true;
-  return !IsFloat(pointee) && !IsSignedInteger(pointee) && BitWidth(pointee) == BitWidth(tensor);
+  if (IsComplex(tensor) && pointee == PartOf(tensor)) return true;
+  return !IsFloat(PartOf(pointee)) && !IsSignedInteger(pointee) && BitWidth(pointee) == BitWidth(tensor);
 }
 
 void CheckArgument(const Case& setup, const Argument& argument, const ParameterInfo& parameter) {

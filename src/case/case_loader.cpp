@@ -6,6 +6,7 @@
 #include "case/stored_case.h"
 #include "compile/snapshot.h"
 #include "tensor/packed_ranges.h"
+#include "tensor/parts.h"
 
 namespace ascsim {
 namespace golden {
@@ -155,7 +156,7 @@ std::vector<WrittenRange> ReadWriters(const JsonNode& node) {
 
 OutputRanges ReadOutputRanges(const JsonNode& node, const Tensor& output, const std::filesystem::path& folder) {
   OutputRanges ranges{ReadStoredTensor(node, folder)};
-  node.Try([&] { CheckPackedRanges(ranges.packed, output.size()); });
+  node.Try([&] { CheckPackedRanges(ranges.packed, PartsOf(output).size()); });
   for (const JsonNode& cause : node.ItemsOf("causes")) {
     ranges.causes.push_back({ReadEnum<RangeCause::Kind>(cause["kind"], kCauseKinds), cause.TextOf("site"),
                              cause.TextOf("instruction"), cause.TextOf("behaviour")});

@@ -7,6 +7,7 @@
 #include "case/placed_case.h"
 #include "diff/mean_change.h"
 #include "observers/trace/error_doubler.h"
+#include "tensor/parts.h"
 
 namespace ascsim::golden {
 
@@ -17,7 +18,7 @@ void RankByEffect(PrecisionProfile& profile, const Case& setup, const GoldenCase
   config.run.check = config.run.break_at_findings = false;
   std::map<std::string, diff::ChangeMeter> meters;
   for (const CaseOutput& output : ran.setup.outputs) {
-    const Tensor& tensor = ran.outputs.at(output.name);
+    const Tensor tensor = PartsOf(ran.outputs.at(output.name));
     const auto undefined = ran.undefined.find(output.name);
     meters.try_emplace(output.name, tensor,
                        diff::Coverage(tensor, PaddingOf(output, ran),
@@ -35,7 +36,7 @@ void RankByEffect(PrecisionProfile& profile, const Case& setup, const GoldenCase
       continue;
     }
     for (const auto& [name, tensor] : placed.TakeOutputs())
-      line.effect = std::max(*line.effect, meters.at(name).MeanUlps(tensor));
+      line.effect = std::max(*line.effect, meters.at(name).MeanUlps(PartsOf(tensor)));
   }
   // Taking one infinity back may only bring another, so such an effect can stay hidden.
   const bool has_non_finite =

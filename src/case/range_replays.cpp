@@ -11,6 +11,7 @@
 #include "machine/gm_allocation.h"
 #include "observers/ranges/tracker.h"
 #include "tensor/packed_ranges.h"
+#include "tensor/parts.h"
 
 namespace ascsim::golden {
 namespace {
@@ -70,7 +71,7 @@ class RangeReplays {
     if (!result.completed()) return std::nullopt;
     bool grew = false;
     for (const auto& [name, tensor] : golden_.outputs)
-      grew |= Collect(tensor, tracker->MemoryOf(placed.Buffer(name).allocation()), outputs_[name]);
+      grew |= Collect(PartsOf(tensor), tracker->MemoryOf(placed.Buffer(name).allocation()), outputs_[name]);
     return grew;
   }
 
@@ -116,7 +117,7 @@ class RangeReplays {
 
   void Stretch(double factor) {
     for (auto& [name, output] : outputs_) {
-      const Tensor& tensor = golden_.outputs.at(name);
+      const Tensor tensor = PartsOf(golden_.outputs.at(name));
       const DType type = tensor.dtype();
       auto [low, high] = UnpackRanges(tensor, {output.packed});
       for (uint64_t i = 0, size = tensor.size(); i < size; ++i) {
@@ -136,7 +137,7 @@ class RangeReplays {
 
   bool HasTooWide() const {
     return std::ranges::any_of(golden_.setup.outputs, [&](const CaseOutput& output) {
-      const Tensor& tensor = golden_.outputs.at(output.name);
+      const Tensor tensor = PartsOf(golden_.outputs.at(output.name));
       return diff::HasTooWide(tensor, outputs_.at(output.name).packed, {tensor, PaddingOf(output, golden_), {}});
     });
   }

@@ -7,6 +7,8 @@
 #include "base/fail.h"
 #include "diff/judge.h"
 #include "diff/scaled_judge.h"
+#include "numerics/elements.h"
+#include "tensor/parts.h"
 
 namespace ascsim {
 namespace diff {
@@ -16,6 +18,7 @@ std::vector<Rule> StandardsFor(DType type) {
   using enum Rule::Kind;
   if (type == DType::kBool) return {};
   if (!IsFloat(type)) return {{kExact}, {kQuant}};
+  if (num::IsTinyFloat(type)) return {{kCosine}};  // The others have no limits for these.
   // The vendor pairs two of its three "double" levels with each width.
   const bool narrow = BitWidth(type) == 16;
   return {{kMixed},
@@ -57,7 +60,7 @@ void Accumulate(DType type, uint64_t position, const Deviation& deviation, Accur
   const double relative = VendorRelativeError(deviation);
   sums.mere += relative;
   sums.mare = std::max(sums.mare, relative);
-  sums.small_value_errors += IsSmallValueError(type, deviation);
+  sums.small_value_errors += !num::IsTinyFloat(type) && IsSmallValueError(type, deviation);
 }
 
 }  // namespace
@@ -67,6 +70,7 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
   if (tensor.shape() != reference.shape()) {
     Fail("the reference has shape {}, not {}", FormatShape(reference.shape()), FormatShape(tensor.shape()));
   }
+  if (IsComplex(reference.dtype())) Fail("the reference is complex, and the tensor is {}", Name(tensor.dtype()));
   const DType type = tensor.dtype();
   std::vector<Judge> judges;
   for (const Rule& standard : StandardsFor(type)) judges.emplace_back(standard, type);
@@ -114,7 +118,8 @@ Accuracy MeasureCovered(const Tensor& tensor, const Tensor& reference, const Acc
 }  // namespace diff
 
 Accuracy MeasureAccuracy(const Tensor& tensor, const Tensor& reference, const AccuracyCheck& check) {
-  return diff::MeasureCovered(tensor, reference, check, diff::Coverage(tensor, {}, {}));
+  const Tensor parts = PartsOf(tensor);
+  return diff::MeasureCovered(parts, PartsOf(reference), check, diff::Coverage(parts, {}, {}));
 }
 
 }  // namespace ascsim

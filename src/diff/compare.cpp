@@ -12,6 +12,7 @@
 #include "diff/range_summary.h"
 #include "diff/scan.h"
 #include "tensor/packed_ranges.h"
+#include "tensor/parts.h"
 
 namespace ascsim {
 namespace diff {
@@ -237,6 +238,14 @@ TensorDiff DiffTensors(const Tensor& expected, const Tensor& actual, const DiffO
   };
   require_like_expected(actual, "actual");
   if (options.initial) require_like_expected(*options.initial, "initial");
+  if (IsComplex(expected.dtype())) {
+    DiffOptions of_parts = options;
+    if (options.initial) of_parts.initial = PartsOf(*options.initial);
+    if (options.reference) of_parts.reference = PartsOf(*options.reference);
+    TensorDiff diff = DiffTensors(PartsOf(expected), PartsOf(actual), of_parts);
+    diff.is_of_parts = true;
+    return diff;
+  }
   if (options.rule.kind == Rule::Kind::kModel && !options.ranges)
     Fail("rule model needs the ranges that a golden case holds; for two tensors, give a tolerance such as ulp:4");
   if (diff::NeedsReference(diff::RuleFor(options.rule, expected.dtype())) && !options.reference) {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "numerics/elements.h"
+#include "numerics/interval.h"
 
 namespace ascsim::diff {
 namespace {
@@ -13,6 +13,7 @@ namespace {
 num::Int128 RankOf(DType type, uint64_t bits) {
   if (!IsFloat(type)) return num::IntegerValue(type, bits);
   const num::FloatFormat format = FloatFormatOf(type);
+  if (format.is_tapered()) return num::PlaceOf(type, bits);
   const num::Int128 magnitude = format.Magnitude(bits);
   return (bits & format.sign()) != 0 ? -magnitude : magnitude;
 }

@@ -5,18 +5,23 @@
 #include <cmath>
 
 #include "base/fail.h"
+#include "numerics/elements.h"
 
 namespace ascsim::diff {
 namespace {
 
 using Kind = Rule::Kind;
 
+[[noreturn]] void FailWithoutTolerance(DType type) {
+  FailWithout(type, "tolerance under this rule; compare it with the rule exact, or give limits of your own");
+}
+
 // The vendor sets no limits for float64, which gets those of float32.
 constexpr double ByType(DType type, double float16, double bfloat16, double float32) {
   if (type == DType::kFloat16) return float16;
   if (type == DType::kBfloat16) return bfloat16;
   if (type == DType::kFloat32 || type == DType::kFloat64) return float32;
-  FailWithout(type, "tolerance under this rule; compare it with the rule exact, or give limits of your own");
+  FailWithoutTolerance(type);
 }
 
 constexpr double MereLimit(DType type) { return ByType(type, 0x1p-10, 0x1p-7, 0x1p-13); }
@@ -39,6 +44,10 @@ Rule RuleFor(const Rule& rule, DType type) {
   if (rule.kind == Kind::kScaled) Fail("rule scaled judges a tensor against its reference, so it is for --accuracy");
   if (CountsEveryBit(rule)) return rule;
   if (type == DType::kBool || type == DType::kOpaque) return {};
+  const bool needs_limits = rule.kind == Kind::kMereMare || rule.kind == Kind::kMixed || rule.kind == Kind::kTtkClose ||
+                            rule.kind == Kind::kMsprobeAbs || rule.kind == Kind::kMsprobeUlp ||
+                            rule.kind == Kind::kSmallValue;
+  if (needs_limits && num::IsTinyFloat(type)) FailWithoutTolerance(type);
   return rule.kind == Kind::kTolerance || IsFloat(type) != (rule.kind == Kind::kQuant) ? rule : Rule();
 }
 

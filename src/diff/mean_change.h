@@ -17,7 +17,7 @@ class ChangeMeter {
   bool HasNonFinite() const;
 
  private:
-  const Tensor& before_;
+  Tensor before_;
   Coverage coverage_;
   double typical_;
 };

@@ -77,15 +77,17 @@ void PatternFinder::AddValues(const Mismatch& mismatch, const Deviation& deviati
   if (!IsFloat(type)) return;
 
   const num::FloatFormat format = FloatFormatOf(type);
+  if (format.IsNan(mismatch.expected) || format.IsNan(mismatch.actual)) return;
+  const uint64_t first_normal = format.is_tapered() ? 8 : format.smallest_normal();  // In the order of the bits.
   const uint64_t expected = format.Magnitude(mismatch.expected);
   const uint64_t actual = format.Magnitude(mismatch.actual);
   if (((mismatch.expected ^ mismatch.actual) & format.sign()) == 0) {
     saturated_ += format.has_infinity() && expected == format.infinity() && actual == format.largest();
     overflowed_ += format.has_infinity() && expected == format.largest() && actual == format.infinity();
   }
-  flushed_ += actual == 0 && expected != 0 && expected < format.smallest_normal();
+  flushed_ += actual == 0 && expected != 0 && expected < first_normal;
   // The smallest subnormal in place of a zero is ordinary rounding.
-  unflushed_ += expected == 0 && actual > 1 && actual < format.smallest_normal();
+  unflushed_ += expected == 0 && actual > 1 && actual < first_normal;
 }
 
 std::vector<Pattern> PatternFinder::Find() const {

@@ -80,6 +80,7 @@ Json OutputJson(const CaseDiff& owner, const TensorDiff& diff) {
     json["problem"] = diff.problem;
     return json;
   }
+  if (diff.is_of_parts) json["complex_parts"] = true;
   json.update(Json{{"dtype", Name(diff.dtype)},
                    {"shape", diff.shape},
                    {"verdict", VerdictJson(diff.verdict)},

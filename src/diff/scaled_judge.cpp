@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "numerics/elements.h"
+
 namespace ascsim::diff {
 namespace {
 
@@ -19,8 +21,7 @@ constexpr double kIntegerLossFloor = 0.5 + 0x1p-6;
 }  // namespace
 
 ScaledJudge::Limits ScaledJudge::LimitsFor(DType type) {
-  if (!IsFloat(type)) return {0x1p-5, 0x1p-3, 0.5};
-  // A narrower type gets two of its own steps, as bfloat16 does.
+  if (!IsFloat(type) || num::IsTinyFloat(type)) return {0x1p-5, 0x1p-3, 0.5};
   const double mean = type == DType::kFloat16 ? 0x1p-8 : std::max(0x1p-10, 2 * UlpAt(type, 1));
   return {mean, 2 * mean, 8 * mean};
 }
@@ -28,6 +29,7 @@ ScaledJudge::Limits ScaledJudge::LimitsFor(DType type) {
 ScaledJudge::ScaledJudge(DType type, const Shape& shape, double typical)
     : type_(type),
       is_float_(IsFloat(type)),
+      counts_steps_(!is_float_ || num::IsTinyFloat(type)),
       limits_(LimitsFor(type)),
       typical_(typical),
       least_step_(UlpAt(type, 0)),
@@ -58,8 +60,9 @@ void ScaledJudge::Add(uint64_t position, const Deviation& deviation) {
 }
 
 double ScaledJudge::ErrorOf(const Deviation& deviation, double scale) const {
-  if (!is_float_) return std::max(deviation.error - 0.5, 0.0);
   const double size = std::abs(deviation.expected);
+  if (type_ == DType::kFloat8E8m0) scale = 0;  // It holds scales, which are no sums that cancel.
+  if (counts_steps_) return std::max(deviation.error / UlpAt(type_, std::max(size, scale)) - 0.5, 0.0);
   const bool is_subnormal = size * UlpAt(type_, 1) < least_step_;
   const double error = deviation.error - (is_subnormal ? least_step_ : 0);
   return error > 0 ? error / std::max(size, scale) : 0;
@@ -67,7 +70,7 @@ double ScaledJudge::ErrorOf(const Deviation& deviation, double scale) const {
 
 double ScaledJudge::ValueOf(const Mean& mean) const {
   const double value = mean.sum / static_cast<double>(std::max<uint64_t>(mean.count, 1));
-  return is_float_ ? std::sqrt(value) : value;
+  return counts_steps_ ? value : std::sqrt(value);
 }
 
 void ScaledJudge::EndStretch() {
@@ -84,7 +87,7 @@ void ScaledJudge::EndStretch() {
   for (const Deviation& deviation : stretch_) {
     const double error = ErrorOf(deviation, scale);
     worst_element_ = std::max(worst_element_, error);
-    mean.sum += is_float_ ? error * error : error;
+    mean.sum += counts_steps_ ? error : error * error;
   }
   if (mean.count >= kShortestStretch && ValueOf(mean) > worst_stretch_) {
     worst_stretch_ = ValueOf(mean);
@@ -120,9 +123,9 @@ Verdict ScaledJudge::Decide() {
                                       lost_rows_ == 1 ? "row is" : "rows are"));
   }
   // Among a few integers, one that lies near a tie is a large share.
-  const double mean_limit = !is_float_ && mean_.count < kLongestStretch ? limits_.stretch : limits_.tensor;
+  const double mean_limit = counts_steps_ && mean_.count < kLongestStretch ? limits_.stretch : limits_.tensor;
   std::string detail = fmt::format("{}: mean {:.3g} (limit {:.3g}), largest {:.3g} (limit {:.3g})",
-                                   is_float_ ? "relative error" : "error beyond half a step", ValueOf(mean_),
+                                   counts_steps_ ? "error beyond half a step" : "relative error", ValueOf(mean_),
                                    mean_limit, worst_element_, limits_.element);
   const bool has_bad_stretch = worst_stretch_ > limits_.stretch;
   if (has_bad_stretch) {

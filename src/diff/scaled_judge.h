@@ -26,7 +26,7 @@ class ScaledJudge {
     double element;
   };
 
-  // The mean error of some elements: the root of the mean square for floats.
+  // The mean error of some elements: the root of the mean square, unless it counts steps.
   struct Mean {
     double sum = 0;
     uint64_t count = 0;
@@ -46,6 +46,7 @@ class ScaledJudge {
 
   DType type_;
   bool is_float_;
+  bool counts_steps_;  // An error is what lies beyond half a step: for integers, and for floats of 8 or 4 bits.
   Limits limits_;
   double typical_;
   double least_step_;  // Between the type's values, at zero.

@@ -38,7 +38,8 @@ DiffOptions Selection::OptionsFor(const std::string& name, const Tensor& expecte
   DiffOptions options{
       .rule = choices_.rule.value_or(usual_rule), .listed = choices_.listed, .accuracy = choices_.accuracy};
   // A tolerance that was meant for the values must not loosen the indices or codes that come with them.
-  if (names_.size() > 1 && !IsFloat(expected.dtype()) && options.rule.kind == Rule::Kind::kTolerance) options.rule = {};
+  if (names_.size() > 1 && !IsFloat(PartOf(expected.dtype())) && options.rule.kind == Rule::Kind::kTolerance)
+    options.rule = {};
   if (const auto own = choices_.output_rules.find(name); own != choices_.output_rules.end()) options.rule = own->second;
 
   if (!choices_.reference.empty() && (references_.empty() || std::ranges::count(references_, name) > 0)) {

@@ -201,7 +201,8 @@ std::vector<Fact> FactsOf(const TensorDiff& diff) {
     if (applies) facts.push_back({label, std::move(text)});
   };
   add(true, "tensor",
-      fmt::format("{} {}{}", Name(diff.dtype), FormatShape(diff.shape),
+      fmt::format("{} {}{}{}", Name(diff.dtype), FormatShape(diff.shape),
+                  diff.is_of_parts ? ", the real and imaginary parts of complex numbers" : "",
                   diff.source.empty() ? "" : ", from " + diff.source));
   add(true, "rule", WithDetail(diff.verdict.rule, diff.verdict));
   if (diff.ranges) {
@@ -302,8 +303,9 @@ std::string ExplainCommand(const CaseDiff& diff, const TensorDiff& output) {
   } else if (output.outcome != Outcome::kUndefined) {
     return {};
   }
+  const Shape shape(output.shape.begin(), output.shape.end() - (output.is_of_parts ? 1 : 0));
   return fmt::format("ascsim explain {} {}", ShellWord(diff.case_folder.native()),
-                     ShellWord(output.name + FormatIndex(output.shape, position)));
+                     ShellWord(output.name + FormatIndex(shape, output.is_of_parts ? position / 2 : position)));
 }
 
 std::string PrintableLines(std::string_view text) {

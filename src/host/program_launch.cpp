@@ -143,6 +143,8 @@ uint64_t ConvertScalar(const ErasedArgument& given, DType to) {
   uint64_t bits = 0;
   std::memcpy(&bits, given.value, given.type.size);
   if (from == to) return bits;
+  if (IsComplex(from) || IsComplex(to))
+    Fail("the kernel takes {}, and the call gives {}", KernelName(to), KernelName(from));
   if (IsSignedInteger(from)) bits = static_cast<int64_t>(bits << (64 - BitWidth(from))) >> (64 - BitWidth(from));
   if (!IsFloat(to)) {
     if (IsFloat(from)) Fail("the kernel takes {}, and the call gives {}", KernelName(to), KernelName(from));

@@ -20,7 +20,7 @@ namespace {
 
 int64_t IntegerOf(const Printable& value) {
   if (value.type == DType::kOpaque) return static_cast<int64_t>(value.bits);
-  if (IsFloat(value.type))
+  if (IsFloat(PartOf(value.type)))
     return static_cast<int64_t>(
         num::FromDouble(DType::kInt64, num::ToDouble(value.type, value.bits), Rounding::kTrunc));
   return static_cast<int64_t>(num::IntegerValue(value.type, value.bits));
@@ -34,8 +34,8 @@ std::string Converted(const std::string& flags, char letter, const Printable& va
   }
   if (letter == 's' || letter == 'p') return fmt::format("{:#x}", value.bits);
   if (std::strchr("aAeEfFgG", letter) != nullptr) {
-    return fmt::sprintf(conversion, IsFloat(value.type) ? num::ToDouble(value.type, value.bits)
-                                                        : static_cast<double>(IntegerOf(value)));
+    return fmt::sprintf(conversion, IsFloat(PartOf(value.type)) ? num::ToDouble(value.type, value.bits)
+                                                                : static_cast<double>(IntegerOf(value)));
   }
   if (std::strchr("cdi", letter) != nullptr)
     return fmt::sprintf(flags + (letter == 'c' ? "c" : "ld"), IntegerOf(value));
@@ -113,6 +113,11 @@ std::optional<uint64_t> PrepareToShow(std::string_view call, const Operand& tens
 
 std::string ElementText(const Operand& tensor, uint64_t index, char float_letter) {
   const uint64_t bits = num::LoadElement(tensor.type, reinterpret_cast<const void*>(tensor.address), index);
+  if (IsComplex(tensor.type)) {
+    const DType part = PartOf(tensor.type);
+    return Converted("%", float_letter, {part, bits & num::AllBits(part)}) +
+           Converted("%+", float_letter, {part, bits >> BitWidth(part)}) + 'j';
+  }
   const char integer_letter = IsSignedInteger(tensor.type) ? 'd' : 'u';
   return Converted("%", IsFloat(tensor.type) ? float_letter : integer_letter, {tensor.type, bits});
 }

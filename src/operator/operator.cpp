@@ -20,8 +20,8 @@ std::optional<Tensor> InitialContents(const operators::Parameter& parameter, DTy
   if (parameter.initial_values.empty()) return std::nullopt;
   const size_t column = std::ranges::find(parameter.types, op::ToGeType(dtype)) - parameter.types.begin();
   const long double value = parameter.initial_values[column < parameter.initial_values.size() ? column : 0].value;
-  const uint64_t bits = IsFloat(dtype) ? num::FromDouble(dtype, static_cast<double>(value))
-                                       : num::IntegerBits(dtype, static_cast<num::Int128>(value), false);
+  const uint64_t bits = IsFloat(PartOf(dtype)) ? num::FromDouble(dtype, static_cast<double>(value))
+                                               : num::IntegerBits(dtype, static_cast<num::Int128>(value), false);
   Tensor tensor(dtype, shape);
   for (uint64_t i = 0, count = bits != 0 ? tensor.size() : 0; i < count; ++i)
     num::StoreElement(dtype, tensor.data(), i, bits);

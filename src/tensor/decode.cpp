@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "numerics/elements.h"
 #include "tensor/stored.h"
 
 namespace ascsim {
@@ -29,7 +30,7 @@ Tensor FromFortranOrder(const Tensor& stored) {
 
 Tensor InHostOrder(const StoredTensor& stored) {
   Tensor tensor(stored.dtype, stored.shape, stored.bytes.data);
-  const size_t width = BitWidth(stored.dtype) / 8;
+  const size_t width = ByteSize(PartOf(stored.dtype), 1);
   if (stored.big_endian || reinterpret_cast<uintptr_t>(tensor.data()) % width != 0) {
     tensor = Tensor(stored.dtype, stored.shape);
     std::memcpy(tensor.data(), stored.bytes.data.get(), stored.bytes.size);
@@ -102,13 +103,17 @@ Tensor Decode(const StoredTensor& stored, const TensorHint& hint) {
   const DType held = stored.dtype;
   if (stored.untyped && !hint.dtype) {
     Fail("it holds untyped {}-byte elements; name their dtype, as in --dtype {}", BitWidth(held) / 8,
-         held == DType::kUint16 ? "bfloat16" : "int4");
+         held == DType::kUint32   ? "complex32"
+         : held == DType::kUint16 ? "bfloat16"
+                                  : "int4 or --dtype float8_e4m3fn");
   }
   const DType wanted = hint.dtype.value_or(held);
   Tensor tensor = InHostOrder(stored);
   if (wanted == held) return tensor;
-  const bool same_bits =
-      stored.untyped || (wanted == DType::kBfloat16 && (held == DType::kInt16 || held == DType::kUint16));
+  // Integers carry the bits of the floats that NumPy lacks.
+  const bool same_bits = stored.untyped ||
+                         (wanted == DType::kBfloat16 && (held == DType::kInt16 || held == DType::kUint16)) ||
+                         (num::IsTinyFloat(wanted) && (held == DType::kInt8 || held == DType::kUint8));
   if (same_bits && BitWidth(wanted) == BitWidth(held)) return ViewAs(tensor, wanted, tensor.shape());
   if (wanted == DType::kBfloat16 && held == DType::kFloat32) return NarrowToBfloat16(tensor);
   if (BitWidth(wanted) < 8 && hint.shape && HoldsPacked(tensor, wanted, hint)) {

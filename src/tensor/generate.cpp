@@ -11,7 +11,9 @@
 
 #include "base/fail.h"
 #include "base/large_bytes.h"
+#include "numerics/interval.h"
 #include "tensor/number_text.h"
+#include "tensor/parts.h"
 
 namespace ascsim {
 namespace {
@@ -100,10 +102,12 @@ struct Job {
   }
 };
 
+bool HasOnlyPositives(DType dtype) { return IsFloat(dtype) && !FloatFormatOf(dtype).has_sign; }
+
 void GenerateIntegers(Job& job) {
   const bool is_float = IsFloat(job.dtype());
   const DType whole = is_float ? DType::kInt64 : job.dtype();
-  WideInt low = is_float ? -100 : LowestOf(whole);
+  WideInt low = HasOnlyPositives(job.dtype()) ? 1 : is_float ? -100 : LowestOf(whole);
   WideInt high = is_float ? 100 : HighestOf(whole);
   if (!job.parameters.empty()) {
     low = ParseWhole(job.parameters[0], whole);
@@ -118,7 +122,7 @@ void GenerateIntegers(Job& job) {
 
 void GenerateUniform(Job& job) {
   if (!IsFloat(job.dtype())) return GenerateIntegers(job);
-  const double low = job.Real(0, "-1");
+  const double low = job.Real(0, HasOnlyPositives(job.dtype()) ? "0" : "-1");
   const double high = job.Real(1, "1");
   if (low > high) Fail("the lower bound comes first");
   if (!std::isfinite(high - low)) Fail("the range is too wide; 'bits' covers a whole type");
@@ -161,7 +165,29 @@ void GenerateNormal(Job& job) {
   });
 }
 
+// Such a format may lack a sign, zero, infinity or NaN.
+std::vector<uint64_t> SpecialTinyFloats(DType dtype) {
+  const num::FloatFormat& format = FloatFormatOf(dtype);
+  const auto beside = [&](uint64_t bits, int steps) {
+    return num::BitsAtPlace(dtype, num::PlaceOf(dtype, bits) + steps);
+  };
+  const uint64_t one = RoundTo(format, 1);
+  std::vector<uint64_t> magnitudes = {
+      0, format.largest(), 1, format.smallest_normal(), one, beside(one, -1), beside(one, 1)};
+  if (format.has_zero) magnitudes.push_back(beside(format.smallest_normal(), -1));
+  if (format.has_infinity()) magnitudes.insert(magnitudes.begin() + 1, format.infinity());
+  if (format.has_nan()) magnitudes.insert(magnitudes.begin() + 1, format.nan());
+  std::vector<uint64_t> values;
+  for (const uint64_t magnitude : magnitudes) {
+    for (const uint64_t bits : {magnitude, magnitude | format.sign()}) {
+      if (std::ranges::count(values, bits) == 0) values.push_back(bits);
+    }
+  }
+  return values;
+}
+
 std::vector<uint64_t> SpecialValues(DType dtype) {
+  if (num::IsTinyFloat(dtype)) return SpecialTinyFloats(dtype);
   std::vector<uint64_t> values;
   if (IsFloat(dtype)) {
     const num::FloatFormat format = FloatFormatOf(dtype);
@@ -200,7 +226,9 @@ void GenerateSpecial(Job& job) {
   job.Fill([&] {
     // Each value comes once before any comes twice, so that a small tensor has as many as it can.
     if (job.random.Fraction() < share) return values[placed < values.size() ? placed++ : job.random.UpTo(placed - 1)];
-    return IsFloat(dtype) ? RoundTo(FloatFormatOf(dtype), 2 * job.random.Fraction() - 1) : job.random.UpTo(span);
+    if (!IsFloat(dtype)) return job.random.UpTo(span);
+    const double fraction = job.random.Fraction();
+    return RoundTo(FloatFormatOf(dtype), HasOnlyPositives(dtype) ? fraction : 2 * fraction - 1);
   });
 }
 
@@ -240,7 +268,10 @@ uint64_t DrawTie(RandomStream& random, DType from, DType to) {
 
 void GenerateTies(Job& job) {
   std::vector<DType> targets = {DType::kInt32, DType::kFloat16, DType::kBfloat16, DType::kFloat32};
-  if (!job.parameters.empty()) targets = {ParseDType(job.parameters[0])};
+  if (!job.parameters.empty()) targets = {PartOf(ParseDType(job.parameters[0]))};
+  if (num::IsTinyFloat(job.dtype()) || (num::IsTinyFloat(targets[0]) && !IsFloat(job.dtype()))) {
+    Fail("for a float of 8 or 4 bits, it makes only the ties of a wider float; 'patterns' gives every value");
+  }
   std::erase_if(targets, [&](DType to) { return !HasTies(job.dtype(), to); });
   if (targets.empty()) Fail("no {} is a tie on its way to {}", Name(job.dtype()), job.Text(0, "another type"));
   job.Fill([&] { return DrawTie(job.random, job.dtype(), targets[job.random.UpTo(targets.size() - 1)]); });
@@ -306,7 +337,9 @@ std::string_view Trimmed(std::string_view text) {
 
 }  // namespace
 
-std::string_view DefaultGenerator(DType dtype) { return IsFloat(dtype) ? "uniform:-1,1" : "integers"; }
+std::string_view DefaultGenerator(DType dtype) {
+  return HasOnlyPositives(dtype) ? "uniform:0,1" : IsFloat(PartOf(dtype)) ? "uniform:-1,1" : "integers";
+}
 
 Tensor Generate(std::string_view generator, DType dtype, const Shape& shape, uint64_t seed, std::string_view name) {
   size_t end = generator.find(':');
@@ -322,14 +355,15 @@ Tensor Generate(std::string_view generator, DType dtype, const Shape& shape, uin
     usages.push_back(known.usage);
     if (known.name() != kind) continue;
     if (!known.Takes(parameters.size())) Fail("the generator '{}' should be spelled {}", generator, known.usage);
-    const Tensor zeros(dtype, shape, ZerosToCopy(ByteSize(dtype, ElementCount(shape))).data);
-    Job job{parameters, zeros, RandomStream(seed, name)};
+    const Tensor tensor(dtype, shape, ZerosToCopy(ByteSize(dtype, ElementCount(shape))).data);
+    // The parts of complex numbers are drawn one by one.
+    Job job{parameters, known.fill == GenerateValues ? tensor : PartsOf(tensor), RandomStream(seed, name)};
     try {
       known.fill(job);
     } catch (const Error& error) {
       Fail("cannot generate {} with '{:.60}': {}", name, generator, error.what());
     }
-    return job.tensor;
+    return tensor;
   }
   Fail("unknown generator '{}'; the generators are {}", generator, fmt::join(usages, ", "));
 }

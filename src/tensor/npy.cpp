@@ -6,6 +6,7 @@
 
 #include "ascsim/dtype.h"
 #include "base/fail.h"
+#include "numerics/elements.h"
 #include "tensor/stored.h"
 
 namespace ascsim {
@@ -15,9 +16,9 @@ constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
 void ApplyDescr(std::string_view descr, StoredTensor& stored) {
   // NumPy's own voids have no byte order. With one, "V2" is ml_dtypes' only type of that width.
-  if (descr == "|V2" || descr == "|V1" || descr == "<V1") {
+  if (descr == "|V2" || descr == "|V1" || descr == "<V1" || descr == "|V4" || descr == "<V4") {
     stored.untyped = true;
-    stored.dtype = descr.ends_with('2') ? DType::kUint16 : DType::kUint8;
+    stored.dtype = descr.ends_with('4') ? DType::kUint32 : descr.ends_with('2') ? DType::kUint16 : DType::kUint8;
     return;
   }
   stored.big_endian = descr.starts_with('>');
@@ -125,12 +126,14 @@ StoredTensor ParseNpy(const SharedBytes& file) {
 }
 
 std::string NpyHeader(DType dtype, const Shape& shape) {
-  const std::string_view codes = InfoOf(dtype).names.npy;
-  if (codes.empty() || BitWidth(dtype) < 8) Fail("an .npy file cannot hold {} elements", Name(dtype));
+  // ml_dtypes writes e5m2 as "<f1", which NumPy cannot load.
+  const bool is_tiny = num::IsTinyFloat(dtype);
+  const std::string_view codes = is_tiny ? "V1" : InfoOf(dtype).names.npy;
+  if (codes.empty()) Fail("an .npy file cannot hold {} elements", Name(dtype));
   if (shape.size() > kMostAxes) Fail("an .npy file cannot hold more than {} axes", kMostAxes);
-  std::string dict =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", BitWidth(dtype) == 8 ? '|' : '<',
-                  codes.substr(0, codes.find(' ')), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 BitWidth(dtype) == 8 && !is_tiny ? '|' : '<', codes.substr(0, codes.find(' ')),
+                                 fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   constexpr size_t kPreamble = 10;
   constexpr size_t kAlignment = 64;
   dict.append(kAlignment - 1 - (kPreamble + dict.size()) % kAlignment, ' ').push_back('\n');

@@ -40,6 +40,20 @@ struct Digits {
 
 uint64_t WidthMask(DType dtype) { return ~uint64_t{0} >> (64 - BitWidth(dtype)); }
 
+uint64_t ParseComplex(std::string_view text, DType part) {
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  if (!text.ends_with('j')) return ParseElement(text, part);
+  text.remove_suffix(1);
+  // The imaginary part starts at the last sign that is not an exponent's.
+  size_t start = text.find_last_of("+-");
+  while (start != std::string_view::npos && start > 0 &&
+         std::string_view("eEpP").find(text[start - 1]) != std::string_view::npos)
+    start = text.find_last_of("+-", start - 1);
+  if (start == std::string_view::npos) start = 0;
+  const uint64_t real = start == 0 ? 0 : ParseElement(text.substr(0, start), part);
+  return real | ParseElement(text.substr(start), part) << BitWidth(part);
+}
+
 }  // namespace
 
 WideInt LowestOf(DType dtype) { return IsSignedInteger(dtype) ? -HighestOf(dtype) - 1 : 0; }
@@ -78,6 +92,7 @@ uint64_t ParseElement(std::string_view text, DType dtype) {
     if (bits > WidthMask(dtype)) Fail("{} has more bits than {}", text, Name(dtype));
     return bits;
   }
+  if (IsComplex(dtype)) return ParseComplex(text, PartOf(dtype));
   if (!IsFloat(dtype)) return static_cast<uint64_t>(ParseWhole(text, dtype)) & WidthMask(dtype);
   const double value = ParseReal(text);
   const uint64_t bits = RoundTo(FloatFormatOf(dtype), value);
@@ -92,7 +107,13 @@ uint64_t ParseElement(std::string_view text, DType dtype) {
 }
 
 std::string FormatElement(uint64_t bits, DType dtype) {
-  if (!IsFloat(dtype)) {
+  if (IsComplex(dtype)) {
+    const DType part = PartOf(dtype);
+    const std::string imaginary = FormatElement(bits >> BitWidth(part), part);
+    std::string text = fmt::format("{}{}{}j", FormatElement(bits & WidthMask(part), part),
+                                   imaginary.starts_with('-') ? "" : "+", imaginary);
+    if (text.find(kBitsPrefix) == std::string::npos) return text;
+  } else if (!IsFloat(dtype)) {
     const WideInt value = bits;
     if (value <= HighestOf(dtype)) return fmt::to_string(bits);
     if (IsSignedInteger(dtype)) return fmt::to_string(value - WidthMask(dtype) - 1);

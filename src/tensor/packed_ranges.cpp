@@ -7,6 +7,7 @@
 
 #include "base/align.h"
 #include "base/fail.h"
+#include "tensor/parts.h"
 
 namespace ascsim {
 namespace {
@@ -58,9 +59,9 @@ uint8_t PackBlock(const T* below, const T* above, uint8_t* data) {
   return std::countr_zero(bits) - 1;
 }
 
-std::vector<uint8_t> AsInt8(DType type, const uint8_t* packed, uint64_t count) {
+std::vector<uint8_t> PlacesOfPacked(DType type, const uint8_t* packed, uint64_t count) {
   std::vector<uint8_t> wide(count);
-  for (uint64_t i = 0; i < count; ++i) wide[i] = num::IntegerValue(type, num::LoadElement(type, packed, i));
+  for (uint64_t i = 0; i < count; ++i) wide[i] = num::PlaceOf(type, num::LoadElement(type, packed, i));
   return wide;
 }
 
@@ -127,8 +128,8 @@ void RangePacker::Add(const uint8_t* low, const uint8_t* high, uint64_t count) {
   const DType type = output_.dtype();
   const uint8_t* values = output_.data() + ByteSize(type, done_);
   if (BitWidth(type) < 8) {
-    return AddAs<uint8_t>(DType::kInt8, AsInt8(type, values, count).data(), AsInt8(type, low, count).data(),
-                          AsInt8(type, high, count).data(), count);
+    return AddAs<uint8_t>(DType::kUint8, PlacesOfPacked(type, values, count).data(),
+                          PlacesOfPacked(type, low, count).data(), PlacesOfPacked(type, high, count).data(), count);
   }
   WithUnsigned(BitWidth(type), [&]<class T>(T) { AddAs<T>(type, values, low, high, count); });
 }
@@ -174,11 +175,14 @@ bool OutputRanges::operator==(const OutputRanges& other) const {
 
 std::pair<Tensor, Tensor> UnpackRanges(const Tensor& output, const OutputRanges& ranges) {
   std::pair ends(Tensor(output.dtype(), output.shape()), Tensor(output.dtype(), output.shape()));
-  RangeReader reader(output, ranges.packed);
-  for (uint64_t i = 0, count = output.size(); i < count; ++i) {
+  const Tensor parts = PartsOf(output);
+  Tensor low = PartsOf(ends.first);
+  Tensor high = PartsOf(ends.second);
+  RangeReader reader(parts, ranges.packed);
+  for (uint64_t i = 0, count = parts.size(); i < count; ++i) {
     const num::Interval range = reader.At(i);
-    ends.first.SetBits(i, range.low);
-    ends.second.SetBits(i, range.high);
+    low.SetBits(i, range.low);
+    high.SetBits(i, range.high);
   }
   return ends;
 }

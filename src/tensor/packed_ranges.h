@@ -1,4 +1,5 @@
 // Ranges as the steps from each element down to its lowest value and up to its highest, packed a block at a time.
+// A complex output has those of its parts.
 #pragma once
 
 #include <array>

@@ -38,7 +38,7 @@ StoredTensor ReadNpz(const SharedBytes& file, const std::string& member, const T
 std::vector<std::string> ListSafetensors(const SharedBytes& file);
 StoredTensor ReadSafetensors(const SharedBytes& file, const std::string& member);
 
-// What precedes the elements in an .npy file. Packed types have no such form.
+// What precedes the elements in an .npy file. There, a float of 4 bits takes a byte.
 std::string NpyHeader(DType dtype, const Shape& shape);
 
 // Makes the elements little-endian and C-ordered, and gives them the dtype of the hint if they are a spelling of it.

@@ -133,9 +133,11 @@ Tensor LoadByExtension(const SharedBytes& bytes, const std::string& extension, c
   return LoadDescribed(extension == ".npz" ? ReadNpz(bytes, member, hint) : ReadSafetensors(bytes, member), hint);
 }
 
+// Gives each element a byte. That of an int4 is sign-extended.
 Tensor WidenToInt8(const Tensor& packed) {
   Tensor wide(DType::kInt8, packed.shape());
-  for (uint64_t i = 0, count = packed.size(); i < count; ++i) wide.data()[i] = (packed.Bits(i) ^ 8) - 8;
+  const uint64_t sign = IsSignedInteger(packed.dtype()) ? 8 : 0;
+  for (uint64_t i = 0, count = packed.size(); i < count; ++i) wide.data()[i] = (packed.Bits(i) ^ sign) - sign;
   return wide;
 }
 
@@ -171,9 +173,9 @@ void SaveTensor(const std::filesystem::path& file, const Tensor& tensor) {
   const std::string extension = LowerExtension(file);
   const bool npy = extension == ".npy";
   if (!npy && extension != ".bin") Fail("cannot write {}: tensors are saved as .npy or .bin", file.string());
-  const bool widens = npy && BitWidth(tensor.dtype()) < 8 && IsSignedInteger(tensor.dtype());
+  const bool widens = npy && BitWidth(tensor.dtype()) < 8;
   const Tensor saved = widens ? WidenToInt8(tensor) : tensor;
-  WriteFileParts(file, {npy ? NpyHeader(saved.dtype(), saved.shape()) : "",
+  WriteFileParts(file, {npy ? NpyHeader(IsFloat(tensor.dtype()) ? tensor.dtype() : saved.dtype(), saved.shape()) : "",
                         {reinterpret_cast<const char*>(saved.data()), saved.byte_size()}});
 }
 

@@ -18,14 +18,14 @@ TEST(ParseDType, AcceptsTheUsualSpellings) {
 }
 
 TEST(ParseDType, RefusesOtherNames) {
-  for (const char* name : {"", "DT_", "float8", "opaque"}) EXPECT_THROW(ParseDType(name), Error) << name;
+  for (const char* name : {"", "DT_", "float8", "float8_e4m3", "f4", "opaque"}) EXPECT_THROW(ParseDType(name), Error) << name;
 }
 
 TEST(ElementTypes, ShareNoName) {
   for (const DType type : ElementTypes()) {
     const TypeNames& names = InfoOf(type).names;
     for (const std::string_view list : {names.numpy, names.kernel, names.safetensors, names.ge, names.others}) {
-      if (list.empty()) continue;
+      if (list.empty() || list == "F4") continue;
       EXPECT_EQ(ParseDType(list.substr(0, list.find(' '))), type) << list;
       EXPECT_EQ(ParseDType(list.substr(list.rfind(' ') + 1)), type) << list;
     }
@@ -43,8 +43,10 @@ TEST(ElementTypes, AreFoundByTheNamesOfOneColumn) {
 TEST(ElementTypes, HaveTheVendorsNumbers) {
   EXPECT_EQ(op::ToGeType(DType::kFloat32), 0);
   EXPECT_EQ(op::ToGeType(DType::kBfloat16), 27);
+  EXPECT_EQ(op::ToGeType(DType::kFloat8E4m3), 36);
+  EXPECT_EQ(op::ToGeType(DType::kFloat4E1m2), 41);
   for (const DType type : ElementTypes()) EXPECT_EQ(op::ToDType(op::ToGeType(type)), type);
-  EXPECT_EQ(op::ToDType(ge::DT_COMPLEX64), std::nullopt);
+  EXPECT_EQ(op::ToDType(ge::DT_COMPLEX128), std::nullopt);
 }
 
 TEST(ElementTypes, FailByNameForWhatTheyLack) {

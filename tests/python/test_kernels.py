@@ -111,7 +111,7 @@ def test_pytorch_tensors_go_in_and_come_out(copy, tmp_path):
         ((X, Output("float32", 1)), "takes 3 arguments"),
         ((X, Output("float32"), 4), "argument 2: an output needs a dtype and a shape"),
         ((X, Output("float32", 1), 2**40), r"argument 3 \(bytes\)"),
-        ((X.astype(np.complex64), Output("float32", 1), 4), "argument 1: .*complex64"),
+        ((X.astype(np.complex128), Output("float32", 1), 4), "argument 1: .*complex128"),
         (([1, 2], Output("float32", 1), 4), "argument 1: expected an array"),
         ((X, Output("float32", (2**40, 8)), 4), "ASCSIM_MAX_BYTES"),
     ],

@@ -131,8 +131,7 @@ def test_archives_are_compared_by_name(tmp_path):
 @pytest.mark.parametrize(
     "array, cause",
     [
-        (np.zeros(2, "c8"), '"<c8" is not supported'),
-        (np.zeros(2, ml_dtypes.float8_e5m2), '"<f1" is not supported'),
+        (np.zeros(2, "c16"), '"<c16" is not supported'),
         (np.zeros(2, ml_dtypes.float8_e4m3fn), "untyped 1-byte"),
         (np.array([{}, 1]), "pickled"),
         (np.zeros(2, [("a", "f4")]), "structured"),

@@ -13,6 +13,7 @@ import numpy as np
 
 from atk_executors import prepare_executor
 from case_model import (
+    TINY_FLOAT_RULE,
     Array,
     Call,
     Case,
@@ -25,6 +26,7 @@ from case_model import (
     flat_results,
     folded,
     is_float,
+    is_tiny_float,
     members,
 )
 
@@ -66,6 +68,11 @@ def to_torch(value: Any, widens: bool) -> Any:
         return value
     if value.dtype.name == "bfloat16" or (widens and value.dtype.name == "float16"):
         return torch.from_numpy(value.astype(np.float32)).to(torch.float32 if widens else torch.bfloat16)
+    if value.dtype.name in ("float8_e4m3fn", "float8_e5m2", "complex32"):
+        wide = torch.from_numpy(value.astype(np.float32 if is_tiny_float(value.dtype) else np.complex64))
+        return wide if widens else wide.to(getattr(torch, value.dtype.name))
+    if is_tiny_float(value.dtype) or value.dtype.name == "int4":
+        raise NotPassed("not-modelled", f"ATK's cases of the type {value.dtype.name} are not modelled")
     return torch.from_numpy(value.copy())
 
 
@@ -108,7 +115,9 @@ def rule_of(case: dict[str, Any], dtype: np.dtype[Any]) -> str:
     standard = json.dumps(case.get("standard", {}).get("acc"))
     if not is_float(dtype):
         return "quant" if "quant" in standard else "exact"
-    return "exact" if any(word in standard for word in ("md5", "equal", "binary")) else "mixed"
+    if any(word in standard for word in ("md5", "equal", "binary")):
+        return "exact"
+    return TINY_FLOAT_RULE if is_tiny_float(dtype) else "mixed"
 
 
 def make_call(job: Job, name: str, case: dict[str, Any]) -> Call:

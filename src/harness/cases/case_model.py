@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import importlib.util
 import math
 import sys
@@ -21,6 +22,20 @@ Value = Array | list[Array] | None
 
 SHORT_TYPE_NAMES = {"fp16": "float16", "fp32": "float32", "fp64": "float64", "bf16": "bfloat16"}
 C_TYPE_NAMES = {"half": "float16", "float": "float32", "double": "float64", "int": "int32"}
+# The types that NumPy lacks, and where to find each. The vendor's scripts use en_dtypes for those that it has.
+PACKAGED_TYPES = {
+    "bfloat16": ["ml_dtypes.bfloat16"],
+    "complex32": ["ml_dtypes.complex32"],
+    "int4": ["ml_dtypes.int4"],
+    "float8_e4m3fn": ["ml_dtypes.float8_e4m3fn"],
+    "float8_e5m2": ["ml_dtypes.float8_e5m2"],
+    "float8_e8m0": ["en_dtypes.float8_e8m0", "ml_dtypes.float8_e8m0fnu"],
+    "float4_e2m1": ["en_dtypes.float4_e2m1", "ml_dtypes.float4_e2m1fn"],
+    "float4_e1m2": ["en_dtypes.float4_e1m2"],
+    "hifloat8": ["en_dtypes.hifloat8"],
+}
+# The vendor's rules have no limits for floats of 8 and 4 bits, where a rounding that flips is a whole step.
+TINY_FLOAT_RULE = "ulp:1"
 
 
 class NotPassed(Exception):
@@ -83,13 +98,56 @@ def members(value: Any) -> list[Any]:
 
 def dtype_named(name: str) -> np.dtype[Any]:
     name = (SHORT_TYPE_NAMES | C_TYPE_NAMES).get(name, name)
-    if name != "bfloat16" and (name not in np.sctypeDict or np.dtype(name).kind not in "biuf"):
+    if name in PACKAGED_TYPES:
+        for package, member in (source.split(".") for source in PACKAGED_TYPES[name]):
+            if importlib.util.find_spec(package) and hasattr(importlib.import_module(package), member):
+                found: np.dtype[Any] = np.dtype(getattr(sys.modules[package], member))
+                return found
+        raise NotPassed("script", f"cases of the type {name} need a Python package: pip install --upgrade {package}")
+    if name != "complex64" and (name not in np.sctypeDict or np.dtype(name).kind not in "biuf"):
         raise NotPassed("not-modelled", f"cases of the type {name} are not modelled")
     return np.dtype(name)
 
 
 def is_float(dtype: np.dtype[Any]) -> bool:
-    return dtype.kind not in "biu"
+    return dtype.kind not in "biu" and dtype.name != "int4"
+
+
+def is_tiny_float(dtype: np.dtype[Any]) -> bool:
+    return is_float(dtype) and dtype.itemsize == 1
+
+
+def part_of(dtype: np.dtype[Any]) -> np.dtype[Any] | None:
+    """The type of a complex type's parts."""
+    return np.dtype(f"f{dtype.itemsize // 2}") if dtype.name.startswith("complex") else None
+
+
+def converted(array: Array, dtype: np.dtype[Any]) -> Array:
+    """Scripts may give a complex32 as a last axis of two halves, and a float of 8 bits as its byte."""
+    if dtype.name == "complex32" and array.dtype == np.float16 and array.shape[-1:] == (2,):
+        return np.ascontiguousarray(array).view(dtype)[..., 0]
+    if is_tiny_float(dtype) and array.dtype == np.uint8:
+        return array.view(dtype)
+    if array.dtype != dtype and is_tiny_float(array.dtype):
+        array = array.astype(np.float32)  # The two packages do not know each other's types.
+    return array.astype(dtype, copy=False)
+
+
+def device_bytes(array: Array) -> bytes:
+    """Elements of 4 bits are packed, with the even one low."""
+    if not array.dtype.name.startswith(("int4", "float4")):
+        return array.tobytes()
+    nibbles = np.frombuffer(array.tobytes() + bytes(array.size % 2), np.uint8) & 0xF
+    return (nibbles[::2] | nibbles[1::2] << 4).tobytes()
+
+
+def finite_range(dtype: np.dtype[Any]) -> tuple[float, float]:
+    if not is_tiny_float(dtype):
+        largest = float(ml_dtypes.finfo(dtype).max)
+        return -largest, largest
+    values = np.arange(16 if dtype.name.startswith("float4") else 256, dtype=np.uint8).view(dtype).astype(np.float32)
+    finite = values[np.isfinite(values)]
+    return float(finite.min()), float(finite.max())
 
 
 class Generator:
@@ -106,6 +164,11 @@ class Generator:
 
     def uniform(self, dtype: np.dtype[Any], shape: Sequence[int], low: float, high: float) -> Array:
         """An end that is not finite becomes the type's limit, and is among the values."""
+        if (part := part_of(dtype)) is not None:
+            return self.uniform(part, [*shape, 2], low, high).view(dtype)[..., 0]
+        if dtype.name == "int4":
+            low, high = np.clip([low, high], -8, 7)
+            return self.uniform(np.dtype(np.int8), shape, low, high).astype(dtype)
         self.reserve(dtype, shape)
         if dtype.kind == "b":
             return np.asarray(self.random.integers(low > 0, high > 0, shape, endpoint=True), dtype)
@@ -115,8 +178,7 @@ class Generator:
             return np.asarray(self.random.integers(first, last, shape, dtype, endpoint=True))
         if low == high or math.isnan(low) or math.isnan(high):
             return np.full(shape, low if low == high else math.nan, dtype)
-        largest = float(ml_dtypes.finfo(dtype).max)
-        ends = np.clip([low, high], -largest, largest)
+        ends = np.clip([low, high], *finite_range(dtype))
         share = self.random.random(shape)
         values = np.asarray(ends[0] * (1 - share) + ends[1] * share).astype(dtype)
         infinite = [end for end in (low, high) if math.isinf(end)][: values.size]
@@ -124,6 +186,8 @@ class Generator:
         return values
 
     def normal(self, dtype: np.dtype[Any], shape: Sequence[int], mean: float, deviation: float) -> Array:
+        if (part := part_of(dtype)) is not None:
+            return self.normal(part, [*shape, 2], mean, deviation).view(dtype)[..., 0]
         self.reserve(dtype, shape)
         return np.asarray(self.random.normal(mean, deviation, shape)).astype(dtype)
 
@@ -146,12 +210,14 @@ def load_module(file: Path) -> ModuleType:
 
 
 def as_array(value: Any) -> Array:
-    """From NumPy or PyTorch, which cannot hand over bfloat16."""
+    """From NumPy or PyTorch, which hands over only NumPy's own types."""
     if not hasattr(value, "detach"):
         return np.asarray(value)
-    if str(value.dtype) == "torch.bfloat16":
-        return np.asarray(value.detach().float().numpy().astype(ml_dtypes.bfloat16))
-    return np.asarray(value.detach().numpy())
+    name = str(value.dtype).removeprefix("torch.").removesuffix("fnu")
+    if name in PACKAGED_TYPES:
+        wide = value.detach().cfloat() if value.is_complex() else value.detach().float()
+        return np.asarray(wide.resolve_conj().numpy().astype(dtype_named(name)))
+    return np.asarray(value.detach().resolve_conj().numpy())
 
 
 def flat_results(results: Any) -> list[Array | None]:

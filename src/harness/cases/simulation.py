@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from case_model import Call, Job, NotPassed, Output, members
+from case_model import Call, Job, NotPassed, Output, converted, device_bytes, members
 
 # By a part of the message with which `ascsim golden` refuses a call.
 REFUSALS = {
@@ -34,7 +34,7 @@ def call_arguments(call: Call, folder: Path) -> list[str]:
     for name, value in call.inputs.items():
         for array in map(np.asarray, members(value)):
             file = folder / f"input{len(words)}.bin"
-            file.write_bytes(array.tobytes())
+            file.write_bytes(device_bytes(array))
             words.append(f"--input={name}={type_and_shape(array.dtype, array.shape)}@{file}")
     for name, outputs in call.outputs.items():
         words += [f"--output={name}={type_and_shape(one.dtype, one.shape)}" for one in outputs]
@@ -59,14 +59,15 @@ def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
     """Returns whether there was anything to compare."""
     if output.expected is None:
         return False
-    if output.expected.size != np.prod(output.shape):
+    values = converted(output.expected, output.dtype)
+    if values.size != np.prod(output.shape):
         raise NotPassed(
             "bad-case", f"{name} has the shape {output.shape}, and its expected values {output.expected.shape}"
         )
-    if output.expected.size == 0:
+    if values.size == 0:
         return False
     expected = folder / f"{name}.bin"
-    expected.write_bytes(output.expected.astype(output.dtype).tobytes())
+    expected.write_bytes(device_bytes(values))
     actual = folder / "case/outputs" / f"{name}.npy"
     dtype, shape = type_and_shape(output.dtype, output.shape).split(":")
     status, line, text = ascsim(

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from case_model import (
+    TINY_FLOAT_RULE,
     Call,
     Case,
     Generator,
@@ -20,10 +21,12 @@ from case_model import (
     NotPassed,
     Output,
     Value,
+    converted,
     dtype_named,
     flat_results,
     folded,
     is_float,
+    is_tiny_float,
     load_module,
     members,
 )
@@ -101,6 +104,20 @@ def float_or_int(end: Any) -> float:
     return end if isinstance(end, int) else float(end)
 
 
+def for_script(value: Value) -> Value:
+    """TTK shows a complex32 to its scripts as a last axis of two halves. The memory is the same."""
+    if isinstance(value, list):
+        return [np.asarray(for_script(member)) for member in value]
+    return value[..., None].view(np.float16) if value is not None and value.dtype.name == "complex32" else value
+
+
+def from_script(value: Any, before: Value) -> Any:
+    if isinstance(value, list) and isinstance(before, list) and before:
+        return [from_script(member, before[0]) for member in value]
+    was_complex32 = isinstance(before, np.ndarray) and before.dtype.name == "complex32"
+    return converted(value, dtype_named("complex32")) if was_complex32 and value is not None else value
+
+
 def rule_of(row: dict[str, str], index: int, dtype: np.dtype[Any]) -> str:
     """A pair of precision_tolerances is a relative tolerance, and the share of elements that may fail."""
     tolerances = cell(row, "precision_tolerances")
@@ -108,7 +125,7 @@ def rule_of(row: dict[str, str], index: int, dtype: np.dtype[Any]) -> str:
     if not is_float(dtype):
         return "exact"
     if len(members(pair)) < 2 or None in pair[:2]:
-        return "ttk-close"
+        return TINY_FLOAT_RULE if is_tiny_float(dtype) else "ttk-close"
     return f"rtol:{pair[0]},atol:{entry(cell(row, 'absolute_precision'), index) or 1e-8},share:{pair[1]}"
 
 
@@ -155,10 +172,11 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
     customize = script_function(job, "input.py", "__input__", "customize_inputs")
     if customize := customize or script_function(job, "golden.py", "__input__", "customize_inputs"):
         # It changes the arrays in place, or returns new ones.
-        changed = customize(*inputs.values(), **keywords)
-        inputs |= dict(zip(inputs, members(changed), strict=False))
+        changed = customize(*map(for_script, inputs.values()), **keywords)
+        inputs |= {name: from_script(new, inputs[name]) for name, new in zip(inputs, members(changed), strict=False)}
     golden = script_function(job, "golden.py", "__golden__", "golden")
-    results = iter(flat_results(golden(*copy.deepcopy(list(inputs.values())), **keywords)) if golden else [])
+    arguments = [for_script(value) for value in inputs.values()]
+    results = iter(flat_results(golden(*copy.deepcopy(arguments), **keywords)) if golden else [])
 
     call = Call(inputs, {name: value for name, value in attributes.items() if name in job.attributes}, {})
     for i, (parameter, shape) in enumerate(zip(job.outputs, members(cell(row, "output_shapes")), strict=False)):

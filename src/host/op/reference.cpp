@@ -8,6 +8,7 @@ std::vector<double> ReferenceContext::Values(size_t input, size_t member) const 
   const gert::Tensor* tensor = GetDynamicInputTensor(input, member);
   if (tensor == nullptr) return {};
   const DType type = ModelledType(tensor->GetDataType());
+  if (IsComplex(type)) FailWithout(type, "real values for a reference to read");
   std::vector<double> values(tensor->GetShapeSize());
   for (size_t i = 0; i < values.size(); ++i)
     values[i] = num::ToDouble(type, num::LoadElement(type, tensor->GetAddr(), i));

@@ -10,7 +10,7 @@
 
 namespace ascsim::op {
 
-// Empty for the types that are not modelled, such as complex numbers.
+// Empty for the types that are not modelled, such as strings.
 std::optional<DType> ToDType(ge::DataType type);
 // The same, but throws Error for those.
 DType ModelledType(ge::DataType type);

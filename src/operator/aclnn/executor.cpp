@@ -20,11 +20,14 @@ namespace {
 
 Tensor ConvertedValues(const Tensor& values, DType to) {
   const DType from = values.dtype();
+  if (from == to) return values;
+  if (IsComplex(from)) Fail("a scalar of {} is not converted to {}", Name(from), Name(to));
   Tensor converted(to, values.shape());
   for (uint64_t i = 0; i < values.size(); ++i) {
     const uint64_t bits = values.Bits(i);
-    converted.SetBits(i, IsFloat(from) || IsFloat(to) ? num::FromDouble(to, num::ToDouble(from, bits))
-                                                      : num::IntegerBits(to, num::IntegerValue(from, bits), true));
+    converted.SetBits(i, IsFloat(from) || IsFloat(PartOf(to))
+                             ? num::FromDouble(to, num::ToDouble(from, bits))
+                             : num::IntegerBits(to, num::IntegerValue(from, bits), true));
   }
   return converted;
 }

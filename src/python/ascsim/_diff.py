@@ -24,12 +24,16 @@ def _as_case(value: Any) -> Case:
 
 
 def _native(value: Any, like: _core.Tensor | None = None) -> _core.Tensor:
-    """`like` tells the type and shape of a raw file, and that int8 stands for int4, as it does in PyTorch."""
+    """`like` tells the type and shape of a raw file, and what integers stand for where PyTorch lacks the type."""
     if _tensors.is_path(value):
         value = _tensors.load_tensor(value) if like is None else _tensors.load_tensor(value, like.dtype, like.shape)
     array = _tensors.to_numpy(value)
     if like is not None and like.dtype == "int4" and array.dtype == "int8" and ((array >= -8) & (array < 8)).all():
         array = array.astype("int4")
+    if like is not None and _tensors.is_tiny_float(like.dtype) and array.dtype == "uint8":
+        if like.dtype.startswith("float4") and (array > 0xF).any():
+            raise Error(f"a uint8 that stands for {like.dtype} holds one element, so it cannot be above 15")
+        array = array.view(_tensors.numpy_dtype(like.dtype))
     return _tensors.to_native(array)
 
 

@@ -1,5 +1,6 @@
 """Between NumPy or PyTorch and the library's tensors."""
 
+import importlib
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,18 @@ Tensor: TypeAlias = Any  # A NumPy array, or a tensor of PyTorch, which may not 
 DType: TypeAlias = Any  # A name in any usual spelling, or a type of NumPy, ml_dtypes or PyTorch.
 Shape: TypeAlias = int | Sequence[int]
 Path: TypeAlias = str | os.PathLike[str]
+
+# The types that NumPy has only through a package, and ml_dtypes lacks.
+_OF_EN_DTYPES = ("hifloat8", "float4_e1m2")
+# Those that both PyTorch and ml_dtypes have, with an integer in which PyTorch can hand them over.
+_CARRIERS = {
+    "bfloat16": "int16",
+    "float8_e4m3fn": "uint8",
+    "float8_e5m2": "uint8",
+    "float8_e8m0fnu": "uint8",
+    "complex32": "int32",
+}
+_TORCH_E2M1_PAIRS = "float4_e2m1fn_x2"
 
 
 def is_torch(value: object) -> bool:
@@ -38,6 +51,18 @@ def dtype_name(dtype: DType) -> str:
     return _core.dtype_name(str(dtype) if is_spelled else np.dtype(dtype).name)
 
 
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    package = "en_dtypes" if name in _OF_EN_DTYPES else "ml_dtypes"
+    try:
+        return np.dtype(getattr(importlib.import_module(package), name, name))
+    except (ImportError, TypeError) as error:
+        raise Error(f"an array of {name} needs a package: pip install --upgrade {package}") from error
+
+
+def is_tiny_float(name: str) -> bool:
+    return name.startswith(("float8", "float4", "hifloat8"))
+
+
 def sizes(shape: Shape) -> list[int]:
     return [size.__index__() for size in shape] if isinstance(shape, Iterable) else [shape.__index__()]
 
@@ -48,6 +73,8 @@ def number_text(value: Any) -> str:
         return value
     if isinstance(value, Integral | np.bool_ | ml_dtypes.int4):
         return str(int(value))
+    if isinstance(value, complex | np.complexfloating):
+        return repr(complex(value)).strip("()")
     return repr(float(value))
 
 
@@ -57,9 +84,16 @@ def to_numpy(value: Tensor) -> Array:
     if value.device.type != "cpu":
         raise Error(f"the tensor is on {value.device}; copy it to the host with .cpu()")
     torch = sys.modules["torch"]
-    plain = value.detach().resolve_neg()
+    plain = value.detach().resolve_neg().resolve_conj()
+    name = str(plain.dtype).removeprefix("torch.")
+    if name == _TORCH_E2M1_PAIRS:
+        pairs = np.atleast_1d(plain.view(torch.uint8).numpy())
+        nibbles = np.stack([pairs & 0xF, pairs >> 4], axis=-1).reshape(*pairs.shape[:-1], 2 * pairs.shape[-1])
+        return nibbles.view(numpy_dtype("float4_e2m1fn"))
     array: Array = (
-        plain.view(torch.int16).numpy().view(ml_dtypes.bfloat16) if plain.dtype == torch.bfloat16 else plain.numpy()
+        plain.view(getattr(torch, _CARRIERS[name])).numpy().view(numpy_dtype(name))
+        if name in _CARRIERS
+        else plain.numpy()
     )
     return array
 
@@ -68,8 +102,14 @@ def to_torch(array: Array) -> Tensor:
     torch = sys.modules["torch"]
     if not array.flags.writeable:
         array = array.copy()
-    if array.dtype == ml_dtypes.bfloat16:
-        return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16)
+    name = array.dtype.name
+    if name in _CARRIERS and hasattr(torch, name):
+        return torch.from_numpy(array.view(_CARRIERS[name])).view(getattr(torch, name))
+    if is_tiny_float(name):
+        bits = array.view(np.uint8)
+        if name == "float4_e2m1fn" and hasattr(torch, _TORCH_E2M1_PAIRS) and bits.ndim > 0 and bits.shape[-1] % 2 == 0:
+            return torch.from_numpy(bits[..., ::2] | bits[..., 1::2] << 4).view(getattr(torch, _TORCH_E2M1_PAIRS))
+        return torch.from_numpy(bits)
     # PyTorch has no usable int4.
     return torch.from_numpy(array.astype(np.int8) if array.dtype == ml_dtypes.int4 else array)
 
@@ -77,13 +117,13 @@ def to_torch(array: Array) -> Tensor:
 def to_native(value: Tensor) -> _core.Tensor:
     array = to_numpy(value)
     name = dtype_name(array.dtype)
-    dense = np.ascontiguousarray(array, dtype=name)
+    dense = np.ascontiguousarray(array, dtype=None if array.dtype.isnative else name)
     return _core.Tensor.copy_in(name, array.shape, dense.reshape(-1).view(np.uint8))
 
 
 def from_native(tensor: _core.Tensor, writeable: bool = True) -> Array:
     """Shares the tensor's memory."""
-    array: Array = tensor.bytes().view(tensor.dtype).reshape(tensor.shape)
+    array: Array = tensor.bytes().view(numpy_dtype(tensor.dtype)).reshape(tensor.shape)
     array.flags.writeable = writeable
     return array
 

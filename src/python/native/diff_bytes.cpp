@@ -30,9 +30,9 @@ ASCSIM_PICKLED(Pattern, name, text)
 ASCSIM_PICKLED(WriterCount, core, site, count)
 ASCSIM_PICKLED(Accuracy, max_ulps, mean_ulps, bias_ulps, magnitude_bias_ulps, max_abs_error, rmse, mere, mare,
                small_value_errors, non_finite, worst_position, verdict, standards)
-ASCSIM_PICKLED(TensorDiff, name, source, dtype, shape, outcome, problem, verdict, compared, different, beyond,
-               non_finite, certain_faults, nan_payloads, padding_bytes, undefined_bytes, first_undefined, ranges,
-               max_ulps, max_abs_error, max_rel_error, histogram, heat_map, first, worst, patterns, writers,
+ASCSIM_PICKLED(TensorDiff, name, source, dtype, shape, is_of_parts, outcome, problem, verdict, compared, different,
+               beyond, non_finite, certain_faults, nan_payloads, padding_bytes, undefined_bytes, first_undefined,
+               ranges, max_ulps, max_abs_error, max_rel_error, histogram, heat_map, first, worst, patterns, writers,
                expected_accuracy, actual_accuracy)
 ASCSIM_PICKLED(CaseDiff, name, outputs, assumed, blame, notes, case_folder, error, error_status, updated)
 

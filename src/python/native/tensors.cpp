@@ -8,7 +8,7 @@
 namespace ascsim::python {
 namespace {
 
-// NumPy's bytes. They are the device's too, except that ml_dtypes gives each int4 a byte.
+// NumPy's bytes. They are the device's too, except that ml_dtypes gives each element of 4 bits a byte.
 using ByteView = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 Tensor CopyIn(std::string_view dtype, const Shape& shape, const ByteView& bytes) {
