@@ -79,7 +79,8 @@ class LanewiseFollower {
       return Evaluate({x.high, adds ? y.high : y.low}, 0, lanes_.high);
     }
     const uint8_t* const firsts[] = {x.low, x.high, nearest_zero_};
-    const bool drops_sign = type_ == DType::kFloat8E8m0;
+    // An e8m0 has no sign, and neither has the NaN that an e4m3 overflows to.
+    const bool drops_sign = type_ == DType::kFloat8E8m0 || type_ == DType::kFloat8E4m3;
     const bool may_turn = x.is_ranged() && (squares_ || drops_sign || (sources_ == 1 && function_ != nullptr));
     const bool turns = may_turn && num::NearestZeroSpan(vector_.src0.type, nearest_zero_, x.low, x.high, lanes_.count);
     int done = 0;
