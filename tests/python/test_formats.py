@@ -307,6 +307,8 @@ def copy(x, testcase_name, **others):
 def test_a_kernel_prints_their_values(capfd):
     show = ascsim.Kernel.from_string(
         """#include "kernel_operator.h"
+        using Limits = AscendC::NumericLimits<bfloat16_t>;
+        static_assert(Limits::Lowest() == -0x1.FEp127 && Limits::Min() == 0x1p-126 && Limits::DeNormMin() == 0x1p-133);
         __global__ __aicore__ void show(GM_ADDR x, GM_ADDR z, __gm__ float* y) {
           AscendC::GlobalTensor<fp4x2_e2m1_t> small;
           AscendC::GlobalTensor<complex64> numbers;
