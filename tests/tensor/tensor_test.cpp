@@ -131,7 +131,7 @@ TEST(TensorFile, BadFilesGetAMessageThatNamesTheCause) {
       {"t.npy", Npy("<f2", "4294967296, 4294967296", ""), {}, "too many elements"},
       {"t.npy", Npy("<f2", "-2,", "abcd"), {}, "negative"},
       {"t.npy", Npy("<f2", "2 2", "abcd"), {}, "malformed"},
-      {"t.npy", Npy("<c8", "0,", ""), {}, "\"<c8\" is not supported"},
+      {"t.npy", Npy("<c16", "0,", ""), {}, "\"<c16\" is not supported"},
       {"t.npy", Npy("|O", "1,", "pickle"), {}, "pickled"},
       {"t.npy", Npy("|V2", "2,", "abcd"), {}, "--dtype bfloat16"},
       {"t.npy", Npy("<V1", "2,", "ab"), {}, "--dtype int4"},
@@ -156,9 +156,9 @@ TEST(TensorFile, BadFilesGetAMessageThatNamesTheCause) {
        {},
        "lacks a valid"},
       {"t.safetensors",
-       test::Safetensors(R"({"y":{"dtype":"F8_E4M3","shape":[],"data_offsets":[0,1]}})", "a"),
+       test::Safetensors(R"({"y":{"dtype":"F6_E2M3","shape":[],"data_offsets":[0,1]}})", "a"),
        {},
-       "\"F8_E4M3\""},
+       "\"F6_E2M3\""},
   };
   for (const Row& row : rows) {
     EXPECT_THAT(ErrorOf([&] { LoadBytes(row.name, row.bytes, row.hint); }),
