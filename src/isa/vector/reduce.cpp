@@ -38,6 +38,12 @@ struct Reduction {
   uint64_t WrittenSlots(const MaskBits& mask) const;
 };
 
+// A repeat is 256 bytes of the source, even where the sums are wider.
+Grid SourceGridOf(const Plan& plan) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  return GridOf(plan, reduce.lanes, BitWidth(reduce.src0.type));
+}
+
 DType IndexTypeOf(DType type) {
   return BitWidth(type) == 16 ? DType::kUint16 : BitWidth(type) == 32 ? DType::kUint32 : DType::kUint64;
 }
@@ -264,7 +270,7 @@ uint64_t LastFiniteOf(const Reduction& reduction) { return NeutralOf(reduction) 
 // least of those that is not 0 wins. No lane equals a NaN.
 uint64_t FirstPositionOf(const Plan& plan, uint64_t extreme, bool is_start, std::span<const uint64_t> values) {
   const Operand& source = plan.As<VectorInstruction>().src0;
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const uint64_t largest = LowBits(std::min(BitWidth(source.type), 32U));
   const bool counts = grid.dense || plan.registers.counter_mode;
   const uint64_t pitch = counts ? grid.width : uint64_t{source.repeat_stride} * grid.width / kBlocksPerRepeat;
@@ -317,7 +323,7 @@ void DecodeReduce(Plan& plan, Folding folding) {
 
 void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor) {
   const auto& reduce = plan.As<VectorInstruction>();
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, folding);
   std::vector<Elements> sources;
   // The register comes first, before a destination in place overwrites its sources.
@@ -343,7 +349,7 @@ void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor) {
 }
 
 uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std::span<const uint64_t> values) {
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, folding);
   const MaskBits mask = grid.MaskOf(lane.index >> 8);
   if (reduction.op == BinaryOp::kAdd) {
@@ -374,12 +380,12 @@ void ReduceSum::Decode(Plan& plan) {
 
 void ReduceSum::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& sum = plan.As<VectorInstruction>();
-  const std::vector<Elements> sources = AllSources(GridOf(plan), sum.src0);
+  const std::vector<Elements> sources = AllSources(SourceGridOf(plan), sum.src0);
   if (!sources.empty()) visitor.Visit({Elements::At(sum.dst, 0), sources, 0, 0});
 }
 
 uint64_t ReduceSum::Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values) {
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const DType type = lane.result.type;
   const uint64_t* next = values.data();
   uint64_t sum = SumTree(plan, type, grid.MaskOf(0), 0, grid.width, next);
@@ -391,7 +397,7 @@ uint64_t ReduceSum::Evaluate(const Plan& plan, const Lane& lane, std::span<const
 }
 
 bool RunReduce(const Plan& plan, Folding folding) {
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, folding);
   if (!IsFloat(reduction.type) || !ResultsTrailSources(plan, grid, reduction)) return false;
   const bool is_half = reduction.type == DType::kFloat16;
@@ -405,7 +411,7 @@ bool RunReduce(const Plan& plan, Folding folding) {
 
 bool ReduceSum::RunFast(const Plan& plan) {
   const Reduction reduction = ReductionOf(plan, {BinaryOp::kAdd, Reach::kRepeat});
-  (reduction.type == DType::kFloat16 ? RunRunningSum<uint16_t> : RunRunningSum<uint32_t>)(plan, GridOf(plan),
+  (reduction.type == DType::kFloat16 ? RunRunningSum<uint16_t> : RunRunningSum<uint32_t>)(plan, SourceGridOf(plan),
                                                                                           reduction);
   return true;
 }
@@ -419,7 +425,7 @@ void FindingExtreme<kNode>::Decode(Plan& plan) {
   Lanes lanes = find.lanes;
   plan.RequireRange("the repeat count", static_cast<int32_t>(std::exchange(lanes.repeats, 0)), 0, UINT16_MAX);
   DecodeGrid(plan, lanes, BitWidth(find.src0.type));
-  AddLanes(plan, AccessKind::kRead, find.src0, GridOf(plan));
+  AddLanes(plan, AccessKind::kRead, find.src0, SourceGridOf(plan));
   plan.Add(AccessKind::kWrite, find.dst, 0, ByteSize(find.dst.type, find.mode == kWithIndex ? 2 : 1));
   plan.DemandAlignment(find.dst, ByteSize(find.dst.type, 1));
 }
@@ -427,7 +433,7 @@ void FindingExtreme<kNode>::Decode(Plan& plan) {
 template <BinaryOp kNode>
 void FindingExtreme<kNode>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const auto& find = plan.As<VectorInstruction>();
-  const std::vector<Elements> sources = AllSources(GridOf(plan), find.src0);
+  const std::vector<Elements> sources = AllSources(SourceGridOf(plan), find.src0);
   visitor.Visit({Elements::At(find.dst, 0), sources, 0, LaneIndex(0, 0, Part::kValue)});
   if (find.mode != kWithIndex) return;
   visitor.Visit({Elements::At(find.dst.As(IndexTypeOf(find.dst.type)), BitWidth(find.dst.type)), sources, 0,
@@ -450,7 +456,7 @@ template <BinaryOp kNode>
 bool FindingExtreme<kNode>::RunFast(const Plan& plan) {
   const auto& find = plan.As<VectorInstruction>();
   if (find.mode == kWithIndex) return false;
-  const Grid grid = GridOf(plan);
+  const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, {kNode, Reach::kRepeat});
   const DType type = reduction.type;
   num::Rules rules = plan.rules();
