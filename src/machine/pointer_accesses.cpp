@@ -209,6 +209,7 @@ void PointerAccesses::FaultOutside(uintptr_t code, uintptr_t address, size_t byt
 void PointerAccesses::IssueAll() {
   is_active_ = false;
   idle_notes_ = 0;
+  if (DeferredAccesses* deferred = std::exchange(deferred_, nullptr)) deferred->Settle();
   for (Page* page : marked_) IssueRuns(*page, false);
   for (Page* page : marked_) {
     IssueRuns(*page, true);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "ascsim/global_memory.h"
@@ -16,6 +17,15 @@
 namespace ascsim {
 
 class Core;
+
+// Other accesses that are issued late: those of a vector function.
+class DeferredAccesses {
+ public:
+  virtual void Settle() = 0;
+
+ protected:
+  ~DeferredAccesses() = default;
+};
 
 class PointerAccesses {
  public:
@@ -26,7 +36,17 @@ class PointerAccesses {
 
   // Issues what was noted.
   void Settle() {
-    if (is_active_) IssueAll();
+    if (is_active_ || deferred_ != nullptr) IssueAll();
+  }
+
+  // The next Settle also settles these, unless it comes from their own `work`.
+  void Defer(DeferredAccesses* accesses) { deferred_ = accesses; }
+
+  template <typename Work>
+  void WhileDeferring(Work&& work) {
+    DeferredAccesses* const deferred = std::exchange(deferred_, nullptr);
+    work();
+    deferred_ = deferred;
   }
 
   // The kernel has taken the address of this buffer in UB. Its pointers have to stay within such buffers, unless it has
@@ -99,7 +119,8 @@ class PointerAccesses {
   }
 
   Core& core_;
-  bool is_active_ = false;   // Whether there was an access since the last instruction.
+  bool is_active_ = false;  // Whether there was an access since the last instruction.
+  DeferredAccesses* deferred_ = nullptr;
   uint32_t idle_notes_ = 0;  // Accesses in a row that marked nothing new.
   bool defers_loads_ = true;
   size_t page_limit_ = kUsualPages;

@@ -17,6 +17,9 @@ void FollowComparison(Step& step);
 // Select, Gather and GatherMask, which other data steers.
 void FollowSteered(Step& step);
 
+// The moves and counts of registers, which masks and indices steer.
+void FollowSteeredLanes(Step& step);
+
 void FollowSort(Step& step);
 
 // And, Or and Not.

@@ -107,6 +107,40 @@ void FollowOpenPacking(Step& step, DType type, uint64_t open_bits) {
 
 }  // namespace
 
+// A lane whose mask or index is in doubt may be anything. Which other lanes might have been written is not worked out.
+void FollowSteeredLanes(Step& step) {
+  const isa::Plan& plan = step.plan();
+  bool is_open = false;
+  for (const isa::Access& access : plan.accesses) {
+    Place& place = step.PlaceOf(*access.operand);
+    if (!access.steers || !place.is_ranged()) continue;
+    place.memory->Open(access.extent);
+    is_open |= CountOpenBits(step, access) > 0;
+  }
+  std::vector<isa::Elements> doubtful;
+  const auto is_doubtful = [&](const isa::Elements& source) {
+    const auto steers_by_it = [&](const isa::Access& access) {
+      return access.steers && isa::Contains(access.extent, {source.position / 8, source.position / 8 + 1});
+    };
+    if (std::ranges::none_of(plan.accesses, steers_by_it)) return false;
+    for (uint32_t i = 0; i < source.count; ++i) {
+      if (!step.Read(source, i).is_point()) return true;
+    }
+    return false;
+  };
+  if (is_open) {
+    ForEachLane(plan, [&](const isa::Lane& lane) {
+      if (std::ranges::any_of(lane.sources, is_doubtful)) doubtful.push_back(lane.result);
+    });
+  }
+  plan.definition->evaluate == isa::EvaluateMove ? FollowMove(step) : FollowMonotone(step);
+  for (const isa::Elements& result : doubtful) {
+    step.Write(result, num::WholeInterval(result.type));
+    step.result |= ViewOf(result.type);
+  }
+  step.is_estimate = step.is_undecided = is_open;
+}
+
 void FollowSteered(Step& step) {
   const isa::Plan& plan = step.plan();
   const isa::Decision decision = plan.definition->traits.decision;

@@ -175,6 +175,7 @@ class Tracker::Watcher final : public CoreObserver {
       case kSelects:
       case kIndexes:
       case kPacks: return FollowSteered(step_);
+      case kSteersLanes: return FollowSteeredLanes(step_);
       case kSorts: return FollowSort(step_);
       default: break;
     }

@@ -1,0 +1,203 @@
+// The vector registers of one core, and the steps of which each register call is made.
+//
+// A step is an instruction. While no observer needs to see it and its operands are defined, its loop is run directly.
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "ascsim/kernel/vector_registers.h"
+#include "isa/registers/move.h"
+#include "library/registers/ub_traffic.h"
+#include "machine/core.h"
+
+namespace ascsim::reg {
+
+// Each slot has room for two registers, so that a spare one can hold a pair as whole elements.
+inline constexpr uint32_t kSlotBytes = 2 * kBytes;
+
+// Slots for the values within one call.
+enum Spare : Slot { kResult = 1, kFirst, kSecond, kThird, kChosen, kPartial, kOne, kSpareEnd };
+
+// The lanes of a mask, `step` bytes apart.
+struct MaskView {
+  Slot slot;
+  uint8_t step;
+  uint8_t first = 0;
+};
+
+// What an unaligned access has left in its register.
+struct Carry {
+  uintptr_t block = 0;  // Of a load: the block that it holds, as that was then.
+  std::array<uint8_t, kBlockBytes> seen{};
+  ByteRange held;  // Of stores: what they have not written yet.
+  DType type = DType::kUint8;
+  Slot source = kNoSlot;
+  Site stored_at = Site();
+};
+
+class Unit final : public DeferredAccesses {
+ public:
+  Unit();
+  ~Unit();
+  Unit(const Unit&) = delete;
+  Unit& operator=(const Unit&) = delete;
+
+  static Unit& Current() { return current_ != nullptr ? *current_ : Core::Current().State<Unit>(); }
+
+  // Each call begins with this.
+  static Unit& Active() {
+    Unit& unit = Current();
+    if (!unit.is_active_) unit.Activate();
+    return unit;
+  }
+
+  Core& core() const { return core_; }
+  bool is_direct() const { return is_direct_; }
+  UbTraffic& traffic() { return traffic_; }
+  Carry& CarryOf(Slot slot) { return carries_[slot]; }
+  // As the tensor calls have left them.
+  const isa::Registers& outer_registers() const { return outer_registers_; }
+
+  Slot Allocate();
+  void Release(Slot slot);
+  void Enter() { ++depth_; }
+  void Leave();
+  void Settle() override;
+
+  // The mask has every `step`th of its first `bits` on. Its bytes are written only if a step reads them.
+  void SetPattern(Slot mask, uint32_t step, uint32_t bits) {
+    states_[mask] = {0, static_cast<uint8_t>(step), static_cast<uint16_t>(bits)};
+  }
+  // How many lanes are on, if those are known to be the first ones.
+  std::optional<uint32_t> Prefix(MaskView mask, uint32_t lanes) const {
+    const State& state = states_[mask.slot];
+    if (state.step == 0 || ((mask.step | mask.first) & (state.step - 1)) != 0 || state.step % 3 == 0)
+      return std::nullopt;
+    return std::min(lanes, (state.bits + mask.step - 1U - mask.first) >> std::countr_zero(mask.step));
+  }
+
+  uint8_t* BytesOf(Slot slot) const { return file_ + size_t{slot} * kSlotBytes; }
+  // Absent for kNoSlot.
+  Operand At(Slot slot, DType type, uint32_t byte = 0) const {
+    return {slot == kNoSlot ? 0 : reinterpret_cast<uintptr_t>(BytesOf(slot)) + byte, 0, type, Space::kRegisters};
+  }
+  Slot SlotOf(const Operand& operand) const {
+    return operand.space != Space::kRegisters || operand.address == 0
+               ? kNoSlot
+               : (operand.address - reinterpret_cast<uintptr_t>(file_)) / kSlotBytes;
+  }
+  Operand At(MaskView mask) const { return At(mask.slot, DType::kUint8, mask.first).Strided(mask.step, 0); }
+
+  // The steps. With `updates`, the bytes of the destination that they do not write still matter.
+  void Move(const isa::LaneMove& move, bool updates = false);
+  void Compute(const VectorInstruction& call);
+  void Clear(Slot slot, uint32_t from, uint32_t to, Site site);
+  void Copy(Slot dst, Slot src, Site site);
+  // The bytes from `from` on are what a register holds before it is written.
+  void Forget(Slot slot, uint32_t from, uint32_t to, Site site);
+  // For an instruction that has no direct way.
+  void Issue(const Instruction& instruction, std::initializer_list<const Operand*> sources, const Operand& dst,
+             bool updates);
+  // The last step's results are undefined from this byte of the slot on.
+  void Spoil(Slot slot, uint32_t from);
+
+  // A whole call at once. These return false, having done nothing, unless it is of the commonest kind.
+  bool TryCompute(Call call, Value dst, Value x, Value y, uint64_t scalar) {
+    const uint32_t kind = KindOf(call.opcode, dst.type, x.type, call.mode);
+    const Known& known = known_[PlaceOf(kind)];
+    if (known.kind != kind || !known.is_whole || dst.second != kNoSlot || !IsDefined(x.slot) || !IsDefined(y.slot) ||
+        !IsAllOn(call.mask, known.loop.dst_bytes))
+      return false;
+    known.loop.kernel.run(BytesOf(dst.slot), x.slot != kNoSlot ? BytesOf(x.slot) : nullptr,
+                          y.slot != kNoSlot ? BytesOf(y.slot) : nullptr, scalar, known.lanes);
+    MarkDefined(dst.slot);
+    return true;
+  }
+  bool TryLoad(Slot dst, uintptr_t address, Site site) {
+    if (!is_direct_ || address % kBlockBytes != 0 ||
+        !traffic_.AdmitsLoad(Opcode::kLoadAlign, address, kBytes, dst, site))
+      return false;
+    std::memcpy(BytesOf(dst), reinterpret_cast<const void*>(address), kBytes);
+    MarkDefined(dst);
+    return true;
+  }
+  bool TryStore(uintptr_t address, Slot src, Slot mask, uint32_t lane_bytes, Site site) {
+    if (!is_direct_ || address % kBlockBytes != 0 || !IsDefined(src) || !IsAllOn(mask, lane_bytes) ||
+        !traffic_.AdmitsStore(Opcode::kStoreAlign, address, kBytes, src, site))
+      return false;
+    std::memcpy(reinterpret_cast<void*>(address), BytesOf(src), kBytes);
+    return true;
+  }
+
+  // The register that a load or a store is for, where its steps go through a spare one.
+  Slot accessed = kNoSlot;
+  uint64_t squeeze_offset = 0;
+  uint32_t squeezed_bytes = 0;
+
+ private:
+  enum Flag : uint8_t {
+    kWritten = 1,
+    kDefined = 2,
+    kUnreported = 4,  // The checks do not know yet that it is defined.
+  };
+
+  struct State {
+    uint8_t flags = 0;
+    uint8_t step = 0;  // With `bits`, the pattern of a mask. It is 0 for anything else.
+    uint16_t bits = 0;
+  };
+
+  // A kind of instruction that has been issued once, which has shown that it is legal and recorded its evidence.
+  struct Known {
+    uint32_t kind = UINT32_MAX;
+    uint16_t lanes = 0;
+    bool is_whole = false;  // One loop computes a register from others of its type.
+    num::WholeLoop loop;
+    const isa::Definition* definition = nullptr;
+    uint64_t scalar = 0;
+  };
+
+  static constexpr uint32_t kPlaceBits = 8;
+
+  static uint32_t KindOf(Opcode opcode, DType dst, DType src, uint8_t mode) {
+    return static_cast<uint32_t>(opcode) | static_cast<uint32_t>(dst) << 8 | static_cast<uint32_t>(src) << 16 |
+           uint32_t{mode} << 24;
+  }
+  static uint32_t PlaceOf(uint32_t kind) { return kind * 0x9E3779B1 >> (32 - kPlaceBits); }
+
+  bool IsDefined(Slot slot) const { return (states_[slot].flags & kDefined) != 0; }
+  bool IsAllOn(Slot mask, uint32_t lane_bytes) const {
+    const State& state = states_[mask];
+    return state.bits == kBytes && state.step <= lane_bytes && state.step != 3 && state.step != 6;
+  }
+  void MarkDefined(Slot slot) { states_[slot] = {kWritten | kDefined | kUnreported}; }
+
+  void Activate();
+  void EndFunction();
+  bool AreReady(std::initializer_list<const Operand*> sources, Site site);
+  void WritePattern(Slot mask, Site site);
+  void Prepare(Slot slot, Site site);
+  bool RunDirectly(const VectorInstruction& call);
+  void Learn(const VectorInstruction& call);
+  void ReportLostStores(Carry& carry);
+
+  __attribute__((tls_model("initial-exec"))) static constinit thread_local Unit* current_;
+
+  Core& core_;
+  uint8_t* const file_;
+  std::vector<State> states_;
+  bool is_active_ = false;  // A register call has come since the kernel's last other instruction.
+  bool is_direct_ = false;
+  uint32_t depth_ = 0;
+  DefinedBytes* defined_ = nullptr;
+  UbTraffic traffic_;
+  std::vector<Slot> free_;
+  Slot used_slots_ = kSpareEnd;
+  std::map<Slot, Carry> carries_;
+  isa::Registers outer_registers_;
+  isa::Plan plan_;  // For the loops that want one.
+  std::array<Known, 1 << kPlaceBits> known_;
+};
+
+}  // namespace ascsim::reg
