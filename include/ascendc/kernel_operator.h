@@ -62,6 +62,11 @@
 
 // The Ascend950
 #if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+#include "a950/constants.h"
+#include "a950/control.h"
+#include "a950/scalar.h"
+#include "a950/vector.h"
+#include "a950/with_scalar.h"
 #include "basic/multi_copy.h"
 #include "basic/vector_functions.h"
 #endif

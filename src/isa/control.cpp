@@ -1,6 +1,7 @@
 #include "isa/control.h"
 
 #include "ascsim/dtype.h"
+#include "ascsim/kernel/mutex.h"
 #include "base/names.h"
 #include "isa/instruction_set.h"
 
@@ -25,19 +26,24 @@ void WaitFlag::Decode(Plan& plan) {
 void PipeBarrier::Decode(Plan& plan) { plan.pipe = ControlOf(plan).from; }
 
 void Locking::Decode(Plan& plan) {
-  plan.RequireRange("the id", static_cast<int64_t>(ControlOf(plan).value), 0, kMutexCount - 1);
+  if (static_cast<MutexUser>(ControlOf(plan).mode) != MutexUser::kQueue)
+    plan.RequireRange("the id", static_cast<int64_t>(ControlOf(plan).value), 0, kMutexCount - 1);
   if (ControlOf(plan).from == Pipe::kAll) Refuse(Code::kBadArgument, "{} does not take PIPE_ALL", plan.name());
   plan.pipe = ControlOf(plan).from;
 }
 
-std::string Locking::Detail(const Plan& plan) { return fmt::format("id {}", ControlOf(plan).value); }
+std::string Locking::Detail(const Plan& plan) {
+  if (static_cast<MutexUser>(ControlOf(plan).mode) == MutexUser::kQueue) return "of a queue's buffer";
+  return fmt::format("id {}", ControlOf(plan).value);
+}
 
 void CrossCoreSet::Decode(Plan& plan) {
   const ControlInstruction& flag = ControlOf(plan);
   const bool has_mode_4 = InstructionsOf(*plan.soc).signals_one_vector_core;
-  if (!has_mode_4 || flag.mode != static_cast<uint64_t>(CrossCoreMode::kCubeAndOneVector))
+  const bool in_mode_4 = has_mode_4 && flag.mode == static_cast<uint64_t>(CrossCoreMode::kCubeAndOneVector);
+  if (!in_mode_4)
     plan.RequireRange(has_mode_4 ? "a mode other than 4" : "the mode", static_cast<int64_t>(flag.mode), 0, 2);
-  if (flag.from == Pipe::kScalar || flag.from == Pipe::kAll) {
+  if ((flag.from == Pipe::kScalar && !in_mode_4) || flag.from == Pipe::kAll) {
     plan.warnings.push_back({Code::kBadArgument, Severity::kError, "CrossCoreSetFlag does not take PIPE_S or PIPE_ALL",
                              "name the pipe that produces the data, such as PIPE_MTE3 or PIPE_FIX"});
   }

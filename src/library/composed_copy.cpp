@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "basic/vector_forms.h"
+#include "library/register_loops.h"
 #include "machine/core.h"
 
 namespace ascsim::facade {
@@ -56,26 +57,27 @@ void CopySlices(const SlicedTensor& dst, const SlicedTensor& src, uint32_t rank,
   }
 }
 
-// One copy for each strip of 16 columns.
+// One copy for each strip of 16 columns. Only a chip whose copies count bytes takes a narrower last strip.
 void CopyNzToNd(const Operand& dst, const Operand& src, const AscendC::Nz2NdParamsFull& params, Site site) {
   constexpr int64_t kStrip = 16;
   constexpr uint32_t kMostRows = 4095;
   const int64_t size = BitWidth(src.type) / 8;
-  if ((size != 2 && size != 4) || params.dValue % kStrip != 0) {
+  if ((size != 2 && size != 4) || (params.dValue % kStrip != 0 && !LoopsOverRegisters())) {
     FailBadArgument("DataCopy from NZ to ND needs 16-bit or 32-bit elements, and a dValue that is a multiple of 16",
                     site);
   }
   for (int64_t matrix = 0; matrix < params.ndNum; ++matrix) {
-    for (int64_t strip = 0; strip < params.dValue / kStrip; ++strip) {
+    for (int64_t strip = 0; strip * kStrip < params.dValue; ++strip) {
+      const int64_t columns = std::min(kStrip, params.dValue - strip * kStrip);
       for (int64_t row = 0; row < params.nValue; row += kMostRows) {
         Issue(CopyInstruction{
-            {Opcode::kDataCopy, site},
+            {columns == kStrip ? Opcode::kDataCopy : Opcode::kDataCopyPad, site},
             dst + (matrix * params.dstNdMatrixStride + row * params.dstDStride + strip * kStrip) * size,
             src + (matrix * params.srcNdMatrixStride * kStrip + strip * params.srcNStride + row) * kStrip * size,
             std::min<uint32_t>(params.nValue - row, kMostRows),
-            static_cast<uint64_t>(kStrip * size),
-            0,
-            (params.dstDStride - kStrip) * size});
+            static_cast<uint64_t>(columns * size),
+            (kStrip - columns) * size / kBlockBytes,
+            (params.dstDStride - columns) * size});
       }
     }
   }

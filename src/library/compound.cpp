@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/align.h"
 #include "chips/library.h"
+#include "library/register_loops.h"
 #include "library/reserved_ub.h"
 #include "library/steps.h"
 #include "machine/core.h"
@@ -15,7 +17,7 @@ namespace {
 Operand ScaledSums(Site site, const Lanes& lanes, const Operand& src0, const Operand& src1,
                    const AscendC::BinaryRepeatParams& strides) {
   Core& core = Core::Current();
-  const Operand sums = {core.Base(Space::kScratch), 0, DType::kFloat32, Space::kScratch};
+  const Operand sums = ScratchOf(DType::kFloat32);
   IssueBinary(Opcode::kAdd, site, lanes, sums.As(src0.type), src0, src1,
               {1, strides.src0BlkStride, strides.src1BlkStride, kBlocksPerRepeat, strides.src0RepStride,
                strides.src1RepStride});
@@ -63,7 +65,35 @@ void LeaveSumsInSources(Site site, const Lanes& lanes, const Operand& sums, cons
   }
 }
 
+// The last steps of a call whose values are in scratch.
+void CastFromScratch(Site site, const Lanes& lanes, const Operand& dst, Operand values, bool rectifies,
+                     const AscendC::BinaryRepeatParams& strides) {
+  const auto cast = [&](const Operand& to, const AscendC::UnaryRepeatParams& steps) {
+    const Rounding rounding = IsFloat(values.type) || IsFloat(to.type) ? Rounding::kNearestEven : Rounding::kNone;
+    IssueUnary(Opcode::kCast, site, lanes, to, values, steps, 0, static_cast<uint8_t>(rounding));
+    values = to;
+  };
+  if (rectifies) IssueUnary(Opcode::kMaxs, site, lanes, values, values);
+  if (values.type == DType::kInt16) cast(values.As(DType::kFloat16), {});
+  cast(dst, {strides.dstBlkStride, 1, strides.dstRepStride, kBlocksPerRepeat});
+}
+
 }  // namespace
+
+void IssueThenCast(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
+                   const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
+  if (!LoopsOverRegisters()) return IssueBinary(opcode, site, lanes, dst, src0, src1, strides);
+  if (BitWidth(src0.type) != 2 * BitWidth(dst.type))
+    FailBadArgument("the result must be half as wide as the sources", site);
+  const Opcode first = opcode == Opcode::kMulCast       ? Opcode::kMul
+                       : opcode == Opcode::kAddReluCast ? Opcode::kAdd
+                                                        : Opcode::kSub;
+  const Operand values = ScratchOf(src0.type);
+  IssueBinary(first, site, lanes, values, src0, src1,
+              {1, strides.src0BlkStride, strides.src1BlkStride, kBlocksPerRepeat, strides.src0RepStride,
+               strides.src1RepStride});
+  CastFromScratch(site, lanes, dst, values, opcode != Opcode::kMulCast, strides);
+}
 
 void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                       const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
@@ -81,6 +111,11 @@ void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operan
 // With a mask, only the lanes of the first repeat are certain to be written there.
 void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                             const Operand& src1, const AscendC::BinaryRepeatParams& strides) {
+  if (LoopsOverRegisters()) {
+    if (src0.type != DType::kInt32 || dst.type != DType::kFloat16)
+      FailBadArgument("AddDeqRelu takes int32_t to half", site);
+    return CastFromScratch(site, lanes, dst, ScaledSums(site, lanes, src0, src1, strides), true, strides);
+  }
   Core& core = Core::Current();
   const bool works_in_sources = core.plan().soc->architecture->library->works_in_reserved_ub &&
                                 core.identity().kind == CoreKind::kVector && src0.type == DType::kInt32;
@@ -108,6 +143,14 @@ void IssueCastDequant(Site site, const Lanes& lanes, const Operand& dst, const O
                       bool upper_halves, const AscendC::UnaryRepeatParams& strides) {
   if (src.type == DType::kInt32 && dst.type == DType::kFloat16)
     return IssueUnary(Opcode::kCast, site, lanes, dst, src, strides);
+  // With a count, a loop over registers stores whole repeats, in which the other bytes are 0.
+  if (LoopsOverRegisters() && lanes.kind == Lanes::Kind::kCount && dst.space != Space::kScratch) {
+    const Lanes bytes = Lanes::Count(static_cast<int64_t>(RoundUp(2 * lanes.low, kRepeatBytes)));
+    const Operand results = ScratchOf(dst.type);
+    IssueUnary(Opcode::kDuplicate, site, bytes, results, {});
+    IssueCastDequant(site, lanes, results, src, scale_per_lane, upper_halves);
+    return IssueUnary(Opcode::kCopy, site, bytes, dst, results);
+  }
   const uint64_t block = Core::Current().plan().registers.deq_scale & 0x3FFF;
   Issue(VectorInstruction{
       {Opcode::kCastDequant, site},

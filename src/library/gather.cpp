@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "isa/vector/grid.h"
+#include "library/register_loops.h"
 #include "library/steps.h"
 #include "machine/core.h"
 #include "numerics/elements.h"
@@ -10,7 +11,7 @@
 namespace ascsim::facade {
 namespace {
 
-uint32_t LanesIn(uint32_t bytes, DType type) { return bytes / std::max<uint32_t>(ByteSize(type, 1), 2); }
+uint32_t LanesIn(uint32_t bytes, DType type) { return bytes / std::max<uint32_t>(ByteSize(type, 1), 1); }
 
 // first + offset, as the scalar unit adds them: in float, or as integers that wrap.
 uint64_t IndexAfter(DType type, uint64_t first, uint32_t offset) {
@@ -28,6 +29,7 @@ void IssueGather(Site site, const Lanes& lanes, const Operand& dst, const Operan
 // The whole repeats are one instruction and the rest is another, so the mask of the last one stays in the register.
 void GatherElements(Site site, uint32_t count, const Operand& dst, const Operand& src, const Operand& offsets,
                     uint32_t base) {
+  if (LoopsOverRegisters()) return IssueGather(site, Lanes::Count(count), dst, src, offsets, base);
   if (count == 0) return IssueGather(site, {Lanes::Kind::kRegister, 0}, dst, src, offsets, base);
   const uint32_t width = LanesIn(kRepeatBytes, dst.type);
   const uint32_t repeats = count / width;
@@ -50,12 +52,23 @@ void GatherElements(Site site, uint32_t count, const Operand& dst, const Operand
 
 void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Operand& src, const Operand& offsets,
                        const AscendC::GatherRepeatParams& strides) {
+  const bool ignores_mask = LoopsOverRegisters();
+  const bool leaves_counter_mode = ignores_mask && Core::Current().plan().registers.counter_mode;
+  if (leaves_counter_mode) IssueControl(Opcode::kSetMaskMode, site, 0);
   Issue(VectorInstruction{{Opcode::kGatherBlocks, site},
-                          {Lanes::Kind::kBits, repeats, ~uint64_t{0}, ~uint64_t{0}},
+                          ignores_mask ? Lanes::Masked(LanesIn(kRepeatBytes, dst.type), repeats)
+                                       : Lanes{Lanes::Kind::kBits, repeats, ~uint64_t{0}, ~uint64_t{0}},
                           dst.Strided(std::max<uint16_t>(strides.dstBlkStride, 1), strides.dstRepStride),
                           src,
                           offsets,
                           {}});
+  if (leaves_counter_mode) IssueControl(Opcode::kSetMaskMode, site, 1);
+}
+
+void IssueScatter(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, const Operand& offsets,
+                  uint32_t base) {
+  if (!LoopsOverRegisters()) FailBadArgument("Scatter does not exist on A2; use Gather with the inverse offsets", site);
+  Issue(VectorInstruction{{Opcode::kScatter, site}, lanes, dst, src, offsets, {}, base});
 }
 
 uint64_t IssueGatherMask(Site site, const Operand& dst, const Operand& src, const Operand& bits, uint8_t pattern,
@@ -82,9 +95,9 @@ uint64_t KeptByGatherMask() {
 // constant, which matters once half can no longer hold every integer. The first repeat is written even if none is
 // asked for.
 void FillWithIndices(Site site, const Lanes& lanes, const Operand& dst, uint64_t first) {
-  const isa::Support* adds = isa::InstructionsOf(*Core::Current().plan().soc).Find(Opcode::kAdds);
-  if (adds == nullptr) FailUnsupported("CreateVecIndex on this chip", site);
-  if (adds->Find(dst.type, dst.type) == nullptr)
+  if (LoopsOverRegisters())
+    return Issue(VectorInstruction{{Opcode::kCreateVecIndex, site}, lanes, dst, {}, {}, {}, first});
+  if (isa::InstructionsOf(*Core::Current().plan().soc)[Opcode::kAdds].Find(dst.type, dst.type) == nullptr)
     FailBadArgument("CreateVecIndex takes int16_t, int32_t, half or float", site);
   const uint32_t block = LanesIn(kBlockBytes, dst.type);
   const isa::Grid grid = {LanesIn(kRepeatBytes, dst.type)};
@@ -128,8 +141,10 @@ void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, con
   if (dst.type != DType::kFloat16) FailBadArgument("BilinearInterpolation takes only half", site);
   const uint32_t all_terms = shape.terms * shape.rows;
   const uint32_t spread_repeats = shape.weights / kBlocksPerRepeat & kMostRepeats;
-  if (all_terms > kMostRepeats || (shape.weights / kBlocksPerRepeat > kMostRepeats &&
-                                   spread_repeats * (shape.weight_per_block ? 1 : kBlocksPerRepeat) < all_terms)) {
+  const bool uses_work = !LoopsOverRegisters();
+  if (uses_work &&
+      (all_terms > kMostRepeats || (shape.weights / kBlocksPerRepeat > kMostRepeats &&
+                                    spread_repeats * (shape.weight_per_block ? 1 : kBlocksPerRepeat) < all_terms))) {
     ReportQuirk(
         site,
         fmt::format("BilinearInterpolation has {} terms and {} weights, but the vendor's code keeps the repeats "
@@ -137,7 +152,7 @@ void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, con
                     all_terms, shape.weights),
         "keep hRepeat * vRepeat below 256, and the size of src1 below 2048");
   }
-  const Operand blocks = work.As(dst.type);
+  const Operand blocks = uses_work ? work.As(dst.type) : ScratchOf(dst.type);
   const Operand factors = blocks + int64_t{shape.terms} * kRepeatBytes;
   for (uint32_t row = 0; row < shape.rows; ++row) {
     const int64_t first_term = int64_t{row} * shape.terms;
@@ -164,7 +179,7 @@ void InterpolateBlocks(Site site, const Bilinear& shape, const Operand& dst, con
     // The device copies each row out by adding 0, which turns -0 into +0.
     if (shape.terms > 0) Issue(VectorInstruction{{Opcode::kAdds, site}, shape.lanes, sums, sums});
   }
-  ClobberBytes(work, uint64_t{all_terms + spread_repeats} * kRepeatBytes, site);
+  if (uses_work) ClobberBytes(work, uint64_t{all_terms + spread_repeats} * kRepeatBytes, site);
 }
 
 }  // namespace ascsim::facade

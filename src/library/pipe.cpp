@@ -3,6 +3,7 @@
 
 #include "base/align.h"
 #include "base/names.h"
+#include "basic/registers.h"
 #include "chips/library.h"
 #include "library/events.h"
 #include "library/queues.h"
@@ -58,6 +59,7 @@ void BeginPipe(void* pipe, Site site) {
   state.reserved = {};
   state.reserved[static_cast<size_t>(Space::kUb)] = state.static_ub_bytes;
   ReleaseAllEventIds();
+  facade::ResetChipState(site);
   if (ThisCore().kind != CoreKind::kCube) return;
   for (int32_t i = 0; i < kPresetIds; ++i) SetEvent(kPresetEvent, ReserveEventId(kPresetEvent, site), site);
 }

@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "ascsim/kernel/mutex.h"
+#include "isa/control.h"
+#include "isa/instruction_set.h"
 #include "library/events.h"
 #include "machine/core.h"
 
@@ -13,6 +16,7 @@ namespace {
 struct PendingEvent {
   Event event;
   int32_t id;
+  bool is_mutex = false;
 };
 
 struct QueueSlot {
@@ -45,13 +49,22 @@ Queue& QueueOf(Core& core, QueueId id, Site site) {
   return queues[index];
 }
 
-PendingEvent RaiseEvent(Event event, Site site) {
+// On a chip with mutexes, each buffer in UB has one, and takes no event ids.
+PendingEvent RaiseEvent(Core& core, uint32_t buffer, Event event, Site site) {
+  constexpr uint32_t kQueueMutexes = 1024;  // More than the buffers that can be in use at once.
+  if (isa::InstructionsOf(*core.plan().soc).Find(Opcode::kUnlock) != nullptr && event.from != event.to &&
+      core.buffers()[buffer].space == Space::kUb) {
+    const auto id = static_cast<int32_t>(isa::kMutexCount + buffer % kQueueMutexes);
+    IssueMutex(Opcode::kUnlock, site, event.from, id, MutexUser::kQueue);
+    return {event, id, true};
+  }
   const int32_t id = event.from == event.to ? 0 : ReserveEventId(event, site);
   SetEvent(event, id, site);
   return {event, id};
 }
 
 void ConsumeEvent(PendingEvent pending, Site site) {
+  if (pending.is_mutex) return IssueMutex(Opcode::kLock, site, pending.event.to, pending.id, MutexUser::kQueue);
   WaitEvent(pending.event, pending.id, site);
   ReleaseEventId(pending.event, pending.id, site);
 }
@@ -160,7 +173,7 @@ void FreeToQueue(QueueId id, uint64_t owner, Site site) {
   Queue& queue = QueueOf(core, id, site);
   QueueSlot* slot = HeldSlot(core, queue, owner, "FreeTensor", site);
   if (slot == nullptr) return;
-  slot->freed = RaiseEvent({queue.forward.to, queue.forward.from}, site);
+  slot->freed = RaiseEvent(core, slot->buffer, {queue.forward.to, queue.forward.from}, site);
   Buffer& buffer = core.buffers()[slot->buffer];
   buffer.state = Buffer::State::kFree;
   buffer.changed_at = buffer.freed_at = site;
@@ -181,7 +194,7 @@ bool Enqueue(QueueId id, uint64_t owner, Event event, Site site) {
       found.help = "call DeQue first, or raise the queue's depth";
     });
   }
-  queue.enqueued.emplace_back(slot->buffer, RaiseEvent(event, site));
+  queue.enqueued.emplace_back(slot->buffer, RaiseEvent(core, slot->buffer, event, site));
   buffer.state = Buffer::State::kEnqueued;
   buffer.changed_at = site;
   return !full;

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "base/align.h"
+#include "library/register_loops.h"
 #include "library/steps.h"
 
 namespace ascsim::facade {
@@ -128,7 +129,8 @@ void SumRepeats(const ReduceSteps& steps, const Lanes& lanes, const Operand& dst
 
 void IssueReduce(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src,
                  int32_t dst_stride, int32_t block_stride, int32_t repeat_stride, AscendC::ReduceOrder order) {
-  const bool sets_register = opcode == Opcode::kWholeReduceMax || opcode == Opcode::kWholeReduceMin;
+  const bool sets_register =
+      (opcode == Opcode::kWholeReduceMax || opcode == Opcode::kWholeReduceMin) && !LoopsOverRegisters();
   Issue(VectorInstruction{{opcode, site},
                           lanes,
                           dst.Strided(1, dst_stride),
@@ -141,6 +143,7 @@ void IssueReduce(Opcode opcode, Site site, const Lanes& lanes, const Operand& ds
 
 void ReduceRepeats(ReduceType type, Site site, const Lanes& lanes, const Operand& dst, const Operand& src,
                    const Operand& work, int32_t repeat_stride, bool with_index) {
+  if (LoopsOverRegisters()) return ReduceOverRegisters(type, site, lanes, dst, src, work, repeat_stride, with_index);
   if (lanes.low == 0 && lanes.high == 0) return;
   const ReduceSteps steps(type, src.type, site);
   if (lanes.repeats == 0) {
@@ -166,6 +169,8 @@ void ReduceRepeats(ReduceType type, Site site, const Lanes& lanes, const Operand
 
 void ReduceToExtreme(ReduceType type, Site site, int32_t count, const Operand& dst, const Operand& src,
                      const Operand& work, bool with_index) {
+  if (LoopsOverRegisters())
+    return ReduceOverRegisters(type, site, Lanes::Count(count), dst, src, work, kBlocksPerRepeat, with_index);
   if (count < 0) FailBadArgument("the count of a reduction is negative", site);
   if (count == 0) return;
   const ReduceSteps steps(type, src.type, site);

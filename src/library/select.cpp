@@ -1,6 +1,8 @@
 #include <cstring>
 
+#include "a950/operands.h"
 #include "basic/compare.h"
+#include "library/register_loops.h"
 #include "library/reserved_ub.h"
 
 namespace ascsim::facade {
@@ -9,6 +11,8 @@ namespace ascsim::facade {
 void IssueSelect(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& bits,
                  const Operand& src0, const Operand& src1, uint64_t scalar, AscendC::SELMODE mode,
                  const AscendC::BinaryRepeatParams& strides) {
+  if (opcode == Opcode::kSelect && mode == AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE && LoopsOverRegisters())
+    return SelectWithScalar(site, lanes, dst, bits, {src0, src1}, SelectBits::kWithScalar, strides);
   const auto barrier = [&] { IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kVector); };
   if (lanes.kind != Lanes::Kind::kRegister) {
     // The scalar, or the address of the bits, reaches that register by way of 32 copies in UB.

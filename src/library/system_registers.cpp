@@ -1,5 +1,6 @@
 #include "basic/system_registers.h"
 
+#include "library/register_loops.h"
 #include "machine/core.h"
 
 namespace ascsim::facade {
@@ -49,6 +50,7 @@ class UbGuards : public CoreObserver {
 SystemRegisters& ThisCoresSystemRegisters() { return Core::Current().State<SystemRegisters>(); }
 
 void GuardUb(const Guard& guard, Site site) {
+  if (LoopsOverRegisters()) FailUnsupported("CheckLocalMemoryIA, which this chip does not have,", site);
   Core& core = Core::Current();
   UbGuards*& watcher = core.State<UbGuards*>();
   if (watcher == nullptr) {

@@ -28,7 +28,13 @@ bool IsCubePipe(Pipe pipe) { return pipe == Pipe::kMatrix || pipe == Pipe::kMte1
 // The kind of core that has the instruction's pipes and memories, if only one kind does.
 std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
   switch (plan.instruction->opcode) {
-    case Opcode::kCrossCoreSet: return std::nullopt;
+    case Opcode::kCrossCoreSet:
+    case Opcode::kCrossCoreWait: {
+      if (!isa::InstructionsOf(*plan.soc).signals_one_vector_core) return std::nullopt;
+      const Pipe pipe = plan.As<ControlInstruction>().from;
+      if (pipe == Pipe::kVector || pipe == Pipe::kMte3) return CoreKind::kVector;
+      return IsCubePipe(pipe) ? std::optional(CoreKind::kCube) : std::nullopt;
+    }
     case Opcode::kSetFlag:
     case Opcode::kWaitFlag: {
       const auto& flag = plan.As<ControlInstruction>();
@@ -178,6 +184,7 @@ void Core::LocateInGm(isa::Access& access) {
   }
   plan_.stray |= !isa::Contains(access.reachable, access.extent);
 
+  if (last().opcode == Opcode::kScalarAtomic) return;  // Only its outcome tells whether it polls.
   if (access.kind != isa::AccessKind::kRead) machine_.watchdog().NoteProgress();
   uintptr_t& recent = recent_gm_reads_[(access.region.address * 0x9E3779B97F4A7C15) >> 58];
   const bool repeated = access.kind == isa::AccessKind::kRead && recent == access.region.address;
@@ -261,12 +268,15 @@ inline void Core::Execute() {
 }
 
 void Core::ExecuteAtomically() {
-  // Floating-point sums depend on their order, which must not depend on the host's threads.
-  if (plan_.registers.AddsFloatsAtomically()) {
-    machine_.scheduler().AwaitTurn(index_);
-  }
+  // Floating-point sums and old values depend on the order, which must not depend on the host's threads.
+  const bool gives_old_value = last().opcode == Opcode::kScalarAtomic;
+  if (gives_old_value || plan_.registers.AddsFloatsAtomically()) machine_.scheduler().AwaitTurn(index_);
   const std::lock_guard lock(machine_.atomic_mutex());
   Execute();
+  if (!gives_old_value) return;
+  const bool polls = plan_.stray || BitsAt(plan_.accesses[0].extent) == BitsAt(plan_.accesses[1].extent);
+  repeated_gm_reads_ = polls ? repeated_gm_reads_ + 1 : 0;
+  if (!polls) machine_.watchdog().NoteProgress();
 }
 
 void Core::ExecuteWithoutMemory() {
@@ -286,8 +296,9 @@ void Core::ExecuteWithoutMemory() {
 [[gnu::noinline]] void Core::IssueInFull(const Instruction& instruction) {
   CloseUncheckedRanges();
   Step(instruction, [&] {
-    const bool is_atomic = plan_.registers.atomic_op != AtomicOp::kNone &&
-                           std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
+    const bool is_atomic =
+        (plan_.registers.atomic_op != AtomicOp::kNone || instruction.opcode == Opcode::kScalarAtomic) &&
+        std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
     is_atomic ? ExecuteAtomically() : Execute();
     if (machine_.config().run.fast_paths) decode_cache_.Learn(plan_);
   });

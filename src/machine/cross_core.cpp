@@ -1,5 +1,6 @@
 #include "machine/cross_core.h"
 
+#include "isa/instruction_set.h"
 #include "machine/core.h"
 #include "machine/pipe_order.h"
 
@@ -8,6 +9,17 @@ namespace {
 
 constexpr uint64_t kFlagIds = 16;  // The device keeps the low four bits of an id.
 constexpr uint64_t kBarrierMailbox = kFlagIds;
+constexpr uint64_t kFirstPairMailbox = 2 * kFlagIds;  // Mode 4 has counters of its own.
+
+bool IsBetweenPair(const Core& core, const ControlInstruction& flag) {
+  return static_cast<CrossCoreMode>(flag.mode) == CrossCoreMode::kCubeAndOneVector &&
+         isa::InstructionsOf(*core.plan().soc).signals_one_vector_core;
+}
+
+// The cube core has 16 ids for each of its vector cores.
+uint64_t PairId(const CoreIdentity& core, uint64_t id) {
+  return id % (core.kind == CoreKind::kCube ? 2 * kFlagIds : kFlagIds);
+}
 
 // Channels and mailboxes of software signals are GM addresses, which never have the top bit set.
 uint64_t HardwareChannel(uint64_t mode, uint64_t id, CoreKind sender, uint64_t group) {
@@ -24,7 +36,23 @@ Signal SignalAmong(const Machine& machine, uint64_t channel, uint64_t mailbox, S
   return signal;
 }
 
+Signal PairSignal(const Core& core, const ControlInstruction& flag) {
+  const CoreIdentity& self = core.identity();
+  const bool from_cube = self.kind == CoreKind::kCube;
+  const uint64_t id = PairId(self, flag.value) + (from_cube ? 0 : self.sub_block * kFlagIds);
+  return SignalAmong(
+      core.machine(), HardwareChannel(flag.mode, id, self.kind, self.block),
+      kFirstPairMailbox + (from_cube ? id % kFlagIds : id),
+      [&](const CoreIdentity& other) {
+        return other.block == self.block && other.kind == self.kind && other.sub_block == self.sub_block;
+      },
+      [&](const CoreIdentity& other) {
+        return other.block == self.block && other.kind != self.kind && (!from_cube || other.sub_block == id / kFlagIds);
+      });
+}
+
 Signal FlagSignal(const Core& core, const ControlInstruction& flag) {
+  if (IsBetweenPair(core, flag)) return PairSignal(core, flag);
   const CoreIdentity& self = core.identity();
   const auto mode = static_cast<CrossCoreMode>(flag.mode);
   const bool whole_chip = mode == CrossCoreMode::kSameKind;
@@ -68,7 +96,9 @@ void CheckKernelType(Core& core, const ControlInstruction& control) {
   };
   const bool is_barrier = control.opcode == Opcode::kSyncAll && control.value == 0;
   if (is_flag && has_one_kind && static_cast<CrossCoreMode>(control.mode) != CrossCoreMode::kSameKind) {
-    report(Severity::kError, "takes modes 1 and 2 only in a kernel with both kinds of core",
+    report(Severity::kError,
+           IsBetweenPair(core, control) ? "takes mode 4 only in a kernel with both kinds of core"
+                                        : "takes modes 1 and 2 only in a kernel with both kinds of core",
            "__mix__(1, 2) or KERNEL_TYPE_MIX_AIC_1_2");
   } else if ((is_flag && unit != SyncUnit::kOn) || (is_barrier && unit == SyncUnit::kOff)) {
     report(is_flag ? Severity::kError : Severity::kWarning,
@@ -101,11 +131,16 @@ bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_pt
   };
   switch (control.opcode) {
     case Opcode::kCrossCoreSet: return post(FlagSignal(core, control));
-    case Opcode::kCrossCoreWait: return await({core.index(), control.value % kFlagIds});
+    case Opcode::kCrossCoreWait: return await({core.index(), MailboxOfWait(core)});
     case Opcode::kSoftwareSet: return post({control.value, 1, {{Mailbox::kAnyCore, control.value}}});
     case Opcode::kSoftwareWait: return await({Mailbox::kAnyCore, control.value});
     default: return post(BarrierSignal(core, control)) && await({core.index(), kBarrierMailbox});
   }
+}
+
+uint64_t MailboxOfWait(const Core& core) {
+  const auto& wait = core.plan().As<ControlInstruction>();
+  return IsBetweenPair(core, wait) ? kFirstPairMailbox + PairId(core.identity(), wait.value) : wait.value % kFlagIds;
 }
 
 std::string DescribeWait(const isa::Plan& plan) {

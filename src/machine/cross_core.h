@@ -14,6 +14,9 @@ class PipeOrder;
 // `order` is null if no observer has asked for it.
 bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_ptr<CoreObserver>> observers);
 
+// The number of the mailbox that the present CrossCoreWaitFlag takes from.
+uint64_t MailboxOfWait(const Core& core);
+
 // Such as "CrossCoreWaitFlag(3)".
 std::string DescribeWait(const isa::Plan& plan);
 

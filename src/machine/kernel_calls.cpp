@@ -33,12 +33,7 @@ const CoreIdentity& ThisCore() { return Core::Current().identity(); }
 
 uint8_t*& SystemWorkspace() { return Core::Current().workspace(); }
 
-uint64_t ControlRegister() {
-  const Core& core = Core::Current();
-  if (isa::InstructionsOf(*core.plan().soc).Find(Opcode::kSetControl) == nullptr)
-    FailUnsupported("GetCtrlSpr on this chip", core.last().site);
-  return core.plan().registers.WholeCtrl();
-}
+uint64_t ControlRegister() { return Core::Current().plan().registers.WholeCtrl(); }
 
 uintptr_t LocalAddress(Space space, uint32_t offset) { return Core::Current().Base(space) + offset; }
 

@@ -1,6 +1,4 @@
 // The Ascend950 runs only what was checked against its own sources, and borrows nothing from A2.
-#include <set>
-
 #include "chips/chips.h"
 #include "chips/library.h"
 #include "support/kernel.h"
@@ -17,34 +15,31 @@ LaunchResult RunOn950(const std::function<void()>& kernel) {
   return Launch(config, kernel);
 }
 
-TEST(Ascend950, RefusesEveryOtherInstructionByName) {
+TEST(Ascend950, RefusesWhatItLacksByName) {
   using enum Opcode;
-  const std::set<Opcode> checked = {kDataCopy,      kDataCopyPad, kMultiCopy,   kRefreshMultiCopy, kCompactCopy,
-                                    kSetLoopMode,   kScalarLoad,  kScalarStore, kScalarReference,  kLoadUncached,
-                                    kStoreUncached, kLoadTiling,  kFlushCache,  kSetFlag,          kWaitFlag,
-                                    kPipeBarrier,   kDataBarrier, kSyncAll,     kSetMask,          kSetMaskMode,
-                                    kSetAtomicOp,   kSetPadValue, kPointerLoad, kPointerStore};
-  size_t refused = 0;
-  for (int index = 0; index < static_cast<int>(kCount); ++index) {
-    const auto opcode = static_cast<Opcode>(index);
-    if (checked.contains(opcode)) continue;
+  for (const Opcode opcode : {kShiftRightRounded, kLoadData2d, kMmad, kFixpipe}) {
     const LaunchResult result = RunOn950([&] { Issue(VectorInstruction{{opcode, Site::Here()}, Lanes::Count(8)}); });
     const std::string text = std::string(chips::DefinitionOf(opcode).name) + " is not modelled on Ascend950";
     EXPECT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kUnsupported, text)));
     EXPECT_THAT(result.evidence, IsEmpty());
-    ++refused;
   }
-  EXPECT_GT(refused, 70U);
 }
 
-TEST(Ascend950, HasNoLibraryCallAndNoEvidence) {
+TEST(Ascend950, HasEvidenceOfItsOwn) {
   const Architecture& core = *FindSoc("Ascend950").architecture;
-  for (const chips::CallInfo& call : chips::Catalogue()) EXPECT_EQ(core.library->Find(call.id), nullptr) << call.name;
+  size_t seen = 0;
+  const auto expect_own = [&](const Behaviour* behaviour) {
+    if (behaviour == nullptr) return;
+    EXPECT_THAT(std::string(behaviour->name), testing::StartsWith("950 "));
+    ++seen;
+  };
   for (size_t index = 0; index < isa::kOpcodeCount; ++index) {
     const isa::Support* support = core.instructions->Find(static_cast<Opcode>(index));
     if (support == nullptr) continue;
-    EXPECT_TRUE(support->signatures.empty() && support->variants.empty()) << support->definition.name;
+    for (const isa::Signature& signature : support->signatures) expect_own(signature.evidence);
+    for (const isa::VariantEvidence& variant : support->variants) expect_own(variant.evidence);
   }
+  EXPECT_GT(seen, 100U);
 }
 
 TEST(Ascend950, CopiesOnlyBetweenGmAndUb) {
@@ -66,23 +61,12 @@ TEST(Ascend950, CopiesOnlyBetweenGmAndUb) {
   EXPECT_THAT(RunOn950(into_l1).diagnostics, ElementsAre(IsFatal(Code::kUnsupported, "DataCopy from GM to L1")));
 }
 
-TEST(Ascend950, RefusesArithmeticThatIsNoInstructionOfItsOwn) {
-  const Gm<float> y(Iota<float>(8));
-  const std::pair<const char*, std::function<void()>> kernels[] = {
-      {"in the atomic mode",
-       [&] {
-         set_atomic_add();
-         Store(y, Load(y));
-       }},
-      {"scalar Cast", [] { AscendC::ScalarCast<float, int32_t, AscendC::RoundMode::CAST_RINT>(1.5F); }},
-      {"GetCtrlSpr", [] { AscendC::GetCtrlSpr<60, 60>(); }},
-      {"CreateVecIndex", [] { AscendC::CreateVecIndex(Ub<float>(8), 0.0F, 8); }},
-      {"Tanh", [] { AscendC::Tanh(Ub<float>(8), Ub<float>(8), 8); }}};
-  for (const auto& [name, kernel] : kernels) {
-    const LaunchResult result = RunOn950(kernel);
-    EXPECT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kUnsupported, name)));
-    EXPECT_THAT(result.evidence, IsEmpty()) << name;
-  }
+TEST(Ascend950, RefusesTheIntrinsicsOfA2) {
+  const auto kernel = [] {
+    auto* x = reinterpret_cast<float*>(Ub<float>(64).GetPhyAddr());
+    vadd(x, x, x, 1, 1, 1, 1, 8, 8, 8);
+  };
+  EXPECT_THAT(RunOn950(kernel).diagnostics, ElementsAre(IsFatal(Code::kUnsupported, "vector intrinsic")));
 }
 
 }  // namespace

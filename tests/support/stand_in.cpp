@@ -130,6 +130,10 @@ class StandIn final : public Observer {
     const std::string_view behaviour = plan.behaviour->name;
     const DType type = lane.result.type;
     const auto source = [&](size_t i) { return ValueOf(lane.sources[i].type, values[i]); };
+    if (behaviour.starts_with("950 ")) {
+      const uint64_t bits = plan.definition->evaluate(plan, lane, values);
+      return IsFloat(type) && plan.behaviour->bound.ulps > 0 ? Moved(type, bits, 1) : bits;
+    }
     if (behaviour.ends_with(" Exp")) return Moved(type, FromDouble(type, std::exp(source(0))), 1);
     if (behaviour.ends_with(" Ln")) return Moved(type, FromDouble(type, std::log(source(0))), 1);
     if (behaviour.ends_with(" Sqrt")) return Moved(type, FromDouble(type, std::sqrt(source(0))), 1);

@@ -98,6 +98,10 @@ ASCSIM_ADDRESSABLE(WholeReduceSum) ASCSIM_ADDRESSABLE(WriteGmByPassDCache) ASCSI
 }  // namespace AscendC
 // clang-format on
 
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+#include "a950/addresses.h"
+#endif
+
 #undef ASCSIM_ADDRESSABLE
 #undef ASCSIM_OVERLOAD
 #undef ASCSIM_OWN_FRAME

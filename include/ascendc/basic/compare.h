@@ -16,8 +16,11 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
 
 namespace ascsim::facade {
 
-// A comparison into memory ignores its mask.
-inline Lanes WholeRepeats(uint32_t repeats) { return {Lanes::Kind::kRegister, repeats}; }
+// On A2, a comparison into memory ignores its mask.
+template <bool kSetsMask, typename Mask>
+Lanes ComparedLanes(const Mask& mask, uint32_t repeats) {
+  return MaskedLanes<(kSetsMask && kIsAscend950)>(mask, repeats);
+}
 
 // With a scalar, `src1` is empty, or is the compare register that holds the scalar.
 void IssueSelect(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& bits,
@@ -33,8 +36,8 @@ namespace AscendC {
 
 template <typename T, typename U, bool isSetMask = true, typename Mask>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mode,
-             const Mask&, uint8_t repeats, const BinaryRepeatParams& strides, ASCSIM_SITE) {
-  ascsim::facade::IssueBinary(ascsim::Opcode::kCompare, site, ascsim::facade::WholeRepeats(repeats),
+             const Mask& mask, uint8_t repeats, const BinaryRepeatParams& strides, ASCSIM_SITE) {
+  ascsim::facade::IssueBinary(ascsim::Opcode::kCompare, site, ascsim::facade::ComparedLanes<isSetMask>(mask, repeats),
                               dst.operand().As(ascsim::DType::kUint8), src0.operand(), src1.operand(), strides,
                               static_cast<uint8_t>(mode));
 }
@@ -58,9 +61,10 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE mod
 
 #define ASCSIM_COMPARE_SCALAR(Name)                                                                                \
   template <typename T, typename U, bool isSetMask = true, typename Mask>                                          \
-  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, PrimT<T> scalar, CMPMODE mode, const Mask&,      \
+  void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, PrimT<T> scalar, CMPMODE mode, const Mask& mask, \
             uint8_t repeats, const UnaryRepeatParams& strides, ASCSIM_SITE) {                                      \
-    ascsim::facade::IssueUnary(ascsim::Opcode::kCompareScalar, site, ascsim::facade::WholeRepeats(repeats),        \
+    ascsim::facade::IssueUnary(ascsim::Opcode::kCompareScalar, site,                                               \
+                               ascsim::facade::ComparedLanes<isSetMask>(mask, repeats),                            \
                                dst.operand().As(ascsim::DType::kUint8), src.operand(), strides,                    \
                                ascsim::BitsOf(scalar), static_cast<uint8_t>(mode));                                \
   }                                                                                                                \

@@ -10,7 +10,11 @@ namespace ascsim::facade {
 void IssueMultiplyAdd(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                       const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
 
-// For AddDeqRelu, which keeps intermediate values in the top 8 KiB of UB and in both of its sources.
+// For the calls that end in a cast to a narrower type.
+void IssueThenCast(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
+                   const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
+
+// For AddDeqRelu, which on A2 keeps intermediate values in the top 8 KiB of UB and in both of its sources.
 void IssueThroughReservedUb(Opcode opcode, Site site, const Lanes& lanes, const Operand& dst, const Operand& src0,
                             const Operand& src1, const AscendC::BinaryRepeatParams& strides = {});
 
@@ -49,9 +53,9 @@ ASCSIM_COMPOUND_CALL(MulAddDst, IssueMultiplyAdd, kMulAddDst, U, typename T, typ
 ASCSIM_COMPOUND_CALL(FusedMulAdd, IssueMultiplyAdd, kFusedMulAdd, T, typename T)
 ASCSIM_COMPOUND_CALL(MulAddRelu, IssueMultiplyAdd, kMulAddRelu, T, typename T)
 ASCSIM_COMPOUND_CALL(FusedMulAddRelu, IssueMultiplyAdd, kMulAddRelu, T, typename T)
-ASCSIM_COMPOUND_CALL(MulCast, IssueBinary, kMulCast, U, typename T, typename U)
-ASCSIM_COMPOUND_CALL(AddReluCast, IssueBinary, kAddReluCast, U, typename T, typename U)
-ASCSIM_COMPOUND_CALL(SubReluCast, IssueBinary, kSubReluCast, U, typename T, typename U)
+ASCSIM_COMPOUND_CALL(MulCast, IssueThenCast, kMulCast, U, typename T, typename U)
+ASCSIM_COMPOUND_CALL(AddReluCast, IssueThenCast, kAddReluCast, U, typename T, typename U)
+ASCSIM_COMPOUND_CALL(SubReluCast, IssueThenCast, kSubReluCast, U, typename T, typename U)
 ASCSIM_COMPOUND_CALL(AddDeqRelu, IssueThroughReservedUb, kAddDeqRelu, U, typename T, typename U)
 #undef ASCSIM_COMPOUND_CALL
 

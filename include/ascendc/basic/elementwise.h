@@ -5,11 +5,18 @@
 
 namespace ascsim::facade {
 
-// With a count, the device takes 32-bit integers too, and then still counts 16-bit lanes.
-inline void IssueLogic(Opcode opcode, Site site, int32_t count, const Operand& dst, const Operand& src0,
-                       const Operand& src1) {
-  const DType type = dst.type == DType::kInt32 || dst.type == DType::kUint32 ? DType::kUint16 : dst.type;
+// With a count, A2 takes 32-bit integers too, and then still counts 16-bit lanes.
+template <bool kCountsElements = kIsAscend950>
+void IssueLogic(Opcode opcode, Site site, int32_t count, const Operand& dst, const Operand& src0, const Operand& src1) {
+  const DType type =
+      !kCountsElements && (dst.type == DType::kInt32 || dst.type == DType::kUint32) ? DType::kUint16 : dst.type;
   IssueBinary(opcode, site, Lanes::Count(count), dst.As(type), src0.As(type), src1.As(type));
+}
+
+// The Ascend950 fills with pairs of 4-bit floats, and counts the pairs.
+template <bool kTakesPairs = kIsAscend950>
+Operand FilledBy(const Operand& dst) {
+  return kTakesPairs && IsFloat(dst.type) && BitWidth(dst.type) == 4 ? dst.As(DType::kUint8) : dst;
 }
 
 }  // namespace ascsim::facade
@@ -53,12 +60,13 @@ void Or(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor
   ascsim::facade::IssueLogic(ascsim::Opcode::kOr, site, count, dst.operand(), src0.operand(), src1.operand());
 }
 
-// Only signed types round.
+// Only signed types round, and only on A2.
 template <typename T, bool isSetMask = true, typename Mask>
 void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> distance, const Mask& mask,
                 uint8_t repeats, const UnaryRepeatParams& strides, bool round, ASCSIM_SITE) {
-  const auto opcode =
-      round && std::is_signed_v<PrimT<T>> ? ascsim::Opcode::kShiftRightRounded : ascsim::Opcode::kShiftRight;
+  const auto opcode = round && std::is_signed_v<PrimT<T>> && !ascsim::facade::kIsAscend950
+                          ? ascsim::Opcode::kShiftRightRounded
+                          : ascsim::Opcode::kShiftRight;
   ascsim::facade::IssueUnary(opcode, site, ascsim::facade::MaskedLanes<isSetMask>(mask, repeats), dst.operand(),
                              src.operand(), strides, ascsim::BitsOf(distance));
 }
@@ -73,13 +81,14 @@ template <typename T, bool isSetMask = true, typename Mask>
 void Duplicate(const LocalTensor<T>& dst, PrimT<T> scalar, const Mask& mask, uint8_t repeats, uint16_t block_stride,
                uint8_t repeat_stride, ASCSIM_SITE) {
   ascsim::facade::IssueUnary(ascsim::Opcode::kDuplicate, site, ascsim::facade::MaskedLanes<isSetMask>(mask, repeats),
-                             dst.operand(), {}, {block_stride, 0, repeat_stride, 0}, ascsim::BitsOf(scalar));
+                             ascsim::facade::FilledBy(dst.operand()), {}, {block_stride, 0, repeat_stride, 0},
+                             ascsim::BitsOf(scalar));
 }
 
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, PrimT<T> scalar, int32_t count, ASCSIM_SITE) {
-  ascsim::facade::IssueUnary(ascsim::Opcode::kDuplicate, site, ascsim::Lanes::Count(count), dst.operand(), {}, {},
-                             ascsim::BitsOf(scalar));
+  ascsim::facade::IssueUnary(ascsim::Opcode::kDuplicate, site, ascsim::Lanes::Count(count),
+                             ascsim::facade::FilledBy(dst.operand()), {}, {}, ascsim::BitsOf(scalar));
 }
 
 }  // namespace AscendC

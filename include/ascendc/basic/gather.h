@@ -66,6 +66,9 @@ void GatherElements(Site site, uint32_t count, const Operand& dst, const Operand
 void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Operand& src, const Operand& offsets,
                        const AscendC::GatherRepeatParams& strides);
 
+void IssueScatter(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, const Operand& offsets,
+                  uint32_t base);
+
 // `bits` is empty with a built-in pattern. Returns how many elements were kept.
 uint64_t IssueGatherMask(Site site, const Operand& dst, const Operand& src, const Operand& bits, uint8_t pattern,
                          bool counted, uint32_t count, const AscendC::GatherMaskParams& params);
@@ -147,21 +150,19 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pa
   kept = ascsim::facade::IssueGatherMask(site, dst.operand(), src.operand(), {}, pattern, counted, count, params);
 }
 
-// It is declared, because kernels for several chips name it in branches that A2 does not take.
-template <typename T>
-void Scatter(const LocalTensor<T>&, const LocalTensor<T>&, const LocalTensor<uint32_t>&, uint32_t, uint32_t,
-             ASCSIM_SITE) {
-#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
-  ascsim::FailUnsupported("Scatter", site);
-#else
-  ascsim::FailBadArgument("Scatter does not exist on A2; use Gather with the inverse offsets", site);
-#endif
-}
-
+// A2 declares it too, as kernels for several chips name it in branches that A2 does not take.
 template <typename T, typename Mask>
 void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
-             const Mask&, uint8_t, uint8_t, ASCSIM_SITE) {
-  Scatter(dst, src, offsets, base, 0, site);
+             const Mask& mask, uint8_t repeats, uint8_t src_repeat_stride, ASCSIM_SITE) {
+  ascsim::facade::IssueScatter(site, ascsim::facade::MaskedLanes<true>(mask, repeats), dst.operand(),
+                               src.operand().Strided(1, src_repeat_stride), offsets.operand(), base);
+}
+
+template <typename T>
+void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets, uint32_t base,
+             uint32_t count, ASCSIM_SITE) {
+  ascsim::facade::IssueScatter(site, ascsim::Lanes::Count(count), dst.operand(), src.operand(), offsets.operand(),
+                               base);
 }
 
 template <typename T, typename Mask>

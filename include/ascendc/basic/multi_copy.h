@@ -91,6 +91,20 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
                                         params.dstStride});
 }
 
+template <typename T, PaddingMode mode>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
+                 const DataCopyPadParams& pad, ASCSIM_SITE) {
+  DataCopyPad<T, mode>(
+      dst, src, DataCopyExtParams(params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0),
+      {pad.isPad, pad.leftPadding, pad.rightPadding, ascsim::FromBits<PrimT<T>>(pad.paddingValue)}, site);
+}
+
+template <typename T, PaddingMode mode>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params, ASCSIM_SITE) {
+  DataCopyPad<T, mode>(
+      dst, src, DataCopyExtParams(params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0), site);
+}
+
 enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 
 struct LoopModeParams {

@@ -1,6 +1,7 @@
 // TPipe, and the queues and buffers that it hands out.
 #pragma once
 
+#include "ascsim/kernel/mutex.h"
 #include "basic/data_copy.h"
 #include "basic/registers.h"
 #include "basic/std.h"
@@ -307,6 +308,11 @@ class TPipe : public ascsim::facade::BufferSource<TPipe> {
   void ReleaseEventID(TEventID id, ASCSIM_SITE) {
     ascsim::ReleaseEventId(ascsim::facade::EventOf(event), id, site);
   }
+
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+  uint8_t AllocMutexID(ASCSIM_SITE) { return ascsim::ReserveMutexId(site); }
+  void ReleaseMutexID(uint8_t id, ASCSIM_SITE) { ascsim::ReleaseMutexId(id, site); }
+#endif
 
  private:
   friend BufferSource;

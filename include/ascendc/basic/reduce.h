@@ -123,10 +123,14 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
                                 src.operand(), work.operand(), repeat_stride, false);
 }
 
-// The repeats are added in order, and need no scratch.
+// On A2, the repeats are added in order, and need no scratch.
 template <typename T, bool isSetMask = true>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& /*work*/, int32_t count,
-               ASCSIM_SITE) {
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, [[maybe_unused]] const LocalTensor<T>& work,
+               int32_t count, ASCSIM_SITE) {
+  if constexpr (ascsim::facade::kIsAscend950) {
+    return ascsim::facade::ReduceRepeats(ReduceType::SUM, site, ascsim::Lanes::Count(count), dst.operand(),
+                                         src.operand(), work.operand(), DEFAULT_REPEAT_STRIDE, false);
+  }
   if (count == 0) return;
   const ascsim::Lanes lanes =
       isSetMask ? ascsim::Lanes::Count(count) : ascsim::Lanes{ascsim::Lanes::Kind::kRegister, 1};
@@ -150,6 +154,8 @@ inline int64_t GetAccVal(ASCSIM_SITE) { return get_acc_val(site); }
 // `index` gets the bits of an integer.
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T& value, T& index, ASCSIM_SITE) {
+  if (ascsim::facade::kIsAscend950)
+    ascsim::FailBadArgument("the Ascend950 has no register for the largest element", site);
   const ascsim::Operand extreme = ascsim::OperandOf(ascsim::ResultRegister::kExtreme, ascsim::kDTypeOf<T>);
   value = ascsim::facade::LoadScalar<T>(extreme, 0, site);
   index = ascsim::facade::LoadScalar<T>(extreme + ascsim::kExtremeIndexOffset, 0, site);

@@ -3,10 +3,29 @@
 
 #include "basic/language.h"
 
+namespace ascsim::facade {
+
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+constexpr bool kIsAscend950 = true;
+constexpr int8_t kSaturationBits[] = {48, 50, 53, 59};  // Of CTRL, by SaturationMode.
+#else
+constexpr bool kIsAscend950 = false;
+constexpr int8_t kSaturationBits[] = {48, 59};
+#endif
+
+// What a new TPipe puts back on the Ascend950: the atomic mode, the scale, and CTRL but for bit 48.
+void ResetChipState(Site site);
+
+}  // namespace ascsim::facade
+
 namespace AscendC {
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
+#else
 enum class SaturationMode : uint8_t { FLOAT, CAST };
+#endif
 
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
@@ -40,17 +59,17 @@ int64_t GetCtrlSpr() {
   return static_cast<int64_t>(ascsim::ControlRegister() << (63 - endBit) >> (63 - endBit + startBit));
 }
 
-// A clear bit saturates: bit 48 for floating-point results, and bit 59 for casts to integers.
+// A clear bit saturates, except for that of integer arithmetic.
 template <SaturationMode mode>
 void SetSaturationFlag(bool saturate, ASCSIM_SITE) {
-  constexpr int8_t kBit = mode == SaturationMode::FLOAT ? 48 : 59;
-  SetCtrlSpr<kBit, kBit>(saturate ? 0 : 1, site);
+  constexpr int8_t kBit = ascsim::facade::kSaturationBits[static_cast<int>(mode)];
+  SetCtrlSpr<kBit, kBit>(saturate == (kBit == 53) ? 1 : 0, site);
 }
 
 template <SaturationMode mode>
 bool GetSaturationFlag() {
-  constexpr int8_t kBit = mode == SaturationMode::FLOAT ? 48 : 59;
-  return GetCtrlSpr<kBit, kBit>() == 0;
+  constexpr int8_t kBit = ascsim::facade::kSaturationBits[static_cast<int>(mode)];
+  return (GetCtrlSpr<kBit, kBit>() != 0) == (kBit == 53);
 }
 
 template <typename T>
@@ -79,6 +98,7 @@ inline void InitSocState(ASCSIM_SITE) {
   SetAtomicNone(site);
   SetMaskNorm(site);
   ResetMask(site);
+  ascsim::facade::ResetChipState(site);
 }
 
 }  // namespace AscendC

@@ -93,7 +93,7 @@ void CrossCoreSetFlag(uint16_t id, ASCSIM_SITE) {
 // On A2 the template arguments have no effect.
 template <uint8_t modeId = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t id, ASCSIM_SITE) {
-  ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, id);
+  ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, id, modeId, static_cast<ascsim::Pipe>(pipe));
 }
 
 // Older names for the flags between a block's cube core and its vector cores.

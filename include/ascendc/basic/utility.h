@@ -98,9 +98,10 @@ constexpr uint32_t ONE_REPEAT_FLOAT_SIZE = ONE_REPEAT_BYTE_SIZE / sizeof(float);
 constexpr uint32_t ONE_REPEAT_HALF_SIZE = ONE_REPEAT_BYTE_SIZE / sizeof(half);
 constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = DEFAULT_REPEAT_STRIDE / 2;
 constexpr uint64_t FULL_MASK = ~uint64_t{0};
-constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024;
-constexpr uint32_t TMP_UB_OFFSET = 184 * 1024;  // The vendor's calls may use what lies above.
-constexpr uint32_t TMP_UB_SIZE = TOTAL_UB_SIZE - TMP_UB_OFFSET;
+constexpr uint32_t TOTAL_UB_SIZE = (ascsim::facade::kIsAscend950 ? 248 : 192) * 1024;
+constexpr uint32_t TMP_UB_OFFSET =
+    (ascsim::facade::kIsAscend950 ? 248 : 184) * 1024;  // The vendor's calls may use what lies above.
+constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
 constexpr int32_t TOTAL_VEC_LOCAL_SIZE = TMP_UB_OFFSET;
 
 }  // namespace AscendC

@@ -1,6 +1,7 @@
 // The forms that most vector calls come in: with a count, or with a mask, repeats and strides.
 #pragma once
 
+#include "basic/registers.h"
 #include "basic/tensor.h"
 
 namespace AscendC {
@@ -127,8 +128,9 @@ inline void IssueBinary(Opcode opcode, Site site, const Lanes& lanes, const Oper
   }                                                                                                                   \
   template <typename T, bool isSetMask = true>                                                                        \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PrimT<T> scalar, int32_t count, ASCSIM_SITE) {      \
-    const ascsim::Lanes lanes =                                                                                       \
-        isSetMask ? ascsim::Lanes::Count(count) : ascsim::Lanes{ascsim::Lanes::Kind::kRegister, 1};                   \
+    const ascsim::Lanes lanes = isSetMask || ascsim::facade::kIsAscend950                                             \
+                                    ? ascsim::Lanes::Count(count)                                                     \
+                                    : ascsim::Lanes{ascsim::Lanes::Kind::kRegister, 1};                               \
     ascsim::facade::IssueUnary(ascsim::Opcode::opcode, site, lanes, dst.operand(), src.operand(), {},                 \
                                ascsim::BitsOf(scalar));                                                               \
   }                                                                                                                   \

@@ -1,12 +1,16 @@
-// The AI Core of the Ascend950. It has only the rows that were checked against its own sources: its vector unit, its
-// Cube, its library, its cross-core flags and its CTRL register all differ from A2's.
+// The AI Core of the Ascend950. It has only the rows that were checked against its own sources, as most of its units
+// differ from A2's.
 #include "chips/a950/a950.h"
 
+#include "chips/a950/behaviours.h"
 #include "chips/core_design.h"
+#include "chips/type_sets.h"
 #include "isa/control.h"
 #include "isa/copy/data_copy.h"
 #include "isa/copy/multi_copy.h"
+#include "isa/cube/load.h"
 #include "isa/scalar.h"
+#include "isa/scalar_atomic.h"
 
 namespace ascsim::chips::a950 {
 namespace {
@@ -16,8 +20,10 @@ using namespace isa;  // NOLINT(google-build-using-namespace): the rows name eve
 // The device keeps in UB what its 32 registers and 8 masks cannot hold. That changes only its speed.
 constexpr uint32_t kRegisterFileBytes = 256 * kKiB;
 
-// With bit 60, the other bits decide whether a Cast saturates.
-constexpr uint64_t kCtrlAtLaunch = kCtrlKeepInfNan | uint64_t{1} << 60;
+// With bit 60, the other bits decide whether a Cast saturates. Bit 3 changes no result.
+constexpr uint64_t kCtrlAtLaunch = kCtrlKeepInfNan | uint64_t{1} << 60 | uint64_t{1} << 3;
+
+constexpr uint64_t kHalfOne = 0x3C00;
 
 // The tables of Div and Exp come from other chips, so this one rounds correctly.
 NumericModel Numerics() {
@@ -32,20 +38,35 @@ InstructionSet Instructions() {
   constexpr Route kIn = {Space::kGm, Space::kUb, Pipe::kMte2};
   constexpr Route kOut = {Space::kUb, Space::kGm, Pipe::kMte3};
   InstructionSet a950(InstructionSet::Coverage::kPartial);
-  a950.Add<DataCopy>({}, {}, {kIn, kOut, {Space::kUb, Space::kUb, Pipe::kVector}});
-  a950.Add<DataCopyPad, CompactCopy>({}, {}, {kIn, kOut});
-  a950.Add<MultiCopy>({}, {}, {kIn});
+  const std::vector<VariantEvidence> atomics = {{Variant::kExactAtomic, &kAtomicExact},
+                                                {Variant::kAtomicFloatSum, &kAtomicFloatSum}};
+  a950.Add<DataCopy>({}, atomics, {kIn, kOut, {Space::kUb, Space::kUb, Pipe::kVector}});
+  a950.Add<DataCopyPad, CompactCopy>({}, atomics, {kIn, kOut});
+  a950.Add<MultiCopy, NdToNz>({}, {}, {kIn});
   a950.Add<RefreshMultiCopy, SetLoopMode, SetPadValue>({});
   a950.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
   a950.Add<PointerLoad, PointerStore>({});
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
-  a950.Add<SetMask, SetMaskMode, SetAtomicOp>({});
-  a950.Add<SetControl, SetDeqScale>({});
+  a950.Add<Lock, Unlock, CrossCoreSet, CrossCoreWait, SoftwareSet, SoftwareWait>({});
+  a950.signals_one_vector_core = true;
+  a950.Add<ScalarAtomic>({{kIntegers32 | kS64 | kU64 | kFloat, &kAtomicExact}}, atomics);
+  a950.Add<SetMask, SetMaskMode, SetAtomicOp, SetControl, SetDeqScale>({});
+  a950.Add<SetAtomicType>({{kS8 | kS16 | kS32 | kFloats | kBfloat, kComputesNothing}});
   a950.registers_at_launch.ctrl = kCtrlAtLaunch;
+  a950.registers_at_launch.deq_scale = kHalfOne;
+  a950.registers_at_launch.has_deq_scale = true;
   AddVectorUnit(a950);
   AddCasts(a950);
   AddRegisters(a950);
   return a950;
+}
+
+Library BasicLibrary() {
+  Library library;
+  library.scalar_casts = {{kFloat, kHalf, &kScalarCast, kOddMode},
+                          {kFloat, kS32, &kScalarCast, kFiveModes & ~kTruncMode}};
+  library.loops_over_registers = true;
+  return library;
 }
 
 }  // namespace
@@ -58,7 +79,7 @@ CoreDesign Design() {
            .scalar_unit = {.has_double = false},
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"}},
           Instructions(),
-          Library(),
+          BasicLibrary(),
           {{.name = "Ascend950",
             .family = "Ascend950",
             .config_name = "ascend950",

@@ -64,8 +64,11 @@ inline constexpr Behaviour kMulsCast{"950 MulsCast",
                                      "The product is rounded to float, and then cast with ties away from zero. The "
                                      "vendor does not say whether the first rounding happens.",
                                      {Bound::Kind::kIntermediate}};
-inline constexpr Behaviour kArithmeticThenCast{"950 arithmetic with a cast", Evidence::kDocumented,
-                                               "The vendor's code rounds to the source type, and then casts."};
+inline constexpr Behaviour kDequantisingCast{
+    "950 CastDequant", Evidence::kDocumented,
+    "The vendor's code rounds the float product to a whole number of 9 bits, adds the offset, and clamps."};
+inline constexpr Behaviour kScalarCast{"950 scalar Cast", Evidence::kDocumented,
+                                       "Rounds in the mode that it is given."};
 inline constexpr Behaviour kComparison{"950 Compare", Evidence::kDocumented,
                                        "As in IEEE 754: with NaN, only NE is true. Fits the vendor's boundary tables."};
 inline constexpr Behaviour kSelection{"950 Select", Evidence::kDocumented, "Copies the bits of one operand."};

@@ -2,10 +2,15 @@
 #include "chips/a950/a950.h"
 #include "chips/a950/behaviours.h"
 #include "chips/type_sets.h"
+#include "isa/copy/register_move.h"
 #include "isa/vector/compound.h"
 #include "isa/vector/flushing.h"
 #include "isa/vector/library_steps.h"
+#include "isa/vector/masked_compare.h"
 #include "isa/vector/reduce.h"
+#include "isa/vector/shuffle.h"
+#include "isa/vector/sort.h"
+#include "isa/vector/transpose.h"
 
 namespace ascsim::chips::a950 {
 namespace {
@@ -58,6 +63,7 @@ void AddCompound(InstructionSet& a950) {
   a950.Add<MulAddRelu>({kOfLongs, kRoundedOnce});
   a950.Add<AddRelu, SubRelu>({{kS16 | kLongs, &kIntegerArithmetic}, {kFloats, &kFloatArithmetic}});
   a950.Add<ExpSub>({{kFloats, kFloat, &kExp}});
+  a950.Add<CastDequant>({{kS16, kBytes, &kDequantisingCast}});
   a950.Add<MulsCast>({{kFloat, kHalf, &kMulsCast}});
   a950.Add<ComplexAbs>({{kC32, kHalf, &kComplexDivAndAbs}, {kC64, kFloat, &kComplexDivAndAbs}});
 }
@@ -73,11 +79,28 @@ void AddReductions(InstructionSet& a950) {
   a950.reductions_write_every_slot = true;
 }
 
+void AddChoices(InstructionSet& a950) {
+  a950.Add<MaskedCompare, MaskedCompareScalar>({{kEveryInteger | kEveryReal | kDouble, &kComparison}});
+  a950.Add<CompareToRegister>({{kFloats, &kComparison}}, {{Variant::kUnderMask, &kComparison}});
+  a950.Add<Select, SelectScalar>({{kEveryInteger | kEveryReal | kEveryComplex, &kSelection}});
+  a950.Add<Sort32, MergeSort>({{kFloats, &kSortOrder}});
+}
+
+void AddMoves(InstructionSet& a950) {
+  constexpr TypeSet kUpTo32Bits = kBytes | kIntegers16 | kIntegers32 | kEveryReal;
+  a950.Add<Copy, Brcb, ShortIndexGather, GatherBlocks, Scatter>({{kEveryElement, kComputesNothing}});
+  a950.Add<Interleave, DeInterleave>({{kEveryInteger | kEveryReal, kComputesNothing}});
+  a950.Add<GatherMask>({{kUpTo32Bits, kComputesNothing}});
+  a950.Add<Transpose>({{kIntegers16 | kHalf | kBfloat, kComputesNothing}});
+  a950.Add<TransDataTo5HD, Permute>({{kUpTo32Bits | kFloats8, kComputesNothing}});
+  a950.Add<CreateVecIndex>({{kS8 | kS16 | kS32 | kS64 | kFloats, &kIndices}});
+  a950.Add<MoveRegister, ScalarMove, ClobberScratch, Rearrange>({});
+}
+
 }  // namespace
 
 void AddVectorUnit(InstructionSet& a950) {
-  for (const auto add : {AddLanewise, AddFlushing, AddCompound, AddReductions}) add(a950);
-  a950.Add<ClobberScratch, Rearrange>({});
+  for (const auto add : {AddLanewise, AddFlushing, AddCompound, AddReductions, AddChoices, AddMoves}) add(a950);
   a950.vector_pipe_keeps_order = true;
   a950.registers_at_launch.calls_keep_mask = true;
 }

@@ -5,6 +5,7 @@
 #include "isa/instruction_set.h"
 #include "isa/vector/lanewise.h"
 #include "isa/vector/spans.h"
+#include "numerics/comparison.h"
 #include "numerics/spans.h"
 
 namespace ascsim::isa {
@@ -19,9 +20,10 @@ Grid CompareGridOf(const Plan& plan) {
   return grid;
 }
 
-// Which bit of a Select's `src2` steers a lane.
+// Which bit of a Select's `src2` steers a lane. Bits that are used again span at least 64 lanes.
 uint64_t SelectingBit(const VectorInstruction& select, const Grid& grid, uint64_t repeat, uint32_t lane) {
-  return (static_cast<SelectBits>(select.mode) == SelectBits::kSameEachRepeat ? 0 : repeat * grid.width) + lane;
+  const uint64_t first = repeat * grid.width;
+  return (static_cast<SelectBits>(select.mode) == SelectBits::kSameEachRepeat ? first % 64 : first) + lane;
 }
 
 Elements BitAt(const Operand& bits, uint64_t index) { return {bits.space, DType::kBool, 1, bits.address * 8 + index}; }
@@ -110,7 +112,8 @@ uint64_t Comparing<kSources>::Evaluate(const Plan& plan, const Lane&, std::span<
   const auto& compare = plan.As<VectorInstruction>();
   if (values.empty()) return 0;
   const uint64_t second = values.size() > 1 ? values[1] : compare.scalar;
-  return num::Compare(static_cast<Comparison>(compare.mode), compare.src0.type, values[0], second) ? 1 : 0;
+  const auto comparison = static_cast<Comparison>(compare.mode);
+  return num::Compare(comparison, compare.src0.type, values[0], second, plan.soc->numerics) ? 1 : 0;
 }
 
 template <int kSources>
@@ -124,7 +127,7 @@ void Selecting<kSources>::Decode(Plan& plan) {
   if (plan.accesses.empty()) return;
   if (select.src2.space != Space::kResults) plan.RequireSpace(select.src2, Space::kUb);
   uint64_t bits = 0;
-  for (const uint64_t repeat : {uint64_t{0}, grid.AllRepeats() - 1}) {
+  for (const uint64_t repeat : {uint64_t{0}, uint64_t{grid.AllRepeats() > 1}, grid.AllRepeats() - 1}) {
     grid.MaskOf(repeat).ForEachRun(
         [&](uint32_t, uint32_t end) { bits = std::max(bits, SelectingBit(select, grid, repeat, end)); });
   }
@@ -188,7 +191,8 @@ bool CompareToRegister::RunFast(const Plan& plan) {
   alignas(64) uint8_t packed[2][kRepeatBytes] = {};
   for (int i = 0; i < 2; ++i) GatherRepeat(grid, SourceOf(compare, i), 0, packed[i]);
   MaskBits bits;
-  num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, &bits, packed[0], packed[1], grid.width);
+  num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, &bits, packed[0], packed[1], 0, grid.width,
+                   plan.soc->numerics);
   bits = bits & grid.MaskOf(0);
   std::memcpy(reinterpret_cast<void*>(compare.dst.address), &bits, kCompareMaskBytes);
   return true;

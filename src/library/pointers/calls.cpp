@@ -11,6 +11,7 @@
 #include "basic/reduce.h"
 #include "basic/transpose.h"
 #include "chips/chips.h"
+#include "library/register_loops.h"
 #include "machine/core.h"
 #include "machine/pointer_owner.h"
 #include "numerics/elements.h"
@@ -152,6 +153,8 @@ uint64_t Number::As(DType other) const {
 }
 
 void Vector(Site site, VectorOp op, const Steps& steps, Pointer dst, Pointer src0, Pointer src1, Number scalar) {
+  if (facade::LoopsOverRegisters())
+    FailUnsupported("a vector intrinsic on pointers, which this chip does not have,", site);
   const Operands operands = OperandsOf(op, dst, src0, src1);
   RequireOneType(site, op, operands, src1.type != DType::kOpaque);
   IssueSteps(site, op, steps, operands, scalar);

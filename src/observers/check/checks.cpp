@@ -6,6 +6,7 @@
 #include "observers/check/definedness.h"
 #include "observers/check/flag_counters.h"
 #include "observers/check/gm_traffic.h"
+#include "observers/check/mutexes.h"
 #include "observers/check/operands.h"
 #include "observers/check/overlap.h"
 #include "observers/check/pipe_races.h"
@@ -100,6 +101,7 @@ class CoreChecks final : public CoreObserver {
     }
     races_.OnReturn();
     traffic_.OnReturn();
+    mutexes_.OnReturn(core_);
     ReportLeftoverModes();
   }
 
@@ -125,6 +127,8 @@ class CoreChecks final : public CoreObserver {
       case Opcode::kSetLoopMode:
         loop_mode_set_at_.at(plan.As<LoopModeInstruction>().to_gm ? 1 : 0) = plan.instruction->site;
         break;
+      case Opcode::kLock:
+      case Opcode::kUnlock: return mutexes_.OnCall(core_, plan.As<ControlInstruction>());
       case Opcode::kSetControl: return OnSetControl(plan);
       default: ReportEmptyCall(plan);
     }
@@ -178,6 +182,7 @@ class CoreChecks final : public CoreObserver {
   GmTraffic traffic_;
   Definedness definedness_;
   PipeRaces races_;
+  Mutexes mutexes_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
   std::array<Site, 2> loop_mode_set_at_ = {Site(), Site()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "machine/core.h"
+#include "machine/cross_core.h"
 
 namespace ascsim::check {
 
@@ -26,7 +27,7 @@ void FlagCounters::OnSet(Core& core, const Signal& signal, const SharedKnowledge
     core.Report({Code::kEventMisuse, Severity::kError, core.plan().instruction->site}, [&](Diagnostic& found) {
       found.text =
           fmt::format("CrossCoreSetFlag({}) can run more than {} sets ahead of {}, whose counter then overflows",
-                      receiver.id, kCounterLimit, core.machine().NameOf(receiver.core));
+                      receiver.id % (2 * (kCounterLimit + 1)), kCounterLimit, core.machine().NameOf(receiver.core));
       found.help = fmt::format("wait for a flag back from the receiver at least once in {} sets", kCounterLimit);
     });
   }
@@ -34,7 +35,7 @@ void FlagCounters::OnSet(Core& core, const Signal& signal, const SharedKnowledge
 
 void FlagCounters::OnWaited(Core& core) {
   const std::lock_guard lock(mutex_);
-  Counter& counter = counters_[{core.index(), core.plan().As<ControlInstruction>().value % (kCounterLimit + 1)}];
+  Counter& counter = counters_[{core.index(), MailboxOfWait(core)}];
   counter.wait_times[++counter.waits % counter.wait_times.size()] = core.instructions();
 }
 

@@ -13,10 +13,14 @@ num::Interval OfRuns(num::Interval x, num::Interval y, const Logic& logic) {
   const uint64_t open_y = num::OpenBits(y);
   const uint64_t cleared = logic(x.low & ~open_x, y.low & ~open_y);
   const uint64_t set = logic(x.low | open_x, y.low | open_y);
-  // Where one operand is fixed and only the lowest of the other's open bits are lost, the order is kept.
+  // Where one operand is fixed, only the lowest of the other's open bits are lost, and all the rest or none are
+  // flipped, the order is kept or reversed.
   const uint64_t lost = (open_x | open_y) & ~(cleared ^ set);
-  if ((open_x == 0 || open_y == 0) && (lost & (lost + 1)) == 0) return {logic(x.low, y.low), logic(x.high, y.high)};
-  return {cleared & set, cleared | set};
+  const bool flips_alike = (cleared & ~set) == 0 || (set & ~cleared) == 0;
+  if ((open_x == 0 || open_y == 0) && (lost & (lost + 1)) == 0 && flips_alike)
+    return {logic(x.low, y.low), logic(x.high, y.high)};
+  const uint64_t mixed = logic(x.low & ~open_x, y.low | open_y);
+  return {cleared & set & mixed, cleared | set | mixed};
 }
 
 DType ViewOfSources(Step& step) {
@@ -51,7 +55,8 @@ void FollowBitwise(Step& step) {
       if (&first == &last) y = {0, 0};
       const uint64_t at_low = logic(x.low, y.low);
       const uint64_t at_high = logic(x.high, y.high);
-      num::Interval result = {at_low & at_high, at_low | at_high};
+      const uint64_t mixed = logic(x.low, y.high);
+      num::Interval result = {at_low & at_high & mixed, at_low | at_high | mixed};
       if (view != num::kMaskBits && !(x.is_point() && y.is_point())) {
         result = {at_low, at_low};
         for (const num::Interval x_run : num::PatternsOf(type, x)) {

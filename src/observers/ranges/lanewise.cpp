@@ -4,6 +4,7 @@
 
 #include "isa/vector/flagged_cast.h"
 #include "numerics/spans.h"
+#include "observers/ranges/complex_lanes.h"
 #include "observers/ranges/follow.h"
 #include "observers/ranges/lane_batches.h"
 
@@ -39,6 +40,7 @@ class LanewiseFollower {
     while (lanes_.Next()) {
       Enclose();
       Order();
+      FindInnerExtremes();
       if (step_.bound != nullptr) ApplyBound(*step_.bound);
       if (step_.bound == nullptr && function_ != nullptr) AllowForTable();
       if (IsFloat(type_)) {
@@ -55,6 +57,8 @@ class LanewiseFollower {
   using Corner = std::array<const uint8_t*, 3>;
 
   bool IsBound(Bound::Kind kind) const { return step_.bound != nullptr && step_.bound->kind == kind; }
+
+  bool HasCourse(num::Course course) const { return function_ != nullptr && function_->course == course; }
 
   bool IsCastOfRegister() const { return vector_.opcode == Opcode::kCast && (vector_.mode & kCastOfRegister) != 0; }
 
@@ -81,7 +85,8 @@ class LanewiseFollower {
     const uint8_t* const firsts[] = {x.low, x.high, nearest_zero_};
     // An e8m0 has no sign, and neither has the NaN that an e4m3 overflows to.
     const bool drops_sign = type_ == DType::kFloat8E8m0 || type_ == DType::kFloat8E4m3;
-    const bool may_turn = x.is_ranged() && (squares_ || drops_sign || (sources_ == 1 && function_ != nullptr));
+    const bool may_turn = x.is_ranged() && (squares_ || drops_sign || HasCourse(num::Course::kTurnsAtZero) ||
+                                            (sources_ == 1 && function_ != nullptr));
     const bool turns = may_turn && num::NearestZeroSpan(vector_.src0.type, nearest_zero_, x.low, x.high, lanes_.count);
     int done = 0;
     const auto add = [&](const Corner& corner, int8_t direction) {
@@ -147,6 +152,22 @@ class LanewiseFollower {
     step_.result |= kMayBeWhole;
   }
 
+  void FindInnerExtremes() {
+    const bool anywhere = HasCourse(num::Course::kAnywhere);
+    if (!anywhere && !HasCourse(num::Course::kLeastWhereEqual)) return;
+    const auto place = [&](uint64_t bits) { return num::PlaceOf(type_, bits); };
+    for (size_t lane = 0; lane < lanes_.count; ++lane) {
+      if (!IsRanged(lane)) continue;
+      const num::Interval x = SourceAt(0, lane);
+      const num::Interval y = SourceAt(1, lane);
+      if (anywhere) {
+        MakeWhole(lane);
+      } else if (place(x.low) <= place(y.high) && place(y.low) <= place(x.high)) {
+        SetResult(lane, num::Hull(type_, ResultAt(lane), {0, 0}));
+      }
+    }
+  }
+
   void AllowForTable() {
     if (num::KeepsOrder(*function_, type_, packed_.soc->numerics)) return;
     for (size_t lane = 0; lane < lanes_.count; ++lane) {
@@ -182,6 +203,29 @@ class LanewiseFollower {
     }
   }
 
+  // Division and 64-bit arithmetic never saturate, so only their exact values show a wrap.
+  bool WrapsInSoftware(size_t lane) const {
+    if (function_ == nullptr) return true;
+    const auto value = [&](uint64_t bits) { return num::IntegerValue(type_, bits); };
+    const num::Interval x = SourceAt(0, lane);
+    const num::Interval y = sources_ > 1 ? SourceAt(1, lane) : num::Interval{vector_.scalar, vector_.scalar};
+    if (function_->has_pole) {
+      const num::Interval divisor = SourceAt(sources_ - 1, lane);
+      const bool may_overflow = IsSignedInteger(type_) && x.low == num::TopBit(type_);
+      return value(divisor.low) <= 0 && value(divisor.high) >= (may_overflow ? -1 : 0);
+    }
+    if (function_->exact_integer == nullptr) return false;
+    for (const uint64_t a : {x.low, x.high}) {
+      for (const uint64_t b : {y.low, y.high}) {
+        if (std::min(value(a), value(b)) > INT64_MAX) return true;  // Their product would overflow here too.
+        if (function_->exact_integer(value(a), value(b)) !=
+            value(function_->bits(type_, a, b, isa::RulesOfLanes(packed_))))
+          return true;
+      }
+    }
+    return false;
+  }
+
   bool Wraps(size_t lane) {
     if (function_ != nullptr && function_->shifts) {
       const num::Int128 factor = function_->bits(DType::kUint64, 1, vector_.scalar, packed_.rules());
@@ -192,6 +236,8 @@ class LanewiseFollower {
       return factor > 1 &&
              shifted(high) - shifted(low) != factor * (num::IntegerValue(type_, high) - num::IntegerValue(type_, low));
     }
+    if (vector_.opcode != Opcode::kCast && (BitWidth(type_) == 64 || (function_ != nullptr && function_->has_pole)))
+      return WrapsInSoftware(lane);
     const uint64_t ctrl = packed_.registers.ctrl;
     const isa::Lane unplaced = {isa::Elements::At(vector_.dst, 0), {}, 0, 0};
     for (int corner = 0; corner < 1 << sources_; ++corner) {
@@ -224,6 +270,9 @@ class LanewiseFollower {
 }  // namespace
 
 void FollowLanewise(Step& step) {
+  const auto& vector = step.plan().As<VectorInstruction>();
+  if (vector.opcode != Opcode::kCast && step.plan().definition->shape.sources > 0 && IsComplex(vector.src0.type))
+    return FollowComplexLanes(step);
   step.ViewSourcesAsTheyAreRead();
   LanewiseFollower(step).Run();
 }

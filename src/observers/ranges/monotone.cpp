@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "isa/element.h"
-#include "numerics/extreme.h"
+#include "isa/vector/reduce.h"
 #include "observers/ranges/follow.h"
 
 namespace ascsim::ranges {
@@ -31,7 +31,25 @@ void FindWholeResults(Step& step, Corrections& corrections) {
   });
 }
 
+// A sum of integers that may wrap can be anything.
+void FindWrappedSums(Step& step, Corrections& corrections) {
+  ForEachLane(step.plan(), [&](const isa::Lane& lane) {
+    num::Int128 low = 0;
+    num::Int128 high = 0;
+    ForEachValue(lane, [&](const isa::Elements& source, uint32_t i) {
+      const num::Interval value = step.Read(source, i);
+      low += num::IntegerValue(source.type, value.low);
+      high += num::IntegerValue(source.type, value.high);
+    });
+    const DType type = lane.result.type;
+    const num::Interval whole = num::WholeInterval(type);
+    if (low != high && (low < num::IntegerValue(type, whole.low) || high > num::IntegerValue(type, whole.high)))
+      corrections.emplace_back(lane.result, whole);
+  });
+}
+
 bool HasRivals(const RangeMemory& memory, const isa::Lane& lane, bool smallest) {
+  if (!IsFloat(lane.sources.front().type)) return true;
   const auto ends = [&](const isa::Elements& run, End end) { return memory.At(end, run.position / 8); };
   uint64_t sure = smallest ? UINT64_MAX : 0;
   for (const isa::Elements& run : lane.sources) {
@@ -50,14 +68,16 @@ bool HasRivals(const RangeMemory& memory, const isa::Lane& lane, bool smallest) 
 num::Interval IndexRange(Step& step, const isa::Lane& lane, bool smallest) {
   const DType type = lane.sources.front().type;
   const auto rank = [&](uint64_t bits) {
-    return num::ExtremeRank(smallest ? num::BinaryOp::kMin : num::BinaryOp::kMax, type, bits);
+    return isa::RankAmongLanes(smallest ? num::BinaryOp::kMin : num::BinaryOp::kMax, type, bits);
   };
   std::vector<uint64_t> worst;
   std::vector<uint64_t> best;
   ForEachValue(lane, [&](const isa::Elements& source, uint32_t i) {
     const num::Interval value = step.Read(source, i);
     worst.push_back(smallest ? value.high : value.low);
-    best.push_back(value == num::WholeInterval(type) ? FloatFormatOf(type).nan() : smallest ? value.low : value.high);
+    best.push_back(IsFloat(type) && value == num::WholeInterval(type) ? FloatFormatOf(type).nan()
+                   : smallest                                         ? value.low
+                                                                      : value.high);
   });
   const size_t leader = std::ranges::max_element(worst, {}, rank) - worst.begin();
   size_t first = 0;
@@ -75,7 +95,8 @@ num::Interval IndexRange(Step& step, const isa::Lane& lane, bool smallest) {
 void FindRivalIndices(Step& step, bool smallest, Corrections& corrections) {
   const Place& source = step.PlaceOf(step.plan().As<VectorInstruction>().src0);
   ForEachLane(step.plan(), [&](const isa::Lane& lane) {
-    if (IsFloat(lane.result.type)) return;
+    if (IsFloat(lane.result.type) || lane.sources.empty()) return;
+    if (!IsFloat(lane.sources.front().type) && !isa::IsIndexOfExtreme(lane)) return;
     const bool is_stored = lane.result.space != Space::kResults;
     if (is_stored) step.result |= ViewOf(lane.result.type);
     if (!source.is_open || ((source.tag & kMayBeWhole) == 0 && !HasRivals(*source.memory, lane, smallest))) return;
@@ -96,6 +117,9 @@ void FollowMonotone(Step& step) {
   if (has_ranged_words || (step.sources() & kMayBeWhole) != 0) FindWholeResults(step, corrections);
   const isa::Decision decision = plan.definition->traits.decision;
   if (decision != isa::Decision::kNone) FindRivalIndices(step, decision == isa::Decision::kFindsSmallest, corrections);
+  if (decision == isa::Decision::kNone && plan.definition->shape.form == isa::Form::kReduction &&
+      !IsFloat(plan.As<VectorInstruction>().src0.type))
+    FindWrappedSums(step, corrections);
   step.RunOn(End::kLow);
   step.RunOn(End::kHigh);
 
