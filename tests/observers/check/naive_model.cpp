@@ -19,6 +19,13 @@ class CoreRecorder : public CoreObserver {
       const uint64_t event = static_cast<uint64_t>(flag.from) << 8 | static_cast<uint64_t>(flag.to) << 4 | flag.value;
       Record(opcode == Opcode::kSetFlag ? Kind::kSet : Kind::kWait, {event, counts_[{opcode, event}]++});
     }
+    // A Lock waits for the last Unlock of its id.
+    if (opcode == Opcode::kLock || opcode == Opcode::kUnlock) {
+      const uint64_t mutex = (plan.As<ControlInstruction>().value + 1) << 16;
+      uint64_t& unlocks = counts_[{Opcode::kUnlock, mutex}];
+      if (opcode == Opcode::kUnlock) ++unlocks;
+      Record(opcode == Opcode::kUnlock ? Kind::kSet : Kind::kWait, {mutex, unlocks});
+    }
     if (plan.accesses.empty()) return;
     Step& step = Record(Kind::kWork);
     for (const isa::Access& access : plan.accesses) {
