@@ -67,7 +67,8 @@ void IssueGatherBlocks(Site site, uint32_t repeats, const Operand& dst, const Op
 
 void IssueScatter(Site site, const Lanes& lanes, const Operand& dst, const Operand& src, const Operand& offsets,
                   uint32_t base) {
-  if (!LoopsOverRegisters()) FailBadArgument("Scatter does not exist on A2; use Gather with the inverse offsets", site);
+  if (!LoopsOverRegisters())
+    FailBadArgument("Scatter does not exist on this chip; use Gather with the inverse offsets", site);
   Issue(VectorInstruction{{Opcode::kScatter, site}, lanes, dst, src, offsets, {}, base});
 }
 
