@@ -56,6 +56,7 @@ struct Use {
   uint8_t mode = 0;
   uint64_t scalar = 0;
   bool saturates = false;
+  int64_t ulps = 0;  // For software that need not round correctly.
 };
 
 // The second call is one that the core has seen before.
@@ -94,6 +95,7 @@ void ExpectLanes(const Use& use, const std::function<uint64_t(uint64_t, uint64_t
     const uint64_t got = num::LoadElement(use.to, results.data(), i);
     const uint64_t wanted = expected(sources[0][i], sources[1][i], sources[2][i]);
     if (IsNan(use.to, got) && IsNan(use.to, wanted)) continue;
+    if (use.ulps > 0 && std::max(got, wanted) - std::min(got, wanted) <= static_cast<uint64_t>(use.ulps)) continue;
     ASSERT_EQ(got, wanted) << "opcode " << static_cast<int>(use.opcode) << " of " << InfoOf(use.from).names.numpy
                            << " in mode " << int{use.mode} << std::hex << " at " << sources[0][i] << ", "
                            << sources[1][i] << ", " << sources[2][i];
@@ -165,6 +167,37 @@ TEST(Arithmetic950, TheExactFormsRoundCorrectly) {
               [](auto x, auto, auto) { return oracle::Apply(UnaryOp::kSqrt, kFloat32, x); });
 }
 
+// The vendor's code misses the largest subnormal, and its float Rsqrt starts from a reciprocal that may be flushed.
+TEST(Arithmetic950, TheSoftwareKeepsSubnormals) {
+  for (const DType type : {kFloat16, kFloat32}) {
+    const auto use = [&](Opcode opcode, int64_t ulps) {
+      return Use{
+          .opcode = opcode, .from = type, .mode = static_cast<uint8_t>(Precision::kWithSubnormals), .ulps = ulps};
+    };
+    const num::FloatFormat& format = FloatFormatOf(type);
+    const auto seen = [&](uint64_t x) {
+      return format.Magnitude(x) == format.hidden_bit() - 1 ? x & format.sign() : x;
+    };
+    const auto inverse = [&](uint64_t x) { return oracle::Apply(BinaryOp::kDiv, type, num::FromDouble(type, 1), x); };
+    const auto function = [&](UnaryOp op, uint64_t x) {
+      return oracle::Apply(op, type, (x & format.sign()) != 0 ? x : seen(x));
+    };
+    ExpectLanes(use(kExp, 2), [&](auto x, auto, auto) { return oracle::Apply(UnaryOp::kExp, type, x); });
+    ExpectLanes(use(kLn, 1), [&](auto x, auto, auto) { return function(UnaryOp::kLn, x); });
+    ExpectLanes(use(kSqrt, 1), [&](auto x, auto, auto) { return function(UnaryOp::kSqrt, x); });
+    ExpectLanes(use(kDiv, 2), [&](auto x, auto y, auto) {
+      const auto is_special = [&](uint64_t v) { return format.Magnitude(v) == 0 || !format.IsFinite(v); };
+      return oracle::Apply(BinaryOp::kDiv, type, is_special(y) ? seen(x) : x, is_special(x) ? seen(y) : y);
+    });
+    ExpectLanes(use(kReciprocal, 1), [&](auto x, auto, auto) { return inverse(x); });
+    ExpectLanes(use(kRsqrt, 2), [&](auto x, auto, auto) -> uint64_t {
+      if (type == kFloat16) return inverse(function(UnaryOp::kSqrt, x));
+      const double value = std::abs(num::ToDouble(type, x));
+      return value > 0x1p126 && (x & format.sign()) == 0 ? 0 : inverse(oracle::Apply(UnaryOp::kSqrt, type, x));
+    });
+  }
+}
+
 TEST(Arithmetic950, MultiplyAddsRoundOnce) {
   for (const auto& [its_from, its_to] :
        {std::pair(kFloat16, kFloat16), std::pair(kFloat16, kFloat32), std::pair(kFloat32, kFloat32)}) {
@@ -187,7 +220,16 @@ TEST(Arithmetic950, MultiplyAddsRoundOnce) {
 TEST(Arithmetic950, CompoundCallsTakeTheirSteps) {
   for (const DType type : {kFloat16, kFloat32}) {
     const uint64_t sign = FloatFormatOf(type).sign();
+    const auto relu = [&](uint64_t x) { return oracle::Apply(BinaryOp::kMax, type, x, 0); };
     ExpectLanes({kNeg, type}, [&](auto x, auto, auto) { return x ^ sign; });
+    ExpectLanes({kAbs, type}, [&](auto x, auto, auto) { return x & ~sign; });
+    ExpectLanes({kRelu, type}, [&](auto x, auto, auto) { return relu(x); });
+    ExpectLanes({kAddRelu, type},
+                [&](auto x, auto y, auto) { return relu(oracle::Apply(BinaryOp::kAdd, type, x, y)); });
+    ExpectLanes({kSubRelu, type},
+                [&](auto x, auto y, auto) { return relu(oracle::Apply(BinaryOp::kSub, type, x, y)); });
+    ExpectLanes({kMulAddRelu, type},
+                [&](auto x, auto y, auto z) { return relu(oracle::FusedMultiplyAdd(type, type, x, y, z)); });
     ExpectLanes({kAbsSub, type},
                 [&](auto x, auto y, auto) { return oracle::Apply(BinaryOp::kSub, type, x, y) & ~sign; });
     ExpectLanes({kPrelu, type},
@@ -250,11 +292,17 @@ TEST(Arithmetic950, IntegersWrapOrClamp) {
     expect(kNot, [](Wide x, Wide) { return ~x; });
     expect(kShiftLeftBy, [&](Wide x, Wide y) { return shifted(x, static_cast<int32_t>(with_sign(y))); });
     expect(kShiftRightBy, [&](Wide x, Wide y) { return shifted(x, -Wide{static_cast<int32_t>(with_sign(y))}); });
+    for (const Opcode opcode : {kShiftLeft, kShiftRight}) {
+      ExpectLanes({opcode, type, type, 0, 5}, [&](auto x, auto, auto) {
+        return static_cast<uint64_t>(shifted(value(x), opcode == kShiftLeft ? 5 : -5)) & all;
+      });
+    }
     if (lowest < 0) expect(kNeg, [](Wide x, Wide) { return -x; });
     if (lowest < 0) expect(kAbs, [](Wide x, Wide) { return x < 0 ? -x : x; });
     if (bits == 32) expect(kMulHigh, [](Wide x, Wide y) { return x * y >> 32; });
     if (bits == 8) continue;
     expect(kMul, [](Wide x, Wide y) { return static_cast<uint64_t>(x) * static_cast<uint64_t>(y); });
+    ExpectLanes({kMulAddDst, type}, [&](auto x, auto y, auto z) { return (x * y + z) & all; });
     expect(kDiv, [](Wide x, Wide y) { return y == 0 ? -1 : x / y; });
   }
 }

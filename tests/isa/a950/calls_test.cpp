@@ -100,6 +100,9 @@ TEST(Calls950, TheNewCallsTakeTheirOperandsInOrder) {
       [&](int i) { return std::max(2 * i - 9, 0) * 0.5; });
   ExpectElements<float>(
       1, [&](auto dst) { Abs(dst, Holding<complex64>({complex64(3, -4)}), 1); }, [](size_t) { return 5; });
+  ExpectElements<complex64>(
+      1, [&](auto dst) { Div(dst, Holding<complex64>({complex64(-4, 28)}), Holding<complex64>({complex64(4, 4)}), 1); },
+      [](size_t) { return complex64(3, 4); });
   const std::vector<int32_t> n = Noise<int32_t>(32);
   ExpectElements<int32_t>(
       32, [&](auto dst) { ShiftRight(dst, Holding(n), Holding(Iota<int32_t>(32)), 32); },

@@ -58,6 +58,12 @@ TEST(Ranges950, HoldForFloats) {
                     [&](auto dst, auto x, auto y) { Div(pairs(dst), pairs(x), pairs(y), kRangedLanes / 2); });
   ExpectHeld<float>("complex Abs", 0x1p23F, [&](auto dst, auto x, auto) { Abs(dst, pairs(x), kRangedLanes / 2); });
   ExpectHeld<float>("Interleave", 0x1p23F, [](auto dst, auto x, auto y) { Interleave(dst, dst[256], x, y, 256); });
+  ExpectHeld<float>("Scatter", 0x1p23F, [](auto dst, auto x, auto) {
+    const auto offsets = Ub<int32_t>(kRangedLanes);
+    CreateVecIndex(offsets, 1 - kRangedLanes, kRangedLanes);
+    Muls(offsets, offsets, -4, kRangedLanes);
+    Scatter(dst, x, offsets.ReinterpretCast<uint32_t>(), 0, kRangedLanes);
+  });
   ExpectHeld<float>("ReduceSum", 0x1p23F, [](auto dst, auto x, auto y) { ReduceSum(dst, x, y, 200); });
   ExpectHeld<float>("Select", 0x1p23F, [](auto dst, auto x, auto y) {
     const auto bits = Ub<uint8_t>(kRangedLanes);
@@ -80,6 +86,15 @@ TEST(Ranges950, HoldForIntegers) {
   ExpectHeld<int32_t>("sums", 0x1p50F, [](auto dst, auto x, auto) { BlockReduceSum(dst, x, 8, 64, 1, 1, 8); });
   ExpectHeld<int32_t>("indices", 0x1p23F, [](auto dst, auto x, auto) { WholeReduceMax(dst, x, 64, 8, 1, 1, 8); });
   ExpectHeld<int32_t>("ReduceMin", 0x1p23F, [](auto dst, auto x, auto y) { ReduceMin(dst, x, y, kRangedLanes, true); });
+}
+
+TEST(Ranges950, HoldForAnyOrderOfScalarAtomics) {
+  const std::vector<float> terms = Noise<float>(40);
+  const Held held = RunWithRanges<float>(On950(40), {0.25F}, [&](const Gm<float>& sum) {
+    AtomicAdd(reinterpret_cast<float*>(sum.address()), terms.at(GetBlockIdx()));
+  });
+  EXPECT_EQ(held.first_outside, "");
+  EXPECT_GT(held.narrow, 0U);
 }
 
 }  // namespace
