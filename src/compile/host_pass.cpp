@@ -162,10 +162,11 @@ std::string CodeTable(const std::vector<Entry>& entries, CoreKind pass, const st
     text += fmt::format("extern \"C\" void {}() __asm__(\"{}\");\n", alias, outline.symbol);
     const auto is_namesake = [&](const Entry& other) { return other.outline.name == outline.name; };
     const bool has_address = !outline.is_instance && std::ranges::count_if(entries, is_namesake) == 1;
-    rows +=
-        fmt::format("{{{}, {}}}, ", alias,
-                    has_address ? fmt::format("&::ascsim::entry::FunctionAt<&::{}>::kSignature", outline.qualified_name)
-                                : "nullptr");
+    rows += fmt::format(
+        "{{{}, {}}}, ", alias,
+        has_address ? fmt::format("&::ascsim::entry::FunctionAt<::ascsim::entry::EntryAmong(&::{})>::kSignature",
+                                  outline.qualified_name)
+                    : "nullptr");
   }
   return text +
          fmt::format(

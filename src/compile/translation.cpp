@@ -252,6 +252,7 @@ std::string Translation::DescriptionFor(CoreKind pass, const std::vector<CoreKin
     edits.InsertAt(own->name_offset + own->name.size(), "_ascsim_plain");
     name += "_ascsim_plain";
   }
+  if (!own->is_instance) name = fmt::format("*::ascsim::entry::EntryAmong(&{})", name);
   const auto call_on = [&](CoreKind kind) {
     return kind == pass || is_shared_                                        ? "AscsimCall"
            : kind == CoreKind::kCube && std::ranges::count(passes, kind) > 0 ? "AscsimCallOnCube"

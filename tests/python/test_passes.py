@@ -167,3 +167,13 @@ def test_synchronisation_that_the_type_does_not_allow(tmp_path, kind, macro, cal
     build(tmp_path, text)
     output = start(tmp_path, status=3 if expected == "error" else 0)
     assert findings(output).get(1, "").split(":")[0] == expected
+
+
+def test_an_entry_may_be_named_like_a_function_of_the_c_library(tmp_path):
+    text = """#include <cstdlib>
+#include <sys/select.h>
+__global__ __vector__ void abs(GM_ADDR, int n) { AscendC::printf("abs %d\\n", n); }
+__global__ __vector__ void select() { AscendC::printf("select\\n"); }
+int main() { abs<<<1, nullptr, nullptr>>>(nullptr, abs(-7)); select<<<1, nullptr, nullptr>>>(); }"""
+    build(tmp_path, text)
+    assert "abs 7\nselect\n" in start(tmp_path)

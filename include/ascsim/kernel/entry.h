@@ -118,6 +118,12 @@ Function<kFunction, std::decay_t<Parameters>...> Deduce(Result (*)(Parameters...
 template <auto kFunction>
 using FunctionAt = decltype(Deduce<kFunction>(kFunction));
 
+// An entry may share its name with functions of the C library, such as abs and select. Those return values.
+template <class... Parameters>
+constexpr auto EntryAmong(void (*overloads)(Parameters...)) {
+  return overloads;
+}
+
 // The struct that a parameter takes or points to. Behind a plain address, it is the kernel's tiling struct.
 template <class Parameter, class Tiling, class Pointee = std::remove_cv_t<std::remove_pointer_t<Parameter>>>
 using StructOf = std::conditional_t<std::is_class_v<Pointee>, Pointee, Tiling>;
