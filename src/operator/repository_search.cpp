@@ -191,6 +191,10 @@ compile::SourceFinder::Ranking RepositorySearch::Headers(const std::string& name
     if (!file.path.ends_with(last_step)) continue;
     if (file.path.ends_with(ending) || AsInstalled(file.path).native().ends_with(ending)) fitting.push_back(&file);
   }
+  for (const std::string& mark : architecture_.foreign_marks) {
+    const Path stand_in = IncludeDir() / "ascsim/other_chips" / mark += ending;
+    if (fitting.empty() && is_regular_file(stand_in)) return {{stand_in}};
+  }
   return Rank(fitting, from.lexically_normal());
 }
 

@@ -42,6 +42,16 @@ TEST_F(Repositories, FindsHeadersByTheirPathsAndStoresThemInTheCase) {
   EXPECT_EQ(ValueOf(RunCase(golden.setup, Options())), 321);
 }
 
+TEST_F(Repositories, ALibraryWinsOverTheStandInForAnotherChipsHeader) {
+  WriteHost("#include \"atvoss/elewise/elewise_tiling.h\"\n#ifndef VALUE\n#define VALUE 1\n#endif",
+            "plan.value = VALUE");
+  EXPECT_EQ(ValueOf(Golden(Load())), 1);
+  Write("library/inc/atvoss/elewise/elewise_tiling.h", "#define VALUE 2\n");
+  OperatorSource source = Source();
+  source.libraries = {PathOf("library")};
+  EXPECT_EQ(ValueOf(Golden(Load(source))), 2);
+}
+
 TEST_F(Repositories, NamesBothHeadersThatFitEquallyWell) {
   Write("repo/a/value.h", "constexpr int kValue = 1;\n");
   Write("repo/b/value.h", "constexpr int kValue = 2;\n");
