@@ -7,6 +7,7 @@
 
 using float16_t = half;
 using float32_t = float;
+using float_t = float;  // As in <cmath>.
 
 // The unused packs make each of these the worse match beside the C library's, std's or a kernel's own.
 namespace ascsim::facade::builtin {
