@@ -50,13 +50,14 @@ void FollowComparison(Step& step) {
   if (mode == kNotEqual) sure = Combined(holds(kLess, End::kHigh), holds(kGreater, End::kLow), std::bit_or());
 
   const bool has_open_bits = step.bound != nullptr && step.bound->kind == Bound::Kind::kInactiveBits;
+  const bool holds_for_nan = mode == kNotEqual && plan.soc->numerics.nan_is_unequal && IsFloat(compare.src0.type);
   if (has_open_bits || (step.sources() & kMayBeWhole) != 0) {
     ForEachLane(plan, [&](const isa::Lane& lane) {
       const auto is_whole = [&](const isa::Elements& x) { return step.Read(x) == num::WholeInterval(x.type); };
       if (lane.sources.empty() ? !has_open_bits : std::ranges::none_of(lane.sources, is_whole)) return;
       const uint64_t bit = lane.result.position - 8 * results.begin;
       sure[bit / 8] &= ~(1U << bit % 8);
-      if (lane.sources.empty()) possible[bit / 8] |= 1U << bit % 8;
+      if (lane.sources.empty() || holds_for_nan) possible[bit / 8] |= 1U << bit % 8;
     });
   }
   const RangeMemory& memory = *step.PlaceOf(compare.dst).memory;
