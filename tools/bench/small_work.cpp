@@ -62,6 +62,19 @@ void Pointers(benchmark::State& state, const char* entry, uint32_t count) {
   });
 }
 
+void Registers(benchmark::State& state, const char* entry, int calls_in_step) {
+  LaunchConfig config = OneThread(state, 1);
+  config.soc = FindSoc("Ascend950");
+  const Kernel kernel =
+      Kernel::Build({{.files = {test::SourceDir() / "tools/bench/kernels/registers.cpp"}}, entry}, config.soc);
+  uint32_t steps = 1 << 15;
+  void* const arguments[] = {&steps};
+  Report(state, static_cast<int>(steps) * calls_in_step, [&] {
+    const LaunchResult result = Launch(config, [&] { kernel.entry().signature.call(arguments); });
+    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
+  });
+}
+
 void PlainAdd64(benchmark::State& state) {
   float values[3][64] = {};
   benchmark::DoNotOptimize(values);
@@ -86,13 +99,20 @@ void EmptyLaunch(benchmark::State& state) {
 
 BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
-const bool kHasPointerLoops = [] {
+const bool kHasKernelLoops = [] {
   for (const auto& [entry, count] : {std::pair("in_order", 1 << 18),
                                      {"in_ub", 1 << 18},
                                      {"shuffled", 1 << 18},
                                      {"with_gaps", 1 << 18},
                                      {"by_columns", 1 << 22}}) {
     benchmark::RegisterBenchmark(("pointers_" + std::string(entry)).c_str(), Pointers, entry, count)
+        ->ArgName("checks")
+        ->DenseRange(0, 1)
+        ->Iterations(1);
+  }
+  for (const auto& [entry, calls] :
+       {std::pair("arithmetic", 8), {"choices", 8}, {"casts", 5}, {"sums", 4}, {"gathers", 3}}) {
+    benchmark::RegisterBenchmark(("registers_" + std::string(entry)).c_str(), Registers, entry, calls)
         ->ArgName("checks")
         ->DenseRange(0, 1)
         ->Iterations(1);

@@ -65,7 +65,10 @@ constexpr reg::Call CallOf(Opcode opcode, const AscendC::Reg::SpecificMode<Algo>
 
 template <typename Algo, Algo kPrecise>
 constexpr reg::Call CallOf(Opcode opcode, const AscendC::Reg::SpecificModeWithFlag<Algo, kPrecise>* mode) {
-  return CallOf(opcode, mode->mrgMode, static_cast<uint8_t>(PrecisionOf(mode->precisionMode ? kPrecise : mode->algo)));
+  // Only the flag selects that algorithm, and it yields to the one that is as exact and keeps subnormals.
+  const Algo without_flag = mode->algo == kPrecise ? Algo::INTRINSIC : mode->algo;
+  const bool is_flagged = mode->precisionMode && mode->algo != Algo::PRECISION_0ULP_FTZ_FALSE;
+  return CallOf(opcode, mode->mrgMode, static_cast<uint8_t>(PrecisionOf(is_flagged ? kPrecise : without_flag)));
 }
 
 __attribute__((always_inline)) inline reg::Call Under(reg::Call call, const AscendC::Reg::MaskReg& mask) {

@@ -65,6 +65,8 @@ void Pack(Value dst, Value x, bool upper_half, Site site);
 void Unpack(Value dst, Value x, bool upper_half, Site site);
 void Permute(Value dst, Value x, Value indices, Site site);
 void Squeeze(Value dst, Value x, Slot mask, bool steers_store, Site site);
+// Where the value's first `count` elements lie without gaps, until the next call.
+Operand ElementsOf(Value x, uint32_t count, Site site);
 
 // Masks.
 

@@ -6,8 +6,8 @@
 
 #include "ascsim/kernel/vector_registers.h"
 #include "isa/instruction_set.h"
+#include "numerics/comparison.h"
 #include "numerics/elements.h"
-#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
@@ -61,12 +61,6 @@ void SelectEach(const VectorInstruction& select) {
     std::memcpy(&mask, DataOf(select.src2) + at, sizeof(mask));
     return mask & 1;
   });
-}
-
-// Unlike in num::Compare, NaN is unequal to everything.
-std::pair<Comparison, bool> WithNegation(const VectorInstruction& compare) {
-  const auto comparison = static_cast<Comparison>(compare.mode);
-  return {comparison == Comparison::kNotEqual ? Comparison::kEqual : comparison, comparison == Comparison::kNotEqual};
 }
 
 bool IsInBin(const VectorInstruction& histogram, uint32_t bin, uint64_t value) {
@@ -144,27 +138,23 @@ template <int kSources>
 uint64_t ComparingLanes<kSources>::Evaluate(const Plan& plan, const Lane&, std::span<const uint64_t> values) {
   const auto& compare = plan.As<VectorInstruction>();
   if (values.empty()) return 0;
-  const auto [comparison, is_negated] = WithNegation(compare);
-  return num::Compare(comparison, compare.src0.type, values[0], kSources == 2 ? values[1] : compare.scalar) !=
-         is_negated;
+  return num::Compare(static_cast<Comparison>(compare.mode), compare.src0.type, values[0],
+                      kSources == 2 ? values[1] : compare.scalar, plan.soc->numerics);
 }
 
 template <int kSources>
 bool ComparingLanes<kSources>::RunFast(const Plan& plan) {
   const auto& compare = plan.As<VectorInstruction>();
-  const auto [comparison, is_negated] = WithNegation(compare);
   const uint32_t count = CountOf(compare);
   // A register is read as a whole, whatever the count.
   const size_t rounded = RoundUp(count, 8);
   uint8_t bits[reg::kBytes / 8];
-  if (kSources == 2)
-    num::CompareSpan(comparison, compare.src0.type, bits, DataOf(compare.src0), DataOf(compare.src1), rounded);
-  if (kSources == 1)
-    num::CompareScalarSpan(comparison, compare.src0.type, bits, DataOf(compare.src0), compare.scalar, rounded);
+  num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, bits, DataOf(compare.src0),
+                   DataOf(compare.src1), compare.scalar, rounded, plan.soc->numerics);
   const size_t step = ByteSize(compare.dst.type, 1);
   uint8_t* const mask = DataOf(compare.dst);
   std::memset(mask, 0, count * step);
-  for (uint32_t lane = 0; lane < count; ++lane) mask[lane * step] = (bits[lane / 8] >> lane % 8 & 1) ^ is_negated;
+  for (uint32_t lane = 0; lane < count; ++lane) mask[lane * step] = bits[lane / 8] >> lane % 8 & 1;
   return true;
 }
 
@@ -192,6 +182,18 @@ uint64_t CountLanes::Evaluate(const Plan& plan, const Lane& lane, std::span<cons
                           : count.mode != 0       ? CountOf(count) - 1 - lane.index
                                                   : lane.index;
   return IsFloat(count.dst.type) ? num::FromDouble(count.dst.type, static_cast<double>(number)) : number;
+}
+
+bool CountLanes::RunFast(const Plan& plan) {
+  const auto& count = plan.As<VectorInstruction>();
+  if (count.src2.address != 0 || count.mode != 0 || IsFloat(count.dst.type)) return false;
+  const size_t size = ByteSize(count.dst.type, 1);
+  // Each store's upper bytes are replaced by the next one.
+  const uint64_t last = CountOf(count) - 1;
+  uint8_t numbers[2 * reg::kBytes + sizeof(last)];
+  for (uint64_t lane = 0; lane <= last; ++lane) std::memcpy(numbers + lane * size, &lane, sizeof(lane));
+  std::memcpy(DataOf(count.dst), numbers, CountOf(count) * size);
+  return true;
 }
 
 void Histogram::Decode(Plan& plan) {

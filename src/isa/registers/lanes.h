@@ -60,6 +60,7 @@ struct CountLanes : OnRegisters {
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
 };
 
 // Counts the bytes of `src0` that the mask `src2` has on. The scalar is the value of the first bin, and with a `mode`

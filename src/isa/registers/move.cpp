@@ -16,11 +16,19 @@ constexpr uint64_t kLargestIndex = uint64_t{1} << 40;
 
 uint8_t* BytesAt(const Operand& operand) { return reinterpret_cast<uint8_t*>(operand.address); }
 
-uint32_t IndexNumber(const LaneMove& move, uint32_t lane) {
-  return lane / std::max((move.stores() ? move.to : move.from).run, 1U);
+uint32_t IndexNumber(const LaneMove& move, uint32_t lane) { return (move.stores() ? move.to : move.from).RunOf(lane); }
+
+uint64_t IndexAt(const uint8_t* indices, uint32_t bytes, uint32_t number) {
+  const auto load = [&](auto index) {
+    return std::memcpy(&index, indices + number * sizeof(index), sizeof(index)), uint64_t{index};
+  };
+  return bytes == 4   ? load(uint32_t{})
+         : bytes == 2 ? load(uint16_t{})
+         : bytes == 8 ? load(uint64_t{})
+                      : load(uint8_t{});
 }
 
-bool IsOn(const LaneMove& move, uint32_t lane) {
+[[gnu::always_inline]] inline bool IsOn(const LaneMove& move, uint32_t lane) {
   if (move.mask.address == 0) return true;
   if (move.off != Off::kZeroByBlocks) return (BytesAt(move.mask)[lane * move.mask_step] & 1) != 0;
   const uint32_t block = lane * move.mask_step / kBlockBytes * kBlockBytes;
@@ -32,14 +40,16 @@ bool IsOn(const LaneMove& move, uint32_t lane) {
 
 // Calls visit(lane, is_on, to, from) for each lane that is written. The last two count bits from the operands.
 template <typename Visit>
-void ForEachMovedLane(const LaneMove& move, Visit&& visit) {
+void ForEachMovedLane(const LaneMove& given, Visit&& visit) {
+  const LaneMove move = given;  // The compiler need not load its fields again after each store.
+  const uint32_t index_bytes = ByteSize(move.index.type, 1);
   for (uint32_t lane = 0, kept = 0; lane < move.lanes; ++lane) {
     const bool is_on = IsOn(move, lane);
     if (!is_on && (move.off == Off::kSkipped || move.off == Off::kClosedUp)) continue;
     int64_t to = move.to.At(move.off == Off::kClosedUp ? kept++ : lane);
     int64_t from = move.from.At(lane);
     if (is_on && move.index.address != 0) {
-      const uint64_t index = num::LoadElement(move.index.type, BytesAt(move.index), IndexNumber(move, lane));
+      const uint64_t index = IndexAt(BytesAt(move.index), index_bytes, IndexNumber(move, lane));
       (move.stores() ? to : from) +=
           static_cast<int64_t>(std::min(index & move.index_mask, kLargestIndex) * move.index_bits);
     }
@@ -209,6 +219,17 @@ void ForEachSourceOf(const LaneMove& move, const std::function<void(ByteRange)>&
   ForEachMovedLane(move, [&](uint32_t, bool is_on, int64_t, int64_t from) {
     if (is_on) visit({move.src.address + from / 8, move.src.address + DivideUp(from + move.bits, 8)});
   });
+}
+
+ByteRange ReachInUb(const LaneMove& move) {
+  const bool loads = move.loads();
+  int64_t first = INT64_MAX;
+  int64_t last = INT64_MIN;
+  ForEachMovedLane(move, [&](uint32_t, bool is_on, int64_t to, int64_t from) {
+    if (is_on) std::tie(first, last) = std::pair(std::min(first, loads ? from : to), std::max(last, loads ? from : to));
+  });
+  const uintptr_t address = loads ? move.src.address : move.dst.address;
+  return first > last ? ByteRange{address, address} : ByteRange{address + first / 8, address + (last + move.bits) / 8};
 }
 
 void RunLaneMove(const LaneMove& move) {

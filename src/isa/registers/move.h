@@ -7,11 +7,12 @@
 
 namespace ascsim::isa {
 
-// Where the lanes of one side lie, in bits: in runs of `run` lanes, if that is not 0.
+// Where the lanes of one side lie, in bits: in runs of `run` lanes, a power of two, if that is not 0.
 struct Walk {
   int64_t At(uint32_t lane) const {
-    return run == 0 ? int64_t{lane} * step : int64_t{lane % run} * step + int64_t{lane / run} * run_step;
+    return run == 0 ? int64_t{lane} * step : int64_t{lane & (run - 1)} * step + int64_t{RunOf(lane)} * run_step;
   }
+  uint32_t RunOf(uint32_t lane) const { return run == 0 ? lane : lane >> __builtin_ctz(run); }
 
   int32_t step = 0;
   uint32_t run = 0;
@@ -69,6 +70,9 @@ void RunLaneMove(const LaneMove& move);
 
 // The bytes that each of its lanes reads.
 void ForEachSourceOf(const LaneMove& move, const std::function<void(ByteRange)>& visit);
+
+// From the first to the last byte of UB that a steered load or store reaches.
+ByteRange ReachInUb(const LaneMove& move);
 
 struct LoadAlign : MovingLanes {
   static constexpr Heading kHeading = {Opcode::kLoadAlign, "LoadAlign",

@@ -133,17 +133,15 @@ void Reduce(Call call, Value dst, Value x, Site site) {
                            : call.opcode == Opcode::kPairReduceSum ? lanes / 2
                                                                    : kBlocksPerRepeat;
   const Slot place = steps.PlaceFor(dst, {x.slot});
-  const Operand extreme = is_whole && type != SUM ? OperandOf(ResultRegister::kExtreme, x.type) : Operand();
   const auto layout = static_cast<uint8_t>(has_index ? ExtremeLayout::kValueIndex : ExtremeLayout::kValue);
-  const VectorInstruction reduce = {{call.opcode, site},
-                                    Lanes::Masked(lanes, 1),
-                                    unit.At(place, dst.type).Strided(1, 1),
-                                    terms,
-                                    {},
-                                    extreme,
-                                    0,
-                                    extreme.address != 0 ? layout : uint8_t{0}};
-  unit.Issue(reduce, {&reduce.src0}, reduce.dst, false);
+  unit.Compute({{call.opcode, site},
+                Lanes::Masked(lanes, 1),
+                unit.At(place, dst.type).Strided(1, 1),
+                terms,
+                {},
+                {},
+                0,
+                is_whole && type != SUM ? layout : uint8_t{0}});
   steps.Clear(place, results * SizeOf(dst.type), BytesOf(dst));
   steps.Finish(dst, place);
 }

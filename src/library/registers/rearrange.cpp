@@ -120,6 +120,11 @@ void Squeeze(Value dst, Value x, Slot mask, bool steers_store, Site site) {
     unit.squeezed_bytes += (unit.BytesOf(mask)[at] & 1) * move.mask_step;
 }
 
+Operand ElementsOf(Value x, uint32_t count, Site site) {
+  if (count > LanesOf(x)) FailBadArgument("the count is larger than the register's number of lanes", site);
+  return Steps(site).Whole(x, kFirst);
+}
+
 Slot NewMask(uint32_t step, uint32_t bits) {
   Unit& unit = Unit::Current();
   const Slot mask = unit.Allocate();

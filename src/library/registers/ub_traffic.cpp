@@ -1,13 +1,16 @@
 #include "library/registers/ub_traffic.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/align.h"
 
 namespace ascsim::reg {
 namespace {
 
-bool IsLoad(Opcode opcode) { return opcode == Opcode::kLoadAlign || opcode == Opcode::kLoadUnAlign; }
+bool IsLoad(Opcode opcode) {
+  return opcode == Opcode::kLoadAlign || opcode == Opcode::kLoadUnAlign || opcode == Opcode::kGatherLanes;
+}
 
 ByteRange UbOf(Core& core) {
   return {core.Base(Space::kUb), core.Base(Space::kUb) + core.plan().soc->Capacity(Space::kUb)};
@@ -74,13 +77,29 @@ UbTraffic::Window* UbTraffic::Open(Opcode opcode, uintptr_t address, uint32_t by
 
 bool UbTraffic::Admits(const isa::LaneMove& move, Slot slot) {
   const uintptr_t address = move.loads() ? move.src.address : move.dst.address;
-  if (move.is_steered() || address % move.alignment != 0) return false;
+  if (address % move.alignment != 0) return false;
+  if (move.is_steered()) return AdmitsSteered(move, slot);
   if (move.loads()) {
     return move.from.run_step <= 8 * int64_t{kBlockBytes} &&
            AdmitsLoad(move.opcode, address, SpanOf(move), slot, move.site);
   }
   return move.to.run == 0 && move.to.step == move.bits &&
          AdmitsStore(move.opcode, address, move.lanes * move.bits / 8, slot, move.site);
+}
+
+// A load counts for all the bytes between its lanes, and so cannot stand for a store, which would define them.
+bool UbTraffic::AdmitsSteered(const isa::LaneMove& move, Slot slot) {
+  if (move.index.address != 0 && move.index_bits < 8 * move.alignment) return false;  // It may be misaligned.
+  const ByteRange reach = isa::ReachInUb(move);
+  if (!isa::Contains(ub_, reach)) return false;
+  if (defined_ == nullptr) return true;
+  if (move.stores() || move.off == isa::LaneMove::Off::kZeroByBlocks ||
+      !isa::Contains(BoundsOf(core_.pointers().OwnerInUb(move.src.address)), reach))
+    return false;
+  const uint32_t share = std::exchange(share_, kBytes);
+  const bool admits = AdmitsLoad(move.opcode, reach.begin, reach.size(), slot, move.site);
+  share_ = share;
+  return admits;
 }
 
 uintptr_t UbTraffic::Place(isa::LaneMove& move) const {

@@ -82,6 +82,7 @@ class UbTraffic {
     return nullptr;
   }
 
+  bool AdmitsSteered(const isa::LaneMove& move, Slot slot);
   Window* Open(Opcode opcode, uintptr_t address, uint32_t bytes, Site site);
   void Issue(const Window& window);
   ByteRange BoundsOf(uint64_t owner) const;

@@ -21,7 +21,7 @@ uint8_t* FileOf(Core& core) {
 
 }  // namespace
 
-constinit thread_local Unit* Unit::current_ = nullptr;
+__attribute__((tls_model("initial-exec"))) constinit thread_local Unit* Unit::current_ = nullptr;
 
 Unit::Unit()
     : core_(Core::Current()),

@@ -142,12 +142,10 @@ TEST(MultiCopy, ReportsWhatTheDocumentsForbid) {
 
 __simt_vf__ void OneThread(int* y) { y[threadIdx.x] = 1; }
 
-TEST(Ascend950, NamesTheSimtAndRegisterCallsThatItLacks) {
+TEST(Ascend950, NamesTheSimtCallsThatItLacks) {
   int y = 0;
   EXPECT_THAT(RunOn950([&] { asc_vf_call<OneThread>(dim3(32), &y); }).diagnostics,
               ElementsAre(IsFatal(Code::kUnsupported, "asc_vf_call")));
-  EXPECT_THAT(RunOn950([] { AscendC::MicroAPI::CreateMask<float>(); }).diagnostics,
-              ElementsAre(IsFatal(Code::kUnsupported, "Reg::CreateMask")));
   EXPECT_EQ(y, 0);
 }
 

@@ -48,43 +48,44 @@ template <typename T>
 using RegisterCall = void (*)(Vector<T>&, const Vector<T>&, const Vector<T>&, const Reg::MaskReg&);
 
 #define EXPECT_LANES_OF(start, T, merges, call, value)                                                           \
-  {                                                                                                              \
+  do {                                                                                                           \
     SCOPED_TRACE(#call);                                                                                         \
     ExpectLanes<T, merges, RegisterCall<T>, T (*)(T, T, T)>(                                                     \
         start,                                                                                                   \
         [](Vector<T>& d, [[maybe_unused]] const Vector<T>& x, [[maybe_unused]] const Vector<T>& y,               \
            const Reg::MaskReg& m) { call; },                                                                     \
         []([[maybe_unused]] T x, [[maybe_unused]] T y, [[maybe_unused]] T d) { return static_cast<T>(value); }); \
-  }
+  } while (false)
 #define EXPECT_LANES(T, call, value) EXPECT_LANES_OF(Operands<T>(), T, false, call, value)
 
 TEST(RegisterArithmetic, OnFloats) {
-  EXPECT_LANES(float, Reg::Add(d, x, y, m), x + y)
-  EXPECT_LANES(half, Reg::Add(d, x, y, m), x + y)
-  EXPECT_LANES(float, Reg::Sub(d, x, y, m), x - y)
-  EXPECT_LANES(float, Reg::Mul(d, x, y, m), x* y)
-  EXPECT_LANES(float, Reg::Max(d, x, y, m), std::max(x, y))
-  EXPECT_LANES(float, Reg::Min(d, x, y, m), std::min(x, y))
-  EXPECT_LANES(float, Reg::Prelu(d, x, y, m), x > 0 ? x : x * y)
-  EXPECT_LANES(float, Reg::AbsSub(d, x, y, m), std::abs(x - y))
-  EXPECT_LANES(float, Reg::Abs(d, x, m), std::abs(x))
-  EXPECT_LANES(float, Reg::Neg(d, x, m), -x)
-  EXPECT_LANES(float, Reg::Relu(d, x, m), x > 0 ? x : 0)
-  EXPECT_LANES(float, Reg::Adds(d, x, 3, m), x + 3)
-  EXPECT_LANES(float, Reg::Muls(d, x, 1.5, m), x * 1.5F)
-  EXPECT_LANES(float, Reg::Maxs(d, x, 2.0F, m), std::max(x, 2.0F))
-  EXPECT_LANES(float, Reg::Mins(d, x, 2.0F, m), std::min(x, 2.0F))
-  EXPECT_LANES(float, Reg::LeakyRelu(d, x, 0.25F, m), x > 0 ? x : x / 4)
-  EXPECT_LANES(float, Reg::Axpy(d, x, 3.0F, m), d + 3 * x)
-  EXPECT_LANES(float, Reg::MulAddDst(d, x, y, m), d + x * y)
-  EXPECT_LANES(float, Reg::MulDstAdd(d, x, y, m), d* x + y)
-  EXPECT_LANES(float, (Reg::Truncate<float, AscendC::RoundMode::CAST_FLOOR>(d, x, m)), std::floor(x))
-  EXPECT_LANES(float, Reg::Duplicate(d, 7, m), 7)
+  EXPECT_LANES(float, Reg::Add(d, x, y, m), x + y);
+  EXPECT_LANES(half, Reg::Add(d, x, y, m), x + y);
+  EXPECT_LANES(float, Reg::Sub(d, x, y, m), x - y);
+  EXPECT_LANES(float, Reg::Mul(d, x, y, m), x* y);
+  EXPECT_LANES(float, Reg::Max(d, x, y, m), std::max(x, y));
+  EXPECT_LANES(float, Reg::Min(d, x, y, m), std::min(x, y));
+  EXPECT_LANES(float, Reg::Prelu(d, x, y, m), x > 0 ? x : x * y);
+  EXPECT_LANES(float, Reg::AbsSub(d, x, y, m), std::abs(x - y));
+  EXPECT_LANES(float, Reg::Abs(d, x, m), std::abs(x));
+  EXPECT_LANES(float, Reg::Neg(d, x, m), -x);
+  EXPECT_LANES(float, Reg::Relu(d, x, m), x > 0 ? x : 0);
+  EXPECT_LANES(float, Reg::Adds(d, x, 3, m), x + 3);
+  EXPECT_LANES(float, Reg::Muls(d, x, 1.5, m), x * 1.5F);
+  EXPECT_LANES(float, Reg::Maxs(d, x, 2.0F, m), std::max(x, 2.0F));
+  EXPECT_LANES(float, Reg::Mins(d, x, 2.0F, m), std::min(x, 2.0F));
+  EXPECT_LANES(float, Reg::LeakyRelu(d, x, 0.25F, m), x > 0 ? x : x / 4);
+  EXPECT_LANES(float, Reg::Axpy(d, x, 3.0F, m), d + 3 * x);
+  EXPECT_LANES(float, Reg::MulAddDst(d, x, y, m), d + x * y);
+  EXPECT_LANES(float, Reg::MulDstAdd(d, x, y, m), d* x + y);
+  EXPECT_LANES(float, (Reg::Truncate<float, AscendC::RoundMode::CAST_FLOOR>(d, x, m)), std::floor(x));
+  EXPECT_LANES(float, Reg::Duplicate(d, 7, m), 7);
 }
 
 constexpr Reg::DivSpecificMode kExactDiv = {MaskMergeMode::ZEROING, true};
 constexpr Reg::SqrtSpecificMode kExactSqrt = {MaskMergeMode::ZEROING, false,
                                               AscendC::SqrtAlgo::PRECISION_0ULP_FTZ_FALSE};
+constexpr Reg::SqrtSpecificMode kUnflaggedSqrt = {MaskMergeMode::ZEROING, false, AscendC::SqrtAlgo::FAST_INVERSE};
 constexpr Reg::ExpSpecificMode kExpWithSubnormals = {MaskMergeMode::ZEROING,
                                                      AscendC::ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
 
@@ -94,46 +95,48 @@ Memory Filled(float first_row) {
   return start;
 }
 
-TEST(RegisterArithmetic, TakesItsPrecisionFromItsMode){
-    EXPECT_LANES(float, (Reg::Div<float, &kExactDiv>(d, x, y, m)), x / y)
-        EXPECT_LANES_OF(Filled(0x1p-140F), float, false, (Reg::Sqrt<float, &kExactSqrt>(d, x, m)), 0x1p-70F)
-            EXPECT_LANES_OF(Filled(0x1p-140F), float, false, Reg::Sqrt(d, x, m), 0)
-    // e^-103 is 1.3 of the smallest subnormal.
-    EXPECT_LANES_OF(Filled(-103), float, false, (Reg::Exp<float, &kExpWithSubnormals>(d, x, m)), 0x1p-149F)
-        EXPECT_LANES_OF(Filled(-103), float, false, Reg::Exp(d, x, m), 0)
-            EXPECT_LANES_OF(Filled(2), float, false, Reg::Ln(d, x, m), 0.6931471805599453)
-                EXPECT_LANES_OF(Filled(2), float, false, Reg::Log(d, x, m), 0.6931471805599453)
-                    EXPECT_LANES_OF(Filled(2), float, false, Reg::Log2(d, x, m), 1)
-                        EXPECT_LANES_OF(Filled(10), float, false, Reg::Log10(d, x, m), 1)
-                            EXPECT_LANES(float, Reg::ExpSub(d, x, x, m), 1)}
+TEST(RegisterArithmetic, TakesItsPrecisionFromItsMode) {
+  EXPECT_LANES(float, (Reg::Div<float, &kExactDiv>(d, x, y, m)), x / y);
+  EXPECT_LANES_OF(Filled(0x1p-140F), float, false, (Reg::Sqrt<float, &kExactSqrt>(d, x, m)), 0x1p-70F);
+  EXPECT_LANES_OF(Filled(0x1p-140F), float, false, Reg::Sqrt(d, x, m), 0);
+  EXPECT_LANES_OF(Filled(0x1p-140F), float, false, (Reg::Sqrt<float, &kUnflaggedSqrt>(d, x, m)), 0);
+  // e^-103 is 1.3 of the smallest subnormal.
+  EXPECT_LANES_OF(Filled(-103), float, false, (Reg::Exp<float, &kExpWithSubnormals>(d, x, m)), 0x1p-149F);
+  EXPECT_LANES_OF(Filled(-103), float, false, Reg::Exp(d, x, m), 0);
+  EXPECT_LANES_OF(Filled(2), float, false, Reg::Ln(d, x, m), 0.6931471805599453);
+  EXPECT_LANES_OF(Filled(2), float, false, Reg::Log(d, x, m), 0.6931471805599453);
+  EXPECT_LANES_OF(Filled(2), float, false, Reg::Log2(d, x, m), 1);
+  EXPECT_LANES_OF(Filled(10), float, false, Reg::Log10(d, x, m), 1);
+  EXPECT_LANES(float, Reg::ExpSub(d, x, x, m), 1);
+}
 
 TEST(RegisterArithmetic, OnIntegersOfEachWidth) {
-  EXPECT_LANES(uint8_t, Reg::Add(d, x, y, m), x + y)
-  EXPECT_LANES(uint16_t, Reg::Xor(d, x, y, m), x ^ y)
-  EXPECT_LANES(uint32_t, Reg::And(d, x, y, m), x & y)
-  EXPECT_LANES(uint32_t, Reg::Or(d, x, y, m), x | y)
-  EXPECT_LANES(uint32_t, Reg::Not(d, x, m), ~x)
-  EXPECT_LANES(uint32_t, Reg::Div(d, x, y, m), x / y)
-  EXPECT_LANES(uint32_t, Reg::ShiftLefts(d, x, int16_t{3}, m), x << 3)
-  EXPECT_LANES(int32_t, Reg::ShiftRights(d, x, int16_t{5}, m), x >> 5)
+  EXPECT_LANES(uint8_t, Reg::Add(d, x, y, m), x + y);
+  EXPECT_LANES(uint16_t, Reg::Xor(d, x, y, m), x ^ y);
+  EXPECT_LANES(uint32_t, Reg::And(d, x, y, m), x & y);
+  EXPECT_LANES(uint32_t, Reg::Or(d, x, y, m), x | y);
+  EXPECT_LANES(uint32_t, Reg::Not(d, x, m), ~x);
+  EXPECT_LANES(uint32_t, Reg::Div(d, x, y, m), x / y);
+  EXPECT_LANES(uint32_t, Reg::ShiftLefts(d, x, int16_t{3}, m), x << 3);
+  EXPECT_LANES(int32_t, Reg::ShiftRights(d, x, int16_t{5}, m), x >> 5);
   EXPECT_LANES(uint32_t,
                (Reg::ShiftRights(d, y, int16_t{27}, m), Reg::ShiftLeft(d, x, reinterpret_cast<Vector<int32_t>&>(d), m)),
-               x << (y >> 27))
+               x << (y >> 27));
   EXPECT_LANES(
       uint32_t,
       (Reg::ShiftRights(d, y, int16_t{27}, m), Reg::ShiftRight(d, x, reinterpret_cast<Vector<int32_t>&>(d), m)),
-      x >> (y >> 27))
-  EXPECT_LANES(uint64_t, Reg::Mul(d, x, y, m), x * y)
-  EXPECT_LANES(uint32_t, Vector<uint32_t> high; Reg::Mull(d, high, x, y, m), x * y)
-  EXPECT_LANES(int32_t, Vector<int32_t> low = x; Reg::Mull(low, d, low, y, m), int64_t{x} * y >> 32)
+      x >> (y >> 27));
+  EXPECT_LANES(uint64_t, Reg::Mul(d, x, y, m), x * y);
+  EXPECT_LANES(uint32_t, Vector<uint32_t> high; Reg::Mull(d, high, x, y, m), x * y);
+  EXPECT_LANES(int32_t, Vector<int32_t> low = x; Reg::Mull(low, d, low, y, m), int64_t{x} * y >> 32);
 }
 
 TEST(RegisterArithmetic, MergingKeepsTheLanesThatAreOff) {
   constexpr auto kMerging = MaskMergeMode::MERGING;
-  EXPECT_LANES_OF(Operands<float>(), float, true, (Reg::Add<float, kMerging>(d, x, y, m)), x + y)
-  EXPECT_LANES_OF(Operands<float>(), float, true, (Reg::Duplicate<float, kMerging>(d, 2.5F, m)), 2.5F)
-  EXPECT_LANES_OF(Operands<float>(), float, true, Reg::Move(d, x, m), x)
-  EXPECT_LANES_OF(Operands<uint64_t>(), uint64_t, true, Reg::Select(d, y, d, m), y)
+  EXPECT_LANES_OF(Operands<float>(), float, true, (Reg::Add<float, kMerging>(d, x, y, m)), x + y);
+  EXPECT_LANES_OF(Operands<float>(), float, true, (Reg::Duplicate<float, kMerging>(d, 2.5F, m)), 2.5F);
+  EXPECT_LANES_OF(Operands<float>(), float, true, Reg::Move(d, x, m), x);
+  EXPECT_LANES_OF(Operands<uint64_t>(), uint64_t, true, Reg::Select(d, y, d, m), y);
 }
 
 TEST(RegisterArithmetic, OnPairsOfRegisters) {

@@ -5,6 +5,7 @@
 #include "isa/registers/testing.h"
 #include "observers/ranges/held.h"
 #include "observers/trace/chains.h"
+#include "utils/debug/asc_dump.h"
 
 namespace ascsim::test {
 namespace {
@@ -86,6 +87,20 @@ TEST(RegisterObservers, RangesHoldEveryStandIn) {
   // A lane that the mask surely turns off is exactly zero.
   EXPECT_TRUE(held.ranges[64 + 1].is_point());
   EXPECT_FALSE(held.ranges[64 + 8].is_point());
+}
+
+TEST(RegisterObservers, ADumpShowsTheFirstLanes) {
+  const auto dump = [](uint32_t count) {
+    return Launch(On950(), [&] {
+      Reg::RegTensor<int64_t, Reg::RegTraitNumTwo> numbers;
+      Reg::Arange(numbers, int64_t{1} << 32);
+      asc_dump_reg<int64_t>(numbers, 5, count);
+    });
+  };
+  testing::internal::CaptureStdout();
+  EXPECT_THAT(dump(2).diagnostics, testing::IsEmpty());
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), HasSubstr("dump_size=2\n[4294967296, 4294967297]"));
+  EXPECT_THAT(dump(65).diagnostics, testing::ElementsAre(IsFatal(Code::kBadArgument, "number of lanes")));
 }
 
 }  // namespace

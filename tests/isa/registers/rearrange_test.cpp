@@ -106,7 +106,7 @@ void ExpectMask(
 }
 
 #define EXPECT_MASK(call, ...)                                                                                     \
-  {                                                                                                                \
+  do {                                                                                                             \
     SCOPED_TRACE(#call);                                                                                           \
     using Mask = const Reg::MaskReg&;                                                                              \
     using Bits = const MaskBits&;                                                                                  \
@@ -115,36 +115,36 @@ void ExpectMask(
         []([[maybe_unused]] size_t i, [[maybe_unused]] Bits a, [[maybe_unused]] Bits b, [[maybe_unused]] Bits c) { \
           return __VA_ARGS__;                                                                                      \
         });                                                                                                        \
-  }
+  } while (false)
 
 TEST(RegisterMask, HasABitForEachByte) {
-  EXPECT_MASK(d = Reg::CreateMask<uint8_t>(), true)
-  EXPECT_MASK(d = Reg::CreateMask<float>(), i % 4 == 0)
-  EXPECT_MASK((d = Reg::CreateMask<half, MaskPattern::VL3>()), i % 2 == 0 && i < 6)
-  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::VL128>()), i % 4 == 0)
-  EXPECT_MASK((d = Reg::CreateMask<half, MaskPattern::M3>()), i % 6 == 0)
-  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::M4>()), i % 16 == 0)
-  EXPECT_MASK((d = Reg::CreateMask<int64_t, MaskPattern::H>()), i % 8 == 0 && i < 128)
-  EXPECT_MASK((d = Reg::CreateMask<int64_t, MaskPattern::Q, Reg::RegTraitNumTwo>()), i % 4 == 0 && i < 64)
-  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::ALLF>()), false)
+  EXPECT_MASK(d = Reg::CreateMask<uint8_t>(), true);
+  EXPECT_MASK(d = Reg::CreateMask<float>(), i % 4 == 0);
+  EXPECT_MASK((d = Reg::CreateMask<half, MaskPattern::VL3>()), i % 2 == 0 && i < 6);
+  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::VL128>()), i % 4 == 0);
+  EXPECT_MASK((d = Reg::CreateMask<half, MaskPattern::M3>()), i % 6 == 0);
+  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::M4>()), i % 16 == 0);
+  EXPECT_MASK((d = Reg::CreateMask<int64_t, MaskPattern::H>()), i % 8 == 0 && i < 128);
+  EXPECT_MASK((d = Reg::CreateMask<int64_t, MaskPattern::Q, Reg::RegTraitNumTwo>()), i % 4 == 0 && i < 64);
+  EXPECT_MASK((d = Reg::CreateMask<float, MaskPattern::ALLF>()), false);
   EXPECT_MASK(uint32_t count = 70; for (int turn = 0; turn < 2; ++turn) d = Reg::UpdateMask<float>(count);
-              EXPECT_EQ(count, 0U), i % 4 == 0 && i < 24)
+              EXPECT_EQ(count, 0U), i % 4 == 0 && i < 24);
 }
 
 TEST(RegisterMask, HasLogicAndMoves) {
-  EXPECT_MASK(Reg::And(d, a, b, c), a(i) && b(i) && c(i))
-  EXPECT_MASK(Reg::Or(d, a, b, c), (a(i) || b(i)) && c(i))
-  EXPECT_MASK(Reg::MaskXor(d, a, b, c), a(i) != b(i) && c(i))
-  EXPECT_MASK(Reg::MaskNot(d, a, Reg::CreateMask<half>()), !a(i) && i % 2 == 0)
-  EXPECT_MASK(Reg::MaskMov(d, a, c), a(i) && c(i))
-  EXPECT_MASK(Reg::MaskSel(d, a, b, c), c(i) ? a(i) : b(i))
-  EXPECT_MASK(Reg::Pack(d, a), i < 128 && a(2 * i))
-  EXPECT_MASK(Reg::MaskPack<HighLowPart::HIGHEST>(d, a), i >= 128 && a(2 * i - 256))
-  EXPECT_MASK(d = a; Reg::MaskUnPack<HighLowPart::HIGHEST>(d, d), i % 2 == 0 && a(128 + i / 2))
-  EXPECT_MASK(Reg::MaskReg e; Reg::Interleave<float>(e, d, a, b), (i / 4 % 2 == 0 ? a : b)(128 + i / 8 * 4 + i % 4))
-  EXPECT_MASK(Reg::MaskReg e; Reg::MaskDeInterleave<half>(d, e, a, b), (i < 128 ? a : b)(i % 128 / 2 * 4 + i % 2))
+  EXPECT_MASK(Reg::And(d, a, b, c), a(i) && b(i) && c(i));
+  EXPECT_MASK(Reg::Or(d, a, b, c), (a(i) || b(i)) && c(i));
+  EXPECT_MASK(Reg::MaskXor(d, a, b, c), a(i) != b(i) && c(i));
+  EXPECT_MASK(Reg::MaskNot(d, a, Reg::CreateMask<half>()), !a(i) && i % 2 == 0);
+  EXPECT_MASK(Reg::MaskMov(d, a, c), a(i) && c(i));
+  EXPECT_MASK(Reg::MaskSel(d, a, b, c), c(i) ? a(i) : b(i));
+  EXPECT_MASK(Reg::Pack(d, a), i < 128 && a(2 * i));
+  EXPECT_MASK(Reg::MaskPack<HighLowPart::HIGHEST>(d, a), i >= 128 && a(2 * i - 256));
+  EXPECT_MASK(d = a; Reg::MaskUnPack<HighLowPart::HIGHEST>(d, d), i % 2 == 0 && a(128 + i / 2));
+  EXPECT_MASK(Reg::MaskReg e; Reg::Interleave<float>(e, d, a, b), (i / 4 % 2 == 0 ? a : b)(128 + i / 8 * 4 + i % 4));
+  EXPECT_MASK(Reg::MaskReg e; Reg::MaskDeInterleave<half>(d, e, a, b), (i < 128 ? a : b)(i % 128 / 2 * 4 + i % 2));
   EXPECT_MASK(Reg::RegTensor<uint32_t> x; Reg::Arange(reinterpret_cast<Reg::RegTensor<int32_t>&>(x), 0x10F1);
-              (Reg::MaskGenWithRegTensor<uint32_t, 3>(d, x)), ((0x10F7 + i / 128) >> i / 4 % 32 & 1) != 0)
+              (Reg::MaskGenWithRegTensor<uint32_t, 3>(d, x)), ((0x10F7 + i / 128) >> i / 4 % 32 & 1) != 0);
 }
 
 TEST(RegisterMask, ComesFromTheTensorCallsAndLeavesTheirsAlone) {
