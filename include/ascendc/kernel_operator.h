@@ -69,6 +69,7 @@
 #include "a950/with_scalar.h"
 #include "basic/multi_copy.h"
 #include "basic/vector_functions.h"
+#include "pointers/a950/intrinsics.h"
 #endif
 
 // What the vendor's build adds to an entry point

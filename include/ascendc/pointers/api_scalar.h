@@ -58,11 +58,13 @@ inline void AwaitCopies(pipe_t pipe, pipe_t other, int32_t id, Site site) {
 inline void asc_sync_mte2(int id, ASCSIM_SITE) { ascsim::pointers::AwaitCopies(PIPE_MTE2, PIPE_MTE3, id, site); }
 inline void asc_sync_mte3(int id, ASCSIM_SITE) { ascsim::pointers::AwaitCopies(PIPE_MTE3, PIPE_MTE2, id, site); }
 
-#define ASCSIM_CROSS_CORE(scope, mode)                                            \
-  inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t flag, ASCSIM_SITE) { \
-    ffts_cross_core_sync(pipe, flag << 8 | (mode) << 4 | 1, site);                \
-  }                                                                               \
-  inline void asc_sync_##scope##_wait(pipe_t, int64_t flag, ASCSIM_SITE) { wait_flag_dev(flag, site); }
+#define ASCSIM_CROSS_CORE(scope, mode)                                                                       \
+  inline void asc_sync_##scope##_arrive(pipe_t pipe, int64_t flag, ASCSIM_SITE) {                            \
+    ffts_cross_core_sync(pipe, flag << 8 | (mode) << 4 | 1, site);                                           \
+  }                                                                                                          \
+  inline void asc_sync_##scope##_wait(pipe_t pipe, int64_t flag, ASCSIM_SITE) {                              \
+    ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, flag, mode, static_cast<ascsim::Pipe>(pipe)); \
+  }
 ASCSIM_CROSS_CORE(inter, 0)
 ASCSIM_CROSS_CORE(subblock, 1)
 ASCSIM_CROSS_CORE(block, 2)

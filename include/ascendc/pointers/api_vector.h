@@ -1,22 +1,13 @@
-// The C API's calls for a vector core.
+// The C API's calls for A2's vector core.
 #pragma once
 
 #include "basic/compound.h"
-#include "pointers/api_scalar.h"
+#include "pointers/api_in_ub.h"
 
 // Copies
 
-#define ASCSIM_BLOCK_COPY(name, intrinsic)                                                                     \
-  inline void name(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t bursts, uint16_t length, uint16_t src_gap, \
-                   uint16_t dst_gap, ASCSIM_SITE) {                                                            \
-    intrinsic(dst, src, 0, bursts, length, src_gap, dst_gap, site);                                            \
-  }                                                                                                            \
-  ASCSIM_WITH_SYNC(name, (ASCSIM_POINTER dst, ASCSIM_POINTER src, uint32_t bytes),                             \
-                   intrinsic(dst, src, 0, 1, bytes / ascsim::kBlockBytes, 0, 0, site))
-ASCSIM_BLOCK_COPY(asc_copy_gm2ub, copy_gm_to_ubuf)
-ASCSIM_BLOCK_COPY(asc_copy_ub2gm, copy_ubuf_to_gm)
-ASCSIM_BLOCK_COPY(asc_copy_ub2ub, copy_ubuf_to_ubuf)
-#undef ASCSIM_BLOCK_COPY
+ASCSIM_COPY_OF_BLOCKS(asc_copy_gm2ub, copy_gm_to_ubuf)
+ASCSIM_COPY_OF_BLOCKS(asc_copy_ub2gm, copy_ubuf_to_gm)
 
 #define ASCSIM_BYTE_COPY(name, to)                                                                                   \
   inline void name(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t bursts, uint32_t length, uint8_t left_padding,   \
@@ -29,8 +20,6 @@ ASCSIM_BLOCK_COPY(asc_copy_ub2ub, copy_ubuf_to_ubuf)
 ASCSIM_BYTE_COPY(asc_copy_gm2ub_align, kUb)
 ASCSIM_BYTE_COPY(asc_copy_ub2gm_align, kGm)
 #undef ASCSIM_BYTE_COPY
-
-inline void asc_set_copy_pad_val(ASCSIM_NUMBER value, ASCSIM_SITE) { set_mov_pad_val(value.bits, site); }
 
 // Arithmetic, comparisons and reductions
 
@@ -75,7 +64,7 @@ ASCSIM_EXTREMES(only_value, ONLY_VALUE)
 ASCSIM_EXTREMES(only_index, ONLY_INDEX)
 // clang-format on
 
-// Moving lanes, and sorting
+// Moving lanes
 
 inline void asc_duplicate(ASCSIM_POINTER dst, ASCSIM_NUMBER value, uint8_t repeats, uint16_t dst_block,
                           uint16_t dst_repeat, ASCSIM_SITE) {
@@ -105,7 +94,6 @@ ASCSIM_WITH_SYNC(asc_gather_datablock,
 ASCSIM_WITH_SYNC(asc_brcb,
                  (ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t dst_block, uint16_t dst_repeat, uint8_t repeats),
                  vbrcb(dst, src, dst_block, dst_repeat, repeats, site))
-ASCSIM_WITH_SYNC(asc_transpose, (ASCSIM_POINTER dst, ASCSIM_POINTER src), vtranspose(dst, src, site))
 ASCSIM_WITH_SYNC(asc_transto5hd_b8,
                  (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride,
                   bool dst_upper_half, bool src_upper_half),
@@ -116,22 +104,6 @@ ASCSIM_WITH_SYNC(asc_transto5hd_b16,
 ASCSIM_WITH_SYNC(asc_transto5hd_b32,
                  (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride),
                  scatter_vnchwconv_b32(dst, src, repeats, dst_stride, src_stride, site))
-ASCSIM_WITH_SYNC(asc_bitsort, (ASCSIM_POINTER dst, ASCSIM_POINTER scores, ASCSIM_POINTER indices, int32_t repeats),
-                 vbitsort(dst, scores, indices, repeats, site))
-
-template <typename T>
-void asc_mrgsort4(T* dst, T* const* lists, uint8_t repeats, uint16_t length0, uint16_t length1, uint16_t length2,
-                  uint16_t length3, bool stops_at_empty_list, uint8_t valid_lists, ASCSIM_SITE) {
-  vmrgsort4(dst, lists, repeats, length0, length1, length2, length3, stops_at_empty_list, valid_lists, site);
-}
-
-template <typename T>
-void asc_mrgsort4_sync(T* dst, T* const* lists, uint8_t repeats, uint16_t length0, uint16_t length1, uint16_t length2,
-                       uint16_t length3, bool stops_at_empty_list, uint8_t valid_lists, ASCSIM_SITE) {
-  vmrgsort4(dst, lists, repeats, length0, length1, length2, length3, stops_at_empty_list, valid_lists, site);
-  ASCSIM_THEN_SYNC;
-}
-
 // The documents do not say what its strides do.
 ASCSIM_NOT_MODELLED(void, asc_squeeze, ASCSIM_POINTER, ASCSIM_POINTER, ASCSIM_POINTER, uint8_t, uint8_t, uint8_t,
                     uint8_t, uint8_t, uint8_t, uint8_t, ASCSIM_SITE)
@@ -172,13 +144,6 @@ void asc_get_reduce_min_cnt(T& value, uint32_t& index, ASCSIM_SITE) {
 inline void asc_get_vms4_sr(uint16_t taken[4], ASCSIM_SITE) {
   const int64_t counts = get_vms4_sr(site);
   __builtin_memcpy(taken, &counts, sizeof(counts));
-}
-
-template <typename T>
-void asc_set_va_reg(ub_addr8_t which, T* const* pointers) {
-  uint64_t addresses[8];
-  for (int i = 0; i < 8; ++i) addresses[i] = reinterpret_cast<uintptr_t>(pointers[i]);
-  set_va_reg_sb(which, addresses);
 }
 
 inline void asc_set_deq_scale(half scale, ASCSIM_SITE) { set_deqscale(scale, site); }

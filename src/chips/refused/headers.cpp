@@ -19,10 +19,6 @@ adv_api/detail/ hccl/* hcomm/*
 hccl/internal/ *
 hcomm/ hcomm hcomm_common
 )"},
-    {"it belongs to the register-based vector calls of the Ascend950",
-     R"(
-reg_compute/ *
-)"},
     {"it belongs to the SIMT kernels of the Ascend950",
      R"(
 simt_api/ *

@@ -7,7 +7,7 @@ namespace {
 constexpr RefusedGroup kKernelNames[] = {
     {"it is for chips other than Atlas A2 and A3",
      R"(
-:: ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE ASC_LOCK_BLOCK ASC_LOCK_NON_BLOCK
+:: ASC_LOCK_BLOCK ASC_LOCK_NON_BLOCK
   DecompressionMode ascMutexExecuteMode asc_copy_gm2l1_align asc_copy_gm2l1_align_sync asc_copy_gm2l1_dn2nz
   asc_copy_gm2l1_dn2nz_sync asc_copy_l0c2ub asc_copy_l0c2ub_sync asc_copy_l12l0a_mx asc_copy_l12l0a_mx_sync
   asc_copy_l12l0a_transpose asc_copy_l12l0a_transpose_sync asc_copy_l12l0b_mx asc_copy_l12l0b_mx_sync
@@ -92,7 +92,8 @@ WelfordFinalizePara. rRecWithCorrection
   asc_trunc asc_uint162uint32 asc_uint162uint32_v2 asc_uint162uint8 asc_uint162uint8_v2 asc_uint322int16
   asc_uint322int16_v2 asc_uint322uint16 asc_uint322uint16_v2 asc_uint322uint8 asc_uint322uint8_v2 asc_uint82half_v2
   asc_uint82uint16 asc_uint82uint16_v2 asc_uint82uint32 asc_uint82uint32_v2 asc_unpack_lower asc_unpack_upper
-  asc_unsqueeze asc_update_* asc_vf_call asc_xor
+  asc_unsqueeze asc_update_* asc_vf_call asc_xor addr_reg iter_reg vector_*_unalign vector_bfloat16_t vector_bool
+  vector_float vector_fp*_t vector_half vector_hifloat8_t vector_int*_t vector_uint*_t
 AscendC:: AscVFCallImpl MicroAPI Reg
 )"},
     {"it belongs to the SIMT kernels of the Ascend950",
@@ -464,6 +465,7 @@ Pattern. Detail
   ASC_C_API_HALF_DEFAULT_REPEAT_STRIDE ASC_C_API_ONE_FOURTH_DEFAULT_REPEAT_STRIDE ASC_C_API_REDUCE_DEFAULT_REPEAT_STRIDE
   ASC_DEFAULT_L13D_FMATRIX_CONFIG ASC_DEFAULT_L13D_FMATRIX_CONFIG_VALUE ASC_DEFAULT_LOAD3D_V2_CONFIG
   ASC_DEFAULT_LOAD3D_V2_CONFIG_VALUE ASC_DEFAULT_SET_L0C_COPY_PARAMS_CFG ASC_DEFAULT_SET_L0C_COPY_PARAMS_CONFIG_VALUE
+  ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG ASC_DEFAULT_NDIM_PAD_COUNT_CONFIG_VALUE
   ASC_FILL_VALUE_DEFAULT_CFG ASC_FILL_VALUE_DEFAULT_VALUE ASC_STORE_ATOMIC_DEFAULT_CFG ASC_STORE_ATOMIC_DEFAULT_VALUE
   C_API_AIC_TYPE C_API_AIV_TYPE C_API_MIX_TYPE GetfftsConfig GetfftsConfigInterArrive GetfftsConfigSubBlockArrive
   asc_*_impl asc_bitsort_impl_float asc_bitsort_impl_half asc_bitsort_sync_impl_float asc_bitsort_sync_impl_half asc_c_*

@@ -153,7 +153,8 @@ uint64_t Number::As(DType other) const {
 }
 
 void Vector(Site site, VectorOp op, const Steps& steps, Pointer dst, Pointer src0, Pointer src1, Number scalar) {
-  if (facade::LoopsOverRegisters())
+  // Beside registers, a chip still sorts and transposes in UB.
+  if (facade::LoopsOverRegisters() && op.opcode != Opcode::kSort32 && op.opcode != Opcode::kTranspose)
     FailUnsupported("a vector intrinsic on pointers, which this chip does not have,", site);
   const Operands operands = OperandsOf(op, dst, src0, src1);
   RequireOneType(site, op, operands, src1.type != DType::kOpaque);
