@@ -22,8 +22,10 @@ TEST(Rows, CoverEveryOpcodeAndEveryLibraryCall) {
   std::array<bool, isa::kOpcodeCount> has_row{};
   ForEachRow([&](const isa::Support& row) { has_row[static_cast<size_t>(row.definition.opcode)] = true; });
   EXPECT_THAT(has_row, testing::Each(true));
-  for (const chips::CallInfo& call : chips::Catalogue())
-    EXPECT_NE(FindSoc().architecture->library->Find(call.id), nullptr) << call.name;
+  for (const chips::CallInfo& call : chips::Catalogue()) {
+    const auto has_it = [&](const Architecture* core) { return core->library->Find(call.id) != nullptr; };
+    EXPECT_TRUE(std::ranges::any_of(chips::Architectures(), has_it)) << call.name;
+  }
 }
 
 TEST(Rows, GiveEvidenceForAllArithmetic) {

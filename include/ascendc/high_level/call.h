@@ -20,6 +20,9 @@ enum class CallId : uint8_t {
   kSum, kMean, kReduceXorSum, kReduceSum, kReduceMean, kReduceProd, kReduceMax, kReduceMin, kReduceAny, kReduceAll,
   kExtract, kSort, kTopK,
   kBroadcast, kPad, kUnPad, kTransData, kTranspose, kDropOut, kSelect,
+  kRint, kClamp, kFma, kHypot, kSinCos, kIsNan, kIsInf, kIsFinite, kWhere,
+  kLogicalNot, kLogicalAnd, kLogicalAnds, kLogicalOr, kLogicalOrs, kLogicalXor,
+  kBitwiseNot, kBitwiseAnd, kBitwiseOr, kBitwiseXor, kPhiloxRandom,
   kCount,
 };
 // clang-format on

@@ -11,13 +11,15 @@ struct MapOptions {
   double scalar = 0;  // Holds any half, float or int32_t exactly. For Power it stands in for a missing tensor.
   bool high_precision = false;
   bool high_performance = false;
+  bool other_algorithm = false;  // The one that is not the default of its `config`.
 };
 
 // dst[i] = function(x[i], y[i]) for the first `count` elements.
 void Map(CallId function, const Caller& caller, const TensorArgument& dst, const TensorArgument& x,
          const TensorArgument& y, uint32_t count, const MapOptions& options);
 
-void Arange(const Caller& caller, const TensorArgument& dst, double first, double step, int32_t count);
+// `first` and `step` are the bits of elements.
+void Arange(const Caller& caller, const TensorArgument& dst, uint64_t first, uint64_t step, int32_t count);
 
 }  // namespace ascsim::library
 
@@ -52,30 +54,23 @@ ASCSIM_UNARY_FUNCTION(Trunc)
 ASCSIM_UNARY_FUNCTION(Round)
 ASCSIM_UNARY_FUNCTION(Frac)
 ASCSIM_UNARY_FUNCTION(Sign)
-ASCSIM_UNARY_FUNCTION(Sin)
-ASCSIM_UNARY_FUNCTION(Cos)
 ASCSIM_UNARY_FUNCTION(Tan)
 ASCSIM_UNARY_FUNCTION(Asin)
 ASCSIM_UNARY_FUNCTION(Acos)
-ASCSIM_UNARY_FUNCTION(Atan)
 ASCSIM_UNARY_FUNCTION(Sinh)
 ASCSIM_UNARY_FUNCTION(Cosh)
-ASCSIM_UNARY_FUNCTION(Tanh)
 ASCSIM_UNARY_FUNCTION(Asinh)
 ASCSIM_UNARY_FUNCTION(Acosh)
 ASCSIM_UNARY_FUNCTION(Atanh)
 ASCSIM_UNARY_FUNCTION(Log)
 ASCSIM_UNARY_FUNCTION(Log2)
 ASCSIM_UNARY_FUNCTION(Log10)
-ASCSIM_UNARY_FUNCTION(Erf)
 ASCSIM_UNARY_FUNCTION(Erfc)
 ASCSIM_UNARY_FUNCTION(Lgamma)
 ASCSIM_UNARY_FUNCTION(Digamma)
 ASCSIM_UNARY_FUNCTION(Sigmoid)
 
-ASCSIM_BINARY_FUNCTION(Fmod, kFmod)
 ASCSIM_BINARY_FUNCTION(Xor, kXor)
-ASCSIM_BINARY_FUNCTION(Power, kPower)
 ASCSIM_BINARY_FUNCTION(GeGLU, kGeGlu)
 ASCSIM_BINARY_FUNCTION(ReGlu, kReGlu)
 
@@ -86,6 +81,16 @@ ASCSIM_GELU(Gelu)
 ASCSIM_GELU(FasterGelu)
 ASCSIM_GELU(FasterGeluV2)
 
+// The Ascend950 has these with a `config`.
+#if !defined(ASCSIM_ARCH) || ASCSIM_ARCH != 3510
+ASCSIM_UNARY_FUNCTION(Sin)
+ASCSIM_UNARY_FUNCTION(Cos)
+ASCSIM_UNARY_FUNCTION(Atan)
+ASCSIM_UNARY_FUNCTION(Tanh)
+ASCSIM_UNARY_FUNCTION(Erf)
+ASCSIM_BINARY_FUNCTION(Fmod, kFmod)
+ASCSIM_BINARY_FUNCTION(Power, kPower)
+
 ASCSIM_OPTIONAL_COUNT((template <typename T, bool isReuseSource = false> void Power),
                       (const LocalTensor<T>& dst, const LocalTensor<T>& base, const T& exponent), base,
                       ASCSIM_MAP(kPower, base, {}, isReuseSource, static_cast<double>(exponent)))
@@ -93,6 +98,7 @@ ASCSIM_OPTIONAL_COUNT((template <typename T, bool isReuseSource = false> void Po
 ASCSIM_OPTIONAL_COUNT((template <typename T, bool isReuseSource = false> void Power),
                       (const LocalTensor<T>& dst, const T& base, const LocalTensor<T>& exponent), exponent,
                       ASCSIM_MAP(kPower, {}, exponent, isReuseSource, static_cast<double>(base)))
+#endif
 
 ASCSIM_OPTIONAL_TMP((template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false> void Exp),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (uint32_t count),
@@ -119,7 +125,7 @@ void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,
 
 template <typename T>
 void Arange(const LocalTensor<T>& dst, T first, T step, int32_t count, ASCSIM_SITE) {
-  ascsim::library::Arange({site}, dst, static_cast<double>(first), static_cast<double>(step), count);
+  ascsim::library::Arange({site}, dst, ascsim::BitsOf(first), ascsim::BitsOf(step), count);
 }
 
 template <typename T>

@@ -9,3 +9,9 @@
 #include "high_level/reductions.h"
 #include "high_level/softmax.h"
 #include "high_level/sorting.h"
+
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+#include "high_level/a950/broadcast.h"
+#include "high_level/a950/functions.h"
+#include "high_level/a950/random.h"
+#endif

@@ -12,6 +12,7 @@
 
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
+#include "tiling/library/a950.h"
 #include "tiling/library/communication.h"
 #include "tiling/library/functions.h"
 #include "tiling/library/layouts.h"

@@ -61,11 +61,12 @@ InstructionSet Instructions() {
   return a950;
 }
 
-Library BasicLibrary() {
+Library VendorLibrary() {
   Library library;
   library.scalar_casts = {{kFloat, kHalf, &kScalarCast, kOddMode},
                           {kFloat, kS32, &kScalarCast, kFiveModes & ~kTruncMode}};
   library.loops_over_registers = true;
+  AddHighLevelCalls(library);
   return library;
 }
 
@@ -79,7 +80,7 @@ CoreDesign Design() {
            .scalar_unit = {.has_double = false},
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"}},
           Instructions(),
-          BasicLibrary(),
+          VendorLibrary(),
           {{.name = "Ascend950",
             .family = "Ascend950",
             .config_name = "ascend950",

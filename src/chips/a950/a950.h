@@ -1,6 +1,7 @@
 // The families of the Ascend950's rows.
 #pragma once
 
+#include "chips/library.h"
 #include "isa/instruction_set.h"
 
 namespace ascsim::chips::a950 {
@@ -8,5 +9,6 @@ namespace ascsim::chips::a950 {
 void AddVectorUnit(isa::InstructionSet& a950);
 void AddCasts(isa::InstructionSet& a950);
 void AddRegisters(isa::InstructionSet& a950);
+void AddHighLevelCalls(Library& a950);
 
 }  // namespace ascsim::chips::a950

@@ -5,10 +5,6 @@ namespace ascsim::chips {
 namespace {
 
 constexpr RefusedGroup kHostNames[] = {
-    {"it is for chips other than Atlas A2 and A3",
-     R"(
-AscendC:: defaultCosConfig defaultSinConfig
-)"},
     {"it serves communication between devices",
      R"(
 AscendC:: HcclTilingImpl
@@ -361,10 +357,7 @@ std. bfloat16
 constexpr RefusedGroup kFunctions[] = {
     {"it is for chips other than Atlas A2 and A3",
      R"(
-AscendC:: GetBitwiseAnd* GetBitwiseNot* GetBitwiseOr* GetBitwiseXor* GetFma* GetIsInf* GetIsNan* GetLogicalAnd*
-  GetLogicalNot* GetLogicalOr* GetLogicalXor* GetRint* GetSinCos* GetWhere* GetHypot* GetQuantize* GetDequantize*
-  GetAntiQuantize* GetCosMaxMinTmpSize GetCosTmpBufferFactorSize GetSinMaxMinTmpSize GetSinTmpBufferFactorSize
-  GetTopKMaxMinTmpSize
+AscendC:: GetQuantize* GetDequantize* GetAntiQuantize* GetTopKMaxMinTmpSize
 matmul_tiling::MatmulApiTilingBase:: SetScaleAType SetScaleBType
 )"},
     {"it serves communication between devices",

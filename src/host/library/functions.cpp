@@ -43,7 +43,6 @@ uint32_t SelectBytes(const TensorShape& src0, const TensorShape& src1, const Ten
 ASCSIM_TMP_FACTORS(ASCSIM_TMP_SIZES)
 
 ASCSIM_COPY_SIZES(GetAxpyMaxMinTmpSize, 4, 0, 0)
-ASCSIM_COPY_SIZES(GetLgammaMaxMinTmpSize, 26, 8, 7)
 ASCSIM_COPY_SIZES(GetSiluTmpSize, 0, 0, 0)
 ASCSIM_COPY_SIZES(GetSwishTmpSize, 0, 0, 0)
 
@@ -57,6 +56,24 @@ ASCSIM_FACTOR_SIZE(SwiGLU, 6, 0)
 #undef ASCSIM_TMP_SIZES
 #undef ASCSIM_COPY_SIZES
 #undef ASCSIM_FACTOR_SIZE
+
+void GetLgammaMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source, uint32_t& most,
+                            uint32_t& least) {
+  SizesOfCopies(ByWidth(type_bytes, 26, reuses_source ? 7 : 8), ElementsOf(shape) * type_bytes, most, least);
+  if (IsOnRegisters()) most = least = ElementsOf(shape) * kFloat;
+}
+
+void GetDigammaTmpBufferFactorSize(uint32_t type_bytes, uint32_t& tensors, uint32_t& extra) {
+  tensors = IsOnRegisters() ? ByWidth(type_bytes, 4, 0) : ByWidth(type_bytes, 16, 7);
+  extra = 0;
+}
+
+void GetDigammaMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source, uint32_t& most,
+                             uint32_t& least) {
+  const uint32_t tensors = IsOnRegisters() ? ByWidth(type_bytes, 4, 0) : ByWidth(type_bytes, 16, reuses_source ? 6 : 7);
+  SizesOfCopies(tensors, ElementsOf(shape) * type_bytes, most, least);
+  if (IsOnRegisters()) least = most;
+}
 
 void GetAcoshMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool, uint32_t& most, uint32_t& least) {
   const uint32_t tensors = ByWidth(type_bytes, 2, 1);
@@ -92,6 +109,11 @@ void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC&, uint3
 
 void GetPowerTmpBufferFactorSize(bool base_is_tensor, bool exponent_is_tensor, bool is_integer, uint32_t type_bytes,
                                  uint32_t& tensors, uint32_t& extra) {
+  if (IsOnRegisters()) {
+    tensors = is_integer ? 0 : ByWidth(type_bytes, 6, 3);
+    extra = 0;
+    return;
+  }
   const uint32_t scalars = base_is_tensor && exponent_is_tensor ? 0 : 1;
   tensors = is_integer ? 6 + scalars : ByWidth(type_bytes, 14, 4 + scalars);
   extra = is_integer ? 0 : kRepeat;
@@ -104,8 +126,10 @@ void GetPowerMaxMinTmpSize(const TensorShape& base, const TensorShape& exponent,
   uint32_t extra = 0;
   GetPowerTmpBufferFactorSize(is_tensor(base), is_tensor(exponent), is_integer, type_bytes, tensors, extra);
   const auto bytes = [&](uint32_t pass) { return tensors * std::max(pass, kRepeatFloats) * type_bytes + extra; };
+  const uint32_t count = ElementsOf(is_tensor(base) ? base : exponent);
   least = bytes(0);
-  most = bytes(ElementsOf(is_tensor(base) ? base : exponent));
+  most = bytes(count);
+  if (IsOnRegisters()) most = least = tensors * count * type_bytes;
 }
 
 void GetReGluMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool, uint32_t& most, uint32_t& least) {

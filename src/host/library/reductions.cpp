@@ -16,7 +16,7 @@ uint32_t Folded(uint32_t length) { return length <= 1 ? 1 : std::bit_floor(lengt
 uint32_t RowReductionBytes(Reduction reduction, uint32_t rows, uint32_t columns, uint32_t type_bytes,
                            bool reuses_source) {
   const uint32_t folded = rows > 1 ? Folded(columns) : std::bit_floor(columns);
-  if (type_bytes == 1) return 2 * Padded(columns, kBlock) + rows * kBlock;
+  if (type_bytes == 1 && reduction >= Reduction::kAny) return 2 * Padded(columns, kBlock) + rows * kBlock;
   if (reduction == Reduction::kProd) {
     return kRepeat + (reuses_source ? 0 : std::max(folded * kFloat, kBlock) + rows * kBlock);
   }
@@ -29,7 +29,9 @@ uint32_t RowReductionBytes(Reduction reduction, uint32_t rows, uint32_t columns,
 uint32_t ReductionBytes(Reduction reduction, const TensorShape& shape, TensorDataType type, ReducePattern pattern,
                         bool reuses_source) {
   const auto [rows, columns] = Axes<2>(shape);
-  const uint32_t type_bytes = type == ge::DT_FLOAT16 ? 2 : type == ge::DT_UINT8 ? 1 : kFloat;
+  // The vendor takes every sum to be of floats, and any type that it does not list for a byte.
+  const bool is_word = reduction <= Reduction::kMean || type == ge::DT_FLOAT || type == ge::DT_INT32;
+  const uint32_t type_bytes = is_word ? kFloat : type == ge::DT_FLOAT16 ? 2 : 1;
   if (pattern == ReducePattern::AR) return RowReductionBytes(reduction, rows, columns, type_bytes, reuses_source);
   return reuses_source ? 0 : Folded(rows) * Padded(columns * type_bytes, kBlock);
 }

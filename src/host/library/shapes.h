@@ -20,6 +20,9 @@ inline constexpr uint32_t kRepeatFloats = kRepeat / kFloat;
 constexpr uint32_t Padded(uint32_t count, uint32_t unit) { return (count + unit - 1) / unit * unit; }
 constexpr uint32_t Whole(uint32_t count, uint32_t unit) { return unit == 0 ? 0 : count - count % unit; }
 
+// Whether the library of the chip that is being tiled for is written over vector registers.
+bool IsOnRegisters();
+
 inline uint32_t ElementsOf(const ge::Shape& shape) { return static_cast<uint32_t>(shape.GetShapeSize()); }
 
 // Throws Error unless `type_bytes` is the size of an element.

@@ -2,7 +2,9 @@
 
 #include "base/align.h"
 #include "high_level/functions.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/value.h"
+#include "numerics/elements.h"
 
 namespace ascsim::library {
 namespace {
@@ -17,9 +19,12 @@ double ProgressionTerm(DType type, double first, double step, uint32_t index) {
 
 // The scalar unit writes the first block. Each further block of the first repeat is the one before plus a step, and so
 // is each further repeat: rounding errors add up. Past one block, the device writes whole blocks.
-void Arange(const Caller& caller, const TensorArgument& dst, double first, double step, int32_t count) {
+void Arange(const Caller& caller, const TensorArgument& dst, uint64_t first_bits, uint64_t step_bits, int32_t count) {
   const DType type = dst.type();
   Call::Run(CallId::kArange, caller, type, [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::Arange(dst, first_bits, step_bits, count);
+    const double first = num::ToDouble(type, first_bits);
+    const double step = num::ToDouble(type, step_bits);
     const uint32_t block = PerBlock(type);
     const auto length = static_cast<uint32_t>(std::max(count, 0));
     const Value terms = Value::Row(dst, length <= block ? length : RoundUp(length, block));

@@ -14,7 +14,8 @@ constinit thread_local Call* Call::current_ = nullptr;
 bool Call::Enter(DType type) {
   Core& core = Core::Current();
   if (core.identity().kind == CoreKind::kCube && core.identity().kernel_type != KernelType::kCube) return false;
-  const chips::CallSupport* support = core.plan().soc->architecture->library->Find(info_.id);
+  const chips::Library& library = *core.plan().soc->architecture->library;
+  const chips::CallSupport* support = library.Find(info_.id);
   if (support == nullptr) Unsupported("the algorithm of this chip");
   RequireType(type, support->types, "its source");
   core.RelyOn(support->evidence);
@@ -22,6 +23,8 @@ bool Call::Enter(DType type) {
   scratch_base_ = core.Base(Space::kScratch);
   first_mask_ = core.plan().registers.mask;
   starts_in_counter_mode_ = core.plan().registers.counter_mode;
+  is_on_registers_ = library.loops_over_registers;
+  if (is_on_registers_) KeepMask();
   if (starts_in_counter_mode_) IssueControl(Opcode::kSetMaskMode, site(), 0);
   IssueControl(Opcode::kPipeBarrier, site(), 0, 0, Pipe::kVector);
   return true;

@@ -26,8 +26,12 @@ class Call {
 
   static Call& Current() { return *current_; }
 
+  CallId id() const { return info_.id; }
   Site site() const { return caller_.site; }
   std::string_view name() const { return info_.name; }
+
+  // Whether the chip's library is written over vector registers. Its formulas are then those of on_registers/.
+  bool is_on_registers() const { return is_on_registers_; }
 
   // Issues an instruction, and the barrier that orders it before the next.
   void Step(const Instruction& instruction);
@@ -37,6 +41,7 @@ class Call {
   void NeedTmp(uint64_t least, uint64_t clobbered);
   void NeedTmp(uint64_t bytes) { NeedTmp(bytes, bytes); }
   uint32_t TmpBytes();
+  bool has_own_tmp() const { return caller_.tmp && !uses_spare_ub_; }
 
   // Leaves unspecified bytes in a tensor that the device works in.
   void Clobber(const Operand& tensor, uint64_t bytes);
@@ -48,7 +53,7 @@ class Call {
   // The results end at byte `end` of `tensor`, and the device writes `more` bytes after them. `why` says when it does.
   void WritePast(const TensorArgument& tensor, uint64_t end, uint64_t more, std::string_view why);
 
-  // A call leaves the mask register full and in normal mode, unless it says otherwise.
+  // A call leaves the mask register full and in normal mode, unless it says otherwise or works on registers.
   void LeaveMask(const isa::MaskBits& mask) { last_mask_ = mask; }
   void KeepMask() { last_mask_ = first_mask_, ends_in_counter_mode_ = starts_in_counter_mode_; }
 
@@ -103,6 +108,7 @@ class Call {
   bool starts_in_counter_mode_ = false;
   bool ends_in_counter_mode_ = false;
   bool uses_spare_ub_ = false;
+  bool is_on_registers_ = false;
   uint64_t clobbered_tmp_bytes_ = 0;
   uintptr_t lowest_touched_in_tmp_ = UINTPTR_MAX;
   uintptr_t scratch_base_ = 0;

@@ -5,12 +5,12 @@
 
 namespace ascsim::library {
 
-// One bit for each element.
+// One bit for each element. On a chip with vector registers, it is 1 or 0 in an integer as wide as the element.
 struct Condition {
   Value bits;
 };
 
-// False where either side is NaN, whatever the comparison.
+// False where either side is NaN, except that with vector registers NaN is unequal to everything.
 Condition Compare(const Value& x, Comparison comparison, double number);
 Condition Compare(const Value& x, Comparison comparison, const Value& y);
 

@@ -6,8 +6,6 @@
 namespace ascsim::library {
 namespace {
 
-Value HalfOfExp(const Value& x) { return Exp(x - std::numbers::ln2); }
-
 Condition HasSignBit(const Value& x) {
   return Equal(Apply(Opcode::kShiftRight, x.As(DType::kUint32), 31).As(DType::kInt32), 1);
 }

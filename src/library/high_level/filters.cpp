@@ -1,6 +1,7 @@
 #include "high_level/filters.h"
 
 #include "library/high_level/condition.h"
+#include "library/high_level/on_registers/calls.h"
 
 namespace ascsim::library {
 namespace {
@@ -52,6 +53,7 @@ void SelectByMask(const Caller& caller, const TensorArgument& dst, const TensorA
         mask.type(),
         {DType::kBool, DType::kInt8, DType::kUint8, DType::kInt16, DType::kUint16, DType::kInt32, DType::kUint32},
         "its mask");
+    if (call.is_on_registers()) return on_registers::SelectByMask(call, dst, src, scalar, mask, shape, scalar_at_zeros);
     call.NeedTmp(kRepeatBytes + 64, kRepeatBytes);
     const Value flags =
         MaskAsHalf(PackedMask(mask, shape.firstAxis, shape.srcLastAxis, shape.maskLastAxis, reuses_mask));

@@ -17,13 +17,16 @@ inline Value Parity(const Value& n) { return n - Floor(n * 0.5) * 2; }
 Value SignByDivision(const Value& x);
 
 // trigonometry.cpp
-Value Sin(const Value& x);
+Value Sin(const Value& x, Rounding to_half_turns = Rounding::kNearestAway);
 Value Cos(const Value& x);
 Value Tan(const Value& x);
-Value Asin(const Value& x);  // Takes half too.
+// Takes half too. The part of that formula which works in float has coefficients of the given type.
+Value Asin(const Value& x, DType coefficients = DType::kFloat32);
 Value Atan(const Value& x);
+Value Atan(const Value& x, Value (*series)(const Value&), Value (*long_series)(const Value&));
 
 // exponentials.cpp
+inline Value HalfOfExp(const Value& x) { return Exp(x - std::numbers::ln2); }
 Value Sinh(const Value& x);
 Value Cosh(const Value& x);
 Value Tanh(const Value& x);
@@ -36,6 +39,13 @@ Value IntegerPower(const Value& base, const Value& exponent);  // In int32.
 
 // special_functions.cpp. Lgamma and Digamma take half too, for which they have other formulas.
 Value Erf(const Value& x);
+struct ErfcTerms {
+  Value sign;
+  Value gaussian;
+  Value numerator;
+  Value denominator;
+};
+ErfcTerms TermsOfErfc(const Value& x);
 Value Erfc(const Value& x);
 Value Lgamma(const Value& x);
 Value Digamma(const Value& x);

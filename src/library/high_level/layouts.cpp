@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/align.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -109,6 +110,7 @@ void Broadcast(const Caller& caller, const TensorArgument& dst, const TensorArgu
   Call::Run(CallId::kBroadcast, caller, src.type(), [&](Call& call) {
     call.Require((rank == 1 || rank == 2) && axis >= 0 && axis < 2, "it takes 1 or 2 axes, not axis {} of {}", axis,
                  rank);
+    if (call.is_on_registers()) return on_registers::Broadcast(call, dst, src, dst_shape, src_shape, rank);
     const uint32_t rows = rank == 2 ? dst_shape[0] : 1;
     const uint32_t columns = dst_shape[rank - 1];
     const uint32_t given = src_shape[0] * (rank == 2 ? src_shape[1] : 1);

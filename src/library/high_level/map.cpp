@@ -5,6 +5,7 @@
 #include "high_level/functions.h"
 #include "library/high_level/condition.h"
 #include "library/high_level/formulas.h"
+#include "library/high_level/on_registers/calls.h"
 
 namespace ascsim::library {
 namespace {
@@ -138,6 +139,7 @@ void Map(CallId id, const Caller& caller, const TensorArgument& dst, const Tenso
   const Function& function = kFunctions[static_cast<size_t>(id)];
   const DType type = x ? x.type() : dst.type();
   Call::Run(id, caller, type, [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::Map(call, dst, x, y, count, options);
     call.Require(count <= INT32_MAX, "the count is {}", static_cast<int32_t>(count));
     if ((function.traits & kWholeBlocks) != 0) count = RoundUp(count, PerBlock(DType::kFloat32));
     if (id == CallId::kAxpy) call.RequireType(dst.type(), {type, DType::kFloat32}, "its destination");

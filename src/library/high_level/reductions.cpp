@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/align.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -99,11 +100,6 @@ uint32_t LastPartialSums(uint32_t repeats, DType type) {
   return repeats;
 }
 
-void AccumulateRows(const Value& x) {
-  for (uint32_t row = 1; row < x.rows(); ++row)
-    Compute(Opcode::kAdd, x.Rows(row, 1), x.Rows(row - 1, 1), x.Rows(row, 1));
-}
-
 }  // namespace
 
 void SumRows(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
@@ -112,6 +108,7 @@ void SumRows(CallId id, const Caller& caller, const TensorArgument& dst, const T
     call.RequireType(accumulator, {src.type(), DType::kFloat32}, "its accumulator");
     call.Require(shape.n >= 1 && (shape.n <= shape.inner || shape.outter == 1), "n is {}, outside [1, {}]", shape.n,
                  shape.inner);
+    if (call.is_on_registers()) return on_registers::SumRows(call, dst, src, shape, accumulator);
     const uint32_t repeats = DivideUp(shape.n, PerRepeat(accumulator));
     // The vendor's size for a Mean has only one byte for each partial sum, which is too little for long rows.
     const bool widens = accumulator != src.type();
@@ -136,6 +133,7 @@ void ReduceAxis(CallId id, const Caller& caller, const TensorArgument& dst, cons
     const bool along_rows = pattern == AscendC::ReducePattern::AR;
     call.Require(along_rows || pattern == AscendC::ReducePattern::RA, "its pattern can only be AR or RA");
     call.Require(shape[0] != 0 && shape[1] != 0, "its shape is {}x{}", shape[0], shape[1]);
+    if (call.is_on_registers()) return on_registers::ReduceAxis(call, dst, src, shape, along_rows);
     const Value x = Value::Matrix(src, shape[0], shape[1], RoundUp(shape[1], PerBlock(src.type())));
     if (!call.lends_source()) call.NeedTmp(LeastTmpToReduce(id, x, along_rows), kBlockBytes);
     if (along_rows && SetsLaneMasks(id, x)) call.NeedNormalMask();
@@ -160,6 +158,7 @@ void ReduceXorSum(const Caller& caller, const TensorArgument& dst, const TensorA
                   uint32_t count) {
   Call::Run(CallId::kReduceXorSum, caller, x.type(), [&](Call& call) {
     call.Require(count != 0, "the count is 0");
+    if (call.is_on_registers()) return on_registers::ReduceXorSum(dst, x, y, count);
     call.NeedTmp(uint64_t{count} * sizeof(float));
     const Value terms = Float(Xor(Value::Row(x, count), Value::Row(y, count)));
     const Value sum = SumRowsInOrder(Transposed(StripSums(terms, PerRepeat(DType::kFloat32))));
@@ -171,6 +170,7 @@ void CumSum(const Caller& caller, const TensorArgument& dst, const TensorArgumen
             const AscendC::CumSumInfo& shape, const AscendC::CumSumConfig& config) {
   Call::Run(CallId::kCumSum, caller, src.type(), [&](Call& call) {
     call.Require(shape.outter != 0 && shape.inner != 0, "its shape is {}x{}", shape.outter, shape.inner);
+    if (call.is_on_registers()) return on_registers::CumSum(call, dst, last_row, src, shape, config);
     const bool is_half = src.type() == DType::kFloat16;
     const uint64_t rows_in_tmp = config.isLastAxis ? (is_half ? 24 : 32) : (is_half ? shape.outter : 0);
     call.NeedTmp(rows_in_tmp * shape.inner * sizeof(float));

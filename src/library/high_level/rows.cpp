@@ -109,6 +109,11 @@ Value SumRowsInOrder(const Value& x) {
   return sum;
 }
 
+void AccumulateRows(const Value& x) {
+  for (uint32_t row = 1; row < x.rows(); ++row)
+    Compute(Opcode::kAdd, x.Rows(row, 1), x.Rows(row - 1, 1), x.Rows(row, 1));
+}
+
 Value BlockSums(const Value& x) {
   return ReduceStrips(Opcode::kBlockReduceSum, x, PerRepeat(x.type()), kBlocksPerRepeat)
       .Columns(0, DivideUp(x.columns(), PerBlock(x.type())));

@@ -25,6 +25,9 @@ Value FoldStrips(Opcode opcode, const Value& x, uint32_t width);
 Value FoldRowsByHalves(Opcode opcode, const Value& x);
 Value SumRowsInOrder(const Value& x);
 
+// Each row becomes the sum of the rows up to it.
+void AccumulateRows(const Value& x);
+
 // Sums by trees of neighbours: of each block, of each strip of at most a repeat, and of whole rows.
 Value BlockSums(const Value& x);
 Value StripSums(const Value& x, uint32_t width);

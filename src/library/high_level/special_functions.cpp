@@ -129,14 +129,18 @@ Value Erf(const Value& x) {
          Polynomial(square, {1, 31.212858877, 398.56963806, 3023.1248150, 13243.365831, 26267.224157});
 }
 
-Value Erfc(const Value& x) {
+ErfcTerms TermsOfErfc(const Value& x) {
   const Value clipped = Clip(x, 10);
   const Value size = Abs(clipped) + 0x1p-62;
-  const Value sign = clipped / size;
-  const Value scaled = Polynomial(size, {1.735313680e-8, -9.856738394e-7, 2.517003236e-5, -3.848015171e-4, 0.5681528564,
-                                         5.245623129, 21.07740710, 42.12761755, 43.80524149}) /
-                       Polynomial(size, {1, 9.349684299, 37.56930664, 80.58268949, 91.55653738, 43.80524152});
-  return Exp(-Square(size)) * scaled * sign + (1 - sign);
+  return {clipped / size, Exp(-Square(size)),
+          Polynomial(size, {1.735313680e-8, -9.856738394e-7, 2.517003236e-5, -3.848015171e-4, 0.5681528564, 5.245623129,
+                            21.07740710, 42.12761755, 43.80524149}),
+          Polynomial(size, {1, 9.349684299, 37.56930664, 80.58268949, 91.55653738, 43.80524152})};
+}
+
+Value Erfc(const Value& x) {
+  const ErfcTerms terms = TermsOfErfc(x);
+  return terms.gaussian * (terms.numerator / terms.denominator) * terms.sign + (1 - terms.sign);
 }
 
 Value Lgamma(const Value& x) { return x.type() == DType::kFloat16 ? LgammaOfHalf(Float(x)) : LgammaOfFloat(x); }

@@ -21,8 +21,10 @@ Value SinOfRemainder(const Value& r, const Value& n) {
 }
 
 // asin(x) / x.
-Value AsinSeries(const Value& square) {
-  return Polynomial(square, {143.0 / 10240, 231.0 / 13312, 63.0 / 2816, 35.0 / 1152, 5.0 / 112, 3.0 / 40, 1.0 / 6, 1});
+Value AsinSeries(const Value& square, DType coefficients = DType::kFloat32) {
+  const auto c = [&](double exact) { return Nearest(coefficients, exact); };
+  return Polynomial(square, {c(143.0 / 10240), c(231.0 / 13312), c(63.0 / 2816), c(35.0 / 1152), c(5.0 / 112),
+                             c(3.0 / 40), c(1.0 / 6), 1});
 }
 
 // 1 below sin(pi / 4), and 0 from there on.
@@ -33,9 +35,9 @@ Value IsNearZero(const Value& magnitude) {
 }
 
 // The series near zero stays in half.
-Value AsinOfHalf(const Value& x) {
+Value AsinOfHalf(const Value& x, DType coefficients) {
   const Value cosine_squared = 1 - Square(Float(x));
-  const Value far = kPi / 2 - AsinSeries(cosine_squared) * Sqrt(cosine_squared);
+  const Value far = kPi / 2 - AsinSeries(cosine_squared, coefficients) * Sqrt(cosine_squared);
   const Value magnitude = Abs(x);
   const Value near = AsinSeries(Square(magnitude)) * magnitude;
   const Value is_near = IsNearZero(magnitude);
@@ -62,8 +64,8 @@ Value SignByDivision(const Value& x) {
   return scaled / (Abs(scaled) + 1 / scale);
 }
 
-Value Sin(const Value& x) {
-  const Value n = RoundAway(x * kInversePi);
+Value Sin(const Value& x, Rounding to_half_turns) {
+  const Value n = Convert(x * kInversePi, x.type(), to_half_turns);
   return SinOfRemainder(x - n * kPiPart0 - n * kPiPart1 - n * kPiPart2 - n * kPiPart3, n);
 }
 
@@ -89,8 +91,8 @@ Value Tan(const Value& x) {
          ((square - 24.80489288611268) * from_lower_pole * from_upper_pole);
 }
 
-Value Asin(const Value& x) {
-  if (x.type() == DType::kFloat16) return AsinOfHalf(x);
+Value Asin(const Value& x, DType coefficients) {
+  if (x.type() == DType::kFloat16) return AsinOfHalf(x, coefficients);
   const Value square = Square(x);
   const Value cosine = Sqrt(1 - square);
   const Value far = kPi / 2 - AsinSeries(Square(cosine)) * cosine;
@@ -100,14 +102,16 @@ Value Asin(const Value& x) {
 }
 
 // Four expansions, about multiples of pi / 8. Each is too large outside its own range, so the least is taken.
-Value Atan(const Value& x) {
+Value Atan(const Value& x, Value (*series)(const Value&), Value (*long_series)(const Value&)) {
   const Value clipped = Clip(x, 10000);
   const Value low = Abs(clipped);
   const Value high = Abs((low - 1) / (low + 1));
-  Value angle = Min(AtanSeries(low), AtanSeries(TurnBackByEighthPi(low)) + kPi / 8);
-  angle = Min(angle, AtanSeries(high) + kPi / 4);
-  angle = Min(angle, LongAtanSeries(TurnBackByEighthPi(high)) + kPi / 8 + kPi / 4);
+  Value angle = Min(series(low), series(TurnBackByEighthPi(low)) + kPi / 8);
+  angle = Min(angle, series(high) + kPi / 4);
+  angle = Min(angle, long_series(TurnBackByEighthPi(high)) + kPi / 8 + kPi / 4);
   return angle * SignByDivision(clipped);
 }
+
+Value Atan(const Value& x) { return Atan(x, AtanSeries, LongAtanSeries); }
 
 }  // namespace ascsim::library

@@ -187,6 +187,8 @@ uint64_t ScalarBits(DType type, double number) {
   return type == DType::kFloat32 ? BitsOf(constant) : num::FromDouble(type, constant);
 }
 
+double Nearest(DType type, double number) { return num::ToDouble(type, ScalarBits(type, number)); }
+
 void Compute(Opcode opcode, const Value& dst, const Value& x, const Value& y, uint64_t scalar, uint8_t mode) {
   Call& call = Call::Current();
   const uint32_t rows = dst.rows();

@@ -61,6 +61,9 @@ class Value {
 // A number as an element. It is rounded to float first, as the constants of the device's code are.
 uint64_t ScalarBits(DType type, double number);
 
+// The same, as a number again.
+double Nearest(DType type, double number);
+
 // One lane-wise instruction over all of `dst`.
 void Compute(Opcode opcode, const Value& dst, const Value& x, const Value& y = {}, uint64_t scalar = 0,
              uint8_t mode = 0);

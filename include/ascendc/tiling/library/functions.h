@@ -1,4 +1,5 @@
-// Sizes of temporary buffers for the element-wise calls. They are the vendor's figures for A2, in bytes.
+// Sizes of temporary buffers for the element-wise calls. They are the vendor's figures, in bytes. Those of Digamma,
+// Lgamma and Power depend on the chip.
 //
 // With `least` a call works, and more than `most` does not make it faster. A factor size says the same per element: the
 // buffer is `tensors` times as large as the source, and `extra` bytes.
@@ -10,7 +11,7 @@
 // clang-format off
 #define ASCSIM_TMP_FACTORS(X) \
   X(Acos, 6, 2, 2)    X(Asin, 6, 2, 2)     X(Asinh, 3, 3, 3) X(Atan, 12, 5, 5)   X(Atanh, 4, 1, 1) X(Ceil, 2, 1, 1) \
-  X(Cos, 8, 3, 2)     X(Cosh, 6, 2, 2)     X(Digamma, 16, 7, 6) X(Erf, 8, 3, 3)  X(Erfc, 16, 7, 7) X(Floor, 2, 0, 0) \
+  X(Cos, 8, 3, 2)     X(Cosh, 6, 2, 2)     X(Erf, 8, 3, 3)  X(Erfc, 16, 7, 7) X(Floor, 2, 0, 0) \
   X(Fmod, 8, 1, 1)    X(Frac, 4, 0, 0)     X(GeGLU, 4, 0, 0) X(Log, 0, 0, 0)     X(Log10, 0, 0, 0) X(Sigmoid, 1, 1, 1) \
   X(Sign, 3, 3, 3)    X(Sin, 8, 3, 2)      X(Sinh, 4, 1, 1)  X(Tan, 10, 4, 4)    X(Tanh, 4, 1, 1)  X(Trunc, 2, 1, 1) \
   X(Xor, 1, 1, 1)
@@ -27,6 +28,7 @@ ASCSIM_TMP_FACTORS(ASCSIM_TMP_SIZES)
 ASCSIM_TMP_SIZES(Acosh, )
 ASCSIM_TMP_SIZES(Axpy, )
 ASCSIM_TMP_SIZES(Clamp, )
+ASCSIM_TMP_SIZES(Digamma, )
 ASCSIM_TMP_SIZES(Lgamma, )
 ASCSIM_TMP_SIZES(Log2, )
 #undef ASCSIM_TMP_SIZES
