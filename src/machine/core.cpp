@@ -343,6 +343,11 @@ void Core::Issue(const Instruction& instruction) {
   if (!IssueFromCache(instruction)) IssueInFull(instruction);
 }
 
+void Core::IssueWithPlan(const Instruction& instruction) {
+  pointers_.Settle();
+  IssueInFull(instruction);
+}
+
 void Core::OpenUncheckedRange(const isa::Access& access) {
   const uintptr_t ub = Base(Space::kUb);
   ByteRange range = {ub, ub + plan_.soc->Capacity(Space::kUb)};

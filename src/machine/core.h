@@ -31,6 +31,8 @@ class Core {
 
   // There are two ways: to decode and run, or through the decode cache, which shows observers the same plan.
   void Issue(const Instruction& instruction);
+  // As that, and plan() is then sure to be this instruction's.
+  void IssueWithPlan(const Instruction& instruction);
 
   // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
   void* IssueScalar(const ScalarInstruction& instruction, const void* store);

@@ -150,9 +150,9 @@ void ASCSIM_LOAD_UNALIGNED(U& dst, UnalignReg& carry, __ubuf__ T*& src, uint32_t
 }
 
 template <typename T = DefaultType, typename U>
-void ASCSIM_LOAD_UNALIGNED(U& dst, UnalignReg& carry, __ubuf__ T* src, AddrReg offset, uint32_t /*unused*/,
-                           ASCSIM_SITE) {
+void ASCSIM_LOAD_UNALIGNED(U& dst, UnalignReg& carry, __ubuf__ T* src, AddrReg offset, uint32_t inc, ASCSIM_SITE) {
   namespace facade = ascsim::facade;
+  if (inc != 0) ascsim::FailUnsupported("LoadUnAlign with an inc other than 0", site);
   ascsim::reg::LoadUnaligned(facade::LanesOf(dst), carry.slot(), facade::AddressOf(src, offset), ascsim::reg::kBytes,
                              site);
 }

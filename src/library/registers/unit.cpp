@@ -151,7 +151,7 @@ void Unit::Issue(const Instruction& instruction, std::initializer_list<const Ope
   AreReady(sources, instruction.site);
   for (const Operand* source : sources) Prepare(SlotOf(*source), instruction.site);
   if (updates) Prepare(written, instruction.site);
-  core_.pointers().WhileDeferring([&] { core_.Issue(instruction); });
+  core_.pointers().WhileDeferring([&] { core_.IssueWithPlan(instruction); });
   if (written == kNoSlot) return;
   const auto begin = reinterpret_cast<uintptr_t>(BytesOf(written));
   uintptr_t end = begin + kBytes;

@@ -82,6 +82,18 @@ TEST(RegisterArithmetic, OnFloats) {
   EXPECT_LANES(float, Reg::Duplicate(d, 7, m), 7);
 }
 
+// A new distance is issued again, and the core's own cache may serve that.
+TEST(RegisterArithmetic, ShiftsByChangingDistancesBetweenOtherCalls) {
+  const auto mix = [](Vector<uint32_t>& d, const Vector<uint32_t>& x, const Vector<uint32_t>& y,
+                      const Reg::MaskReg& m) {
+    Reg::ShiftRights(d, y, 1, m);
+    Reg::Not(d, x, m);
+    Reg::ShiftRights(d, y, 2, m);
+    Reg::ShiftRights(d, y, 2, m);
+  };
+  ExpectLanes<uint32_t>(Operands<uint32_t>(), mix, [](uint32_t, uint32_t y, uint32_t) { return y >> 2; });
+}
+
 constexpr Reg::DivSpecificMode kExactDiv = {MaskMergeMode::ZEROING, true};
 constexpr Reg::SqrtSpecificMode kExactSqrt = {MaskMergeMode::ZEROING, false,
                                               AscendC::SqrtAlgo::PRECISION_0ULP_FTZ_FALSE};
