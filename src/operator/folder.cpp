@@ -185,6 +185,7 @@ Paths OperatorFolder::IncludeDirs() const {
   Paths folders = ExistingFolders(source().include_dirs, "include");
   folders.push_back(PartOf(path_, "op_kernel"));
   folders.push_back(PartOf(path_, "op_host"));
+  folders.push_back(IncludeDir() / "ascendc");  // The vendor's build too asks the toolkit before the repository.
   std::ranges::copy(repository_.CommonIncludeDirs(), std::back_inserter(folders));
   return folders;
 }

@@ -42,6 +42,14 @@ TEST_F(Repositories, FindsHeadersByTheirPathsAndStoresThemInTheCase) {
   EXPECT_EQ(ValueOf(RunCase(golden.setup, Options())), 321);
 }
 
+TEST_F(Repositories, TheToolkitsHeaderWinsOverOneOfTheSameNameInCommon) {
+  Write("repo/common/inc/op_host/infershape_reduce_util.h", "#error this is for those who name its whole path\n");
+  WriteHost("#include \"op_host/infershape_reduce_util.h\"\nusing Ops::Base::ReduceDims;", "plan.value = 4");
+  SaveGoldenCase(Golden(Load()), PathOf("case"));
+  remove_all(PathOf("repo"));
+  EXPECT_EQ(ValueOf(RunCase(LoadGoldenCase(PathOf("case")).setup, Options())), 4);
+}
+
 TEST_F(Repositories, ALibraryWinsOverTheStandInForAnotherChipsHeader) {
   WriteHost("#include \"atvoss/elewise/elewise_tiling.h\"\n#ifndef VALUE\n#define VALUE 1\n#endif",
             "plan.value = VALUE");

@@ -26,6 +26,12 @@ bool GetValueToShape(const gert::Tensor* tensor, gert::Shape& values) {
 // False if the input is absent, or of another type.
 bool GetConstIntToShape(const gert::ExtendedKernelContext* context, int64_t input, gert::Shape& values);
 
+// For callers that name the context's type.
+template <typename Context>
+bool GetConstIntToShape(const Context* context, int64_t input, gert::Shape& values) {
+  return GetConstIntToShape(static_cast<const gert::ExtendedKernelContext*>(context), input, values);
+}
+
 template <typename T>
 bool GetConstInt(const gert::ExtendedKernelContext* context, int64_t input, T& value) {
   gert::Shape values;
