@@ -54,8 +54,9 @@ struct Architecture {
 
 struct Soc {
   std::string name;
-  std::string family;       // The platform's short name for it.
-  std::string config_name;  // What an operator passes to AddConfig.
+  std::string family;                         // The platform's short name for it.
+  std::vector<std::string> earlier_families;  // What older toolkits and tests call that.
+  std::string config_name;                    // What an operator passes to AddConfig.
   const Architecture* architecture = nullptr;
   uint32_t cube_cores = 0;
   uint32_t vector_cores = 0;

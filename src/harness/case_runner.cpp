@@ -44,6 +44,8 @@ Json JobOf(OperatorUnderTest& op, const TestFile& test) {
   for (const OperatorAttribute& attribute : info.attributes) attributes[attribute.name] = attribute.type;
   std::vector<OperatorParameter> lists = info.outputs;
   std::erase_if(lists, [](const auto& output) { return output.presence != OperatorParameter::Presence::kList; });
+  std::vector<std::string> soc_names = op.Folder().soc().earlier_families;
+  soc_names.push_back(op.Folder().soc().family);
   return {{"file", test.file},
           {"ascsim", options.ascsim},
           {"operator_arguments", OperatorArguments(op.Source())},
@@ -51,6 +53,7 @@ Json JobOf(OperatorUnderTest& op, const TestFile& test) {
           {"type", info.type},
           {"soc", info.soc},
           {"soc_family", op.Folder().soc().family},
+          {"soc_names", soc_names},
           {"assume_soc", options.source.assume_soc},
           {"inputs", NamesOf(info.inputs)},
           {"outputs", NamesOf(info.outputs)},

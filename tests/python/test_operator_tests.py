@@ -1,5 +1,6 @@
 """`ascsim test`, on a small repository in the vendor's layout. The name of each test there says how it should end."""
 
+import csv
 import json
 import shutil
 import sys
@@ -123,6 +124,29 @@ def test_the_rows_of_a_ttk_table(repository):
         "later": "other-chip",
         "blank": "bad-case",
     }
+
+
+def test_a_row_may_use_an_earlier_name_of_the_chip(repository):
+    edit(repository / "math/twice/op_host/twice.cpp", "ascend910b", "ascend950")
+    edit(repository / TABLE, "Ascend950", "Ascend910_95")
+    assert causes(repository, TABLE, "--soc=Ascend950", status=2)["later"] == "passed"
+
+
+def test_a_row_whose_kernel_decides_the_shape(tmp_path):
+    folder = shutil.copytree(KERNELS / "pick_rows", tmp_path / "pick_rows")
+    (folder / "tests/st").mkdir(parents=True)
+    (folder / "tests/st/golden.py").write_text("""__golden__ = {"kernel": {"pick_rows": "pick"}}
+def pick(x, rows, gain, calls, testcase_name, input_dtypes, **others):
+    y = gain * [x[row][0] for row in rows]
+    assert input_dtypes[3] == "float32"
+    return {"longer": y.repeat(2), "wrong": y + 1}.get(testcase_name, y).astype("float32"), calls + 1
+""")
+    cells = [(((1,), (1,)), (2,), (1,), (1,)), ("float32", "int64", "float32"), ((8,), (1,)), ("float32",)]
+    with open(folder / "tests/st/ttk_kernel_pick_rows_st.csv", "w", newline="") as file:
+        names = "input_shapes input_dtypes output_shapes output_dtypes attributes output_shape_unknown_indexes"
+        rows = [[name, *cells, {"rows": [1, 0]}, (0,)] for name in ("right", "longer", "wrong")]
+        csv.writer(file).writerows([["testcase_name", *names.split()], *rows])
+    assert causes(folder, ".", status=1) == {"right": "passed", "longer": "mismatch", "wrong": "mismatch"}
 
 
 def test_a_table_as_a_spreadsheet_saves_it(repository):

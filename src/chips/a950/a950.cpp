@@ -83,6 +83,7 @@ CoreDesign Design() {
           VendorLibrary(),
           {{.name = "Ascend950",
             .family = "Ascend950",
+            .earlier_families = {"Ascend910_95"},
             .config_name = "ascend950",
             .cube_cores = 32,
             .vector_cores = 64,

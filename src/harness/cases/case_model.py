@@ -57,6 +57,7 @@ class Job:
     type: str
     soc: str
     soc_family: str
+    soc_names: list[str]  # Of the family.
     assume_soc: bool
     inputs: list[str]
     outputs: list[str]
@@ -74,6 +75,7 @@ class Output:
     shape: tuple[int, ...]
     expected: Array | None  # None if the case gives no values for it.
     rule: str
+    shape_row: int | None = None  # If the kernel decides the shape, the row in which it reports that.
 
 
 @dataclass

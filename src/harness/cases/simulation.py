@@ -17,6 +17,7 @@ REFUSALS = {
     "does not compile": "build",
     "--max-bytes": "too-large",
 }
+WORDS_PER_REPORTED_SHAPE = 9
 
 
 def type_and_shape(dtype: np.dtype[Any], shape: tuple[int, ...]) -> str:
@@ -55,12 +56,28 @@ def ascsim(job: Job, *arguments: str | Path) -> tuple[int, str, str]:
     return done.returncode, next((line for line in lines if "error: " in line), lines[0]), done.stdout
 
 
+def reported_shape(folder: Path, row: int) -> tuple[int, ...]:
+    file = folder / "case/outputs/output_shapes.npy"
+    rows = np.load(file).reshape(-1, WORDS_PER_REPORTED_SHAPE).tolist() if file.is_file() else []
+    if row >= len(rows):
+        raise NotPassed("bad-case", "it has more output_shape_unknown_indexes than the operator has such outputs")
+    rank_and_flags, *sizes = rows[row]
+    return tuple(sizes[: rank_and_flags & 0xFF])
+
+
 def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
     """Returns whether there was anything to compare."""
     if output.expected is None:
         return False
     values = converted(output.expected, output.dtype)
-    if values.size != np.prod(output.shape):
+    actual = folder / "case/outputs" / f"{name}.npy"
+    if output.shape_row is not None:
+        if (reported := reported_shape(folder, output.shape_row)) != values.shape:
+            raise NotPassed("mismatch", f"the kernel gives {name} the shape {reported}, and not {values.shape}")
+        used = np.load(actual).tobytes()[: len(device_bytes(values))]
+        actual = folder / f"{name}.used.bin"
+        actual.write_bytes(used)
+    elif values.size != np.prod(output.shape):
         raise NotPassed(
             "bad-case", f"{name} has the shape {output.shape}, and its expected values {output.expected.shape}"
         )
@@ -68,8 +85,7 @@ def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
         return False
     expected = folder / f"{name}.bin"
     expected.write_bytes(device_bytes(values))
-    actual = folder / "case/outputs" / f"{name}.npy"
-    dtype, shape = type_and_shape(output.dtype, output.shape).split(":")
+    dtype, shape = type_and_shape(output.dtype, output.shape if output.shape_row is None else values.shape).split(":")
     status, line, text = ascsim(
         job, "diff", expected, actual, f"--dtype={dtype}", f"--shape={shape}", f"--rule={output.rule}"
     )

@@ -133,11 +133,9 @@ def check_wanted(job: Job, row: dict[str, str]) -> None:
     if row.get("is_enabled", "").lower() in ("0", "0.0", "false"):
         raise NotPassed("skipped", "it is disabled")
     series = folded(row.get("soc_series", ""))
-    if "ascend" in series and folded(job.soc_family) not in series and not job.assume_soc:
+    if "ascend" in series and not any(folded(name) in series for name in job.soc_names) and not job.assume_soc:
         raise NotPassed("other-chip", f"its soc_series is {row['soc_series']}")
-    if cell(row, "output_shape_unknown_indexes"):
-        raise NotPassed("not-modelled", "cases whose kernel decides an output's shape are not modelled")
-    if any(members(cell(row, f"manual_{part}_binaries")) for part in ("input", "golden")):
+    if any(cell(row, f"manual_{part}_binaries") for part in ("input", "golden")):
         raise NotPassed("not-modelled", "cases whose data come from files are not modelled")
 
 
@@ -162,6 +160,10 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
     columns = [f"{side}_{part}" for side in ("input", "output") for part in ("dtypes", "formats", "ori_formats")]
     keywords = {column: cell(row, column) for column in columns}
     for side in ("input", "output"):
+        count = len(members(cell(row, f"{side}_shapes")))
+        for column in columns:
+            if column.startswith(side) and keywords[column]:
+                keywords[column] = tuple(entry(keywords[column], i) for i in range(count))
         keywords[f"{side}_ori_shapes"] = cell(row, f"{side}_ori_shapes") or cell(row, f"{side}_shapes")
     keywords |= {
         "testcase_name": row["testcase_name"],
@@ -179,13 +181,15 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
     results = iter(flat_results(golden(*copy.deepcopy(arguments), **keywords)) if golden else [])
 
     call = Call(inputs, {name: value for name, value in attributes.items() if name in job.attributes}, {})
+    unknown = sorted(members(cell(row, "output_shape_unknown_indexes")))
     for i, (parameter, shape) in enumerate(zip(job.outputs, members(cell(row, "output_shapes")), strict=False)):
         outputs = []
         for member, one in enumerate(shape if is_nested(shape) else [shape]):
             expected = next(results, None)
             if one is not None:
                 dtype = dtype_named(entry(entry(keywords["output_dtypes"], i), member))
-                outputs.append(Output(dtype, tuple(one), expected, rule_of(row, i, dtype)))
+                shape_row = unknown.index(i) if i in unknown else None
+                outputs.append(Output(dtype, tuple(one), expected, rule_of(row, i, dtype), shape_row))
         if outputs:
             call.outputs[parameter] = outputs
     for side, parameters in (("input", job.inputs), ("output", job.outputs)):
