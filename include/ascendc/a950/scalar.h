@@ -56,3 +56,5 @@ template <int cycles = 1>
 void Nop() {}
 
 }  // namespace AscendC
+
+constexpr int32_t get_repeat_ceiling(int32_t count, int32_t lanes) { return (count + lanes - 1) / lanes; }
