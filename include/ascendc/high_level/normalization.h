@@ -65,7 +65,21 @@ struct WelfordFinalizePara {
   uint32_t tailCountLength;
   float abRec;
   float rRec;
+  float rRecWithCorrection = 0;  // Only the Ascend950 reads it.
 };
+
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+struct WelfordFinalizeConfig {
+  constexpr WelfordFinalizeConfig(bool corrected) : isCorrection(corrected) {}
+  bool isCorrection;
+};
+inline constexpr WelfordFinalizeConfig WFFINALIZE_DEFAULT_CFG = {false};
+#define ASCSIM_FINALIZE_OPTIONS bool isReuseSource = false, const WelfordFinalizeConfig &config = WFFINALIZE_DEFAULT_CFG
+#define ASCSIM_IS_CORRECTED config.isCorrection
+#else
+#define ASCSIM_FINALIZE_OPTIONS bool isReuseSource = false
+#define ASCSIM_IS_CORRECTED false
+#endif
 
 }  // namespace AscendC
 
@@ -87,7 +101,7 @@ struct Normalization {
 
 void LayerNorm(const Caller& caller, const Normalization& norm, const Moments& out, const LayerNormTiling& tiling);
 void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgument& mean, const TensorArgument& rstd,
-               const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling);
+               const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling, bool gives_rstd);
 void Normalize(const Caller& caller, const Normalization& norm, const Moments& in, const TensorArgument& rstd,
                const AscendC::NormalizePara& shape);
 void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTiling& tiling, bool is_basic_block);
@@ -108,7 +122,7 @@ void LayerNormGradBeta(const Caller& caller, const TensorArgument& d_gamma, cons
 void WelfordUpdate(const Caller& caller, const Moments& out, const Moments& in, const TensorArgument& src,
                    const AscendC::WelfordUpdateParam& params, bool keeps_the_rest);
 void WelfordFinalize(const Caller& caller, const Moments& out, const Moments& in, const TensorArgument& counts,
-                     const AscendC::WelfordFinalizePara& params);
+                     const AscendC::WelfordFinalizePara& params, bool is_corrected);
 
 }  // namespace ascsim::library
 
@@ -135,7 +149,7 @@ ASCSIM_OPTIONAL_TMP(
     (const LocalTensor<T>& dst, const LocalTensor<float>& mean, const LocalTensor<float>& rstd,
      const LocalTensor<T>& src, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon),
     (const LayerNormPara& shape, const LayerNormSeparateTiling& tiling),
-    ascsim::library::LayerNorm(caller, ASCSIM_CONFIGURED_NORM, mean, rstd, shape, tiling))
+    ascsim::library::LayerNorm(caller, ASCSIM_CONFIGURED_NORM, mean, rstd, shape, tiling, config.isOutputRstd))
 
 ASCSIM_OPTIONAL_TMP(
     (template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
@@ -199,17 +213,19 @@ ASCSIM_OPTIONAL_TMP((template <typename T, typename U, bool isReuseSource = fals
                     ascsim::library::WelfordUpdate(caller.Lending(isReuseSource), {mean, variance},
                                                    {means_before, squares_before}, src, params, config.isInplace))
 
-ASCSIM_OPTIONAL_TMP((template <bool isReuseSource = false> void WelfordFinalize), (ASCSIM_WELFORD_TENSORS(float)),
+ASCSIM_OPTIONAL_TMP((template <ASCSIM_FINALIZE_OPTIONS> void WelfordFinalize), (ASCSIM_WELFORD_TENSORS(float)),
                     (const WelfordFinalizePara& params),
                     ascsim::library::WelfordFinalize(caller, {mean, variance}, {means_before, squares_before}, {},
-                                                     params))
+                                                     params, ASCSIM_IS_CORRECTED))
 
-ASCSIM_OPTIONAL_TMP((template <bool isReuseSource = false> void WelfordFinalize),
+ASCSIM_OPTIONAL_TMP((template <ASCSIM_FINALIZE_OPTIONS> void WelfordFinalize),
                     (ASCSIM_WELFORD_TENSORS(float), const LocalTensor<int32_t>& counts),
                     (const WelfordFinalizePara& params),
                     ascsim::library::WelfordFinalize(caller, {mean, variance}, {means_before, squares_before}, counts,
-                                                     params))
+                                                     params, ASCSIM_IS_CORRECTED))
 
+#undef ASCSIM_IS_CORRECTED
+#undef ASCSIM_FINALIZE_OPTIONS
 #undef ASCSIM_WELFORD_TENSORS
 #undef ASCSIM_CONFIGURED_NORM
 #undef ASCSIM_NORM_TENSORS

@@ -112,13 +112,12 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, ASCSIM_LA
                     (ASCSIM_TILING_AND_SHAPE),
                     ascsim::library::SoftMax(ascsim::library::CallId::kSoftMax, caller, dst, ASCSIM_SOURCE, {sum, max}))
 
-// Without statistics the device has no path for basic blocks.
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
                                const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
                      void SoftMax),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (ASCSIM_TILING_AND_SHAPE),
                     ascsim::library::SoftMax(ascsim::library::CallId::kSoftMax, caller.Lending(isReuseSource), dst,
-                                             {src, tiling, shape, false, false, config}, {}))
+                                             {src, tiling, shape, isBasicBlock, false, config}, {}))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, ASCSIM_LAYOUT_OPTIONS> void SimpleSoftMax),
                     (const LocalTensor<T>& dst, ASCSIM_TENSOR sum, ASCSIM_TENSOR max, const LocalTensor<T>& src),

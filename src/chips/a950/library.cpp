@@ -20,8 +20,11 @@ void AddHighLevelCalls(Library& a950) {
   follows(kFloats, {kFloor, kCeil, kTrunc, kRound, kRint, kFrac, kFmod, kClampMax, kClampMin, kAxpy, kFma, kSin, kCos,
       kSinCos, kTan, kAsin, kAcos, kAtan, kSinh, kCosh, kTanh, kAsinh, kAcosh, kAtanh, kExp, kLog, kLog2, kLog10, kErf,
       kErfc, kLgamma, kDigamma, kIsNan, kIsInf, kSigmoid, kSilu, kSwish, kGelu, kFasterGelu, kFasterGeluV2, kSwiGlu,
-      kGeGlu, kCumSum, kSum, kMean});
-  follows(kReals, {kHypot, kIsFinite, kReGlu});
+      kGeGlu, kCumSum, kSum, kMean, kSoftMax, kSimpleSoftMax, kLogSoftMax, kSoftmaxFlash, kSoftmaxFlashV2, kSoftmaxGrad,
+      kSoftmaxGradFront, kAdjustSoftMaxRes, kRmsNorm, kDeepNorm, kBatchNorm, kGroupNorm, kLayerNormGrad,
+      kLayerNormGradBeta});
+  follows(kHalf, {kSoftmaxFlashV3});
+  follows(kReals, {kHypot, kIsFinite, kReGlu, kDropOut, kLayerNorm, kNormalize, kWelfordUpdate});
   follows(kFloats | kS64, {kSign});
   follows(kReals | kUpToWords, {kPower});
   follows(kIntegers16, {kXor});
@@ -31,7 +34,7 @@ void AddHighLevelCalls(Library& a950) {
   follows(kS16 | kS32 | kS64 | kFloats, {kArange});
   follows(kIntegers32 | kFloat, {kPhiloxRandom});
   follows(kIntegers32 | kS64 | kU64 | kFloat, {kReduceSum});
-  follows(kFloat, {kReduceMean, kReduceProd});
+  follows(kFloat, {kReduceMean, kReduceProd, kWelfordFinalize});
   follows(kU8 | kFloat, {kReduceAny, kReduceAll});
   follows(kS16, {kReduceXorSum});
   moves(kReals | kIntegers | kBool, {kWhere});

@@ -93,6 +93,17 @@ uint32_t EvenStripBlocks(uint32_t columns) {
   return blocks;
 }
 
+// With vector registers, a row is folded onto a power of two. Its terms are scaled by another, which is exact.
+tiling::LayerNormSeparateTiling FoldedRows(uint32_t columns) {
+  const uint32_t length = std::max(columns, kRepeatFloats);
+  tiling::LayerNormSeparateTiling tiling = {0, columns};
+  tiling.rHeadLength = std::bit_floor(length);
+  tiling.oneTmpSize = std::countr_zero(tiling.rHeadLength);
+  tiling.k2Rec = Inverse(std::bit_ceil(length));
+  tiling.k2RRec = static_cast<float>(std::bit_ceil(length)) / static_cast<float>(columns);
+  return tiling;
+}
+
 }  // namespace
 
 void GetLayerNormMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source, uint32_t& most,
@@ -123,10 +134,16 @@ void GetNormalizeMaxMinTmpSize(const TensorShape& shape, uint32_t gamma_bytes, u
   const uint32_t row_bytes = FloatBlocks(Padded(columns, BlockElements(type_bytes)));
   most = 2 * row_bytes * (1 + Padded(rows, kBlockFloats));
   least = std::max(FloatBlocks(rows), (gamma_bytes == kFloat ? 2 : 4) * row_bytes);
+  if (IsOnRegisters()) most = least = 0;
 }
 
 void GetLayerNormMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source, bool computes_rstd,
                                bool only_output, uint32_t& most, uint32_t& least) {
+  if (IsOnRegisters()) {
+    const uint32_t registers = Padded(LastAxis(shape), kRepeatFloats) / kRepeatFloats;
+    most = least = (Padded(registers, 2 * kRepeatFloats) + (computes_rstd ? 1 : 2) * Axes<1>(shape)[0]) * kFloat;
+    return;
+  }
   GetNormalizeMaxMinTmpSize(shape, type_bytes, type_bytes, reuses_source, computes_rstd, only_output, most, least);
   const uint32_t variances = FloatBlocks(Axes<2>(shape)[0]);
   most += variances;
@@ -135,6 +152,7 @@ void GetLayerNormMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bo
 
 void GetLayerNormNDTilingInfo(const TensorShape& shape, uint32_t tmp_bytes, uint32_t type_bytes, bool, bool,
                               ascsim::op::LayerNormSeparateTilingResult result) {
+  if (IsOnRegisters()) return Put(result, FoldedRows(LastAxis(shape)));
   const auto [rows, columns] = Axes<2>(shape);
   NormRows source(rows, Padded(columns, BlockElements(type_bytes)), type_bytes, false);
   source.copies = 2;
@@ -294,15 +312,17 @@ void GetLayerNormGradMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes
   const uint32_t row_bytes = (type_bytes != kFloat ? 9 : reuses_source ? 4 : 6) * h * type_bytes;
   most = std::max(b * s, h) * row_bytes;
   least = std::min(b * s, h) * row_bytes;
+  if (IsOnRegisters()) most = least = reuses_source && type_bytes == kFloat ? 0 : 2 * FloatBlocks(h);
 }
 
 void GetLayerNormGradNDTilingInfo(const TensorShape& shape, uint32_t tmp_bytes, uint32_t type_bytes, bool reuses_source,
                                   ascsim::op::LayerNormGradTilingResult result) {
   const auto [b, s, h, original] = Axes<4>(shape);
   const uint32_t copies = type_bytes != kFloat ? 9 : reuses_source ? 4 : 6;
-  const uint32_t pass = h == 0 ? 0 : Padded(tmp_bytes / kFloat / copies / h, BlockElements(type_bytes));
+  const uint32_t fitting = h == 0 ? 0 : Padded(tmp_bytes / kFloat / copies / h, BlockElements(type_bytes));
+  const uint32_t pass = IsOnRegisters() ? 1 : fitting;
   if (pass == 0) return Put(result, {});
-  const uint32_t copy = pass * h;
+  const uint32_t copy = IsOnRegisters() ? 1 : pass * h;
   const uint32_t tail = b * s % pass;
   tiling::LayerNormGradTiling t = {tmp_bytes, b, s, h, original, copy, pass, b * s / pass, tail * h, tail};
   uint32_t next = 0;
@@ -348,11 +368,15 @@ void GetWelfordUpdateMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes
   const auto [rows, columns] = Axes<2>(shape);
   least = (type_bytes != kFloat ? 3 : reuses_source ? 1 : 2) * kRepeat;
   most = Padded(rows * columns, kRepeatFloats) / kRepeatFloats * least;
+  if (IsOnRegisters()) most = least = 0;
 }
 
 void GetWelfordFinalizeMaxMinTmpSize(const TensorShape& shape, uint32_t, bool, uint32_t& most, uint32_t& least) {
   least = 4 * kRepeat;
   most = 2 * kRepeat + 2 * std::max(Axes<1>(shape)[0], kRepeatFloats) * kFloat;
+  if (!IsOnRegisters()) return;
+  most = least =
+      (LastAxis(shape) + Padded(std::bit_floor(LastAxis(shape)) / kRepeatFloats, 2 * kRepeatFloats)) * kFloat;
 }
 
 }  // namespace AscendC

@@ -25,6 +25,16 @@ struct SoftMaxRows {
   }
 
   uint32_t AllBytes() const { return rows * row_bytes; }
+
+  // With vector registers, a call keeps all its rows in the buffer, each with `floats` more floats.
+  uint32_t BytesWithAllRows(uint32_t floats) const { return rows * (columns + floats) * kFloat; }
+
+  // What its first step takes at least, if a row has `floats` more.
+  uint32_t BytesOfFirstStep(uint32_t floats, uint32_t for_short_rows = kBlockFloats) const {
+    const uint32_t of_short_rows = BytesWithAllRows(for_short_rows) + 4 * kRepeat + Padded(rows, kBlockFloats) * kFloat;
+    return std::max(of_short_rows, BytesWithAllRows(statistic + floats));
+  }
+
   bool HasBasicBlocks() const { return columns % kRepeatFloats == 0 && rows % 8 == 0; }
 
   template <typename Tiling = tiling::SoftMaxTiling>
@@ -62,13 +72,21 @@ SoftMaxRows GradRows(const TensorShape& shape, uint32_t type_bytes, bool is_fron
   return type_bytes == kFloat ? rows.Needing(1, is_front ? 1 : 2, 1) : rows.Needing(3, 2, 1);
 }
 
+uint32_t LeastToUpdateOnRegisters(const SoftMaxRows& source, uint32_t type_bytes) {
+  const uint32_t maxima = Padded(source.rows, kRepeatFloats) * kFloat;
+  if (type_bytes == kFloat) return maxima + source.rows * 2 * source.statistic * kFloat;
+  return 2 * maxima + source.BytesWithAllRows((source.statistic == kBlockFloats ? 3 : 2) * source.statistic);
+}
+
 }  // namespace
 
 uint32_t GetSoftMaxMaxTmpSize(const TensorShape& shape, uint32_t type_bytes, bool) {
+  if (IsOnRegisters()) return SoftMaxRows(shape, type_bytes).BytesOfFirstStep(kRepeatFloats);
   return PlainRows(shape, type_bytes).AllBytes();
 }
 
 uint32_t GetSoftMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool) {
+  if (IsOnRegisters()) return SoftMaxRows(shape, type_bytes).BytesOfFirstStep(0);
   return PlainRows(shape, type_bytes).row_bytes;
 }
 
@@ -82,12 +100,12 @@ bool IsBasicBlockInSoftMax(SoftMaxTilingResult tiling, uint32_t type_bytes) {
   return tail == 0 && columns * type_bytes >= kRepeat && columns < 2048 && columns % kRepeatFloats == 0;
 }
 
-uint32_t GetLogSoftMaxMaxTmpSize(const TensorShape& shape, uint32_t type_bytes, bool) {
-  return PlainRows(shape, type_bytes).AllBytes();
+uint32_t GetLogSoftMaxMaxTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source) {
+  return GetSoftMaxMaxTmpSize(shape, type_bytes, reuses_source);
 }
 
-uint32_t GetLogSoftMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool) {
-  return PlainRows(shape, type_bytes).row_bytes;
+uint32_t GetLogSoftMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool reuses_source) {
+  return GetSoftMaxMinTmpSize(shape, type_bytes, reuses_source);
 }
 
 void LogSoftMaxTilingFunc(const TensorShape& shape, uint32_t type_bytes, uint32_t tmp_bytes,
@@ -96,10 +114,16 @@ void LogSoftMaxTilingFunc(const TensorShape& shape, uint32_t type_bytes, uint32_
 }
 
 uint32_t GetSoftMaxFlashMaxTmpSize(const TensorShape& shape, uint32_t type_bytes, bool is_update, bool) {
+  const SoftMaxRows source(shape, type_bytes);
+  if (IsOnRegisters())
+    return is_update ? source.BytesWithAllRows(source.statistic + kRepeatFloats)
+                     : source.BytesOfFirstStep(kRepeatFloats);
   return FlashRows(shape, type_bytes, is_update).AllBytes();
 }
 
 uint32_t GetSoftMaxFlashMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool is_update, bool) {
+  const SoftMaxRows source(shape, type_bytes);
+  if (IsOnRegisters()) return is_update ? source.BytesWithAllRows(source.statistic) : source.BytesOfFirstStep(0);
   return FlashRows(shape, type_bytes, is_update).row_bytes;
 }
 
@@ -108,18 +132,27 @@ void SoftMaxFlashTilingFunc(const TensorShape& shape, uint32_t type_bytes, uint3
   Put(tiling, FlashRows(shape, type_bytes, is_update).Tiled(tmp_bytes));
 }
 
-uint32_t GetSoftMaxFlashV2MaxTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t statistic_bytes, bool,
-                                     bool is_basic_block, bool) {
+uint32_t GetSoftMaxFlashV2MaxTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t statistic_bytes,
+                                     bool is_update, bool is_basic_block, bool) {
   const bool in_blocks = is_basic_block && SoftMaxRows(shape, statistic_bytes).HasBasicBlocks();
   SoftMaxRows pass = FlashV2Rows(shape, type_bytes, statistic_bytes, in_blocks);
+  if (IsOnRegisters()) {
+    if (!is_update) return pass.BytesOfFirstStep(kRepeatFloats);
+    if (pass.rows <= 2) return LeastToUpdateOnRegisters(pass, type_bytes);
+    const uint32_t widened = type_bytes == kFloat ? 0 : 1;
+    return pass.Needing(widened, in_blocks ? 1 : 1 + widened, 1).AllBytes();
+  }
   while (in_blocks && pass.rows * pass.columns >= ascsim::library::kBasicBlockLimit) pass.rows /= 2;
   return pass.AllBytes();
 }
 
-uint32_t GetSoftMaxFlashV2MinTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t statistic_bytes, bool,
-                                     bool is_basic_block, bool has_dense_statistics) {
+uint32_t GetSoftMaxFlashV2MinTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t statistic_bytes,
+                                     bool is_update, bool is_basic_block, bool has_dense_statistics) {
   const bool in_blocks = is_basic_block && LastAxis(shape) % kRepeatFloats == 0;
   const SoftMaxRows source = FlashV2Rows(shape, type_bytes, statistic_bytes, in_blocks);
+  if (IsOnRegisters())
+    return is_update ? LeastToUpdateOnRegisters(source, type_bytes)
+                     : source.BytesOfFirstStep(0, is_basic_block ? 4 : kBlockFloats);
   if (has_dense_statistics) return source.row_bytes * std::min(BlockElements(type_bytes), source.rows);
   return source.row_bytes * (in_blocks ? 8 : 1);
 }
@@ -136,10 +169,11 @@ void SoftMaxFlashV2TilingFunc(const TensorShape& shape, uint32_t type_bytes, uin
 }
 
 void GetSoftMaxFlashV3MaxMinTmpSize(const TensorShape& shape, uint32_t, uint32_t statistic_bytes, uint32_t& most,
-                                    uint32_t& least, bool, bool) {
+                                    uint32_t& least, bool is_update, bool) {
   const SoftMaxRows source = FlashV3Rows(shape, statistic_bytes);
   most = source.AllBytes();
   least = source.row_bytes;
+  if (IsOnRegisters()) most = least = source.BytesWithAllRows(kRepeatFloats + (is_update ? source.statistic : 0));
 }
 
 void SoftMaxFlashV3TilingFunc(const TensorShape& shape, uint32_t, uint32_t statistic_bytes, uint32_t tmp_bytes,
@@ -154,6 +188,7 @@ uint32_t GetSoftMaxGradMaxTmpSize(const TensorShape& shape, uint32_t type_bytes,
 }
 
 uint32_t GetSoftMaxGradMinTmpSize(const TensorShape& shape, uint32_t type_bytes, bool is_front, bool) {
+  if (IsOnRegisters()) return Padded(SoftMaxRows(shape, type_bytes).rows, kRepeatFloats) * kFloat * (is_front ? 1 : 2);
   return GradRows(shape, type_bytes, is_front).row_bytes;
 }
 

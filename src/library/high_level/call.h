@@ -41,6 +41,7 @@ class Call {
   void NeedTmp(uint64_t least, uint64_t clobbered);
   void NeedTmp(uint64_t bytes) { NeedTmp(bytes, bytes); }
   uint32_t TmpBytes();
+  void IgnoreTmp() { caller_.tmp = {}; }  // Before any other use of it.
   bool has_own_tmp() const { return caller_.tmp && !uses_spare_ub_; }
 
   // Leaves unspecified bytes in a tensor that the device works in.

@@ -32,6 +32,7 @@ void DropOut(const Caller& caller, const TensorArgument& dst, const TensorArgume
              float keep_probability, const AscendC::DropOutShapeInfo& shape, uint32_t mode) {
   Call::Run(CallId::kDropOut, caller, src.type(), [&](Call& call) {
     call.Require(mode <= AscendC::DROPOUT_MODE_BIT_MISALIGN, "dropOutMode is {}, outside [0, 4]", mode);
+    if (call.is_on_registers()) return on_registers::DropOut(call, dst, src, mask, keep_probability, shape, mode);
     const bool has_bits = mode == 0 ? shape.srcLastAxis > shape.maskLastAxis : mode >= AscendC::DROPOUT_MODE_BIT_ALIGN;
     const bool has_no_gaps = mode == AscendC::DROPOUT_MODE_BYTE_ALIGN || mode == AscendC::DROPOUT_MODE_BIT_ALIGN;
     const uint32_t mask_bytes = has_bits ? shape.srcLastAxis / 8 : shape.srcLastAxis;
@@ -53,7 +54,7 @@ void SelectByMask(const Caller& caller, const TensorArgument& dst, const TensorA
         mask.type(),
         {DType::kBool, DType::kInt8, DType::kUint8, DType::kInt16, DType::kUint16, DType::kInt32, DType::kUint32},
         "its mask");
-    if (call.is_on_registers()) return on_registers::SelectByMask(call, dst, src, scalar, mask, shape, scalar_at_zeros);
+    if (call.is_on_registers()) return on_registers::SelectByMask(dst, src, scalar, mask, shape, scalar_at_zeros);
     call.NeedTmp(kRepeatBytes + 64, kRepeatBytes);
     const Value flags =
         MaskAsHalf(PackedMask(mask, shape.firstAxis, shape.srcLastAxis, shape.maskLastAxis, reuses_mask));

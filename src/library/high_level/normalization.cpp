@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -79,6 +80,7 @@ Value GroupSums(const Value& groups, bool is_small) {
 // As on the device, the padding of a row counts in both moments.
 void LayerNorm(const Caller& caller, const Normalization& norm, const Moments& out, const LayerNormTiling& tiling) {
   Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::LayerNorm(call, norm, out, tiling);
     RequirePasses(call, tiling);
     const Value x = Float(Value::Matrix(norm.src, tiling.meanVarSize, tiling.hLength));
     NormalizeRows(x, norm, out, tiling.lastDimValueBack, FoldedSum);
@@ -87,8 +89,9 @@ void LayerNorm(const Caller& caller, const Normalization& norm, const Moments& o
 }
 
 void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgument& mean, const TensorArgument& rstd,
-               const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling) {
+               const AscendC::LayerNormPara& shape, const LayerNormSeparateTiling& tiling, bool gives_rstd) {
   Call::Run(CallId::kLayerNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::LayerNorm(call, norm, mean, rstd, shape, tiling, gives_rstd);
     RequirePasses(call, tiling);
     const Value source = PaddedSource(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding);
     // The device first clears the padding, in the source itself.
@@ -107,6 +110,7 @@ void LayerNorm(const Caller& caller, const Normalization& norm, const TensorArgu
 void Normalize(const Caller& caller, const Normalization& norm, const Moments& in, const TensorArgument& rstd,
                const AscendC::NormalizePara& shape) {
   Call::Run(CallId::kNormalize, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::Normalize(call, norm, in, rstd, shape);
     call.NeedTmp(uint64_t{2} * shape.rLengthWithPadding * sizeof(float));
     const Value x = Float(
         PaddedSource(call, norm, shape.aLength, shape.rLength, shape.rLengthWithPadding).Columns(0, shape.rLength));
@@ -117,6 +121,7 @@ void Normalize(const Caller& caller, const Normalization& norm, const Moments& i
 
 void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTiling& tiling, bool is_basic_block) {
   Call::Run(CallId::kRmsNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::RmsNorm(call, norm, tiling);
     RequireTiling(call, tiling.mainBshLength, tiling.mainBsLengthAlign + tiling.mainBshLength);
     const Value x = Float(Value::Matrix(norm.src, tiling.bLength * tiling.sLength, tiling.hLength));
     const Value sum = is_basic_block ? FoldedSum(Square(x)) : TreeSum(Square(x.Columns(0, tiling.originalHLength)));
@@ -128,6 +133,7 @@ void RmsNorm(const Caller& caller, const Normalization& norm, const RmsNormTilin
 void DeepNorm(const Caller& caller, const Normalization& norm, const Moments& out, const TensorArgument& residual,
               float alpha, const DeepNormTiling& tiling, bool is_basic_block) {
   Call::Run(CallId::kDeepNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::DeepNorm(call, norm, out, residual, alpha, tiling);
     RequirePasses(call, tiling);
     const auto load = [&](const TensorArgument& tensor) {
       return Float(Value::Matrix(tensor, tiling.meanVarSize, tiling.hLength));
@@ -143,6 +149,7 @@ void DeepNorm(const Caller& caller, const Normalization& norm, const Moments& ou
 void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& out, const BatchNormTiling& tiling,
                bool is_basic_block) {
   Call::Run(CallId::kBatchNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::BatchNorm(call, norm, out, tiling);
     RequireTiling(call, tiling.oneTmpSize, tiling.thirdTmpStartPos + tiling.oneTmpSize);
     if (is_basic_block && tiling.meanVarSize / PerBlock(norm.src.type()) > kMostRepeats) {
       call.Quirk(
@@ -166,6 +173,7 @@ void BatchNorm(const Caller& caller, const Normalization& norm, const Moments& o
 // be zero.
 void GroupNorm(const Caller& caller, const Normalization& norm, const Moments& out, const GroupNormTiling& tiling) {
   Call::Run(CallId::kGroupNorm, caller, norm.src.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::GroupNorm(call, norm, out, tiling);
     RequirePasses(call, tiling);
     const uint32_t rows = tiling.n * tiling.c;
     const auto group_means = [&](const Value& channels) {
@@ -192,6 +200,7 @@ void LayerNormGrad(const Caller& caller, const Normalization& norm, const Moment
                    const TensorArgument& normalized, const LayerNormGradTiling& tiling, AscendC::DataFormat format) {
   Call::Run(CallId::kLayerNormGrad, caller, norm.src.type(), [&](Call& call) {
     call.Require(format == AscendC::DataFormat::ND, "its format can only be ND");
+    if (call.is_on_registers()) return on_registers::LayerNormGrad(call, norm, in, dy, normalized, tiling);
     const uint32_t rows = tiling.bLength * tiling.sLength;
     // The vendor's tiling rounds a pass up to whole blocks of rows, and so may lay out more than it was given.
     const uint32_t last_part = std::max({tiling.x3TensorPos, tiling.tmpTensor2Pos, tiling.pdMeanTensorPos});
@@ -220,6 +229,7 @@ void LayerNormGradBeta(const Caller& caller, const TensorArgument& d_gamma, cons
                        const TensorArgument& normalized, const TensorArgument& dy,
                        const LayerNormGradBetaTiling& tiling) {
   Call::Run(CallId::kLayerNormGradBeta, caller, dy.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::LayerNormGradBeta(call, d_gamma, d_beta, normalized, dy, tiling);
     RequireTiling(call, tiling.oneCalSize, dy.type() == DType::kFloat16 ? tiling.oneCalSize : 0);
     if (std::min(tiling.bsLength, tiling.oneCalSize / std::max(tiling.hLength, 1U)) > 1 &&
         tiling.originalHLength != tiling.hLength) {

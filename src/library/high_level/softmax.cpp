@@ -1,4 +1,5 @@
 #include "base/align.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/softmax_rows.h"
 
 namespace ascsim::library {
@@ -20,18 +21,18 @@ void SaveSoftMax(const SoftMaxRows& rows, const TensorArgument& dst, const Tenso
   rows.passes().WritePast({statistics.max, statistics.sum});
 }
 
-// The mean of each eighth of a row. The device's sums only approximate those eighths if a row is longer than 512.
-Value MeansOfEighths(const Value& x) {
-  const uint32_t eighth = x.columns() / 8;
-  return BlockSums(FoldLongRows(x)) * (1.0F / static_cast<float>(eighth));
-}
-
 }  // namespace
 
 void SoftMax(CallId id, const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src,
              const SoftMaxStatistics& statistics) {
   Call::Run(id, caller, src.tensor.type(), [&](Call& call) {
-    const SoftMaxRows rows(call, src,
+    if (call.is_on_registers())
+      return (id == CallId::kSimpleSoftMax ? on_registers::SimpleSoftMax : on_registers::SoftMax)(call, dst, src,
+                                                                                                  statistics);
+    // Without statistics the device has no path for basic blocks.
+    SoftMaxSource source = src;
+    source.is_basic_block &= static_cast<bool>(statistics.sum);
+    const SoftMaxRows rows(call, source,
                            {.id = id,
                             .statistic = statistics.sum ? statistics.sum.type() : DType::kFloat32,
                             .has_statistics = static_cast<bool>(statistics.sum)});
@@ -55,9 +56,10 @@ void SoftMax(CallId id, const Caller& caller, const TensorArgument& dst, const S
 }
 
 void SoftmaxFlash(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step) {
-  // An update with statistics of half works in the UB that is not reserved, whichever buffer it is given.
-  const bool ignores_tmp = step.is_update && step.after.sum.type() == DType::kFloat16;
-  Call::Run(CallId::kSoftmaxFlash, ignores_tmp ? Caller{caller.site} : caller, src.tensor.type(), [&](Call& call) {
+  Call::Run(CallId::kSoftmaxFlash, caller, src.tensor.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::SoftmaxFlash(call, dst, src, step);
+    // An update with statistics of half works in the UB that is not reserved, whichever buffer it is given.
+    if (step.is_update && step.after.sum.type() == DType::kFloat16) call.IgnoreTmp();
     SoftMaxSource source = src;
     source.is_basic_block &= step.is_update;
     const SoftMaxRows rows(call, source, {CallId::kSoftmaxFlash, step.after.sum.type(), step.is_update});
@@ -89,6 +91,7 @@ void SoftmaxFlash(const Caller& caller, const TensorArgument& dst, const SoftMax
 
 void SoftmaxFlashV2(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step) {
   Call::Run(CallId::kSoftmaxFlashV2, caller, src.tensor.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::SoftmaxFlashV2(call, dst, src, step);
     const SoftMaxRows rows(call, src, {CallId::kSoftmaxFlashV2, step.after.sum.type(), step.is_update});
     // In basic blocks the device computes in its inputs, wherever they are floats that it has not copied.
     const bool works_in_inputs = rows.in_basic_blocks() && !src.is_nz;
@@ -121,17 +124,11 @@ void SoftmaxFlashV2(const Caller& caller, const TensorArgument& dst, const SoftM
 void SoftmaxFlashV3(const Caller& caller, const TensorArgument& dst, const SoftMaxSource& src, const FlashStep& step,
                     const AscendC::SoftMaxParams& params) {
   Call::Run(CallId::kSoftmaxFlashV3, caller, src.tensor.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::SoftmaxFlashV3(call, dst, src, step, params);
     const SoftMaxRows rows(call, src, {CallId::kSoftmaxFlashV3, step.after.sum.type(), step.is_update});
-    const uint32_t length = rows.live_columns();
-    call.Require(params.splitMeanCnt == 8, "splitMeanCnt is {}, but can only be 8", params.splitMeanCnt);
-    call.Require(length >= 512 && length % 64 == 0, "a row of {} is no multiple of 64 from 512 up", length);
     const float gain = params.alpha / (1 - params.alpha);
     const Value x = rows.Load(src.tensor);
-    const Value means = MeansOfEighths(x.Columns(0, length));
-    const Value block_mean = BroadcastColumn(TreeSum(means)) * 0.125;
-    const Value shifts = BroadcastVector(((block_mean - means) * gain).Reshaped(1, rows.rows() * 8), rows.rows() * 8);
-    const Value eighths = Copy(x.Columns(0, length)).Reshaped(rows.rows() * 8, length / 8);
-    Store(x.Columns(0, length), (eighths - shifts).Reshaped(rows.rows(), length));
+    const Value block_mean = ShiftEighthsToMean(x.Columns(0, rows.live_columns()), params);
 
     const Value mean_before = step.is_update ? rows.LoadStatistic(step.before.mean) : Value();
     const auto blocks = static_cast<float>(params.loopCnt);
@@ -159,6 +156,7 @@ void SoftmaxFlashV3(const Caller& caller, const TensorArgument& dst, const SoftM
 void SoftmaxGrad(CallId id, const Caller& caller, const TensorArgument& dst, const TensorArgument& grad,
                  const SoftMaxSource& src, bool sums_only) {
   Call::Run(id, caller, src.tensor.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::SoftmaxGrad(call, dst, grad, src, sums_only);
     const SoftMaxRows rows(call, src, {.id = id, .statistic = dst.type(), .sums_only = sums_only});
     const Value y = rows.Load(src.tensor);
     const Value dy = rows.Load(grad);
@@ -178,6 +176,8 @@ bool AdjustSoftMaxRes(const Caller& caller, const TensorArgument& results, const
   bool adjusted = false;
   Call::Run(CallId::kAdjustSoftMaxRes, caller, results.type(), [&](Call& call) {
     call.RequireType(max.type(), {DType::kFloat16, DType::kFloat32}, "its maxima");
+    if (is_nz && call.is_on_registers())
+      call.Unsupported("NZ, in which the vendor's code takes one maximum for several rows,");
     const uint32_t bytes = ByteSize(max.type(), 1);
     const uint32_t strips = is_nz ? shape.srcK / kNzWidth : 1;
     const uint32_t width = is_nz ? kNzWidth : shape.srcK;

@@ -16,14 +16,6 @@ std::pair<uint32_t, uint32_t> RowsAndColumns(uint8_t rank, const uint32_t* sizes
   return {rows, sizes[rank - 1]};
 }
 
-AscendC::SoftMaxShapeInfo GivenShape(const SoftMaxSource& source) {
-  if (source.shape.srcM != 0 && source.shape.srcK != 0) return source.shape;
-  const AscendC::ShapeInfo& info = source.tensor_shape;
-  const auto [rows, columns] = RowsAndColumns(info.shapeDim, info.shape);
-  const auto [live_rows, live_columns] = RowsAndColumns(info.originalShapeDim, info.originalShape);
-  return {rows, columns, live_rows, live_columns};
-}
-
 AscendC::SoftMaxShapeInfo ShapeOf(const SoftMaxSource& source) {
   AscendC::SoftMaxShapeInfo shape = GivenShape(source);
   if (!source.config.isCheckTiling && source.tiling.columns != 0) {
@@ -86,12 +78,36 @@ Value NzRowSum(const Value& x) {
 
 }  // namespace
 
+AscendC::SoftMaxShapeInfo GivenShape(const SoftMaxSource& source) {
+  if (source.shape.srcM != 0 && source.shape.srcK != 0) return source.shape;
+  const AscendC::ShapeInfo& info = source.tensor_shape;
+  const auto [rows, columns] = RowsAndColumns(info.shapeDim, info.shape);
+  const auto [live_rows, live_columns] = RowsAndColumns(info.originalShapeDim, info.originalShape);
+  return {rows, columns, live_rows, live_columns};
+}
+
 Value FoldLongRows(const Value& x) {
   const uint32_t rest = x.columns() - kLongRow;
   const Value shortened = Value::Scratch(x.type(), x.rows(), kFloatLanes + rest);
   Store(shortened.Columns(0, kFloatLanes), BlockSums(x.Columns(0, kLongRow)));
   Store(shortened.Columns(kFloatLanes, rest), x.Columns(kLongRow, rest));
   return FoldStrips(Opcode::kAdd, shortened, kFloatLanes);
+}
+
+// The device's sums only approximate the eighths if a row is longer than 512.
+Value ShiftEighthsToMean(const Value& x, const AscendC::SoftMaxParams& params) {
+  const Call& call = Call::Current();
+  call.Require(params.splitMeanCnt == 8, "splitMeanCnt is {}, but can only be 8", params.splitMeanCnt);
+  call.Require(x.columns() >= kLongRow && x.columns() % kFloatLanes == 0,
+               "a row of {} is no multiple of 64 from 512 up", x.columns());
+  const uint32_t eighth = x.columns() / 8;
+  const uint32_t eighths = x.rows() * 8;
+  const float gain = params.alpha / (1 - params.alpha);
+  const Value means = BlockSums(FoldLongRows(x)) * (1.0F / static_cast<float>(eighth));
+  Value mean = BroadcastColumn(TreeSum(means)) * 0.125;
+  const Value shifts = BroadcastVector(((mean - means) * gain).Reshaped(1, eighths), eighths);
+  Store(x, (Copy(x).Reshaped(eighths, eighth) - shifts).Reshaped(x.rows(), x.columns()));
+  return mean;
 }
 
 SoftMaxRows::SoftMaxRows(Call& call, const SoftMaxSource& source, const SoftMaxRoutine& routine)

@@ -18,6 +18,12 @@ enum class RowSumOrder : uint8_t {
 // One repeat for each row of at least 512: the block sums of those 512, plus the later repeats.
 Value FoldLongRows(const Value& x);
 
+// The SoftMaxShapeInfo of the call, or else the shape of its source.
+AscendC::SoftMaxShapeInfo GivenShape(const SoftMaxSource& source);
+
+// The first step of SoftmaxFlashV3, in place. Returns the mean of each row.
+Value ShiftEighthsToMean(const Value& x, const AscendC::SoftMaxParams& params);
+
 class SoftMaxRows {
  public:
   SoftMaxRows(Call& call, const SoftMaxSource& source, const SoftMaxRoutine& routine);

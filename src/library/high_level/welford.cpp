@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "high_level/normalization.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -40,8 +41,17 @@ void WelfordUpdate(const Caller& caller, const Moments& out, const Moments& in, 
     call.RequireType(in.mean.type(), {DType::kFloat32}, "its statistics");
     const uint32_t count = params.abComputeLength;
     call.Require(count <= params.abLength, "abComputeLength is {}, above abLength, {}", count, params.abLength);
-    call.NeedTmp(src.type() == DType::kFloat16 ? 3 * kRepeatBytes : kRepeatBytes,
-                 std::min(count, kWelfordLanes) * sizeof(float));
+    if (call.is_on_registers()) {
+      const bool moves = out.mean.operand.address != in.mean.operand.address ||
+                         out.variance.operand.address != in.variance.operand.address;
+      if (keeps_the_rest && moves && src.type() != DType::kFloat32 && params.abLength - count > kWelfordLanes) {
+        call.Quirk("keeps more than 64 lanes, and with a 16-bit source the vendor's code copies the wrong ones",
+                   "update the statistics in their own tensors");
+      }
+    } else {
+      call.NeedTmp(src.type() == DType::kFloat16 ? 3 * kRepeatBytes : kRepeatBytes,
+                   std::min(count, kWelfordLanes) * sizeof(float));
+    }
     const Value x = Float(Value::Row(src, count));
     const Value deviation = x - Value::Row(in.mean, count);
     const Value mean = deviation * params.nRec + Value::Row(in.mean, count);
@@ -55,6 +65,7 @@ void WelfordUpdate(const Caller& caller, const Moments& out, const Moments& in, 
     };
     save(out.mean, in.mean, mean);
     save(out.variance, in.variance, squares);
+    if (call.is_on_registers()) return;
     const bool holds_result = src.operand.address == out.mean.operand.address;
     if (src.type() == DType::kFloat32 && !holds_result) call.WorkInSource(src, count * sizeof(float), out.variance);
   });
@@ -62,8 +73,9 @@ void WelfordUpdate(const Caller& caller, const Moments& out, const Moments& in, 
 
 // The bits depend on the size of the temporary buffer, which decides how the device cuts its sums.
 void WelfordFinalize(const Caller& caller, const Moments& out, const Moments& in, const TensorArgument& counts,
-                     const AscendC::WelfordFinalizePara& params) {
+                     const AscendC::WelfordFinalizePara& params, bool is_corrected) {
   Call::Run(CallId::kWelfordFinalize, caller, in.mean.type(), [&](Call& call) {
+    if (call.is_on_registers()) return on_registers::WelfordFinalize(call, out, in, counts, params, is_corrected);
     const uint32_t length = params.abLength;
     call.Require(length != 0, "abLength is 0");
     call.NeedTmp(4 * kRepeatBytes, sizeof(float));

@@ -42,6 +42,9 @@ class Trial {
  public:
   explicit Trial(uint32_t seed) : random_(seed) {}
 
+  // In [-1, 1).
+  double Unit() { return static_cast<double>(random_() >> 11) * 0x1p-52 - 1; }
+
   // Special values, any bits, and numbers in the ranges where formulas change. Some are whole, or halves.
   template <typename T>
   std::vector<T> Mixed(size_t count) {
@@ -97,7 +100,7 @@ class Trial {
   // A tensor for `count` results, with marked bytes after them.
   template <typename T>
   LocalTensor<T> Result(size_t count) {
-    const LocalTensor<uint8_t> bytes = In(std::vector<uint8_t>(count * sizeof(T) + kMargin, kMark));
+    const LocalTensor<uint8_t> bytes = In(std::vector<uint8_t>(count * sizeof(T) + kMargin + 2 * kRepeatBytes, kMark));
     results_.emplace_back(reinterpret_cast<const char*>(bytes.operand().address), count * sizeof(T));
     return bytes.ReinterpretCast<T>();
   }
@@ -115,8 +118,6 @@ class Trial {
  private:
   static constexpr char kMark = 0x5A;
   static constexpr size_t kMargin = 255;
-
-  double Unit() { return static_cast<double>(random_() >> 11) * 0x1p-52 - 1; }
 
   std::mt19937_64 random_;
   std::vector<std::string_view> results_;
@@ -141,5 +142,7 @@ void ForEachType(const Visit& visit) {
 
 void AddElementwiseCases(Cases& cases);
 void AddShapedCases(Cases& cases);
+void AddSoftMaxCases(Cases& cases);
+void AddNormCases(Cases& cases);
 
 }  // namespace ascsim::test

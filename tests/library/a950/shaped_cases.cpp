@@ -119,6 +119,20 @@ void AddSelects(Cases& cases) {
 }
 
 template <typename T>
+void AddDropOuts(Cases& cases) {
+  using Form = std::tuple<const char*, uint32_t, uint32_t>;
+  for (const auto& [form, columns, mask_columns] :
+       {Form{"bytes", 50, 50}, {"padded bytes", 80, 96}, {"bits", 48, 6}, {"bits", 80, 10}, {"padded bits", 144, 32}}) {
+    const auto shape = MaskShape<DropOutShapeInfo>(3, columns, mask_columns);
+    cases.push_back({"DropOut", kDTypeOf<T>, fmt::format("{}: {}", form, columns), [=](Trial& trial) {
+                       const auto x = trial.Source<T>(3 * shape.srcLastAxis);
+                       const auto mask = trial.Source<uint8_t>(3 * shape.maskLastAxis);
+                       DropOut(trial.Result<T>(3 * shape.srcLastAxis), x, mask, 0.7F, shape);
+                     }});
+  }
+}
+
+template <typename T>
 void AddOfFloats(Cases& cases) {
   using enum CumSumAlgorithm;
   AddRowSums<T>(cases);
@@ -202,6 +216,7 @@ void AddRandomNumbers(Cases& cases) {
 void AddShapedCases(Cases& cases) {
   ForEachType<ASCSIM_NUMBERS>([&](auto zero) { AddReductions<decltype(zero)>(cases); });
   ForEachType<half, float>([&](auto zero) { AddOfFloats<decltype(zero)>(cases); });
+  ForEachType<half, bfloat16_t, float>([&](auto zero) { AddDropOuts<decltype(zero)>(cases); });
   ForEachType<uint8_t, half, float, int64_t>([&](auto zero) { AddBroadcasts<decltype(zero)>(cases); });
   ForEachType<int16_t, int32_t, int64_t, half, float>([&](auto zero) { AddAranges<decltype(zero)>(cases); });
   ForEachType<int32_t, uint32_t, float>([&](auto zero) {

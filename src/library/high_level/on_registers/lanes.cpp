@@ -35,4 +35,11 @@ void StoreNearest(const Value& dst, const Value& x, Overflow overflow) {
   Compute(Opcode::kCast, dst, x, {}, 0, static_cast<uint8_t>(Rounding::kNearestEven) | flags);
 }
 
+Value Narrowed(const Value& x, DType type, Overflow overflow) {
+  if (x.type() == type) return x;
+  Value narrow = Value::Scratch(type, x.rows(), x.columns());
+  StoreNearest(narrow, x, overflow);
+  return narrow;
+}
+
 }  // namespace ascsim::library::on_registers

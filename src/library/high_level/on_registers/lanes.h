@@ -50,6 +50,7 @@ enum class Overflow : uint8_t { kFree, kSaturates };
 
 // Stores `x`, or its nearest value in a narrower type.
 void StoreNearest(const Value& dst, const Value& x, Overflow overflow = Overflow::kFree);
+Value Narrowed(const Value& x, DType type, Overflow overflow = Overflow::kFree);
 
 // A store that need not start on a block.
 inline void StoreUnaligned(const Value& dst, const Value& x) {

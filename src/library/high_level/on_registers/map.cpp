@@ -68,8 +68,7 @@ Value FmodOf(const Arguments& a) {
 
 // A NaN keeps its bits, and an infinity wins over it.
 Value HypotOf(const Arguments& a) {
-  const Value length = Value::Scratch(a.result, 1, a.x.columns());
-  StoreNearest(length, ScaledHypot(a.x32(), a.y32()), Overflow::kSaturates);
+  const Value length = Narrowed(ScaledHypot(a.x32(), a.y32()), a.result, Overflow::kSaturates);
   return Where(IsInfinite(a.x) | IsInfinite(a.y), kInfinity, Where(IsNan(a.y), a.y, Where(IsNan(a.x), a.x, length)));
 }
 

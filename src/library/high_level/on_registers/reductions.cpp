@@ -176,16 +176,14 @@ void SumRows(Call& call, const TensorArgument& dst, const TensorArgument& src, c
   if (registers > 1 && shape.outter > 0)
     call.NeedTmp(ByteSize(accumulator, (shape.outter - 1) * pitch + registers), ByteSize(accumulator, registers));
   const Value sums = Transposed(TreeSum(Convert(Value::Matrix(src, shape.outter, shape.n, shape.inner), accumulator)));
-  const Value results = Value::Scratch(dst.type(), 1, shape.outter);
-  StoreNearest(results, call.id() == CallId::kMean ? sums * InverseOf(shape.n) : sums);
+  const Value results = Narrowed(call.id() == CallId::kMean ? sums * InverseOf(shape.n) : sums, dst.type());
   StoreUnaligned(Value::Row(dst, shape.outter), results);
 }
 
 void ReduceXorSum(const TensorArgument& dst, const TensorArgument& x, const TensorArgument& y, uint32_t count) {
   const Value terms = Float(Value::Row(x, count) ^ Value::Row(y, count));
-  const Value sum = Value::Scratch(dst.type(), 1, 1);
-  StoreNearest(sum, SumRowsInOrder(Transposed(StripSums(terms, PerRepeat(DType::kFloat32)))), Overflow::kSaturates);
-  StoreUnaligned(Value::Row(dst, 1), sum);
+  const Value sum = SumRowsInOrder(Transposed(StripSums(terms, PerRepeat(DType::kFloat32))));
+  StoreUnaligned(Value::Row(dst, 1), Narrowed(sum, dst.type(), Overflow::kSaturates));
 }
 
 // Sums along rows go through a transpose, of 16 rows at least.

@@ -1,4 +1,3 @@
-// The calls whose results are elements of their sources.
 #include "base/align.h"
 #include "high_level/a950/runtime.h"
 #include "library/high_level/on_registers/calls.h"
@@ -32,23 +31,6 @@ void on_registers::Broadcast(Call& call, const TensorArgument& dst, const Tensor
   Store(Value::Row(dst, x.columns()), x);
   const uint64_t bytes = ByteSize(dst.type(), wanted);
   if (given == wanted) call.WritePast(dst, bytes, RoundUp(bytes, kBlockBytes) - bytes, "when the shapes are equal");
-}
-
-void on_registers::SelectByMask(Call& call, const TensorArgument& dst, const TensorArgument& src, uint64_t scalar,
-                                const TensorArgument& mask, const AscendC::SelectWithBytesMaskShapeInfo& shape,
-                                bool scalar_at_zeros) {
-  const uint32_t rows = shape.firstAxis;
-  const uint32_t columns = shape.srcLastAxis;
-  call.Require(columns <= shape.maskLastAxis, "a row of its mask has {} elements, but needs {}", shape.maskLastAxis,
-               columns);
-  if (rows * columns == 0) return;
-  const Value x = Value::Matrix(src, rows, columns).Reshaped(1, rows * columns);
-  const Value flags = Value::Scratch(mask.type() == DType::kBool ? DType::kUint8 : mask.type(), 1, x.columns());
-  Rearrange(flags, Value::Matrix(mask, rows, columns, shape.maskLastAxis).As(flags.type()), columns,
-            {{rows, columns, shape.maskLastAxis}});
-  const Value scalars = Value::Scratch(x.type(), 1, x.columns());
-  Compute(Opcode::kDuplicate, scalars, {}, {}, scalar);
-  Store(Value::Row(dst, x.columns()), Where(scalar_at_zeros ? Unequal(flags, 0) : Equal(flags, 0), x, scalars));
 }
 
 void BroadcastAxes(const Caller& caller, const TensorArgument& dst, const TensorArgument& src,
