@@ -37,30 +37,53 @@ void ReadMask(Plan& plan, const Operand& mask, uint32_t lanes) {
   plan.DemandAlignment(mask, 1);
 }
 
+// NOLINTBEGIN(modernize-use-using): g++ drops the attribute from an alias of a dependent type.
 template <typename T>
-void SelectEach(const VectorInstruction& select) {
-  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias of a dependent type.
+void SelectEach(const Selection& given) {
   typedef T Chunk __attribute__((vector_size(16)));
-  const bool has_second = select.src1.address != 0;
-  const size_t bytes = CountOf(select) * sizeof(T);
+  const Selection select = given;
+  const size_t bytes = select.lanes * sizeof(T);
   const auto select_by = [&]<typename Part>(Part other, auto&& is_on) {
     for (size_t at = 0; at < bytes; at += sizeof(Part)) {
       Part first;
-      std::memcpy(&first, DataOf(select.src0) + at, sizeof(Part));
-      if (has_second) std::memcpy(&other, DataOf(select.src1) + at, sizeof(Part));
+      std::memcpy(&first, select.first + at, sizeof(Part));
+      if (select.second != nullptr) std::memcpy(&other, select.second + at, sizeof(Part));
       const Part on = is_on(at);
       const Part result = other ^ ((first ^ other) & -on);
-      std::memcpy(DataOf(select.dst) + at, &result, sizeof(Part));
+      std::memcpy(select.dst + at, &result, sizeof(Part));
     }
   };
   const auto scalar = static_cast<T>(select.scalar);
-  if (select.src2.block_stride != sizeof(T) || bytes % sizeof(Chunk) != 0)
-    return select_by(scalar, [&](size_t at) { return T{IsLaneOn(select.src2, at / sizeof(T))}; });
+  if (select.mask_step != sizeof(T) || bytes % sizeof(Chunk) != 0)
+    return select_by(scalar,
+                     [&](size_t at) { return static_cast<T>(select.mask[at / sizeof(T) * select.mask_step] & 1); });
   select_by(Chunk{} + scalar, [&](size_t at) {
     Chunk mask;
-    std::memcpy(&mask, DataOf(select.src2) + at, sizeof(mask));
+    std::memcpy(&mask, select.mask + at, sizeof(mask));
     return mask & 1;
   });
+}
+
+// Gives each bit a lane of its own.
+template <typename T>
+void SpreadBits(uint8_t* lanes, const uint8_t* bits, size_t count) {
+  constexpr size_t kAtOnce = 8;
+  typedef T Chunk __attribute__((vector_size(kAtOnce * sizeof(T))));
+  constexpr Chunk kBits = {1, 2, 4, 8, 16, 32, 64, 128};
+  for (size_t lane = 0; lane < count; lane += kAtOnce) {
+    const auto chunk = reinterpret_cast<Chunk>((kBits & T{bits[lane / kAtOnce]}) != 0) & 1;
+    if (count - lane >= kAtOnce) {
+      std::memcpy(lanes + lane * sizeof(T), &chunk, sizeof(chunk));
+    } else {
+      std::memcpy(lanes + lane * sizeof(T), &chunk, (count - lane) * sizeof(T));
+    }
+  }
+}
+// NOLINTEND(modernize-use-using)
+
+template <typename Visit>
+void WithUnsignedOf(uint32_t bytes, Visit&& visit) {
+  bytes == 4 ? visit(uint32_t{}) : bytes == 2 ? visit(uint16_t{}) : bytes == 1 ? visit(uint8_t{}) : visit(uint64_t{});
 }
 
 bool IsInBin(const VectorInstruction& histogram, uint32_t bin, uint64_t value) {
@@ -98,14 +121,15 @@ uint64_t SelectLanes::Evaluate(const Plan& plan, const Lane&, std::span<const ui
   return values.size() > 1 ? values[1] : plan.As<VectorInstruction>().scalar;
 }
 
+void RunSelection(const Selection& selection, uint32_t lane_bytes) {
+  WithUnsignedOf(lane_bytes, [&]<typename T>(T) { SelectEach<T>(selection); });
+}
+
 bool SelectLanes::RunFast(const Plan& plan) {
   const auto& select = plan.As<VectorInstruction>();
-  switch (BitWidth(select.dst.type)) {
-    case 8: SelectEach<uint8_t>(select); break;
-    case 16: SelectEach<uint16_t>(select); break;
-    case 32: SelectEach<uint32_t>(select); break;
-    default: SelectEach<uint64_t>(select);
-  }
+  RunSelection({DataOf(select.dst), DataOf(select.src0), DataOf(select.src1), DataOf(select.src2),
+                select.src2.block_stride, CountOf(select), select.scalar},
+               ByteSize(select.dst.type, 1));
   return true;
 }
 
@@ -151,10 +175,8 @@ bool ComparingLanes<kSources>::RunFast(const Plan& plan) {
   uint8_t bits[reg::kBytes / 8];
   num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, bits, DataOf(compare.src0),
                    DataOf(compare.src1), compare.scalar, rounded, plan.soc->numerics);
-  const size_t step = ByteSize(compare.dst.type, 1);
-  uint8_t* const mask = DataOf(compare.dst);
-  std::memset(mask, 0, count * step);
-  for (uint32_t lane = 0; lane < count; ++lane) mask[lane * step] = bits[lane / 8] >> lane % 8 & 1;
+  WithUnsignedOf(ByteSize(compare.dst.type, 1),
+                 [&]<typename T>(T) { SpreadBits<T>(DataOf(compare.dst), bits, count); });
   return true;
 }
 

@@ -95,7 +95,6 @@ void MarkUnusedPart(Plan& plan, const LaneMove& move) {
   plan.accesses.back().may_be_unused = true;
 }
 
-// dst[i] = src[i], between unsigned lanes of two widths.
 template <typename To, typename From>
 void Resize(uint8_t* dst, const uint8_t* src, uint32_t lanes) {
   constexpr uint32_t kAtOnce = 16;
@@ -118,18 +117,9 @@ bool RunResize(const LaneMove& move) {
   if (move.bits != std::min(move.from.step, move.to.step) ||
       (move.loads() && 8 * move.src.address % move.from.step != 0))
     return false;
-  const auto run = [&](auto* resize) { return resize(BytesAt(move.dst), BytesAt(move.src), move.lanes), true; };
-  switch (move.from.step << 8 | move.to.step) {
-    case 8 << 8 | 16: return run(Resize<uint16_t, uint8_t>);
-    case 8 << 8 | 32: return run(Resize<uint32_t, uint8_t>);
-    case 16 << 8 | 32: return run(Resize<uint32_t, uint16_t>);
-    case 32 << 8 | 64: return run(Resize<uint64_t, uint32_t>);
-    case 64 << 8 | 32: return run(Resize<uint32_t, uint64_t>);
-    case 16 << 8 | 8: return run(Resize<uint8_t, uint16_t>);
-    case 32 << 8 | 8: return run(Resize<uint8_t, uint32_t>);
-    case 32 << 8 | 16: return run(Resize<uint16_t, uint32_t>);
-    default: return false;
-  }
+  const ResizeLoop resize = ResizeLoopOf(move.from.step / 8, move.to.step / 8);
+  if (resize != nullptr) resize(BytesAt(move.dst), BytesAt(move.src), move.lanes);
+  return resize != nullptr;
 }
 
 // Where the results leave no gaps. Returns false for other patterns.
@@ -169,6 +159,20 @@ void RunEachLane(const LaneMove& move) {
 }
 
 }  // namespace
+
+ResizeLoop ResizeLoopOf(uint32_t from_bytes, uint32_t to_bytes) {
+  switch (from_bytes << 8 | to_bytes) {
+    case 1 << 8 | 2: return Resize<uint16_t, uint8_t>;
+    case 1 << 8 | 4: return Resize<uint32_t, uint8_t>;
+    case 2 << 8 | 4: return Resize<uint32_t, uint16_t>;
+    case 4 << 8 | 8: return Resize<uint64_t, uint32_t>;
+    case 8 << 8 | 4: return Resize<uint32_t, uint64_t>;
+    case 2 << 8 | 1: return Resize<uint8_t, uint16_t>;
+    case 4 << 8 | 1: return Resize<uint8_t, uint32_t>;
+    case 4 << 8 | 2: return Resize<uint16_t, uint32_t>;
+    default: return nullptr;
+  }
+}
 
 void MovingLanes::Decode(Plan& plan) {
   const auto& move = plan.As<LaneMove>();

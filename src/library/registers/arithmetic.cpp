@@ -38,6 +38,7 @@ uint32_t NarrowOffset(Call call, uint32_t bytes, uint32_t pitch, Site site) {
 [[gnu::noinline]] void ComputeInSteps(Call call, Value dst, Value x, Value y, uint64_t scalar, Site site) {
   const Steps steps(site);
   Unit& unit = steps.unit;
+  if (unit.TryComputeUnderMask(call, dst, x, y, scalar)) return;
   const LaneShape shape(call, dst, x);
   const uint32_t src_offset = NarrowOffset(call, shape.src_bytes, shape.src_pitch, site);
   const uint32_t dst_offset = NarrowOffset(call, shape.dst_bytes, shape.dst_pitch, site);

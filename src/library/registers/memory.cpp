@@ -11,9 +11,8 @@ using Off = isa::LaneMove::Off;
 // The device's UB goes on for this far, in a part that it keeps for itself.
 constexpr uint64_t kReservedUbBytes = 8 << 10;
 
-uint32_t PackingOf(Spread spread) { return spread == Spread::kHalfLanes ? 2 : spread == Spread::kQuarterLanes ? 4 : 1; }
-
 [[gnu::noinline]] void LoadInSteps(Value dst, uintptr_t pointer, Distribution form, Site site) {
+  if (dst.second == kNoSlot && Unit::Active().TryLoadUnpacked(dst.slot, pointer, form, site)) return;
   const MemorySteps steps(pointer, dst.slot, site);
   const uint32_t size = form.lane_bytes / PackingOf(form.spread);
   const DType type = TypeOfSize(dst.type, size);
@@ -52,6 +51,7 @@ void StoreUnder(Unit& unit, isa::LaneMove store, MaskView mask) {
 }
 
 [[gnu::noinline]] void StoreInSteps(uintptr_t pointer, Value src, Slot mask, Distribution form, Site site) {
+  if (src.second == kNoSlot && Unit::Active().TryStorePacked(pointer, src.slot, mask, form, site)) return;
   const MemorySteps steps(pointer, src.slot, site);
   const uint32_t size = form.lane_bytes / PackingOf(form.spread);
   const DType type = TypeOfSize(src.type, size);

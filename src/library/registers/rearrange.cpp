@@ -29,6 +29,7 @@ void MakeTwo(Value first, Value second, Value x, Value y, Site site, Make&& make
 
 void Select(Value dst, Value x, Value y, Slot mask, Site site) {
   const Steps steps(site);
+  if (steps.unit.TrySelect(dst, x, y, mask)) return;
   const Slot place = steps.PlaceFor(dst);
   const Operand first = steps.Whole(x, kFirst);
   steps.Select(steps.unit.At(place, dst.type), LanesOf(dst), MaskFor(mask, LanesOf(dst)), first,

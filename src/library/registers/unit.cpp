@@ -240,10 +240,17 @@ void Unit::Learn(const VectorInstruction& call) {
   if (definition.run_fast == nullptr || !plan.warnings.empty()) return;
   const uint32_t kind = KindOf(call.opcode, call.dst.type, call.src0.type, call.mode);
   const num::WholeLoop loop = definition.cached_loop != nullptr ? definition.cached_loop(plan) : num::WholeLoop();
-  const bool is_whole = loop && call.src2.address == 0 && call.opcode != Opcode::kAxpy && !Shifts(definition) &&
-                        (call.src0.address == 0 || BitWidth(call.dst.type) == BitWidth(call.src0.type));
-  known_[PlaceOf(kind)] = {
-      kind, static_cast<uint16_t>(8 * kBytes / BitWidth(call.dst.type)), is_whole, loop, &definition, call.scalar};
+  const uint32_t dst_bits = BitWidth(call.dst.type);
+  const uint32_t src_bits = call.src0.address != 0 ? BitWidth(call.src0.type) : dst_bits;
+  const bool is_plain = loop && call.src2.address == 0 && call.opcode != Opcode::kAxpy &&
+                        call.opcode != Opcode::kComplexAbs && !Shifts(definition);
+  known_[PlaceOf(kind)] = {kind,
+                           static_cast<uint16_t>(8 * kBytes / std::max(dst_bits, src_bits)),
+                           is_plain && std::min(dst_bits, src_bits) >= 8,
+                           is_plain && dst_bits == src_bits,
+                           loop,
+                           &definition,
+                           call.scalar};
 }
 
 void Unit::Compute(const VectorInstruction& call) {

@@ -19,6 +19,10 @@ inline constexpr uint32_t kSlotBytes = 2 * kBytes;
 // Slots for the values within one call.
 enum Spare : Slot { kResult = 1, kFirst, kSecond, kThird, kChosen, kPartial, kOne, kSpareEnd };
 
+inline uint32_t PackingOf(Spread spread) {
+  return spread == Spread::kHalfLanes ? 2 : spread == Spread::kQuarterLanes ? 4 : 1;
+}
+
 // The lanes of a mask, `step` bytes apart.
 struct MaskView {
   Slot slot;
@@ -130,6 +134,12 @@ class Unit final : public DeferredAccesses {
     return true;
   }
 
+  // The same for the next most common: a mask of any bits, and lanes that change their width.
+  bool TryComputeUnderMask(Call call, Value dst, Value x, Value y, uint64_t scalar);
+  bool TrySelect(Value dst, Value x, Value y, Slot mask);
+  bool TryLoadUnpacked(Slot dst, uintptr_t address, Distribution form, Site site);
+  bool TryStorePacked(uintptr_t address, Slot src, Slot mask, Distribution form, Site site);
+
   // The register that a load or a store is for, where its steps go through a spare one.
   Slot accessed = kNoSlot;
   uint64_t squeeze_offset = 0;
@@ -152,7 +162,8 @@ class Unit final : public DeferredAccesses {
   struct Known {
     uint32_t kind = UINT32_MAX;
     uint16_t lanes = 0;
-    bool is_whole = false;  // One loop computes a register from others of its type.
+    bool is_plain = false;  // One loop computes the lanes from one or two registers.
+    bool is_whole = false;  // And those have lanes of the same width.
     num::WholeLoop loop;
     const isa::Definition* definition = nullptr;
     uint64_t scalar = 0;
