@@ -114,6 +114,7 @@ def test_a_later_attribute_is_only_in_its_own_version_of_the_call(repository):
 def test_the_rows_of_a_ttk_table(repository):
     assert causes(repository, TABLE, status=2) == {
         "right": "passed",
+        "alike": "passed",
         "wrong": "mismatch",
         "short": "bad-case",
         "broken": "script",

@@ -148,6 +148,9 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
         raise NotPassed("bad-case", "it has no input_shapes")
     if len(members(shapes)) > len(job.inputs):
         raise NotPassed("bad-case", f"it has {len(shapes)} inputs, and {job.type} takes {len(job.inputs)}")
+    if row["output_shapes"] == "ELEWISE":
+        common = np.broadcast_shapes(*(shape for shape in shapes if shape is not None))
+        row = row | {"output_shapes": repr((common,) * len(job.outputs))}
     inputs: dict[str, Value] = dict.fromkeys(job.inputs)
     for i, (name, shape) in enumerate(zip(inputs, members(shapes), strict=False)):
         if name in attributes and shape is not None:
