@@ -49,6 +49,8 @@ inline constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 #include <vector>
 
+namespace AscendC {}  // A header that the kernel shares with the host may use it.
+
 namespace ascsim::op {
 
 // The values that one argument may take.
