@@ -235,6 +235,11 @@ std::vector<ChosenFile> OperatorFolder::HostFiles() const {
   add_of_siblings(HasTiling, "it registers the tiling");
   if (lacks(HasTiling))
     add(path_ / "op_host", HasTiling, true, "it has the only tiling, though it is marked for another chip");
+  if (lacks(HasTiling) && repository_.levels().size() > 2) {
+    for (const Path& family : FoldersIn(repository_.levels()[2])) {
+      for (const Path& cousin : FoldersIn(family)) add(cousin / "op_host", HasTiling, false, "it registers the tiling");
+    }
+  }
   if (lacks(HasInference)) add(path_ / "op_graph", HasInference, false, "it registers the shape inference");
   add_of_siblings(HasInference, "it registers the shape inference");
   return files;

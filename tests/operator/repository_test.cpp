@@ -229,6 +229,27 @@ TEST_F(Repositories, TakesTheShapeInferenceFromASibling) {
   EXPECT_EQ(Load().MakeCase({}, Options()).outputs[0].shape, Shape{7});
 }
 
+TEST_F(Repositories, TakesTheTilingFromAnotherFamily) {
+  WriteHost("", "");
+  const std::filesystem::path host = PathOf("repo/math/probe/op_host/probe.cpp");
+  std::string definition = ReadFile(host);
+  WriteFile(host, definition.erase(definition.find(".SetTiling(Tile)"), std::strlen(".SetTiling(Tile)")));
+  Write("repo/other/shared/op_host/tiling.cpp", R"(#include "register/op_impl_registry.h"
+    static ge::graphStatus Tile(gert::TilingContext* context) {
+      *context->GetTilingData<int32_t>() = 12;
+      return context->SetBlockDim(1);
+    }
+    IMPL_OP_OPTILING(Probe).Tiling(Tile);)");
+  EXPECT_EQ(TilingValue(Load()), 12);
+}
+
+TEST_F(Repositories, AKernelFindsATypeByItsNumber) {
+  WriteHost("", "");
+  WriteKernel("#include \"tiling/type_from_id.h\"",
+              "sizeof(TypeFromId<C_DT_BF16>::type) + sizeof(TypeFromId<9>::type)");
+  EXPECT_EQ(ValueOf(Golden(Load())), 10);
+}
+
 TEST_F(Repositories, GivesTheReasonForAFunctionOfTheToolkitThatIsNotModelled) {
   WriteHost("#include \"graph/operator.h\"\n", "ge::Operator().GetInputsSize()");
   EXPECT_THAT(RefusalOf([&] { TilingValue(Load()); }),

@@ -45,6 +45,8 @@ inline constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 #define ASCENDC_TPL_ARGS_DECL(...) using AscsimTemplateKeys = void;
 #define ASCENDC_TPL_SEL(...)
 
+#include "tiling/type_from_id.h"
+
 #else
 
 #include <vector>
