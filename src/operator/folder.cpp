@@ -249,7 +249,8 @@ BuildRequest OperatorFolder::HostRequest() const {
   Paths files;
   std::ranges::transform(host_files_, std::back_inserter(files), &ChosenFile::file);
   BuildRequest request = {MakeSources(files), false, soc_};
-  request.sources.prelude += ProjectTextMacros(*this);
+  // Sources name size_t, which an older library brought with any header.
+  request.sources.prelude += "#include <stddef.h>\n" + ProjectTextMacros(*this);
   return request;
 }
 

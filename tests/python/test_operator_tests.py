@@ -115,6 +115,7 @@ def test_the_rows_of_a_ttk_table(repository):
     assert causes(repository, TABLE, status=2) == {
         "right": "passed",
         "alike": "passed",
+        "flat": "passed",
         "wrong": "mismatch",
         "short": "bad-case",
         "broken": "script",

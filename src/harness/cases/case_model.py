@@ -125,9 +125,9 @@ def part_of(dtype: np.dtype[Any]) -> np.dtype[Any] | None:
 
 
 def converted(array: Array, dtype: np.dtype[Any]) -> Array:
-    """Scripts may give a complex32 as a last axis of two halves, and a float of 8 bits as its byte."""
-    if dtype.name == "complex32" and array.dtype == np.float16 and array.shape[-1:] == (2,):
-        return np.ascontiguousarray(array).view(dtype)[..., 0]
+    """Scripts may give a complex32 as a last axis of its two parts, and a float of 8 bits as its byte."""
+    if dtype.name == "complex32" and array.dtype.kind == "f" and array.shape[-1:] == (2,):
+        return np.ascontiguousarray(array, np.float16).view(dtype)[..., 0]
     if is_tiny_float(dtype) and array.dtype == np.uint8:
         return array.view(dtype)
     if array.dtype != dtype and is_tiny_float(array.dtype):

@@ -49,9 +49,11 @@ class SpecialFloats(ast.NodeTransformer):
 def cell(row: dict[str, str], column: str) -> Any:
     text = row.get(column, "")
     try:
-        return ast.literal_eval(SpecialFloats().visit(ast.parse(text, mode="eval"))) if text else None
+        value = ast.literal_eval(SpecialFloats().visit(ast.parse(text, mode="eval"))) if text else None
     except (SyntaxError, ValueError):
         raise NotPassed("bad-case", f"its {column} is no Python literal: {text}") from None
+    is_one_shape = column.endswith("_shapes") and any(isinstance(size, int) for size in members(value))
+    return (tuple(members(value)),) if is_one_shape else value
 
 
 def entry(values: Any, index: int) -> Any:
