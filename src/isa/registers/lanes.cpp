@@ -203,7 +203,8 @@ uint64_t CountLanes::Evaluate(const Plan& plan, const Lane& lane, std::span<cons
   const uint64_t number = count.src2.address != 0 ? std::accumulate(values.begin(), values.end(), uint64_t{0})
                           : count.mode != 0       ? CountOf(count) - 1 - lane.index
                                                   : lane.index;
-  return IsFloat(count.dst.type) ? num::FromDouble(count.dst.type, static_cast<double>(number)) : number;
+  if (IsFloat(count.dst.type)) return num::FromDouble(count.dst.type, static_cast<double>(number));
+  return (number + count.scalar) & num::AllBits(count.dst.type);
 }
 
 bool CountLanes::RunFast(const Plan& plan) {
@@ -213,7 +214,8 @@ bool CountLanes::RunFast(const Plan& plan) {
   // Each store's upper bytes are replaced by the next one.
   const uint64_t last = CountOf(count) - 1;
   uint8_t numbers[2 * reg::kBytes + sizeof(last)];
-  for (uint64_t lane = 0; lane <= last; ++lane) std::memcpy(numbers + lane * size, &lane, sizeof(lane));
+  for (uint64_t lane = 0, number = count.scalar; lane <= last; ++lane, ++number)
+    std::memcpy(numbers + lane * size, &number, sizeof(number));
   std::memcpy(DataOf(count.dst), numbers, CountOf(count) * size);
   return true;
 }

@@ -53,7 +53,7 @@ struct CompareLanesScalar : ComparingLanes<1> {
 };
 
 // A lane gets the number of lanes before it, or with a `mode` of 1 after it. With the mask `src2`, only those that are
-// on count.
+// on count. Integers start at the scalar.
 struct CountLanes : OnRegisters {
   static constexpr Heading kHeading = {Opcode::kCountLanes, "Reg::Arange", "Numbers the lanes, or those that are on"};
   static constexpr Traits kTraits = {.decision = Decision::kSteersLanes};

@@ -191,8 +191,11 @@ void Arange(Value dst, uint64_t first, bool descends, Site site) {
   if (descends && !has_order)
     FailUnsupported("Arange with DECREASE_ORDER in one register of int64_t, which the vendor's code makes increase,",
                     site);
-  steps.Compute(Opcode::kCountLanes, LanesOf(dst), numbers, {}, {}, {}, 0, descends);
-  steps.Compute(Opcode::kAdds, LanesOf(dst), steps.unit.At(steps.PlaceFor(dst), dst.type), numbers, {}, {}, first);
+  const Operand result = steps.unit.At(steps.PlaceFor(dst), dst.type);
+  // Integers wrap, even where their sums would saturate.
+  const bool adds = IsFloat(dst.type);
+  steps.Compute(Opcode::kCountLanes, LanesOf(dst), adds ? numbers : result, {}, {}, {}, adds ? 0 : first, descends);
+  if (adds) steps.Compute(Opcode::kAdds, LanesOf(dst), result, numbers, {}, {}, first);
   steps.Finish(dst, steps.PlaceFor(dst));
 }
 

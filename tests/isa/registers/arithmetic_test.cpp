@@ -1,5 +1,6 @@
 // Each computing call picks the right instruction, operands and lanes. The instructions' own bits are tested with the
 // tensor calls, so the values here are ones whose results the host's arithmetic gives exactly.
+#include <cfloat>
 #include <cmath>
 
 #include "isa/registers/testing.h"
@@ -404,6 +405,44 @@ TEST(RegisterReduce, OfNeighboursAndOfPairsOfRegisters) {
     Reg::Reduce<Reg::ReduceType::MIN>(pair, Loaded<uint64_t, Reg::RegTraitNumTwo>(ub, 0), LoadedMask(ub));
     StoreRow(ub, 5, pair);
   });
+}
+
+// `expect(lane)` is from the vendor's table of boundary values.
+template <typename T, typename Expect>
+void ExpectArange(T first, bool saturates, Expect expect) {
+  const Memory start = Dice(27).Bytes(kPieceBytes);
+  Memory expected = start;
+  for (uint32_t lane = 0; lane < kLanes<T>; ++lane) expected.Set(lane, static_cast<T>(expect(lane)));
+  ExpectOnEveryPath(start, expected, [&](uint8_t* ub) {
+    AscendC::SetCtrlSpr<48, 48>(saturates ? 0 : 1);
+    AscendC::SetCtrlSpr<53, 53>(saturates ? 1 : 0);
+    Vector<T> numbers;
+    Reg::Arange(numbers, first);
+    StoreRow(ub, 0, numbers);
+    AscendC::SetCtrlSpr<53, 53>(0);
+  });
+}
+
+TEST(RegisterCount, AtTheEndsOfATypeFloatsMaySaturateAndIntegersWrap) {
+  for (const bool saturates : {false, true}) {
+    const float top = saturates ? 65504 : INFINITY;
+    ExpectArange(half(INFINITY), saturates, [&](uint32_t) { return top; });
+    ExpectArange(half(-INFINITY), saturates, [&](uint32_t) { return -top; });
+    ExpectArange(half(-0.0F), saturates, [](uint32_t lane) { return static_cast<float>(lane); });
+    ExpectArange(half(65504), saturates, [&](uint32_t lane) { return lane < 16 ? 65504 : top; });
+    for (const float end : {INFINITY, -INFINITY, FLT_MAX, -FLT_MAX})
+      ExpectArange(end, saturates, [&](uint32_t) { return end; });
+    ExpectArange(-0.0F, saturates, [](uint32_t lane) { return lane; });
+    for (const uint32_t step : {0U, 1U}) {
+      ExpectArange(static_cast<int8_t>(INT8_MAX + step), saturates,
+                   [&](uint32_t lane) { return INT8_MAX + step + lane; });
+      ExpectArange(static_cast<int16_t>(INT16_MAX + step), saturates,
+                   [&](uint32_t lane) { return INT16_MAX + step + lane; });
+      ExpectArange(static_cast<int32_t>(INT32_MAX + step), saturates,
+                   [&](uint32_t lane) { return INT32_MAX + step + lane; });
+    }
+  }
+  ExpectArange(half(NAN), true, [](uint32_t) { return 0.0F; });
 }
 
 TEST(RegisterCount, NumbersLanesAndCountsBytes) {
