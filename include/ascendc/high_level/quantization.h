@@ -67,21 +67,42 @@ void AscendAntiQuant(const Caller& caller, const TensorArgument& dst, const Tens
 namespace AscendC {
 
 // `counts` are the parameters that a shorter form takes from the sizes of the tensors.
-#define ASCSIM_QUANT(coefficients, counts, channels, all_channels)                                            \
-  ASCSIM_OPTIONAL_TMP((ASCSIM_QUANT_HEAD), (const LocalTensor<int8_t>& dst, const LocalTensor<T>& src),       \
-                      (ASCSIM_UNWRAP coefficients, ASCSIM_UNWRAP counts),                                     \
-                      ascsim::library::AscendQuant(caller, dst, src, scale, offset, channels, count, config)) \
-  ASCSIM_OPTIONAL_TMP(                                                                                        \
-      (ASCSIM_QUANT_HEAD), (const LocalTensor<int8_t>& dst, const LocalTensor<T>& src), coefficients,         \
-      ascsim::library::AscendQuant(caller, dst, src, scale, offset, all_channels, src.GetSize(), config))
+#define ASCSIM_QUANT(coefficients, counts, channels, all_channels)                                                 \
+  ASCSIM_OPTIONAL_TMP(                                                                                             \
+      (ASCSIM_QUANT_HEAD), (const LocalTensor<ASCSIM_QUANT_RESULT>& dst, const LocalTensor<T>& src),               \
+      (ASCSIM_UNWRAP coefficients, ASCSIM_UNWRAP counts),                                                          \
+      ascsim::library::AscendQuant(caller, dst, src, scale, offset, channels, count, ASCSIM_QUANT_CONFIG))         \
+  ASCSIM_OPTIONAL_TMP(                                                                                             \
+      (ASCSIM_QUANT_HEAD), (const LocalTensor<ASCSIM_QUANT_RESULT>& dst, const LocalTensor<T>& src), coefficients, \
+      ascsim::library::AscendQuant(caller, dst, src, scale, offset, all_channels, src.GetSize(), ASCSIM_QUANT_CONFIG))
+#define ASCSIM_QUANT_FORMS                                                                                          \
+  ASCSIM_QUANT((float scale, float offset), (uint32_t count), 0, 0)                                                 \
+  ASCSIM_QUANT((const LocalTensor<T>& scale, T offset), (uint32_t scales, uint32_t count), scales, scale.GetSize()) \
+  ASCSIM_QUANT((const LocalTensor<T>& scale, const LocalTensor<T>& offset),                                         \
+               (uint32_t scales, uint32_t, uint32_t count), scales, scale.GetSize())
+
+#define ASCSIM_QUANT_RESULT int8_t
+#define ASCSIM_QUANT_CONFIG config
 #define ASCSIM_QUANT_HEAD                                                                                       \
   template <typename T, bool isReuseSource = false, const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG> \
   void AscendQuant
-ASCSIM_QUANT((float scale, float offset), (uint32_t count), 0, 0)
-ASCSIM_QUANT((const LocalTensor<T>& scale, T offset), (uint32_t scales, uint32_t count), scales, scale.GetSize())
-ASCSIM_QUANT((const LocalTensor<T>& scale, const LocalTensor<T>& offset), (uint32_t scales, uint32_t, uint32_t count),
-             scales, scale.GetSize())
+ASCSIM_QUANT_FORMS
 #undef ASCSIM_QUANT_HEAD
+#undef ASCSIM_QUANT_CONFIG
+#undef ASCSIM_QUANT_RESULT
+
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+#define ASCSIM_QUANT_RESULT Byte
+#define ASCSIM_QUANT_CONFIG ASCEND_QUANT_DEFAULT_CFG
+#define ASCSIM_QUANT_HEAD                                          \
+  template <typename Byte, typename T, bool isReuseSource = false> \
+  void AscendQuant
+ASCSIM_QUANT_FORMS
+#undef ASCSIM_QUANT_HEAD
+#undef ASCSIM_QUANT_CONFIG
+#undef ASCSIM_QUANT_RESULT
+#endif
+#undef ASCSIM_QUANT_FORMS
 #undef ASCSIM_QUANT
 
 #define ASCSIM_DEQUANT_HEAD                                                                          \

@@ -24,7 +24,7 @@ void AddHighLevelCalls(Library& a950) {
       kSoftmaxGradFront, kAdjustSoftMaxRes, kRmsNorm, kDeepNorm, kBatchNorm, kGroupNorm, kLayerNormGrad,
       kLayerNormGradBeta});
   follows(kHalf, {kSoftmaxFlashV3});
-  follows(kReals, {kHypot, kIsFinite, kReGlu, kDropOut, kLayerNorm, kNormalize, kWelfordUpdate});
+  follows(kReals, {kHypot, kIsFinite, kReGlu, kDropOut, kLayerNorm, kNormalize, kWelfordUpdate, kAscendQuant});
   follows(kFloats | kS64, {kSign});
   follows(kReals | kUpToWords, {kPower});
   follows(kIntegers16, {kXor});
@@ -37,8 +37,11 @@ void AddHighLevelCalls(Library& a950) {
   follows(kFloat, {kReduceMean, kReduceProd, kWelfordFinalize});
   follows(kU8 | kFloat, {kReduceAny, kReduceAll});
   follows(kS16, {kReduceXorSum});
+  follows(kS32, {kAscendDequant});
+  follows(kS8 | kE4m3 | kE5m2 | kHif8, {kAscendAntiQuant});
   moves(kReals | kIntegers | kBool, {kWhere});
   moves(kFloats, {kSelect});
+  moves(kIntegers16 | kIntegers32 | kFloats, {kPad, kUnPad});
   moves(kReals | kIntegers | kBool | kFloats8 | kDouble | kC32 | kC64, {kBroadcast});
   // clang-format on
 }

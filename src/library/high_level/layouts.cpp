@@ -103,6 +103,15 @@ VolumeStrides StridesOf(AscendC::DataFormat format, const Ncdhw& shape) {
   return {16, hw * position, 1, groups * hw * position, position, shape.d * groups * hw * position};
 }
 
+// With vector registers, the padding from `first` to `end` is handled in the last register of a row of `width`.
+void RequireInLastRegister(const Call& call, DType type, uint32_t width, uint32_t first, uint32_t end) {
+  const uint32_t start = (width - 1) / PerRepeat(type) * PerRepeat(type);
+  if (width == 0 || (first >= start && end <= start + PerRepeat(type))) return;
+  call.Quirk(
+      fmt::format("has padding at [{}, {}), but the vendor's code reaches only the last register of a row", first, end),
+      "keep the padding within the last 256 bytes that hold a part of the row");
+}
+
 }  // namespace
 
 void Broadcast(const Caller& caller, const TensorArgument& dst, const TensorArgument& src, const uint32_t* dst_shape,
@@ -149,10 +158,12 @@ void Pad(const Caller& caller, const TensorArgument& dst, const TensorArgument& 
     const Value x = Value::Row(src, rows * width);
     const uint32_t block = PerBlock(src.type());
     if (width % block == 0) {
-      call.NeedNormalMask();
+      if (!call.is_on_registers()) call.NeedNormalMask();
       call.Require(tiling.srcOriWidth + params.rightPad <= width,
                    "{} elements and {} of padding do not fit a row of {}", tiling.srcOriWidth, params.rightPad, width);
-      if (width - tiling.srcOriWidth > block) {
+      if (call.is_on_registers()) {
+        RequireInLastRegister(call, src.type(), width, tiling.srcOriWidth, width);
+      } else if (width - tiling.srcOriWidth > block) {
         call.Quirk(fmt::format("has rows of {} in a width of {}, but the vendor's code pads only within the last block",
                                tiling.srcOriWidth, width),
                    "round the width up to no more than whole blocks");
@@ -164,8 +175,16 @@ void Pad(const Caller& caller, const TensorArgument& dst, const TensorArgument& 
       Rearrange(y, padding, params.rightPad, {{rows, width, 0}}, tiling.srcOriWidth);
       return Store(Value::Row(dst, rows * width), y);
     }
-    call.NeedTmp(2 * 16 * kBlockBytes, kBlockBytes);
-    if (const uint32_t lost = rows * width % kBlocksPerRepeat; lost != 0) {
+    if (call.is_on_registers()) {
+      call.Require(tiling.srcOriWidth == width,
+                   "its rows of {} are not whole blocks, so their original width cannot be {}", width,
+                   tiling.srcOriWidth);
+      RequireInLastRegister(call, src.type(), width, width, width + params.rightPad);
+    } else {
+      call.NeedTmp(2 * 16 * kBlockBytes, kBlockBytes);
+      call.LeaveMask(isa::FirstLanes(block));
+    }
+    if (const uint32_t lost = rows * width % kBlocksPerRepeat; lost != 0 && !call.is_on_registers()) {
       call.Quirk(fmt::format("has a source of {}x{}, which the vendor's code reads in groups of 8, and so it loses the "
                              "last {} elements",
                              rows, width, lost),
@@ -175,7 +194,6 @@ void Pad(const Caller& caller, const TensorArgument& dst, const TensorArgument& 
     const Value y = Constant(padded, params.padValue);
     Rearrange(y, x, width, {{rows, y.pitch(), width}}, params.leftPad);
     Store(padded, y);
-    call.LeaveMask(isa::FirstLanes(block));
   });
 }
 
@@ -185,6 +203,7 @@ void UnPad(const Caller& caller, const TensorArgument& dst, const TensorArgument
     call.Require(params.rightPad <= tiling.srcWidth, "rightPad is {}, in a row of {}", params.rightPad,
                  tiling.srcWidth);
     const uint32_t kept = tiling.srcWidth - params.rightPad;
+    if (call.is_on_registers()) RequireInLastRegister(call, src.type(), tiling.srcWidth, kept, tiling.srcWidth);
     const Value x = Copy(Value::Matrix(src, tiling.srcHeight, kept, tiling.srcWidth));
     Rearrange(Value::Row(dst, x.rows() * kept), x, kept, {{x.rows(), kept, x.pitch()}});
   });

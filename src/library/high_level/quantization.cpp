@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/align.h"
+#include "library/high_level/on_registers/calls.h"
 #include "library/high_level/rows.h"
 
 namespace ascsim::library {
@@ -46,6 +47,8 @@ void AscendQuant(const Caller& caller, const TensorArgument& dst, const TensorAr
                  const Coefficient& offset, uint32_t channels, uint32_t count,
                  const AscendC::AscendQuantConfig& config) {
   Call::Run(CallId::kAscendQuant, caller, src.type(), [&](Call& call) {
+    if (call.is_on_registers())
+      return on_registers::AscendQuant(call, dst, src, scale, offset, channels, count, config);
     if (config.calcCount != 0 && (scale.tensor ? config.scaleCount : config.workLocalSize) != 0) {
       count = config.calcCount;
       channels = config.scaleCount;
@@ -80,6 +83,11 @@ void AscendDequant(const Caller& caller, const TensorArgument& dst, const Tensor
         shape.n % shape.calCount == 0) {
       shape.n = shape.calCount;
     }
+    if (call.is_on_registers()) {
+      // The form with a count has no `m`, and scales the whole source whatever the count is.
+      const uint32_t elements = shape.m == 0 && count != 0 ? src.size() : count;
+      return on_registers::AscendDequant(dst, src, DequantScales(scale, shape.calCount), elements / shape.n, shape.n);
+    }
     call.NeedTmp((RoundUp(shape.calCount, 8) + shape.n) * sizeof(float), shape.calCount * sizeof(float));
     const Value scales = DequantScales(scale, shape.calCount);
     const uint32_t rows = count / shape.n;
@@ -97,6 +105,8 @@ void AscendAntiQuant(const Caller& caller, const TensorArgument& dst, const Tens
                      const AscendC::AntiQuantShapeInfo& shape, bool is_transposed) {
   Call::Run(CallId::kAscendAntiQuant, caller, src.type(), [&](Call& call) {
     call.RequireType(dst.type(), {DType::kFloat16, DType::kBfloat16}, "its destination");
+    if (call.is_on_registers())
+      return on_registers::AscendAntiQuant(call, dst, src, offset, scale, k, shape, is_transposed);
     const DType type = dst.type() == DType::kFloat16 ? DType::kFloat16 : DType::kFloat32;
     if (type == DType::kFloat32) call.NeedTmp(kRepeatBytes, kBlockBytes);
     const uint32_t groups = GroupsOf(scale, shape, is_transposed);

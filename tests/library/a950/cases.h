@@ -144,5 +144,6 @@ void AddElementwiseCases(Cases& cases);
 void AddShapedCases(Cases& cases);
 void AddSoftMaxCases(Cases& cases);
 void AddNormCases(Cases& cases);
+void AddQuantAndPadCases(Cases& cases);
 
 }  // namespace ascsim::test

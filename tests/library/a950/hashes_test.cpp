@@ -16,6 +16,9 @@ const std::map<std::string_view, std::string> kPinned = {
     {"Acosh", "6e55735a9255242b1a9935e92b111084"},
     {"AdjustSoftMaxRes", "22db34c96e581d4aa415fea4ff1f8e4c"},
     {"Arange", "fdd3f7a95cac0ed38321109b6e40cd07"},
+    {"AscendAntiQuant", "34a15e4458c738bc75376e3809923e58"},
+    {"AscendDequant", "b0eef77fdb3f02ad6bc257804b58eabc"},
+    {"AscendQuant", "099753a8973cc21d4c5884d71d8c77bc"},
     {"Asin", "d3b2bdb353c77909547d0255dc5a3894"},
     {"Asinh", "cda65f1fe1fe2cee82f503c4556151ee"},
     {"Atan", "e6079438933cf9eecbd571ab30c071be"},
@@ -67,6 +70,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"LogicalXor", "934e5fff10e989fa409cc24c310d3df8"},
     {"Mean", "3f0c6cb4a39c20fbc4a864efbbb8276c"},
     {"Normalize", "792396dbb69a24ae801d49b0268e7e12"},
+    {"Pad", "b7258d7988c2c892888f80652ecfd111"},
     {"PhiloxRandom", "50985e5f14afd19e77d73a84b736539f"},
     {"Power", "4a57929038fcb05eb201882401f5f1d5"},
     {"ReGlu", "e3f217da3decbf8d5bd4a9424afacfec"},
@@ -97,6 +101,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"Tan", "4971141af1c79ab80f73ec943d5d15c9"},
     {"Tanh", "9764c0ff76f9fbc6fab3d3dd8b31473d"},
     {"Trunc", "c807f73b48ddd8c6e675d3b29fe4add7"},
+    {"UnPad", "127f3e8dc85f7f429097b207ddddc256"},
     {"WelfordFinalize", "94b9265a91d23ed435ba7b0096ad49e4"},
     {"WelfordUpdate", "b8f7ffbaa1618f283bc96d390fe41db2"},
     {"Where", "fbd27b809f17cb3a8e9b743df9c7dfd1"},
@@ -111,7 +116,8 @@ const std::map<std::string_view, std::string> kPinned = {
 
 Cases AllCases() {
   Cases cases;
-  for (const auto add : {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases}) add(cases);
+  for (const auto add : {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases, AddQuantAndPadCases})
+    add(cases);
   return cases;
 }
 

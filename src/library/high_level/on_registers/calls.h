@@ -5,9 +5,10 @@
 #include "high_level/filters.h"
 #include "high_level/functions.h"
 #include "high_level/normalization.h"
+#include "high_level/quantization.h"
 #include "high_level/reductions.h"
 #include "high_level/softmax.h"
-#include "library/high_level/call.h"
+#include "library/high_level/value.h"
 
 namespace ascsim::library::on_registers {
 
@@ -57,5 +58,14 @@ void LayerNormGradBeta(Call& call, const TensorArgument& d_gamma, const TensorAr
                        const LayerNormGradBetaTiling& tiling);
 void WelfordFinalize(Call& call, const Moments& out, const Moments& in, const TensorArgument& counts,
                      const AscendC::WelfordFinalizePara& params, bool is_corrected);
+
+void AscendQuant(Call& call, const TensorArgument& dst, const TensorArgument& src, const Coefficient& scale,
+                 const Coefficient& offset, uint32_t channels, uint32_t count,
+                 const AscendC::AscendQuantConfig& config);
+void AscendDequant(const TensorArgument& dst, const TensorArgument& src, const Value& scales, uint32_t rows,
+                   uint32_t pitch);
+void AscendAntiQuant(Call& call, const TensorArgument& dst, const TensorArgument& src, const Coefficient& offset,
+                     const Coefficient& scale, uint32_t k, const AscendC::AntiQuantShapeInfo& shape,
+                     bool is_transposed);
 
 }  // namespace ascsim::library::on_registers
