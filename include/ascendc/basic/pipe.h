@@ -7,6 +7,18 @@
 #include "basic/std.h"
 #include "basic/sync.h"
 
+namespace ascsim::facade {
+
+// On the Ascend950: the pipe that works at one end of an EnQue that names its positions.
+constexpr Pipe PipeAt(AscendC::TPosition end, AscendC::TPosition other) {
+  using AscendC::TPosition;
+  if (end == TPosition::GM) return other == TPosition::VECIN ? Pipe::kMte2 : Pipe::kMte3;
+  if (end == TPosition::VECCALC || other == TPosition::GM) return Pipe::kVector;
+  return end == TPosition::VECIN ? Pipe::kMte2 : Pipe::kMte3;
+}
+
+}  // namespace ascsim::facade
+
 namespace AscendC {
 
 struct TQueConfig {
@@ -49,6 +61,10 @@ class TQueBind {
   }
   template <TPosition from, TPosition to, typename T>
   bool EnQue(const LocalTensor<T>& tensor, ASCSIM_SITE) {
+    namespace facade = ascsim::facade;
+    if constexpr (facade::kIsAscend950) {
+      return ascsim::Enqueue(id_, tensor.view().owner, {facade::PipeAt(from, to), facade::PipeAt(to, from)}, site);
+    }
     constexpr bool kComputed = from == TPosition::VECCALC || to == TPosition::VECCALC || from == to;
     constexpr ascsim::Event kVectorToVector = {ascsim::Pipe::kVector, ascsim::Pipe::kVector};
     constexpr bool kInUb = ascsim::facade::SpaceOf(from) == ascsim::facade::SpaceOf(to);

@@ -122,6 +122,25 @@ TEST(Core950, AQueueOrdersPipesWithoutEventIds) {
   EXPECT_THAT(run(false), ElementsAre(HasCode(Code::kPipeRace)));
 }
 
+template <TPosition kFrom>
+void FillAndSend(const Gm<float>& y) {
+  TPipe pipe;
+  TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+  pipe.InitBuffer(queue, 1, 256);
+  auto local = queue.AllocTensor<float>();
+  Duplicate(local, 1.0F, 64);
+  queue.EnQue<kFrom, TPosition::VECOUT>(local);
+  local = queue.DeQue<kFrom, TPosition::VECOUT, float>();
+  DataCopy(y.tensor(), local, 64);
+  queue.FreeTensor(local);
+}
+
+TEST(Core950, ThePositionsOfAnEnQueNameItsPipes) {
+  const Gm<float> y(64);
+  EXPECT_THAT(FindingsOf([&] { FillAndSend<TPosition::VECCALC>(y); }, false), IsEmpty());
+  EXPECT_THAT(FindingsOf([&] { FillAndSend<TPosition::VECIN>(y); }, false), ElementsAre(HasCode(Code::kPipeRace)));
+}
+
 TEST(Core950, Mode4JoinsTheCubeAndOneVectorCore) {
   const auto run = [](uint16_t first_id) {
     const Gm<float> passed(64);
