@@ -51,7 +51,7 @@ inline constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 #include <vector>
 
-namespace AscendC {}  // A header that the kernel shares with the host may use it.
+namespace AscendC {}  // namespace AscendC
 
 namespace ascsim::op {
 
@@ -78,7 +78,8 @@ struct TemplateArgument {
 using TemplateArguments = std::vector<TemplateArgument>;
 
 TemplateArguments DeclareTemplateArguments(const char* file, std::initializer_list<TemplateArgument> arguments);
-bool SelectTemplateArguments(const char* file, std::initializer_list<std::initializer_list<TemplateArgument> > groups);
+void BeginTemplateSelection(const char* file);
+int SelectTemplateArguments(const char* file, std::initializer_list<TemplateArgument> group);
 
 // Logs an error and returns INVALID_TILING_KEY if a value was not declared.
 uint64_t EncodeTilingKey(const TemplateArguments& declared, std::initializer_list<TemplateArgument::Value> values);
@@ -108,11 +109,14 @@ uint64_t EncodeTilingKey(const TemplateArguments& declared, std::initializer_lis
 #define ASCENDC_TPL_ARGS_DECL(type, ...)                                   \
   static const ::ascsim::op::TemplateArguments ascsim_template_arguments = \
       ::ascsim::op::DeclareTemplateArguments(__FILE__, {__VA_ARGS__})
-#define ASCENDC_TPL_ARGS_SEL(...) \
-  { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...)                                     \
-  [[maybe_unused]] static const bool ascsim_template_selection = \
-      ::ascsim::op::SelectTemplateArguments(__FILE__, {__VA_ARGS__})
+   // The vendor's host code ignores the selection, so its groups may be parted by commas, semicolons or nothing.
+#define ASCENDC_TPL_ARGS_SEL(...) +::ascsim::op::SelectTemplateArguments(__FILE__, {__VA_ARGS__})
+#define ASCENDC_TPL_SEL(...)                                          \
+  [[maybe_unused]] static const bool ascsim_template_selection = [] { \
+    ::ascsim::op::BeginTemplateSelection(__FILE__);                   \
+    __VA_ARGS__ + 0;                                                  \
+    return true;                                                      \
+  }()
 
 #define GET_TPL_TILING_KEY(...) ::ascsim::op::EncodeTilingKey(ascsim_template_arguments, {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))

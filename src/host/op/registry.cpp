@@ -57,9 +57,11 @@ TemplateArguments DeclareTemplateArguments(const char* file, std::initializer_li
   return CurrentRegistry().template_keys[file].declared = arguments;
 }
 
-bool SelectTemplateArguments(const char* file, std::initializer_list<std::initializer_list<TemplateArgument>> groups) {
-  CurrentRegistry().template_keys[file].selected.assign(groups.begin(), groups.end());
-  return true;
+void BeginTemplateSelection(const char* file) { CurrentRegistry().template_keys[file].selected.clear(); }
+
+int SelectTemplateArguments(const char* file, std::initializer_list<TemplateArgument> group) {
+  CurrentRegistry().template_keys[file].selected.emplace_back(group);
+  return 0;
 }
 
 }  // namespace ascsim::op
