@@ -68,7 +68,8 @@ def is_nested(value: Any) -> bool:
 
 def script_function(job: Job, file: str, table: str, method: str) -> Callable[..., Any] | None:
     """The function that a script names for this operator's kernel, in either of TTK's two ways."""
-    for folder in (Path(job.file).parent, Path(job.folder, "tests/assets"), Path(job.folder, "tests")):
+    tests = Path(job.folder, "tests")
+    for folder in (Path(job.file).parent, tests / "assets", tests, *sorted(tests.rglob("assets"))):
         if not (folder / file).is_file():
             continue
         module = load_module(folder / file)
