@@ -107,6 +107,7 @@ void Extract(const Caller& caller, const TensorArgument& scores, const TensorArg
     const Value records = Copy(Value::Row(sorted, count * kSortRecordBytes / ByteSize(sorted.type(), 1)));
     StoreField(Value::Row(scores, count), 0, records, 0, count);
     StoreField(Value::Row(indices, count), 0, records, 4, count);
+    if (call.is_on_registers()) return;
     call.WritePast(indices, ByteSize(indices.type(), count),
                    sorted.type() == DType::kFloat16 ? ByteSize(indices.type(), count) : 0,
                    "for scores of half: it takes twice as many indices as there are records");

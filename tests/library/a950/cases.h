@@ -144,6 +144,7 @@ void AddElementwiseCases(Cases& cases);
 void AddShapedCases(Cases& cases);
 void AddSoftMaxCases(Cases& cases);
 void AddNormCases(Cases& cases);
+void AddSortCases(Cases& cases);
 void AddQuantAndPadCases(Cases& cases);
 
 }  // namespace ascsim::test

@@ -152,5 +152,18 @@ TEST(ExactCallsOf950, GiveTheKnownPhiloxWords) {
       ElementsAre(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1));
 }
 
+TEST(SortOn950, OrdersScoresWithTheirIndices) {
+  std::vector<half> scores(160);
+  for (size_t i = 0; i < scores.size(); ++i) scores[i] = half(static_cast<float>(i * 7 % 160));
+  const auto indices = ResultsOn950<uint32_t>(160, [&](const LocalTensor<uint32_t>& dst) {
+    const auto records = Ub<half>(640), sorted = Ub<half>(160);
+    Sort<half, true>(records, In(scores), In(Iota<uint32_t>(160)), Ub<half>(640), 5);
+    Extract(sorted, dst, records, 5);
+    EXPECT_TRUE(Near(Out(sorted, 160), Tabulate(160, [](size_t i) { return 159 - i; }), 0));
+  });
+  // 7 * 23 is 1 modulo 160.
+  EXPECT_TRUE(Near(indices, Tabulate(160, [](size_t i) { return (159 - i) * 23 % 160; }), 0));
+}
+
 }  // namespace
 }  // namespace ascsim::test

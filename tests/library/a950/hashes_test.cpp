@@ -41,6 +41,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"DropOut", "c3fe760adfa169c47212d5ab9598d252"},
     {"Erf", "27eba7283fcd09f31794f8f127d3c8fd"},
     {"Erfc", "1aa87d1ee9259906e55e9deda9da78ac"},
+    {"Extract", "373fb4ff0531a8376be189519f45a26d"},
     {"FasterGelu", "f2399805749e41ddc58b6879f0dad433"},
     {"FasterGeluV2", "daa4d22e2518a1194dc3f402515dcf0c"},
     {"Floor", "eb25dbba401f83ff5ed5ae79feb30142"},
@@ -95,6 +96,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"SoftmaxFlashV3", "52c410fef2e58b344683de28b6bbbb32"},
     {"SoftmaxGrad", "4ba0052b41298777d7387577252648bc"},
     {"SoftmaxGradFront", "b2bdb69d5080a020aabbe8e3fb2a8f43"},
+    {"Sort", "4ea650409e43fa7090fbd0673faa38f6"},
     {"Sum", "083bfb22a4daf3327ef8310cffb6db93"},
     {"SwiGLU", "92b15b8f534f32de51ee2f1c554b9b4c"},
     {"Swish", "0ced315dfa6af81c9c1fdf65cc9533b4"},
@@ -116,7 +118,8 @@ const std::map<std::string_view, std::string> kPinned = {
 
 Cases AllCases() {
   Cases cases;
-  for (const auto add : {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases, AddQuantAndPadCases})
+  for (const auto add :
+       {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases, AddQuantAndPadCases, AddSortCases})
     add(cases);
   return cases;
 }
