@@ -177,3 +177,13 @@ __global__ __vector__ void select() { AscendC::printf("select\\n"); }
 int main() { abs<<<1, nullptr, nullptr>>>(nullptr, abs(-7)); select<<<1, nullptr, nullptr>>>(); }"""
     build(tmp_path, text)
     assert "abs 7\nselect\n" in start(tmp_path)
+
+
+@pytest.mark.parametrize(("target", "cores"), [("dav-2201", 48), ("dav-3510", 64)])
+def test_the_host_of_a_program_is_told_of_the_chip_that_it_was_built_for(tmp_path, target, cores):
+    text = """#include <cstdio>
+#include "tiling/platform/platform_ascendc.h"
+__global__ __vector__ void K() {}
+int main() { std::printf("%u cores", platform_ascendc::PlatformAscendCManager::GetInstance()->GetCoreNumAiv()); }"""
+    build(tmp_path, text, f"--npu-arch={target}")
+    assert f"{cores} cores" in start(tmp_path)

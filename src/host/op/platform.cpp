@@ -9,6 +9,7 @@
 #include "chips/platform_file.h"
 #include "host/op/described_chip.h"
 #include "host/op/host_call.h"
+#include "host/program.h"
 
 namespace fe {
 
@@ -129,7 +130,7 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* soc_name) {
   static std::mutex mutex;
   static std::list<Instance> instances;
   try {
-    const ascsim::Soc& soc = soc_name != nullptr ? ascsim::FindSoc(soc_name) : ascsim::FindSoc();
+    const ascsim::Soc& soc = soc_name != nullptr ? ascsim::FindSoc(soc_name) : ascsim::program::ProgramSoc();
     // So that the memory which one call reserves is free again in the next.
     if (call != nullptr && call->platform_ascendc.soc().name == soc.name) return &call->platform_ascendc;
     const std::lock_guard lock(mutex);
