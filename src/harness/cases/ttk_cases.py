@@ -186,6 +186,8 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
     arguments = [for_script(value) for value in inputs.values()]
     results = iter(flat_results(golden(*copy.deepcopy(arguments), **keywords)) if golden else [])
 
+    # The suffix keeps a name apart from Python's own, such as nan.
+    attributes = {name.removesuffix("_in__"): value for name, value in attributes.items()}
     call = Call(inputs, {name: value for name, value in attributes.items() if name in job.attributes}, {})
     unknown = sorted(members(cell(row, "output_shape_unknown_indexes")))
     for i, (parameter, shape) in enumerate(zip(job.outputs, members(cell(row, "output_shapes")), strict=False)):
