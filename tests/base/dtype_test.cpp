@@ -18,7 +18,8 @@ TEST(ParseDType, AcceptsTheUsualSpellings) {
 }
 
 TEST(ParseDType, RefusesOtherNames) {
-  for (const char* name : {"", "DT_", "float8", "float8_e4m3", "f4", "opaque"}) EXPECT_THROW(ParseDType(name), Error) << name;
+  for (const char* name : {"", "DT_", "float8", "float8_e4m3", "f4", "opaque"})
+    EXPECT_THROW(ParseDType(name), Error) << name;
 }
 
 TEST(ElementTypes, ShareNoName) {

@@ -35,18 +35,16 @@ class UbTraffic {
 
   bool AdmitsLoad(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
     if (defined_ == nullptr) return IsInUb(address, bytes);
-    Window* window = Find(opcode, address, bytes, site);
-    if ((window == nullptr && (window = Open(opcode, address, bytes, site)) == nullptr) ||
-        order_.MayOvertake({address, address + bytes}, slot))
-      return false;
+    Window* window = WindowFor(opcode, address, bytes, site);
+    if (window == nullptr || order_.MayOvertake({address, address + bytes}, slot)) return false;
     window->touched.end = std::max<uintptr_t>(window->touched.end, address + UsedPart(bytes));
     return true;
   }
 
   bool AdmitsStore(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
     if (defined_ == nullptr) return IsInUb(address, bytes);
-    Window* window = Find(opcode, address, bytes, site);
-    if (window == nullptr && (window = Open(opcode, address, bytes, site)) == nullptr) return false;
+    Window* window = WindowFor(opcode, address, bytes, site);
+    if (window == nullptr) return false;
     window->touched.end = std::max<uintptr_t>(window->touched.end, address + bytes);
     order_.OnStore({address, address + bytes}, slot, opcode, site);
     return true;
@@ -73,13 +71,13 @@ class UbTraffic {
   bool IsInUb(uintptr_t address, uint32_t bytes) const { return address - ub_.begin <= ub_.size() - bytes; }
   uint32_t UsedPart(uint32_t bytes) const { return (bytes * share_ + kBytes - 1) / kBytes; }
 
-  Window* Find(Opcode opcode, uintptr_t address, uint32_t bytes, Site site) {
+  Window* WindowFor(Opcode opcode, uintptr_t address, uint32_t bytes, Site site) {
     for (Window& window : windows_) {
       if (address - window.touched.begin <= window.touched.size() && window.line == site.line() &&
           window.opcode == opcode && address + bytes <= window.limit)
         return &window;
     }
-    return nullptr;
+    return Open(opcode, address, bytes, site);
   }
 
   bool AdmitsSteered(const isa::LaneMove& move, Slot slot);

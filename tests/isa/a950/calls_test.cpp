@@ -299,8 +299,10 @@ TEST(Calls950, TransposesAndSorts) {
     const uint16_t lengths[4] = {32, 32};
     MrgSort(dst, MrgSortSrcList<float>(runs, runs[64], runs, runs), MrgSort4Info(lengths, false, 3, 1));
   };
-  ExpectElements<float>(
-      128, sort, [](size_t i) { return i % 2 == 0 ? static_cast<float>(63 - i / 2) : FromBits<float>(63 - i / 2); });
+  ExpectElements<float>(128, sort, [](size_t i) {
+    const size_t rank = 63 - i / 2;
+    return i % 2 == 0 ? static_cast<float>(rank) : FromBits<float>(rank);
+  });
 }
 
 TEST(Calls950, ScatterAndGatherReportBadOffsets) {

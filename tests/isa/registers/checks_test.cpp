@@ -245,7 +245,7 @@ INSTANTIATE_TEST_SUITE_P(Paths, RegisterChecks, testing::Bool());
 
 TEST(RegisterFaults, WhatCannotRunIsNamed) {
   const auto expect = [](Code code, const char* text, const std::function<void(float*)>& function,
-                         LaunchConfig config = On950()) {
+                         const LaunchConfig& config = On950()) {
     const auto kernel = [&] { function(reinterpret_cast<float*>(Ub<float>(64).GetPhyAddr())); };
     EXPECT_THAT(Launch(config, kernel).diagnostics, testing::ElementsAre(IsFatal(code, text)));
   };

@@ -151,7 +151,7 @@ template <typename T>
 void AddBroadcast(Cases& cases, const Axes& to, uint32_t repeated) {
   Axes from = to;
   for (size_t axis = 0; axis < to.size(); ++axis) from[axis] = (repeated >> axis & 1) != 0 ? 1 : to[axis];
-  const auto add = [&](std::string_view form, auto broadcast) {
+  const auto add = [&](std::string_view form, const auto& broadcast) {
     cases.push_back({"Broadcast", kDTypeOf<T>, fmt::format("{}: {} to {}", form, from, to), [=](Trial& trial) {
                        const auto x = trial.Source<uint8_t>(ProductOf(from) * sizeof(T) + kBlockBytes);
                        broadcast(trial.Result<T>(ProductOf(to)), x.template ReinterpretCast<T>());
