@@ -14,4 +14,5 @@
 #include "high_level/a950/broadcast.h"
 #include "high_level/a950/functions.h"
 #include "high_level/a950/random.h"
+#include "high_level/a950/sorting.h"
 #endif

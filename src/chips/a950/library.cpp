@@ -40,7 +40,10 @@ void AddHighLevelCalls(Library& a950) {
   follows(kS32, {kAscendDequant});
   follows(kS8 | kE4m3 | kE5m2 | kHif8, {kAscendAntiQuant});
   moves(kReals | kIntegers | kBool, {kWhere});
-  moves(kFloats, {kSelect, kSort, kExtract});
+  moves(kFloats, {kSelect, kExtract});
+  moves(kReals | kIntegers, {kSort, kTopK});
+  moves(kReals | kUpToWords, {kTranspose});
+  moves(kIntegers16 | kHalf | kBfloat, {kTransData});
   moves(kIntegers16 | kIntegers32 | kFloats, {kPad, kUnPad});
   moves(kReals | kIntegers | kBool | kFloats8 | kDouble | kC32 | kC64, {kBroadcast});
   // clang-format on

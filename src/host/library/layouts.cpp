@@ -15,6 +15,7 @@ constexpr uint32_t kSquare = kSide * kSide;
 
 // The numbers of TransposeType.
 enum Layout : uint32_t { kSwapToNd = 1, kSwapToNz, kSplitToNz, kSplitToNd, kJoinToNd, kJoinToNz, kMatrix };
+enum VolumeLayout : uint32_t { kAxes021 = 13, kAxes102, kAxes210, kInterleavedNz };
 
 // The order of the numbers is the device's.
 tiling::ConfusionTransposeTiling HeadTiling(const TensorShape& shape, uint32_t tmp_bytes, uint32_t type_bytes,
@@ -180,8 +181,14 @@ void GetConfusionTransposeOnlyTilingInfo(const TensorShape& shape, uint32_t, uin
 void GetTransposeTilingInfo(const TensorShape& shape, uint32_t tmp_bytes, uint32_t type_bytes, uint32_t layout,
                             ConfusionTransposeTilingResult result) {
   if (layout == kMatrix) return GetConfusionTransposeOnlyTilingInfo(shape, tmp_bytes, type_bytes, result);
+  if (layout == kInterleavedNz) return;  // As with the vendor's function, the caller fills this tiling in.
+  if (layout == kAxes021 && shape.GetDimNum() == 2) return Put(result, {1, Axes<2>(shape)[0], Axes<2>(shape)[1]});
+  if (layout >= kAxes021 && layout <= kAxes210) {
+    const auto [planes, rows, columns] = Axes<3>(shape);
+    return Put(result, {planes, rows, columns});
+  }
   if (layout < kSwapToNd || layout > kMatrix) {
-    throw ascsim::Error(fmt::format("Transpose takes the TransposeTypes 1 to 7, not {}", layout));
+    throw ascsim::Error(fmt::format("Transpose takes the TransposeTypes 1 to 7 and 13 to 16, not {}", layout));
   }
   Put(result, HeadTiling(shape, tmp_bytes, type_bytes, layout));
 }
@@ -218,8 +225,31 @@ uint32_t GetSortTmpSize(const PlatformAscendC&, uint32_t count, uint32_t) { retu
 bool GetTopKMaxMinTmpSize(const PlatformAscendC&, int32_t inner, int32_t rows, bool, bool has_indices, TopKMode mode,
                           bool is_largest, uint32_t, uint32_t& most, uint32_t& least) {
   const int32_t index = has_indices ? 0 : 4;
-  most = least =
-      mode == TopKMode::TOPK_NORMAL ? inner * (16 + index) : rows * inner * (8 + index + (is_largest ? 0 : 4)) + 64;
+  const int32_t negated_and_masks = IsOnRegisters() ? 0 : (is_largest ? 0 : 4 * rows * inner) + 64;
+  most = least = mode == TopKMode::TOPK_NORMAL ? inner * (16 + index) : rows * inner * (8 + index) + negated_and_masks;
+  return true;
+}
+
+bool GetTopKMaxMinTmpSize(int32_t inner, int32_t rows, int32_t k, bool reuses_source, bool has_indices, TopKMode mode,
+                          bool is_largest, TensorDataType type, const TopKConfig& config, uint32_t& most,
+                          uint32_t& least) {
+  const auto is_one_of = [&](std::initializer_list<TensorDataType> types) {
+    return std::ranges::find(types, type) != types.end();
+  };
+  const bool is_signed =
+      is_one_of({ge::DT_INT8, ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_FLOAT});
+  if (!is_signed && !is_one_of({ge::DT_UINT8, ge::DT_UINT16, ge::DT_UINT32, ge::DT_UINT64})) return false;
+  if (!IsOnRegisters() || inner % 32 != 0 || k < 1 || k > inner) return false;
+  uint32_t sorting = 0;
+  if (config.sorted) {
+    GetSortMaxMinTmpSize(TensorShape({1, k}), type, ge::DT_INT32, false, {SortType::RADIX_SORT, true, true, true},
+                         sorting, sorting);
+  }
+  const int32_t size = ge::GetSizeByDataType(type);
+  const int32_t chosen = size * (size == 8 ? std::max(inner, 256) : inner) + std::max(4 * inner, 512);
+  const int32_t keys = !reuses_source && (is_signed || !is_largest) ? size * inner : 0;
+  const int32_t places = has_indices ? 0 : 4 * inner * (mode == TopKMode::TOPK_NSMALL ? rows : 1);
+  most = least = chosen + keys + places + sorting;
   return true;
 }
 
@@ -231,23 +261,33 @@ bool TopKTilingFunc(const PlatformAscendC&, int32_t inner, int32_t rows, int32_t
   const int32_t index = has_indices ? 0 : record / 2;
   tiling::TopkTiling t;
   t.allDataSize = rows * inner;
+  const bool is_on_registers = IsOnRegisters();
+  if (is_on_registers && mode == TopKMode::TOPK_NSMALL) {
+    t.innerDataSize = t.allDataSize * record;
+    t.maskOffset = rows * k;
+    t.tmpLocalSize = t.allDataSize * (record + index);
+    Put(result, t);
+    return true;
+  }
   t.kAlignFourBytes = static_cast<int32_t>(Padded(k, 8));
   if (mode == TopKMode::TOPK_NORMAL) {
     t.innerDataSize = inner * record;
     t.tmpLocalSize = inner * (2 * record + index);
     t.srcIndexOffset = has_indices ? 0 : 2 * inner * record;
     t.sortRepeat = inner / 32;
-    t.mrgSortRepeat = inner / 4;
-    t.copyUbToUbBlockCount = inner / 4;
     t.kAlignTwoBytes = static_cast<int32_t>(Padded(k, 16));
     t.maskOffset = rows * (type_bytes == kFloat ? t.kAlignFourBytes : t.kAlignTwoBytes);
     t.maskVreducev2FourBytes = 2 * k;
     t.maskVreducev2TwoBytes = 4 * k;
-    t.mrgSortSrc1offset = t.mrgSortTwoQueueSrc1Offset = record;
-    t.mrgSortSrc2offset = 2 * record;
-    t.mrgSortSrc3offset = 3 * record;
-    t.mrgFourQueueTailPara1 = 2 * inner;
-    t.mrgFourQueueTailPara2 = record / 2;
+    if (!is_on_registers) {
+      t.mrgSortRepeat = inner / 4;
+      t.copyUbToUbBlockCount = inner / 4;
+      t.mrgSortSrc1offset = t.mrgSortTwoQueueSrc1Offset = record;
+      t.mrgSortSrc2offset = 2 * record;
+      t.mrgSortSrc3offset = 3 * record;
+      t.mrgFourQueueTailPara1 = 2 * inner;
+      t.mrgFourQueueTailPara2 = record / 2;
+    }
   } else {
     t.innerDataSize = t.allDataSize * record;
     t.maskOffset = rows * k;

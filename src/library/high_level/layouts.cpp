@@ -17,7 +17,11 @@ enum class HeadLayout : uint8_t {
   kSplitToNd,
   kJoinToNd,  // NZ [B, N, S, D] to [B, S, H].
   kJoinToNz,
-  kPlain,  // ND [H, W] to [W, H].
+  kPlain,         // ND [H, W] to [W, H].
+  kAxes021 = 13,  // These are for chips with vector registers. The digits are the source's axes in their new order.
+  kAxes102,
+  kAxes210,
+  kInterleavedNz,
 };
 
 // Rows and the stored lengths are padded to 16.
@@ -79,6 +83,41 @@ void JoinHeads(const TensorArgument& dst, const TensorArgument& src, const Heads
     }
     StoreMatrixAt(joined, batch * heads.joined_size(), all, to_nz);
   }
+}
+
+void PermuteAxes(Call& call, const TensorArgument& dst, const TensorArgument& src, HeadLayout layout,
+                 const ConfusionTransposeTiling& tiling) {
+  isa::Loop outer = {tiling.param0, 0, int64_t{tiling.param1} * tiling.param2};
+  isa::Loop middle = {tiling.param1, 0, tiling.param2};
+  isa::Loop inner = {tiling.param2, 0, 1};
+  std::swap(layout == HeadLayout::kAxes021 ? middle : outer, layout == HeadLayout::kAxes102 ? middle : inner);
+  inner.dst_stride = 1;
+  middle.dst_stride = static_cast<int64_t>(inner.count);
+  outer.dst_stride = middle.dst_stride * static_cast<int64_t>(middle.count);
+  const uint32_t count = tiling.param0 * tiling.param1 * tiling.param2;
+  if (count == 0) return;
+  // The device gathers up to 128 bytes of a long row at once, or as many short rows as a register holds.
+  const int64_t lanes = std::min<int64_t>(middle.dst_stride, kRepeatBytes / 2);
+  const int64_t rows = middle.dst_stride > lanes ? 1 : std::min<int64_t>(kRepeatBytes / lanes, middle.count);
+  const int64_t reach = (lanes - 1) * inner.src_stride + (rows - 1) * middle.src_stride;
+  if (BitWidth(src.type()) == 8 && reach > UINT16_MAX) {
+    call.Quirk(fmt::format("gathers bytes that are {} apart, but the vendor's code has offsets of 16 bits", reach),
+               "transpose at most 65536 bytes at once");
+  }
+  Rearrange(Value::Row(dst, count), Value::Row(src, count), 1, {inner, middle, outer});
+}
+
+// Each two rows are interleaved into one of twice the length, and those rows are stored as NZ.
+void InterleaveRows(Call& call, const TensorArgument& dst, const TensorArgument& src, uint32_t rows, uint32_t columns) {
+  call.RequireType(src.type(), {DType::kInt8, DType::kUint8}, "the source of TRANSPOSE_ND2NZ_WITH_INTLV");
+  call.Require(rows % 2 == 0 && columns % kBlockBytes == 0,
+               "it interleaves an even number of rows of whole blocks, not {}x{}", rows, columns);
+  constexpr uint32_t kPairs = kBlockBytes / 2;
+  Rearrange(Value::Row(dst, rows * columns), Value::Row(src, rows * columns), 1,
+            {{kPairs, 2, 1},
+             {2, 1, columns},
+             {rows / 2, kBlockBytes, int64_t{2} * columns},
+             {columns / kPairs, int64_t{rows} * kPairs, kPairs}});
 }
 
 // Where element (n, c, d, hw) of a volume lies. Channels come in groups of 16.
@@ -241,8 +280,15 @@ void Transpose(const Caller& caller, const TensorArgument& dst, const TensorArgu
                const ConfusionTransposeTiling& tiling) {
   Call::Run(CallId::kTranspose, caller, src.type(), [&](Call& call) {
     const auto layout = static_cast<HeadLayout>(type);
+    if (call.is_on_registers() && layout >= HeadLayout::kAxes021 && layout <= HeadLayout::kInterleavedNz) {
+      if (layout == HeadLayout::kInterleavedNz) return InterleaveRows(call, dst, src, tiling.param1, tiling.param2);
+      return PermuteAxes(call, dst, src, layout, tiling);
+    }
     call.Require(layout >= HeadLayout::kSwapToNd && layout <= HeadLayout::kPlain,
                  "this chip has no transpose of type {}", static_cast<int>(type));
+    call.RequireType(src.type(),
+                     {DType::kInt16, DType::kUint16, DType::kFloat16, DType::kInt32, DType::kUint32, DType::kFloat32},
+                     "the source of this type of transpose");
     call.KeepMask();
     if (layout == HeadLayout::kPlain) {
       return Store(Value::Matrix(dst, tiling.param2, tiling.param1),

@@ -4,13 +4,15 @@
 
 #include "ascsim/kernel/vector.h"
 #include "base/align.h"
-#include "library/high_level/value.h"
+#include "library/high_level/on_registers/lanes.h"
+#include "library/high_level/on_registers/radix.h"
 
 namespace ascsim::library {
 namespace {
 
 constexpr uint32_t kSortRun = 32;
 constexpr uint32_t kLongestList = 4095;
+constexpr isa::TypeSet kMergedScores = {DType::kFloat16, DType::kFloat32};
 
 // Records as pairs of words, so that they can be moved without knowing the score's type.
 constexpr uint32_t kRecordWords = 2;
@@ -73,6 +75,7 @@ void StoreField(const Value& dst, int64_t offset, const Value& records, uint32_t
 
 Value Places(uint32_t count) {
   Call& call = Call::Current();
+  if (call.is_on_registers()) return on_registers::Count(DType::kInt32, count);
   Value places = Value::Scratch(DType::kInt32, 1, count);
   const uint32_t block = PerBlock(DType::kInt32);
   call.Synchronize(Pipe::kVector, Pipe::kScalar);
@@ -85,17 +88,51 @@ Value Places(uint32_t count) {
   return places;
 }
 
+Value WithOtherSign(const Value& x) {
+  const Value bits = x.As(x.type() == DType::kFloat16 ? DType::kUint16 : DType::kUint32);
+  return Apply(Opcode::kXor, bits, Constant(bits, 1U << (BitWidth(x.type()) - 1))).As(x.type());
+}
+
+void MergeElements(Call& call, const SortArguments& given, bool is_descending) {
+  const DType type = given.src.type();
+  const uint32_t count = given.count;
+  call.RequireType(type, kMergedScores, "the source of a MERGE_SORT");
+  if (given.src_indices) call.RequireType(given.src_indices.type(), {DType::kUint32}, "the indices of a MERGE_SORT");
+  call.Require(count % kSortRun == 0 && count <= kMostRepeats * kSortRun,
+               "a MERGE_SORT takes a multiple of 32 elements, and at most 8160, not {}", count);
+  call.NeedTmp(uint64_t{count} * kSortRecordBytes);
+  const Value src = Value::Row(given.src, count);
+  if (!is_descending) Store(src, WithOtherSign(src));  // The device does not change it back.
+  const Value records = SortAll(src, given.src_indices ? Value::Row(given.src_indices, count) : Places(count));
+  const Value sorted = Value::Scratch(type, 1, count);
+  StoreField(sorted, 0, records, 0, count);
+  call.WritePast(given.dst, ByteSize(type, count), uint64_t{count} * kSortRecordBytes - ByteSize(type, count),
+                 "in a MERGE_SORT, whose destination needs 8 bytes for each element");
+  Store(Value::Row(given.dst, count), is_descending ? sorted : WithOtherSign(sorted));
+  if (given.dst_indices) StoreField(Value::Row(given.dst_indices, count), 0, records, 4, count);
+}
+
 }  // namespace
 
 void Sort(const Caller& caller, const TensorArgument& dst, const TensorArgument& scores, const TensorArgument& indices,
           int32_t repeats, bool is_full) {
   Call::Run(CallId::kSort, caller, scores.type(), [&](Call& call) {
+    call.RequireType(scores.type(), kMergedScores, "the scores of records");
     call.Require(repeats >= 0 && repeats <= int32_t{kMostRepeats}, "it takes 0 to 255 repeats, not {}", repeats);
     const uint32_t count = repeats * kSortRun;
     if (is_full) call.NeedTmp(uint64_t{count} * kSortRecordBytes);
     const Value records = (is_full ? SortAll : SortRuns)(Value::Row(scores, count), Value::Row(indices, count));
     Store(Value::Row(dst, count * kSortRecordBytes / ByteSize(dst.type(), 1)).As(DType::kUint32), records);
     call.KeepMask();
+  });
+}
+
+void SortElements(const Caller& caller, const SortArguments& given, const AscendC::SortConfig& config) {
+  Call::Run(CallId::kSort, caller, given.src.type(), [&](Call& call) {
+    if (!call.is_on_registers()) call.Unsupported("a SortConfig on this chip");
+    if (given.count == 0) return;
+    if (config.type == AscendC::SortType::MERGE_SORT) return MergeElements(call, given, config.isDescend);
+    on_registers::RadixSort(call, given, config.isDescend);
   });
 }
 
@@ -115,7 +152,9 @@ void Extract(const Caller& caller, const TensorArgument& scores, const TensorArg
   });
 }
 
-void TopK(const Caller& caller, const TopKArguments& given) {
+void TopK(const Caller& caller, const TopKArguments& arguments) { TopK(caller, arguments, {}); }
+
+void TopK(const Caller& caller, const TopKArguments& given, const AscendC::TopKConfig& config) {
   Call::Run(CallId::kTopK, caller, given.src.type(), [&](Call& call) {
     const AscendC::TopKInfo& shape = given.shape;
     const bool is_small = given.mode == AscendC::TopKMode::TOPK_NSMALL;
@@ -124,17 +163,23 @@ void TopK(const Caller& caller, const TopKArguments& given) {
                  shape.inner);
     call.Require(shape.outter >= 0 && given.k > 0 && given.k <= shape.n && shape.n <= shape.inner,
                  "it needs 1 <= k <= n <= inner, but they are {}, {} and {}", given.k, shape.n, shape.inner);
+    if (config.algo == AscendC::TopKAlgo::RADIX_SELECT) return on_registers::RadixSelect(call, given, config);
+    call.RequireType(given.src.type(), kMergedScores, "the source of a MERGE_SORT");
     const uint32_t rows = shape.outter;
     const uint32_t inner = shape.inner;
     const uint32_t k = given.k;
-    call.NeedTmp(is_small ? uint64_t{rows} * inner * kSortRecordBytes
+    const uint32_t new_index = call.is_on_registers() && !given.src_indices ? sizeof(int32_t) : 0;
+    call.NeedTmp(is_small ? uint64_t{rows} * inner * (kSortRecordBytes + new_index)
                           : uint64_t{inner} * (given.src_indices ? 16 : 20));
 
-    if (!given.src_indices && inner > PerRepeat(DType::kInt32)) call.NeedNormalMask();  // For its indices.
+    if (!call.is_on_registers() && !given.src_indices && inner > PerRepeat(DType::kInt32)) {
+      call.NeedNormalMask();  // For its indices.
+    }
 
     // The smallest are the largest of the negated scores. The padding of a row takes part, as on the device.
     const Value src = Value::Matrix(given.src, rows, inner);
     const Value scores = given.is_largest ? Copy(src) : -src;
+    if (call.is_on_registers() && !given.is_largest) Store(src, -scores);  // There the source is negated twice.
 
     const uint32_t value_pitch = is_small ? k : RoundUp(k, PerBlock(src.type()));
     const uint32_t index_pitch = is_small ? k : RoundUp(k, PerBlock(DType::kInt32));
@@ -151,7 +196,7 @@ void TopK(const Caller& caller, const TopKArguments& given) {
     Rearrange(values, best, k, {{rows, value_pitch, best.pitch()}});
     if (!given.is_largest) Compute(Opcode::kMuls, values, values, {}, ScalarBits(src.type(), -1));
 
-    if (!given.finished) return;
+    if (!given.finished || (is_small && call.is_on_registers())) return;
     const Value sizes = Constant(places.Rows(0, 1), shape.n);
     for (uint32_t row = 0; row < rows; ++row) {
       if (facade::LoadScalar<uint8_t>(given.finished.operand.As(DType::kUint8), row, call.site()) != 0) {

@@ -1,7 +1,7 @@
-// Sizes of temporary buffers, and tilings, for the calls that move or sort elements. They are the vendor's figures for
-// A2.
+// Sizes of temporary buffers, and tilings, for the calls that move or sort elements. They are the vendor's figures.
 #pragma once
 
+#include "high_level/a950/sort_configs.h"
 #include "tiling/library/classes.h"
 
 namespace AscendC {
@@ -34,13 +34,6 @@ void GetConfusionTransposeOnlyTilingInfo(const TensorShape& shape, uint32_t tmp_
                                          ascsim::op::ConfusionTransposeTilingResult tiling);
 
 // The Ascend950's way to size a sort. Programs that are written for both chips call it on A2 too.
-enum class SortType { RADIX_SORT, MERGE_SORT };
-struct SortConfig {
-  SortType type = SortType::RADIX_SORT;
-  bool isDescend = false;
-  bool hasSrcIndex = false;
-  bool hasDstIndex = false;
-};
 void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType score, TensorDataType index, bool reuses_source,
                           const SortConfig& config, ASCSIM_SIZES);
 
@@ -48,6 +41,9 @@ uint32_t GetConcatTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t type_bytes);
 uint32_t GetSortTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t type_bytes);
 bool GetTopKMaxMinTmpSize(ASCSIM_PLATFORM, int32_t inner, int32_t rows, bool reuses_source, bool has_indices,
                           TopKMode mode, bool is_largest, uint32_t type_bytes, ASCSIM_SIZES);
+// For the Ascend950's RADIX_SELECT, whatever algorithm `config` names. It returns false on A2.
+bool GetTopKMaxMinTmpSize(int32_t inner, int32_t rows, int32_t k, bool reuses_source, bool has_indices, TopKMode mode,
+                          bool is_largest, TensorDataType type, const TopKConfig& config, ASCSIM_SIZES);
 bool TopKTilingFunc(ASCSIM_PLATFORM, int32_t inner, int32_t rows, int32_t k, uint32_t type_bytes, bool has_indices,
                     TopKMode mode, bool is_largest, ascsim::op::TopkTilingResult tiling);
 

@@ -5,14 +5,6 @@
 
 namespace AscendC {
 
-enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
-enum class TopKOrder { UNSET, LARGEST, SMALLEST };
-struct TopKConfig {
-  TopKAlgo algo = TopKAlgo::MERGE_SORT;
-  TopKOrder order = TopKOrder::UNSET;
-  bool sorted = true;
-};
-
 #define ASCSIM_SIZES uint32_t &most, uint32_t &least
 #define ASCSIM_FACTORS uint32_t &tensors, uint32_t &extra
 
@@ -24,8 +16,6 @@ void GetAntiQuantizeMaxMinTmpSize(const TensorShape& shape, const TensorShape& s
                                   TensorDataType from, TensorDataType to, ASCSIM_SIZES);
 void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& shape, const TensorShape& scale, TensorDataType from,
                                         TensorDataType to, ASCSIM_FACTORS);
-bool GetTopKMaxMinTmpSize(int32_t inner, int32_t rows, int32_t k, bool reuses_source, bool has_indices, TopKMode mode,
-                          bool is_largest, TensorDataType type, const TopKConfig& config, ASCSIM_SIZES);
 
 #undef ASCSIM_FACTORS
 #undef ASCSIM_SIZES

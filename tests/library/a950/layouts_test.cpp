@@ -1,0 +1,76 @@
+// Transpose and TransData, against the place of each element.
+#include "library/a950/cases.h"
+
+namespace ascsim::test {
+namespace {
+
+using namespace AscendC;  // NOLINT(google-build-using-namespace): the tests name every call.
+
+// `source_of` gives the place in the source of each result.
+template <typename T>
+void CheckMoves(size_t count, const std::function<void(const LocalTensor<T>&, const LocalTensor<T>&)>& call,
+                const std::function<size_t(size_t)>& source_of) {
+  const auto x = Trial(1).Mixed<T>(count);
+  const auto y = ResultsOn950<T>(count, [&](const LocalTensor<T>& dst) { call(dst, In(x)); });
+  ASSERT_EQ(y.size(), count);
+  for (size_t i = 0; i < count; ++i) ASSERT_EQ(std::memcmp(&y[i], &x[source_of(i)], sizeof(T)), 0) << i;
+}
+
+template <typename T>
+void CheckTranspose(TransposeType type, const ge::Shape& shape, const std::function<size_t(size_t)>& source_of) {
+  tiling::ConfusionTransposeTiling tiling = {1, 6, 64};  // Only the interleaving one keeps these.
+  GetTransposeTilingInfo(shape, 4096, sizeof(T), static_cast<uint32_t>(type), tiling);
+  CheckMoves<T>(
+      shape.GetShapeSize(), [&](const auto& dst, const auto& src) { Transpose(dst, src, type, tiling); }, source_of);
+}
+
+TEST(TransposeOn950, PermutesThreeAxesInEachType) {
+  ForEachType<int8_t, uint8_t, int16_t, uint16_t, half, bfloat16_t, int32_t, uint32_t, float>([]<typename T>(T) {
+    using enum TransposeType;
+    const ge::Shape shape({3, 5, 7});
+    CheckTranspose<T>(TRANSPOSE_ND2ND_021, ge::Shape({5, 7}), [](size_t i) { return i % 5 * 7 + i / 5; });
+    CheckTranspose<T>(TRANSPOSE_ND2ND_021, shape, [](size_t i) { return i / 35 * 35 + i % 5 * 7 + i / 5 % 7; });
+    CheckTranspose<T>(TRANSPOSE_ND2ND_102, shape, [](size_t i) { return i / 7 % 3 * 35 + i / 21 * 7 + i % 7; });
+    CheckTranspose<T>(TRANSPOSE_ND2ND_210, shape, [](size_t i) { return i % 3 * 35 + i / 3 % 5 * 7 + i / 15; });
+  });
+}
+
+TEST(TransposeOn950, InterleavesRowsIntoNz) {
+  CheckTranspose<int8_t>(TransposeType::TRANSPOSE_ND2NZ_WITH_INTLV, ge::Shape({6, 64}),
+                         [](size_t i) { return (i / 32 % 3 * 2 + i % 2) * 64 + i / 96 * 16 + i % 32 / 2; });
+}
+
+TEST(TransposeOn950, HasTheTypesOfA2) {
+  CheckTranspose<float>(TransposeType::TRANSPOSE_ND2ND_ONLY, ge::Shape({16, 32}),
+                        [](size_t i) { return i % 16 * 32 + i / 16; });
+  CheckTranspose<half>(TransposeType::TRANSPOSE_NZ2ND_0213, ge::Shape({1, 2, 16, 16}),
+                       [](size_t i) { return i / 16 % 2 * 256 + i / 32 * 16 + i % 16; });
+}
+
+TEST(TransposeOn950, ReachesOnly65536BytesWithOneGather) {
+  const auto findings = [](uint32_t columns) {
+    return FindingsOn950([&] {
+      const size_t count = size_t{128} * columns;
+      Transpose(Ub<int8_t>(count), In(std::vector<int8_t>(count)), TransposeType::TRANSPOSE_ND2ND_021,
+                {1, 128, columns});
+    });
+  };
+  EXPECT_THAT(findings(512), testing::IsEmpty());
+  EXPECT_THAT(findings(520), testing::ElementsAre(HasCode(Code::kBadArgument)));
+}
+
+constexpr TransDataConfig kToChannelGroups = {DataFormat::NCDHW, DataFormat::NDC1HWC0};
+
+TEST(TransDataOn950, GroupsChannelsInEachType) {
+  const auto layout = MakeLayout(MakeShape(1, 32, 1, 4, 4), MakeStride(512, 16, 16, 4, 1));
+  const auto grouped = MakeLayout(MakeShape(1, 1, 2, 4, 4, 16), MakeStride(512, 512, 256, 64, 16, 1));
+  const TransDataParams<decltype(layout), decltype(grouped)> params = {layout, grouped};
+  ForEachType<int16_t, uint16_t, half, bfloat16_t>([&]<typename T>(T) {
+    CheckMoves<T>(
+        512, [&](const auto& dst, const auto& src) { TransData<kToChannelGroups>(dst, src, params); },
+        [](size_t i) { return (i / 256 * 16 + i % 16) * 16 + i / 16 % 16; });
+  });
+}
+
+}  // namespace
+}  // namespace ascsim::test
