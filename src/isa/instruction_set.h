@@ -98,6 +98,9 @@ class InstructionSet {
   // Whether a reduction also writes the results that no active lane feeds, and may store them at any element.
   bool reductions_write_every_slot = false;
 
+  // Whether DataCopyPad fills a burst's last block with its own value even if it is asked for no padding.
+  bool pads_every_tail = false;
+
   // Whether cross-core flags have mode 4.
   bool signals_one_vector_core = false;
 

@@ -49,6 +49,7 @@ InstructionSet Instructions() {
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
   a950.Add<Lock, Unlock, CrossCoreSet, CrossCoreWait, SoftwareSet, SoftwareWait>({});
   a950.signals_one_vector_core = true;
+  a950.pads_every_tail = true;
   a950.Add<ScalarAtomic>({{kIntegers32 | kS64 | kU64 | kFloat, &kAtomicExact}}, atomics);
   a950.Add<SetMask, SetMaskMode, SetAtomicOp, SetControl, SetDeqScale>({});
   a950.Add<SetAtomicType>({{kS8 | kS16 | kS32 | kFloats | kBfloat, kComputesNothing}});

@@ -35,7 +35,8 @@ void DecodePaddedLoad(Plan& plan, const CopyInstruction& copy) {
                        BurstPitch(copy.src, copy.burst_bytes, copy.src_gap)};
   plan.Move(copy.dst, left, copy.src, 0, copy.burst_bytes, {bursts});
 
-  const bool has_value = (copy.has_pad_value || plan.registers.has_pad_value) && left + right > 0;
+  const bool has_value = left + right > 0 ? copy.has_pad_value || plan.registers.has_pad_value
+                                          : copy.has_pad_value && InstructionsOf(*plan.soc).pads_every_tail;
   const uint64_t value = copy.has_pad_value ? copy.pad_value : plan.registers.pad_value;
   const auto pad = [&](int64_t offset, uint64_t bytes) {
     if (has_value) return plan.Fill(copy.dst, offset, bytes, value, element, {{bursts.count, bursts.dst_stride}});
@@ -43,7 +44,7 @@ void DecodePaddedLoad(Plan& plan, const CopyInstruction& copy) {
   };
   pad(0, left);
   const uint64_t rest = padded - data_end;
-  if (left + right == 0 && copy.burst_bytes % element == 0) {
+  if (left + right == 0 && !has_value && copy.burst_bytes % element == 0) {
     // With no padding asked for, the device repeats the burst's first element.
     plan.Move(copy.dst, data_end, copy.src, 0, element, {{rest / element, element, 0}, bursts});
   } else {

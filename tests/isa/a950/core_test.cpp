@@ -122,6 +122,23 @@ TEST(Core950, AQueueOrdersPipesWithoutEventIds) {
   EXPECT_THAT(run(false), ElementsAre(HasCode(Code::kPipeRace)));
 }
 
+TEST(Core950, DataCopyPadFillsATailWithItsValueThoughItAddsNoPadding) {
+  const Gm<int64_t> x(Iota<int64_t>(3, 5));
+  const auto loaded = [&](bool has_value) {
+    const Gm<int64_t> y(4);
+    const auto kernel = [&] {
+      const LocalTensor<int64_t> local = Ub<int64_t>(4);
+      DataCopyPad(local, x.tensor(), DataCopyExtParams(1, 16, 0, 0, 0),
+                  DataCopyPadExtParams<int64_t>(has_value, 0, 0, 0));
+      Store(y, local);
+    };
+    EXPECT_THAT(FindingsOf(kernel), IsEmpty());
+    return y.values();
+  };
+  EXPECT_THAT(loaded(true), ElementsAre(5, 6, 0, 0));
+  EXPECT_THAT(loaded(false), ElementsAre(5, 6, 5, 5));
+}
+
 template <TPosition kFrom>
 void FillAndSend(const Gm<float>& y) {
   TPipe pipe;
