@@ -115,6 +115,9 @@ constexpr CallInfo kCatalogue[] = {
     {CallId::kBitwiseOr, "BitwiseOr", "Bitwise or"},
     {CallId::kBitwiseXor, "BitwiseXor", "Bitwise exclusive or"},
     {CallId::kPhiloxRandom, "PhiloxRandom", "Random words, or floats in [0, 1), from a key and a counter"},
+    {CallId::kQuantize, "Quantize", "x * scale + offset in float, by tensor, channel, token or group"},
+    {CallId::kDequantize, "Dequantize", "x * scale in float, by tensor, channel, token or group"},
+    {CallId::kAntiQuantize, "AntiQuantize", "(x + offset) * scale in float, by tensor, channel, token or group"},
 };
 
 static_assert(std::size(kCatalogue) == static_cast<size_t>(CallId::kCount));

@@ -22,7 +22,7 @@ enum class CallId : uint8_t {
   kBroadcast, kPad, kUnPad, kTransData, kTranspose, kDropOut, kSelect,
   kRint, kClamp, kFma, kHypot, kSinCos, kIsNan, kIsInf, kIsFinite, kWhere,
   kLogicalNot, kLogicalAnd, kLogicalAnds, kLogicalOr, kLogicalOrs, kLogicalXor,
-  kBitwiseNot, kBitwiseAnd, kBitwiseOr, kBitwiseXor, kPhiloxRandom,
+  kBitwiseNot, kBitwiseAnd, kBitwiseOr, kBitwiseXor, kPhiloxRandom, kQuantize, kDequantize, kAntiQuantize,
   kCount,
 };
 // clang-format on

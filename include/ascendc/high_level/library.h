@@ -13,6 +13,7 @@
 #if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
 #include "high_level/a950/broadcast.h"
 #include "high_level/a950/functions.h"
+#include "high_level/a950/quantization.h"
 #include "high_level/a950/random.h"
 #include "high_level/a950/sorting.h"
 #endif

@@ -1,6 +1,7 @@
 // Scaling to and from integers.
 #pragma once
 
+#include "basic/cast.h"
 #include "high_level/call.h"
 
 namespace AscendC {
@@ -14,6 +15,23 @@ struct AscendQuantConfig {
   uint32_t offsetCount;
   uint32_t scaleCount;
   uint32_t workLocalSize;
+
+  // Only the Ascend950's forms with a policy read these.
+  constexpr AscendQuantConfig(uint32_t elements, uint32_t offsets, uint32_t scales, uint32_t tmp_bytes, bool has_offset,
+                              int32_t axis, RoundMode rounding)
+      : calcCount(elements),
+        offsetCount(offsets),
+        scaleCount(scales),
+        workLocalSize(tmp_bytes),
+        hasOffset(has_offset),
+        kDim(axis),
+        roundMode(rounding) {}
+  constexpr AscendQuantConfig(bool has_offset, int32_t axis = 1, RoundMode rounding = RoundMode::CAST_RINT)
+      : AscendQuantConfig(0, 0, 0, 0, has_offset, axis, rounding) {}
+
+  bool hasOffset = false;
+  int32_t kDim = 1;
+  RoundMode roundMode = RoundMode::CAST_RINT;
 };
 inline constexpr AscendQuantConfig ASCEND_QUANT_DEFAULT_CFG = {0, 0, 0, 0};
 

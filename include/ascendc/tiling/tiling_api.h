@@ -17,6 +17,6 @@
 #include "tiling/library/functions.h"
 #include "tiling/library/layouts.h"
 #include "tiling/library/rows.h"
-#include "tiling/library/unmodelled.h"
+#include "tiling/library/scaling.h"
 #include "tiling/matmul/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -24,7 +24,8 @@ void AddHighLevelCalls(Library& a950) {
       kSoftmaxGradFront, kAdjustSoftMaxRes, kRmsNorm, kDeepNorm, kBatchNorm, kGroupNorm, kLayerNormGrad,
       kLayerNormGradBeta});
   follows(kHalf, {kSoftmaxFlashV3});
-  follows(kReals, {kHypot, kIsFinite, kReGlu, kDropOut, kLayerNorm, kNormalize, kWelfordUpdate, kAscendQuant});
+  follows(kReals, {kHypot, kIsFinite, kReGlu, kDropOut, kLayerNorm, kNormalize, kWelfordUpdate, kAscendQuant,
+      kQuantize});
   follows(kFloats | kS64, {kSign});
   follows(kReals | kUpToWords, {kPower});
   follows(kIntegers16, {kXor});
@@ -37,8 +38,8 @@ void AddHighLevelCalls(Library& a950) {
   follows(kFloat, {kReduceMean, kReduceProd, kWelfordFinalize});
   follows(kU8 | kFloat, {kReduceAny, kReduceAll});
   follows(kS16, {kReduceXorSum});
-  follows(kS32, {kAscendDequant});
-  follows(kS8 | kE4m3 | kE5m2 | kHif8, {kAscendAntiQuant});
+  follows(kS32 | kFloat, {kAscendDequant, kDequantize});
+  follows(kS8 | kE4m3 | kE5m2 | kHif8 | kFloats4, {kAscendAntiQuant, kAntiQuantize});
   moves(kReals | kIntegers | kBool, {kWhere});
   moves(kFloats, {kSelect, kExtract});
   moves(kReals | kIntegers, {kSort, kTopK});

@@ -357,7 +357,6 @@ std. bfloat16
 constexpr RefusedGroup kFunctions[] = {
     {"it is for chips other than Atlas A2 and A3",
      R"(
-AscendC:: GetQuantize* GetDequantize* GetAntiQuantize*
 matmul_tiling::MatmulApiTilingBase:: SetScaleAType SetScaleBType
 )"},
     {"it serves communication between devices",

@@ -47,7 +47,6 @@ AscendC:: AllocMutexID AntiQuantize AntiQuantizeConfig AntiQuantizeParams AntiQu
 AscendC::Impl:: CFG_NZ_UB CFG_ROW_MAJOR_UB
 AscendC::Impl::Detail:: MatmulWithScalePolicy SplitMMatmulPolicy SplitNMatmulPolicy
 AscendC::Pattern::Reduce:: ARAR ARARA ARARAR ARARARA ARARARAR ARARARARA RAR RARA RARAR RARARA RARARAR RARARARA
-AscendQuantConfig. hasOffset kDim roundMode
 DataCopyPadExtParams. TYPE
 LoadData3DParamsV2. T
 Matmul*. SetAntiQuantScalar SetAntiQuantVector

@@ -3,6 +3,8 @@
 #include "chips/library.h"
 #include "host/library/shapes.h"
 #include "tiling/library/a950.h"
+#include "tiling/library/functions.h"
+#include "tiling/library/scaling.h"
 
 bool ascsim::op::sizing::IsOnRegisters() {
   return platform_ascendc::PlatformAscendCManager::GetInstance()->soc().architecture->library->loops_over_registers;
@@ -37,6 +39,29 @@ ASCSIM_CALLS_WITHOUT_TMP(ASCSIM_NO_TMP)
 
 void GetHypotMaxMinTmpSize(const TensorShape&, uint32_t, bool, uint32_t& most, uint32_t& least) { most = least = 0; }
 void GetHypotTmpBufferFactorSize(uint32_t, uint32_t& tensors, uint32_t& extra) { tensors = extra = 0; }
+
+void GetQuantizeMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t& most, uint32_t& least) {
+  GetAscendQuantMaxMinTmpSize(shape, type_bytes, most, least);
+}
+void GetQuantizeTmpBufferFactorSize(uint32_t& tensors, uint32_t& extra) {
+  GetAscendQuantTmpBufferFactorSize(tensors, extra);
+}
+
+void GetDequantizeMaxMinTmpSize(const TensorShape& shape, uint32_t type_bytes, uint32_t& most, uint32_t& least) {
+  GetAscendDequantMaxMinTmpSize(shape, type_bytes, most, least);
+}
+void GetDequantizeTmpBufferFactorSize(const TensorShape& shape, uint32_t& tensors, uint32_t& extra) {
+  GetAscendDequantTmpBufferFactorSize(shape, tensors, extra);
+}
+
+void GetAntiQuantizeMaxMinTmpSize(const TensorShape&, const TensorShape&, bool, TensorDataType, TensorDataType,
+                                  uint32_t& most, uint32_t& least) {
+  most = least = 0;
+}
+void GetAntiQuantizeTmpBufferFactorSize(const TensorShape&, const TensorShape&, TensorDataType, TensorDataType,
+                                        uint32_t& tensors, uint32_t& extra) {
+  tensors = extra = 0;
+}
 
 #define ASCSIM_ANGLE_SIZES(Name, First, reduces)                                                                   \
   void Get##Name##MaxMinTmpSize([[maybe_unused]] const First& first, const TensorShape& shape, uint32_t, bool,     \

@@ -146,5 +146,6 @@ void AddSoftMaxCases(Cases& cases);
 void AddNormCases(Cases& cases);
 void AddSortCases(Cases& cases);
 void AddQuantAndPadCases(Cases& cases);
+void AddPolicyCases(Cases& cases);
 
 }  // namespace ascsim::test

@@ -15,10 +15,11 @@ const std::map<std::string_view, std::string> kPinned = {
     {"Acos", "fd2f885d663a8602786e51ef875e87e3"},
     {"Acosh", "6e55735a9255242b1a9935e92b111084"},
     {"AdjustSoftMaxRes", "22db34c96e581d4aa415fea4ff1f8e4c"},
+    {"AntiQuantize", "f94419ef4cb548f127635b9cc6809568"},
     {"Arange", "fdd3f7a95cac0ed38321109b6e40cd07"},
-    {"AscendAntiQuant", "34a15e4458c738bc75376e3809923e58"},
-    {"AscendDequant", "b0eef77fdb3f02ad6bc257804b58eabc"},
-    {"AscendQuant", "099753a8973cc21d4c5884d71d8c77bc"},
+    {"AscendAntiQuant", "a9b4a9c989fc9fd5824e2dab7b7bfc45"},
+    {"AscendDequant", "fe03ca78c6328c837a8aa2729efe746e"},
+    {"AscendQuant", "02eabf1728e9b54e40894997a7432870"},
     {"Asin", "d3b2bdb353c77909547d0255dc5a3894"},
     {"Asinh", "cda65f1fe1fe2cee82f503c4556151ee"},
     {"Atan", "e6079438933cf9eecbd571ab30c071be"},
@@ -37,6 +38,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"Cosh", "09d5c9a7eaf6554a62cc54480f648d59"},
     {"CumSum", "2ff26064aa78c4265d574526e3c58c37"},
     {"DeepNorm", "ed2d10fad08d7470902adf7cf2d9b81f"},
+    {"Dequantize", "93ae87f276232f43b8fd61698f98441c"},
     {"Digamma", "0248f8d93049463dd090ec1511fa0675"},
     {"DropOut", "c3fe760adfa169c47212d5ab9598d252"},
     {"Erf", "27eba7283fcd09f31794f8f127d3c8fd"},
@@ -74,6 +76,7 @@ const std::map<std::string_view, std::string> kPinned = {
     {"Pad", "b7258d7988c2c892888f80652ecfd111"},
     {"PhiloxRandom", "50985e5f14afd19e77d73a84b736539f"},
     {"Power", "4a57929038fcb05eb201882401f5f1d5"},
+    {"Quantize", "393f11afc8d434511b40466dc1275a1e"},
     {"ReGlu", "e3f217da3decbf8d5bd4a9424afacfec"},
     {"ReduceAll", "d065621458b90f2f0e4c5230fb0a0ee7"},
     {"ReduceAny", "0edc38e4b70370ad65c1a2998e57f5e9"},
@@ -118,8 +121,8 @@ const std::map<std::string_view, std::string> kPinned = {
 
 Cases AllCases() {
   Cases cases;
-  for (const auto add :
-       {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases, AddQuantAndPadCases, AddSortCases})
+  for (const auto add : {AddElementwiseCases, AddShapedCases, AddSoftMaxCases, AddNormCases, AddQuantAndPadCases,
+                         AddPolicyCases, AddSortCases})
     add(cases);
   return cases;
 }

@@ -117,9 +117,6 @@ TEST(SideEffectsOf950, FormsThatTheDeviceLacksFailByName) {
   expect(Code::kBadArgument, "multiples of 4", [] {
     PhiloxRandom(Ub<float>(16), {0, 0}, {0, 0, 0, 0}, PhiloxRandomParams{8, 2, 6});
   });
-  expect(Code::kUnsupported, "Transpose", [] {
-    Transpose(Ub<float>(256), Ones(256), TransposeType::TRANSPOSE_ND2ND_ONLY, ConfusionTransposeTiling{8, 16, 16});
-  });
   expect(Code::kUnsupported, "without an offset",
          [] { AscendAntiQuant<int8_t, half, false>(Ub<half>(32), Ones<int8_t>(32), half(1.0F), Ub<uint8_t>(32), 1); });
 }

@@ -50,6 +50,7 @@ void AscendDequant(const TensorArgument& dst, const TensorArgument& src, const V
 void AscendAntiQuant(Call& call, const TensorArgument& dst, const TensorArgument& src, const Coefficient& offset,
                      const Coefficient& scale, uint32_t k, const AscendC::AntiQuantShapeInfo& shape,
                      bool is_transposed) {
+  if (BitWidth(src.type()) < 8) call.Unsupported("a source of 4 bits without a policy");
   if (!offset.is_given) call.Unsupported("without an offset");
   const bool has_columns = scale.tensor && !is_transposed;
   const bool is_narrow = !GoesThroughFloat(src.type()) && (dst.type() == DType::kFloat16 || has_columns);

@@ -1,4 +1,4 @@
-// Sizes of temporary buffers for calls that are not modelled. They are not defined, so a call fails by name.
+// Sizes of temporary buffers for the Ascend950's Quantize and its kin. They are the vendor's, though no buffer is used.
 #pragma once
 
 #include "tiling/library/classes.h"
