@@ -185,8 +185,9 @@ Paths OperatorFolder::IncludeDirs() const {
   Paths folders = ExistingFolders(source().include_dirs, "include");
   folders.push_back(PartOf(path_, "op_kernel"));
   folders.push_back(PartOf(path_, "op_host"));
-  folders.push_back(IncludeDir() / "ascendc");  // The vendor's build too asks the toolkit before the repository.
-  std::ranges::copy(repository_.CommonIncludeDirs(), std::back_inserter(folders));
+  const Paths common = repository_.CommonIncludeDirs();
+  if (!common.empty()) folders.push_back(IncludeDir() / "ascendc");  // The vendor's build too asks the toolkit first.
+  std::ranges::copy(common, std::back_inserter(folders));
   return folders;
 }
 

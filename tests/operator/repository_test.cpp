@@ -46,6 +46,7 @@ TEST_F(Repositories, TheToolkitsHeaderWinsOverOneOfTheSameNameInCommon) {
   Write("repo/common/inc/op_host/infershape_reduce_util.h", "#error this is for those who name its whole path\n");
   WriteHost("#include \"op_host/infershape_reduce_util.h\"\nusing Ops::Base::ReduceDims;", "plan.value = 4");
   SaveGoldenCase(Golden(Load()), PathOf("case"));
+  EXPECT_THAT(ReadFile(PathOf("case/case.json")), Not(HasSubstr(IncludeDir().string())));
   remove_all(PathOf("repo"));
   EXPECT_EQ(ValueOf(RunCase(LoadGoldenCase(PathOf("case")).setup, Options())), 4);
 }
