@@ -28,6 +28,7 @@ struct ScalarUnit {
   bool casts_unsigned = true;     // To and from floating-point types.
   bool converts_bfloat16 = true;  // By a cast, and not only by ToFloat and ToBfloat16.
   bool computes_half = true;
+  bool has_standard_extremes = false;  // std::abs, std::min and std::max.
 };
 
 // The macros that the vendor's compiler defines, as NAME or NAME=VALUE.

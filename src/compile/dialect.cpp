@@ -25,6 +25,8 @@ constexpr DialectRule kDialectRules[] = {
     {Construct::kHostFunction, "device code calls the host function {0}", "mark it __aicore__"},
     {Construct::kStandardLibrary, "device code uses {0}, but a device has no standard library",
      "use a call of Ascend C or of AscendC::Std, or write an __aicore__ function"},
+    {Construct::kStandardExtreme, "device code uses {0}, but a device has no standard library",
+     "leave out std::, or use a call of AscendC::Std", &ScalarUnit::has_standard_extremes},
     {Construct::kHostVariable, "device code uses the host's variable {0}",
      "make it constexpr, pass it as an argument, or declare it __BLOCK_LOCAL__", nullptr, true},
     {Construct::kRunTimeInitializer, "device code uses {0}, which gets its value when the host program starts",

@@ -18,6 +18,7 @@ struct Place {
 enum class Construct : uint8_t {
   kHostFunction,
   kStandardLibrary,
+  kStandardExtreme,
   kHostVariable,
   kRunTimeInitializer,
   kReinterpretedConstant,

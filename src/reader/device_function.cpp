@@ -350,7 +350,9 @@ class BodyReader {
                       std::ranges::count(kBuiltInFunctions, callee.Name()) > 0))
       return;
     const bool is_member = callee.kind() != CXCursor_FunctionDecl;
-    Note(use, Construct::kStandardLibrary, (is_member ? callee.Parent() : callee).QualifiedName());
+    const bool is_extreme = !is_member && (callee.Name() == "abs" || callee.Name() == "min" || callee.Name() == "max");
+    Note(use, is_extreme ? Construct::kStandardExtreme : Construct::kStandardLibrary,
+         (is_member ? callee.Parent() : callee).QualifiedName());
   }
 
   void Follow(const Node& use, const Node& callee) {

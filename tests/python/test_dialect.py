@@ -157,3 +157,11 @@ def test_the_host_and_the_device_share_nothing(tmp_path, dialect):
     output = build(tmp_path, SHARED, "--dialect", dialect, status=2)
     assert_named(output, SHARED)
     assert "--dialect off" not in output
+
+
+def test_the_ascend950_has_the_standard_librarys_extremes_and_no_more(tmp_path):
+    text = (
+        "#include <algorithm>\n#include <cmath>\n__global__ __vector__ void K(__gm__ float* x, float y) { x[0] = %s; }"
+    )
+    assert build(tmp_path, text % "std::min(std::abs(y), 1.0f)", "-c", "--soc", "Ascend950") == ""
+    assert "uses std::exp" in build(tmp_path, text % "std::exp(y)", "-c", "--soc", "Ascend950", status=2)

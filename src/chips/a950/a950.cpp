@@ -78,7 +78,7 @@ CoreDesign Design() {
            .number = 3510,
            .target = "dav-3510",
            .macros = MacrosOf(3510, 310),
-           .scalar_unit = {.has_double = false},
+           .scalar_unit = {.has_double = false, .has_standard_extremes = true},
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"}},
           Instructions(),
           VendorLibrary(),
