@@ -10,7 +10,7 @@ bool Unit::TryComputeUnderMask(Call call, Value dst, Value x, Value y, uint64_t 
   const uint32_t kind = KindOf(call.opcode, dst.type, x.type, call.mode);
   const Known& known = known_[PlaceOf(kind)];
   if (known.kind != kind || !known.is_plain || call.merges || dst.second != kNoSlot || x.second != kNoSlot ||
-      !IsDefined(x.slot) || !IsDefined(y.slot))
+      dst.slot == call.mask || !IsDefined(x.slot) || !IsDefined(y.slot))
     return false;
   const uint32_t pitch = kBytes >> std::countr_zero(known.lanes);
   const bool is_all_on = IsAllOn(call.mask, pitch);
