@@ -173,7 +173,7 @@ class Generator:
             return self.uniform(np.dtype(np.int8), shape, low, high).astype(dtype)
         self.reserve(dtype, shape)
         if dtype.kind == "b":
-            return np.asarray(self.random.integers(low > 0, high > 0, shape, endpoint=True), dtype)
+            return np.asarray(self.random.integers(min(low, high) > 0, max(low, high) > 0, shape, endpoint=True), dtype)
         if not is_float(dtype):
             limits = np.iinfo(dtype)
             first, last = sorted(int(min(max(limits.min, end), limits.max)) for end in (low, high))
