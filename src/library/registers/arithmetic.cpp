@@ -97,11 +97,13 @@ void CompareInto(const Steps& steps, Slot dst, MaskView mask, Comparison compari
 }  // namespace
 
 void Compute(Call call, Value dst, Value x, Value y, Site site) {
-  if (!Unit::Active().TryCompute(call, dst, x, y, 0)) ComputeInSteps(call, dst, x, y, 0, site);
+  Unit* const unit = Unit::IfActive();
+  if (unit == nullptr || !unit->TryCompute(call, dst, x, y, 0)) ComputeInSteps(call, dst, x, y, 0, site);
 }
 
 void ComputeWithScalar(Call call, Value dst, Value x, uint64_t scalar, Site site) {
-  if (!Unit::Active().TryCompute(call, dst, x, {}, scalar)) ComputeInSteps(call, dst, x, {}, scalar, site);
+  Unit* const unit = Unit::IfActive();
+  if (unit == nullptr || !unit->TryCompute(call, dst, x, {}, scalar)) ComputeInSteps(call, dst, x, {}, scalar, site);
 }
 
 void Reduce(Call call, Value dst, Value x, Site site) {

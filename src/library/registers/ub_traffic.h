@@ -33,7 +33,7 @@ class UbTraffic {
   // Whether the access is sound and may run with no instruction. If so, it has been noted.
   bool Admits(const isa::LaneMove& move, Slot slot);
 
-  bool AdmitsLoad(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
+  [[gnu::always_inline]] bool AdmitsLoad(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
     if (defined_ == nullptr) return IsInUb(address, bytes);
     Window* window = WindowFor(opcode, address, bytes, site);
     if (window == nullptr || order_.MayOvertake({address, address + bytes}, slot)) return false;

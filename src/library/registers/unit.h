@@ -56,6 +56,9 @@ class Unit final : public DeferredAccesses {
     return unit;
   }
 
+  // For the ways that must not call anything first.
+  static Unit* IfActive() { return current_ != nullptr && current_->is_active_ ? current_ : nullptr; }
+
   Core& core() const { return core_; }
   bool is_direct() const { return is_direct_; }
   UbTraffic& traffic() { return traffic_; }
@@ -113,16 +116,17 @@ class Unit final : public DeferredAccesses {
     if (known.kind != kind || !known.is_whole || dst.second != kNoSlot || !IsDefined(x.slot) || !IsDefined(y.slot) ||
         !IsAllOn(call.mask, known.loop.dst_bytes))
       return false;
+    MarkDefined(dst.slot);
     known.loop.kernel.run(BytesOf(dst.slot), x.slot != kNoSlot ? BytesOf(x.slot) : nullptr,
                           y.slot != kNoSlot ? BytesOf(y.slot) : nullptr, scalar, known.lanes);
-    MarkDefined(dst.slot);
     return true;
   }
   bool TryLoad(Slot dst, uintptr_t address, Site site) {
     if (!is_direct_ || address % kBlockBytes != 0 ||
         !traffic_.AdmitsLoad(Opcode::kLoadAlign, address, kBytes, dst, site))
       return false;
-    std::memcpy(BytesOf(dst), reinterpret_cast<const void*>(address), kBytes);
+    // The C library's stores are as wide as the loop's loads, which can then take their bytes at once.
+    std::memmove(BytesOf(dst), reinterpret_cast<const void*>(address), kBytes);
     MarkDefined(dst);
     return true;
   }
@@ -130,7 +134,7 @@ class Unit final : public DeferredAccesses {
     if (!is_direct_ || address % kBlockBytes != 0 || !IsDefined(src) || !IsAllOn(mask, lane_bytes) ||
         !traffic_.AdmitsStore(Opcode::kStoreAlign, address, kBytes, src, site))
       return false;
-    std::memcpy(reinterpret_cast<void*>(address), BytesOf(src), kBytes);
+    std::memmove(reinterpret_cast<void*>(address), BytesOf(src), kBytes);
     return true;
   }
 
