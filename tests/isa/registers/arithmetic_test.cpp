@@ -341,7 +341,7 @@ T TreeSum(std::vector<T> terms) {
 
 template <typename T, typename Sum, typename Index>
 void ExpectReductions(const Memory& start) {
-  using enum Reg::ReduceType;
+  using enum AscendC::ReduceType;
   constexpr size_t kBlock = kLanes<T> / 8;
   Memory expected = start;
   for (size_t i = reg::kBytes; i < 5 * reg::kBytes; ++i) expected.Set<uint8_t>(i, 0);
