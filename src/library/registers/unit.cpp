@@ -13,19 +13,13 @@ uint32_t UsedBytes(Slot slot) { return slot < kSpareEnd ? kSlotBytes : kBytes; }
 
 bool Shifts(const isa::Definition& definition) { return definition.function != nullptr && definition.function->shifts; }
 
-uint8_t* FileOf(Core& core) {
-  if (core.plan().soc->Capacity(Space::kRegisters) > 0) return reinterpret_cast<uint8_t*>(core.Base(Space::kRegisters));
-  core.Fault(Code::kBadArgument, core.last().site,
-             [&](Diagnostic& found) { found.text = fmt::format("{} has no vector registers", core.plan().soc->name); });
-}
-
 }  // namespace
 
 __attribute__((tls_model("initial-exec"))) constinit thread_local Unit* Unit::current_ = nullptr;
 
 Unit::Unit()
     : core_(Core::Current()),
-      file_(FileOf(core_)),
+      file_(reinterpret_cast<uint8_t*>(core_.Base(Space::kRegisters))),
       states_(core_.plan().soc->Capacity(Space::kRegisters) / kSlotBytes),
       traffic_(core_) {
   states_[kNoSlot] = {kWritten | kDefined, 1, kBytes};
@@ -34,6 +28,14 @@ Unit::Unit()
 }
 
 Unit::~Unit() { current_ = nullptr; }
+
+// A fault in the constructor would leak the unit.
+Unit& Unit::Create() {
+  Core& core = Core::Current();
+  if (core.plan().soc->Capacity(Space::kRegisters) > 0) return core.State<Unit>();
+  core.Fault(Code::kBadArgument, core.last().site,
+             [&](Diagnostic& found) { found.text = fmt::format("{} has no vector registers", core.plan().soc->name); });
+}
 
 Slot Unit::Allocate() {
   if (free_.empty()) {

@@ -47,7 +47,7 @@ class Unit final : public DeferredAccesses {
   Unit(const Unit&) = delete;
   Unit& operator=(const Unit&) = delete;
 
-  static Unit& Current() { return current_ != nullptr ? *current_ : Core::Current().State<Unit>(); }
+  static Unit& Current() { return current_ != nullptr ? *current_ : Create(); }
 
   // Each call begins with this.
   static Unit& Active() {
@@ -188,6 +188,7 @@ class Unit final : public DeferredAccesses {
   }
   void MarkDefined(Slot slot) { states_[slot] = {kWritten | kDefined | kUnreported}; }
 
+  static Unit& Create();
   void Activate();
   void EndFunction();
   bool AreReady(std::initializer_list<const Operand*> sources, Site site);

@@ -60,7 +60,9 @@ TEST(PoliciesOn950, AGroupIsAMultipleOf32) {
   static constexpr QuantizeConfig kConfig = {QuantizePolicy::PER_GROUP, false};
   const auto findings = [](uint32_t group) {
     return FindingsOn950([&] {
-      Quantize<kConfig>(Ub<int8_t>(64), In(Iota<float>(64)), In(Iota<float>(8)), 0.0F, {1, 64, group});
+      const auto x = In(Iota<float>(64));
+      const auto scales = In(Iota<float>(8));
+      Quantize<kConfig>(Ub<int8_t>(64), x, scales, 0.0F, {1, 64, group});
     });
   };
   EXPECT_THAT(findings(32), testing::IsEmpty());
