@@ -1,5 +1,6 @@
 #include "machine/scalar_faults.h"
 
+#include <atomic>
 #include <cstring>
 #include <utility>
 
@@ -53,6 +54,10 @@ uintptr_t ProgramCounter(const ucontext_t& context) { return context.uc_mcontext
 bool StepOverDivision(ucontext_t& /*context*/, std::optional<int64_t> /*result*/) { return false; }
 #endif
 
+// A sanitizer's malloc lies in the kernel's own image, so a second nudge could enter it again from the first one's
+// report.
+__attribute__((tls_model("initial-exec"))) constinit thread_local bool is_stopping = false;
+
 // Follows a description of the kernel's own C++, whose line we do not know.
 std::string SinceLastInstruction(const Core& core) {
   const isa::Definition* last = core.instructions() > 0 ? &chips::DefinitionOf(core.last().opcode) : nullptr;
@@ -91,6 +96,8 @@ void OnKernelSignal(Core& core, const siginfo_t& signal, ucontext_t& context) {
     // Anywhere else, the thread may hold a lock. It is then stopped by its next instruction, or by the next nudge.
     const bool in_kernel = core.machine().gm().ConstantsAt(ProgramCounter(context)).size() > 0;
     if (!in_kernel || core.in_instruction() || !core.machine().watchdog().stopped()) return;
+    if (std::exchange(is_stopping, true)) return;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     ReportStop(core);
     core.Leave(CoreEnd::Kind::kFaulted);
   }
@@ -117,6 +124,7 @@ void OnKernelExit(Core& core, const AttemptedExit& exit) {
 }
 
 void CallKernel(Core& core, CrashScope& crashes, const std::function<void()>& kernel) {
+  is_stopping = false;
   try {
     return crashes.Call(kernel);
   } catch (const Error&) {
