@@ -13,7 +13,7 @@ void CheckMoves(size_t count, const std::function<void(const LocalTensor<T>&, co
   const auto x = Trial(1).Mixed<T>(count);
   const auto y = ResultsOn950<T>(count, [&](const LocalTensor<T>& dst) { call(dst, In(x)); });
   ASSERT_EQ(y.size(), count);
-  for (size_t i = 0; i < count; ++i) ASSERT_EQ(std::memcmp(&y[i], &x[source_of(i)], sizeof(T)), 0) << i;
+  for (size_t i = 0; i < count; ++i) ASSERT_EQ(BitsOf(y[i]), BitsOf(x[source_of(i)])) << i;
 }
 
 template <typename T>

@@ -41,8 +41,7 @@ std::vector<uint32_t> Ranking(const T* scores, size_t count, bool is_descending)
 
 template <typename T>
 bool HoldsInOrder(const T* results, const T* source, const std::vector<uint32_t>& places) {
-  return std::ranges::all_of(places,
-                             [&](uint32_t place) { return std::memcmp(results++, source + place, sizeof(T)) == 0; });
+  return std::ranges::all_of(places, [&](uint32_t place) { return BitsOf(*results++) == BitsOf(source[place]); });
 }
 
 template <typename T, const SortConfig& kConfig, typename Index>
