@@ -70,11 +70,12 @@ def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
     if output.expected is None:
         return False
     values = converted(output.expected, output.dtype)
+    expected_bytes = device_bytes(values)
     actual = folder / "case/outputs" / f"{name}.npy"
     if output.shape_row is not None:
         if (reported := reported_shape(folder, output.shape_row)) != values.shape:
             raise NotPassed("mismatch", f"the kernel gives {name} the shape {reported}, and not {values.shape}")
-        used = np.load(actual).tobytes()[: len(device_bytes(values))]
+        used = np.load(actual).tobytes()[: len(expected_bytes)]
         actual = folder / f"{name}.used.bin"
         actual.write_bytes(used)
     elif values.size != np.prod(output.shape):
@@ -84,7 +85,7 @@ def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
     if values.size == 0:
         return False
     expected = folder / f"{name}.bin"
-    expected.write_bytes(device_bytes(values))
+    expected.write_bytes(expected_bytes)
     dtype, shape = type_and_shape(output.dtype, output.shape if output.shape_row is None else values.shape).split(":")
     status, line, text = ascsim(
         job, "diff", expected, actual, f"--dtype={dtype}", f"--shape={shape}", f"--rule={output.rule}"

@@ -163,14 +163,13 @@ def make_call(job: Job, row: dict[str, str]) -> Call:
                 generator, shape, entry(dtypes, i), entry(ranges, i) if is_nested(ranges) else ranges
             )
 
-    columns = [f"{side}_{part}" for side in ("input", "output") for part in ("dtypes", "formats", "ori_formats")]
-    keywords = {column: cell(row, column) for column in columns}
+    keywords: dict[str, Any] = {}
     for side in ("input", "output"):
-        count = len(members(cell(row, f"{side}_shapes")))
-        for column in columns:
-            if column.startswith(side) and keywords[column]:
-                keywords[column] = tuple(entry(keywords[column], i) for i in range(count))
-        keywords[f"{side}_ori_shapes"] = cell(row, f"{side}_ori_shapes") or cell(row, f"{side}_shapes")
+        side_shapes = cell(row, f"{side}_shapes")
+        for part in ("dtypes", "formats", "ori_formats"):
+            given = cell(row, f"{side}_{part}")
+            keywords[f"{side}_{part}"] = given and tuple(entry(given, i) for i in range(len(members(side_shapes))))
+        keywords[f"{side}_ori_shapes"] = cell(row, f"{side}_ori_shapes") or side_shapes
     keywords |= {
         "testcase_name": row["testcase_name"],
         "full_soc_version": job.soc,
