@@ -9,6 +9,8 @@
 
 namespace ascsim::chips {
 
+struct SimtEvidence;
+
 // A call of the high-level library, on any chip.
 struct CallInfo {
   library::CallId id;
@@ -37,7 +39,9 @@ struct Library {
   std::array<std::optional<CallSupport>, static_cast<size_t>(library::CallId::kCount)> calls;
   std::vector<isa::Signature> scalar_casts;
   const Behaviour* reordered_matmul = nullptr;  // With enableKdimReorderLoad.
-  bool works_in_reserved_ub = false;            // Some basic calls use the top of UB as scratch.
+  const SimtEvidence* simt_arithmetic = nullptr;
+  uint32_t least_simt_cache_bytes = 0;  // Threads take their cache from UB.
+  bool works_in_reserved_ub = false;  // Some basic calls use the top of UB as scratch.
   bool loops_over_registers = false;  // The basic calls are loops of register calls, with sequences of their own.
   uint32_t ub_message_bytes = 0;      // The end of UB holds a message to the cube core, and is never spare.
 };

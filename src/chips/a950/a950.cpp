@@ -3,6 +3,7 @@
 #include "chips/a950/a950.h"
 
 #include "chips/a950/behaviours.h"
+#include "chips/a950/simt_behaviours.h"
 #include "chips/core_design.h"
 #include "chips/type_sets.h"
 #include "isa/control.h"
@@ -11,6 +12,7 @@
 #include "isa/cube/load.h"
 #include "isa/scalar.h"
 #include "isa/scalar_atomic.h"
+#include "isa/threads.h"
 
 namespace ascsim::chips::a950 {
 namespace {
@@ -30,6 +32,7 @@ NumericModel Numerics() {
   NumericModel model;
   model.fused_half_multiply_add = model.fused_float_multiply_add = true;
   model.nan_is_unequal = true;
+  model.hf32_fraction_bits = 10;
   model.float_div = model.float_exp = nullptr;
   return model;
 }
@@ -37,15 +40,21 @@ NumericModel Numerics() {
 InstructionSet Instructions() {
   constexpr Route kIn = {Space::kGm, Space::kUb, Pipe::kMte2};
   constexpr Route kOut = {Space::kUb, Space::kGm, Pipe::kMte3};
+  constexpr Route kToL1 = {Space::kGm, Space::kL1, Pipe::kMte2};
+  constexpr Route kAcross = {Space::kUb, Space::kL1, Pipe::kMte3};
   InstructionSet a950(InstructionSet::Coverage::kPartial);
   const std::vector<VariantEvidence> atomics = {{Variant::kExactAtomic, &kAtomicExact},
                                                 {Variant::kAtomicFloatSum, &kAtomicFloatSum}};
-  a950.Add<DataCopy>({}, atomics, {kIn, kOut, {Space::kUb, Space::kUb, Pipe::kVector}});
-  a950.Add<DataCopyPad, CompactCopy>({}, atomics, {kIn, kOut});
-  a950.Add<MultiCopy, NdToNz>({}, {}, {kIn});
+  a950.Add<DataCopy>(
+      {}, atomics,
+      {kIn, kOut, {Space::kUb, Space::kUb, Pipe::kVector}, kToL1, kAcross, {Space::kL1, Space::kUb, Pipe::kMte1}});
+  a950.Add<DataCopyPad, CompactCopy>({}, atomics, {kIn, kOut, kToL1});
+  a950.Add<MultiCopy>({}, {}, {kIn});
+  a950.Add<NdToNz>({}, {}, {kIn, kToL1, kAcross});
   a950.Add<RefreshMultiCopy, SetLoopMode, SetPadValue>({});
   a950.Add<GetValue, SetValue, ElementReference, LoadUncached, StoreUncached, GetTilingData, FlushCache>({});
   a950.Add<PointerLoad, PointerStore>({});
+  a950.Add<StartThreads, ThreadFence, ThreadLoad, ThreadPoll, ThreadStore, ThreadAtomic, ThreadSwap>({});
   a950.Add<SetFlag, WaitFlag, PipeBarrier, DataBarrier, SyncAll>({});
   a950.Add<Lock, Unlock, CrossCoreSet, CrossCoreWait, SoftwareSet, SoftwareWait>({});
   a950.signals_one_vector_core = true;
@@ -59,6 +68,7 @@ InstructionSet Instructions() {
   AddVectorUnit(a950);
   AddCasts(a950);
   AddRegisters(a950);
+  AddCube(a950);
   return a950;
 }
 
@@ -67,7 +77,10 @@ Library VendorLibrary() {
   library.scalar_casts = {{kFloat, kHalf, &kScalarCast, kOddMode},
                           {kFloat, kS32, &kScalarCast, kFiveModes & ~kTruncMode}};
   library.loops_over_registers = true;
+  library.simt_arithmetic = &kSimtArithmetic;
+  library.least_simt_cache_bytes = 32 * kKiB;
   AddHighLevelCalls(library);
+  AddMatmul(library);
   return library;
 }
 
@@ -89,7 +102,7 @@ CoreDesign Design() {
             .cube_cores = 32,
             .vector_cores = 64,
             .memory_bytes = {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB,
-                             kLibraryScratchBytes, kRegisterFileBytes},
+                             kLibraryScratchBytes, kRegisterFileBytes, 4 * kKiB, 4 * kKiB},
             .l2_bytes = uint64_t{192} << 20,
             .gm_bytes = uint64_t{64} << 30,
             .assumptions = "L2 and GM",
