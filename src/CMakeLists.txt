@@ -9,7 +9,7 @@ target_link_libraries(ascsim_private INTERFACE
 add_library(ascsim SHARED)
 add_library(ascsim::ascsim ALIAS ascsim)
 target_include_directories(ascsim INTERFACE "$<BUILD_INTERFACE:${ASCSIM_INCLUDE_DIRS}>")
-target_link_libraries(ascsim PRIVATE ascsim_private)
+target_link_libraries(ascsim PRIVATE ascsim_private Boost::context)
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -18,7 +18,7 @@ list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
 set(cold "^(case|compile|device|harness|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 # Of those, these go through every token or every file of a build.
-set(warm "^compile/(cache|dependencies|directives|keywords|rewrite|tokens|translate)\\.|^operator/(repository|word)_search")
+set(warm "^compile/(c_library_names|cache|dependencies|directives|keywords|rewrite|tokens|translate)\\.|^operator/(repository|word)_search")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)

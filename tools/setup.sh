@@ -23,8 +23,8 @@ as_root() {
 }
 
 require_build_packages() {
-  require_packages g++ clang cmake ninja-build pkg-config libclang-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev \
-    libxxhash-dev libzip-dev nlohmann-json3-dev "$@"
+  require_packages g++ clang cmake ninja-build pkg-config libboost-context-dev libclang-dev libcli11-dev libeigen3-dev \
+    libfmt-dev libhwy-dev libxxhash-dev libzip-dev nlohmann-json3-dev "$@"
 }
 
 require_test_packages() {

@@ -17,11 +17,11 @@ add_executable(determinism_test ${root}/src/observers/launch.cpp ${root}/src/hos
   ${root}/src/host/op/types.cpp default_chip.cpp)
 target_compile_options(determinism_test PRIVATE -O0)
 target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
-target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libxxhash.a)
+target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libboost_context.a libxxhash.a)
 
 foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/registers src/isa/vector src/chips
-    src/chips/a2 src/chips/a950 src/machine src/observers/check src/library src/library/cube src/library/high_level
-    src/library/high_level/on_registers src/library/matmul src/host/library tests/determinism)
+    src/chips/a2 src/chips/a950 src/machine src/machine/simt src/observers/check src/library src/library/cube src/library/high_level
+    src/library/high_level/on_registers src/library/matmul src/library/simt src/host/library tests/determinism)
   string(MAKE_C_IDENTIFIER ${folder} part)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   list(REMOVE_ITEM sources ${root}/src/host/library/on_registers.cpp)  # See default_chip.cpp.

@@ -32,6 +32,9 @@ enum class Code : uint8_t {
   kEmptyCall,  // Legal, so it is reported only to those who ask for it by name.
   kInputWrite,
   kStreamRace,  // A host program does not wait for a stream.
+  kThreadRace,
+  kDivergentBarrier,
+  kLaunchBounds,
 };
 
 // As printed in brackets, such as "out-of-bounds".

@@ -30,7 +30,7 @@ struct ScalarRead {
 struct ChainInstruction {
   std::string name;
   SourceLine where;
-  std::string core;       // Such as "block 3".
+  std::string core;       // Such as "block 3", or "block 3, thread 5".
   uint64_t number = 0;    // Counts the core's instructions from 1, as diagnostics and traces do.
   std::string behaviour;  // Empty for an instruction that does no arithmetic.
   Evidence evidence = Evidence::kDocumented;

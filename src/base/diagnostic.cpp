@@ -10,10 +10,11 @@ namespace ascsim {
 namespace {
 
 // In the order of Code.
-constexpr std::array<std::string_view, 21> kCodeNames = {
-    "out-of-bounds", "misaligned",   "overlap",   "bad-argument", "out-of-memory", "queue-misuse",   "event-misuse",
-    "uninitialized", "pipe-race",    "core-race", "cache-line",   "deadlock",      "leftover-state", "divide-by-zero",
-    "unsupported",   "scalar-fault", "assertion", "trap",         "empty-call",    "input-write",    "stream-race"};
+constexpr std::array<std::string_view, 24> kCodeNames = {
+    "out-of-bounds",  "misaligned",     "overlap",     "bad-argument", "out-of-memory",     "queue-misuse",
+    "event-misuse",   "uninitialized",  "pipe-race",   "core-race",    "cache-line",        "deadlock",
+    "leftover-state", "divide-by-zero", "unsupported", "scalar-fault", "assertion",         "trap",
+    "empty-call",     "input-write",    "stream-race", "thread-race",  "divergent-barrier", "launch-bounds"};
 
 std::string LinePrefix(const SourceLine& where) {
   return where.file.empty() ? "ascsim" : fmt::format("{}:{}", where.file, where.line);

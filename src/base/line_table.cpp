@@ -40,49 +40,75 @@ std::string AsShellWord(std::string_view text) {
   return word + "'";
 }
 
-// addr2line prints "file:line" for the address, and then for each call that it was inlined into.
-std::pair<std::string, uint32_t> ReadUserLine(const std::string& command) {
-  std::pair<std::string, uint32_t> found;
+using UserLine = std::pair<std::string, uint32_t>;
+
+// addr2line prints each address, its "file:line", and then that of each call that it was inlined into.
+std::vector<UserLine> ReadUserLines(const std::string& file, std::span<const uintptr_t> offsets) {
+  std::vector<UserLine> found;
+  const std::string command =
+      fmt::format("addr2line -a -i -e {} {:#x} 2>/dev/null", AsShellWord(file), fmt::join(offsets, " "));
   FILE* lines = popen(command.c_str(), "re");  // NOLINT(bugprone-command-processor): its one free word is quoted.
-  if (lines == nullptr) return found;
-  for (char buffer[4096]; std::fgets(buffer, sizeof(buffer), lines) != nullptr;) {
+  for (char buffer[4096]; lines != nullptr && std::fgets(buffer, sizeof(buffer), lines) != nullptr;) {
     const std::string_view line = buffer;
     const size_t colon = line.rfind(':');
-    if (found.second != 0 || colon == std::string_view::npos ||
-        HasAnyOf(line, {"/usr/include/", "/include/c++/", "/include/ascendc/", "/include/ascsim/", "??:", "<"})) {
-      continue;
+    if (colon == std::string_view::npos) {
+      found.emplace_back();
+    } else if (!found.empty() && found.back().second == 0 &&
+               !HasAnyOf(line,
+                         {"/usr/include/", "/include/c++/", "/include/ascendc/", "/include/ascsim/", "??:", "<"})) {
+      found.back() = {std::string(line.substr(0, colon)), std::strtoul(buffer + colon + 1, nullptr, 10)};
     }
-    found = {std::string(line.substr(0, colon)), std::strtoul(buffer + colon + 1, nullptr, 10)};
   }
-  pclose(lines);
+  if (lines != nullptr) pclose(lines);
+  found.resize(offsets.size());
   return found;
+}
+
+// The line of the first address. The others are read with it, for later, if they lie in the same binary.
+Site UserLineOf(std::span<const uintptr_t> addresses) {
+  // Every block of a launch may fail at one place. The entries also keep the names that the sites point to.
+  using Version = std::pair<std::string, std::filesystem::file_time_type>;
+  static std::mutex mutex;
+  static auto* answers = new std::map<Version, std::map<uintptr_t, UserLine>>;
+
+  const link_map* binary = BinaryAt(reinterpret_cast<const void*>(addresses[0]));
+  if (binary == nullptr || binary == BinaryAt(&mutex) ||
+      HasAnyOf(binary->l_name, {"/libc.so", "/libstdc++.so", "/libgcc_s.so"})) {
+    return Site();
+  }
+  const std::string file = FileOf(*binary);
+  std::error_code absent;
+  const Version version = {file, std::filesystem::last_write_time(file, absent)};
+  const std::lock_guard lock(mutex);
+  std::map<uintptr_t, UserLine>& lines = (*answers)[version];
+  std::vector<uintptr_t> offsets;
+  for (const uintptr_t address : addresses) {
+    if (!lines.contains(address - binary->l_addr) && BinaryAt(reinterpret_cast<const void*>(address)) == binary)
+      offsets.push_back(address - binary->l_addr);
+  }
+  if (!offsets.empty()) {
+    std::vector<UserLine> read = ReadUserLines(file, offsets);
+    for (size_t i = 0; i < offsets.size(); ++i) lines.emplace(offsets[i], std::move(read[i]));
+  }
+  const auto& [name, line] = lines[addresses[0] - binary->l_addr];
+  return Site(name.c_str(), line);
 }
 
 }  // namespace
 
 Site FirstUserLine(std::span<const uintptr_t> addresses) {
-  // Every block of a launch may fail at one place. The entries also keep the names that the sites point to.
-  using Query = std::pair<std::string, std::filesystem::file_time_type>;
-  static std::mutex mutex;
-  static auto* answers = new std::map<Query, std::pair<std::string, uint32_t>>;
-
-  for (const uintptr_t address : addresses) {
-    const link_map* binary = BinaryAt(reinterpret_cast<const void*>(address));
-    if (binary == nullptr || binary == BinaryAt(&mutex) ||
-        HasAnyOf(binary->l_name, {"/libc.so", "/libstdc++.so", "/libgcc_s.so"})) {
-      continue;
-    }
-    const std::string file = FileOf(*binary);
-    std::error_code absent;
-    const Query query = {
-        fmt::format("addr2line -i -e {} {:#x} 2>/dev/null", AsShellWord(file), address - binary->l_addr),
-        std::filesystem::last_write_time(file, absent)};
-    const std::lock_guard lock(mutex);
-    const auto [answer, is_new] = answers->try_emplace(query);
-    if (is_new) answer->second = ReadUserLine(query.first);
-    if (answer->second.second != 0) return Site(answer->second.first.c_str(), answer->second.second);
+  for (const uintptr_t& address : addresses) {
+    if (const Site site = UserLineOf({&address, 1}); site.line() != 0) return site;
   }
   return Site();
+}
+
+void PrepareLinesOfCalls(std::span<const uintptr_t> return_addresses) {
+  constexpr size_t kMostInOneCommand = 4096;
+  std::vector<uintptr_t> calls(return_addresses.begin(), return_addresses.end());
+  for (uintptr_t& call : calls) --call;
+  for (size_t first = 0; first < calls.size(); first += kMostInOneCommand)
+    UserLineOf(std::span(calls).subspan(first, std::min(kMostInOneCommand, calls.size() - first)));
 }
 
 Site LineOfCaller() {

@@ -18,4 +18,7 @@ Site LineOfCaller();
 // The line of the call that returns to this address.
 Site LineOfCall(uintptr_t return_address);
 
+// Makes that quick for many calls.
+void PrepareLinesOfCalls(std::span<const uintptr_t> return_addresses);
+
 }  // namespace ascsim

@@ -39,12 +39,13 @@ class RangeReplays {
 
   void Run() {
     const auto always = [](End end) { return [end](uint64_t) { return end; }; };
-    bool is_settled = Replay(always(End::kLow)).has_value();
-    if (reads_ > 0) is_settled &= Replay(always(End::kHigh)).has_value();
+    bool is_settled = Replay({always(End::kLow)}).has_value();
+    if (reads_ > 0) is_settled &= Replay({always(End::kHigh)}).has_value();
     // The kernel may fault on a value that no device would give it.
-    if (!is_settled && (reads_ == 0 || !Replay(always(End::kModel)))) return;
+    if (!is_settled && (reads_ == 0 || !Replay({always(End::kModel)}))) return;
     if (reads_ > 1) MixEnds();
-    if (HasTooWide()) Replay(always(End::kModel), true);
+    if (may_fuse_) Replay({.end_of_read = always(End::kModel), .fuses = true});
+    if (HasTooWide()) Replay({.end_of_read = always(End::kModel), .finds_wide_lines = true});
     for (auto& [name, output] : outputs_) golden_.ranges[name] = Summarise(output);
   }
 
@@ -57,10 +58,9 @@ class RangeReplays {
   };
 
   // Returns whether a range grew, or nothing if the launch did not come to its end.
-  std::optional<bool> Replay(std::function<End(uint64_t)> end_of_read, bool finds_wide_lines = false) {
-    const auto tracker = std::make_shared<ranges::Tracker>(
-        causes_,
-        ranges::TrackerOptions{std::move(end_of_read), finds_wide_lines, ReplayAllowance(golden_.instructions)});
+  std::optional<bool> Replay(ranges::TrackerOptions options) {
+    options.most_writes = ReplayAllowance(golden_.instructions);
+    const auto tracker = std::make_shared<ranges::Tracker>(causes_, std::move(options));
     LaunchConfig config = built_.config;
     config.run.check = config.run.break_at_findings = false;
     config.run.observers = {tracker};
@@ -68,6 +68,7 @@ class RangeReplays {
     const LaunchResult result = placed.Launch(config);
     if (result.cancelled) Fail("the run was cancelled");
     reads_ = std::max(reads_, tracker->ranged_reads());
+    may_fuse_ |= tracker->may_fuse();
     if (!result.completed()) return std::nullopt;
     bool grew = false;
     for (const auto& [name, tensor] : golden_.outputs)
@@ -104,7 +105,7 @@ class RangeReplays {
   // An output that several reads pull in different directions goes further when some are low and others high.
   void MixEnds() {
     const auto grows = [&](int pattern) {
-      return Replay([=](uint64_t read) { return EndInPattern(pattern, read); }).value_or(false);
+      return Replay({[=](uint64_t read) { return EndInPattern(pattern, read); }}).value_or(false);
     };
     if (!grows(0)) return;
     grows(1);
@@ -184,6 +185,7 @@ class RangeReplays {
   ranges::Causes causes_;
   std::map<std::string, Output> outputs_;
   uint64_t reads_ = 0;  // The most values with a range that the kernel's own C++ read in one replay.
+  bool may_fuse_ = false;
 };
 
 }  // namespace

@@ -52,6 +52,7 @@ enum class Section : uint8_t {
   kCopy,
   kCube,
   kScalar,
+  kThreads,
   kControl
 };
 

@@ -13,6 +13,16 @@ constexpr bool IsCachedStore(Opcode opcode) {
   return opcode == Opcode::kScalarStore || opcode == Opcode::kPointerStore;
 }
 
+constexpr bool IsThreadAccess(Opcode opcode) {
+  return opcode == Opcode::kThreadLoad || opcode == Opcode::kThreadPoll || opcode == Opcode::kThreadStore ||
+         opcode == Opcode::kThreadAtomic || opcode == Opcode::kThreadSwap;
+}
+
+// Whether the instruction is a PointerInstruction, so that memory may already hold what it, or a later one, writes.
+constexpr bool IsIssuedLate(Opcode opcode) {
+  return opcode == Opcode::kPointerLoad || opcode == Opcode::kPointerStore || IsThreadAccess(opcode);
+}
+
 // Accesses through raw pointers, which are issued when they have happened: runs of `bytes` at even distances.
 struct PointerInstruction : ScalarInstruction {
   Axis runs = {1, 0};
@@ -21,9 +31,9 @@ struct PointerInstruction : ScalarInstruction {
 
 // Before an instruction runs: what it will replace at `address`.
 inline const uint8_t* BytesReplacedAt(const Plan& plan, uintptr_t address) {
-  if (plan.instruction->opcode != Opcode::kPointerStore) return reinterpret_cast<const uint8_t*>(address);
-  const auto& store = plan.As<PointerInstruction>();
-  return store.old_bytes + (address - store.memory.address);
+  const auto* store = IsIssuedLate(plan.instruction->opcode) ? &plan.As<PointerInstruction>() : nullptr;
+  if (store == nullptr || store->old_bytes == nullptr) return reinterpret_cast<const uint8_t*>(address);
+  return store->old_bytes + (address - store->memory.address);
 }
 
 template <AccessKind kKind>

@@ -25,9 +25,17 @@ struct PipeState {
   std::array<uint64_t, kSpaceCount> reserved{};
   uint64_t static_ub_bytes = 0;  // A new pipe starts above them.
   std::map<std::tuple<const char*, uint32_t, size_t>, uintptr_t> static_ub;
+  uint64_t late_static_bytes = 0;  // Those at the top of UB.
+  std::optional<uint64_t> declared_dynamic_bytes;
+  uintptr_t dynamic_ub = 0;
 };
 
 PipeState& ThisPipe() { return Core::Current().State<PipeState>(); }
+
+uint64_t UbOfThreads(Core& core) {
+  const Soc& soc = *core.plan().soc;
+  return soc.Capacity(Space::kUb) - soc.architecture->library->least_simt_cache_bytes;
+}
 
 uint64_t EndWithin(std::string_view name, uint64_t capacity, uint64_t offset, uint64_t bytes, Site site) {
   const uint64_t left = capacity - std::min(offset, capacity);
@@ -139,12 +147,36 @@ uint64_t WidenPart(const LocalView& view) {
 void* AllocateStaticUb(size_t bytes, Site site) {
   PipeState& state = ThisPipe();
   uintptr_t& address = state.static_ub[{site.file(), site.line(), bytes}];
-  if (address == 0) {
+  if (address != 0) return reinterpret_cast<void*>(address);
+  Core& core = Core::Current();
+  if (core.runs_threads() || state.dynamic_ub != 0) {
+    // The device's compiler would have put it first, but the kernel is using those bytes by now.
+    const uint64_t used = state.static_ub_bytes + state.declared_dynamic_bytes.value_or(0);
+    state.late_static_bytes = EndWithin("UB", UbOfThreads(core), used + state.late_static_bytes, bytes, site) - used;
+    address = core.Base(Space::kUb) + core.plan().soc->Capacity(Space::kUb) - state.late_static_bytes;
+  } else {
     address = ReserveLocal(Space::kUb, bytes, site);
     state.static_ub_bytes = state.reserved[static_cast<size_t>(Space::kUb)];
-    ExposeBuffer(MakeBuffer(Space::kUb, address, bytes, site).owner);
   }
+  ExposeBuffer(MakeBuffer(Space::kUb, address, bytes, site).owner);
   return reinterpret_cast<void*>(address);
+}
+
+void DeclareDynamicUb(uint64_t bytes) {
+  if (Core::CurrentOrNull() != nullptr) ThisPipe().declared_dynamic_bytes = bytes;
+}
+
+void* DynamicUb(Site site) {
+  PipeState& state = ThisPipe();
+  if (state.dynamic_ub == 0) {
+    Core& core = Core::Current();
+    const uint64_t used = state.static_ub_bytes + state.late_static_bytes;
+    const uint64_t bytes = state.declared_dynamic_bytes.value_or(UbOfThreads(core) - std::min(UbOfThreads(core), used));
+    EndWithin("UB", UbOfThreads(core), used, bytes, site);
+    state.dynamic_ub = core.Base(Space::kUb) + state.static_ub_bytes;
+    ExposeBuffer(MakeBuffer(Space::kUb, state.dynamic_ub, bytes, site).owner);
+  }
+  return reinterpret_cast<void*>(state.dynamic_ub);
 }
 
 }  // namespace ascsim

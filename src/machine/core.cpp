@@ -113,6 +113,7 @@ PipeOrder& Core::TrackPipeOrder() {
 }
 
 void Core::Leave(CoreEnd::Kind kind) {
+  if (RunningThreads* threads = std::exchange(threads_, nullptr)) threads->Abandon(kind);
   end_.kind = kind;
   siglongjmp(exit_, 1);
 }
@@ -123,11 +124,15 @@ Diagnostic* Core::NewDiagnostic(const FindingKind& kind) {
   if (diagnostic == nullptr) return nullptr;
   diagnostic->core = index_;
   diagnostic->instruction = instructions();
-  diagnostic->context =
-      in_instruction_
-          ? fmt::format("on {}, PIPE_{}, instruction {}", machine_.NameOf(index_), Name(plan_.pipe), instructions())
-          : fmt::format("on {}, after instruction {}", machine_.NameOf(index_), instructions());
+  diagnostic->context = Whereabouts();
   return diagnostic;
+}
+
+std::string Core::Whereabouts(std::optional<uintptr_t> address) const {
+  const std::string core = machine_.NameOf(index_);
+  if (threads_ != nullptr) return fmt::format("on {}, {}", core, threads_->NameOfThread(address));
+  return in_instruction_ ? fmt::format("on {}, PIPE_{}, instruction {}", core, Name(plan_.pipe), instructions())
+                         : fmt::format("on {}, after instruction {}", core, instructions());
 }
 
 void Core::RelyOn(const Behaviour& behaviour) {
@@ -140,8 +145,38 @@ inline bool Core::RunsHere() {
   return (uses_ub && kind_ == CoreKind::kVector) || !SkipIfOfOtherKind();
 }
 
+// Returns whether the instruction writes the memory of another core of the block. With one vector core, the vendor's
+// calls on tensors go through the Matmul client instead.
+bool Core::AddressOtherCore() {
+  if (plan_.accesses.empty() || borrowing_cube_ || !isa::InstructionsOf(*plan_.soc).cores_write_each_other)
+    return false;
+  const isa::Access& write = plan_.accesses.back();
+  const KernelType type = identity().kernel_type;
+  const uint32_t vector_cores = type == KernelType::kMix1To2 ? 2 : type == KernelType::kMix1To1 ? 1 : 0;
+  if (kind_ == CoreKind::kCube) {
+    if (write.space != Space::kUb || !IsCubePipe(plan_.pipe)) return false;
+    if (!chosen_vector_core_) {
+      isa::Refuse(Code::kBadArgument, "{} has no path from L1 to UB; use DataCopyL1ToUB, which names the vector core",
+                  plan_.name());
+    }
+    if (*chosen_vector_core_ >= vector_cores) {
+      isa::Refuse(Code::kBadArgument, "{} writes the UB of vector core {}, which this kernel's type does not have",
+                  plan_.name(), *chosen_vector_core_);
+    }
+    plan_.receiver = static_cast<int8_t>(1 + *chosen_vector_core_);
+    return true;
+  }
+  if (write.space != Space::kL1 || plan_.accesses[0].space != Space::kUb) return false;
+  if (vector_cores == 0)
+    isa::Refuse(Code::kBadArgument, "{} writes L1, but this kernel has no cube core", plan_.name());
+  if (vector_cores == 1 && write.operand->owner != kBehindPointer) return false;
+  plan_.receiver = static_cast<int8_t>(-1 - static_cast<int>(identity().sub_block));
+  return true;
+}
+
 // The device compiles a kernel once for each kind of core, and leaves out the calls that belong to the other kind.
 bool Core::SkipIfOfOtherKind() {
+  if (AddressOtherCore()) return false;
   const std::optional<CoreKind> needed = KindThatRuns(plan_);
   if (kind_ == CoreKind::kVector && !borrowing_cube_ && GoesThroughMatmulClient(plan_)) {
     Report({Code::kBadArgument, Severity::kError, plan_.instruction->site}, [&](Diagnostic& found) {
@@ -265,6 +300,10 @@ inline void Core::Execute() {
   TellObservers();
   plan_.accesses.empty() ? ExecuteWithoutMemory() : isa::Execute(plan_, machine_.config().run.fast_paths);
   for (const auto& observer : observers_) observer->After(plan_);
+  if (plan_.receiver != 0) [[unlikely]] {
+    machine_.parcels().Send(*this);
+    plan_.receiver = 0;
+  }
 }
 
 void Core::ExecuteAtomically() {

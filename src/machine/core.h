@@ -3,6 +3,7 @@
 
 #include <csetjmp>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "ascsim/kernel/unchecked_ranges.h"
@@ -15,6 +16,18 @@
 namespace ascsim {
 
 class PipeOrder;
+
+// SIMT threads, while they run on a core.
+class RunningThreads {
+ public:
+  // Such as "thread 5": that of the present instruction's access to this address, or else the one that runs.
+  virtual std::string NameOfThread(std::optional<uintptr_t> address) const = 0;
+  // Returns on the core's own stack, which is the only one that the core can leave from.
+  virtual void Abandon(CoreEnd::Kind kind) = 0;
+
+ protected:
+  ~RunningThreads() = default;
+};
 
 class Core {
  public:
@@ -66,6 +79,20 @@ class Core {
 
   // While set, a vector core also runs cube instructions, on a private L1 and L0. The Matmul object works this way.
   void set_borrowing_cube(bool borrowing) { borrowing_cube_ = borrowing; }
+
+  void set_threads(RunningThreads* threads) { threads_ = threads; }
+  bool runs_threads() const { return threads_ != nullptr; }
+
+  // For a diagnostic, such as "on block 3, PIPE_V, instruction 41". `address` is the byte that it is about.
+  std::string Whereabouts(std::optional<uintptr_t> address = std::nullopt) const;
+
+  // Issues a cube core's instruction that writes the UB of this vector core of its block.
+  void IssueToVectorCore(const Instruction& instruction, uint32_t sub_block) {
+    pointers_.Settle();
+    chosen_vector_core_ = sub_block;
+    Issue(instruction);
+    chosen_vector_core_.reset();
+  }
 
   // For an observer's Watch. The order is worked out only if an observer asks for it.
   PipeOrder& TrackPipeOrder();
@@ -125,6 +152,7 @@ class Core {
   void OpenUncheckedRange(const isa::Access& access);
   bool RunsHere();
   bool SkipIfOfOtherKind();
+  bool AddressOtherCore();
   void Locate(isa::Access& access);
   void LocateInGm(isa::Access& access);
   void GiveWayToOthers();
@@ -152,6 +180,8 @@ class Core {
   CoreProgress progress_;
   uint32_t watched_ranges_ = 0;  // One bit for each open range that rests on the observers' word.
   isa::DecodeCache decode_cache_;
+  RunningThreads* threads_ = nullptr;
+  std::optional<uint32_t> chosen_vector_core_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
 

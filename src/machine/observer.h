@@ -12,6 +12,7 @@ namespace ascsim {
 class Core;
 class Machine;
 struct LaunchConfig;
+struct Parcel;
 
 // Knows which bytes of a core's local memories hold defined values.
 class DefinedBytes {
@@ -25,6 +26,28 @@ class DefinedBytes {
 
  protected:
   ~DefinedBytes() = default;
+};
+
+// How closely an observer has to follow SIMT threads in some bytes.
+enum class ThreadDetail : uint8_t {
+  kFootprint,    // The bytes that a call has read and written, when it has ended.
+  kLoadsAtOnce,  // Also each load before it happens, so that the observer can decide what it sees.
+  kEachAccess,   // Each load before it happens, and each store after it.
+};
+
+// A replay's say in the arithmetic of SIMT threads, where a device may differ from the model.
+class OpenArithmetic {
+ public:
+  // -1, 0 or 1: which way the next result that rests on the behaviour goes. `call` is the line that started the
+  // threads.
+  virtual int Lean(const Behaviour& behaviour, Site call) = 0;
+  // Whether a product and a sum are one operation, unless they lean.
+  virtual bool Fuses() const = 0;
+  // How much further from the model a sum in memory can lie, now that one more term has come in any order.
+  virtual double SpreadOfSum(uintptr_t address, DType type, double old, double term) = 0;
+
+ protected:
+  ~OpenArithmetic() = default;
 };
 
 // Watches one core, on that core's thread. A hook may end the core by throwing isa::Refusal.
@@ -41,6 +64,10 @@ class CoreObserver {
   virtual void OnSignal(const isa::Plan& /*plan*/, const Signal& /*signal*/, SyncToken /*token*/) {}
   virtual void OnWaited(const isa::Plan& /*plan*/, SyncToken /*token*/) {}
 
+  // After an instruction that writes another core's memory, and on that core once its bytes are in place.
+  virtual void OnSend(const isa::Plan& /*plan*/, Parcel& /*parcel*/) {}
+  virtual void OnArrival(const Parcel& /*parcel*/, bool /*changes_bytes*/) {}
+
   // After a scalar load from UB: the bytes whose loads through the same owner this observer need not see, for as long
   // as the kernel issues only scalar loads and stores and frees no tensor.
   virtual ByteRange UninterestingLoads(const isa::Access& /*load*/) { return {}; }
@@ -48,6 +75,14 @@ class CoreObserver {
   // Not null if this observer need not see a register call whose operands are all defined. It then gets only the bytes
   // of UB that such calls have read and written, later and in larger pieces.
   virtual DefinedBytes* SkipsDefinedRegisters() { return nullptr; }
+  // True if it need see no register call at all, as when it follows only GM.
+  virtual bool IgnoresRegisters() const { return false; }
+
+  // Asked when threads first reach these bytes. `allocation` is null in UB.
+  virtual ThreadDetail DetailOfThreads(GmAllocation* /*allocation*/, ByteRange /*bytes*/) {
+    return ThreadDetail::kFootprint;
+  }
+  virtual OpenArithmetic* ArithmeticOfThreads() { return nullptr; }
 
   // The kernel has returned. It is not called for a core that a fault ended.
   virtual void OnReturn() {}

@@ -151,7 +151,7 @@ PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store)
     const bool is_within = isa::Contains(allocation->range(), {begin, begin + kPageBytes + 1});
     if (!is_store && is_within && allocation->role() == BufferRole::kInput)
       return (Recent(address) = {number, nullptr, true}).page;
-  } else if (ub != 0 && address + kReachAroundUb - ub < 2 * kReachAroundUb) {
+  } else if (IsNearUb(address)) {
     space = Space::kUb;
     memory = {ub, ub + core_.plan().soc->Capacity(space)};
   } else {
@@ -164,6 +164,11 @@ PointerAccesses::Page* PointerAccesses::PageOf(uintptr_t address, bool is_store)
   page.space = space;
   pages_by_number_.emplace(number, &page);
   return (Recent(address) = {number, &page}).page;
+}
+
+bool PointerAccesses::IsNearUb(uintptr_t address) const {
+  const uintptr_t ub = core_.plan().bases[static_cast<size_t>(Space::kUb)];
+  return ub != 0 && address + kReachAroundUb - ub < 2 * kReachAroundUb;
 }
 
 void PointerAccesses::ResetRecentPages(size_t count) {
@@ -322,6 +327,11 @@ template <size_t kBytes, bool kIsStore>
 }
 
 }  // namespace
+
+void NoteScalarAccess(void* code, const void* address, size_t bytes, bool is_store) {
+  HookOfRun(address, bytes, is_store, code);
+}
+
 }  // namespace ascsim
 
 // The compiler calls these before each access. compile/device_pass.cpp gives its calls these names.

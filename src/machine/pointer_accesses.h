@@ -62,6 +62,9 @@ class PointerAccesses {
   // The line of the call that returns to `code`. Without a line table, it is that of the last instruction.
   Site SiteOf(uintptr_t code);
 
+  // Whether an address is in UB, or so near it that it can only be meant for it.
+  bool IsNearUb(uintptr_t address) const;
+
  private:
   static constexpr uint32_t kPageBytes = 4096;
   static constexpr size_t kFewPages = 32;
@@ -138,5 +141,8 @@ class PointerAccesses {
   std::vector<uint64_t> exposed_;  // The latest handle of each buffer.
   bool has_bare_address_ = false;
 };
+
+// What the hooks of the compiler do, for code that has other hooks too.
+void NoteScalarAccess(void* code, const void* address, size_t bytes, bool is_store);
 
 }  // namespace ascsim

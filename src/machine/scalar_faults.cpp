@@ -141,6 +141,13 @@ void CallKernel(Core& core, CrashScope& crashes, const std::function<void()>& ke
 
 void SetResultOfDivisionByZero(Core& core, int64_t result) { core.State<Divisions>().result = result; }
 
+uint8_t& UnspecifiedByte(Core& core) {
+  struct Unspecified {
+    uint8_t byte = kPoisonByte;
+  };
+  return core.State<Unspecified>().byte;
+}
+
 void AnnounceDivisionByZero(Core& core, Site site) {
   core.State<Divisions>().announced = true;
   core.Report({Code::kDivideByZero, kSeverityOfDivision, site}, [](Diagnostic& found) {

@@ -19,6 +19,9 @@ void CallKernel(Core& core, CrashScope& crashes, const std::function<void()>& ke
 // Chooses the quotient and the remainder of the core's integer divisions by zero, on a host where they trap.
 void SetResultOfDivisionByZero(Core& core, int64_t result);
 
+// Each byte of a value that no memory holds and that the device leaves undefined. It starts as the poison.
+uint8_t& UnspecifiedByte(Core& core);
+
 // The compiler's check has seen a zero divisor. On x86 the division traps next, and is then stepped over.
 void AnnounceDivisionByZero(Core& core, Site site);
 

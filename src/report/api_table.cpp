@@ -26,6 +26,7 @@ constexpr std::pair<Section, std::string_view> kSections[] = {
     {Section::kCopy, "Copies"},
     {Section::kCube, "Cube"},
     {Section::kScalar, "Scalar"},
+    {Section::kThreads, "SIMT"},
     {Section::kControl, "Synchronisation and registers"},
 };
 

@@ -37,11 +37,14 @@ enum class Opcode : uint16_t {
 
   // Cube
   kLoadData2d, kLoadDataTransposed, kLoadData3d, kLoadImage, kLoadSparse, kLoadBias, kInitConstValue, kMmad, kFixpipe,
-  kMatmul, kMatmulFetch,
+  kMatmul, kMatmulFetch, kLoadScales,
 
   // Scalar
   kScalarLoad, kScalarStore, kScalarReference, kLoadUncached, kStoreUncached, kLoadTiling, kFlushCache,
   kScalarMove, kPointerLoad, kPointerStore, kScalarAtomic,
+
+  // SIMT
+  kStartThreads, kThreadFence, kThreadLoad, kThreadPoll, kThreadStore, kThreadAtomic, kThreadSwap,
 
   // Control
   kSetFlag, kWaitFlag, kPipeBarrier, kDataBarrier, kCrossCoreSet, kCrossCoreWait, kSyncAll, kSoftwareSet, kSoftwareWait,

@@ -42,6 +42,11 @@ Site SiteOfCall(const void* return_address);
 // The storage of a `__ubuf__` array. A line gets the same block each time it runs.
 void* AllocateStaticUb(size_t bytes, Site site);
 
+// The storage of every `extern __ubuf__` array, which follows the static ones.
+void* DynamicUb(Site site);
+// Its size, if the launch gives one. Outside a kernel this does nothing.
+void DeclareDynamicUb(uint64_t bytes);
+
 // These end the launch with a fatal diagnostic. They do not unwind the kernel's stack.
 [[noreturn]] void FailUnsupported(const char* what, Site site);
 [[noreturn]] void FailBadArgument(const char* text, Site site);

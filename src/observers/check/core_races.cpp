@@ -150,9 +150,19 @@ std::optional<ByteRange> CoreRaces::RacingBytes(const SharedAccess& blamed, cons
   });
 }
 
+// A poll races by design, and so does the guess before asc_atomic_cas.
+bool CoreRaces::AreOrderedByThreads(const SharedAccess& a, const SharedAccess& b) const {
+  const Opcode first = a.record.stamp.opcode;
+  const Opcode second = b.record.stamp.opcode;
+  if (!isa::IsThreadAccess(first) || !isa::IsThreadAccess(second)) return false;
+  return first == Opcode::kThreadPoll || (first == Opcode::kThreadLoad && second == Opcode::kThreadSwap) ||
+         (outlooks_[a.core].threads.fence && outlooks_[b.core].threads.poll);
+}
+
 // Returns whether they race.
 bool CoreRaces::Compare(const SharedAccess& a, const SharedAccess& b) {
   if (a.core == b.core || (a.compared && b.compared) || Precedes(a, b, a.slot) || Precedes(b, a, b.slot)) return false;
+  if (AreOrderedByThreads(a, b) || AreOrderedByThreads(b, a)) return false;
   const bool a_is_blamed = BlameOf(a) > BlameOf(b);
   const SharedAccess& blamed = a_is_blamed ? a : b;
   const SharedAccess& other = a_is_blamed ? b : a;

@@ -33,12 +33,20 @@ struct SharedAccess {
   bool compared = false;  // Nothing that comes later can precede it, so it needs `known` no more.
 };
 
+// What a core's SIMT threads have done so far to order themselves with other blocks. Which flag they use is not
+// followed.
+struct ThreadHabits {
+  bool fence = false;
+  bool poll = false;  // With an atomic, or with a load past the cache.
+};
+
 // The least that a core's later accesses will know, and what it may yet tell others about its earlier ones.
 struct Outlook {
   SharedKnowledge known;
   std::vector<std::pair<const GmAllocation*, SharedKnowledge>> cached;  // For hits in the scalar cache.
   std::vector<Clock> held;
   bool has_returned = false;
+  ThreadHabits threads;
 };
 
 class CoreRaces {
@@ -76,6 +84,7 @@ class CoreRaces {
   void Sweep(Batch& batch);
   void Shrink(Batch& batch, std::span<const SharedKnowledge> in_use) const;
   Time KnownToAll(const SharedAccess& access) const;
+  bool AreOrderedByThreads(const SharedAccess& a, const SharedAccess& b) const;
   bool Compare(const SharedAccess& a, const SharedAccess& b);
   std::optional<ByteRange> RacingBytes(const SharedAccess& blamed, const SharedAccess& other) const;
   void Describe(Code code, const Race& race, Diagnostic& found) const;

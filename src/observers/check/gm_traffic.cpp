@@ -12,7 +12,7 @@ void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const
   if (stamp.opcode == Opcode::kScalarStore || stamp.opcode == Opcode::kStoreUncached) {
     launch_.overwrites.BeforeStore(access, isa::BytesReplacedAt(plan, access.extent.begin));
     overwritten_bits_ = BitsAt(access.extent);
-  } else if (stamp.opcode == Opcode::kPointerStore) {
+  } else if (isa::IsIssuedLate(stamp.opcode) && !reads) {
     const uint8_t* old_bytes = isa::BytesReplacedAt(plan, access.extent.begin);
     launch_.overwrites.BeforeStore(access, old_bytes);
     launch_.overwrites.AfterStore(access, old_bytes, phase_);
@@ -24,6 +24,8 @@ void GmTraffic::OnAccess(const isa::Plan& plan, const isa::Access& access, const
   } else if (!reads) {
     launch_.overwrites.BeforeWrite(plan, access, phase_);
   }
+  threads_.poll |= isa::IsThreadAccess(stamp.opcode) &&
+                   (stamp.opcode == Opcode::kThreadPoll || access.kind == isa::AccessKind::kAtomic);
   if (isa::IsCachedLoad(stamp.opcode)) return cache_.OnLoad(access, stamp);
   if (isa::IsCachedStore(stamp.opcode)) return cache_.OnStore(access, stamp);
   if (stamp.opcode != Opcode::kLoadTiling && !cache_.empty()) cache_.OnBypass(access, stamp);
@@ -60,6 +62,7 @@ void GmTraffic::HandIn(bool has_returned) {
       cache_.ListOldestKnowledge(outlook_.cached);
       order_.clocks().ListHeld(outlook_.held);
     }
+    outlook_.threads = threads_;
     launch_.races.HandIn(core_.index(), outgoing_, outlook_, order_.cores());
     handed_in_ = now;
   }

@@ -35,6 +35,7 @@ class GmTraffic {
   }
   void OnWriteThroughReference(const PipeOrder::Reference& reference);
   void OnSignal(const isa::Plan& plan, const Signal& signal);
+  void OnThreadFence() { threads_.fence = true; }
   void OnReturn() {
     cache_.OnReturn();
     HandIn(true);
@@ -56,6 +57,7 @@ class GmTraffic {
   Time handed_in_ = 0;
   std::vector<SharedAccess> outgoing_;
   Outlook outlook_;
+  ThreadHabits threads_;
 };
 
 }  // namespace ascsim::check

@@ -53,6 +53,7 @@ class PollingCore final : public CoreObserver {
     SettleReference();
     const Stamp stamp = {core_.instructions(), plan.instruction->site, plan.instruction->opcode};
     if (stamp.opcode == Opcode::kFlushCache) return OnFlush(plan.As<ScalarInstruction>());
+    if (stamp.opcode == Opcode::kThreadFence && traffic_) traffic_->OnThreadFence();
     // These may let other cores run, so they come before anything is saved or shown.
     for (const isa::Access& access : plan.accesses) {
       if (IsInAllocation(access)) {

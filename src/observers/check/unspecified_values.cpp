@@ -62,6 +62,7 @@ class Substitution final : public Observer {
   std::unique_ptr<CoreObserver> Watch(Core& core) override {
     if (stand_ins_.quotient) SetResultOfDivisionByZero(core, *stand_ins_.quotient);
     if (stand_ins_.unwritten_byte && core.identity().kind == CoreKind::kVector) {
+      UnspecifiedByte(core) = *stand_ins_.unwritten_byte;
       std::memset(reinterpret_cast<void*>(core.Base(Space::kUb)), *stand_ins_.unwritten_byte,
                   core.plan().soc->Capacity(Space::kUb));
     }

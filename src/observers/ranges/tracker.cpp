@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "isa/instruction_set.h"
+#include "isa/scalar.h"
 #include "machine/core.h"
 #include "machine/mute.h"
 #include "observers/ranges/follow.h"
@@ -41,9 +42,15 @@ bool HasTooWide(const RangeMemory& memory, DType type, ByteRange run) {
   return false;
 }
 
+// The ranges of a parcel's runs. Only those whose tag has kHasEnds have bytes here.
+struct RangesInParcel {
+  std::vector<Tag> tags;
+  std::array<std::vector<uint8_t>, 2> ends;
+};
+
 }  // namespace
 
-class Tracker::Watcher final : public CoreObserver {
+class Tracker::Watcher final : public CoreObserver, private OpenArithmetic {
  public:
   Watcher(Tracker& owner, Core& core)
       : owner_(owner),
@@ -55,6 +62,7 @@ class Tracker::Watcher final : public CoreObserver {
 
   ~Watcher() override {
     kernel_output_is_muted = false;
+    owner_.ranged_reads_ += leans_;
     const std::lock_guard lock(owner_.mutex_);
     for (size_t space = 0; space < kSpaceCount; ++space) {
       if (local_[space] != nullptr) owner_.spare_.emplace(static_cast<Space>(space), std::move(local_[space]));
@@ -67,6 +75,37 @@ class Tracker::Watcher final : public CoreObserver {
 
   void After(const isa::Plan& plan) override {
     if (writes_ && !plan.accesses.empty()) Guarded([&] { Finish(plan); });
+  }
+
+  void OnSend(const isa::Plan& /*plan*/, Parcel& parcel) override {
+    RangeMemory& memory = LocalMemory(parcel.space);
+    RangesInParcel ranges;
+    for (const ByteRange offsets : parcel.runs) {
+      const ByteRange run = {memory.range().begin + offsets.begin, memory.range().begin + offsets.end};
+      if ((ranges.tags.emplace_back(memory.Join(run)) & kHasEnds) == 0) continue;
+      memory.Open(run);
+      for (const End end : {End::kLow, End::kHigh}) {
+        std::vector<uint8_t>& bytes = ranges.ends[static_cast<size_t>(end)];
+        bytes.insert(bytes.end(), memory.At(end, run.begin), memory.At(end, run.end));
+      }
+    }
+    parcel.notes.emplace_back(std::move(ranges));
+  }
+
+  void OnArrival(const Parcel& parcel, bool /*changes_bytes*/) override {
+    RangeMemory& memory = LocalMemory(parcel.space);
+    const RangesInParcel& ranges = *parcel.NoteOf<RangesInParcel>();
+    for (size_t i = 0, at = 0; i < parcel.runs.size(); ++i) {
+      const ByteRange run = {memory.range().begin + parcel.runs[i].begin, memory.range().begin + parcel.runs[i].end};
+      if ((ranges.tags[i] & kHasEnds) != 0) {
+        core_.pointers().IssueLoadsAtOnce();
+        memory.OpenEdges(run);
+        for (const End end : {End::kLow, End::kHigh})
+          std::memcpy(memory.At(end, run.begin), &ranges.ends[static_cast<size_t>(end)][at], run.size());
+        at += run.size();
+      }
+      memory.Assign(run, ranges.tags[i]);
+    }
   }
 
   // In a run of loads, as many more elements get their ends ahead as the run has had.
@@ -89,7 +128,41 @@ class Tracker::Watcher final : public CoreObserver {
     return ahead;
   }
 
+  ThreadDetail DetailOfThreads(GmAllocation* allocation, ByteRange bytes) override {
+    RangeMemory* memory =
+        allocation != nullptr ? &owner_.MemoryOf(*allocation) : local_[static_cast<size_t>(Space::kUb)].get();
+    const bool is_ranged = memory != nullptr && memory->is_used() && (memory->Join(bytes) & kViews) != 0;
+    return is_ranged ? ThreadDetail::kLoadsAtOnce : ThreadDetail::kFootprint;
+  }
+
+  OpenArithmetic* ArithmeticOfThreads() override { return this; }
+
  private:
+  // To the replays, an open result of a thread is like a read of a value that has a range.
+  int Lean(const Behaviour& behaviour, Site call) override {
+    const auto [known, is_new] = thread_bits_.try_emplace({&behaviour, call.file(), call.line()});
+    if (is_new) {
+      const std::string line = trace::ShortLine(LineOf(call));
+      known->second =
+          owner_.causes_.BitOf({RangeCause::Kind::kAssumed, line, "a SIMT function", std::string(behaviour.name)}) |
+          owner_.causes_.BitOf({RangeCause::Kind::kEstimate, line, "a SIMT function"});
+      if (behaviour.bound.kind == Bound::Kind::kIntermediate) owner_.may_fuse_ = true;
+    }
+    reached_ |= known->second;
+    ++leans_;
+    const End end = owner_.options_.end_of_read(reads_++);
+    was_given_an_end_ |= end != End::kModel;
+    return end == End::kLow ? -1 : end == End::kHigh ? 1 : 0;
+  }
+
+  bool Fuses() const override { return owner_.options_.fuses; }
+
+  double SpreadOfSum(uintptr_t address, DType type, double old, double term) override {
+    const bool in_gm = core_.machine().gm().Near(address) != nullptr;
+    const std::lock_guard lock(owner_.mutex_);
+    return (in_gm ? owner_.sums_in_gm_ : sums_in_ub_).Add(address, type, old, term);
+  }
+
   // An exception cannot pass through the kernel.
   template <typename Work>
   static void Guarded(Work&& work) {
@@ -103,17 +176,21 @@ class Tracker::Watcher final : public CoreObserver {
   RangeMemory* MemoryOf(const isa::Access& access) {
     if (access.space == Space::kGm)
       return access.allocation != nullptr ? &owner_.MemoryOf(*access.allocation) : nullptr;
-    std::unique_ptr<RangeMemory>& memory = local_[static_cast<size_t>(access.space)];
-    if (memory != nullptr) return memory.get();
-    const uintptr_t base = core_.Base(access.space);
+    return &LocalMemory(access.space);
+  }
+
+  RangeMemory& LocalMemory(Space space) {
+    std::unique_ptr<RangeMemory>& memory = local_[static_cast<size_t>(space)];
+    if (memory != nullptr) return *memory;
+    const uintptr_t base = core_.Base(space);
     const std::lock_guard lock(owner_.mutex_);
-    if (auto spare = owner_.spare_.extract(access.space)) {
+    if (auto spare = owner_.spare_.extract(space)) {
       memory = std::move(spare.mapped());
       memory->Reuse(base);
     } else {
-      memory = std::make_unique<RangeMemory>(ByteRange{base, base + core_.plan().soc->Capacity(access.space)}, false);
+      memory = std::make_unique<RangeMemory>(ByteRange{base, base + core_.plan().soc->Capacity(space)}, false);
     }
-    return memory.get();
+    return *memory;
   }
 
   Tag CauseBit(RangeCause::Kind kind, const Behaviour* behaviour = nullptr) {
@@ -155,7 +232,7 @@ class Tracker::Watcher final : public CoreObserver {
     const auto atomic = std::ranges::find(plan.accesses, AccessKind::kAtomic, &isa::Access::kind);
     if (atomic != plan.accesses.end()) own |= BitOfBehaviour(isa::AtomicEvidence(plan));
     step_.result = own | reached_ | (step_.sources() & kCauses);
-    if (own == 0 && (step_.sources() & kViews) == 0) return;
+    if (isa::IsThreadAccess(plan.instruction->opcode) || (own == 0 && (step_.sources() & kViews) == 0)) return;
 
     core_.pointers().IssueLoadsAtOnce();
     if (is_product) return products_.Before(step_);
@@ -257,6 +334,9 @@ class Tracker::Watcher final : public CoreObserver {
   Step step_;
   ProductFollower products_;
   std::map<std::tuple<const char*, uint32_t, const isa::Definition*, const Behaviour*, RangeCause::Kind>, Tag> bits_;
+  std::map<std::tuple<const Behaviour*, const char*, uint32_t>, Tag> thread_bits_;
+  ThreadSums sums_in_ub_;
+  uint64_t leans_ = 0;
   Tag reached_ = 0;
   uint64_t reads_;
   uint64_t writes_since_ = 0;

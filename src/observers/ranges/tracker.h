@@ -8,6 +8,7 @@
 
 #include "machine/observer.h"
 #include "observers/ranges/atomics.h"
+#include "observers/ranges/thread_sums.h"
 
 namespace ascsim::ranges {
 
@@ -17,6 +18,7 @@ struct TrackerOptions {
   std::function<End(uint64_t read)> end_of_read;
   bool finds_wide_lines = false;      // It then looks at every result.
   uint64_t most_writes = UINT64_MAX;  // Instructions of one core, after it was given an end.
+  bool fuses = false;                 // Whether SIMT threads fuse each product with its sum.
 };
 
 class Tracker final : public Observer {
@@ -28,6 +30,9 @@ class Tracker final : public Observer {
 
   // About how often the kernel's own C++ read a value that has a range.
   uint64_t ranged_reads() const { return ranged_reads_; }
+
+  // Whether that would have changed a result.
+  bool may_fuse() const { return may_fuse_; }
 
   RangeMemory& MemoryOf(const GmAllocation& allocation) { return gm_.at(&allocation).memory; }
 
@@ -45,8 +50,10 @@ class Tracker final : public Observer {
   const TrackerOptions options_;
   std::atomic<uint64_t> ranged_reads_ = 0;
   std::atomic<bool> gm_has_ends_ = false;
+  std::atomic<bool> may_fuse_ = false;
   std::map<const GmAllocation*, Allocation> gm_;
   std::mutex mutex_;
+  ThreadSums sums_in_gm_;
   std::multimap<Space, std::unique_ptr<RangeMemory>> spare_;  // Of cores that have ended, with their pages mapped.
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/align.h"
+#include "isa/threads.h"
 
 namespace ascsim::trace {
 namespace {
@@ -159,14 +160,22 @@ class BackwardWalk final : private isa::LaneVisitor {
     return node;
   }
 
+  // Whose C++ has made the present instruction: a core's, or that of a thread in one of its calls.
+  std::array<uint32_t, 3> Reader() const {
+    const isa::ThreadInstruction* access = isa::ThreadBehind(*plan_);
+    return {core_, access != nullptr ? access->call : 0, access != nullptr ? access->thread : 0};
+  }
+
   void NoteScalar() {
-    if (chain_.reads.try_emplace(entry_).second) awaiting_reads_[core_].push_back(entry_);
+    if (chain_.reads.try_emplace(entry_).second) awaiting_reads_[Reader()].push_back(entry_);
   }
 
   void NoteRead() {
-    const auto awaiting = awaiting_reads_.find(core_);
-    if (awaiting == awaiting_reads_.end()) return;
+    const auto of_core = awaiting_reads_.lower_bound({core_, 0, 0});
+    if (of_core == awaiting_reads_.end() || of_core->first[0] != core_) return;
     plan_ = &recording_.Decode(entry_);
+    const auto awaiting = awaiting_reads_.find(Reader());
+    if (awaiting == awaiting_reads_.end()) return;
     const isa::Access& read = plan_->accesses[0];
     const Position position = Locate(read.space, read.region.address * 8);
     const uint64_t width = std::min(read.region.bytes * 8, kWidestValue);
@@ -317,7 +326,8 @@ class BackwardWalk final : private isa::LaneVisitor {
   const ExplainOptions& options_;
   Chain chain_;
   std::multimap<Position, Demand> wanted_;
-  std::map<uint32_t, std::vector<uint32_t>> awaiting_reads_;  // By core: entries that still lack reads.
+  std::map<std::array<uint32_t, 3>, std::vector<uint32_t>>
+      awaiting_reads_;  // By reader: entries that still lack reads.
 
   uint32_t entry_ = 0;
   uint32_t core_ = 0;

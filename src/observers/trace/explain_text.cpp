@@ -196,7 +196,7 @@ class ChainReport {
 
   void WriteCut(TypedBits scalar, uint32_t width, const ChainInstruction& instruction) {
     Line("     scalar {}: the chain is cut here, because the kernel's C++ made it", Describe(scalar, width));
-    if (instruction.reads.empty()) Line("       no GetValue came before it on this core");
+    if (instruction.reads.empty()) Line("       that code read no memory before it");
     for (const ScalarRead& read : instruction.reads) {
       const ChainStep& value = steps_[read.step];
       has_unfollowed_reads_ |= value.kind == Kind::kNotFollowed;

@@ -81,6 +81,8 @@ class Explainer::Watcher final : public CoreObserver {
 
   void After(const isa::Plan& /*plan*/) override { ReadProbes(true); }
 
+  ThreadDetail DetailOfThreads(GmAllocation*, ByteRange) override { return ThreadDetail::kEachAccess; }
+
  private:
   void ReadProbes(bool after) {
     for (size_t i = first_probe_; i < end_probe_; ++i) {

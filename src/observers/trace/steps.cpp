@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.h"
+#include "isa/threads.h"
 #include "numerics/elements.h"
 #include "observers/trace/words.h"
 
@@ -108,6 +109,8 @@ class StepMaker {
       const isa::Plan& plan = recipe_.recording.Decode(node.entry);
       ChainInstruction made{std::string(plan.name()), LineOf(plan.instruction->site), machine_.NameOf(entry.core),
                             entry.number};
+      if (const isa::ThreadInstruction* access = isa::ThreadBehind(plan))
+        made.core += ", " + isa::NameOfThread(access->thread, access->threads);
       if (plan.behaviour != nullptr) {
         made.behaviour = plan.behaviour->name;
         made.evidence = plan.soc->numerics.LabelOf(*plan.behaviour);

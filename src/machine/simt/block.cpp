@@ -1,0 +1,77 @@
+#include "machine/simt/block.h"
+
+#include <algorithm>
+
+namespace ascsim::simt {
+
+constinit thread_local Block* Block::current_ = nullptr;
+
+Block& Block::FailOutside(const char* call, Site site) {
+  Core::Current().Fault(Code::kBadArgument, site, [&](Diagnostic& found) {
+    found.text = fmt::format("{} is only for SIMT threads", call);
+    found.help = "call it from a __simt_vf__ function that asc_vf_call starts, or compile with --enable-simt";
+  });
+}
+
+void Block::Run(Extent threads, void (*body)(void*), void* closure, Site site) {
+  core_.Issue(Instruction{Opcode::kStartThreads, site});
+  site_ = site;
+  has_fenced_ = false;
+  for (const auto& observer : core_.observers()) {
+    if (OpenArithmetic* arithmetic = observer->ArithmeticOfThreads()) open_arithmetic_ = arithmetic;
+  }
+  accesses_.Begin(
+      {static_cast<uint16_t>(threads.x), static_cast<uint16_t>(threads.y), static_cast<uint16_t>(threads.z)});
+  const auto become = [&](Block* block) {
+    current_ = block;
+    core_.set_threads(block);
+  };
+  become(this);
+  try {
+    schedule_.Run(threads, body, closure);
+    accesses_.End();
+  } catch (...) {
+    become(nullptr);
+    throw;
+  }
+  become(nullptr);
+}
+
+void Block::Abandon(CoreEnd::Kind kind) {
+  current_ = nullptr;
+  schedule_.Abandon(kind);
+}
+
+std::string Block::NameOfThread(std::optional<uintptr_t> address) const {
+  return isa::NameOfThread(accesses_.footprint().ThreadAt(address).value_or(schedule_.thread()), schedule_.threads());
+}
+
+void Block::NoteVolatile(const Source& source, uintptr_t address, size_t bytes, bool is_store) {
+  const std::optional<Space> space = accesses_.SpaceOf(address);
+  if (!space) return;
+  if (!is_store) schedule_.OnLook(address, space == Space::kGm);
+  schedule_.Meet(Rendezvous::kLockStep, 0, Site());
+  if (space == Space::kGm) schedule_.AwaitTurnInGm();
+  is_store ? schedule_.OnChange(false) : order_.OnPoll(schedule_.thread());
+  accesses_.NoteInFull(source, address, bytes, is_store ? Use::kVolatileStore : Use::kPoll);
+}
+
+void Block::NoteUncachedLoad(const Source& source, uintptr_t address, size_t bytes) {
+  const std::pair load(schedule_.thread(), address);
+  if (std::ranges::count(uncached_loads_, load) > 0) {
+    schedule_.OnLook(address, true);
+  } else {
+    std::shift_right(uncached_loads_.begin(), uncached_loads_.end(), 1);
+    uncached_loads_[0] = load;
+  }
+  order_.OnPoll(schedule_.thread());
+  accesses_.NoteInFull(source, address, bytes, Use::kPoll);
+}
+
+void Block::Fence(bool reaches_other_blocks, Site site) {
+  schedule_.Meet(Rendezvous::kFence, 0, site);
+  order_.OnFence(schedule_.thread());
+  if (reaches_other_blocks && !std::exchange(has_fenced_, true)) core_.Issue(Instruction{Opcode::kThreadFence, site});
+}
+
+}  // namespace ascsim::simt
