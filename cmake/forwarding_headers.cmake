@@ -222,7 +222,13 @@ ascsim_forward(util/platform_util.h op_host/util platform_util)
 ascsim_forward(util/shape_util.h op_common/op_host/util shape_util)
 ascsim_forward(util/shape_util.h op_host/util shape_util)
 ascsim_forward(aclnn/acl_meta.h aclnn aclnn_base)
-ascsim_forward(basic/vector_functions.h simt_api asc_simt)
+ascsim_forward(kernel_operator.h simt_api asc_bf16 asc_fp16 asc_fp8 asc_simt common_functions device_atomic_functions
+  device_functions device_sync_functions device_types device_warp_functions math_constants math_functions
+  vector_functions)
+ascsim_forward(kernel_operator.h simt_api/cpp kernel_simt_atomic_intf kernel_simt_bessel_intf kernel_simt_cast_intf
+  kernel_simt_cmp_intf kernel_simt_common_intf kernel_simt_intf kernel_simt_math_intf kernel_simt_print_intf
+  kernel_simt_transcendental_intf kernel_simt_utils kernel_simt_warp_level_intf)
+ascsim_forward(simt/groups.h simt_api cooperative_groups)
 ascsim_forward(exe_graph/runtime/shape.h exe_graph/runtime storage_shape)
 ascsim_forward(exe_graph/runtime/tensor.h exe_graph/runtime storage_format)
 ascsim_forward(exe_graph/runtime/tiling_context.h exe_graph/runtime tiling_parse_context)

@@ -7,6 +7,7 @@
 #include "compile/keywords.h"
 #include "compile/outline_json.h"
 #include "compile/process.h"
+#include "compile/simt_code.h"
 
 namespace ascsim::compile {
 namespace {
@@ -31,14 +32,15 @@ const Flags kPointerHookFlags = {"-fsanitize=kernel-address",
                                  "-mllvm",
                                  "-enable-tail-merge=false"};
 
-// The name in machine/pointer_accesses.cpp of a function that instrumented code calls, or else the same name. Under
-// their own names they would meet a real AddressSanitizer in the process.
-std::string HookFor(std::string_view callee) {
+// The name in machine/pointer_accesses.cpp or machine/simt/hooks.cpp of a function that instrumented code calls, or
+// else the same name. Under their own names they would meet a real AddressSanitizer in the process.
+std::string HookFor(std::string_view callee, bool has_threads) {
   constexpr std::string_view kPrefix = "__asan_";
   const std::string_view bare = callee.starts_with(kPrefix) ? callee.substr(kPrefix.size()) : callee;
-  if (bare == "memcpy" || bare == "memmove") return "ascsim_memmove";
+  const std::string_view own = has_threads && bare != "handle_no_return" ? "ascsim_thread" : "ascsim";
+  if (bare == "memcpy" || bare == "memmove") return fmt::format("{}_memmove", own);
   if (bare == "memset" || bare.size() < callee.size())
-    return fmt::format("ascsim_{}", bare.substr(0, bare.find("_noabort")));
+    return fmt::format("{}_{}", own, bare.substr(0, bare.find("_noabort")));
   return std::string(callee);
 }
 
@@ -124,16 +126,18 @@ std::string DevicePass::Compile(const std::string& code, const std::string& suff
                                 const std::filesystem::path& object) const {
   const Outline& outline = outline_.value();
   Unit unit = unit_;
-  if (outline.uses_pointers) unit.flags = unit.flags + kPointerHookFlags;
+  const bool has_threads = outline.starts_threads || preprocessed_.value().tokens.Defines(kSimtKernelsMacro);
+  const bool has_hooks = outline.uses_pointers || has_threads;
+  if (has_hooks) unit.flags = unit.flags + kPointerHookFlags;
   const std::string warnings =
-      CompileObject(clang_, unit, DefinitionsForCompiler(outline.uses_pointers) + code, object);
+      (has_threads ? CompileForThreads : CompileObject)(clang_, unit, DefinitionsForCompiler(has_hooks) + code, object);
 
   std::string bytes = ReadFile(object);
   // The host's own pass makes its variables, and must do so only once.
   if (has_host_) DropInitializers(bytes);
   RenameSymbols(bytes, [&](std::string_view name, bool is_defined) {
     if (is_defined || std::ranges::binary_search(outline.imports, name)) return std::string(name) + suffix;
-    return outline.uses_pointers ? HookFor(name) : std::string(name);
+    return has_hooks ? HookFor(name, has_threads) : std::string(name);
   });
   WriteFile(object, bytes);
   return preprocessed_.value().warnings + warnings;

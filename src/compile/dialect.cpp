@@ -112,6 +112,7 @@ void DialectCheck::Add(const DeviceCode& code) {
 void DialectCheck::Add(const Use& use) {
   const DialectRule& rule = *std::ranges::find(kDialectRules, use.construct, &DialectRule::construct);
   if (rule.allowed_by != nullptr && soc_.architecture->scalar_unit.*rule.allowed_by) return;
+  if (allowed_.contains(use.construct)) return;
   const bool cannot_work = rule.splits_passes && has_host_;
   const bool is_breach = cannot_work || (strict_ && rule.device_refuses);
   if (!is_breach || !reported_.emplace(use.place, use.construct).second) return;

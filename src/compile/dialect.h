@@ -15,6 +15,8 @@ class DialectCheck {
   // Even when it is not `strict`, it refuses what cannot work while the host has a pass of its own.
   DialectCheck(const Soc& soc, bool strict, bool has_host) : soc_(soc), strict_(strict), has_host_(has_host) {}
 
+  void Allow(Construct construct) { allowed_.insert(construct); }
+
   void Add(const DeviceCode& code);
   void Add(const Use& use);
 
@@ -35,6 +37,7 @@ class DialectCheck {
   const Soc& soc_;
   const bool strict_;
   const bool has_host_;
+  std::set<Construct> allowed_;
   std::set<Breach> breaches_;
   std::set<std::pair<Place, Construct>> reported_;  // One of a kind is enough for a line.
   bool can_be_waived_ = true;

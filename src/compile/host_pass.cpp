@@ -102,8 +102,8 @@ std::string StubOf(const TokenStream& tokens, const Declaration& declaration, co
     arguments[i] += expansion;
   }
   return fmt::format(
-      "{{ struct AscsimLocal {{}}; reinterpret_cast<void (*)({})>(::ascsim::program::CodeOnThisCore("
-      "::ascsim::program::KernelsOfThisSource(), \"{}\", {}))({}); }}",
+      "{{ struct AscsimLocal {{}}; ::ascsim::program::AsKernel(reinterpret_cast<void (*)({})>("
+      "::ascsim::program::CodeOnThisCore(::ascsim::program::KernelsOfThisSource(), \"{}\", {})))({}); }}",
       fmt::join(types, ", "), name, namesakes > 1 ? "typeid(AscsimLocal).name()" : "nullptr",
       fmt::join(arguments, ", "));
 }

@@ -26,6 +26,8 @@ inline constexpr Keyword kKeywords[] = {
     {"__cube__", R"(__attribute__((annotate("cube"))))"},
     {"__aic__", R"(__attribute__((annotate("cube"))))"},
     {"__mix__", R"(__attribute__((annotate("mix " #cubes ":" #vectors))))", "(cubes,vectors)"},
+    {"__launch_bounds__", "", "(...)"},
+    {"__maxnreg__", "", "(...)"},
     {"__kfc_workspace__", R"(__attribute__((annotate("workspace"))))"},
     {"__forceinline__", "inline"},
     {"__gm__", kNoteOnType},

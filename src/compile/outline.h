@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -78,6 +79,21 @@ struct DeviceCode {
   bool calls_cube = false;
 };
 
+// Offsets in the text that was read.
+struct TextRange {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  auto operator<=>(const TextRange&) const = default;
+};
+
+// A function that can lead to a warp call.
+struct WarpFunction {
+  uint32_t body = 0;
+  std::set<TextRange> calls;  // Those that can.
+  std::set<TextRange> turns;  // The bodies of the loops around them.
+};
+
 struct EntryParameter {
   std::string name;  // Empty if it has none.
   bool is_pack = false;
@@ -109,7 +125,9 @@ struct Outline {
   DeviceCode exported;        // The device functions that other sources can call.
   bool has_exports = false;
   std::vector<Use> host_uses;
-  bool uses_pointers = false;            // Whether it may reach GM or UB through a raw pointer.
+  bool uses_pointers = false;   // Whether it may reach GM or UB through a raw pointer.
+  bool starts_threads = false;  // Whether it calls a SIMT function.
+  std::vector<WarpFunction> warp_functions;
   std::vector<std::string> imports;      // The symbols of device functions and variables of other sources.
   std::vector<uint32_t> host_functions;  // Where the definitions begin that only the host needs.
   std::vector<std::string> records;      // The names of the user's structs and classes.

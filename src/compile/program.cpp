@@ -4,7 +4,9 @@
 #include "ascsim/compile.h"
 #include "base/files.h"
 #include "compile/process.h"
+#include "compile/simt_code.h"
 #include "compile/translation.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim {
 namespace compile {
@@ -67,6 +69,7 @@ struct CommandLine {
   std::string dependency_file;
   bool objects_only = false;
   bool archives = false;
+  bool has_simt_kernels = false;
 
   explicit CommandLine(const Flags& arguments) {
     bool is_language_given = false;
@@ -82,7 +85,10 @@ struct CommandLine {
       if (argument == "-E" || argument == "-S" || argument == "-M" || argument == "-MM") {
         Fail("{} is not supported: ascsim cc writes programs, libraries and objects", argument);
       }
-      if (argument == "--enable-simt") Fail("--enable-simt is not supported: SIMT kernels are not modelled");
+      if (argument == "--enable-simt") {
+        has_simt_kernels = true;
+        continue;
+      }
       // The vendor's -dc makes an object whose kernels may call into others, as any object's may here.
       if (argument == "-c" || argument == "-dc" || argument == "-lib") {
         (argument == "-lib" ? archives : objects_only) = true;
@@ -133,6 +139,11 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
   CommandLine line(request.arguments);
   if (line.objects_only ? line.sources.empty() : line.link.empty()) Fail("there is no source file to compile");
   if (line.objects_only && line.sources.size() > 1 && !line.output.empty()) Fail("-c with -o takes one source file");
+  if (line.has_simt_kernels) {
+    if (isa::InstructionsOf(request.soc).Find(Opcode::kStartThreads) == nullptr)
+      Fail("--enable-simt needs a chip that has SIMT, and {} has none; add --soc Ascend950", request.soc.name);
+    line.preprocess.push_back(fmt::format("-D{}", kSimtKernelsMacro));
+  }
   for (const std::string& input : line.link) {
     std::error_code absent;
     if (std::filesystem::equivalent(input, line.output, absent)) Fail("-o would overwrite the input {}", input);

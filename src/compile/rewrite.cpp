@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "ascsim/compile.h"
+#include "compile/c_library_names.h"
 #include "compile/keywords.h"
+#include "compile/ub_variables.h"
 
 namespace ascsim::compile {
 namespace {
@@ -13,7 +15,7 @@ constexpr std::pair<std::string_view, std::string_view> kBuiltInTypes[] = {{"__b
                                                                            {"__fp16", "::ascsim::Half"}};
 
 // These work on what a kernel hands them, which may lie behind a raw pointer.
-constexpr std::string_view kWatchedHeaders[] = {"/kernel/numbers.h", "/basic/std.h"};
+constexpr std::string_view kWatchedHeaders[] = {"/kernel/numbers.h", "/basic/std.h", "/ascendc/simt/"};
 
 class Rewriter {
  public:
@@ -25,6 +27,7 @@ class Rewriter {
   std::string Run() {
     for (const std::string_view directive : tokens_.spent_directives()) edits_.Replace(directive, "");
     if (target_ != Target::kHost) MarkUnwatchedHeaders();
+    if (target_ != Target::kHost) RenameSimtFunctions(tokens_, edits_);
     for (size_t i = 0; i < tokens_.size(); ++i) Visit(i);
     return edits_.Apply();
   }
@@ -39,7 +42,7 @@ class Rewriter {
   void MarkUnwatchedHeaders() {
     std::vector<bool> is_unwatched;
     for (const SourceFile& file : tokens_.files()) {
-      const auto is_this = [&](std::string_view name) { return file.path.ends_with(name); };
+      const auto is_this = [&](std::string_view name) { return file.path.find(name) != std::string::npos; };
       is_unwatched.push_back(file.is_ascsims && std::ranges::none_of(kWatchedHeaders, is_this));
     }
     for (size_t i = 0; i < tokens_.size(); ++i) {
@@ -79,9 +82,12 @@ class Rewriter {
     for (const auto& [name, type] : kBuiltInTypes) {
       if (word == name && !tokens_.FileOf(i).system) return Replace(i, std::string(type));
     }
-    if (word == "__ubuf__") RewriteUbArrays(i);
-    if (target_ != Target::kHost || std::ranges::count(kKeywords, word, &Keyword::name) == 0) return;
-    Blank(i, word == "__mix__" && tokens_[i + 1] == "(" ? tokens_.Match(i + 1) : i);
+    if (word == "__ubuf__") RewriteUbVariables(tokens_, i, target_ == Target::kHost, edits_);
+    const Keyword* keyword = std::ranges::find(kKeywords, word, &Keyword::name);
+    if (keyword == std::end(kKeywords)) return;
+    const bool has_arguments = !keyword->parameters.empty() && tokens_[i + 1] == "(";
+    if (target_ == Target::kHost) return Blank(i, has_arguments ? tokens_.Match(i + 1) : i);
+    if (has_arguments && (word == "__launch_bounds__" || word == "__maxnreg__")) DeclareLaunchBound(i);
   }
 
   void RewriteSpace(size_t i, const ExecutionSpace& space) {
@@ -170,50 +176,26 @@ class Rewriter {
     }
   }
 
-  bool IsInsideFunction(size_t index) const {
-    for (size_t i = index; i < tokens_.size(); --i) {
-      if (tokens_[i] == "}")
-        i = tokens_.Match(i);
-      else if (tokens_[i] == "{") {
-        size_t last = i - 1;
-        while (tokens_[last] == "const" || tokens_[last] == "noexcept" || tokens_[last] == "mutable") --last;
-        if (tokens_[last] == ")") return true;
-      }
-      if (i == tokens_.size()) break;
-    }
-    return false;
+  // The function's first thread tells its bound to the runtime. Only the body knows a template's arguments.
+  void DeclareLaunchBound(size_t keyword) {
+    const size_t close = tokens_.Match(keyword + 1);
+    size_t body = close + 1;
+    while (body < tokens_.size() && tokens_[body] != "{" && tokens_[body] != ";")
+      body = (tokens_[body] == "(" ? tokens_.Match(body) : body) + 1;
+    if (tokens_[body] != "{") return;
+    edits_.InsertBefore(
+        tokens_[body].substr(1),
+        fmt::format(" if (::threadIdx.x == 0) ::ascsim::simt::{}(({}), ::ascsim::Site(__builtin_FILE(), {}));",
+                    tokens_[keyword] == "__maxnreg__" ? "DeclareRegisters" : "DeclareBound",
+                    TextBetween(keyword + 1, close), tokens_.At(keyword).line));
   }
 
-  // `__ubuf__ T a[N];` becomes a struct of that declaration, placed in UB, and a reference to its member.
-  void RewriteUbArrays(size_t keyword) {
-    const bool is_static = tokens_[keyword - 1] == "static";
-    const size_t begin = keyword - is_static;
-    if (tokens_[begin - 1] != ";" && tokens_[begin - 1] != "{" && tokens_[begin - 1] != "}") return;
-    std::vector<std::string_view> names;
-    size_t end = keyword;
-    for (; end < tokens_.size() && tokens_[end] != ";"; ++end) {
-      const std::string_view token = tokens_[end];
-      const bool is_attribute = tokens_[end - 1] == "__attribute__" || tokens_[end - 1] == "alignas";
-      if (token == "[" && tokens_.At(end - 1).IsWord()) names.push_back(tokens_[end - 1]);
-      if (token == "[" || token == "<" || (token == "(" && is_attribute)) {
-        end = tokens_.Match(end);
-      } else if (token == "*" || token == "&" || token == "(" || token == "=" || token == "{") {
-        if (names.empty()) return;
-        tokens_.Refuse(keyword,
-                       "a __ubuf__ array can have no initialiser, and shares its declaration only with arrays");
-      }
-    }
-    if (names.empty()) return;
-    if (!IsInsideFunction(keyword)) tokens_.Refuse(keyword, "a __ubuf__ array is modelled only inside a function");
-    if (is_static) Blank(begin, begin);
-    Blank(keyword, keyword);
-    InsertBefore(keyword, fmt::format("struct AscsimUb{} {{ ", keyword));
-    std::string tail = fmt::format(
-        "; }}; auto* ascsim_ub{0} = static_cast<{1} AscsimUb{0}*>(::ascsim::AllocateStaticUb(sizeof(AscsimUb{0}), "
-        "::ascsim::Site::Here()));",
-        keyword, target_ == Target::kHost ? "" : "__ubuf__");
-    for (const std::string_view name : names) tail += fmt::format(" auto& {0} = ascsim_ub{1}->{0};", name, keyword);
-    Replace(end, tail);
+  // On one line. Tokens that touch stay together, as those of >> have to.
+  std::string TextBetween(size_t open, size_t close) const {
+    std::string text;
+    for (size_t i = open + 1; i < close; ++i)
+      text.append(tokens_[i - 1].data() + tokens_[i - 1].size() == tokens_[i].data() ? "" : " ").append(tokens_[i]);
+    return text;
   }
 
   const TokenStream& tokens_;

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "compile/dialect.h"
 #include "compile/host_pass.h"
+#include "compile/simt_code.h"
 
 namespace ascsim::compile {
 namespace {
@@ -220,6 +221,7 @@ std::vector<CoreKind> Translation::NeededPasses() {
 void Translation::CheckDialect(const std::vector<CoreKind>& passes) {
   const bool is_cpu_mode = std::ranges::any_of(kCpuModeMacros, [&](std::string_view name) { return Defines(name); });
   DialectCheck check(target_.soc, target_.options.dialect && !is_cpu_mode, host_.has_value());
+  if (Defines(kSimtKernelsMacro)) check.Allow(Construct::kAddressSpace);  // Its pointers reach every memory.
   for (const CoreKind kind : passes) {
     const Outline& outline = *PassOf(kind).outline();
     for (const Entry& entry : entries_) {
@@ -276,6 +278,7 @@ std::string Translation::DeviceCodeOf(CoreKind pass, const std::vector<CoreKind>
     if (workspace == entry.parameters.end() || workspace->name.empty() || entry.is_instance) continue;
     edits.InsertAt(entry.body_offset + 1, fmt::format(" ::ascsim::SystemWorkspace() = (uint8_t*){};", workspace->name));
   }
+  MarkPlacesOfLanes(outline.warp_functions, edits);
   std::string tail;
   if (host_) {
     // They are read, for the kernel templates that they launch, but then nothing calls them.

@@ -283,6 +283,8 @@ class BodyReader {
     if (callee.kind() != CXCursor_FunctionDecl && NumberOf(callee.Parent().type()) != Number::kNone)
       return ExamineShortFloat(call, callee, arguments);
     ExamineCallee(call, callee);
+    result_.starts_threads |= StartsThreads(callee, arguments);
+    result_.makes_warp_call |= IsWarpCall(callee);
     if (callee.origin() == Origin::kAscsim || callee.Name() == "printf") {
       std::ranges::transform(arguments, std::back_inserter(widened_arguments_), AsWritten);
       if (callee.kind() == CXCursor_FunctionDecl) NoteApiCall(call, callee, arguments);

@@ -14,6 +14,8 @@ struct DeviceFunction {
   compile::DeviceCode code;
   std::vector<Call> calls;  // Of the user's functions.
   std::vector<std::string> imports;
+  bool starts_threads = false;
+  bool makes_warp_call = false;
   bool follows_pointer_to_number = false;
   bool follows_pointer_to_struct = false;
   bool has_qualified_struct_pointer = false;

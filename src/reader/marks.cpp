@@ -47,6 +47,21 @@ bool BelongsToCube(const Node& declaration) {
   return declaration.kind() != CXCursor_Constructor && std::ranges::count(kCubeHeaders, declaration.HeaderName()) > 0;
 }
 
+bool StartsThreads(const Node& callee, const std::vector<Node>& arguments) {
+  return !arguments.empty() && callee.origin() == Origin::kAscsim &&
+         callee.HeaderName() == "basic/vector_functions.h" &&
+         arguments[0].type().Canonical().Declaration().Name() == "dim3";
+}
+
+// In these two headers, they are the ones that take the caller's line.
+bool IsWarpCall(const Node& callee) {
+  if (callee.origin() != Origin::kAscsim) return false;
+  const std::string header = callee.HeaderName();
+  if (header != "simt/warps.h" && header != "simt/groups.h") return false;
+  const std::vector<Node> parameters = callee.Arguments();
+  return !parameters.empty() && parameters.back().Name() == "site";
+}
+
 std::optional<uint64_t> TestedKey(const Node& node) {
   if (node.kind() != CXCursor_BinaryOperator || !node.Text().starts_with("ascsim_any_tiling_key")) return std::nullopt;
   return OperatorOf(node) == "==" ? node.Children().back().IntegerValue() : std::nullopt;

@@ -8,6 +8,7 @@
 #include "reader/device_function.h"
 #include "reader/marks.h"
 #include "reader/types.h"
+#include "reader/warp_calls.h"
 
 namespace ascsim::reader {
 namespace {
@@ -193,7 +194,12 @@ class Outliner {
   void SumUpFunctions() {
     bool follows_struct = false;
     bool has_struct = false;
+    bool makes_warp_call = false;
+    std::vector<Node> definitions;
     for (const auto& [definition, function] : functions_) {
+      definitions.push_back(definition);
+      makes_warp_call |= function.makes_warp_call;
+      outline_.starts_threads |= function.starts_threads;
       outline_.uses_pointers |= function.follows_pointer_to_number;
       follows_struct |= function.follows_pointer_to_struct;
       has_struct |= function.has_qualified_struct_pointer;
@@ -201,6 +207,7 @@ class Outliner {
     }
     outline_.uses_pointers |= follows_struct && has_struct;
     DropRepeats(outline_.imports);
+    if (makes_warp_call) outline_.warp_functions = FindWarpFunctions(definitions);
   }
 
   compile::Outline outline_;

@@ -19,10 +19,6 @@ adv_api/detail/ hccl/* hcomm/*
 hccl/internal/ *
 hcomm/ hcomm hcomm_common
 )"},
-    {"it belongs to the SIMT kernels of the Ascend950",
-     R"(
-simt_api/ *
-)"},
     {"it belongs to the Tensor API of the Ascend950",
      R"(
 tensor_api/ *

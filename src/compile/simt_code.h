@@ -1,0 +1,24 @@
+// Compiling a pass that has SIMT code. What C++ has no way to ask for is changed in clang's intermediate code.
+#pragma once
+
+#include "compile/outline.h"
+#include "compile/text_edits.h"
+#include "compile/translate.h"
+
+namespace ascsim::compile {
+
+// What --enable-simt defines. Each kernel is then the code of one thread.
+inline constexpr std::string_view kSimtKernelsMacro = "ASCSIM_SIMT_KERNELS";
+
+// Tells the lanes of a warp where they are, so that they know when they are together again. See simt::Frame.
+void MarkPlacesOfLanes(const std::vector<WarpFunction>& functions, TextEdits& edits);
+
+// In LLVM's assembly: a float quotient, and a product with its sum, become calls of the runtime, and so does the hook
+// of a volatile access.
+std::string RewriteForThreads(std::string_view assembly);
+
+// As CompileObject, with that change.
+std::string CompileForThreads(const Compiler& clang, const Unit& unit, const std::string& text,
+                              const std::filesystem::path& object);
+
+}  // namespace ascsim::compile
