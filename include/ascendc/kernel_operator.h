@@ -64,12 +64,14 @@
 #if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
 #include "a950/constants.h"
 #include "a950/control.h"
+#include "a950/cube.h"
 #include "a950/scalar.h"
 #include "a950/vector.h"
 #include "a950/with_scalar.h"
 #include "basic/multi_copy.h"
 #include "basic/vector_functions.h"
 #include "pointers/a950/intrinsics.h"
+#include "simt/arithmetic.h"
 #endif
 
 // What the vendor's build adds to an entry point

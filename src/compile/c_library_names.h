@@ -1,0 +1,12 @@
+// SIMT's functions that have the names of the C library's.
+#pragma once
+
+#include "compile/text_edits.h"
+
+namespace ascsim::compile {
+
+// For a pass of the device. Where the C library's function is declared too, it would win each call. So the facade's
+// function and the user's calls get another name. Host code in this pass follows, but it never runs.
+void RenameSimtFunctions(const TokenStream& tokens, TextEdits& edits);
+
+}  // namespace ascsim::compile
