@@ -9,9 +9,19 @@
 namespace ascsim {
 
 constexpr std::string_view Name(Space space) {
-  constexpr std::array<std::string_view, kSpaceCount> kNames = {
-      "GM",      "UB",           "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer", "a result register",
-      "scratch", "the registers"};
+  constexpr std::array<std::string_view, kSpaceCount> kNames = {"GM",
+                                                                "UB",
+                                                                "L1",
+                                                                "L0A",
+                                                                "L0B",
+                                                                "L0C",
+                                                                "the bias table",
+                                                                "the Fixpipe buffer",
+                                                                "a result register",
+                                                                "scratch",
+                                                                "the registers",
+                                                                "L0A_MX",
+                                                                "L0B_MX"};
   return kNames[static_cast<size_t>(space)];
 }
 

@@ -31,10 +31,7 @@ namespace {
 }
 
 [[noreturn, gnu::noinline]] void RefuseRoute(const Plan& plan, Space from, Space to) {
-  if (InstructionsOf(*plan.soc).is_complete()) {
-    Refuse(Code::kBadArgument, "{} has no path from {} to {}", plan.name(), Name(from), Name(to));
-  }
-  RefuseAsLacking(*plan.soc, fmt::format("{} from {} to {}", plan.name(), Name(from), Name(to)), "");
+  Refuse(Code::kBadArgument, "{} has no path from {} to {}", plan.name(), Name(from), Name(to));
 }
 
 [[noreturn, gnu::noinline]] void RefuseInstruction(const Instruction& instruction, Plan& plan) {

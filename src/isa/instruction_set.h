@@ -104,6 +104,12 @@ class InstructionSet {
   // Whether cross-core flags have mode 4.
   bool signals_one_vector_core = false;
 
+  // Whether the cube core can write the UB of its vector cores, and they its L1.
+  bool cores_write_each_other = false;
+
+  // Whether the Cube keeps A in strips, as it does B, and its loads and copies take the parameters that go with that.
+  bool cube_works_in_strips = false;
+
   Registers registers_at_launch;
 
   // Learns the names of the instructions that only another chip has, so as to refuse them by name.

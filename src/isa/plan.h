@@ -102,9 +102,10 @@ struct Plan {
   std::vector<IdleOperand> idle_operands;  // They mean something only if the footprint is empty.
   std::vector<Transfer> transfers;
   std::vector<DecodeWarning> warnings;
-  const Behaviour* behaviour = nullptr;       // What the result's bits rest on.
-  bool stray = false;                         // Set by the machine: a GM access leaves what is reachable.
-  ScalarOperand scalar;                       // Set by the decoder, for traces and `explain`.
+  const Behaviour* behaviour = nullptr;  // What the result's bits rest on.
+  bool stray = false;                    // Set by the machine: a GM access leaves what is reachable.
+  int8_t receiver = 0;   // Set by the machine: it writes the memory of the core whose index is this much higher.
+  ScalarOperand scalar;  // Set by the decoder, for traces and `explain`.
   num::RoundingListener* listener = nullptr;  // Null in a core's own plan,
   int8_t lean = 0;                            // and this is 0.
 

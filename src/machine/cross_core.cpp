@@ -119,6 +119,7 @@ bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_pt
     const SyncToken token = scheduler.NextToken(core.index(), signal);
     if (order != nullptr) order->OnSignal(plan.pipe, signal, token);
     for (const auto& observer : observers) observer->OnSignal(plan, signal, token);
+    core.machine().parcels().OnSignal(core, signal, token);
     scheduler.Post(core.index(), signal, token);
     return true;
   };
@@ -127,6 +128,7 @@ bool MeetOtherCores(Core& core, PipeOrder* order, std::span<const std::unique_pt
     if (!token) return false;
     if (order != nullptr) order->OnWaited(*token);
     for (const auto& observer : observers) observer->OnWaited(plan, *token);
+    core.machine().parcels().OnWaited(core, *token);
     return true;
   };
   switch (control.opcode) {

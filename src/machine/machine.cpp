@@ -131,6 +131,7 @@ void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::functi
     end.kind = CoreEnd::Kind::kFaulted;
   }
   if (end.kind == CoreEnd::Kind::kFaulted) faulted_ = true;
+  parcels_.OnEnd(core);
 
   const std::lock_guard lock(results_mutex_);
   std::erase(threads_, pthread_self());

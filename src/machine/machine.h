@@ -13,6 +13,7 @@
 #include "machine/core_order.h"
 #include "machine/findings.h"
 #include "machine/gm_allocation.h"
+#include "machine/parcels.h"
 #include "machine/scheduler.h"
 #include "machine/watchdog.h"
 
@@ -55,6 +56,7 @@ class Machine {
 
   Scheduler& scheduler() { return *scheduler_; }
   CoreOrder& core_order() { return core_order_; }
+  Parcels& parcels() { return parcels_; }
   std::mutex& atomic_mutex() { return atomic_mutex_; }
   bool faulted() const { return faulted_.load(std::memory_order_relaxed); }
   Watchdog& watchdog() { return watchdog_; }
@@ -70,6 +72,7 @@ class Machine {
   const std::function<void()>* kernel_ = nullptr;
   std::optional<Scheduler> scheduler_;
   CoreOrder core_order_;
+  Parcels parcels_;
   std::mutex atomic_mutex_;
   std::atomic<bool> faulted_ = false;
   Watchdog watchdog_;

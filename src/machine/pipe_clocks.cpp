@@ -84,9 +84,16 @@ void PipeClocks::CutAll(Time now) {
   last_cut_ = now;
 }
 
+void PipeClocks::HoldSignalled(const Clock& clock) {
+  constexpr size_t kMostHeld = 64;
+  if (signalled_.size() == kMostHeld) signalled_.erase(signalled_.begin());
+  signalled_.push_back(clock);
+}
+
 void PipeClocks::ListHeld(std::vector<Clock>& clocks) const {
   clocks.assign(known_.begin(), known_.end());
   clocks.emplace_back().fill(last_cut_);
+  clocks.insert(clocks.end(), signalled_.begin(), signalled_.end());
   for (const Mutex& mutex : mutexes_) clocks.push_back(mutex.clock);
   for (const EventFlags& flags : events_) {
     for (const Flag& flag : flags) {

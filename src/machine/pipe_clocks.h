@@ -50,6 +50,9 @@ class PipeClocks {
   // From now on, accesses before and after `now` are kept apart in every log.
   void CutAll(Time now);
 
+  // Another core may come to know this clock, and compare its writes to this core's memory with it.
+  void HoldSignalled(const Clock& clock);
+
   const Clock& KnownTo(Pipe pipe) const { return known_[SlotOf(pipe)]; }
 
   // The last time of this slot that a clock has taken.
@@ -92,7 +95,8 @@ class PipeClocks {
   Time last_cut_ = 0;
   std::array<std::array<uint8_t, kPipeCount + 1>, kPipeCount + 1> event_numbers_{};  // From 1, into `events_`.
   std::vector<EventFlags> events_;
-  std::vector<Mutex> mutexes_;  // By id.
+  std::vector<Clock> signalled_;  // The latest ones.
+  std::vector<Mutex> mutexes_;    // By id.
 };
 
 }  // namespace ascsim

@@ -252,7 +252,9 @@ void PipeOrder::CutGmLogs() {
 
 void PipeOrder::OnSignal(Pipe pipe, const Signal& signal, SyncToken token) {
   CutGmLogs();
-  signalled_ = cores_.OnSignal(core_.index(), signal, token, clocks_.Release(pipe, core_.instructions()), known_);
+  const Clock clock = clocks_.Release(pipe, core_.instructions());
+  if (isa::InstructionsOf(*core_.plan().soc).cores_write_each_other) clocks_.HoldSignalled(clock);
+  signalled_ = cores_.OnSignal(core_.index(), signal, token, clock, known_);
 }
 
 void PipeOrder::OnWaited(SyncToken token) { Learn(cores_.OnWaited(token, known_)); }

@@ -93,6 +93,8 @@ class PipeOrder {
   // No record in them spans a signal, a wait or a release.
   const std::vector<Zone*>& gm_zones() const { return gm_zones_; }
 
+  const std::map<uint64_t, Zone>& zones() const { return zones_; }
+
   // Local bytes around a load just made, all writes to which the scalar pipe has waited for. It may be none.
   ByteRange SettledForScalar(const isa::Access& load) const;
 

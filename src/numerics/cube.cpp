@@ -11,6 +11,8 @@
 namespace ascsim::num {
 namespace {
 
+constexpr Accumulation kNarrowAccumulation = {kScaledGroup};
+
 uint64_t IntegerDotProduct(DType factor, uint64_t initial, std::span<const uint64_t> x, std::span<const uint64_t> y) {
   const size_t fractal = 256 / BitWidth(factor);
   uint64_t accumulator = initial;
@@ -52,9 +54,38 @@ double CubeOperand(DType type, uint64_t bits, const Rules& rules) {
   return ToDouble(type, FloatOperand(type, bits, rules));
 }
 
+// Each product is exact in binary64.
+template <typename Product>
+uint64_t SumInBlocks(const Accumulation& how, uint64_t initial, size_t depth, const Product& product_at,
+                     const Rules& rules) {
+  uint64_t accumulator = initial;
+  for (size_t first = 0; first < depth; first += how.block) {
+    const size_t count = std::min<size_t>(how.block, depth - first);
+    const double before = CubeOperand(DType::kFloat32, accumulator, rules);
+    const auto product = [&](size_t i) { return product_at(first + i); };
+    double sum = 0;
+    if (how.accumulator_joins_last) {
+      const uint64_t products = RoundAccumulator(BlockSum(count, how.sum_bits, product), how.rounding, rules);
+      sum = before + ToDouble(DType::kFloat32, products);
+    } else {
+      sum = BlockSum(count + 1, how.sum_bits, [&](size_t i) { return i == 0 ? before : product(i - 1); });
+    }
+    const uint64_t after = RoundAccumulator(sum, how.rounding, rules);
+    if (rules.listener != nullptr) {
+      const auto products = std::bit_cast<uint64_t>(BlockSum(count, 0, product));
+      rules.listener->See({Operation::Kind::kAccumulate,
+                           {DType::kFloat32, after},
+                           {{{DType::kFloat32, accumulator}, {DType::kFloat64, products}}}});
+    }
+    accumulator = after;
+  }
+  return accumulator;
+}
+
 }  // namespace
 
 const Accumulation& AccumulationOf(DType factor, Hf32 hf32, const NumericModel& model) {
+  if (IsNarrowFloat(factor)) return kNarrowAccumulation;
   if (factor == DType::kFloat16) return model.half_mmad;
   if (factor == DType::kBfloat16) return model.bfloat16_mmad;
   return hf32 == Hf32::kOff ? model.float_mmad : model.hf32_mmad;
@@ -75,35 +106,24 @@ uint64_t DotProduct(DType factor, Hf32 hf32, uint64_t initial, std::span<const u
   const auto value = [&](uint64_t bits) {
     return CubeOperand(factor, factor == DType::kFloat32 ? RoundToHf32(bits, hf32, *rules.model) : bits, rules);
   };
-  uint64_t accumulator = initial;
-  for (size_t first = 0; first < x.size(); first += how.block) {
-    const size_t count = std::min<size_t>(how.block, x.size() - first);
-    const double before = CubeOperand(DType::kFloat32, accumulator, rules);
-    const auto product = [&](size_t i) { return value(x[first + i]) * value(y[first + i]); };  // Exact in binary64.
-    double sum = 0;
-    if (how.accumulator_joins_last) {
-      const uint64_t products = RoundAccumulator(BlockSum(count, how.sum_bits, product), how.rounding, rules);
-      sum = before + ToDouble(DType::kFloat32, products);
-    } else {
-      sum = BlockSum(count + 1, how.sum_bits, [&](size_t i) { return i == 0 ? before : product(i - 1); });
-    }
-    const uint64_t after = RoundAccumulator(sum, how.rounding, rules);
-    if (rules.listener != nullptr) {
-      const auto products = std::bit_cast<uint64_t>(BlockSum(count, 0, product));
-      rules.listener->See({Operation::Kind::kAccumulate,
-                           {DType::kFloat32, after},
-                           {{{DType::kFloat32, accumulator}, {DType::kFloat64, products}}}});
-    }
-    accumulator = after;
-  }
-  return accumulator;
+  return SumInBlocks(
+      how, initial, x.size(), [&](size_t i) { return value(x[i]) * value(y[i]); }, rules);
+}
+
+uint64_t NarrowDotProduct(uint64_t initial, const NarrowLine& x, const NarrowLine& y, const Rules& rules) {
+  const auto value = [](const NarrowLine& line, size_t i) {
+    const double scale = line.scales.empty() ? 1 : ToDouble(DType::kFloat8E8m0, line.scales[i / kScaledGroup]);
+    return ToDouble(line.type, line.values[i]) * scale;
+  };
+  return SumInBlocks(
+      kNarrowAccumulation, initial, x.values.size(), [&](size_t i) { return value(x, i) * value(y, i); }, rules);
 }
 
 uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rules) {
-  const auto [from, to, relu] = narrowing;
-  if (relu) x = Apply(UnaryOp::kRelu, from, x, rules);
-  if (from == to) return x;
-  if (!narrowing.scaled()) return Convert({from, to, Rounding::kNearestEven}, x, rules);
+  const DType from = narrowing.from;
+  const DType to = narrowing.to;
+  if (narrowing.relu) x = Apply(UnaryOp::kRelu, from, x, rules);
+  if (!narrowing.scaled()) return from == to ? x : Convert({from, to, Rounding::kNearestEven}, x, rules);
 
   const QuantisationWord fields = {word};
   auto value = std::bit_cast<float>(static_cast<uint32_t>(x));
@@ -113,9 +133,8 @@ uint64_t Narrow(Narrowing narrowing, uint64_t x, uint64_t word, const Rules& rul
   }
   const uint64_t leant = Leant(DType::kFloat32, std::bit_cast<uint32_t>(value), int64_t{kLeanOfScaled} * rules.lean);
   value = std::bit_cast<float>(static_cast<uint32_t>(leant)) * fields.scale();
-  if (to == DType::kFloat16) {
-    return Convert({DType::kFloat32, to, Rounding::kNearestEven}, std::bit_cast<uint32_t>(value), rules);
-  }
+  if (to == DType::kFloat32) return RoundAccumulator(value, Rounding::kNearestEven, rules);
+  if (IsFloat(to)) return Convert({DType::kFloat32, to, narrowing.rounding}, std::bit_cast<uint32_t>(value), rules);
   const int rounded = std::isnan(value) ? 0 : static_cast<int>(std::nearbyint(std::clamp(value, -256.0F, 255.0F)));
   return IntegerBits(fields.is_signed() ? DType::kInt8 : DType::kUint8, rounded + fields.offset(), true);
 }

@@ -48,7 +48,7 @@ struct Factor {
 inline constexpr uint32_t kStripColumns = 16;
 
 // C = A * B + C0. C lies as in L0C: strips of 16 columns, each row after row. The columns that pad the last strip may
-// be overwritten.
+// be overwritten. Narrow floats come as doubles, with their scales applied.
 struct MatrixProduct {
   DType type;
   Hf32 hf32;

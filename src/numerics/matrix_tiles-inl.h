@@ -64,6 +64,7 @@ class FloatArithmetic {
         block_(AccumulationOf(type_, hf32_, *rules.model).block) {}
 
   void Widen(const uint8_t* data, int64_t offset, uint32_t count, double* wide) const {
+    if (IsNarrowFloat(type_)) return static_cast<void>(std::memcpy(wide, data + offset * 8, size_t{count} * 8));
     const uint8_t* first = data + offset * (BitWidth(type_) / 8);
     if (type_ == DType::kFloat16) return WidenAs<HalfLanes>(first, count, wide);
     if (type_ == DType::kBfloat16) return WidenAs<Bfloat16Lanes>(first, count, wide);

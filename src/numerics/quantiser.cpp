@@ -57,7 +57,7 @@ void Quantiser::Run(DType from, DType to, void* dst, const void* x, const Rules&
     x = values;
   }
   ApplySpan(BinaryOp::kMul, kFloat32, values, x, scales_.data(), lanes_, plain);
-  if (to == kFloat16) return ConvertSpan({kFloat32, to, kNearest}, dst, values, lanes_, rules);
+  if (IsFloat(to)) return ConvertSpan({kFloat32, to, kNearest}, dst, values, lanes_, rules);
   ConvertSpan({kFloat32, kInt16, kNearest}, values, values, lanes_, plain);
   Clamp(kInt16, values, lanes_, -256, 255, plain);
   ApplySpan(BinaryOp::kAdd, kInt16, values, values, offsets_.data(), lanes_, plain);

@@ -31,7 +31,7 @@ class Quantiser {
   // Lane i takes words[i % words.size()].
   Quantiser(std::span<const uint64_t> words, size_t lanes);
 
-  // From int16, int32 or float, to half or 8 bits. `dst` may be `x`.
+  // From int16, int32 or float, to a float of 16 bits or an integer of 8. `dst` may be `x`.
   void Run(DType from, DType to, void* dst, const void* x, const Rules& rules) const;
 
  private:

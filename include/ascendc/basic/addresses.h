@@ -15,12 +15,20 @@
 #define ASCSIM_OWN_FRAME __attribute__((noinline))
 #endif
 
+namespace ascsim::facade {
+
+// Every kernel parses some 800 overloads, and these two are cheaper there than the expressions that they stand for.
+extern const Site kAnySite;
+__attribute__((always_inline)) inline Site SiteOfCaller() { return SiteOfCall(__builtin_return_address(0)); }
+
+}  // namespace ascsim::facade
+
 // `head` is the template parameters that a user may give, in parentheses.
-#define ASCSIM_OVERLOAD(Name, head, ...)                                                     \
-  template <ASCSIM_UNWRAP head, typename Result, typename... Arguments,                      \
-            typename = decltype(__VA_ARGS__(std::declval<Arguments&>()..., ascsim::Site()))> \
-  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                     \
-    return __VA_ARGS__(arguments..., ascsim::SiteOfCall(__builtin_return_address(0)));       \
+#define ASCSIM_OVERLOAD(Name, head, ...)                                                               \
+  template <ASCSIM_UNWRAP head, typename Result, typename... Arguments,                                \
+            typename = decltype(__VA_ARGS__(std::declval<Arguments&>()..., ascsim::facade::kAnySite))> \
+  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                               \
+    return __VA_ARGS__(arguments..., ascsim::facade::SiteOfCaller());                                  \
   }
 
 #define ASCSIM_ADDRESSABLE(Name)                                              \
@@ -81,6 +89,7 @@ ASCSIM_ADDRESSABLE(SetAtomicMin) ASCSIM_ADDRESSABLE(SetAtomicNone) ASCSIM_ADDRES
 ASCSIM_ADDRESSABLE(SetCmpMask) ASCSIM_ADDRESSABLE(SetCtrlSpr) ASCSIM_ADDRESSABLE(SetDeqScale)
 ASCSIM_ADDRESSABLE(SetFixPipeConfig) ASCSIM_ADDRESSABLE(SetFlag) ASCSIM_ADDRESSABLE(SetHF32Mode)
 ASCSIM_ADDRESSABLE(SetHF32TransMode) ASCSIM_ADDRESSABLE(SetMMColumnMajor) ASCSIM_ADDRESSABLE(SetMMLayoutTransform)
+ASCSIM_ADDRESSABLE(SetLoadDataBoundary)
 ASCSIM_ADDRESSABLE(SetMMRowMajor) ASCSIM_ADDRESSABLE(SetMaskCount) ASCSIM_ADDRESSABLE(SetMaskNorm)
 ASCSIM_ADDRESSABLE(SetPadValue) ASCSIM_ADDRESSABLE(SetSaturationFlag) ASCSIM_ADDRESSABLE(SetVectorMask)
 ASCSIM_ADDRESSABLE(ShiftLeft) ASCSIM_ADDRESSABLE(ShiftRight) ASCSIM_ADDRESSABLE(Sigmoid) ASCSIM_ADDRESSABLE(Sign)

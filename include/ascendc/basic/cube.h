@@ -1,58 +1,11 @@
 // The Cube: loads into L1 and L0, Mmad, and Fixpipe.
 #pragma once
 
+#include "basic/cube_calls.h"
 #include "basic/cube_group.h"
-#include "basic/cube_params.h"
-#include "basic/data_copy.h"
 #include "basic/image_load.h"
 #include "basic/pipe.h"
 #include "basic/registers.h"
-
-namespace ascsim::facade {
-
-// What the Cube's setters hold for later calls.
-struct CubeRegisters {
-  struct FeatureMap {
-    uint16_t height = 0;
-    uint16_t width = 0;
-    uint8_t pads[4] = {};
-  };
-
-  FeatureMap maps[2];
-  uint64_t pad_value = 0;
-  uint32_t boundary = 0;
-  AscendC::LoadDataRepeatParam repeat;
-  uint16_t matrices = 0;
-  uint16_t src_matrix_stride = 0;
-  uint16_t dst_matrix_stride = 0;
-  uint64_t word = 0;
-  Operand words;
-};
-CubeRegisters& ThisCubesRegisters();
-
-void CopyNdToNz(const Operand& dst, const Operand& src, const AscendC::Nd2NzParams& params, Site site);
-void CopyBurstsToNz(const Operand& dst, const Operand& src, const AscendC::DataCopyExtParams& bursts,
-                    const AscendC::Nd2NzParams& params, Site site);
-void LoadFractals(const Operand& dst, const Operand& src, const AscendC::LoadData2DParams& params, Site site);
-void LoadSquares(const Operand& dst, const Operand& src, const AscendC::LoadData2dTransposeParams& params, Site site);
-void LoadSparse(const Operand& dst, const Operand& src, const Operand& indices, const AscendC::LoadData2DParams& params,
-                Site site);
-// These two take the map's size and its padding from the registers.
-void LoadWindows(const Operand& dst, const Operand& src, const WindowParams& params, Site site);
-void LoadWindows(const Operand& dst, const Operand& src, const AscendC::LoadData3DParamsV2Pro& params, Site site);
-void FillFractals(const Operand& dst, uint32_t repeats, uint32_t blocks, uint32_t gap, uint64_t value, Site site);
-
-// `bias` and `words` may be null.
-void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
-                      const AscendC::MmadParams& params, bool sparse, Site site);
-void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words,
-                      const AscendC::FixpipeParamsV220& params, AscendC::CO2Layout layout, Site site);
-void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::DataCopyCO12DstParams& params, Site site);
-void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words, const StripParams& params,
-                      Site site);
-void ClearUnitFlags();
-
-}  // namespace ascsim::facade
 
 namespace AscendC {
 
@@ -63,20 +16,29 @@ constexpr uint16_t DEFAULT_C0_SIZE = ascsim::kBlockBytes;
 template <TPosition pos, int32_t depth = 1, auto config = 0>
 using TSCM = TQueBind<pos, TPosition::TSCM, depth, config>;
 
-template <typename T>
+template <typename T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params, ASCSIM_SITE) {
-  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
+  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), ascsim::facade::NzCopyOf(params, enableSmallC0), site);
 }
 
 template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params, ASCSIM_SITE) {
-  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), params, site);
+  ascsim::facade::CopyNdToNz(dst.operand(), src.operand(), ascsim::facade::NzCopyOf(params), site);
 }
 
 template <typename T>
 void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& bursts,
                  const Nd2NzParams& params, ASCSIM_SITE) {
-  ascsim::facade::CopyBurstsToNz(dst.operand(), src.operand(), bursts, params, site);
+  ascsim::facade::CopyBurstsToNz(dst.operand(), src.operand(),
+                                 {bursts.blockCount, bursts.blockLen, bursts.srcStride, bursts.dstStride},
+                                 ascsim::facade::NzCopyOf(params), site);
+}
+
+template <typename T, typename Bursts, std::enable_if_t<std::is_same_v<Bursts, DataCopyParams>, int> = 0>
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Bursts& bursts, const Nd2NzParams& params,
+                 ASCSIM_SITE) {
+  DataCopyPad(dst, src, DataCopyExtParams(bursts.blockCount, bursts.blockLen, bursts.srcStride, bursts.dstStride, 0),
+              params, site);
 }
 
 template <typename T, typename U, template <typename> class Dst, template <typename> class Src, typename Enhanced,
@@ -85,7 +47,7 @@ void DataCopy(const Dst<T>& dst, const Src<U>& src, const DataCopyParams& params
   ascsim::facade::CopyBlocks(dst.operand(), src.operand(), params, site);
 }
 
-// A half bias on its way to the bias table.
+// A 16-bit bias on its way to the bias table.
 template <typename T, typename U, std::enable_if_t<!std::is_same_v<T, U>, int> = 0>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params, ASCSIM_SITE) {
   ascsim::facade::CopyToTable(dst.operand(), src.operand(), params, site);
@@ -109,11 +71,13 @@ void LoadData(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const LoadD
   ascsim::facade::LoadFractals(dst.operand(), src.operand(), params, site);
 }
 
+#if !defined(ASCSIM_ARCH) || ASCSIM_ARCH != 3510
 template <typename T, template <typename> class Source, typename Params,
           std::enable_if_t<std::is_same_v<Params, LoadData2DParamsV2>, int> = 0>
 void LoadData(const LocalTensor<T>&, const Source<T>&, const Params&, ASCSIM_SITE) {
   ascsim::FailUnsupported("LoadData with LoadData2DParamsV2, which A2 does not have,", site);
 }
+#endif
 
 template <typename T>
 void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
@@ -135,9 +99,12 @@ inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t pads[4], F
 template <typename T>
 void SetLoadDataPaddingValue(T value) {
   ascsim::facade::ThisCubesRegisters().pad_value = ascsim::BitsOf(value);
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+  ascsim::facade::ThisCubesRegisters().pad_value &= 0xFFFF;  // The vendor's code keeps no more, even of a float.
+#endif
 }
 
-inline void SetLoadDataBoundary(uint32_t bytes) { ascsim::facade::ThisCubesRegisters().boundary = bytes; }
+inline void SetLoadDataBoundary(uint32_t bytes, ASCSIM_SITE) { ascsim::facade::SetLoadBoundary(bytes, site); }
 inline void SetLoadDataRepeat(const LoadDataRepeatParam& params) {
   ascsim::facade::ThisCubesRegisters().repeat = params;
 }
@@ -168,20 +135,23 @@ void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params, ASCS
 template <typename T, typename U, typename S>
 void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<S>& b, const MmadParams& params,
           ASCSIM_SITE) {
-  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), nullptr, params, false, site);
+  ascsim::facade::MultiplyFractals(c.operand(), ascsim::facade::FactorOf(a), ascsim::facade::FactorOf(b), nullptr,
+                                   params, ascsim::facade::kProductOf<U>, site);
 }
 
 template <typename T, typename U, typename S, typename V>
 void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<S>& b, const LocalTensor<V>& bias,
           const MmadParams& params, ASCSIM_SITE) {
   const ascsim::Operand initial = bias.operand();
-  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), &initial, params, false, site);
+  ascsim::facade::MultiplyFractals(c.operand(), ascsim::facade::FactorOf(a), ascsim::facade::FactorOf(b), &initial,
+                                   params, ascsim::facade::kProductOf<U>, site);
 }
 
 template <typename T = int32_t, typename U = int8_t>
 void MmadWithSparse(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<U>& b, const MmadParams& params,
                     ASCSIM_SITE) {
-  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), nullptr, params, true, site);
+  ascsim::facade::MultiplyFractals(c.operand(), a.operand(), b.operand(), nullptr, params,
+                                   ascsim::facade::Product::kSparse, site);
 }
 
 inline void SetHF32Mode(bool enable, ASCSIM_SITE) { SetCtrlSpr<46, 46>(enable ? 1 : 0, site); }
@@ -225,7 +195,7 @@ ASCSIM_FIXPIPE(GlobalTensor)
 ASCSIM_FIXPIPE(LocalTensor)
 #undef ASCSIM_FIXPIPE
 
-inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t src_stride, uint16_t dst_stride) {
+inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t src_stride, Nd2NzParams::Count dst_stride) {
   ascsim::facade::CubeRegisters& registers = ascsim::facade::ThisCubesRegisters();
   registers.matrices = matrices;
   registers.src_matrix_stride = src_stride;

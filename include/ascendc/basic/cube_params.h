@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
+
+#include "ascsim/kernel/numbers.h"
 
 // A mode whose name starts with V takes one quantisation word for each column.
 // clang-format off
 enum QuantMode_t {
   NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8,
-  // Code for several chips names these, and a call with one fails.
+  // Code for several chips names these. A call fails with one that its chip lacks.
   DEQS16, VDEQS16, REQ4, VREQ4, QF162B8_PRE, VQF162B8_PRE, QF162S4_PRE, VQF162S4_PRE, QF162S16_PRE, VQF162S16_PRE,
   QF322F16_PRE, VQF322F16_PRE, QF322BF16_PRE, VQF322BF16_PRE, QF322F32_PRE, VQF322F32_PRE, QF322FP8_PRE, VQF322FP8_PRE,
   QF322HIF8_PRE, VQF322HIF8_PRE, QF322HIF8_PRE_HYBRID, VQF322HIF8_PRE_HYBRID, QS322BF16_PRE, VQS322BF16_PRE,
@@ -54,9 +57,17 @@ struct DataCopyEnhancedParams {
 };
 
 struct Nd2NzParams {
+#if defined(ASCSIM_ARCH) && ASCSIM_ARCH == 3510
+  using Count = uint32_t;
+  using Stride = uint64_t;
+#else
+  using Count = uint16_t;
+  using Stride = uint16_t;
+#endif
+
   Nd2NzParams() = default;
-  Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t src_matrix_stride, uint16_t src_row_stride,
-              uint16_t dst_strip_stride, uint16_t dst_row_stride, uint16_t dst_matrix_stride)
+  Nd2NzParams(uint16_t matrices, uint16_t rows, Count columns, Stride src_matrix_stride, Stride src_row_stride,
+              uint16_t dst_strip_stride, uint16_t dst_row_stride, Count dst_matrix_stride)
       : ndNum(matrices),
         nValue(rows),
         dValue(columns),
@@ -68,12 +79,12 @@ struct Nd2NzParams {
 
   uint16_t ndNum = 0;
   uint16_t nValue = 0;
-  uint16_t dValue = 0;
-  uint16_t srcNdMatrixStride = 0;
-  uint16_t srcDValue = 0;
+  Count dValue = 0;
+  Stride srcNdMatrixStride = 0;
+  Stride srcDValue = 0;
   uint16_t dstNzC0Stride = 0;
   uint16_t dstNzNStride = 0;
-  uint16_t dstNzMatrixStride = 0;
+  Count dstNzMatrixStride = 0;
 };
 
 struct LoadData2DParams {
@@ -172,8 +183,11 @@ struct WindowParams {
 
 namespace AscendC {
 
-template <typename T>
+template <typename Element>
 struct LoadData3DParamsV2 : ascsim::facade::WindowParams {
+  // An 8-bit float is given as its bits.
+  using T = std::conditional_t<ascsim::IsFloat(ascsim::kDTypeOf<Element>) && sizeof(Element) == 1, uint8_t, Element>;
+
   LoadData3DParamsV2() = default;
   LoadData3DParamsV2(const uint8_t pads[4], uint16_t height, uint16_t width, uint16_t channels, uint16_t columns,
                      uint16_t rows, uint16_t first_column, uint16_t first_row, uint8_t stride_w, uint8_t stride_h,
@@ -262,6 +276,7 @@ struct MmadParams {
   bool cmatrixSource = false;
   bool cmatrixInitVal = true;
   // A2 ignores these.
+  bool disableGemv = false;
   int32_t fmOffset = 0;
   bool enSsparse = false;
   bool enWinogradA = false;
@@ -324,9 +339,13 @@ struct QuantParams {
   uint64_t deqScalar = 0;
 };
 
-struct Nz2NdParams {
-  Nz2NdParams() = default;
-  Nz2NdParams(bool enabled, uint16_t matrices, uint16_t src_stride, uint16_t dst_stride, uint16_t columns)
+}  // namespace AscendC
+
+namespace ascsim::facade {
+
+struct RowMajorParams {
+  RowMajorParams() = default;
+  RowMajorParams(bool enabled, uint16_t matrices, uint16_t src_stride, uint16_t dst_stride, uint16_t columns)
       : nz2ndEn(enabled), ndNum(matrices), srcNdStride(src_stride), dstNdStride(dst_stride), originalNSize(columns) {}
 
   bool nz2ndEn = false;
@@ -335,10 +354,6 @@ struct Nz2NdParams {
   uint16_t dstNdStride = 0;
   uint16_t originalNSize = 0;
 };
-
-}  // namespace AscendC
-
-namespace ascsim::facade {
 
 // Fixpipe's older parameters, which count strips of 16 columns and the gaps between them.
 struct StripParams {
@@ -352,13 +367,17 @@ struct StripParams {
   uint16_t srcStride = 0;  // Fractals.
   AscendC::QuantParams quantParams;
   bool reluEn = false;
-  AscendC::Nz2NdParams nz2ndParams;
+  RowMajorParams nz2ndParams;
   uint8_t unitFlag = 0;
 };
 
 }  // namespace ascsim::facade
 
 namespace AscendC {
+
+#if !defined(ASCSIM_ARCH) || ASCSIM_ARCH != 3510
+using Nz2NdParams = ascsim::facade::RowMajorParams;
+#endif
 
 template <typename T = int32_t>
 struct FixpipeParams : ascsim::facade::StripParams {

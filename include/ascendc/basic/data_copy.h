@@ -62,20 +62,19 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 
 namespace ascsim::facade {
 
-// The bias table and the Fixpipe buffer count in larger units than blocks. This is 0 for other memories.
-constexpr uint32_t TableUnit(Space space) {
-  return space == Space::kBiasTable ? 64 : space == Space::kFixBuffer ? 128 : 0;
-}
+// The bias table and the Fixpipe buffer count in units of their own.
+constexpr bool IsTable(Space space) { return space == Space::kBiasTable || space == Space::kFixBuffer; }
+inline constexpr uint32_t kFixBufferUnit = 128;
 void CopyToTable(const Operand& dst, const Operand& src, const AscendC::DataCopyParams& params, Site site);
+void CopyRunToTable(const Operand& dst, const Operand& src, uint64_t bytes, Site site);
 
 inline void CopyRun(const Operand& dst, const Operand& src, uint64_t bytes, Site site) {
-  const uint32_t unit = TableUnit(dst.space);
-  if (unit != 0) return CopyToTable(dst, src, {1, static_cast<uint16_t>(bytes / unit), 0, 0}, site);
+  if (IsTable(dst.space)) return CopyRunToTable(dst, src, bytes, site);
   Issue(CopyInstruction{{Opcode::kDataCopy, site}, dst, src, 1, bytes});
 }
 
 inline void CopyBlocks(const Operand& dst, const Operand& src, const AscendC::DataCopyParams& params, Site site) {
-  if (TableUnit(dst.space) != 0) return CopyToTable(dst, src, params, site);
+  if (IsTable(dst.space)) return CopyToTable(dst, src, params, site);
   const auto gap = [](const Operand& side, int64_t blocks) {
     return side.space == Space::kGm ? blocks * kBlockBytes : blocks;
   };

@@ -3,6 +3,7 @@
 
 #include "basic/cube.h"
 #include "pointers/api_cube_configs.h"
+#include "pointers/api_cube_modes.h"
 #include "pointers/api_scalar.h"
 #include "pointers/cube_intrinsics.h"
 
@@ -75,15 +76,6 @@
 #define ASCSIM_PADDED_LOAD(name)                                                                                       \
   ASCSIM_NOT_MODELLED(void, name, ASCSIM_POINTER, ASCSIM_POINTER, uint16_t, uint16_t, uint16_t, uint16_t, ASCSIM_SITE) \
   ASCSIM_WITH_SYNC(name, (ASCSIM_POINTER, ASCSIM_POINTER, uint32_t), ascsim::FailUnsupported(#name, site))
-
-namespace ascsim::pointers {
-
-inline void SetFeatureMap(const asc_l13d_fmatrix_config& map, AscendC::FmatrixMode side) {
-  const uint8_t pads[] = {map.padding_left_size, map.padding_right_size, map.padding_top_size, map.padding_bottom_size};
-  AscendC::SetFmatrix(map.l1_height, map.l1_width, pads, side);
-}
-
-}  // namespace ascsim::pointers
 
 // clang-format off
 ASCSIM_L0_LOADS(l0a, kL0A)
@@ -161,36 +153,15 @@ ASCSIM_WITH_SYNC(asc_copy_l12fb, (ASCSIM_SIZED), asc_copy_l12fb(dst, src, 1, byt
 ASCSIM_MMAD(asc_mmad, a.type)
 ASCSIM_MMAD(asc_mmad_s4, ascsim::DType::kInt4)
 ASCSIM_WITH_SYNC(asc_mmad_sparse, (ASCSIM_MATRICES, uint8_t unit_flag, bool from_bias, bool from_zero),
-                 Multiply(site, c, a, b, a.type, {m, n, k, unit_flag, from_bias, from_zero}, false, true))
+                 Multiply(site, c, a, b, a.type, {m, n, k, unit_flag, from_bias, from_zero}, false,
+                          ascsim::facade::Product::kSparse))
 
 // Registers
 
-inline void asc_enable_hf32(ASCSIM_SITE) { AscendC::SetHF32Mode(true, site); }
-inline void asc_set_fp32_mode(ASCSIM_SITE) { AscendC::SetHF32Mode(false, site); }
-inline void asc_enable_hf32_trans(uint32_t mode, ASCSIM_SITE) { AscendC::SetHF32TransMode(mode != 0, site); }
-inline void asc_set_mmad_direction_m(ASCSIM_SITE) { AscendC::SetMMLayoutTransform(false, site); }
-inline void asc_set_mmad_direction_n(ASCSIM_SITE) { AscendC::SetMMLayoutTransform(true, site); }
-
-inline void asc_set_l13d_fmatrix(const asc_l13d_fmatrix_config& map) {
-  ascsim::pointers::SetFeatureMap(map, AscendC::FmatrixMode::FMATRIX_LEFT);
-}
-inline void asc_set_l13d_fmatrix_b(const asc_l13d_fmatrix_config& map) {
-  ascsim::pointers::SetFeatureMap(map, AscendC::FmatrixMode::FMATRIX_RIGHT);
-}
-inline void asc_set_l13d_padding(ASCSIM_NUMBER value) { AscendC::SetLoadDataPaddingValue(value.bits); }
 inline void asc_set_l13d_size(uint64_t bytes) { AscendC::SetLoadDataBoundary(bytes); }
-inline void asc_set_l13d_rpt(const asc_load3d_v2_config& config) {
-  AscendC::SetLoadDataRepeat(AscendC::LoadDataRepeatParam(config.rpt_stride, config.rpt_time, config.rpt_mode));
-}
 
 inline void asc_set_l0c_copy_params(uint16_t matrices, uint16_t src_stride, uint16_t dst_stride) {
   AscendC::SetFixpipeNz2ndFlag(matrices, src_stride, dst_stride);
-}
-inline void asc_set_l0c_copy_prequant(uint64_t word) { AscendC::SetFixpipePreQuantFlag(word); }
-
-// `words` counts units of the Fixpipe buffer.
-inline void asc_set_l0c2gm_config(uint64_t slopes, uint64_t words, bool clears_unit_flags, ASCSIM_SITE) {
-  set_fpc(uint64_t{slopes != 0} | (words & 0xFF) << 8 | uint64_t{clears_unit_flags} << 63, site);
 }
 inline uint64_t asc_get_l0c2gm_relu() { return 0; }  // The only value that the setter takes.
 inline uint64_t asc_get_l0c2gm_prequant() {
@@ -204,7 +175,6 @@ inline uint64_t asc_get_l0c2gm_unitflag() {
              : 0;
 }
 
-ASCSIM_NOT_MODELLED(void, asc_set_l0c2gm_lrelu_alpha, ASCSIM_NUMBER, ASCSIM_SITE)
 ASCSIM_WITH_SYNC(asc_copy_l12l0c, (ASCSIM_POINTER, ASCSIM_POINTER, uint16_t, uint16_t, uint16_t, uint16_t),
                  ascsim::FailUnsupported("asc_copy_l12l0c", site))
 ASCSIM_WITH_SYNC(asc_load_image_to_cbuf,

@@ -1,4 +1,4 @@
-// Copies between GM and UB that are described by strides, some of which a core keeps in registers.
+// Copies between GM and UB or L1 that are described by strides, some of which a core keeps in registers.
 #pragma once
 
 #include "ascsim/kernel/multi_copy.h"
@@ -22,6 +22,8 @@ struct BurstPadding {
 };
 
 void LoadBursts(Site site, Pointer dst, Pointer src, const Bursts& bursts, BurstPadding padding = {});
+// It repeats in the loops of the Cube's registers, and takes its constant from them.
+void LoadBurstsToL1(Site site, Pointer dst, Pointer src, const Bursts& bursts, BurstPadding padding);
 void StoreBursts(Site site, Pointer dst, Pointer src, const Bursts& bursts);
 
 // The two loops round those copies. Loop 0 is the inner one.

@@ -17,8 +17,23 @@ enum class Comparison : uint8_t { kLess, kGreater, kEqual, kLessEqual, kGreaterE
 // kResults holds the registers that vector instructions write, such as the compare mask. As memory, they are checked
 // and traced like any other operand. kScratch holds the intermediate values of the high-level library. It serves
 // wherever UB does, and kernels cannot reach it. So does kRegisters, which holds the vector registers and their masks.
-enum class Space : uint8_t { kGm, kUb, kL1, kL0A, kL0B, kL0C, kBiasTable, kFixBuffer, kResults, kScratch, kRegisters };
-inline constexpr size_t kSpaceCount = 11;
+// The last two lie beside L0A and L0B, for the scales of MX products.
+enum class Space : uint8_t {
+  kGm,
+  kUb,
+  kL1,
+  kL0A,
+  kL0B,
+  kL0C,
+  kBiasTable,
+  kFixBuffer,
+  kResults,
+  kScratch,
+  kRegisters,
+  kScalesA,
+  kScalesB
+};
+inline constexpr size_t kSpaceCount = 13;
 
 // Whether only the vector unit reaches this memory, so that no pipe can race there.
 constexpr bool IsPrivate(Space space) { return space == Space::kScratch || space == Space::kRegisters; }

@@ -9,6 +9,8 @@ namespace ascsim::chips::a950 {
 void AddVectorUnit(isa::InstructionSet& a950);
 void AddCasts(isa::InstructionSet& a950);
 void AddRegisters(isa::InstructionSet& a950);
+void AddCube(isa::InstructionSet& a950);
+void AddMatmul(Library& a950);
 void AddHighLevelCalls(Library& a950);
 
 }  // namespace ascsim::chips::a950

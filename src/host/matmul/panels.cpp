@@ -92,7 +92,13 @@ class PanelSearch {
     for (const Axis side : kFactors) {
       if (p_.factors[side].in_l1) continue;
       int64_t layer = LayerBytes(side, panels[side]);
-      if (p_.IsFloat() || (p_.bits == 8 && p_.factors[side].across)) layer *= 2;
+      const bool across = p_.factors[side].across;
+      const auto type = (side == kM ? p_.request.a : p_.request.b).type;
+      if (p_.request.has_scales) {
+        layer = layer * 8 / p_.bits * (across ? p_.FractalDepth() / kSide : 1);
+      } else if (p_.IsFloat() || (type == matmul_tiling::DataType::DT_INT8 && across)) {
+        layer *= 2;
+      }
       if (side == kN && p_.request.sparse) layer = layer / 8 * 5;
       const int64_t depth = Raised(panels[side].depth, p_.DepthUnit(side));
       if (depth > room / layer) return false;

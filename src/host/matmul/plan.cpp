@@ -58,11 +58,13 @@ std::optional<TCubeTiling> TilingOf(const Problem& p, const Plan& plan) {
   int64_t cores = p.fixed_share ? p.request.cores : grid[kM] * grid[kN] * grid[kK];
   Extents share = ShareInElements(p, grid);
   Extents base = p.InElements(plan.block.fractals);
+  base[kM] = ScaledRows(p, base[kM]);
   Panels panels = plan.panels;
   const Axis first = FirstSide(p, panels, share, base);
   if (p.Schedules(ScheduleType::OUTER_PRODUCT) && !MakeRoomForTwoTiles(p, Other(first), share, base, panels)) {
     return std::nullopt;
   }
+  MakeRoomForScales(p, share, base, plan.block.fractals[kK], panels);
   if (p.Schedules(ScheduleType::N_BUFFER_33)) {
     if (cores > p.request.cores) {
       cores = p.request.cores;
@@ -114,6 +116,7 @@ std::optional<TCubeTiling> TilingOf(const Problem& p, const Plan& plan) {
     if (value > INT32_MAX) return std::nullopt;
     *field = static_cast<int32_t>(value);
   }
+  t.mxTypePara = ScaleMultiples(p, t, panels, plan.block.fractals[kK]);
   return t;
 }
 
@@ -130,6 +133,8 @@ std::optional<TCubeTiling> SearchStageByStage(Problem p) {
   p.l1_bytes -= BytesKeptForB(p, grid->share);
   if (p.l1_bytes < 0) return std::nullopt;
   std::optional<Block> block = ChooseBlock(p, grid->share);
+  if (block) block = WithScaledSides(p, p.work, *block);
+  if (block && std::ranges::min(block->fractals) == 0) return std::nullopt;
   if (block && p.Schedules(ScheduleType::N_BUFFER_33)) block = FitThreeByThree(p, *block);
   if (!block) return std::nullopt;
   const std::optional<Panels> panels = ChoosePanels(p, *grid, block->fractals);

@@ -61,6 +61,14 @@ std::optional<Panels> ChoosePanels(const Problem& p, const Grid& grid, const Ext
 bool IsOpen(const Problem& p);
 std::optional<Plan> ChooseOpenPlan(const Problem& p);
 
+// scaled.cpp: an MX product keeps scales in L1 too, and takes k in steps of 64. These leave other products alone.
+Block WithScaledSides(const Problem& p, const Extents& share, Block block);
+int64_t ScaledRows(const Problem& p, int64_t rows);
+void MakeRoomForScales(const Problem& p, const Extents& share, const Extents& base, int64_t block_depth,
+                       Panels& panels);
+int32_t ScaleMultiples(const Problem& p, const AscendC::tiling::TCubeTiling& tiling, const Panels& panels,
+                       int64_t block_depth);
+
 // three_by_three.cpp: ScheduleType::N_BUFFER_33 keeps a core's A in L1, as at most 3 by 3 base blocks.
 constexpr int64_t kResidentBlocks = 3;
 std::optional<Block> FitThreeByThree(const Problem& p, const Block& block);

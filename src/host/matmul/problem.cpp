@@ -21,7 +21,12 @@ int64_t Problem::PaddedBytes(Axis factor, const Extents& base) const {
 
 int64_t BitsOf(DataType type) {
   switch (type) {
+    case DataType::DT_FLOAT4_E2M1:
+    case DataType::DT_FLOAT4_E1M2:
     case DataType::DT_INT4: return 4;
+    case DataType::DT_HIFLOAT8:
+    case DataType::DT_FLOAT8_E4M3FN:
+    case DataType::DT_FLOAT8_E5M2:
     case DataType::DT_INT8:
     case DataType::DT_UINT8: return 8;
     case DataType::DT_FLOAT16:
@@ -61,7 +66,7 @@ std::optional<Problem> ProblemOf(const op::MatmulRequest& request) {
   p.work = p.fixed_share ? Extents{either(single.m, shape.m), either(single.n, shape.n), either(single.k, shape.k)}
                          : p.shape;
 
-  if (given.M <= 0 || std::ranges::min(p.shape) <= 0 || std::ranges::min(p.work) <= 0) return std::nullopt;
+  if (std::ranges::min(p.shape) <= 0 || std::ranges::min(p.work) <= 0) return std::nullopt;
   if (p.bits == 0 || p.bits != BitsOf(request.b.type) || BitsOf(request.c.type) == 0) return std::nullopt;
   if (given.isBias != 0 && p.bias_bytes == 0) return std::nullopt;
   p.fractals = p.InFractals(p.work);

@@ -7,6 +7,7 @@
 #include "isa/copy/transfer.h"
 #include "isa/element.h"
 #include "isa/instruction_set.h"
+#include "isa/vector/flagged_cast.h"
 #include "numerics/quantiser.h"
 #include "numerics/spans.h"
 
@@ -30,14 +31,26 @@ void PrefetchRow(const uint8_t* row, int64_t bytes) {
   for (int64_t at = 0; at < bytes; at += 64) __builtin_prefetch(row + at, 1);
 }
 
+// Only some chips shift an accumulator before they scale it.
+uint64_t HeededBits(const Plan& plan, uint64_t word) {
+  return InstructionsOf(*plan.soc).cube_works_in_strips ? word & ~num::QuantisationWord::kShifts : word;
+}
+
+num::Rules RulesOfFixpipe(const Plan& plan) {
+  num::Rules rules = plan.rules();
+  rules.keep_nan_in_bytes = (plan.registers.ctrl & FlaggedCast::kKeepsNanInBytes) != 0;
+  return rules;
+}
+
 // One for each stretch of a row, if the results are scaled.
-std::vector<num::Quantiser> QuantisersOf(const FixpipeInstruction& fix) {
+std::vector<num::Quantiser> QuantisersOf(const Plan& plan, const FixpipeInstruction& fix) {
   constexpr size_t kLanes = num::Quantiser::kMostLanes;
   std::vector<num::Quantiser> quantisers;
   for (size_t first = 0; first < fix.n && fix.narrowing().scaled(); first += kLanes) {
     const size_t lanes = std::min(kLanes, fix.n - first);
     std::array<uint64_t, kLanes> words = {fix.word};
     if (fix.per_column) std::memcpy(words.data(), DataOf(fix.words) + first * 8, lanes * 8);
+    for (uint64_t& word : std::span(words).first(fix.per_column ? lanes : 1)) word = HeededBits(plan, word);
     quantisers.emplace_back(std::span(words).first(fix.per_column ? lanes : 1), lanes);
   }
   return quantisers;
@@ -62,6 +75,7 @@ void Fixpipe::Decode(Plan& plan) {
   const auto& fix = plan.As<FixpipeInstruction>();
   plan.RequireSpace(fix.src, Space::kL0C);
   RequireTypes(plan, fix.src.type, fix.dst.type);
+  if (fix.always_scales) plan.behaviour = &RequireVariant(plan, Variant::kScaled);
   plan.pipe = fix.pipe;
   DemandBoundary(plan, fix.src, "the source", kAccumulatorRowBytes);
   if (fix.m == 0 || fix.n == 0 || fix.matrices == 0) return plan.AddIdle({&fix.src, &fix.dst});
@@ -76,7 +90,8 @@ void Fixpipe::Decode(Plan& plan) {
   if (fix.dst.space == Space::kUb) plan.DemandAlignment(fix.dst, 1);  // A Matmul object's tile may start anywhere.
 
   // A plan names one behaviour, so it is the less certain one.
-  if (fix.relu && fix.src.type == fix.dst.type) plan.behaviour = &RequireVariant(plan, Variant::kOnlyRelu);
+  if (fix.relu && fix.src.type == fix.dst.type && !fix.always_scales)
+    plan.behaviour = &RequireVariant(plan, Variant::kOnlyRelu);
   const Behaviour* atomic = fix.dst.space == Space::kGm ? AtomicEvidence(plan) : nullptr;
   if (atomic == nullptr) return;
   if (plan.behaviour == nullptr || plan.behaviour->label < atomic->label) plan.behaviour = atomic;
@@ -105,33 +120,38 @@ void Fixpipe::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
 
 uint64_t Fixpipe::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
   const auto& fix = plan.As<FixpipeInstruction>();
-  return num::Narrow(fix.narrowing(), values[0], fix.per_column ? values[1] : fix.word, plan.rules());
+  return num::Narrow(fix.narrowing(), values[0], HeededBits(plan, fix.per_column ? values[1] : fix.word),
+                     RulesOfFixpipe(plan));
 }
 
 bool Fixpipe::RunFast(const Plan& plan) {
   const auto& fix = plan.As<FixpipeInstruction>();
+  if (num::IsNarrowFloat(fix.dst.type) || (fix.always_scales && fix.dst.type == DType::kFloat32)) return false;
   const num::Rules rules = plan.rules();
+  const int64_t step = fix.dst_layout.depth.step;
   const bool atomic = plan.accesses.back().kind == AccessKind::kAtomic;
-  const bool only_moves =
-      !atomic && !fix.relu && fix.src.type == fix.dst.type && fix.dst_layout.depth.group == num::Stepping::kUngrouped;
+  const bool only_moves = !atomic && step == 1 && !fix.relu && fix.src.type == fix.dst.type &&
+                          fix.dst_layout.depth.group == num::Stepping::kUngrouped;
   const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
   std::vector<uint8_t> results(only_moves ? 0 : size_t{fix.n} * 4);
-  const std::vector<num::Quantiser> quantisers = QuantisersOf(fix);
+  const std::vector<num::Quantiser> quantisers = QuantisersOf(plan, fix);
   for (int64_t matrix = 0; matrix < fix.matrices; ++matrix) {
     uint8_t* dst = DataOf(fix.dst) + matrix * fix.dst_matrix_bytes;
     const uint8_t* src = DataOf(fix.src) + matrix * fix.src_matrix_bytes;
-    for (uint32_t row = 0; row < fix.m; ++row, src += kAccumulatorRowBytes) {
+    for (uint32_t row = 0; row < fix.m; ++row, src += size_t{fix.src_row_step} * kAccumulatorRowBytes) {
       if (only_moves && row + kRowsAhead < fix.m)
         PrefetchRow(dst + fix.dst_layout.Offset(row + kRowsAhead, 0) * size, fix.n * size);
       GatherAccumulators(only_moves ? dst + fix.dst_layout.Offset(row, 0) * size : results.data(), src, fix);
       if (only_moves) continue;
       NarrowRow(results.data(), fix, quantisers, rules);
-      fix.dst_layout.depth.ForEachRun(0, fix.n, [&](uint32_t column, uint32_t count) {
+      const auto store = [&](uint32_t column, uint32_t count) {
         uint8_t* to = dst + fix.dst_layout.Offset(row, column) * size;
         const uint8_t* from = results.data() + column * size;
         if (atomic) return num::ApplySpan(AtomicArithmetic(plan), fix.dst.type, to, to, from, count, rules);
         std::memcpy(to, from, count * size);
-      });
+      };
+      if (step == 1) fix.dst_layout.depth.ForEachRun(0, fix.n, store);
+      for (uint32_t column = 0; step != 1 && column < fix.n; ++column) store(column, 1);
     }
   }
   for (const Transfer& zeros : plan.transfers) RunTransfer(plan, zeros);

@@ -22,9 +22,14 @@ struct FixpipeInstruction : Instruction {
   Operand words;
   Pipe pipe = Pipe::kFixpipe;
   uint32_t zero_columns = 0;  // Follow each row of a row-major result.
+  uint32_t src_row_step = 1;
+  bool always_scales = false;
+  Rounding rounding = Rounding::kNearestEven;
 
-  num::Narrowing narrowing() const { return {src.type, dst.type, relu}; }
-  num::MatrixLayout src_layout() const { return Strips(num::kStripColumns, src_strip_rows); }
+  num::Narrowing narrowing() const { return {src.type, dst.type, relu, always_scales, rounding}; }
+  num::MatrixLayout src_layout() const {
+    return {{int64_t{num::kStripColumns} * src_row_step}, Strips(num::kStripColumns, src_strip_rows).depth};
+  }
 };
 
 struct Fixpipe {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/names.h"
+#include "isa/instruction_set.h"
 
 namespace ascsim::isa {
 namespace {
@@ -43,6 +44,10 @@ void AddMatrix(Plan& plan, AccessKind kind, const Operand& operand, uint32_t ele
                {axes[0], axes[1], axes[2], axes[3], extra});
     }
   }
+}
+
+bool IsWidenedBias(const Soc& soc, DType type) {
+  return type == DType::kFloat16 || (type == DType::kBfloat16 && InstructionsOf(soc).cube_works_in_strips);
 }
 
 void DemandBoundary(Plan& plan, const Operand& operand, std::string_view role, uint32_t bytes) {

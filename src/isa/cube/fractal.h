@@ -28,6 +28,12 @@ constexpr num::MatrixLayout FractalRowMajor(uint32_t width, int64_t columns) {
   return {{width, kFractalRows, kFractalRows * columns}, {1, width, int64_t{kFractalRows} * width}};
 }
 
+// The scales of an MX product have fractals of 16 lines by 2, which stand for 64 values along k.
+inline constexpr uint32_t kScaleFractalDepth = 2 * num::kScaledGroup;
+constexpr num::MatrixLayout ScaleFractals(int64_t k) {
+  return FractalRowMajor(2, 2 * static_cast<int64_t>(DivideUp(k, kScaleFractalDepth)));
+}
+
 constexpr num::MatrixLayout Transposed(const num::MatrixLayout& layout) { return {layout.depth, layout.line}; }
 
 // Adds the bytes of a matrix to the footprint, and none of its padding. `extra` repeats it.
@@ -36,6 +42,9 @@ void AddMatrix(Plan& plan, AccessKind kind, const Operand& operand, uint32_t ele
 
 // Reports an operand in local memory that is not on a boundary larger than a block.
 void DemandBoundary(Plan& plan, const Operand& operand, std::string_view role, uint32_t bytes);
+
+// Whether a bias of this type becomes float on its way to the bias table.
+bool IsWidenedBias(const Soc& soc, DType type);
 
 inline uint8_t* DataOf(const Operand& operand) { return reinterpret_cast<uint8_t*>(operand.address); }
 

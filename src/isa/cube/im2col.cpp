@@ -36,6 +36,11 @@ LoadedMatrix MatrixOf(const Im2colInstruction& load) {
   const uint32_t rows = PaddedCount(load.rows, kFractalRows);
   const uint32_t columns = PaddedCount(load.columns, width);
   const uint32_t lines = WholeFractalRows(columns);
+  if (load.dst_strip_rows != 0) {
+    const num::MatrixLayout strips = Strips(width, load.dst_strip_rows);
+    if (load.dst.space == Space::kL0A && !load.transpose) return {rows, columns, strips, kFractalRows};
+    return {PaddedCount(load.rows, width), columns, Transposed(strips), width};
+  }
   if (load.dst.space == Space::kL0B) {
     return {PaddedCount(load.rows, width), columns, Transposed(Strips(width, lines)), width};
   }
@@ -68,7 +73,8 @@ std::optional<Tap> TapOfColumn(const Im2colInstruction& load, int64_t column) {
 void RequireWindowTypes(Plan& plan, const Im2colInstruction& load) {
   RequireType(plan, load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
-  if ((load.transpose || load.dst.space == Space::kL0B) && width > kFractalRows) {
+  const bool transposes_bytes = load.dst_strip_rows != 0 && load.dst.space == Space::kL0A;
+  if ((load.transpose || load.dst.space == Space::kL0B) && width > kFractalRows && !transposes_bytes) {
     Refuse(Code::kBadArgument, "LoadData cannot transpose {}, as a load to L0B or enTranspose asks",
            KernelName(load.src.type));
   }
@@ -182,7 +188,8 @@ bool LoadData3d::RunFast(const Plan& plan) {
   const auto& load = plan.As<Im2colInstruction>();
   static thread_local std::vector<LoadedRun> runs;
   ListRuns(load, runs);
-  return MoveRuns(load.dst, load.src, runs, load.pad_value);
+  MoveRuns(load.dst, load.src, runs, load.pad_value);
+  return true;
 }
 
 }  // namespace ascsim::isa

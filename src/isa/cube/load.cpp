@@ -12,6 +12,8 @@ bool IsL0Input(Space space) { return space == Space::kL0A || space == Space::kL0
 
 bool WidensBias(const CubeCopyInstruction& load) { return load.src.type != load.dst.type; }
 
+constexpr int64_t kPackedRowElements = 4;
+
 uint32_t SquareSide(DType type) { return std::max(kFractalRows, FractalWidth(type)); }
 uint64_t SquareBytes(DType type) { return ByteSize(type, uint64_t{SquareSide(type)} * SquareSide(type)); }
 
@@ -31,6 +33,32 @@ void MoveLoadedRuns(uint8_t* dst, const uint8_t* src, std::span<const LoadedRun>
   }
 }
 
+void MoveLoadedNibbles(uint8_t* dst, const uint8_t* src, std::span<const LoadedRun> runs, uint64_t pad_value) {
+  for (const LoadedRun& run : runs) {
+    for (int64_t i = 0, to = run.dst; i < run.count; ++i, to += run.dst_step) {
+      const int64_t from = run.src.value_or(0) + i;
+      const uint64_t nibble = (run.src ? src[from >> 1] >> (from & 1) * 4 : pad_value) & 0xF;
+      dst[to >> 1] = (dst[to >> 1] & 0xF0 >> (to & 1) * 4) | nibble << (to & 1) * 4;
+    }
+  }
+}
+
+// Zeros fill each row, and the last block of each matrix.
+void DecodePackedRows(Plan& plan, const NdToNzInstruction& copy, int64_t size) {
+  plan.RequireRange("dValue, with enableSmallC0,", copy.columns, 1, kPackedRowElements);
+  const int64_t row_bytes = kPackedRowElements * size;
+  const int64_t pitch = copy.src_row_stride * size;
+  const Loop columns = {copy.columns, size, copy.from_columns ? pitch : size};
+  const Loop rows = {copy.rows, row_bytes, copy.from_columns ? size : pitch};
+  const Loop matrices = {copy.matrices, copy.dst_matrix_elements * size, copy.src_matrix_stride * size};
+  const int64_t end = copy.rows * row_bytes;
+  plan.Move(copy.dst, 0, copy.src, 0, size, {columns, rows, matrices});
+  plan.Fill(copy.dst, copy.columns * size, row_bytes - copy.columns * size, 0, 1,
+            {{rows.count, row_bytes}, {matrices.count, matrices.dst_stride}});
+  plan.Fill(copy.dst, end, RoundUp(end, kBlockBytes) - end, 0, 1, {{matrices.count, matrices.dst_stride}});
+  plan.DemandAlignment(copy.src, 1);
+}
+
 }  // namespace
 
 // Each row is cut into blocks, and zeros fill its last one.
@@ -41,18 +69,27 @@ void NdToNz::Decode(Plan& plan) {
   plan.RequireRange("nValue", copy.rows, 0, 16384);
   if (copy.matrices == 0 || copy.rows == 0 || copy.columns == 0) return plan.AddIdle({&copy.dst, &copy.src});
   const auto size = static_cast<int64_t>(ByteSize(copy.src.type, 1));  // Parameters count int4 in pairs.
+  if (copy.packs_rows) return DecodePackedRows(plan, copy, size);
   const uint64_t blocks = copy.columns * size / kBlockBytes;
   const int64_t rest = copy.columns * size % kBlockBytes;
   if (copy.columns * size > kBlockBytes) plan.RequireRange("dstNzC0Stride", copy.dst_strip_stride, 1, 16384);
   if (copy.rows > 1) plan.RequireRange("dstNzNStride", copy.dst_row_stride, 1, 16384);
 
-  const Loop strips = {blocks, copy.dst_strip_stride * kBlockBytes, kBlockBytes};
-  const Loop rows = {copy.rows, copy.dst_row_stride * kBlockBytes, copy.src_row_stride * size};
+  const int64_t pitch = copy.src_row_stride * size;
+  const Loop strips = {blocks, copy.dst_strip_stride * kBlockBytes,
+                       copy.from_columns ? kBlockBytes / size * pitch : kBlockBytes};
+  const Loop rows = {copy.rows, copy.dst_row_stride * kBlockBytes, copy.from_columns ? size : pitch};
   const Loop matrices = {copy.matrices, copy.dst_matrix_elements * size, copy.src_matrix_stride * size};
-  plan.Move(copy.dst, 0, copy.src, 0, kBlockBytes, {strips, rows, matrices});
+  const auto move = [&](int64_t strip, uint64_t bytes, Loop some_strips) {
+    const int64_t dst = strip * strips.dst_stride;
+    const int64_t src = strip * strips.src_stride;
+    if (!copy.from_columns) return plan.Move(copy.dst, dst, copy.src, src, bytes, {some_strips, rows, matrices});
+    plan.Move(copy.dst, dst, copy.src, src, size, {{bytes / size, size, pitch}, rows, some_strips, matrices});
+  };
+  move(0, kBlockBytes, strips);
   if (rest != 0) {
     const auto last = static_cast<int64_t>(blocks);
-    plan.Move(copy.dst, last * strips.dst_stride, copy.src, last * kBlockBytes, rest, {rows, matrices});
+    move(last, rest, {1, 0, 0});
     plan.Fill(copy.dst, last * strips.dst_stride + rest, kBlockBytes - rest, 0, 1,
               {{rows.count, rows.dst_stride}, {matrices.count, matrices.dst_stride}});
   }
@@ -76,6 +113,12 @@ void LoadSparse::Decode(Plan& plan) {
   plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
 }
 
+void LoadScales::Decode(Plan& plan) {
+  const auto& load = plan.As<CubeCopyInstruction>();
+  plan.pipe = RequireRoute(plan, load.dst, load.src);
+  plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
+}
+
 void LoadBias::Decode(Plan& plan) {
   const auto& load = plan.As<CubeCopyInstruction>();
   const bool is_bias = load.dst.space == Space::kBiasTable;
@@ -83,9 +126,10 @@ void LoadBias::Decode(Plan& plan) {
   plan.RequireRange("blockCount", static_cast<int64_t>(load.bursts.count), 0, 4095);
   DemandBoundary(plan, load.dst, "the destination", is_bias ? 64 : 128);
   if (!WidensBias(load)) return plan.Move(load.dst, 0, load.src, 0, load.bytes, {load.bursts});
-  if (!is_bias || load.src.type != DType::kFloat16 || load.dst.type != DType::kFloat32) {
-    Refuse(Code::kBadArgument, "DataCopy from {} to {} does not exist; only a half bias is widened, to float",
-           KernelName(load.src.type), KernelName(load.dst.type));
+  if (!is_bias || !IsWidenedBias(*plan.soc, load.src.type) || load.dst.type != DType::kFloat32) {
+    Refuse(Code::kBadArgument, "DataCopy from {} to {} does not exist; only a {} bias is widened, to float",
+           KernelName(load.src.type), KernelName(load.dst.type),
+           IsWidenedBias(*plan.soc, DType::kBfloat16) ? "half or bfloat16_t" : "half");
   }
   plan.Add(AccessKind::kRead, load.src, 0, load.bytes, {{load.bursts.count, load.bursts.src_stride}});
   plan.Add(AccessKind::kWrite, load.dst, 0, 2 * load.bytes, {{load.bursts.count, load.bursts.dst_stride}});
@@ -103,7 +147,8 @@ void LoadBias::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
 }
 
 uint64_t LoadBias::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<const uint64_t> values) {
-  return num::Convert({DType::kFloat16, DType::kFloat32, Rounding::kNone}, values[0], plan.rules());
+  return num::Convert({plan.As<CubeCopyInstruction>().src.type, DType::kFloat32, Rounding::kNone}, values[0],
+                      plan.rules());
 }
 
 void InitConstValue::Decode(Plan& plan) {
@@ -122,11 +167,17 @@ void LoadDataTransposed::Decode(Plan& plan) {
   const auto& load = plan.As<TransposedLoadInstruction>();
   RequireType(plan, load.src.type);
   plan.pipe = RequireRoute(plan, load.dst, load.src);
-  if (BitWidth(load.src.type) < 8) plan.RequireSpace(load.dst, Space::kL0B);
+  if (BitWidth(load.src.type) < 8 && !InstructionsOf(*plan.soc).cube_works_in_strips)
+    plan.RequireSpace(load.dst, Space::kL0B);
   const uint64_t bytes = SquareBytes(load.src.type);
-  plan.Add(AccessKind::kRead, load.src, 0, bytes, {{load.squares.count, load.squares.src_stride}});
+  plan.Add(AccessKind::kRead, load.src, 0, kFractalBytes,
+           {{bytes / kFractalBytes, load.src_fractal_bytes},
+            {load.squares.count, load.squares.src_stride},
+            {load.outer.count, load.outer.src_stride}});
   plan.Add(AccessKind::kWrite, load.dst, 0, kFractalBytes,
-           {{bytes / kFractalBytes, load.dst_fractal_bytes}, {load.squares.count, load.squares.dst_stride}});
+           {{bytes / kFractalBytes, load.dst_fractal_bytes},
+            {load.squares.count, load.squares.dst_stride},
+            {load.outer.count, load.outer.dst_stride}});
   DemandBoundary(plan, load.dst, "the destination", kFractalBytes);
 }
 
@@ -143,13 +194,17 @@ void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& run
   const uint32_t width = FractalWidth(load.src.type);
   const uint32_t side = SquareSide(load.src.type);
   const uint32_t count = std::min(width, kFractalRows);
-  const int64_t fractal = load.dst_fractal_bytes * 8 / bits;
-  const num::MatrixLayout from = Strips(width, side);
-  const num::MatrixLayout to = {{width, kFractalRows, fractal}, {1, width, fractal}};
+  const auto square_with = [&](int64_t fractal_bytes) {
+    const int64_t fractal = fractal_bytes * 8 / bits;
+    return num::MatrixLayout{{width, kFractalRows, fractal}, {1, width, fractal}};
+  };
+  const num::MatrixLayout from = square_with(load.src_fractal_bytes);
+  const num::MatrixLayout to = square_with(load.dst_fractal_bytes);
+  const auto squares = static_cast<int64_t>(load.squares.count);
   runs.clear();
-  for (int64_t square = 0; square < static_cast<int64_t>(load.squares.count); ++square) {
-    const int64_t src = square * load.squares.src_stride * 8 / bits;
-    const int64_t dst = square * load.squares.dst_stride * 8 / bits;
+  for (int64_t i = 0; i < squares * static_cast<int64_t>(load.outer.count); ++i) {
+    const int64_t src = (i % squares * load.squares.src_stride + i / squares * load.outer.src_stride) * 8 / bits;
+    const int64_t dst = (i % squares * load.squares.dst_stride + i / squares * load.outer.dst_stride) * 8 / bits;
     for (uint32_t column = 0; column < side; column += count) {
       for (uint32_t row = 0; row < side; ++row) {
         runs.push_back({src + from.Offset(row, column), dst + to.Offset(column, row), width, count});
@@ -173,17 +228,17 @@ bool LoadDataTransposed::RunFast(const Plan& plan) {
   const auto& load = plan.As<TransposedLoadInstruction>();
   static thread_local std::vector<LoadedRun> runs;
   ListRuns(load, runs);
-  return MoveRuns(load.dst, load.src, runs, 0);
+  MoveRuns(load.dst, load.src, runs, 0);
+  return true;
 }
 
-bool MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value) {
+void MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value) {
   const uint32_t bits = BitWidth(src.type);
-  if (bits < 8) return false;
-  const auto move = bits == 8    ? MoveLoadedRuns<uint8_t>
+  const auto move = bits < 8     ? MoveLoadedNibbles
+                    : bits == 8  ? MoveLoadedRuns<uint8_t>
                     : bits == 16 ? MoveLoadedRuns<uint16_t>
                                  : MoveLoadedRuns<uint32_t>;
   move(DataOf(dst), DataOf(src), runs, pad_value);
-  return true;
 }
 
 }  // namespace ascsim::isa

@@ -19,9 +19,11 @@ struct NdToNzInstruction : Instruction {
   int64_t dst_strip_stride;
   int64_t dst_row_stride;
   int64_t dst_matrix_elements;
+  bool from_columns = false;  // The source is column-major, and `src_row_stride` parts its columns.
+  bool packs_rows = false;    // A row takes four elements, and not a block.
 };
 
-// For kLoadData2d, kLoadSparse, kLoadBias and kInitConstValue: bursts, in bytes from start to start.
+// For kLoadData2d, kLoadSparse, kLoadScales, kLoadBias and kInitConstValue: bursts, in bytes from start to start.
 struct CubeCopyInstruction : Instruction {
   Operand dst;
   Operand src;
@@ -36,6 +38,8 @@ struct TransposedLoadInstruction : Instruction {
   Operand src;
   Loop squares;
   int64_t dst_fractal_bytes;  // Between the fractals of a square.
+  int64_t src_fractal_bytes = kFractalBytes;
+  Loop outer = {1, 0, 0};  // Repeats all the squares.
 };
 
 // For kLoadData3d. The windows of a feature map form a matrix, with a row for each window and a column for each
@@ -69,7 +73,8 @@ struct Im2colInstruction : Instruction {
   Part columns;
   bool transpose;
   uint64_t pad_value;
-  uint32_t boundary;  // Offsets into L1 wrap around here, unless it is 0.
+  uint32_t boundary;            // Offsets into L1 wrap around here, unless it is 0.
+  uint32_t dst_strip_rows = 0;  // Where the Cube works in strips, their height.
 };
 
 // Elements that a rearranging load moves together. Offsets count elements from the operands.
@@ -87,8 +92,8 @@ void ListRuns(const Im2colInstruction& load, std::vector<LoadedRun>& runs);
 // The lanes of a load with these runs. Padding has no source.
 void VisitRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, LaneVisitor& visitor);
 
-// Their fast path. It returns false for elements smaller than a byte.
-bool MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value);
+// Their fast path.
+void MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value);
 
 struct NdToNz {
   using Operands = NdToNzInstruction;
@@ -113,6 +118,13 @@ struct LoadData2d : CubeCopying {
 struct LoadSparse : CubeCopying {
   static constexpr Heading kHeading = {Opcode::kLoadSparse, "LoadDataWithSparse",
                                        "Copies the indices of a sparse B to their buffer"};
+
+  static void Decode(Plan& plan);
+};
+
+struct LoadScales : CubeCopying {
+  static constexpr Heading kHeading = {Opcode::kLoadScales, "LoadData",
+                                       "Copies the scales of an MX product to L0A_MX or L0B_MX"};
 
   static void Decode(Plan& plan);
 };

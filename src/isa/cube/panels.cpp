@@ -12,7 +12,7 @@ namespace {
 // `count` elements, from the one at `offset` on, `step` apart.
 void LoadAsFloats(const Plan& plan, const Operand& memory, int64_t offset, int64_t step, uint32_t count, float* to) {
   const DType type = memory.type;
-  if (IsFloat(type) && step == 1 && !plan.stray) {
+  if (IsFloat(type) && !num::IsNarrowFloat(type) && step == 1 && !plan.stray) {
     const uint8_t* from = DataOf(memory) + ByteSize(type, offset);
     if (type == DType::kFloat32) return static_cast<void>(std::memcpy(to, from, ByteSize(type, count)));
     return num::ConvertSpan({type, DType::kFloat32, Rounding::kNone}, to, from, count, {&plan.soc->numerics});
@@ -31,7 +31,7 @@ num::PanelShape PanelShapeOf(const ProductInstruction& product) {
           static_cast<uint32_t>(DivideUp(product.n, num::kStripColumns)), product.k};
 }
 
-void LoadFactorPanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
+void LoadUnscaledPanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
   const auto& product = plan.As<ProductInstruction>();
   const num::PanelShape shape = PanelShapeOf(product);
   const auto& memory = (is_a ? product.a : product.b).memory;
@@ -51,6 +51,29 @@ void LoadFactorPanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
       panel[is_a ? shape.InA(line, depth) : shape.InB(depth, line)] = run[i];
     }
   }
+}
+
+void LoadScalePanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
+  const auto& product = plan.As<ProductInstruction>();
+  const num::PanelShape shape = PanelShapeOf(product);
+  const MatrixOperand& scales = is_a ? product.a_scales : product.b_scales;
+  panel.assign(is_a ? shape.ASize() : shape.BSize(), 1);
+  for (uint32_t line = 0; line < (is_a ? product.m : product.n); ++line) {
+    float scale = 1;
+    for (uint32_t depth = 0; depth < shape.k; ++depth) {
+      if (depth % num::kScaledGroup == 0)
+        LoadAsFloats(plan, scales.memory, scales.layout.Offset(line, depth / num::kScaledGroup), 1, 1, &scale);
+      panel[is_a ? shape.InA(line, depth) : shape.InB(depth, line)] = scale;
+    }
+  }
+}
+
+void LoadFactorPanel(const Plan& plan, bool is_a, std::vector<float>& panel) {
+  LoadUnscaledPanel(plan, is_a, panel);
+  if (!plan.As<ProductInstruction>().has_scales) return;
+  std::vector<float> scales;
+  LoadScalePanel(plan, is_a, scales);
+  for (size_t i = 0; i < panel.size(); ++i) panel[i] *= scales[i];
 }
 
 void LoadInitialPanel(const Plan& plan, std::vector<double>& panel) {

@@ -12,6 +12,7 @@ struct MatrixOperand {
 
 // For kMmad, kMatmul and kMatmulFetch. The sources of a lane are the initial value, unless that is zero; then `k`
 // values of A; then as many of B. A sparse product has half as many of B, and then an index for each.
+// An MX product has the scales of A and then those of B at the end.
 struct ProductInstruction : Instruction {
   enum class Start : uint8_t { kZero, kBias, kAccumulator };
 
@@ -28,7 +29,11 @@ struct ProductInstruction : Instruction {
   num::Hf32 hf32 = num::Hf32::kOff;
   Pipe pipe = Pipe::kMatrix;
   const Behaviour* reordering = nullptr;  // Set if the device starts its sums at another k.
+  bool has_scales = false;
+  MatrixOperand a_scales;
+  MatrixOperand b_scales;
 
+  uint32_t scale_depth() const { return has_scales ? DivideUp(k, num::kScaledGroup) : 0; }
   uint32_t b_depth() const { return sparse ? DivideUp(k, 4) * 2 : k; }
   num::MatrixLayout c_layout() const { return Strips(num::kStripColumns, WholeFractalRows(m)); }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "isa/instruction_set.h"
 #include "machine/core.h"
 
 namespace ascsim {
@@ -9,13 +10,15 @@ namespace ascsim {
 // Ends the launch with a fatal finding. The arguments must own nothing, because no destructor runs.
 template <typename... Args>
 [[noreturn]] void RefuseCall(Code code, Site site, fmt::format_string<const Args&...> text, const Args&... args) {
-  const Soc& soc = *Core::Current().plan().soc;
-  const bool has_cube = isa::InstructionsOf(soc).Find(Opcode::kMmad) != nullptr;
-  Core::Current().Fault(has_cube ? code : Code::kUnsupported, site, [&](Diagnostic& found) {
-    found.text = fmt::format(text, args...);
-    if (!has_cube)
-      found.text = fmt::format("the Cube is not modelled on {}, so it may accept this: {}", soc.name, found.text);
-  });
+  Core::Current().Fault(code, site, [&](Diagnostic& found) { found.text = fmt::format(text, args...); });
+}
+
+inline bool CubeWorksInStrips() { return isa::InstructionsOf(*Core::Current().plan().soc).cube_works_in_strips; }
+
+// For what only an older Cube has. A vector core leaves such calls out.
+inline void RefuseIfInStrips(std::string_view what, std::string_view instead, Site site) {
+  if (!CubeWorksInStrips() || ThisCore().kind != CoreKind::kCube) return;
+  RefuseCall(Code::kBadArgument, site, "{} does not exist on {}; {}", what, Core::Current().plan().soc->name, instead);
 }
 
 }  // namespace ascsim

@@ -82,8 +82,8 @@ num::MatrixLayout WholeResultLayout(const MatmulState& state) {
 template <typename Visit>
 void ForEachTile(const MatmulState& state, bool visible, uint32_t accumulator_bytes, Visit&& visit) {
   const MatmulTraits& traits = *state.traits;
-  if (visible || traits.triangle != Triangle::kWhole || traits.config.isPartialOutput || traits.copy_a != nullptr ||
-      traits.copy_b != nullptr || traits.copy_c != nullptr) {
+  if (visible || CutsTiles(state) || traits.triangle != Triangle::kWhole || traits.config.isPartialOutput ||
+      traits.copy_a != nullptr || traits.copy_b != nullptr || traits.copy_c != nullptr) {
     for (int64_t index = 0; index < BaseTiles(state); ++index) {
       const MatmulTile tile = BaseTile(state, index);
       if (IsComputed(state, tile)) visit(tile);
@@ -227,7 +227,7 @@ void AwaitMatmul(MatmulState& state, Site site) {
 
 bool IterateMatmul(MatmulState& state, bool partial_sum, bool sync, const Operand* accumulators, Site site) {
   const MatmulTraits& traits = *state.traits;
-  if (HasTwoMasters(state) || (traits.remote && traits.shared && OnVectorCore())) {
+  if (HasTwoMasters(state) || (traits.remote && traits.shared && OnVectorCore() && !CutsTiles(state))) {
     RefuseCall(Code::kBadArgument, site, "a Matmul object that cores share has only IterateAll");
   }
   if (!ComputesHere(state, site)) return false;
@@ -245,7 +245,9 @@ bool IterateMatmul(MatmulState& state, bool partial_sum, bool sync, const Operan
 
   uint32_t bytes = 0;
   state.accumulators = accumulators != nullptr ? *accumulators : MatmulAccumulators(state, bytes, site);
-  if (first && !sync && OnVectorCore() && SpaceOf(traits.c.position) == Space::kUb) {
+  // A cube core that can write UB needs no workspace.
+  const bool goes_direct = CubeWorksInStrips() && (state.workspace.address == 0 || CutsTiles(state));
+  if (first && !sync && OnVectorCore() && SpaceOf(traits.c.position) == Space::kUb && !goes_direct) {
     if (state.workspace.address == 0) RefuseCall(Code::kBadArgument, site, "Iterate<false> needs SetWorkspace first");
     FillWorkspace(state, state.accumulators, site);
   }
@@ -290,7 +292,7 @@ void IterateWholeMatmul(MatmulState& state, const MatmulOutput& output, Site sit
   if (!ComputesHere(state, site)) return;
   const bool shared = state.traits->shared && OnVectorCore();
   if (shared) MeetOtherVectorCore(state, site);
-  if (!shared || ThisCore().sub_block == 0) ComputeWhole(state, output, site);
+  if (!shared || ThisCore().sub_block == 0 || CutsTiles(state)) ComputeWhole(state, output, site);
   FinishCall(state, output.sync, site);
 }
 
@@ -308,10 +310,12 @@ void IterateMatmulBatches(MatmulState& state, const MatmulOutput& output, uint32
   if (traits.a.batch_layout == LayoutMode::NONE || traits.a.batch_layout != traits.b.batch_layout) {
     RefuseCall(Code::kBadArgument, site, "Matmul: batches need the same LayoutMode for A and B, other than NONE");
   }
+  if (HasScales(traits) || IsColumnMajor(traits.a) || IsColumnMajor(traits.b) || IsColumnMajor(traits.c))
+    FailUnsupported("a batch of MX or column-major products", site);
   if (output.c.address == 0) RefuseCall(Code::kBadArgument, site, "IterateNBatch needs SetWorkspace first");
 
   const auto [m, n, k] = std::array{t.singleCoreM, t.singleCoreN, t.singleCoreK};
-  if (traits.a.type == DType::kInt8 && products > 1 && RoundUp(k, 16) != RoundUp(k, 32)) {
+  if (traits.a.type == DType::kInt8 && !CubeWorksInStrips() && products > 1 && RoundUp(k, 16) != RoundUp(k, 32)) {
     ReportQuirkOnAnyCore(
         site,
         fmt::format("Matmul has batches of int8_t with a k of {}, which the vendor's code pads to {} in one "

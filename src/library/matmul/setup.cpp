@@ -39,7 +39,8 @@ void RequireTilingFits(const MatmulState& state, Site site) {
     RefuseCall(Code::kBadArgument, site, "Matmul has no usable tiling: baseM, baseN and baseK are {}, {} and {}",
                tiling.baseM, tiling.baseN, tiling.baseK);
   }
-  const uint32_t k_unit = std::min(isa::FractalWidth(traits.a.type), isa::kFractalRows);
+  const uint32_t k_unit =
+      HasScales(traits) ? isa::kScaleFractalDepth : std::min(isa::FractalWidth(traits.a.type), isa::kFractalRows);
   if (tiling.baseM % isa::kFractalRows != 0 || tiling.baseN % isa::kFractalRows != 0 || tiling.baseK % k_unit != 0) {
     ReportTiling(site, "round them up to whole fractals",
                  "Matmul: baseM, baseN and baseK are {}, {} and {}, not multiples of 16, 16 and {}", tiling.baseM,
@@ -59,6 +60,33 @@ void RequireTilingFits(const MatmulState& state, Site site) {
   RequireRoom(Space::kL1, cached(traits.a, a_bytes * tiling.depthA1) + cached(traits.b, b_bytes * tiling.depthB1),
               site);
   if (state.bias.address != 0) RequireRoom(Space::kBiasTable, int64_t{tiling.baseN} * 4, site);
+}
+
+void SetScales(MatmulState& state, bool of_a, MatmulState::Input scales, Site site) {
+  const MatmulSide& side = of_a ? state.traits->a_scales : state.traits->b_scales;
+  const char* name = of_a ? "A" : "B";
+  if (side.type != scales.memory.type)
+    RefuseCall(Code::kBadArgument, site, "SetTensorScale{} takes fp8_e8m0_t, for an object with a MatmulTypeWithScale",
+               name);
+  if (side.format == CubeFormat::NZ && scales.transposed == of_a) {
+    ReportTiling(site, "pass false for A, and true for B", "Matmul: the scales of {} are NZ, which {} be transposed",
+                 name, of_a ? "cannot" : "must");
+  } else if (scales.transposed && !side.may_transpose && side.format != CubeFormat::NZ) {
+    ReportTiling(site, "set SCALE_ISTRANS, the eighth argument of its MatmulTypeWithScale",
+                 "Matmul: the scales of {} are transposed, but its type does not allow that", name);
+  }
+  (of_a ? state.a_scales : state.b_scales) = scales;
+}
+
+void RequireSharing(const MatmulState& state, Site site) {
+  const MatmulTraits& traits = *state.traits;
+  if (traits.cut != TileCut::kDefault && !CutsTiles(state)) {
+    RefuseCall(Code::kBadArgument, site,
+               "Matmul: SplitM and SplitN need C in UB, IBSHARE for A and B, and a cube core that can write UB");
+  }
+  const bool has_local_factor = state.a.memory.space != Space::kGm || state.b.memory.space != Space::kGm;
+  if (CubeWorksInStrips() && traits.shared && OnVectorCore() && has_local_factor)
+    FailUnsupported("a Matmul object that two vector cores share, with a factor in UB or L1,", site);
 }
 
 }  // namespace
@@ -128,6 +156,8 @@ void SetMatmulInput(MatmulState& state, MatmulInput input, const Operand& memory
     state.bias_is_new = true;
     return;
   }
+  if (input == MatmulInput::kScalesOfA || input == MatmulInput::kScalesOfB)
+    return SetScales(state, input == MatmulInput::kScalesOfA, {operand, transposed}, site);
   const MatmulSide& side = input == MatmulInput::kA ? state.traits->a : state.traits->b;
   if (transposed && !side.may_transpose) {
     ReportTiling(site, "set ISTRANS, the fourth argument of its MatmulType",
@@ -160,9 +190,14 @@ void BeginProduct(MatmulState& state, Site site) {
                                              : "sparse indices");
   }
   if (traits.c.format != CubeFormat::ND && traits.c.format != CubeFormat::NZ &&
-      traits.c.format != CubeFormat::ND_ALIGN) {
+      traits.c.format != CubeFormat::ND_ALIGN && !IsColumnMajor(traits.c)) {
     RefuseCall(Code::kBadArgument, site, "Matmul: the format of C must be ND, NZ or ND_ALIGN on this chip");
   }
+  if (HasScales(traits) && (state.a_scales.memory.address == 0 || state.b_scales.memory.address == 0)) {
+    RefuseCall(Code::kBadArgument, site, "Matmul has no scales of {} yet",
+               state.a_scales.memory.address == 0 ? "A" : "B");
+  }
+  RequireSharing(state, site);
   if (tiling.singleCoreM <= 0 || tiling.singleCoreN <= 0 || tiling.singleCoreK <= 0) {
     RefuseCall(Code::kBadArgument, site, "Matmul: this core's m, n and k are {}, {} and {}, but must be above 0",
                tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK);

@@ -10,6 +10,7 @@
 #include "isa/cube/fixpipe.h"
 #include "lib/matmul/object.h"
 #include "library/cube/refuse.h"
+#include "library/cube/to_vector_core.h"
 
 namespace ascsim::facade {
 namespace {
@@ -36,14 +37,16 @@ num::MatrixLayout StoredLayout(const MatmulState& state, const MatmulSide& side,
     return isa::Strips(width, static_cast<int64_t>(RoundUp(shape.own_rows, unit)));
   }
   if (side.format == CubeFormat::NZ) return isa::Strips(width, isa::WholeFractalRows(shape.rows));
-  if (side.format != CubeFormat::ND && side.format != CubeFormat::VECTOR && side.format != CubeFormat::SCALAR) {
+  if (side.format != CubeFormat::ND && side.format != CubeFormat::VECTOR && side.format != CubeFormat::SCALAR &&
+      !IsColumnMajor(side)) {
     RefuseCall(Code::kBadArgument, site, "Matmul: the format of {} must be ND, NZ or VECTOR on this chip", name);
   }
   if (shape.columns < 0 || (BitWidth(side.type) < 8 && shape.columns % 2 != 0)) {
     RefuseCall(Code::kBadArgument, site, "Matmul: rows of {} cannot hold {} elements of {}", name, shape.columns,
                KernelName(side.type));
   }
-  if (shape.columns > kLongestPlainRow && shape.own_rows > 1 && !state.traits->config.intrinsicsCheck) {
+  if (shape.columns > kLongestPlainRow && shape.own_rows > 1 && !state.traits->config.intrinsicsCheck &&
+      !CubeWorksInStrips()) {
     Core::Current().Report({Code::kBadArgument, Severity::kError, site}, [&](Diagnostic& found) {
       found.text = fmt::format("Matmul: rows of {} have {} elements, but the device's copy takes at most {}", name,
                                shape.columns, kLongestPlainRow);
@@ -51,6 +54,17 @@ num::MatrixLayout StoredLayout(const MatmulState& state, const MatmulSide& side,
     });
   }
   return isa::RowMajor(shape.columns);
+}
+
+// Scales lie in pairs along k, also where their rows run across it.
+isa::MatrixOperand StoredScales(const MatmulState& state, bool of_a) {
+  const AscendC::tiling::TCubeTiling& tiling = state.tiling;
+  const MatmulSide& side = of_a ? state.traits->a_scales : state.traits->b_scales;
+  const MatmulState::Input& scales = of_a ? state.a_scales : state.b_scales;
+  const int64_t k = side.position == AscendC::TPosition::TSCM ? tiling.singleCoreK : of_a ? tiling.Ka : tiling.Kb;
+  if (side.format == CubeFormat::NZ) return {scales.memory, isa::ScaleFractals(k)};
+  if (scales.transposed == of_a) return {scales.memory, isa::Strips(2, of_a ? tiling.M : tiling.N)};
+  return {scales.memory, isa::RowMajor(2 * static_cast<int64_t>(DivideUp(k, isa::kScaleFractalDepth)))};
 }
 
 isa::MatrixOperand PartOf(isa::MatrixOperand matrix, uint32_t line, uint32_t k) {
@@ -96,6 +110,7 @@ void StoreByCallback(const MatmulState& state, const MatmulTile& tile, const isa
   params.burstLen = tile.rows * isa::kAccumulatorRowBytes / kBlockBytes;
   params.dstStride = in_strips ? (fix.dst_layout.depth.jump - tile.rows * fix.dst_layout.line.step) * size / kBlockBytes
                                : fix.dst_layout.line.step;
+  if (in_strips && CubeWorksInStrips()) params.dstStride = fix.dst_layout.depth.jump;
   params.oriNSize = in_strips ? 0 : tile.columns;
   params.quantScalar = fix.word;
   params.curM = static_cast<int>(tile.row) / state.tiling.baseM;
@@ -105,6 +120,24 @@ void StoreByCallback(const MatmulState& state, const MatmulTile& tile, const isa
   state.traits->copy_c(reinterpret_cast<const void*>((fix.dst + fix.dst_layout.Offset(0, 0) * size).address),
                        {LocalView{fix.src.address, fix.src.owner, bytes, Space::kL0C}, AscendC::TPosition::CO1},
                        &params, state.user_info, state.user_data);
+}
+
+// What one vector core gets of a tile. Its results lie as if C were half as large.
+isa::FixpipeInstruction HalfOf(const MatmulState& state, isa::FixpipeInstruction fix, uint32_t half) {
+  const bool by_columns = state.traits->cut == TileCut::kByColumns;
+  const bool in_strips = state.traits->c.format == CubeFormat::NZ;
+  if (by_columns && fix.n % (2 * num::kStripColumns) != 0)
+    RefuseCall(Code::kBadArgument, fix.site, "Matmul: SplitN cuts tiles whose columns are a multiple of 32, not {}",
+               fix.n);
+  uint32_t& size = by_columns ? fix.n : fix.m;
+  const uint32_t first = half * DivideUp(size, 2);
+  size = half == 0 ? DivideUp(size, 2) : size - first;
+  fix.src = fix.src + 4 * (by_columns ? fix.src_layout().Offset(0, first) : fix.src_layout().Offset(first, 0));
+  (by_columns ? fix.dst_layout.depth : fix.dst_layout.line).first /= 2;
+  if (by_columns) fix.words = fix.words + int64_t{first} * 8;
+  if (by_columns && !in_strips) fix.dst_layout.line.step /= 2;
+  if (!by_columns && in_strips) fix.dst_layout.depth.jump /= 2;
+  return fix;
 }
 
 void SetAtomicMode(uint8_t atomic, DType type, Site site) {
@@ -127,6 +160,12 @@ struct PrivatePlaces {
 };
 
 }  // namespace
+
+bool IsColumnMajor(const MatmulSide& side) { return side.format == CubeFormat::COLUMN_MAJOR && CubeWorksInStrips(); }
+
+bool CutsTiles(const MatmulState& state) {
+  return state.traits->shared && SpaceOf(state.traits->c.position) == Space::kUb && CubeWorksInStrips();
+}
 
 Operand PrivateL1(const MatmulState& state, MatmulInput input, uint32_t bytes, Site site) {
   Core& core = Core::Current();
@@ -153,7 +192,7 @@ MatmulMatrices MatricesOf(const MatmulState& state, Site site, int64_t a_pitch, 
   const auto matrix = [&](const MatmulState::Input& input, const MatmulSide& side, bool is_a, int64_t lines,
                           int64_t own_lines, int64_t depth, int64_t pitch) -> isa::MatrixOperand {
     if (input.is_scalar) return {input.memory, {{0}, {0}}};
-    const bool rows_are_k = input.transposed == is_a;
+    const bool rows_are_k = (input.transposed != IsColumnMajor(side)) == is_a;
     StoredShape shape = {lines, depth, own_lines, false};
     if (rows_are_k) shape = {depth, lines, tiling.singleCoreK, true};
     if (pitch != 0) shape = {shape.own_rows, pitch, shape.own_rows, rows_are_k};
@@ -162,7 +201,7 @@ MatmulMatrices MatricesOf(const MatmulState& state, Site site, int64_t a_pitch, 
   };
   return {matrix(state.a, traits.a, true, tiling.M, tiling.singleCoreM, tiling.Ka, a_pitch),
           matrix(state.b, traits.b, false, tiling.N, tiling.singleCoreN, tiling.Kb / (traits.sparse ? 2 : 1), b_pitch),
-          state.bias};
+          state.bias, StoredScales(state, true), StoredScales(state, false)};
 }
 
 num::MatrixLayout ResultLayout(const MatmulState& state, int64_t rows, int64_t columns) {
@@ -171,6 +210,7 @@ num::MatrixLayout ResultLayout(const MatmulState& state, int64_t rows, int64_t c
     if (state.traits->config.isEnableChannelSplit) return isa::Strips(8, isa::WholeFractalRows(rows));
     return isa::Strips(std::max(num::kStripColumns, isa::FractalWidth(c.type)), rows);
   }
+  if (c.format == CubeFormat::COLUMN_MAJOR) return isa::Transposed(isa::RowMajor(rows));
   const uint32_t unit = c.format == CubeFormat::ND_ALIGN ? isa::FractalWidth(c.type) : 1;
   return isa::RowMajor(static_cast<int64_t>(RoundUp(columns, unit)));
 }
@@ -222,6 +262,11 @@ void ComputeTile(const MatmulState& state, const MatmulMatrices& matrices, const
         isa::Strips(isa::FractalWidth(DType::kInt8), isa::WholeFractalRows(state.tiling.N));
     product.indices = PartOf({state.indices, layout}, tile.column, b_first);
   }
+  product.has_scales = HasScales(traits);
+  if (product.has_scales) {
+    product.a_scales = PartOf(matrices.a_scales, tile.row, tile.k / num::kScaledGroup);
+    product.b_scales = PartOf(matrices.b_scales, tile.column, tile.k / num::kScaledGroup);
+  }
   if (state.hf32) product.hf32 = state.hf32_mode == 0 ? num::Hf32::kNearestEven : num::Hf32::kOtherMode;
   if (traits.config.enableKdimReorderLoad && IsFloat(traits.a.type)) {
     product.reordering = Core::Current().plan().soc->architecture->library->reordered_matmul;
@@ -231,7 +276,9 @@ void ComputeTile(const MatmulState& state, const MatmulMatrices& matrices, const
 
   product.pipe = LoadPipe();
   // An operand in L1 was handed to MTE1 by its queue, and goes back the same way.
-  const bool in_l1 = traits.a.position == AscendC::TPosition::TSCM || traits.b.position == AscendC::TPosition::TSCM;
+  const bool in_l1 =
+      std::ranges::any_of(std::array{traits.a, traits.b, traits.a_scales, traits.b_scales},
+                          [](const MatmulSide& side) { return side.position == AscendC::TPosition::TSCM; });
   if (in_l1) Synchronize({Pipe::kMte1, product.pipe}, site);
   Synchronize({Pipe::kFixpipe, product.pipe}, site);
   Barrier(product.pipe, site);
@@ -244,7 +291,7 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
                const MatmulOutput& output, num::MatrixLayout layout, Site site) {
   const MatmulTraits& traits = *state.traits;
   if (output.sequential) {
-    layout = ResultLayout(state, isa::WholeFractalRows(tile.rows), tile.columns);
+    layout = ResultLayout(state, IsColumnMajor(traits.c) ? tile.rows : isa::WholeFractalRows(tile.rows), tile.columns);
   } else {
     layout.line.first = tile.row;
     layout.depth.first = tile.column;
@@ -252,6 +299,9 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
   isa::FixpipeInstruction fix = {{Opcode::kFixpipe, site},         output.c,  accumulators, layout,
                                  isa::WholeFractalRows(tile.rows), tile.rows, tile.columns};
   fix.relu = traits.config.enableRelu;
+  const bool has_words = state.has_word || state.words.address != 0;
+  fix.always_scales = has_words && num::IsNarrowFloat(traits.a.type) && !HasScales(traits) && !fix.narrowing().scaled();
+  if (fix.dst.type == DType::kHifloat8) fix.rounding = Rounding::kNearestAway;
   if (fix.narrowing().scaled()) {
     fix.per_column = state.words.address != 0;
     fix.word = state.word;
@@ -261,10 +311,19 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
                  KernelName(traits.a.type), KernelName(fix.dst.type));
     }
   }
+  if (output.c.space == Space::kUb && CubeWorksInStrips() && !OnVectorCore()) {
+    for (uint32_t half = 0; half < 2; ++half) {
+      if (!CutsTiles(state) && half != state.sub_block) continue;
+      Barrier(Pipe::kFixpipe, site);
+      IssueForVectorCore(CutsTiles(state) ? HalfOf(state, fix, half) : fix, Pipe::kFixpipe, half);
+    }
+    return;
+  }
   if (output.c.space == Space::kUb) {
+    if (CutsTiles(state)) fix = HalfOf(state, fix, ThisCore().sub_block);
     fix.pipe = Pipe::kMte2;
     if (traits.c.format == CubeFormat::ND_ALIGN) {
-      const uint32_t end = layout.depth.first + tile.columns;
+      const uint32_t end = fix.dst_layout.depth.first + fix.n;
       fix.zero_columns = RoundUp(end, isa::FractalWidth(fix.dst.type)) - end;
     }
     Synchronize({Pipe::kFixpipe, Pipe::kScalar}, site);

@@ -20,6 +20,8 @@ struct MatmulMatrices {
   isa::MatrixOperand a;
   isa::MatrixOperand b;
   Operand bias;
+  isa::MatrixOperand a_scales;
+  isa::MatrixOperand b_scales;
 };
 
 // `a_pitch` and `b_pitch`, unless 0, replace the row lengths of the original shape.
@@ -43,6 +45,14 @@ Operand PrivateL1(const MatmulState& state, MatmulInput input, uint32_t bytes, S
 
 // Any other value of a tiling's dbL0 fields means one buffer.
 constexpr int64_t BuffersOf(int32_t double_buffering) { return double_buffering == 2 ? 2 : 1; }
+
+inline bool HasScales(const MatmulTraits& traits) {
+  return traits.a_scales.type != DType::kOpaque || traits.b_scales.type != DType::kOpaque;
+}
+
+// Both are false on a chip that cannot do so. A tile that is cut goes to two vector cores, half to each.
+bool IsColumnMajor(const MatmulSide& side);
+bool CutsTiles(const MatmulState& state);
 
 inline bool OnVectorCore() { return ThisCore().kind == CoreKind::kVector; }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "basic/cube_calls.h"
 #include "machine/core.h"
 
 namespace ascsim::pointers {
@@ -48,23 +49,48 @@ LoopModeInstruction LoopModeFor(Site site, Space to) {
   return mode;
 }
 
-}  // namespace
-
-void LoadBursts(Site site, Pointer dst, Pointer src, const Bursts& bursts, BurstPadding padding) {
+CopyInstruction LoadOfBursts(Site site, Space to, Pointer dst, Pointer src, const Bursts& bursts,
+                             BurstPadding padding) {
   const uint32_t element = ElementBytesOf(dst);
   const uint32_t added = (padding.left + padding.right) * element;
-  CopyInstruction copy = CopyOfBursts(site, dst.In(Space::kUb), src.In(Space::kGm), bursts, bursts.bytes + added);
+  CopyInstruction copy = CopyOfBursts(site, dst.In(to), src.In(Space::kGm), bursts, bursts.bytes + added);
   if (added > 0 && copy.opcode == Opcode::kCompactCopy)
-    FailUnsupported("asc_copy_gm2ub_align that pads bursts which have no gaps in UB", site);
+    FailUnsupported(to == Space::kUb ? "asc_copy_gm2ub_align that pads bursts which have no gaps in UB"
+                                     : "asc_copy_gm2l1_align that pads bursts which have no gaps in L1",
+                    site);
   if (added > 0 && !padding.is_constant)
-    FailUnsupported("asc_copy_gm2ub_align with padding but without enable_constant_pad", site);
+    FailUnsupported(to == Space::kUb ? "asc_copy_gm2ub_align with padding but without enable_constant_pad"
+                                     : "asc_copy_gm2l1_align with padding but without data_select_bit",
+                    site);
   copy.element_bytes = element;
   copy.left_padding = padding.left;
   copy.right_padding = padding.right;
   // DataCopyPad fills the last block with the constant only if some padding is asked for.
   if (added == 0 && padding.is_constant && copy.opcode == Opcode::kDataCopyPad)
     copy.right_padding = (0 - bursts.bytes) % kBlockBytes / element;
-  Issue(copy);
+  return copy;
+}
+
+}  // namespace
+
+void LoadBursts(Site site, Pointer dst, Pointer src, const Bursts& bursts, BurstPadding padding) {
+  Issue(LoadOfBursts(site, Space::kUb, dst, src, bursts, padding));
+}
+
+void LoadBurstsToL1(Site site, Pointer dst, Pointer src, const Bursts& bursts, BurstPadding padding) {
+  const facade::CubeRegisters& registers = facade::ThisCubesRegisters();
+  CopyInstruction first = LoadOfBursts(site, Space::kL1, dst, src, bursts, padding);
+  first.has_pad_value = padding.is_constant;
+  first.pad_value = registers.copy_pad_value;
+  const auto& [inner, outer] = registers.copy_loops;
+  for (uint64_t j = 0; j < outer.count; ++j) {
+    for (uint64_t i = 0; i < inner.count; ++i) {
+      CopyInstruction copy = first;
+      copy.dst.address += j * outer.dst_stride + i * inner.dst_stride;
+      copy.src.address += j * outer.src_stride + i * inner.src_stride;
+      Issue(copy);
+    }
+  }
 }
 
 void StoreBursts(Site site, Pointer dst, Pointer src, const Bursts& bursts) {

@@ -9,6 +9,7 @@
 #include "observers/check/mutexes.h"
 #include "observers/check/operands.h"
 #include "observers/check/overlap.h"
+#include "observers/check/parcel_races.h"
 #include "observers/check/pipe_races.h"
 #include "observers/check/polls.h"
 #include "observers/check/unspecified_values.h"
@@ -33,13 +34,14 @@ constexpr std::array<ControlMode, 3> kControlModes = {{
 // One observer for all the checks of a core, since a virtual call for each would cost more than a small instruction.
 class CoreChecks final : public CoreObserver {
  public:
-  CoreChecks(Core& core, const PipeOrder& order, LaunchState& launch, FlagCounters& counters)
+  CoreChecks(Core& core, const PipeOrder& order, LaunchState& launch, FlagCounters& counters, WritesInFlight& in_flight)
       : core_(core),
         order_(order),
         counters_(counters),
         traffic_(core, launch, order),
         definedness_(core),
-        races_(core, order.clocks(), launch.overwrites) {}
+        races_(core, order.clocks(), launch.overwrites),
+        parcels_(core, order, in_flight) {}
 
   void Before(const isa::Plan& plan) override {
     const PipeOrder::Outcome* outcome = order_.outcome();
@@ -62,6 +64,9 @@ class CoreChecks final : public CoreObserver {
       if (races_.has_mixed_bytes()) [[unlikely]] {
         races_.OnAccesses(plan, outcome != nullptr && !outcome->hazards.empty());
       }
+      if (parcels_.has_unfinished()) [[unlikely]] {
+        parcels_.OnAccesses(plan);
+      }
       const isa::Access* overlapped = OverlappedRead(plan);
       definedness_.Follow(plan);
       if (overlapped != nullptr) [[unlikely]] {
@@ -76,7 +81,7 @@ class CoreChecks final : public CoreObserver {
   void After(const isa::Plan& plan) override { traffic_.After(plan); }
 
   ByteRange UninterestingLoads(const isa::Access& load) override {
-    if (races_.has_mixed_bytes()) return {};
+    if (races_.has_mixed_bytes() || parcels_.has_unfinished()) return {};
     const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
     const uint64_t owner = load.operand->owner;
     const Buffer* buffer = core_.buffers().Find(owner);
@@ -94,12 +99,22 @@ class CoreChecks final : public CoreObserver {
     if (plan.instruction->opcode == Opcode::kCrossCoreWait) counters_.OnWaited(core_);
   }
 
+  void OnSend(const isa::Plan& plan, Parcel& parcel) override {
+    parcels_.OnSend(plan, parcel);
+    definedness_.OnSend(parcel);
+  }
+  void OnArrival(const Parcel& parcel, bool changes_bytes) override {
+    parcels_.OnArrival(parcel, changes_bytes);
+    definedness_.OnArrival(parcel);
+  }
+
   void OnReturn() override {
     if (const PipeOrder::Outcome* outcome = order_.outcome()) {
       SettleReference(*outcome);
       ReportDisorder(*outcome);
     }
     races_.OnReturn();
+    parcels_.OnReturn();
     traffic_.OnReturn();
     mutexes_.OnReturn(core_);
     ReportLeftoverModes();
@@ -122,6 +137,7 @@ class CoreChecks final : public CoreObserver {
   void OnControl(const isa::Plan& plan) {
     switch (plan.instruction->opcode) {
       case Opcode::kFlushCache: return traffic_.cache().OnFlush(plan.As<ScalarInstruction>(), core_.instructions());
+      case Opcode::kThreadFence: return traffic_.OnThreadFence();
       case Opcode::kSetAtomicOp: atomic_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetMaskMode: mask_mode_set_at_ = plan.instruction->site; break;
       case Opcode::kSetLoopMode:
@@ -182,6 +198,7 @@ class CoreChecks final : public CoreObserver {
   GmTraffic traffic_;
   Definedness definedness_;
   PipeRaces races_;
+  ParcelRaces parcels_;
   Mutexes mutexes_;
   Site atomic_mode_set_at_;
   Site mask_mode_set_at_;
@@ -192,10 +209,13 @@ class CoreChecks final : public CoreObserver {
 
 class LaunchChecks final : public Checks {
  public:
-  void OnStart(Machine& machine) override { launch_ = std::make_unique<LaunchState>(machine); }
+  void OnStart(Machine& machine) override {
+    launch_ = std::make_unique<LaunchState>(machine);
+    in_flight_ = std::make_unique<WritesInFlight>();
+  }
   std::unique_ptr<CoreObserver> Watch(Core& core) override { return WatchWith(core, core.TrackPipeOrder()); }
   std::unique_ptr<CoreObserver> WatchWith(Core& core, const PipeOrder& order) override {
-    return std::make_unique<CoreChecks>(core, order, *launch_, counters_);
+    return std::make_unique<CoreChecks>(core, order, *launch_, counters_, *in_flight_);
   }
 
   void OnFinish(Machine& machine) override {
@@ -204,6 +224,7 @@ class LaunchChecks final : public Checks {
         std::ranges::all_of(machine.ends(), [](const CoreEnd& end) { return end.kind == CoreEnd::Kind::kReturned; });
     if (!has_returned || !ReportRacesAroundPolls(machine, *launch_)) launch_->races.Report();
     if (!has_returned) return;
+    in_flight_->ReportRaces(machine);
     counters_.ReportLeftovers(machine);
     JudgeUnspecifiedValues(machine, launch_->overwrites);
   }
@@ -211,6 +232,7 @@ class LaunchChecks final : public Checks {
  private:
   std::unique_ptr<LaunchState> launch_;
   FlagCounters counters_;
+  std::unique_ptr<WritesInFlight> in_flight_;
 };
 
 }  // namespace

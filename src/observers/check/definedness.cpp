@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/scalar.h"
 #include "observers/check/taint.h"
 #include "observers/check/wording.h"
 
@@ -64,7 +65,7 @@ void Definedness::FindUndefined(const isa::Access& access) {
     if (shadow.IsDefined(access.extent)) return RememberDefined(access);
     const size_t before = undefined_.size();
     // A load through a pointer is issued late, when the memory may already hold what a later store wrote.
-    const bool is_late = core_.last().opcode == Opcode::kPointerLoad;
+    const bool is_late = isa::IsIssuedLate(core_.last().opcode);
     StridedSet(access).ForEachRun([&](ByteRange run) {
       is_late ? shadow.AppendUndefinedAsIs(run, undefined_) : shadow.AppendUndefined(run, undefined_);
     });
@@ -148,12 +149,17 @@ void Definedness::Update(const isa::Plan& plan) {
 
   Origin origin = {instruction.site, instruction.opcode, false};
   if (first_undefined != nullptr) {
-    if (plan.transfers.empty() && plan.definition->lanes == nullptr && plan.pipe == Pipe::kScalar) {
-      return ReportLoad(plan, *first_undefined, {0, instruction.site, instruction.opcode});
+    const bool is_for_cpp = plan.pipe == Pipe::kScalar || isa::IsThreadAccess(instruction.opcode);
+    const bool updates = instruction.opcode == Opcode::kThreadAtomic;
+    if (plan.transfers.empty() && plan.definition->lanes == nullptr && is_for_cpp && !updates) {
+      ReportLoad(plan, *first_undefined, {0, instruction.site, instruction.opcode});
+      if (instruction.opcode == Opcode::kThreadSwap) Define(*first_undefined, instruction.site);
+      return;
     }
     origin = OriginOfUndefined(*first_undefined, undefined_[0].begin).value_or(origin);
     Coalesce(undefined_);
     PropagateTaint(plan, undefined_, tainted_);
+    if (updates) tainted_ = undefined_;
   }
   bool has_garbage = false;
   for (const isa::Access& access : plan.accesses) {
@@ -184,6 +190,33 @@ void Definedness::Spoil(const isa::Plan& plan, std::vector<ByteRange> results) {
   }
 }
 
+void Definedness::OnSend(Parcel& parcel) {
+  const isa::Plan& plan = core_.plan();
+  const uintptr_t base = core_.Base(parcel.space);
+  std::vector<ByteRange> undefined;
+  for (const ByteRange run : parcel.runs)
+    ShadowOf(parcel.space).AppendUndefinedAsIs({base + run.begin, base + run.end}, undefined);
+  if (undefined.empty()) return;
+  const Origin origin = OriginOfUndefined(plan.accesses.back(), undefined[0].begin)
+                            .value_or(Origin{plan.instruction->site, plan.instruction->opcode, false});
+  for (ByteRange& run : undefined) run = {run.begin - base, run.end - base};
+  Coalesce(undefined);
+  parcel.notes.emplace_back(UndefinedInParcel{std::move(undefined), origin});
+}
+
+void Definedness::OnArrival(const Parcel& parcel) {
+  const uintptr_t base = core_.Base(parcel.space);
+  Shadow& shadow = ShadowOf(parcel.space);
+  for (const ByteRange run : parcel.runs) shadow.Define({base + run.begin, base + run.end});
+  const auto* undefined = parcel.NoteOf<UndefinedInParcel>();
+  if (undefined == nullptr) return;
+  for (const ByteRange run : undefined->offsets) shadow.Taint({base + run.begin, base + run.end});
+  known_.fill({});
+  origins_.emplace_front(ByteRange{base + undefined->offsets.front().begin, base + undefined->offsets.back().end},
+                         undefined->origin);
+  if (origins_.size() > kRememberedOrigins) origins_.pop_back();
+}
+
 void Definedness::OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp) {
   if (IsKnownDefined(access)) return;
   if (access.kind == isa::AccessKind::kRead) {
@@ -202,6 +235,7 @@ void Definedness::ReportLoad(const isa::Plan& plan, const isa::Access& access, c
     WithShadow(access, [&](const Shadow& shadow) { tainted = shadow.IsTaintedAt(undefined_[0].begin); });
     found.text = fmt::format("{} reads {}, which {}", NameOf(stamp.opcode), Describe(plan, access, undefined_[0]),
                              tainted ? "hold an undefined value" : "nothing has written");
+    found.context = core_.Whereabouts(undefined_[0].begin);
     if (origin) found.notes.push_back(OriginNote(origin->site, origin->opcode, origin->writes_garbage));
     NoteBuffer(core_, *access.operand, found);
     found.help = stamp.opcode == Opcode::kLoadTiling

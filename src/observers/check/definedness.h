@@ -31,12 +31,21 @@ class Definedness final : public DefinedBytes {
   // For operator(), once it is known whether the kernel wrote through the reference.
   void OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
 
+  // A parcel's undefined bytes travel with it.
+  void OnSend(Parcel& parcel);
+  void OnArrival(const Parcel& parcel);
+
  private:
   // The instruction with which some undefined values began.
   struct Origin {
     Site site;
     Opcode opcode;
     bool writes_garbage;  // Or else it reads bytes that were never written.
+  };
+
+  struct UndefinedInParcel {
+    std::vector<ByteRange> offsets;
+    Origin origin;
   };
 
   bool IsKnownDefined(const isa::Access& access) {

@@ -13,7 +13,10 @@ namespace {
 
 using isa::Elements;
 
-bool IsZero(DType type, uint64_t bits) { return (bits & LowBits(BitWidth(type) - (IsFloat(type) ? 1 : 0))) == 0; }
+// In hifloat8, the sign alone is NaN.
+bool IsZero(DType type, uint64_t bits) {
+  return !IsNan(type, bits) && (bits & LowBits(BitWidth(type) - (IsFloat(type) ? 1 : 0))) == 0;
+}
 
 // Positions count bits here, as those of Elements do.
 class TaintPropagator final : public isa::LaneVisitor {
@@ -47,6 +50,12 @@ class TaintPropagator final : public isa::LaneVisitor {
 
   void Visit(const isa::Lane& lane) override {
     if (std::ranges::none_of(lane.sources, [&](const Elements& source) { return HasUndefined(source); })) return;
+    if (MovesWholeBytes(lane)) {
+      const uint64_t from = lane.sources.back().position;
+      return ForEachUndefined({from / 8, (from + lane.result.width) / 8}, [&](ByteRange gap) {
+        Taint(lane.result.position + 8 * gap.begin - from, 8 * gap.size());
+      });
+    }
     for (uint32_t i = 0; i < lane.result.count; ++i) {
       Taint(lane.result.position + i * lane.result.stride, lane.result.width);
     }
@@ -93,6 +102,15 @@ class TaintPropagator final : public isa::LaneVisitor {
     }
   }
 
+  // Whether the result is a copy of the last source, which defined values have chosen.
+  bool MovesWholeBytes(const isa::Lane& lane) const {
+    if (plan_.definition->evaluate != isa::EvaluateMove && traits_.decision != isa::Decision::kSelects) return false;
+    const Elements& source = lane.sources.back();
+    const auto steering = lane.sources.first(lane.sources.size() - 1);
+    return source.count == 1 && lane.result.count == 1 && source.width == lane.result.width && source.width > 8 &&
+           std::ranges::none_of(steering, [&](const Elements& other) { return HasUndefined(other); });
+  }
+
   // Memory that nothing wrote may hold a NaN or an infinity, and zero times either is a NaN.
   bool CanAbsorb() const {
     return (traits_.zero_absorbs || traits_.ones_absorb) &&
@@ -124,6 +142,7 @@ class TaintPropagator final : public isa::LaneVisitor {
     const auto& vector = plan_.As<VectorInstruction>();
     // Logic works on the masks that Compare leaves, so it is followed byte by byte.
     const bool can_cancel = sources == 2 && CanAbsorb();
+    const bool shifts = plan_.definition->function != nullptr && plan_.definition->function->shifts;
     const Elements result = grid.At(vector.dst, repeat, lane);
     const uint64_t result_bits = traits_.bytewise ? 8 : result.width;
     for (int i = 0; i < sources; ++i) {
@@ -133,6 +152,11 @@ class TaintPropagator final : public isa::LaneVisitor {
       ForEachUndefined({source.position / 8, DivideUp(end_position, 8)}, [&](ByteRange gap) {
         const uint64_t first = (std::max(8 * gap.begin, source.position) - source.position) / bits;
         const uint64_t end = DivideUp(std::min(8 * gap.end, end_position) - source.position, bits);
+        if (shifts) {
+          for (uint64_t n = first; n < end; ++n)
+            ThroughShift(source.position + n * bits, result.position + n * bits, source.type);
+          return;
+        }
         if (!can_cancel) return Taint(result.position + first * result_bits, (end - first) * result_bits);
         const uint64_t other = grid.At(isa::SourceOf(vector, 1 - i), repeat, lane).position;
         for (uint64_t n = first; n < end; ++n) {
@@ -140,6 +164,25 @@ class TaintPropagator final : public isa::LaneVisitor {
             Taint(result.position + n * result_bits, result_bits);
         }
       });
+    }
+  }
+
+  // Kernels rearrange the bits of single bytes with shifts of wider lanes, and mask off what crosses between them.
+  // Bytes are all that is followed here, so a shift by less than one is taken to keep them apart.
+  void ThroughShift(uint64_t from, uint64_t to, DType type) {
+    const uint32_t width = BitWidth(type);
+    uint64_t undefined = 0;
+    ForEachUndefined({from / 8, (from + width) / 8},
+                     [&](ByteRange gap) { undefined |= LowBits(8 * gap.size()) << (8 * gap.begin - from); });
+    const uint64_t distance = plan_.As<VectorInstruction>().scalar;
+    uint64_t reached = undefined;
+    if (undefined != LowBits(width) && std::abs(static_cast<int16_t>(distance)) >= 8) {
+      reached = 0;
+      for (uint64_t rest = undefined; rest != 0; rest &= rest - 1)
+        reached |= plan_.definition->function->bits(type, rest & -rest, distance, plan_.rules());
+    }
+    for (uint32_t bit = 0; bit < width; bit += 8) {
+      if ((reached >> bit & 0xFF) != 0) Taint(to + bit, 8);
     }
   }
 
@@ -184,6 +227,18 @@ class TaintPropagator final : public isa::LaneVisitor {
     });
   }
 
+  // An undefined scale spoils all the values that it scales.
+  void AddUndefinedScales(const isa::MatrixOperand& scales, uint32_t lines, FactorBits& undefined) const {
+    const auto& product = plan_.As<isa::ProductInstruction>();
+    for (uint32_t group = 0; group < product.scale_depth(); ++group) {
+      const uint32_t end = std::min(product.k, (group + 1) * num::kScaledGroup);
+      for (uint32_t line = 0; line < lines; ++line) {
+        if (!HasUndefined(Elements::At(scales.memory, scales.layout.Offset(line, group) * 8))) continue;
+        for (uint32_t i = group * num::kScaledGroup; i < end; ++i) undefined.Set(line, i);
+      }
+    }
+  }
+
   // The values that cancel the other factor's undefined ones, even floats: the fractals of correct kernels have such
   // padding. They are looked for only where it has some.
   FactorBits ZerosOf(const isa::MatrixOperand& factor, uint32_t lines, const FactorBits& other_undefined) const {
@@ -203,8 +258,10 @@ class TaintPropagator final : public isa::LaneVisitor {
   void ThroughProduct() {
     using Start = isa::ProductInstruction::Start;
     const auto& product = plan_.As<isa::ProductInstruction>();
-    const FactorBits a_undefined = UndefinedOf(product.a, product.m, product.k);
-    const FactorBits b_undefined = UndefinedOf(product.b, product.n, std::min(product.k, product.b_depth()));
+    FactorBits a_undefined = UndefinedOf(product.a, product.m, product.k);
+    FactorBits b_undefined = UndefinedOf(product.b, product.n, std::min(product.k, product.b_depth()));
+    AddUndefinedScales(product.a_scales, product.m, a_undefined);
+    AddUndefinedScales(product.b_scales, product.n, b_undefined);
     const FactorBits a_zeros = ZerosOf(product.a, product.m, b_undefined);
     const FactorBits b_zeros = ZerosOf(product.b, product.n, a_undefined);
     const auto survives = [](std::span<const uint64_t> undefined, std::span<const uint64_t> zeros) {

@@ -42,6 +42,14 @@ void Centre(double value, double low, double high, float& shift, float& radius) 
   radius = has_one_value ? 0 : static_cast<float>((high - low) / 2);
 }
 
+// Scales are positive, so the sign of a value says which end of its scale takes it further.
+void ScaleEnds(Step& step, bool is_a, End end, std::vector<float>& ends) {
+  std::array<std::vector<float>, 2> scales;
+  isa::LoadScalePanel(step.At(End::kLow), is_a, scales[0]);
+  isa::LoadScalePanel(step.At(End::kHigh), is_a, scales[1]);
+  for (size_t i = 0; i < ends.size(); ++i) ends[i] *= scales[(ends[i] > 0) == (end == End::kHigh) ? 1 : 0][i];
+}
+
 }  // namespace
 
 void ProductFollower::LoadFactor(Step& step, bool is_a, Factor& factor) const {
@@ -49,12 +57,14 @@ void ProductFollower::LoadFactor(Step& step, bool is_a, Factor& factor) const {
   const Operand& memory = is_a ? product_->a.memory : product_->b.memory;
   const bool rounds_openly =
       memory.type == DType::kFloat32 && product_->hf32 != num::Hf32::kOff && step.bound != nullptr;
-  factor.is_ranged = step.PlaceOf(memory).is_ranged() || rounds_openly;
+  const Operand& scales = is_a ? product_->a_scales.memory : product_->b_scales.memory;
+  factor.is_ranged = step.PlaceOf(memory).is_ranged() || step.PlaceOf(scales).is_ranged() || rounds_openly;
   isa::LoadFactorPanel(plan, is_a, factor.values);
   isa::RoundPanelToHf32(plan, factor.values);
   if (factor.is_ranged) {
     for (const auto& [end, ends] : {std::pair(End::kLow, &factor.shifts), std::pair(End::kHigh, &factor.radii)}) {
-      isa::LoadFactorPanel(step.At(end), is_a, *ends);
+      isa::LoadUnscaledPanel(step.At(end), is_a, *ends);
+      if (product_->has_scales) ScaleEnds(step, is_a, end, *ends);
       if (!rounds_openly) isa::RoundPanelToHf32(plan, *ends);
       for (size_t i = 0; i < ends->size() && rounds_openly; ++i) (*ends)[i] = Hf32End((*ends)[i], end);
     }
@@ -149,6 +159,13 @@ void ProductFollower::Before(Step& step) {
   }
   LoadFactor(step, true, a_);
   LoadFactor(step, false, b_);
+  // A scaled factor may be too large for a panel, although its products fit.
+  const auto is_infinite = [](float x) { return std::isinf(x); };
+  if (product_->has_scales &&
+      (std::ranges::any_of(a_.values, is_infinite) || std::ranges::any_of(b_.values, is_infinite))) {
+    std::ranges::fill(radii_, INFINITY);
+    return;
+  }
   const DType factor = product_->a.memory.type;
   if (IsFloat(factor)) {
     const uint32_t block = num::AccumulationOf(factor, product_->hf32, step.plan().soc->numerics).block;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/align.h"
+#include "isa/scalar.h"
 #include "machine/core.h"
 #include "machine/mute.h"
 
@@ -50,6 +51,8 @@ class Recorder final : public Observer {
     Watcher(Recorder& owner, Core& core) : owner_(owner), core_(core) { kernel_output_is_muted = true; }
     ~Watcher() override { kernel_output_is_muted = false; }
 
+    ThreadDetail DetailOfThreads(GmAllocation*, ByteRange) override { return ThreadDetail::kEachAccess; }
+
     void Before(const isa::Plan& plan) override {
       if (!Recording::Keeps(plan)) return;
       for (const isa::Access& access : plan.accesses) {
@@ -81,7 +84,7 @@ class Recorder final : public Observer {
 };
 
 bool IsScalarRead(const isa::Plan& plan) {
-  return plan.pipe == Pipe::kScalar && plan.accesses.size() == 1 && plan.accesses[0].kind == isa::AccessKind::kRead &&
+  return (plan.pipe == Pipe::kScalar || isa::IsThreadAccess(plan.instruction->opcode)) && plan.accesses.size() == 1 && plan.accesses[0].kind == isa::AccessKind::kRead &&
          plan.instruction->opcode != Opcode::kLoadTiling;
 }
 
@@ -124,11 +127,12 @@ void Recording::Add(const isa::Plan& plan, uint32_t core, uint64_t number) {
   const auto image = [](const isa::Registers& registers) {
     return std::string_view(reinterpret_cast<const char*>(&registers), sizeof(registers));
   };
-  if (contexts_.empty() || contexts_.back().bases != plan.bases ||
+  if (contexts_.empty() || contexts_.back().bases != plan.bases || contexts_.back().receiver != plan.receiver ||
       image(contexts_.back().registers) != image(plan.registers)) {
     Context& context = contexts_.emplace_back();
     std::memcpy(&context.registers, &plan.registers, sizeof(plan.registers));
     context.bases = plan.bases;
+    context.receiver = plan.receiver;
   }
   entries_.push_back({number, writes, words_.size(), core, static_cast<uint32_t>(contexts_.size() - 1)});
   instruction_.assign(DivideUp(plan.definition->size, 8), 0);
@@ -163,6 +167,7 @@ isa::Plan& Recording::Decode(size_t entry) {
   plan_.soc = &soc_;
   plan_.registers = context.registers;
   plan_.bases = context.bases;
+  plan_.receiver = context.receiver;
   auto steering = std::partition_point(steerings_.begin(), steerings_.end(),
                                        [&](const Steering& one) { return one.entry < entry; });
   for (; steering != steerings_.end() && steering->entry == entry; ++steering) {

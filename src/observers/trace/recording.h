@@ -22,6 +22,7 @@ inline constexpr Position kFirstLocalPosition = Position{1} << 63;
 // `bit` is eight times a host address, as in isa::Elements.
 inline Position PositionOf(const isa::Plan& plan, uint32_t core, Space space, uint64_t bit) {
   if (space == Space::kGm) return bit % kFirstLocalPosition;
+  if (plan.receiver != 0 && space == plan.accesses.back().space) core += plan.receiver;
   const auto memory = static_cast<size_t>(space);
   return kFirstLocalPosition | (core * kSpaceCount + memory) << 32 |
          static_cast<uint32_t>(bit - plan.bases[memory] * 8);
@@ -72,6 +73,7 @@ class Recording {
   struct Context {
     isa::Registers registers;
     std::array<uintptr_t, kSpaceCount> bases;
+    int8_t receiver;
   };
 
   // Bytes that the decoder read.

@@ -17,6 +17,9 @@ struct MatmulSide {
 // Which tiles of C are computed.
 enum class Triangle : uint8_t { kWhole, kUpper, kLower };
 
+// How a tile is shared out between the UBs of two vector cores. Objects that they share cut it by rows by default.
+enum class TileCut : uint8_t { kDefault, kByRows, kByColumns };
+
 struct MatmulTraits {
   using CopyIn = void (*)(const AscendC::LocalTensor<int8_t>&, const void*, int, int, int, int, uint64_t, uint64_t);
   using CopyOut = void (*)(const void*, const AscendC::LocalTensor<int8_t>&, const void*, uint64_t, uint64_t);
@@ -33,6 +36,9 @@ struct MatmulTraits {
   CopyIn copy_a;
   CopyIn copy_b;
   CopyOut copy_c;
+  MatmulSide a_scales;  // Their type is kOpaque unless it is an MX product.
+  MatmulSide b_scales;
+  TileCut cut;
 };
 
 // Where results go.
@@ -66,6 +72,8 @@ struct MatmulState {
   int32_t c_columns = 0;  // 0 stands for N.
   Input a;
   Input b;
+  Input a_scales;
+  Input b_scales;
   Operand bias;
   bool bias_is_new = false;
   Operand indices;
@@ -87,7 +95,7 @@ struct MatmulState {
   int64_t fetched = 0;  // Tiles or batches that were taken from the workspace.
 };
 
-enum class MatmulInput : uint8_t { kA, kB, kBias };
+enum class MatmulInput : uint8_t { kA, kB, kBias, kScalesOfA, kScalesOfB };
 
 // Returns whether this core goes on, which a cube core that serves vector cores does not.
 bool RegisterMatmul(MatmulState& state, int32_t index, Site site);

@@ -84,6 +84,8 @@ enum class InputTypeTag : uint8_t { A, B, C, scaleA, scaleB };
 ASCSIM_TAGGED(MatmulInputAType, A)
 ASCSIM_TAGGED(MatmulInputBType, B)
 ASCSIM_TAGGED(MatmulInputCType, C)
+ASCSIM_TAGGED(MatmulInputScaleAType, scaleA)
+ASCSIM_TAGGED(MatmulInputScaleBType, scaleB)
 #undef ASCSIM_TAGGED
 
 // Positions

@@ -48,10 +48,16 @@ namespace ascsim::facade {
 template <class Type>
 constexpr MatmulSide kSideOf = {kDTypeOf<typename Type::T>, Type::pos, Type::format, Type::layout, Type::isTrans};
 
+template <class Type, typename = void>
+inline constexpr MatmulSide kScalesOf = {};
+template <class Type>
+inline constexpr MatmulSide kScalesOf<Type, std::void_t<decltype(Type::scalePosition)>> = {
+    DType::kFloat8E8m0, Type::scalePosition, Type::scaleFormat, Type::layout, Type::isScaleTrans};
+
 constexpr const MatmulApiStaticTiling* ConstantsOf(const MatmulConfig&) { return nullptr; }
 constexpr const MatmulApiStaticTiling* ConstantsOf(const MatmulApiStaticTiling& tiling) { return &tiling; }
 
-template <class A, class B, class C, class Bias, const auto& kConfig, class Callbacks, Triangle kTriangle, bool kRemote>
+template <class A, class B, class C, class Bias, const auto& kConfig, class Callbacks, class Policy, bool kRemote>
 class MatmulObject {
  protected:
   template <typename T>
@@ -106,6 +112,23 @@ class MatmulObject {
     SetMatmulInput(state_, MatmulInput::kB, b.operand(), b.GetLength(), transposed, site);
   }
   void SetTensorB(typename B::T value, ASCSIM_SITE) { SetMatmulScalar(state_, MatmulInput::kB, BitsOf(value), site); }
+
+  template <typename Scale>
+  void SetTensorScaleA(const Global<Scale>& scales, bool transposed = false, ASCSIM_SITE) {
+    SetMatmulInput(state_, MatmulInput::kScalesOfA, scales.operand(), 0, transposed, site);
+  }
+  template <typename Scale>
+  void SetTensorScaleA(const Local<Scale>& scales, bool transposed = false, ASCSIM_SITE) {
+    SetMatmulInput(state_, MatmulInput::kScalesOfA, scales.operand(), scales.GetLength(), transposed, site);
+  }
+  template <typename Scale>
+  void SetTensorScaleB(const Global<Scale>& scales, bool transposed = true, ASCSIM_SITE) {
+    SetMatmulInput(state_, MatmulInput::kScalesOfB, scales.operand(), 0, transposed, site);
+  }
+  template <typename Scale>
+  void SetTensorScaleB(const Local<Scale>& scales, bool transposed = true, ASCSIM_SITE) {
+    SetMatmulInput(state_, MatmulInput::kScalesOfB, scales.operand(), scales.GetLength(), transposed, site);
+  }
 
   void SetBias(const Global<typename Bias::T>& bias, ASCSIM_SITE) {
     SetMatmulInput(state_, MatmulInput::kBias, bias.operand(), 0, false, site);
@@ -223,10 +246,13 @@ class MatmulObject {
                                            B::isSparse,
                                            A::ibShare&& B::ibShare,
                                            kRemote,
-                                           kTriangle,
+                                           Policy::kTriangle,
                                            Callbacks::CopyA1Ptr,
                                            Callbacks::CopyB1Ptr,
-                                           Callbacks::DataCopyOutPtr};
+                                           Callbacks::DataCopyOutPtr,
+                                           kScalesOf<A>,
+                                           kScalesOf<B>,
+                                           Policy::kCut};
 
   MatmulState state_ = {&kTraits};
 };
@@ -262,8 +288,7 @@ namespace AscendC {
 
 // The object as a cube core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
-class MatmulImpl
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, false> {
+class MatmulImpl : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY, false> {
  public:
   MatmulImpl() { ascsim::facade::RefuseOwnModules<ASCSIM_POLICY>(); }
 
@@ -280,8 +305,7 @@ class MatmulImpl
 
 // The object as a vector core calls it.
 template <ASCSIM_MATMUL_PARAMETERS>
-class MatmulClient
-    : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY::kTriangle, true> {
+class MatmulClient : public ascsim::facade::MatmulObject<A, B, C, Bias, kConfig, Callbacks, ASCSIM_POLICY, true> {
  public:
   MatmulClient() { ascsim::facade::RefuseOwnModules<ASCSIM_POLICY>(); }
 

@@ -23,9 +23,10 @@ void RefuseOwnModules() {
 #undef ASCSIM_REFUSE
 }
 
-template <Triangle kTiles>
+template <Triangle kTiles, TileCut kHalves = TileCut::kDefault>
 struct VendorsPolicy {
   static constexpr Triangle kTriangle = kTiles;
+  static constexpr TileCut kCut = kHalves;
   using UserDefDataType = uint64_t;
 #define ASCSIM_DECLARE(Module) using Module = VendorsModule;
   ASCSIM_FOR_EACH_MODULE(ASCSIM_DECLARE)
@@ -49,7 +50,15 @@ ASCSIM_MATMUL_POLICY(MatmulPolicy, kWhole)
 ASCSIM_MATMUL_POLICY(NBuffer33MatmulPolicy, kWhole)
 ASCSIM_MATMUL_POLICY(TrianUpperMatmulPolicy, kUpper)
 ASCSIM_MATMUL_POLICY(TrianLowerMatmulPolicy, kLower)
+ASCSIM_MATMUL_POLICY(MatmulWithScalePolicy, kWhole)
 #undef ASCSIM_MATMUL_POLICY
+
+template <const auto&, typename...>
+struct SplitMMatmulPolicy
+    : ascsim::facade::VendorsPolicy<ascsim::facade::Triangle::kWhole, ascsim::facade::TileCut::kByRows> {};
+template <const auto&, typename...>
+struct SplitNMatmulPolicy
+    : ascsim::facade::VendorsPolicy<ascsim::facade::Triangle::kWhole, ascsim::facade::TileCut::kByColumns> {};
 
 }  // namespace Detail
 }  // namespace AscendC::Impl

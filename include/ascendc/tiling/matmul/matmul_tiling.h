@@ -135,6 +135,9 @@ struct MatmulRequest {
   Matrix b;
   Matrix c;
   Matrix bias;
+  Matrix a_scales;  // Until they are set, they lie as their factor does.
+  Matrix b_scales;
+  bool has_scales = false;
   AscendC::tiling::TCubeTiling given;  // The original shape, isBias and the batches.
   Sizes shape;
   Sizes single;
@@ -174,9 +177,12 @@ class MatmulApiTilingBase {
   int32_t SetBiasType(TPosition position, CubeFormat format, DataType type) {
     return Set(request_.bias, {position, format, type});
   }
-  // Scales for 8-bit and 4-bit floats. These are not defined, so a call fails by name.
-  int32_t SetScaleAType(TPosition position, CubeFormat format, bool transposed = false);
-  int32_t SetScaleBType(TPosition position, CubeFormat format, bool transposed = true);
+  int32_t SetScaleAType(TPosition position, CubeFormat format, bool transposed = false) {
+    return Set(request_.a_scales, {position, format, DataType::DT_FLOAT8_E8M0, transposed});
+  }
+  int32_t SetScaleBType(TPosition position, CubeFormat format, bool transposed = true) {
+    return Set(request_.b_scales, {position, format, DataType::DT_FLOAT8_E8M0, transposed});
+  }
 
   int32_t SetDequantType(DequantType type) { return Set(request_.scales_by_column, type == DequantType::TENSOR); }
   int32_t SetSparse(bool sparse = false) { return Set(request_.sparse, sparse); }
@@ -203,7 +209,7 @@ class MatmulApiTilingBase {
     SetMatmulConfigParams(MatmulConfigParams(kind, cache_in_l1, schedule, traverse, vector_nd_to_nz));
   }
 
-  int32_t SetMadType(MatrixMadType type) { return type == MatrixMadType::MXMODE ? -1 : 0; }
+  int32_t SetMadType(MatrixMadType type) { return Set(request_.has_scales, type == MatrixMadType::MXMODE); }
   // The vendor documents these as having no effect.
   int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1) {
     return 0;

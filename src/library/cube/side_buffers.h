@@ -14,4 +14,10 @@ inline Operand IndicesOf(const Operand& in_l0b) {
   return {LocalAddress(Space::kScratch, offset), 0, DType::kUint8, Space::kScratch};
 }
 
+// The scales of a matrix in L0A or L0B lie at a sixteenth of its address, in a memory beside it.
+inline Operand ScalesOf(const Operand& factor) {
+  const Space space = factor.space == Space::kL0A ? Space::kScalesA : Space::kScalesB;
+  return {LocalAddress(space, static_cast<uint32_t>(factor.address) / 16), 0, DType::kFloat8E8m0, space};
+}
+
 }  // namespace ascsim
