@@ -4,8 +4,7 @@
 // its bits.
 #pragma once
 
-#include "ascsim/kernel/opcode.h"
-#include "ascsim/kernel/types.h"
+#include "ascsim/kernel/instruction.h"
 
 namespace ascsim::reg {
 
@@ -14,8 +13,9 @@ inline constexpr uint32_t kBytes = 256;
 using Slot = uint16_t;
 inline constexpr Slot kNoSlot = 0;  // As a mask, it has all lanes on.
 
-// One register, or two that hold the lower and the upper half of each element.
-struct Value {
+// One register, or two that hold the lower and the upper half of each element. It is aligned, as a Call is, so that
+// compilers pass it on as one word.
+struct alignas(8) Value {
   Slot slot = kNoSlot;
   Slot second = kNoSlot;
   DType type = DType::kUint8;
@@ -33,7 +33,7 @@ void LeaveFunction();
 
 // Arithmetic.
 
-struct Call {
+struct alignas(8) Call {
   Opcode opcode{};
   Slot mask = kNoSlot;
   uint8_t mode = 0;     // As in a VectorInstruction.

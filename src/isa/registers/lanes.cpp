@@ -6,6 +6,8 @@
 
 #include "ascsim/kernel/vector_registers.h"
 #include "isa/instruction_set.h"
+#include "isa/registers/loops.h"
+#include "isa/unsigned_type.h"
 #include "numerics/comparison.h"
 #include "numerics/elements.h"
 
@@ -37,53 +39,18 @@ void ReadMask(Plan& plan, const Operand& mask, uint32_t lanes) {
   plan.DemandAlignment(mask, 1);
 }
 
-// NOLINTBEGIN(modernize-use-using): g++ drops the attribute from an alias of a dependent type.
 template <typename T>
-void SelectEach(const Selection& given) {
-  typedef T Chunk __attribute__((vector_size(16)));
-  const Selection select = given;
-  const size_t bytes = select.lanes * sizeof(T);
-  const auto select_by = [&]<typename Part>(Part other, auto&& is_on) {
-    for (size_t at = 0; at < bytes; at += sizeof(Part)) {
-      Part first;
-      std::memcpy(&first, select.first + at, sizeof(Part));
-      if (select.second != nullptr) std::memcpy(&other, select.second + at, sizeof(Part));
-      const Part on = is_on(at);
-      const Part result = other ^ ((first ^ other) & -on);
-      std::memcpy(select.dst + at, &result, sizeof(Part));
-    }
-  };
-  const auto scalar = static_cast<T>(select.scalar);
-  if (select.mask_step != sizeof(T) || bytes % sizeof(Chunk) != 0)
-    return select_by(scalar,
-                     [&](size_t at) { return static_cast<T>(select.mask[at / sizeof(T) * select.mask_step] & 1); });
-  select_by(Chunk{} + scalar, [&](size_t at) {
-    Chunk mask;
-    std::memcpy(&mask, select.mask + at, sizeof(mask));
-    return mask & 1;
-  });
-}
-
-// Gives each bit a lane of its own.
-template <typename T>
-void SpreadBits(uint8_t* lanes, const uint8_t* bits, size_t count) {
-  constexpr size_t kAtOnce = 8;
-  typedef T Chunk __attribute__((vector_size(kAtOnce * sizeof(T))));
-  constexpr Chunk kBits = {1, 2, 4, 8, 16, 32, 64, 128};
-  for (size_t lane = 0; lane < count; lane += kAtOnce) {
-    const auto chunk = reinterpret_cast<Chunk>((kBits & T{bits[lane / kAtOnce]}) != 0) & 1;
-    if (count - lane >= kAtOnce) {
-      std::memcpy(lanes + lane * sizeof(T), &chunk, sizeof(chunk));
-    } else {
-      std::memcpy(lanes + lane * sizeof(T), &chunk, (count - lane) * sizeof(T));
-    }
+void SelectEach(const VectorInstruction& given, uint32_t first_lane) {
+  const VectorInstruction select = given;  // The compiler need not load its fields again after each store.
+  for (uint32_t lane = first_lane; lane < CountOf(select); ++lane) {
+    const size_t at = lane * sizeof(T);
+    T first = 0;
+    auto other = static_cast<T>(select.scalar);
+    std::memcpy(&first, DataOf(select.src0) + at, sizeof(T));
+    if (select.src1.address != 0) std::memcpy(&other, DataOf(select.src1) + at, sizeof(T));
+    const T result = other ^ ((first ^ other) & (0 - T{IsLaneOn(select.src2, lane)}));
+    std::memcpy(DataOf(select.dst) + at, &result, sizeof(T));
   }
-}
-// NOLINTEND(modernize-use-using)
-
-template <typename Visit>
-void WithUnsignedOf(uint32_t bytes, Visit&& visit) {
-  bytes == 4 ? visit(uint32_t{}) : bytes == 2 ? visit(uint16_t{}) : bytes == 1 ? visit(uint8_t{}) : visit(uint64_t{});
 }
 
 bool IsInBin(const VectorInstruction& histogram, uint32_t bin, uint64_t value) {
@@ -121,15 +88,19 @@ uint64_t SelectLanes::Evaluate(const Plan& plan, const Lane&, std::span<const ui
   return values.size() > 1 ? values[1] : plan.As<VectorInstruction>().scalar;
 }
 
-void RunSelection(const Selection& selection, uint32_t lane_bytes) {
-  WithUnsignedOf(lane_bytes, [&]<typename T>(T) { SelectEach<T>(selection); });
-}
-
 bool SelectLanes::RunFast(const Plan& plan) {
   const auto& select = plan.As<VectorInstruction>();
-  RunSelection({DataOf(select.dst), DataOf(select.src0), DataOf(select.src1), DataOf(select.src2),
-                select.src2.block_stride, CountOf(select), select.scalar},
-               ByteSize(select.dst.type, 1));
+  const uint32_t size = ByteSize(select.dst.type, 1);
+  const uint32_t whole = select.src2.block_stride == size ? CountOf(select) * size / reg::kBytes * reg::kBytes : 0;
+  const LaneLoops& loops = RegisterLoops::Active().For(size);
+  for (uint32_t at = 0; at < whole; at += reg::kBytes) {
+    loops.select(DataOf(select.dst) + at, DataOf(select.src2) + at, DataOf(select.src0) + at,
+                 select.src1.address != 0 ? DataOf(select.src1) + at : nullptr, select.scalar);
+  }
+  (size == 1   ? SelectEach<uint8_t>
+   : size == 2 ? SelectEach<uint16_t>
+   : size == 4 ? SelectEach<uint32_t>
+               : SelectEach<uint64_t>)(select, whole / size);
   return true;
 }
 
@@ -170,13 +141,16 @@ template <int kSources>
 bool ComparingLanes<kSources>::RunFast(const Plan& plan) {
   const auto& compare = plan.As<VectorInstruction>();
   const uint32_t count = CountOf(compare);
-  // A register is read as a whole, whatever the count.
-  const size_t rounded = RoundUp(count, 8);
-  uint8_t bits[reg::kBytes / 8];
+  const uint32_t size = ByteSize(compare.dst.type, 1);
+  // The sources are read to the end of a byte of bits, whatever the count.
+  uint8_t bits[reg::kBytes / 8] = {};
   num::CompareSpan(static_cast<Comparison>(compare.mode), compare.src0.type, bits, DataOf(compare.src0),
-                   DataOf(compare.src1), compare.scalar, rounded, plan.soc->numerics);
-  WithUnsignedOf(ByteSize(compare.dst.type, 1),
-                 [&]<typename T>(T) { SpreadBits<T>(DataOf(compare.dst), bits, count); });
+                   DataOf(compare.src1), compare.scalar, RoundUp(count, 8), plan.soc->numerics);
+  alignas(64) uint8_t results[reg::kBytes];
+  for (uint32_t at = 0; at < count * size; at += reg::kBytes) {
+    RegisterLoops::Active().For(size).spread_bits(results, nullptr, bits + at / size / 8);
+    std::memcpy(DataOf(compare.dst) + at, results, std::min(reg::kBytes, count * size - at));
+  }
   return true;
 }
 
@@ -211,11 +185,9 @@ bool CountLanes::RunFast(const Plan& plan) {
   const auto& count = plan.As<VectorInstruction>();
   if (count.src2.address != 0 || count.mode != 0 || IsFloat(count.dst.type)) return false;
   const size_t size = ByteSize(count.dst.type, 1);
-  // Each store's upper bytes are replaced by the next one.
-  const uint64_t last = CountOf(count) - 1;
-  uint8_t numbers[2 * reg::kBytes + sizeof(last)];
-  for (uint64_t lane = 0, number = count.scalar; lane <= last; ++lane, ++number)
-    std::memcpy(numbers + lane * size, &number, sizeof(number));
+  alignas(64) uint8_t numbers[2 * reg::kBytes];
+  for (size_t at = 0; at < CountOf(count) * size; at += reg::kBytes)
+    RegisterLoops::Active().For(size).count(numbers + at, count.scalar + at / size);
   std::memcpy(DataOf(count.dst), numbers, CountOf(count) * size);
   return true;
 }

@@ -80,17 +80,4 @@ struct LocalMemBar : Controlling {
                                        "Orders the loads and stores of a vector function"};
 };
 
-// The work of SelectLanes. Without `second`, the lanes that are off get the scalar.
-struct Selection {
-  uint8_t* dst;
-  const uint8_t* first;
-  const uint8_t* second;
-  const uint8_t* mask;
-  uint32_t mask_step;
-  uint32_t lanes;
-  uint64_t scalar = 0;
-};
-
-void RunSelection(const Selection& selection, uint32_t lane_bytes);
-
 }  // namespace ascsim::isa

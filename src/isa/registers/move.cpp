@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/align.h"
+#include "isa/registers/loops.h"
 #include "numerics/elements.h"
 
 namespace ascsim::isa {
@@ -95,29 +96,16 @@ void MarkUnusedPart(Plan& plan, const LaneMove& move) {
   plan.accesses.back().may_be_unused = true;
 }
 
-template <typename To, typename From>
-void Resize(uint8_t* dst, const uint8_t* src, uint32_t lanes) {
-  constexpr uint32_t kAtOnce = 16;
-  // NOLINTBEGIN(modernize-use-using): g++ drops the attribute from an alias of a dependent type.
-  typedef From Sources __attribute__((vector_size(kAtOnce * sizeof(From))));
-  typedef To Results __attribute__((vector_size(kAtOnce * sizeof(To))));
-  // NOLINTEND(modernize-use-using)
-  for (uint32_t lane = 0; lane < lanes; lane += kAtOnce) {
-    Sources sources;
-    std::memcpy(&sources, src + lane * sizeof(From), sizeof(sources));
-    const Results results = __builtin_convertvector(sources, Results);
-    std::memcpy(dst + lane * sizeof(To), &results, sizeof(results));
-  }
-}
-
 // The forms that a Cast's operands usually take. Returns false for any other.
 bool RunResize(const LaneMove& move) {
-  if (move.lanes % 16 != 0 || move.from.run != 0 || move.to.step != move.bits + move.padding) return false;
+  if (move.lanes % kResizedAtOnce != 0 || move.from.run != 0 || move.to.step != move.bits + move.padding) return false;
   // Whole lanes are read, so in UB the last must not reach past its block.
   if (move.bits != std::min(move.from.step, move.to.step) ||
       (move.loads() && 8 * move.src.address % move.from.step != 0))
     return false;
-  const ResizeLoop resize = ResizeLoopOf(move.from.step / 8, move.to.step / 8);
+  const auto widest = static_cast<uint32_t>(std::max(move.from.step, move.to.step));
+  if (widest > 64 || !std::has_single_bit(widest)) return false;
+  const ResizeLoop resize = RegisterLoops::Active().Resize(move.from.step / 8, move.to.step / 8);
   if (resize != nullptr) resize(BytesAt(move.dst), BytesAt(move.src), move.lanes);
   return resize != nullptr;
 }
@@ -159,20 +147,6 @@ void RunEachLane(const LaneMove& move) {
 }
 
 }  // namespace
-
-ResizeLoop ResizeLoopOf(uint32_t from_bytes, uint32_t to_bytes) {
-  switch (from_bytes << 8 | to_bytes) {
-    case 1 << 8 | 2: return Resize<uint16_t, uint8_t>;
-    case 1 << 8 | 4: return Resize<uint32_t, uint8_t>;
-    case 2 << 8 | 4: return Resize<uint32_t, uint16_t>;
-    case 4 << 8 | 8: return Resize<uint64_t, uint32_t>;
-    case 8 << 8 | 4: return Resize<uint32_t, uint64_t>;
-    case 2 << 8 | 1: return Resize<uint8_t, uint16_t>;
-    case 4 << 8 | 1: return Resize<uint8_t, uint32_t>;
-    case 4 << 8 | 2: return Resize<uint16_t, uint32_t>;
-    default: return nullptr;
-  }
-}
 
 void MovingLanes::Decode(Plan& plan) {
   const auto& move = plan.As<LaneMove>();

@@ -68,11 +68,6 @@ struct MovingLanes {
 // The same bytes as the lanes give. The operands lie within their memories.
 void RunLaneMove(const LaneMove& move);
 
-// dst[i] = src[i], between unsigned lanes of two widths. The lanes are a multiple of 16.
-using ResizeLoop = void (*)(uint8_t* dst, const uint8_t* src, uint32_t lanes);
-// Null for widths that no Cast takes.
-ResizeLoop ResizeLoopOf(uint32_t from_bytes, uint32_t to_bytes);
-
 // The bytes that each of its lanes reads.
 void ForEachSourceOf(const LaneMove& move, const std::function<void(ByteRange)>& visit);
 

@@ -7,6 +7,7 @@
 #include "ascsim/kernel/vector.h"
 #include "base/align.h"
 #include "isa/instruction_set.h"
+#include "isa/unsigned_type.h"
 #include "isa/vector/lanewise.h"
 #include "isa/vector/spans.h"
 #include "numerics/elements.h"
@@ -44,17 +45,13 @@ Grid SourceGridOf(const Plan& plan) {
   return GridOf(plan, reduce.lanes, BitWidth(reduce.src0.type));
 }
 
-DType IndexTypeOf(DType type) {
-  return BitWidth(type) == 16 ? DType::kUint16 : BitWidth(type) == 32 ? DType::kUint32 : DType::kUint64;
-}
-
 Reduction ReductionOf(const Plan& plan, Folding folding) {
   const auto& reduce = plan.As<VectorInstruction>();
   const DType type = reduce.src0.type;
   const auto size = static_cast<int32_t>(BitWidth(type) / 8);
   const uint32_t width = kRepeatBytes / size;
   const BinaryOp op = folding.op;
-  Reduction shape = {op, type, width, 1, BitWidth(reduce.dst.type) / 8, 0, Reduction::kAbsent, IndexTypeOf(type), 0};
+  Reduction shape = {op, type, width, 1, BitWidth(reduce.dst.type) / 8, 0, Reduction::kAbsent, UnsignedOf(size), 0};
   if (folding.reach == Reach::kPair) shape.leaves = 2;
   if (folding.reach == Reach::kBlock) shape.leaves = width / kBlocksPerRepeat;
   if (folding.reach == Reach::kRepeat && op != BinaryOp::kAdd) {
@@ -436,7 +433,7 @@ void FindingExtreme<kNode>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
   const std::vector<Elements> sources = AllSources(SourceGridOf(plan), find.src0);
   visitor.Visit({Elements::At(find.dst, 0), sources, 0, LaneIndex(0, 0, Part::kValue)});
   if (find.mode != kWithIndex) return;
-  visitor.Visit({Elements::At(find.dst.As(IndexTypeOf(find.dst.type)), BitWidth(find.dst.type)), sources, 0,
+  visitor.Visit({Elements::At(find.dst.As(UnsignedOf(ByteSize(find.dst.type, 1))), BitWidth(find.dst.type)), sources, 0,
                  LaneIndex(0, 0, Part::kIndex)});
 }
 

@@ -1,5 +1,6 @@
 // The register calls that compute. Most are an instruction of the tensor calls, and then the mask.
 #include "basic/reduce.h"
+#include "library/registers/in_steps.h"
 #include "library/registers/steps.h"
 #include "numerics/elements.h"
 
@@ -35,10 +36,27 @@ uint32_t NarrowOffset(Call call, uint32_t bytes, uint32_t pitch, Site site) {
   return pitch > bytes ? call.layout * bytes : 0;
 }
 
-[[gnu::noinline]] void ComputeInSteps(Call call, Value dst, Value x, Value y, uint64_t scalar, Site site) {
+// What a lane that is off counts as.
+uint64_t NeutralOf(AscendC::ReduceType type, DType element) {
+  if (type == AscendC::ReduceType::SUM) return 0;
+  return num::FromDouble(element, type == AscendC::ReduceType::MAX ? -__builtin_inf() : __builtin_inf());
+}
+
+// The lanes' results are 1 or 0.
+void CompareInto(const Steps& steps, Slot dst, MaskView mask, Comparison comparison, const Operand& x, const Operand& y,
+                 uint64_t scalar) {
+  const Opcode opcode = y.address != 0 ? Opcode::kCompareLanes : Opcode::kCompareLanesScalar;
+  steps.Masked(dst, UnsignedOf(mask.step), kBytes / mask.step, mask.step, mask, {},
+               [&](const Operand& result, uint32_t lanes) {
+                 steps.Compute(opcode, lanes, result, x, y, {}, scalar, static_cast<uint8_t>(comparison));
+               });
+}
+
+}  // namespace
+
+void in_steps::Compute(Call call, Value dst, Value x, Value y, uint64_t scalar, const Site& site) {
   const Steps steps(site);
   Unit& unit = steps.unit;
-  if (unit.TryComputeUnderMask(call, dst, x, y, scalar)) return;
   const LaneShape shape(call, dst, x);
   const uint32_t src_offset = NarrowOffset(call, shape.src_bytes, shape.src_pitch, site);
   const uint32_t dst_offset = NarrowOffset(call, shape.dst_bytes, shape.dst_pitch, site);
@@ -78,35 +96,7 @@ uint32_t NarrowOffset(Call call, uint32_t bytes, uint32_t pitch, Site site) {
                merged);
 }
 
-// What a lane that is off counts as.
-uint64_t NeutralOf(AscendC::ReduceType type, DType element) {
-  if (type == AscendC::ReduceType::SUM) return 0;
-  return num::FromDouble(element, type == AscendC::ReduceType::MAX ? -__builtin_inf() : __builtin_inf());
-}
-
-// The lanes' results are 1 or 0.
-void CompareInto(const Steps& steps, Slot dst, MaskView mask, Comparison comparison, const Operand& x, const Operand& y,
-                 uint64_t scalar) {
-  const Opcode opcode = y.address != 0 ? Opcode::kCompareLanes : Opcode::kCompareLanesScalar;
-  steps.Masked(dst, UnsignedOf(mask.step), kBytes / mask.step, mask.step, mask, {},
-               [&](const Operand& result, uint32_t lanes) {
-                 steps.Compute(opcode, lanes, result, x, y, {}, scalar, static_cast<uint8_t>(comparison));
-               });
-}
-
-}  // namespace
-
-void Compute(Call call, Value dst, Value x, Value y, Site site) {
-  Unit* const unit = Unit::IfActive();
-  if (unit == nullptr || !unit->TryCompute(call, dst, x, y, 0)) ComputeInSteps(call, dst, x, y, 0, site);
-}
-
-void ComputeWithScalar(Call call, Value dst, Value x, uint64_t scalar, Site site) {
-  Unit* const unit = Unit::IfActive();
-  if (unit == nullptr || !unit->TryCompute(call, dst, x, {}, scalar)) ComputeInSteps(call, dst, x, {}, scalar, site);
-}
-
-void Reduce(Call call, Value dst, Value x, Site site) {
+void in_steps::Reduce(Call call, Value dst, Value x, const Site& site) {
   using enum AscendC::ReduceType;
   const Steps steps(site);
   Unit& unit = steps.unit;
@@ -149,7 +139,7 @@ void Reduce(Call call, Value dst, Value x, Site site) {
   steps.Finish(dst, place);
 }
 
-void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, Site site) {
+void in_steps::Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site) {
   const Steps steps(site);
   const Operand first = steps.Whole(x, kFirst);
   CompareInto(steps, dst, MaskFor(call.mask, LanesOf(x)), static_cast<Comparison>(call.mode), first,
@@ -181,12 +171,12 @@ void AddWithCarry(Call call, Slot carry, Value dst, Value x, Value y, Slot carry
 
 void MultiplyWide(Slot mask, Value low, Value high, Value x, Value y, Site site) {
   // Either result may replace a source.
-  ComputeInSteps({Opcode::kMulHigh, mask}, {kPartial, kNoSlot, high.type}, x, y, 0, site);
-  ComputeInSteps({Opcode::kMul, mask}, low, x, y, 0, site);
+  Compute({Opcode::kMulHigh, mask}, {kPartial, kNoSlot, high.type}, x, y, site);
+  Compute({Opcode::kMul, mask}, low, x, y, site);
   Steps(site).Finish(high, kPartial);
 }
 
-void Arange(Value dst, uint64_t first, bool descends, Site site) {
+void in_steps::Arange(Value dst, uint64_t first, bool descends, const Site& site) {
   const Steps steps(site);
   const Operand numbers = steps.unit.At(kFirst, dst.type);
   const bool has_order = SizeOf(dst.type) < 8 || dst.second != kNoSlot;

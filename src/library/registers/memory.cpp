@@ -2,6 +2,7 @@
 #include "library/registers/memory.h"
 
 #include "base/align.h"
+#include "library/registers/in_steps.h"
 
 namespace ascsim::reg {
 namespace {
@@ -10,32 +11,6 @@ using Off = isa::LaneMove::Off;
 
 // The device's UB goes on for this far, in a part that it keeps for itself.
 constexpr uint64_t kReservedUbBytes = 8 << 10;
-
-[[gnu::noinline]] void LoadInSteps(Value dst, uintptr_t pointer, Distribution form, Site site) {
-  if (dst.second == kNoSlot && Unit::Active().TryLoadUnpacked(dst.slot, pointer, form, site)) return;
-  const MemorySteps steps(pointer, dst.slot, site);
-  const uint32_t size = form.lane_bytes / PackingOf(form.spread);
-  const DType type = TypeOfSize(dst.type, size);
-  const Slot place = steps.PlaceFor(dst);
-  isa::LaneMove load =
-      steps.MoveOf(Opcode::kLoadAlign, steps.unit.At(place, type), steps.InUb(type), BytesOf(dst) / form.lane_bytes);
-  load.alignment = kBlockBytes;
-  switch (form.spread) {
-    case Spread::kPlain: break;
-    case Spread::kOneElement: std::tie(load.from.step, load.alignment) = std::pair(0, size); break;
-    case Spread::kOneBlock: load.from.run = kBlockBytes / size; break;
-    case Spread::kToEachBlock:
-      load.from = {0, kBlockBytes / size, load.bits};
-      load.alignment = kBlocksPerRepeat * size;
-      break;
-    case Spread::kTwice: load.from = {0, 2, load.bits}; break;
-    case Spread::kEveryOther: load.from.step *= 2; break;
-    case Spread::kHalfLanes:
-    case Spread::kQuarterLanes: load.to.step = 8 * form.lane_bytes; load.padding = load.to.step - load.bits;
-  }
-  steps.Load(load);
-  steps.Finish(dst, place);
-}
 
 // A mask that is known to begin the lanes needs no steering.
 void StoreUnder(Unit& unit, isa::LaneMove store, MaskView mask) {
@@ -48,20 +23,6 @@ void StoreUnder(Unit& unit, isa::LaneMove store, MaskView mask) {
     store.mask_step = mask.step;
   }
   if (store.lanes > 0) unit.Move(store);
-}
-
-[[gnu::noinline]] void StoreInSteps(uintptr_t pointer, Value src, Slot mask, Distribution form, Site site) {
-  if (src.second == kNoSlot && Unit::Active().TryStorePacked(pointer, src.slot, mask, form, site)) return;
-  const MemorySteps steps(pointer, src.slot, site);
-  const uint32_t size = form.lane_bytes / PackingOf(form.spread);
-  const DType type = TypeOfSize(src.type, size);
-  const uint32_t lanes = BytesOf(src) / form.lane_bytes;
-  isa::LaneMove store = steps.MoveOf(Opcode::kStoreAlign, steps.InUb(type), steps.Whole(src, kFirst).As(type), lanes);
-  store.from.step = 8 * form.lane_bytes;
-  if (form.spread != Spread::kOneElement) return StoreUnder(steps.unit, store, MaskFor(mask, lanes));
-  store.lanes = 1;
-  store.alignment = size;
-  steps.unit.Move(store);
 }
 
 isa::Walk BlocksApart(DType type, uint32_t stride) {
@@ -92,15 +53,42 @@ void MemorySteps::Load(isa::LaneMove load, bool updates) const {
   if (load.lanes > 0) unit.Move(load, updates);
 }
 
-void Load(Value dst, uintptr_t address, Distribution form, Site site) {
-  if (form.spread != Spread::kPlain || dst.second != kNoSlot || !Unit::Active().TryLoad(dst.slot, address, site))
-    LoadInSteps(dst, address, form, site);
+void in_steps::Load(Value dst, uintptr_t pointer, Distribution form, const Site& site) {
+  const MemorySteps steps(pointer, dst.slot, site);
+  const uint32_t size = form.lane_bytes / PackingOf(form.spread);
+  const DType type = TypeOfSize(dst.type, size);
+  const Slot place = steps.PlaceFor(dst);
+  isa::LaneMove load =
+      steps.MoveOf(Opcode::kLoadAlign, steps.unit.At(place, type), steps.InUb(type), BytesOf(dst) / form.lane_bytes);
+  load.alignment = kBlockBytes;
+  switch (form.spread) {
+    case Spread::kPlain: break;
+    case Spread::kOneElement: std::tie(load.from.step, load.alignment) = std::pair(0, size); break;
+    case Spread::kOneBlock: load.from.run = kBlockBytes / size; break;
+    case Spread::kToEachBlock:
+      load.from = {0, kBlockBytes / size, load.bits};
+      load.alignment = kBlocksPerRepeat * size;
+      break;
+    case Spread::kTwice: load.from = {0, 2, load.bits}; break;
+    case Spread::kEveryOther: load.from.step *= 2; break;
+    case Spread::kHalfLanes:
+    case Spread::kQuarterLanes: load.to.step = 8 * form.lane_bytes; load.padding = load.to.step - load.bits;
+  }
+  steps.Load(load);
+  steps.Finish(dst, place);
 }
 
-void Store(uintptr_t address, Value src, Slot mask, Distribution form, Site site) {
-  if (form.spread != Spread::kPlain || src.second != kNoSlot ||
-      !Unit::Active().TryStore(address, src.slot, mask, form.lane_bytes, site))
-    StoreInSteps(address, src, mask, form, site);
+void in_steps::Store(uintptr_t pointer, Value src, Slot mask, Distribution form, const Site& site) {
+  const MemorySteps steps(pointer, src.slot, site);
+  const uint32_t size = form.lane_bytes / PackingOf(form.spread);
+  const DType type = TypeOfSize(src.type, size);
+  const uint32_t lanes = BytesOf(src) / form.lane_bytes;
+  isa::LaneMove store = steps.MoveOf(Opcode::kStoreAlign, steps.InUb(type), steps.Whole(src, kFirst).As(type), lanes);
+  store.from.step = 8 * form.lane_bytes;
+  if (form.spread != Spread::kOneElement) return StoreUnder(steps.unit, store, MaskFor(mask, lanes));
+  store.lanes = 1;
+  store.alignment = size;
+  steps.unit.Move(store);
 }
 
 void LoadPair(Value even, Value odd, uintptr_t address, uint32_t lane_bytes, Site site) {
@@ -148,8 +136,9 @@ void StoreBlocks(uintptr_t address, Value src, uint32_t stride, Slot mask, Site 
   StoreUnder(steps.unit, store, MaskFor(mask, store.lanes));
 }
 
-void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, Site site) {
-  const MemorySteps steps(address, dst.slot, site);
+void in_steps::Gather(Value dst, uintptr_t pointer, DType element, Value indices, Slot mask, bool by_blocks,
+                      const Site& site) {
+  const MemorySteps steps(pointer, dst.slot, site);
   const Slot place = steps.PlaceFor(dst, {indices.slot});
   isa::LaneMove load =
       steps.MoveOf(Opcode::kGatherLanes, steps.unit.At(place, element), steps.InUb(element), LanesOf(dst));

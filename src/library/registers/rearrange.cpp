@@ -1,4 +1,6 @@
 // The register calls that move lanes between registers, and those that make masks.
+#include "ascsim/kernel/rounding.h"
+#include "library/registers/in_steps.h"
 #include "library/registers/steps.h"
 
 namespace ascsim::reg {
@@ -27,9 +29,8 @@ void MakeTwo(Value first, Value second, Value x, Value y, Site site, Make&& make
 
 }  // namespace
 
-void Select(Value dst, Value x, Value y, Slot mask, Site site) {
+void in_steps::Select(Value dst, Value x, Value y, Slot mask, const Site& site) {
   const Steps steps(site);
-  if (steps.unit.TrySelect(dst, x, y, mask)) return;
   const Slot place = steps.PlaceFor(dst);
   const Operand first = steps.Whole(x, kFirst);
   steps.Select(steps.unit.At(place, dst.type), LanesOf(dst), MaskFor(mask, LanesOf(dst)), first,
@@ -37,7 +38,7 @@ void Select(Value dst, Value x, Value y, Slot mask, Site site) {
   steps.Finish(dst, place);
 }
 
-void Broadcast(Call call, Value dst, Value x, bool last_lane, Site site) {
+void in_steps::Broadcast(Call call, Value dst, Value x, bool last_lane, const Site& site) {
   const Steps steps(site);
   const Operand lane = steps.Whole(x, kFirst) + (last_lane ? BytesOf(x) - SizeOf(x.type) : 0);
   steps.Masked(dst, call.mask, call.merges,

@@ -2,10 +2,6 @@
 
 namespace ascsim::reg {
 
-DType UnsignedOf(uint32_t bytes) {
-  return bytes == 1 ? DType::kUint8 : bytes == 2 ? DType::kUint16 : bytes == 4 ? DType::kUint32 : DType::kUint64;
-}
-
 void Steps::Move(const Operand& dst, int32_t dst_step, const Operand& src, int32_t src_step, uint32_t lanes,
                  bool updates) const {
   isa::LaneMove move = MoveOf(Opcode::kMoveLanes, dst, src, lanes);

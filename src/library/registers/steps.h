@@ -2,11 +2,12 @@
 // cast, go through a spare slot.
 #pragma once
 
+#include "isa/unsigned_type.h"
 #include "library/registers/unit.h"
 
 namespace ascsim::reg {
 
-DType UnsignedOf(uint32_t bytes);
+using isa::UnsignedOf;
 
 // Two 4-bit elements count as one.
 inline uint32_t SizeOf(DType type) { return ByteSize(type, 1); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/registers/move.h"
 #include "machine/findings.h"
 
 namespace ascsim::reg {

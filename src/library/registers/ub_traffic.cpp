@@ -91,13 +91,17 @@ bool UbTraffic::Admits(const isa::LaneMove& move, Slot slot) {
 bool UbTraffic::AdmitsSteered(const isa::LaneMove& move, Slot slot) {
   if (move.index.address != 0 && move.index_bits < 8 * move.alignment) return false;  // It may be misaligned.
   const ByteRange reach = isa::ReachInUb(move);
+  if (move.stores() || move.off == isa::LaneMove::Off::kZeroByBlocks)
+    return defined_ == nullptr && isa::Contains(ub_, reach);
+  return AdmitsSteeredLoad(move.opcode, move.src.address, reach, slot, move.site);
+}
+
+bool UbTraffic::AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, Site site) {
   if (!isa::Contains(ub_, reach)) return false;
   if (defined_ == nullptr) return true;
-  if (move.stores() || move.off == isa::LaneMove::Off::kZeroByBlocks ||
-      !isa::Contains(BoundsOf(core_.pointers().OwnerInUb(move.src.address)), reach))
-    return false;
+  if (!isa::Contains(BoundsOf(core_.pointers().OwnerInUb(base)), reach)) return false;
   const uint32_t share = std::exchange(share_, kBytes);
-  const bool admits = AdmitsLoad(move.opcode, reach.begin, reach.size(), slot, move.site);
+  const bool admits = AdmitsLoad(opcode, reach.begin, reach.size(), slot, site);
   share_ = share;
   return admits;
 }

@@ -50,6 +50,9 @@ class UbTraffic {
     return true;
   }
 
+  // `reach` goes from the first to the last byte that a load by indices or under a mask reads.
+  bool AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, Site site);
+
   // Gives an access that will be issued its buffer and its used part. Returns the address from which a load's values
   // are not the kernel's own.
   uintptr_t Place(isa::LaneMove& move) const;

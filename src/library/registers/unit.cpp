@@ -37,25 +37,21 @@ Unit& Unit::Create() {
              [&](Diagnostic& found) { found.text = fmt::format("{} has no vector registers", core.plan().soc->name); });
 }
 
-Slot Unit::Allocate() {
-  if (free_.empty()) {
-    if (used_slots_ == states_.size()) {
-      core_.Fault(Code::kOutOfMemory, core_.last().site, [&](Diagnostic& found) {
-        found.text = fmt::format("more than {} registers and masks exist at once", used_slots_ - kSpareEnd);
-      });
-    }
-    free_.push_back(used_slots_++);
+void Unit::AddFreeSlot() {
+  if (used_slots_ == states_.size()) {
+    core_.Fault(Code::kOutOfMemory, core_.last().site, [&](Diagnostic& found) {
+      found.text = fmt::format("more than {} registers and masks exist at once", used_slots_ - kSpareEnd);
+    });
   }
-  const Slot slot = free_.back();
-  free_.pop_back();
-  states_[slot] = {};
-  return slot;
+  free_.push_back(used_slots_++);
+}
+
+void Unit::DropCarry(Slot slot) {
+  if (auto carry = carries_.extract(slot)) ReportLostStores(carry.mapped());
 }
 
 void Unit::Release(Slot slot) {
-  if (!carries_.empty()) {
-    if (auto carry = carries_.extract(slot)) ReportLostStores(carry.mapped());
-  }
+  if (!carries_.empty()) DropCarry(slot);
   free_.push_back(slot);
   // A function that the kernel calls directly has no other mark of its end.
   if (depth_ == 0 && free_.size() + kSpareEnd == used_slots_) EndFunction();
@@ -89,6 +85,7 @@ void Unit::Activate() {
   defined_ = nullptr;
   bool is_direct = core_.run_options().fast_paths;
   for (const auto& observer : core_.observers()) {
+    if (observer->IgnoresRegisters()) continue;
     DefinedBytes* defined = observer->SkipsDefinedRegisters();
     if (defined != nullptr) defined_ = defined;
     is_direct &= defined != nullptr;
@@ -112,7 +109,17 @@ void Unit::Settle() {
   core_.registers().counter_mode = outer_registers_.counter_mode;
 }
 
+bool Unit::TryWritePattern(Slot mask) {
+  State& state = states_[mask];
+  if (!is_direct_ || state.flags != 0 || !std::has_single_bit(state.step) || state.step > 8) return false;
+  loops_.For(state.step).fill(BytesOf(mask), 1);
+  std::memset(BytesOf(mask) + state.bits, 0, kBytes - state.bits);
+  state.flags = kWritten | kDefined | kUnreported;
+  return true;
+}
+
 void Unit::WritePattern(Slot mask, Site site) {
+  if (TryWritePattern(mask)) return;
   const State pattern = states_[mask];
   const uint32_t lanes = DivideUp(pattern.bits, pattern.step);
   Clear(mask, 0, kBytes, site);
@@ -221,19 +228,18 @@ void Unit::Copy(Slot dst, Slot src, Site site) {
 }
 
 bool Unit::RunDirectly(const VectorInstruction& call) {
-  const uint32_t kind = KindOf(call.opcode, call.dst.type, call.src0.type, call.mode);
-  const Known& known = known_[PlaceOf(kind)];
+  const Known* known = Find(call.opcode, call.dst.type, call.src0.type, call.mode);
   // Whether a shift is legal depends on its scalar.
-  if (known.kind != kind || (Shifts(*known.definition) && known.scalar != call.scalar)) return false;
-  if (known.loop) {
+  if (known == nullptr || (Shifts(*known->definition) && known->scalar != call.scalar)) return false;
+  if (known->loop) {
     const auto bytes = [](const Operand& operand) { return reinterpret_cast<uint8_t*>(operand.address); };
     // A loop of three sources takes the third in place of a scalar.
-    known.loop.Run(bytes(call.dst), bytes(call.src0), bytes(call.src1),
-                   call.src2.address != 0 ? call.src2.address : call.scalar, call.lanes.low);
+    known->loop.Run(bytes(call.dst), bytes(call.src0), bytes(call.src1),
+                    call.src2.address != 0 ? call.src2.address : call.scalar, call.lanes.low);
     return true;
   }
-  plan_.Begin(call, known.definition);
-  return known.definition->run_fast(plan_);
+  plan_.Begin(call, known->definition);
+  return known->definition->run_fast(plan_);
 }
 
 void Unit::Learn(const VectorInstruction& call) {
@@ -246,13 +252,22 @@ void Unit::Learn(const VectorInstruction& call) {
   const uint32_t src_bits = call.src0.address != 0 ? BitWidth(call.src0.type) : dst_bits;
   const bool is_plain = loop && call.src2.address == 0 && call.opcode != Opcode::kAxpy &&
                         call.opcode != Opcode::kComplexAbs && !Shifts(definition);
-  known_[PlaceOf(kind)] = {kind,
-                           static_cast<uint16_t>(8 * kBytes / std::max(dst_bits, src_bits)),
-                           is_plain && std::min(dst_bits, src_bits) >= 8,
-                           is_plain && dst_bits == src_bits,
-                           loop,
-                           &definition,
-                           call.scalar};
+  const uint32_t lane_bits = std::max(dst_bits, src_bits);
+  Known& known = known_[PlaceOf(kind)];
+  known = {.kind = kind,
+           .lanes = static_cast<uint16_t>(8 * kBytes / lane_bits),
+           .loop = loop,
+           .definition = &definition,
+           .scalar = call.scalar};
+  if (call.src0.type == DType::kFloat16 || call.src0.type == DType::kFloat32) {
+    known.has_default_floats =
+        static_cast<bool>(num::WholeLoopOf(num::FunctionOf(num::BinaryOp::kAdd), call.src0.type, plan.rules()));
+  }
+  if (!is_plain || std::min(dst_bits, src_bits) < 8) return;
+  known.narrow = loops_.Resize(lane_bits / 8, src_bits / 8);
+  known.widen = loops_.Resize(dst_bits / 8, lane_bits / 8);
+  known.is_whole = dst_bits == src_bits;
+  known.is_plain = known.is_whole || known.narrow != nullptr || known.widen != nullptr;
 }
 
 void Unit::Compute(const VectorInstruction& call) {

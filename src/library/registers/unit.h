@@ -7,6 +7,7 @@
 #include <map>
 
 #include "ascsim/kernel/vector_registers.h"
+#include "isa/registers/loops.h"
 #include "isa/registers/move.h"
 #include "library/registers/ub_traffic.h"
 #include "machine/core.h"
@@ -56,9 +57,6 @@ class Unit final : public DeferredAccesses {
     return unit;
   }
 
-  // For the ways that must not call anything first.
-  static Unit* IfActive() { return current_ != nullptr && current_->is_active_ ? current_ : nullptr; }
-
   Core& core() const { return core_; }
   bool is_direct() const { return is_direct_; }
   UbTraffic& traffic() { return traffic_; }
@@ -66,7 +64,13 @@ class Unit final : public DeferredAccesses {
   // As the tensor calls have left them.
   const isa::Registers& outer_registers() const { return outer_registers_; }
 
-  Slot Allocate();
+  Slot Allocate() {
+    if (free_.empty()) AddFreeSlot();
+    const Slot slot = free_.back();
+    free_.pop_back();
+    states_[slot] = {};
+    return slot;
+  }
   void Release(Slot slot);
   void Enter() { ++depth_; }
   void Leave();
@@ -109,47 +113,14 @@ class Unit final : public DeferredAccesses {
   // The last step's results are undefined from this byte of the slot on.
   void Spoil(Slot slot, uint32_t from);
 
-  // A whole call at once. These return false, having done nothing, unless it is of the commonest kind.
-  bool TryCompute(Call call, Value dst, Value x, Value y, uint64_t scalar) {
-    const uint32_t kind = KindOf(call.opcode, dst.type, x.type, call.mode);
-    const Known& known = known_[PlaceOf(kind)];
-    if (known.kind != kind || !known.is_whole || dst.second != kNoSlot || !IsDefined(x.slot) || !IsDefined(y.slot) ||
-        !IsAllOn(call.mask, known.loop.dst_bytes))
-      return false;
-    MarkDefined(dst.slot);
-    known.loop.kernel.run(BytesOf(dst.slot), x.slot != kNoSlot ? BytesOf(x.slot) : nullptr,
-                          y.slot != kNoSlot ? BytesOf(y.slot) : nullptr, scalar, known.lanes);
-    return true;
-  }
-  bool TryLoad(Slot dst, uintptr_t address, Site site) {
-    if (!is_direct_ || address % kBlockBytes != 0 ||
-        !traffic_.AdmitsLoad(Opcode::kLoadAlign, address, kBytes, dst, site))
-      return false;
-    // The C library's stores are as wide as the loop's loads, which can then take their bytes at once.
-    std::memmove(BytesOf(dst), reinterpret_cast<const void*>(address), kBytes);
-    MarkDefined(dst);
-    return true;
-  }
-  bool TryStore(uintptr_t address, Slot src, Slot mask, uint32_t lane_bytes, Site site) {
-    if (!is_direct_ || address % kBlockBytes != 0 || !IsDefined(src) || !IsAllOn(mask, lane_bytes) ||
-        !traffic_.AdmitsStore(Opcode::kStoreAlign, address, kBytes, src, site))
-      return false;
-    std::memmove(reinterpret_cast<void*>(address), BytesOf(src), kBytes);
-    return true;
-  }
-
-  // The same for the next most common: a mask of any bits, and lanes that change their width.
-  bool TryComputeUnderMask(Call call, Value dst, Value x, Value y, uint64_t scalar);
-  bool TrySelect(Value dst, Value x, Value y, Slot mask);
-  bool TryLoadUnpacked(Slot dst, uintptr_t address, Distribution form, Site site);
-  bool TryStorePacked(uintptr_t address, Slot src, Slot mask, Distribution form, Site site);
-
   // The register that a load or a store is for, where its steps go through a spare one.
   Slot accessed = kNoSlot;
   uint64_t squeeze_offset = 0;
   uint32_t squeezed_bytes = 0;
 
  private:
+  friend class Shortcuts;
+
   enum Flag : uint8_t {
     kWritten = 1,
     kDefined = 2,
@@ -163,12 +134,16 @@ class Unit final : public DeferredAccesses {
   };
 
   // A kind of instruction that has been issued once, which has shown that it is legal and recorded its evidence.
-  struct Known {
+  struct alignas(64) Known {
     uint32_t kind = UINT32_MAX;
     uint16_t lanes = 0;
-    bool is_plain = false;  // One loop computes the lanes from one or two registers.
-    bool is_whole = false;  // And those have lanes of the same width.
+    bool is_plain = false;            // One loop computes the lanes from one or two registers.
+    bool is_whole = false;            // And those have lanes of the same width.
+    bool has_default_floats = false;  // Its source is half or float, whose sums neither flush nor saturate.
     num::WholeLoop loop;
+    // Where the widths differ, one of these comes before the loop or after it.
+    isa::ResizeLoop narrow = nullptr;
+    isa::ResizeLoop widen = nullptr;
     const isa::Definition* definition = nullptr;
     uint64_t scalar = 0;
   };
@@ -181,17 +156,22 @@ class Unit final : public DeferredAccesses {
   }
   static uint32_t PlaceOf(uint32_t kind) { return kind * 0x9E3779B1 >> (32 - kPlaceBits); }
 
-  bool IsDefined(Slot slot) const { return (states_[slot].flags & kDefined) != 0; }
-  bool IsAllOn(Slot mask, uint32_t lane_bytes) const {
-    const State& state = states_[mask];
-    return state.bits == kBytes && state.step <= lane_bytes && state.step != 3 && state.step != 6;
+  // Null for a kind that has not been issued yet.
+  const Known* Find(Opcode opcode, DType dst, DType src, uint8_t mode) const {
+    const uint32_t kind = KindOf(opcode, dst, src, mode);
+    return known_[PlaceOf(kind)].kind == kind ? &known_[PlaceOf(kind)] : nullptr;
   }
+
+  bool IsDefined(Slot slot) const { return (states_[slot].flags & kDefined) != 0; }
   void MarkDefined(Slot slot) { states_[slot] = {kWritten | kDefined | kUnreported}; }
 
-  static Unit& Create();
-  void Activate();
-  void EndFunction();
+  [[gnu::noinline]] static Unit& Create();
+  [[gnu::noinline]] void Activate();
+  [[gnu::noinline]] void AddFreeSlot();
+  [[gnu::noinline]] void DropCarry(Slot slot);
+  [[gnu::noinline]] void EndFunction();
   bool AreReady(std::initializer_list<const Operand*> sources, Site site);
+  [[gnu::noinline]] bool TryWritePattern(Slot mask);
   void WritePattern(Slot mask, Site site);
   void Prepare(Slot slot, Site site);
   bool RunDirectly(const VectorInstruction& call);
@@ -202,6 +182,7 @@ class Unit final : public DeferredAccesses {
 
   Core& core_;
   uint8_t* const file_;
+  const isa::RegisterLoops& loops_ = isa::RegisterLoops::Active();
   std::vector<State> states_;
   bool is_active_ = false;  // A register call has come since the kernel's last other instruction.
   bool is_direct_ = false;

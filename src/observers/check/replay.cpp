@@ -30,7 +30,11 @@ class Replay::Supervisor final : public Observer {
     explicit OfCore(Replay& replay) : replay_(replay) { kernel_output_is_muted = true; }
     ~OfCore() override { kernel_output_is_muted = false; }
 
+    bool IgnoresRegisters() const override { return true; }
+
     void Before(const isa::Plan& plan) override {
+      // The first run may have made these with no instruction, so they are not in the allowance.
+      if (std::ranges::count(plan.accesses, Space::kRegisters, &isa::Access::space) > 0) return;
       if (replay_.instructions_left_ == 0) isa::Refuse(Code::kDeadlock, "a replay of the launch does not end");
       --replay_.instructions_left_;
       for (const isa::Access& access : plan.accesses) {

@@ -27,6 +27,7 @@ class LastWriters::Watcher final : public CoreObserver {
   void OnWaited(const isa::Plan&, SyncToken) override { ++waits_; }
 
   ByteRange UninterestingLoads(const isa::Access&) override { return {0, UINT64_MAX}; }
+  bool IgnoresRegisters() const override { return true; }
 
   void OnReturn() override {
     const std::lock_guard lock(owner_.mutex_);

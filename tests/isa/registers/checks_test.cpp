@@ -94,6 +94,28 @@ TEST_P(RegisterChecks, AStoreOverAnotherRegistersIsAWarning) {
   });
 }
 
+// The defined bytes end in the middle of a lane.
+TEST_P(RegisterChecks, MovesLogicAndShiftsFollowEachByteOfALane) {
+  const auto undefined_after_shift = [&](int16_t distance) {
+    return UndefinedResults([&](float*, float* y) {
+      auto* bytes = reinterpret_cast<uint8_t*>(Pointer(Ub<float>(64)));
+      Reg::RegTensor<uint8_t> one;
+      Reg::Duplicate(one, 1);
+      uint32_t count = 17;
+      Reg::StoreAlign(bytes, one, Reg::UpdateMask<uint8_t>(count));
+      Reg::LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+      Reg::RegTensor<uint16_t> pairs;
+      const Reg::MaskReg mask = Reg::UpdateMask<uint16_t>(count = 10);
+      Reg::LoadAlign(pairs, reinterpret_cast<uint16_t*>(bytes));
+      Reg::ShiftRights(pairs, pairs, distance, mask);
+      Reg::Select(pairs, pairs, pairs, mask);
+      Reg::StoreAlign(reinterpret_cast<uint16_t*>(y), pairs, mask);
+    });
+  };
+  EXPECT_THAT(undefined_after_shift(4), testing::ElementsAre(IsRange(17, 20)));
+  EXPECT_THAT(undefined_after_shift(8), testing::ElementsAre(IsRange(16, 17), IsRange(18, 20)));
+}
+
 void CopyRegister(float* from, float* to) {
   Floats x, y;
   Reg::LoadAlign(y, from);
@@ -258,7 +280,6 @@ TEST(RegisterFaults, WhatCannotRunIsNamed) {
       On950(true, false));
   expect(Code::kOutOfMemory, "registers and masks exist at once",
          [](float*) { [[maybe_unused]] const Floats many[1000]; });
-  expect(Code::kUnsupported, "SIMT's asc_vf_call", [](float* ub) { asc_vf_call<CopyRegister>(dim3(32), ub, ub); });
   expect(Code::kBadArgument, "the RegLayout names no element", [](float*) {
     Floats wide;
     Reg::Cast(wide, Reg::RegTensor<half>(), Reg::CreateMask<half>());
