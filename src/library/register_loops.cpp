@@ -1,13 +1,10 @@
 #include "library/register_loops.h"
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 
 #include "a950/operands.h"
-#include "basic/registers.h"
 #include "chips/library.h"
-#include "isa/scalar_atomic.h"
 #include "isa/vector/grid.h"
 #include "isa/vector/library_steps.h"
 #include "library/steps.h"
@@ -216,37 +213,6 @@ void MultiplyInFull(Site site, const Lanes& lanes, const Operand& low, const Ope
 void DuplicateElement(Site site, int32_t count, const Operand& dst, const Operand& element) {
   const Lanes lanes = Lanes::Count(count);
   IssueUnary(Opcode::kCopy, site, lanes, dst, Spread(site, lanes, dst.type, element, 0));
-}
-
-uint64_t UpdateAtomically(Site site, const void* address, DType type, AtomicOp op, uint64_t value,
-                          const uint64_t* expected) {
-  const isa::Registers& registers = Core::Current().plan().registers;
-  const AtomicOp op_of_copies = registers.atomic_op;
-  const DType type_of_copies = registers.atomic_type;
-  const Operand old = OperandOf(ResultRegister::kKept, type);
-  Issue(isa::ScalarAtomicInstruction{{Opcode::kScalarAtomic, site},
-                                     OperandAt(reinterpret_cast<uintptr_t>(address), type, Space::kGm),
-                                     old,
-                                     op,
-                                     value,
-                                     expected != nullptr,
-                                     expected != nullptr ? *expected : 0});
-  if (op != op_of_copies) IssueControl(Opcode::kSetAtomicOp, site, static_cast<uint64_t>(op_of_copies));
-  if (type != type_of_copies) IssueControl(Opcode::kSetAtomicType, site, static_cast<uint64_t>(type_of_copies));
-  // What the element held counts as read only if the kernel goes on to use it, which no check can see.
-  uint64_t bits = 0;
-  std::memcpy(&bits, reinterpret_cast<const void*>(old.address), ByteSize(type, 1));
-  return bits;
-}
-
-void ResetChipState(Site site) {
-  if (!LoopsOverRegisters()) return;
-  const isa::Plan& plan = Core::Current().plan();
-  const isa::Registers& start = isa::InstructionsOf(*plan.soc).registers_at_launch;
-  if (plan.registers.atomic_op != AtomicOp::kNone) AscendC::SetAtomicNone(site);
-  if (plan.registers.deq_scale != start.deq_scale) IssueControl(Opcode::kSetDeqScale, site, start.deq_scale);
-  if (((plan.registers.WholeCtrl() ^ start.ctrl) & ~isa::kCtrlKeepInfNan) != 0)
-    IssueControl(Opcode::kSetControl, site, start.ctrl, ~isa::kCtrlKeepInfNan);
 }
 
 }  // namespace ascsim::facade

@@ -38,13 +38,13 @@ Value Acosh(const Value& x) {
 Value Atanh(const Value& x) { return Ln((x + 1) / (1 - x)) * 0.5; }
 
 // The instruction takes the whole part, and the series the fraction.
-Value ExpByTaylor(const Value& x, int terms) {
+Value ExpByTaylor(const Value& x, int terms, bool divides) {
   const Value whole = Floor(x);
   const Value fraction = x - whole;
   Value term = fraction;
   Value sum = fraction + 1;
   for (int i = 2; i <= terms; ++i) {
-    term = fraction * term * (1.0F / static_cast<float>(i));
+    term = divides ? fraction * term * (1 / Constant(x, i)) : fraction * term * (1.0F / static_cast<float>(i));
     sum = sum + term;
   }
   return sum * Exp(whole);

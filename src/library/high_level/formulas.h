@@ -33,7 +33,8 @@ Value Tanh(const Value& x);
 Value Asinh(const Value& x);
 Value Acosh(const Value& x);
 Value Atanh(const Value& x);
-Value ExpByTaylor(const Value& x, int terms);
+// With `divides`, the device's Div gives each 1 / i.
+Value ExpByTaylor(const Value& x, int terms, bool divides = false);
 Value Power(const Value& base, const Value& exponent);
 Value IntegerPower(const Value& base, const Value& exponent);  // In int32.
 

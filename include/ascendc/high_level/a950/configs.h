@@ -5,19 +5,14 @@
 
 #include "high_level/a950/angle_configs.h"
 
+#include "a950/algorithms.h"
+
 namespace AscendC {
 
-#define ASCSIM_TWO_ALGORITHMS(Name, kDefault, kUsual, kOther) \
-  enum class Name##Algo{kUsual, kOther};                      \
-  struct Name##Config {                                       \
-    Name##Algo algo = Name##Algo::kUsual;                     \
-  };                                                          \
-  inline constexpr Name##Config kDefault = {};
-ASCSIM_TWO_ALGORITHMS(Atan, defaultAtanConfig, TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION)
-ASCSIM_TWO_ALGORITHMS(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
-ASCSIM_TWO_ALGORITHMS(Power, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
-ASCSIM_TWO_ALGORITHMS(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
-#undef ASCSIM_TWO_ALGORITHMS
+ASCSIM_ALGORITHMS(Atan, defaultAtanConfig, TAYLOR_EXPANSION, POLYNOMIAL_APPROXIMATION)
+ASCSIM_ALGORITHMS(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
+ASCSIM_ALGORITHMS(Power, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
+ASCSIM_ALGORITHMS(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
 
 inline constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
 enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };

@@ -55,17 +55,8 @@ Value CompensatedTanh(const Value& x) {
   return Where(Abs(x) < 0.55, Fma(series * square, x, x), (e - 1) / (e + 1));
 }
 
-// The instruction takes the whole part, and the series the fraction. The device divides for its 1 / i.
 Value ExpOfParts(const Value& x, uint32_t terms) {
-  const Value whole = Floor(x);
-  const Value fraction = x - whole;
-  Value term = fraction;
-  Value sum = fraction + 1;
-  for (uint32_t i = 2; i <= terms; ++i) {
-    term = term * fraction * (1 / Constant(x, i));
-    sum = sum + term;
-  }
-  return Where(Equal(x, kInfinity), x, Where(Equal(x, -kInfinity), 0, Exp(whole) * sum));
+  return Where(Equal(x, kInfinity), x, Where(Equal(x, -kInfinity), 0, ExpByTaylor(x, static_cast<int>(terms), true)));
 }
 
 Value PowerByLn(const Value& base, const Value& exponent) {
