@@ -24,16 +24,23 @@ constexpr bool kIsLocalTensor = false;
 template <typename T>
 constexpr bool kIsLocalTensor<AscendC::LocalTensor<T>> = true;
 
-// The forms that every chip has take a tensor and then a number, and no config.
-template <const AscendC::BinaryConfig& config, typename First, typename Second>
-using IfBeyondCommonForm =
-    std::enable_if_t<kIsLocalTensor<Second> || (kIsLocalTensor<First> && config.scalarTensorIndex >= 0), int>;
+// These calls ignore a type that is given as a template argument, so it may be that of no operand.
+template <typename Given, typename Tensor>
+constexpr bool kMisnames =
+    !std::is_same_v<Given, AscendC::BinaryDefaultType> && !std::is_same_v<AscendC::LocalTensor<Given>, Tensor>;
 
-template <const AscendC::BinaryConfig& config, typename First, typename Second>
+// The forms that every chip has take a tensor and then a number, its true type, and no config.
+template <const AscendC::BinaryConfig& config, typename Given, typename First, typename Second>
+using IfBeyondCommonForm =
+    std::enable_if_t<kIsLocalTensor<Second> ||
+                         (kIsLocalTensor<First> && (config.scalarTensorIndex >= 0 || kMisnames<Given, First>)),
+                     int>;
+
+template <const AscendC::BinaryConfig& config, typename Given, typename First, typename Second>
 using IfEitherIsTensor = std::enable_if_t<kIsLocalTensor<First> || kIsLocalTensor<Second>, int>;
 
 // Without a config, Select takes two tensors as they are.
-template <const AscendC::BinaryConfig& config, typename First, typename Second>
+template <const AscendC::BinaryConfig& config, typename Given, typename First, typename Second>
 using IfBeyondCommonSelect =
     std::enable_if_t<kIsLocalTensor<First> ? config.scalarTensorIndex >= 0 : kIsLocalTensor<Second>, int>;
 
@@ -62,17 +69,17 @@ namespace AscendC {
 
 #define ASCSIM_SOURCES(Condition)                                                                            \
   const BinaryConfig &config = ascsim::facade::kNoBinaryConfig, typename T, typename First, typename Second, \
-                     ascsim::facade::Condition<config, First, Second> = 0
+                     ascsim::facade::Condition<config, Given, First, Second> = 0
 
 #define ASCSIM_WITH_SCALAR(Name, opcode, Condition)                                                              \
-  template <typename = BinaryDefaultType, bool isSetMask = true, ASCSIM_SOURCES(Condition), typename Mask>       \
+  template <typename Given = BinaryDefaultType, bool isSetMask = true, ASCSIM_SOURCES(Condition), typename Mask> \
   void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, const Mask& mask, uint8_t repeats, \
             const UnaryRepeatParams& strides, ASCSIM_SITE) {                                                     \
     ascsim::facade::IssueWithScalar(ascsim::Opcode::opcode, site,                                                \
                                     ascsim::facade::MaskedLanes<isSetMask>(mask, repeats), dst.operand(),        \
                                     ascsim::facade::SortSources<config>(src0, src1), strides);                   \
   }                                                                                                              \
-  template <typename = BinaryDefaultType, bool isSetMask = true, ASCSIM_SOURCES(Condition)>                      \
+  template <typename Given = BinaryDefaultType, bool isSetMask = true, ASCSIM_SOURCES(Condition)>                \
   void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, int32_t count, ASCSIM_SITE) {      \
     ascsim::facade::IssueWithScalar(ascsim::Opcode::opcode, site, ascsim::Lanes::Count(count), dst.operand(),    \
                                     ascsim::facade::SortSources<config>(src0, src1));                            \
@@ -88,7 +95,7 @@ ASCSIM_WITH_SCALAR(Ors, kOr, IfEitherIsTensor)
 #undef ASCSIM_WITH_SCALAR
 
 #define ASCSIM_COMPARES(Name)                                                                                         \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                        \
+  template <typename Given = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
             ASCSIM_SOURCES(IfBeyondCommonForm), typename Mask>                                                        \
   void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, CMPMODE mode, const Mask& mask,         \
             uint8_t repeats, const UnaryRepeatParams& strides, ASCSIM_SITE) {                                         \
@@ -97,7 +104,7 @@ ASCSIM_WITH_SCALAR(Ors, kOr, IfEitherIsTensor)
         dst.operand().As(ascsim::DType::kUint8), ascsim::facade::SortSources<config>(src0, src1), strides,            \
         static_cast<uint8_t>(mode));                                                                                  \
   }                                                                                                                   \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                        \
+  template <typename Given = BinaryDefaultType, typename = BinaryDefaultType, bool isSetMask = true,                  \
             ASCSIM_SOURCES(IfBeyondCommonForm)>                                                                       \
   void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, CMPMODE mode, uint32_t count,           \
             ASCSIM_SITE) {                                                                                            \
@@ -109,8 +116,8 @@ ASCSIM_COMPARES(Compares)
 ASCSIM_COMPARES(CompareScalar)
 #undef ASCSIM_COMPARES
 
-template <typename = BinaryDefaultType, typename Bits, bool isSetMask = true, ASCSIM_SOURCES(IfBeyondCommonSelect),
-          typename Mask>
+template <typename Given = BinaryDefaultType, typename Bits, bool isSetMask = true,
+          ASCSIM_SOURCES(IfBeyondCommonSelect), typename Mask>
 void Select(const LocalTensor<T>& dst, const LocalTensor<Bits>& bits, const First& src0, const Second& src1,
             SELMODE mode, const Mask& mask, uint8_t repeats, const BinaryRepeatParams& strides, ASCSIM_SITE) {
   ascsim::facade::SelectWithScalar(site, ascsim::facade::MaskedLanes<isSetMask>(mask, repeats), dst.operand(),
@@ -118,7 +125,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<Bits>& bits, const Firs
                                    static_cast<ascsim::SelectBits>(mode), strides);
 }
 
-template <typename = BinaryDefaultType, typename Bits, ASCSIM_SOURCES(IfBeyondCommonSelect)>
+template <typename Given = BinaryDefaultType, typename Bits, ASCSIM_SOURCES(IfBeyondCommonSelect)>
 void Select(const LocalTensor<T>& dst, const LocalTensor<Bits>& bits, const First& src0, const Second& src1,
             SELMODE mode, uint32_t count, ASCSIM_SITE) {
   ascsim::facade::SelectWithScalar(site, ascsim::Lanes::Count(count), dst.operand(), bits.operand(),
@@ -126,11 +133,11 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<Bits>& bits, const Firs
                                    static_cast<ascsim::SelectBits>(mode));
 }
 
-#define ASCSIM_MULS_CAST(Name)                                                                               \
-  template <typename = BinaryDefaultType, typename = BinaryDefaultType, ASCSIM_SOURCES(IfEitherIsTensor)>    \
-  void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, uint32_t count, ASCSIM_SITE) { \
-    ascsim::facade::MultiplyAndCast(site, ascsim::Lanes::Count(count), dst.operand(),                        \
-                                    ascsim::facade::SortSources<config>(src0, src1));                        \
+#define ASCSIM_MULS_CAST(Name)                                                                                  \
+  template <typename Given = BinaryDefaultType, typename = BinaryDefaultType, ASCSIM_SOURCES(IfEitherIsTensor)> \
+  void Name(const LocalTensor<T>& dst, const First& src0, const Second& src1, uint32_t count, ASCSIM_SITE) {    \
+    ascsim::facade::MultiplyAndCast(site, ascsim::Lanes::Count(count), dst.operand(),                           \
+                                    ascsim::facade::SortSources<config>(src0, src1));                           \
   }
 ASCSIM_MULS_CAST(MulsCast)
 ASCSIM_MULS_CAST(FusedMulsCast)

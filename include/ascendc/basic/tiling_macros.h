@@ -56,8 +56,9 @@ constexpr bool DeclareKernelType(uint64_t /*tiling_key*/, KernelMetaType) { retu
 
 }  // namespace ascsim
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(::ascsim::DeclareKernelType(type))
-#define KERNEL_TASK_TYPE(key, type) static_assert(::ascsim::DeclareKernelType(key, type))
+// The vendor's expand to nothing, so a source may leave out the semicolon.
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_assert(::ascsim::DeclareKernelType(type));
+#define KERNEL_TASK_TYPE(key, type) static_assert(::ascsim::DeclareKernelType(key, type));
 
 #ifndef TILING_KEY_VAR
 #define TILING_KEY_VAR (::ascsim::ThisCore().tiling_key)

@@ -8,6 +8,10 @@
 namespace ascsim::op {
 namespace {
 
+// Operators assert this of the classes that they derive from them.
+static_assert(std::is_standard_layout_v<gert::TilingContext> && std::is_standard_layout_v<gert::TilingParseContext> &&
+              std::is_standard_layout_v<gert::InferShapeContext>);
+
 TEST(TemplateKeys, PackFromBitZeroAndStorePositions) {
   const TemplateKeys keys = {
       {ASCENDC_TPL_BOOL_DECL(flag, 0, 1), ASCENDC_TPL_UINT_DECL(size, 3, ASCENDC_TPL_UI_MIX, 2, 4, 5, 8, 9, 64),

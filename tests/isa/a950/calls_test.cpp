@@ -138,6 +138,12 @@ void ExpectComparisonsAndSelections() {
         64, [&](auto dst) { Compares(dst, x[5], Holding(y), mode, kCount); },
         bits_of(mode, [&](size_t) { return x[5]; }));
   }
+  // A type that is given need not be an operand's.
+  const uint32_t is_greater = x[0] > y[0];
+  ExpectElements<uint8_t>(
+      1,
+      [&](auto dst) { AscendC::CompareScalar<bool>(dst, Holding(std::vector<T>(256, x[0])), y[0], CMPMODE::GT, 256); },
+      [&](size_t) { return 0xFF * is_greater; });
   const std::vector<uint8_t> bits = Noise<uint8_t>(64);
   const auto is_set = [&](size_t i) { return (bits[i / 8] >> i % 8 & 1) != 0; };
   const auto select = [&](const auto& first, const auto& second, SELMODE mode) {

@@ -30,6 +30,8 @@ class AnchorInstanceInfo {
 
 namespace ascsim::op {
 
+struct TilingState;
+
 // All inputs, or all outputs, of one call.
 struct TensorTable {
   gert::Tensor* At(size_t index);
@@ -74,7 +76,8 @@ class ComputeNodeInfo {
 
 class ExtendedKernelContext : public KernelContext {
  public:
-  explicit ExtendedKernelContext(ComputeNodeInfo& node) : node_(&node) {}
+  explicit ExtendedKernelContext(ComputeNodeInfo& node, ascsim::op::TilingState* state = nullptr)
+      : node_(&node), state_(state) {}
 
   const ComputeNodeInfo* GetComputeNodeInfo() const { return node_; }
   const char* GetNodeType() const { return node_->GetNodeType(); }
@@ -105,7 +108,9 @@ class ExtendedKernelContext : public KernelContext {
   }
 
  protected:
+  // Operators assert that a context has a standard layout, so one class holds all the data.
   ComputeNodeInfo* node_;
+  ascsim::op::TilingState* state_;
 };
 
 }  // namespace gert

@@ -108,7 +108,7 @@ namespace gert {
 
 class TilingContext : public ExtendedKernelContext {
  public:
-  TilingContext(ComputeNodeInfo& node, ascsim::op::TilingState& state) : ExtendedKernelContext(node), state_(&state) {}
+  TilingContext(ComputeNodeInfo& node, ascsim::op::TilingState& state) : ExtendedKernelContext(node, &state) {}
 
   const StorageShape* GetInputShape(size_t index) const;
   const StorageShape* GetRequiredInputShape(size_t declared) const { return GetDynamicInputShape(declared, 0); }
@@ -183,15 +183,12 @@ class TilingContext : public ExtendedKernelContext {
     field = value;
     return ge::GRAPH_SUCCESS;
   }
-
-  ascsim::op::TilingState* state_;
 };
 
 // Given to TilingParse, which runs once before the tiling function to fill the compile info.
 class TilingParseContext : public ExtendedKernelContext {
  public:
-  TilingParseContext(ComputeNodeInfo& node, ascsim::op::TilingState& state)
-      : ExtendedKernelContext(node), state_(&state) {}
+  TilingParseContext(ComputeNodeInfo& node, ascsim::op::TilingState& state) : ExtendedKernelContext(node, &state) {}
 
   fe::PlatFormInfos* GetPlatformInfo() const { return state_->platform; }
   const char* GetCompiledJson() const { return state_->compiled_json; }
@@ -199,9 +196,6 @@ class TilingParseContext : public ExtendedKernelContext {
   T* GetCompiledInfo() {
     return static_cast<T*>(state_->compile_info);
   }
-
- private:
-  ascsim::op::TilingState* state_;
 };
 
 }  // namespace gert
