@@ -260,9 +260,10 @@ void TransData(const Caller& caller, const TensorArgument& dst, const TensorArgu
     const VolumeStrides to = StridesOf(config.dstFormat, shape);
     const VolumeStrides from = StridesOf(config.srcFormat, shape);
     const Value x = Value::Row(src, from.size);
-    // From NDC1HWC0 the device leaves the padding of each plane alone, and the mask too.
+    // From NDC1HWC0 the device fills the padding of each plane with leftovers, and leaves the mask alone.
     const bool only_moves = config.srcFormat == DataFormat::NDC1HWC0;
-    const Value y = only_moves ? Value::Row(dst, to.size) : Zeros(src.type(), 1, to.size);
+    if (only_moves) call.KeepMask();
+    const Value y = (only_moves ? Undefined : Zeros)(src.type(), 1, to.size);
     for (uint32_t group = 0; group * 16 < shape.c; ++group) {
       Rearrange(y, x, 1,
                 {{std::min(16U, shape.c - group * 16), to.channel, from.channel},
@@ -271,7 +272,6 @@ void TransData(const Caller& caller, const TensorArgument& dst, const TensorArgu
                  {shape.n, to.n, from.n}},
                 group * to.channel_group, group * from.channel_group);
     }
-    if (only_moves) return call.KeepMask();
     Store(Value::Row(dst, to.size), y);
   });
 }

@@ -43,8 +43,26 @@ TEST(TransposeOn950, InterleavesRowsIntoNz) {
 TEST(TransposeOn950, HasTheTypesOfA2) {
   CheckTranspose<float>(TransposeType::TRANSPOSE_ND2ND_ONLY, ge::Shape({16, 32}),
                         [](size_t i) { return i % 16 * 32 + i / 16; });
-  CheckTranspose<half>(TransposeType::TRANSPOSE_NZ2ND_0213, ge::Shape({1, 2, 16, 16}),
-                       [](size_t i) { return i / 16 % 2 * 256 + i / 32 * 16 + i % 16; });
+  // 2 batches of 3 heads, with 32 positions of 48 numbers. The source is in NZ, head by head.
+  const auto in_source = [](size_t b, size_t n, size_t s, size_t d) {
+    return (((b * 3 + n) * 3 + d / 16) * 32 + s) * 16 + d % 16;
+  };
+  const auto joined = [&](size_t i) { return in_source(i / 4608, i / 48 % 3, i / 144 % 32, i % 48); };
+  const auto same = [](size_t i) { return i; };
+  ForEachType<half, int32_t>([&]<typename T>(T) {
+    using enum TransposeType;
+    const ge::Shape shape({2, 3, 32, 48});
+    CheckTranspose<T>(TRANSPOSE_NZ2ND_0213, shape, joined);
+    CheckTranspose<T>(TRANSPOSE_NZ2NZ_0213, shape, [&](size_t i) {
+      return in_source(i / 4608, i / 16 % 3, i / 144 % 32, i / 48 % 3 * 16 + i % 16);
+    });
+    CheckTranspose<T>(TRANSPOSE_NZ2ND_012_WITH_N, shape,
+                      [&](size_t i) { return in_source(i / 4608, i / 1536 % 3, i / 48 % 32, i % 48); });
+    CheckTranspose<T>(TRANSPOSE_NZ2ND_012_WITHOUT_N, shape, joined);
+    // With whole strips of 16, joined heads in NZ lie where split ones do.
+    CheckTranspose<T>(TRANSPOSE_NZ2NZ_012_WITH_N, shape, same);
+    CheckTranspose<T>(TRANSPOSE_NZ2NZ_012_WITHOUT_N, shape, same);
+  });
 }
 
 TEST(TransposeOn950, ReachesOnly65536BytesWithOneGather) {

@@ -163,6 +163,23 @@ TEST(PaddingInTheLibrary, EntersTheVarianceOfAGroupOfHalves) {
   EXPECT_THAT(Doubles(variance), Each(16));
 }
 
+constexpr AscendC::TransDataConfig kToPlanes = {AscendC::DataFormat::NDC1HWC0, AscendC::DataFormat::NCDHW};
+
+TEST(PaddingInTheLibrary, OfPlanesFromTransDataIsUndefined) {
+  const auto leaves_undefined = [](int width) {
+    return LeavesUndefined<int16_t>(256, [=] {
+      const auto layout =
+          AscendC::MakeLayout(AscendC::MakeShape(1, 16, 1, 4, width), AscendC::MakeStride(0, 0, 0, 0, 0));
+      const auto y = In(std::vector<int16_t>(256));
+      AscendC::TransData<kToPlanes>(y, In(Iota<int16_t>(256)),
+                                    AscendC::TransDataParams<decltype(layout), decltype(layout)>{layout, layout});
+      return y;
+    });
+  };
+  EXPECT_FALSE(leaves_undefined(4));
+  EXPECT_TRUE(leaves_undefined(3));
+}
+
 TEST(PaddingInTheLibrary, OfNormalizeIsUndefined) {
   const auto normalize = [](uint32_t columns) {
     return LeavesUndefined<float>(8, [=] {
