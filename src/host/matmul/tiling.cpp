@@ -46,12 +46,13 @@ MatmulApiTilingBase::MatmulApiTilingBase(const PlatformInfo& platform) {
 }
 
 int32_t MatmulApiTilingBase::SetShape(int32_t m, int32_t n, int32_t k) {
-  if (request_.given.M == 0) SetOrgShape(m, n, k);
+  const TCubeTiling& t = request_.given;
+  if (t.M == 0 && t.N == 0 && t.Ka == 0) SetOrgShape(m, n, k);
   return Set(request_.shape, {m, n, k});
 }
 
 int32_t MatmulApiTilingBase::SetOrgShape(int32_t m, int32_t n, int32_t ka, int32_t kb) {
-  if (!AllPositive({m, n, ka, kb})) return -1;
+  if (std::min({m, n, ka, kb}) < 0) return -1;  // A size of 0 reaches the tiling as it is.
   TCubeTiling& t = request_.given;
   std::tie(t.M, t.N, t.Ka, t.Kb) = std::tuple(m, n, ka, kb);
   return 0;

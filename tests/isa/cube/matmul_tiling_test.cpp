@@ -264,6 +264,15 @@ TEST(MatmulTiling, KeepsWhatIsFixedOrFails) {
   EXPECT_EQ(search.GetTiling(saved), -1);
 }
 
+TEST(MatmulTiling, KeepsAnOriginalSizeOfZero) {
+  matmul_tiling::MatmulApiTiling search;
+  EXPECT_EQ(search.SetOrgShape(1, 0, 128), 0);
+  search.SetShape(1, 64, 128);
+  TCubeTiling t;
+  ASSERT_EQ(search.GetTiling(t), 0);
+  EXPECT_THAT((std::array{t.M, t.N, t.Ka, t.singleCoreN}), ElementsAre(1, 0, 128, 64));
+}
+
 TEST(MatmulTiling, RecordsEachBatchLayoutInItsOwnFields) {
   matmul_tiling::BatchMatmulTiling search;
   search.SetOrgShape(32, 48, 64);
