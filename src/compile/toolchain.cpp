@@ -105,6 +105,7 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     // Each step gets all these flags, and sees macros already expanded.
     {Family::kClang, "-Wno-unused-command-line-argument"},
     {Family::kClang, "-Wno-parentheses-equality"},
+    {Family::kGcc, "--param=ggc-min-heapsize=524288"},  // Collecting garbage is a seventh of a large source's time.
     {Family::kGcc, "-fmax-errors=10"},
     {Family::kClang, "-ferror-limit=10"},
 };

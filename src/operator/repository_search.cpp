@@ -1,6 +1,10 @@
 #include "operator/repository_search.h"
 
+#include <dirent.h>
+
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <set>
 
 #include "ascsim/compile.h"
@@ -18,7 +22,7 @@ using Path = std::filesystem::path;
 constexpr size_t kMostFiles = 500'000;
 
 // What stands in for the real code, or was made from it.
-const std::set<Path> kSideFolders = {"tests", "test", "ut", "stub", "stubs", "examples", "build", "build_out"};
+const std::set<std::string> kSideFolders = {"tests", "test", "ut", "stub", "stubs", "examples", "build", "build_out"};
 
 // These hold code that runs on the device, or in the vendor's frameworks.
 const std::set<Path> kFoldersWithoutHostCode = {"op_kernel", "op_kernel_aicpu", "op_api", "framework"};
@@ -27,26 +31,65 @@ bool Passes(const Path& path, const std::set<Path>& folders) {
   return std::ranges::any_of(path, [&](const Path& step) { return folders.contains(step); });
 }
 
-// ascsim and other tools leave copies of sources in these.
-bool HoldsCopies(const Path& folder) {
-  const std::string name = folder.filename();
-  const auto has = [](const Path& file) {
-    std::error_code unreadable;
-    return exists(file, unreadable);
-  };
+using Listing = std::map<std::string, bool>;  // Whether each name is a folder's. The others are regular files.
+
+// Links to folders are left out. A repository has thousands of folders, so this asks the system as little as it can.
+Listing ListingOf(const std::string& folder) {
+  Listing listing;
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
+  for (const dirent* entry = stream ? readdir(stream.get()) : nullptr; entry != nullptr;
+       entry = readdir(stream.get())) {
+    const std::string name = entry->d_name;
+    if (name == "." || name == "..") continue;
+    std::error_code broken;
+    const bool is_known = entry->d_type == DT_DIR || entry->d_type == DT_REG;
+    if (is_known) {
+      listing.emplace(name, entry->d_type == DT_DIR);
+    } else if (const Path path = Path(folder) / name; is_regular_file(path, broken)) {
+      listing.emplace(name, false);
+    } else if (is_directory(symlink_status(path, broken))) {
+      listing.emplace(name, true);
+    }
+  }
+  return listing;
+}
+
+// The copies of sources that ascsim and other tools leave.
+bool IsNamedAsCopies(const std::string& name, const Listing& parent) {
   const bool is_in_cache = name.size() == Hash("").size() && name.find_first_not_of("0123456789abcdef") == name.npos;
-  const bool is_in_case = name == "kernel" && has(folder.parent_path() / "case.json");
-  return is_in_cache || is_in_case || folder == IncludeDir() || has(folder / "CMakeCache.txt") ||
-         has(folder / "pyvenv.cfg") || has(folder / golden::kExportManifest);
+  return is_in_cache || (name == "kernel" && parent.contains("case.json"));
+}
+
+bool IsMarkedAsCopies(const Listing& listing) {
+  return listing.contains("CMakeCache.txt") || listing.contains("pyvenv.cfg") ||
+         listing.contains(golden::kExportManifest);
+}
+
+// Visits the files below a folder, except in folders of tests and copies. Those on the way to `start` all count.
+template <typename Visit>
+void ForEachFile(const std::string& folder, const Listing& listing, const Path& start, const Visit& visit) {
+  static const std::string own_headers = IncludeDir();
+  for (const auto& [name, is_folder] : listing) {
+    const std::string path = folder + (folder.ends_with('/') ? "" : "/") + name;
+    if (!is_folder) {
+      visit(path);
+      continue;
+    }
+    const auto leads_to_start = [&] { return IsBelow(start / "", path); };
+    const bool is_aside =
+        name.starts_with('.') || kSideFolders.contains(name) || IsNamedAsCopies(name, listing) || path == own_headers;
+    if (is_aside && !leads_to_start()) continue;
+    const Listing inner = ListingOf(path);
+    if (!IsMarkedAsCopies(inner) || leads_to_start()) ForEachFile(path, inner, start, visit);
+  }
 }
 
 ptrdiff_t SharedSteps(const Path& one, const Path& other) {
   return std::distance(one.begin(), std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
 }
 
-// The steps of `path` after those that it shares with `start`.
-std::string WayFrom(const Path& start, const Path& path) {
-  const std::string& text = path.native();
+// The steps of a path after those that it shares with `start`.
+std::string WayFrom(const Path& start, const std::string& text) {
   const std::string folder = start.native() + '/';
   const size_t shared = std::ranges::mismatch(text, folder).in1 - text.begin();
   return text.substr(text.rfind('/', shared - 1) + 1);
@@ -126,23 +169,12 @@ const std::vector<RepositorySearch::File>& RepositorySearch::Files() const {
   if (files_) return *files_;
   std::map<std::string, std::string> ways;
   const auto list = [&](const Path& top, const Path& start) {
-    std::error_code unreadable;
-    for (auto entry = std::filesystem::recursive_directory_iterator(
-             top, std::filesystem::directory_options::skip_permission_denied, unreadable);
-         entry != end(entry); entry.increment(unreadable)) {
-      const Path& path = entry->path();
-      std::error_code broken;
-      if (entry->is_directory(broken)) {
-        const Path name = path.filename();
-        const bool is_aside = name.native().starts_with('.') || kSideFolders.contains(name) || HoldsCopies(path);
-        if (is_aside && !IsBelow(start / "", path)) entry.disable_recursion_pending();
-      } else if (entry->is_regular_file(broken)) {
-        ways.emplace(path, WayFrom(start, path));
-      }
-      if (ways.size() <= kMostFiles) continue;
+    ForEachFile(top, ListingOf(top), start, [&](const std::string& path) {
+      ways.emplace(path, WayFrom(start, path));
+      if (ways.size() <= kMostFiles) return;
       Fail("{} has more than {} files to search; give the missing folders with -I, and the sources with --source",
            top.string(), kMostFiles);
-    }
+    });
   };
   for (const Path& library : libraries_) list(library, library);
   list(repository_.root().empty() ? folder_ : repository_.root(), folder_);

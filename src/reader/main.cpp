@@ -2,6 +2,8 @@
 //
 // Writes the outline of a preprocessed source. It is a program of its own, so that libclang's memory, signal handlers
 // and crashes stay out of the process that runs kernels.
+#include <malloc.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -11,6 +13,9 @@
 
 int main(int argc, char** argv) {
   constexpr int kFirstFlag = 5;
+  // libclang parses on a thread of its own, whose arena would grow by a system call for every few pages.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
   try {
     if (argc < kFirstFlag) throw std::runtime_error("ascsim runs this program itself");
     const auto& source = ascsim::reader::Source::Parse(argv[1], argv[2], argv[3], {argv + kFirstFlag, argv + argc});
