@@ -37,6 +37,17 @@ class TinyFloat {
     return Widen(byte_);
   }
 
+  // As for ShortFloat.
+  template <class T, std::enable_if_t<std::is_same_v<T, TinyFloat>, int> = 0>
+  __attribute__((always_inline)) TinyFloat(const volatile T& other) : byte_(other.byte_) {}
+  __attribute__((always_inline)) operator float() const volatile { return Widen(byte_); }
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  template <class = void>
+  __attribute__((always_inline)) void operator=(TinyFloat other) volatile {
+    byte_ = other.byte_;
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
+
  private:
   static constexpr float Widen(uint8_t byte) {
     const num::Unpacked value = num::Unpack(kFormat, byte);

@@ -136,6 +136,33 @@ class ShortFloat {
     return before;
   }
 
+  // On a device the type is built in, and so can be volatile. Templates keep the class trivial.
+  template <class T, std::enable_if_t<std::is_same_v<T, ShortFloat>, int> = 0>
+  __attribute__((always_inline)) ShortFloat(const volatile T& other) : bits_(other.bits_) {}
+  __attribute__((always_inline)) operator float() const volatile { return Widen(bits_); }
+  // NOLINTBEGIN(misc-unconventional-assign-operator): g++ warns of a volatile result that nothing reads.
+  template <class = void>
+  __attribute__((always_inline)) void operator=(ShortFloat other) volatile {
+    bits_ = other.bits_;
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
+  template <class T>
+  __attribute__((always_inline)) void operator+=(T other) volatile {
+    *this = ShortFloat(*this) + other;
+  }
+  template <class T>
+  __attribute__((always_inline)) void operator-=(T other) volatile {
+    *this = ShortFloat(*this) - other;
+  }
+  template <class T>
+  __attribute__((always_inline)) void operator*=(T other) volatile {
+    *this = ShortFloat(*this) * other;
+  }
+  template <class T>
+  __attribute__((always_inline)) void operator/=(T other) volatile {
+    *this = ShortFloat(*this) / other;
+  }
+
  private:
   static constexpr float Widen(uint16_t bits) {
     const num::Unpacked value = num::Unpack(kFormat, bits);
