@@ -109,4 +109,13 @@ void RenameSimtFunctions(const TokenStream& tokens, TextEdits& edits) {
   }
 }
 
+bool IsOverloadedByMathHeader(const TokenStream& tokens, std::string_view name) {
+  const auto is_math = [](const SourceFile& file) { return file.system && file.path.ends_with("/math.h"); };
+  if (std::ranges::none_of(tokens.files(), is_math)) return false;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i] == name && tokens[i - 3] == "using" && is_math(tokens.FileOf(i))) return true;
+  }
+  return false;
+}
+
 }  // namespace ascsim::compile

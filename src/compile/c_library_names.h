@@ -9,4 +9,7 @@ namespace ascsim::compile {
 // function and the user's calls get another name. Host code in this pass follows, but it never runs.
 void RenameSimtFunctions(const TokenStream& tokens, TextEdits& edits);
 
+// Whether <math.h> brings functions of this name from std. Some are templates, so an entry beside them has no address.
+bool IsOverloadedByMathHeader(const TokenStream& tokens, std::string_view name);
+
 }  // namespace ascsim::compile

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compile/c_library_names.h"
 #include "compile/keywords.h"
 
 namespace ascsim::compile {
@@ -148,7 +149,8 @@ void ReplaceDeviceCode(const TokenStream& tokens, const std::vector<Entry>& entr
   }
 }
 
-std::string CodeTable(const std::vector<Entry>& entries, CoreKind pass, const std::string& table) {
+std::string CodeTable(const TokenStream& tokens, const std::vector<Entry>& entries, CoreKind pass,
+                      const std::string& table) {
   std::string text = "\n# 1 \"<generated>\"\n";
   std::string rows;
   for (const Entry* entry : CallableEntries(entries)) {
@@ -161,7 +163,8 @@ std::string CodeTable(const std::vector<Entry>& entries, CoreKind pass, const st
     const std::string alias = fmt::format("AscsimKernel{}", entry - entries.data());
     text += fmt::format("extern \"C\" void {}() __asm__(\"{}\");\n", alias, outline.symbol);
     const auto is_namesake = [&](const Entry& other) { return other.outline.name == outline.name; };
-    const bool has_address = !outline.is_instance && std::ranges::count_if(entries, is_namesake) == 1;
+    const bool has_address = !outline.is_instance && std::ranges::count_if(entries, is_namesake) == 1 &&
+                             !IsOverloadedByMathHeader(tokens, outline.qualified_name);
     rows += fmt::format(
         "{{{}, {}}}, ", alias,
         has_address ? fmt::format("&::ascsim::entry::FunctionAt<::ascsim::entry::EntryAmong(&::{})>::kSignature",

@@ -17,7 +17,8 @@ void ReplaceDeviceCode(const TokenStream& tokens, const std::vector<Entry>& entr
                        TextEdits& edits);
 
 // Text for the end of a device pass: the array `table`, with the KernelCode of each entry.
-std::string CodeTable(const std::vector<Entry>& entries, CoreKind pass, const std::string& table);
+std::string CodeTable(const TokenStream& tokens, const std::vector<Entry>& entries, CoreKind pass,
+                      const std::string& table);
 
 // Text for the end of the host's pass, which tells the runtime about the kernels. `tables` has the symbol of the array
 // for each kind of core, or is empty where there is none. `program` is null in an image, whose caller has the say.

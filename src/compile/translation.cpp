@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "compile/c_library_names.h"
 #include "compile/dialect.h"
 #include "compile/host_pass.h"
 #include "compile/simt_code.h"
@@ -250,7 +251,8 @@ std::string Translation::DescriptionFor(CoreKind pass, const std::vector<CoreKin
   const auto is_namesake = [&](const Entry& entry) {
     return entry.outline.is_template() && entry.outline.qualified_name == own->qualified_name;
   };
-  if (!own->is_instance && std::ranges::any_of(entries_, is_namesake)) {
+  if (!own->is_instance && (std::ranges::any_of(entries_, is_namesake) ||
+                            IsOverloadedByMathHeader(PassOf(pass).preprocessed()->tokens, own->qualified_name))) {
     edits.InsertAt(own->name_offset + own->name.size(), "_ascsim_plain");
     name += "_ascsim_plain";
   }
@@ -283,7 +285,7 @@ std::string Translation::DeviceCodeOf(CoreKind pass, const std::vector<CoreKind>
   if (host_) {
     // They are read, for the kernel templates that they launch, but then nothing calls them.
     for (const uint32_t offset : outline.host_functions) edits.InsertAt(offset, "inline ");
-    tail = CodeTable(entries_, pass, code_table_);
+    tail = CodeTable(PassOf(pass).preprocessed()->tokens, entries_, pass, code_table_);
   } else if (chosen_ != nullptr) {
     tail = DescriptionFor(pass, passes, edits);
   }
