@@ -2,20 +2,23 @@
 #pragma once
 
 #include "a950/operands.h"
+#include "ascsim/kernel/simt_math.h"
 
 namespace ascsim {
 
 // Two numbers of one type give that type. Float is wide enough for each result to be rounded as if only once. With any
 // other operand, they are floats.
-#define ASCSIM_SHORT_FLOAT_OPERATOR(symbol)                                                                       \
+#define ASCSIM_SHORT_FLOAT_OPERATOR(symbol, op)                                                                   \
   template <int kExponentBits>                                                                                    \
   constexpr ShortFloat<kExponentBits> operator symbol(ShortFloat<kExponentBits> x, ShortFloat<kExponentBits> y) { \
-    return ShortFloat<kExponentBits>(static_cast<float>(x) symbol static_cast<float>(y));                         \
+    using T = ShortFloat<kExponentBits>;                                                                          \
+    if (__builtin_is_constant_evaluated() || !simt::math::IsInThread()) return T(float{x} symbol float{y});       \
+    return T::FromBits(simt::math::Apply(simt::math::ShortOp::op, kDTypeOf<T>, x.bits(), y.bits(), 0));           \
   }
-ASCSIM_SHORT_FLOAT_OPERATOR(+)
-ASCSIM_SHORT_FLOAT_OPERATOR(-)
-ASCSIM_SHORT_FLOAT_OPERATOR(*)
-ASCSIM_SHORT_FLOAT_OPERATOR(/)
+ASCSIM_SHORT_FLOAT_OPERATOR(+, kAdd)
+ASCSIM_SHORT_FLOAT_OPERATOR(-, kSub)
+ASCSIM_SHORT_FLOAT_OPERATOR(*, kMul)
+ASCSIM_SHORT_FLOAT_OPERATOR(/, kDiv)
 #undef ASCSIM_SHORT_FLOAT_OPERATOR
 
 }  // namespace ascsim

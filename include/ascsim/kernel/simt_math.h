@@ -135,6 +135,9 @@ enum class ShortOp : uint8_t {
   kRsqrt,
 };
 
+// Whether SIMT code calls. The operators of half and bfloat16_t are then these operations.
+bool IsInThread();
+
 // On the bits of halves or of bfloat16 values.
 uint16_t Apply(ShortOp op, DType type, uint16_t x, uint16_t y, uint16_t z);
 

@@ -277,7 +277,11 @@ Number Yn(int32_t n, float x, Form form) {
   if (n == 0) return Y0(x);
   if (n == 1) return Y1(x);
   const auto order = static_cast<float>(n);
-  if (x < 1e-8F) return Divide(-Exp(Lgamma(order)), kPi) * Pow(Divide(2, x), order);
+  if (x < 1e-8F) {
+    // The C++ form keeps the logarithm in an integer.
+    const float log = form == Form::kC ? Lgamma(order) : Whole(Lgamma(order), Rounding::kTrunc);
+    return Divide(-Exp(log), kPi) * Pow(Divide(2, x), order);
+  }
   if (x > Wrapped(10 * static_cast<uint64_t>(n))) return YnByExpansion(n, x);
   return form == Form::kC ? YnUpwardsInC(n, x) : YnUpwardsInCpp(n, x);
 }

@@ -2,6 +2,7 @@
 // only once.
 #include "ascsim/kernel/numbers.h"
 #include "library/simt/formulas.h"
+#include "machine/simt/block.h"
 #include "numerics/elementary.h"
 
 namespace ascsim::simt::math {
@@ -76,6 +77,8 @@ uint16_t ApplyToBits(ShortOp op, uint16_t x, uint16_t y, uint16_t z) {
 }
 
 }  // namespace
+
+bool IsInThread() { return Block::CurrentOrNull() != nullptr; }
 
 uint16_t Apply(ShortOp op, DType type, uint16_t x, uint16_t y, uint16_t z) {
   return type == DType::kFloat16 ? ApplyToBits<Half>(op, x, y, z) : ApplyToBits<Bfloat16>(op, x, y, z);
