@@ -1,20 +1,59 @@
 #include "compile/ub_variables.h"
 
+#include <optional>
+
 namespace ascsim::compile {
 namespace {
 
-bool IsInsideFunction(const TokenStream& tokens, size_t index) {
+// The parenthesis that ends the parameters, if the brace opens a function's body.
+std::optional<size_t> ParametersBefore(const TokenStream& tokens, size_t brace) {
+  if (tokens[brace] != "{") return std::nullopt;
+  size_t last = brace - 1;
+  while (tokens[last] == "const" || tokens[last] == "noexcept" || tokens[last] == "mutable") --last;
+  return tokens[last] == ")" ? std::optional(last) : std::nullopt;
+}
+
+enum class Scope : uint8_t { kNamespace, kClass, kFunction };
+
+Scope ScopeAt(const TokenStream& tokens, size_t index) {
+  Scope scope = Scope::kNamespace;
   for (size_t i = index; i < tokens.size(); --i) {
-    if (tokens[i] == "}") {
-      i = tokens.Match(i);
-    } else if (tokens[i] == "{") {
-      size_t last = i - 1;
-      while (tokens[last] == "const" || tokens[last] == "noexcept" || tokens[last] == "mutable") --last;
-      if (tokens[last] == ")") return true;
+    if (ParametersBefore(tokens, i)) return Scope::kFunction;
+    if (tokens[i] == "{") {
+      size_t first = i - 1;
+      while (tokens[first] != "namespace" && (tokens.At(first).IsWord() || tokens[first] == "::")) --first;
+      if (tokens[first] != "namespace" && tokens[i - 2] != "extern") scope = Scope::kClass;
     }
+    if (tokens[i] == "}") i = tokens.Match(i);
     if (i == tokens.size()) break;
   }
-  return false;
+  return scope;
+}
+
+// Each core has a UB of its own, so no name outside a function can stand for it. Each function of the namespace that
+// mentions the name gets a local one.
+void DeclareInFunctions(const TokenStream& tokens, size_t from, std::string_view name, const std::string& declaration,
+                        TextEdits& edits) {
+  const auto mentions = [&](size_t open) {
+    for (size_t i = open, close = tokens.Match(open); i < close; ++i) {
+      if (tokens[i] == name) return true;
+    }
+    return false;
+  };
+  int depth = 1;
+  for (size_t i = from; i < tokens.size() && depth > 0; ++i) {
+    const std::optional<size_t> parameters = ParametersBefore(tokens, i);
+    if (!parameters) {
+      depth += tokens[i] == "{" ? 1 : tokens[i] == "}" ? -1 : 0;
+      continue;
+    }
+    const bool is_users = !tokens.FileOf(i).is_ascsims && !tokens.FileOf(i).system;
+    if (is_users && mentions(i) && !mentions(tokens.Match(*parameters))) {
+      edits.InsertBefore(tokens[i].substr(1), declaration + " {");
+      edits.InsertBefore(tokens[tokens.Match(i)], "}");
+    }
+    i = tokens.Match(i);
+  }
 }
 
 bool IsAttribute(std::string_view word) { return word == "__attribute__" || word == "alignas"; }
@@ -64,10 +103,9 @@ void RewriteUbVariables(const TokenStream& tokens, size_t keyword, bool is_for_h
   if (tokens[begin - 1] != ";" && tokens[begin - 1] != "{" && tokens[begin - 1] != "}") return;
   const UbDeclaration declaration = ReadDeclaration(tokens, keyword);
   if (declaration.names.empty()) return;
-  if (!IsInsideFunction(tokens, keyword)) {
-    if (declaration.has_array) tokens.Refuse(keyword, "a __ubuf__ array is modelled only inside a function");
-    return;
-  }
+  const Scope scope = ScopeAt(tokens, keyword);
+  if (scope != Scope::kFunction && !declaration.has_array) return;
+  if (scope == Scope::kClass) tokens.Refuse(keyword, "a __ubuf__ array is not modelled as a member of a class");
   bool is_dynamic = false;
   for (size_t i = begin; i < declaration.names[0]; ++i) {
     is_dynamic |= tokens[i] == "extern";
@@ -75,14 +113,20 @@ void RewriteUbVariables(const TokenStream& tokens, size_t keyword, bool is_for_h
   }
   // All dynamic arrays start at one address, and their size comes from the launch.
   edits.InsertBefore(tokens[begin], fmt::format("{} AscsimUb{} {{ ", is_dynamic ? "union" : "struct", keyword));
-  std::string tail =
-      fmt::format("; }}; auto* ascsim_ub{0} = static_cast<{1} AscsimUb{0}*>(::ascsim::{2}::ascsim::Site::Here()));",
-                  keyword, is_for_host ? "" : "__ubuf__",
+  const std::string storage =
+      fmt::format("static_cast<{0} AscsimUb{1}*>(::ascsim::{2}ascsim_site{1}))", is_for_host ? "" : "__ubuf__", keyword,
                   is_dynamic ? "DynamicUb(" : fmt::format("AllocateStaticUb(sizeof(AscsimUb{}), ", keyword));
+  std::string tail = fmt::format("; }}; constexpr auto ascsim_site{} = ::ascsim::Site::Here();", keyword);
   for (const size_t name : declaration.names) {
     const bool has_no_size = tokens[name + 1] == "[" && tokens[name + 2] == "]";
     if (has_no_size) edits.InsertBefore(tokens[name + 2], "1");
-    tail += fmt::format(" auto{0} {1} = ascsim_ub{2}->{1};", has_no_size ? "* const" : "&", tokens[name], keyword);
+    const std::string local =
+        fmt::format(" auto{0} {1} = {2}->{1};", has_no_size ? "* const" : "&", tokens[name], storage);
+    if (scope == Scope::kFunction) {
+      tail += local;
+    } else if (!is_for_host) {
+      DeclareInFunctions(tokens, declaration.end, tokens[name], local, edits);
+    }
   }
   edits.Replace(tokens[declaration.end], tail);
 }

@@ -93,6 +93,7 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
 }
 
 [[gnu::noinline]] void PointerAccesses::NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store) {
+  if (core_.machine().shared_buffers().IsNear(address)) return NoteInSharedBuffer(code, address, bytes, is_store);
   if (idle_notes_ >= kIdleNotesThatMakeAPoll || !(is_store || defers_loads_)) Settle();
   const uintptr_t end = address + bytes;
   for (uintptr_t at = address; at < end;) {
@@ -114,6 +115,23 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
     }
     is_active_ = true;
   }
+}
+
+// No observer sees these. A long row of loads may be a poll.
+void PointerAccesses::NoteInSharedBuffer(uintptr_t code, uintptr_t address, size_t bytes, bool is_store) {
+  const ByteRange own = core_.machine().shared_buffers().Of(core_);
+  if (!isa::Contains(own, {address, address + bytes})) {
+    Settle();
+    core_.Fault(Code::kOutOfBounds, SiteOf(code), [&](Diagnostic& found) {
+      const auto first = static_cast<int64_t>(address - own.begin);
+      found.text = fmt::format("{} bytes [{}, {}) of SSBuf, which has {} bytes",
+                               is_store ? "PointerStore writes" : "PointerLoad reads", first,
+                               first + static_cast<int64_t>(bytes), own.size());
+    });
+  }
+  if (is_store || ++shared_loads_ % kIdleNotesThatMakeAPoll != 0) return;
+  Settle();
+  core_.GiveWayToOthers();
 }
 
 PointerAccesses::Source PointerAccesses::SourceOf(uintptr_t code) {
@@ -328,7 +346,7 @@ template <size_t kBytes, bool kIsStore>
 
 }  // namespace
 
-void NoteScalarAccess(void* code, const void* address, size_t bytes, bool is_store) {
+[[gnu::noinline]] void NoteScalarAccess(void* code, const void* address, size_t bytes, bool is_store) {
   HookOfRun(address, bytes, is_store, code);
 }
 

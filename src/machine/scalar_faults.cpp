@@ -156,15 +156,15 @@ void AnnounceDivisionByZero(Core& core, Site site) {
   });
 }
 
-void ReportStop(Core& core) {
+void ReportStop(Core& core, Site site) {
   const Watchdog::Verdict verdict = core.machine().watchdog().verdict();
   if (verdict == Watchdog::Verdict::kCancelled) return;
   const RunOptions& run = core.machine().config().run;
   const bool spins = verdict == Watchdog::Verdict::kSpinning;
-  core.Report({Code::kDeadlock, Severity::kFatal, core.last().site}, [&](Diagnostic& found) {
+  core.Report({Code::kDeadlock, Severity::kFatal, site.line() != 0 ? site : core.last().site}, [&](Diagnostic& found) {
     found.text = spins ? fmt::format("no core has written GM or returned for {} s", run.spin_limit)
                        : fmt::format("the launch has not ended after {} s", run.time_limit);
-    found.text += ", and this core was stopped " + SinceLastInstruction(core);
+    found.text += ", and this core was stopped " + (site.line() != 0 ? "here" : SinceLastInstruction(core));
     found.help = fmt::format("look for a loop that cannot end; if the kernel is only slow, raise {}",
                              spins ? "--spin-limit (ASCSIM_SPIN_LIMIT)" : "--time-limit (ASCSIM_TIME_LIMIT)");
   });

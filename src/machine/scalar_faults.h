@@ -25,7 +25,8 @@ uint8_t& UnspecifiedByte(Core& core);
 // The compiler's check has seen a zero divisor. On x86 the division traps next, and is then stepped over.
 void AnnounceDivisionByZero(Core& core, Site site);
 
-// Says why the watchdog has stopped the launch, unless the user cancelled it.
-void ReportStop(Core& core);
+// Says why the watchdog has stopped the launch, unless the user cancelled it. `site` is where the core is, if that is
+// known.
+void ReportStop(Core& core, Site site = Site());
 
 }  // namespace ascsim

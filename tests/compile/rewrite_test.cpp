@@ -42,7 +42,7 @@ TEST(Rewrite, DropsTheLaunchesBesideOneKernel) {
 
 TEST(Rewrite, RefusesByLine) {
   const std::pair<const char*, const char*> refused[] = {{"\nk<<<1, 0>>(x);", "k.asc:2: error: expected '>>>('"},
-                                                         {"struct S { __ubuf__ int a[8]; };", "only inside a function"},
+                                                         {"struct S { __ubuf__ int a[8]; };", "as a member of a class"},
                                                          {"void f() { __ubuf__ int a[8] = {}; }", "no initialiser"}};
   for (const auto& row : refused) EXPECT_THAT(ErrorOf([&] { Rewritten(row.first); }), HasSubstr(row.second));
 }

@@ -75,6 +75,26 @@ void Registers(benchmark::State& state, const char* entry, int calls_in_step) {
   });
 }
 
+// A case knows its inputs, whose loads need no checks. A host program does not.
+void Threads(benchmark::State& state, const char* entry, uint32_t count, BufferRole role_of_inputs) {
+  LaunchConfig config = OneThread(state, 1);
+  config.soc = FindSoc("Ascend950");
+  const Kernel kernel =
+      Kernel::Build({{.files = {test::SourceDir() / "tools/bench/kernels/threads.cpp"}}, entry}, config.soc);
+  const std::vector<float> zeros(count);
+  const auto holding = [&](const char* name, BufferRole role) {
+    return GlobalBuffer::Holding(name, zeros.data(), count * sizeof(float), role);
+  };
+  const GlobalBuffer buffers[] = {holding("x", role_of_inputs), holding("y", role_of_inputs),
+                                  holding("z", BufferRole::kOutput)};
+  uint8_t* addresses[] = {buffers[0].data(), buffers[1].data(), buffers[2].data()};
+  void* const arguments[] = {&addresses[0], &addresses[1], &addresses[2], &count};
+  Report(state, static_cast<int>(count), [&] {
+    const LaunchResult result = Launch(config, [&] { kernel.entry().signature.call(arguments); });
+    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
+  });
+}
+
 void PlainAdd64(benchmark::State& state) {
   float values[3][64] = {};
   benchmark::DoNotOptimize(values);
@@ -113,6 +133,18 @@ const bool kHasKernelLoops = [] {
   for (const auto& [entry, calls] :
        {std::pair("arithmetic", 8), {"choices", 8}, {"casts", 5}, {"sums", 4}, {"gathers", 3}}) {
     benchmark::RegisterBenchmark(("registers_" + std::string(entry)).c_str(), Registers, entry, calls)
+        ->ArgName("checks")
+        ->DenseRange(0, 1)
+        ->Iterations(1);
+  }
+  for (const auto& [name, entry, count, role] : {std::tuple("add", "add", 1 << 18, BufferRole::kInput),
+                                                 {"add_in_program", "add", 1 << 18, BufferRole::kUnknown},
+                                                 {"strided", "strided", 1 << 22, BufferRole::kInput},
+                                                 {"barrier256", "barrier256", 1 << 18, BufferRole::kInput},
+                                                 {"barrier2048", "barrier2048", 1 << 18, BufferRole::kInput},
+                                                 {"shuffle", "shuffle", 1 << 18, BufferRole::kInput},
+                                                 {"atomic", "atomic", 1 << 18, BufferRole::kInput}}) {
+    benchmark::RegisterBenchmark(("threads_" + std::string(name)).c_str(), Threads, entry, count, role)
         ->ArgName("checks")
         ->DenseRange(0, 1)
         ->Iterations(1);

@@ -27,6 +27,7 @@ inline void wait_flag_dev(int64_t flag, ASCSIM_SITE) {
   ascsim::IssueControl(ascsim::Opcode::kCrossCoreWait, site, flag);
 }
 
+#define __builtin_cce_dcci dcci
 inline void dcci(ASCSIM_POINTER address, uint64_t lines, uint64_t memory = CACHELINE_ALL, ASCSIM_SITE) {
   ascsim::facade::FlushCache(address.In(ascsim::Space::kGm), lines == ENTIRE_DATA_CACHE, memory == CACHELINE_UB, site);
 }

@@ -1,6 +1,7 @@
 // A thread's atomics, its loads and stores with a hint for the cache, and its address spaces.
 #pragma once
 
+#include "pointers/intrinsics.h"
 #include "simt/warps.h"
 
 namespace ascsim::facade {
@@ -85,9 +86,8 @@ __attribute__((always_inline)) inline void asc_stwt(T* address, ascsim::facade::
   *address = value;
 }
 
-// Later loads have to read memory again, which an empty function would not tell the host's compiler.
-inline void asc_dcci_entire(const volatile void*) { __asm__ volatile("" ::: "memory"); }
-inline void asc_dcci_single(const volatile void* address) { asc_dcci_entire(address); }
+inline void asc_dcci_entire(void* address, ASCSIM_SITE) { dcci(address, ENTIRE_DATA_CACHE, CACHELINE_ALL, site); }
+inline void asc_dcci_single(void* address, ASCSIM_SITE) { dcci(address, SINGLE_CACHE_LINE, CACHELINE_ALL, site); }
 
 inline unsigned __isGlobal(const void* address) { return ascsim::simt::IsIn(ascsim::Space::kGm, address); }
 inline unsigned __isUbuf(const void* address) { return ascsim::simt::IsIn(ascsim::Space::kUb, address); }

@@ -117,7 +117,7 @@ uint64_t UpdateAtomically(void* address, const Atomic& atomic, Site site) {
 }
 
 void LoadUncached(void* to, const void* address, uint32_t bytes, Site site) {
-  Block::Current("asc_ldcg", site).NoteUncachedLoad(Source(site, true), reinterpret_cast<uintptr_t>(address), bytes);
+  Block::Current("asc_ldcg", site).NoteVolatile(Source(site, true), reinterpret_cast<uintptr_t>(address), bytes, false);
   std::memcpy(to, address, bytes);
 }
 

@@ -25,6 +25,7 @@ void Accesses::Begin(const std::array<uint16_t, 3>& threads) {
   for (Reach* reach : reached_) *reach = {};
   reached_.clear();
   slice_left_ = kSlice;
+  has_shown_stall_ = false;
   finds_races_ = core_.run_options().check;
   footprint_.Begin(threads);
 }
@@ -87,13 +88,15 @@ void Accesses::FaultOutside(const Source& source, const GmAllocation* allocation
   });
 }
 
-void Accesses::EndSlice(Use use) {
+void Accesses::EndSlice(const Source& source, uintptr_t address, Use use) {
   Watchdog& watchdog = core_.machine().watchdog();
   if (watchdog.stopped()) {
-    ReportStop(core_);
+    ReportStop(core_, sources_.SiteOf(sources_.NumberOf(source)));
     core_.Leave(CoreEnd::Kind::kFaulted);
   }
-  if (use == Use::kStore) watchdog.NoteProgress();
+  // Threads that wait for ever often wait on bytes that nothing has written, and the checks should get to say so.
+  if (schedule_.is_stalled() && !std::exchange(has_shown_stall_, true)) Flush();
+  if (Stores(use) && SpaceOf(address) == Space::kGm) watchdog.NoteProgress();
   slice_left_ = kSlice;
   // Short threads share a slice, and gain nothing from taking turns.
   const bool is_long = std::exchange(sliced_thread_, schedule_.thread()) == schedule_.thread();
@@ -103,12 +106,12 @@ void Accesses::EndSlice(Use use) {
   sliced_thread_ = schedule_.thread();
 }
 
-void Accesses::NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use) {
+[[gnu::noinline]] void Accesses::NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use) {
   if (bytes > 0) NoteInFull(Source(code), address, bytes, use);
 }
 
 void Accesses::NoteInFull(const Source& source, uintptr_t address, size_t bytes, Use use) {
-  if (--slice_left_ <= 0) EndSlice(use);
+  if (--slice_left_ <= 0) EndSlice(source, address, use);
   const ByteRange range = {address, address + bytes};
   Reach& reach = reaches_[(source.key + (source.key >> 48)) % kReaches];
   if (reach.key == 0) reached_.push_back(&reach);
@@ -155,7 +158,7 @@ template <Use kUse>
       continue;
     }
     SharedTouches& shared = (Loads(kUse) ? page.loads : page.atomics)[cell];
-    if (shared.exposed.time == 0 && !is_stored && !(Loads(kUse) && is_updated)) shared.exposed = touch;
+    if (shared.exposed.time == 0 && !is_stored) shared.exposed = touch;
     if (order_.Precedes(shared.oldest.thread, shared.oldest.time, touch.thread)) {
       const bool is_last = order_.Precedes(shared.latest.thread, shared.latest.time, touch.thread);
       shared.oldest = is_last ? touch : shared.latest;
@@ -165,7 +168,7 @@ template <Use kUse>
 }
 
 template <Use kUse>
-void Accesses::Mark(const Reach& reach, uintptr_t address, size_t bytes) {
+[[gnu::noinline]] void Accesses::Mark(const Reach& reach, uintptr_t address, size_t bytes) {
   Page* const page = touches_.Find(address);
   const uint32_t offset = address % Page::kBytes;
   if (page == nullptr || is_unsettled_ || page->detail != ThreadDetail::kFootprint || !IsReadyFor(*page, kUse) ||

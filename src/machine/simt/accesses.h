@@ -59,7 +59,7 @@ class Accesses {
   static constexpr size_t kReaches = 512;
 
   void NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use);
-  void EndSlice(Use use);
+  void EndSlice(const Source& source, uintptr_t address, Use use);
   Reach ReachOf(const Source& source, ByteRange bytes, Use use);
   [[noreturn]] void FaultOutside(const Source& source, const GmAllocation* allocation, ByteRange bytes, Use use);
   ThreadDetail DetailOf(GmAllocation* allocation, ByteRange bytes) const;
@@ -80,6 +80,7 @@ class Accesses {
   int32_t slice_left_ = 0;
   uint32_t sliced_thread_ = 0;  // The one that ran when the slice began.
   bool finds_races_ = false;
+  bool has_shown_stall_ = false;
   bool is_unsettled_ = false;
   std::array<Reach, kReaches> reaches_;
   std::vector<Reach*> reached_;  // Those that are in use.

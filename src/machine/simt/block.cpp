@@ -1,7 +1,5 @@
 #include "machine/simt/block.h"
 
-#include <algorithm>
-
 namespace ascsim::simt {
 
 constinit thread_local Block* Block::current_ = nullptr;
@@ -47,25 +45,12 @@ std::string Block::NameOfThread(std::optional<uintptr_t> address) const {
 }
 
 void Block::NoteVolatile(const Source& source, uintptr_t address, size_t bytes, bool is_store) {
-  const std::optional<Space> space = accesses_.SpaceOf(address);
-  if (!space) return;
-  if (!is_store) schedule_.OnLook(address, space == Space::kGm);
-  schedule_.Meet(Rendezvous::kLockStep, 0, Site());
-  if (space == Space::kGm) schedule_.AwaitTurnInGm();
-  is_store ? schedule_.OnChange(false) : order_.OnPoll(schedule_.thread());
+  const bool in_ub = core_.pointers().IsNearUb(address);
+  is_store ? schedule_.OnChange(false) : schedule_.OnLook(address, !in_ub);
+  // In GM, kernels use `volatile` for whole tensors, to pass the cache.
+  if (in_ub) schedule_.Meet(Rendezvous::kLockStep, 0, Site());
+  if (!is_store) order_.OnPoll(schedule_.thread());
   accesses_.NoteInFull(source, address, bytes, is_store ? Use::kVolatileStore : Use::kPoll);
-}
-
-void Block::NoteUncachedLoad(const Source& source, uintptr_t address, size_t bytes) {
-  const std::pair load(schedule_.thread(), address);
-  if (std::ranges::count(uncached_loads_, load) > 0) {
-    schedule_.OnLook(address, true);
-  } else {
-    std::shift_right(uncached_loads_.begin(), uncached_loads_.end(), 1);
-    uncached_loads_[0] = load;
-  }
-  order_.OnPoll(schedule_.thread());
-  accesses_.NoteInFull(source, address, bytes, Use::kPoll);
 }
 
 void Block::Fence(bool reaches_other_blocks, Site site) {

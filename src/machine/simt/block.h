@@ -29,11 +29,8 @@ class Block final : public RunningThreads {
   Site site() const { return site_; }
   OpenArithmetic* open_arithmetic() const { return open_arithmetic_; }  // Null except in a replay for ranges.
 
-  // Before a volatile access, which lanes make in lock step, and with which a thread may be waiting for another.
+  // Before a volatile access, with which a thread may be waiting for another. In UB, lanes make it in lock step.
   void NoteVolatile(const Source& source, uintptr_t address, size_t bytes, bool is_store);
-
-  // A load past the cache is a hint more often than a wait, so it gives way only if it repeats.
-  void NoteUncachedLoad(const Source& source, uintptr_t address, size_t bytes);
 
   void Fence(bool reaches_other_blocks, Site site);
 
@@ -52,7 +49,6 @@ class Block final : public RunningThreads {
   Site site_;
   OpenArithmetic* open_arithmetic_ = nullptr;
   bool has_fenced_ = false;
-  std::array<std::pair<uint32_t, uintptr_t>, 4> uncached_loads_{};  // The latest, with their threads.
 };
 
 }  // namespace ascsim::simt

@@ -13,11 +13,8 @@ namespace ascsim::simt {
 namespace {
 
 // A thread spins when its looks add up to the first number. Each adds 1, or the second if it is at the same address.
-constexpr uint8_t kPatience = 64;
-constexpr uint8_t kRepeatedLook = 16;
-
-// After so many rounds in which threads have only spun, they may be waiting for a lane that waits for them.
-constexpr uint32_t kRoundsThatShowAStall = 64;
+constexpr uint32_t kPatience = 4096;
+constexpr uint32_t kRepeatedLook = 1024;
 
 // Outermost first. A lane that has left a function comes after one that is still in it.
 std::vector<uint32_t> PathTo(const Frame* frame) {
@@ -54,8 +51,7 @@ void Schedule::Run(Extent threads, void (*body)(void*), void* closure) {
   next_index_ = {};
   has_waited_ = has_sliced_ = has_turn_in_gm_ = false;
   is_slicing_ = count_ > 1;
-  looker_ = kNoThread;
-  impatience_.clear();
+  looks_.clear();
   ascsim_place_threads = threads;
   const Frame* const outer = std::exchange(innermost_frame, nullptr);
   order_.OnStart();
@@ -218,8 +214,7 @@ uint32_t Schedule::EarliestLanes(uint32_t lanes) const {
 void Schedule::EndMeeting(Warp& warp) {
   const Thread* const first = &threads_[size_t{warp_} * kWarpSize];
   // A lane that spins has yet to come, unless it waits for one of these.
-  const bool is_stalled = idle_rounds_ > kRoundsThatShowAStall;
-  uint32_t lanes = warp.spinning == 0 || is_stalled ? warp.meeting : warp.meeting & warp.may_hold_lock;
+  uint32_t lanes = warp.spinning == 0 || is_stalled() ? warp.meeting : warp.meeting & warp.may_hold_lock;
   if (warp.spinning != 0) {
     ForEachLane(lanes,
                 [&](uint32_t lane) { lanes &= first[lane].kind == Rendezvous::kExchange ? ~(1U << lane) : ~0U; });
@@ -260,21 +255,18 @@ void Schedule::AwaitTurnInGm() {
 
 void Schedule::OnChange(bool may_lock) {
   idle_rounds_ = 0;
-  if (!impatience_.empty()) impatience_[thread_] = 0;
+  if (!looks_.empty()) looks_[thread_].impatience = 0;
   if (!may_lock) return;
   last_thread_locked_ = true;
   if (has_waited_) warps_[thread_ / kWarpSize].may_hold_lock |= 1U << thread_ % kWarpSize;
 }
 
 void Schedule::OnLook(uintptr_t address, bool in_gm) {
-  impatience_.resize(count_);
-  const bool is_repeat = looker_ == thread_ && looked_at_ == address;
-  looker_ = thread_;
-  looked_at_ = address;
-  uint8_t& impatience = impatience_[thread_];
-  impatience += is_repeat ? kRepeatedLook : 1;
-  if (impatience < kPatience) return;
-  impatience = 0;
+  looks_.resize(count_);
+  Looks& looks = looks_[thread_];
+  looks.impatience += std::exchange(looks.latest, address) == address ? kRepeatedLook : 1;
+  if (looks.impatience < kPatience) return;
+  looks.impatience = 0;
   spins_on_gm_ |= in_gm;
   AwaitTurn();
   Wait(&Warp::spinning);
@@ -282,7 +274,8 @@ void Schedule::OnLook(uintptr_t address, bool in_gm) {
 
 bool Schedule::WakeSpinners() {
   if (std::ranges::all_of(warps_, [](const Warp& warp) { return warp.spinning == 0; })) return false;
-  if (++idle_rounds_ > kRoundsThatShowAStall) {
+  ++idle_rounds_;
+  if (is_stalled()) {
     for (warp_ = 0; warp_ < warps_.size(); ++warp_) EndMeeting(warps_[warp_]);
     warp_ = 0;
   }

@@ -66,6 +66,9 @@ class Schedule {
   void OnChange(bool may_lock);
   void OnLook(uintptr_t address, bool in_gm);
 
+  // Whether threads have only spun for many rounds. They may then be waiting for a lane that waits for them.
+  bool is_stalled() const { return idle_rounds_ > 64; }
+
   // See RunningThreads.
   void Abandon(CoreEnd::Kind kind);
 
@@ -80,6 +83,11 @@ class Schedule {
     uint64_t place;  // A hash of the frames and the call at which it waits.
     uint64_t value;
     Site site;
+  };
+
+  struct Looks {
+    uintptr_t latest;
+    uint32_t impatience;
   };
 
   // One bit for each lane. A lane that runs, or has ended, is in none.
@@ -127,9 +135,7 @@ class Schedule {
   bool has_turn_in_gm_ = false;
   bool spins_on_gm_ = false;
   bool last_thread_locked_ = false;  // Before the first wait.
-  uint32_t looker_ = kNoThread;
-  uintptr_t looked_at_ = 0;
-  std::vector<uint8_t> impatience_;  // By thread.
+  std::vector<Looks> looks_;         // By thread.
   uint32_t idle_rounds_ = 0;
 
   Fiber home_;

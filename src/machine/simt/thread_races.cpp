@@ -29,7 +29,6 @@ std::string DescribeBytes(Core& core, const GmAllocation* allocation, ByteRange 
 }
 
 bool ThreadRaces::OnClash(const Touch& earlier, const Touch& later, const GmAllocation* allocation, ByteRange cell) {
-  if (!IsPlain(earlier) && !IsPlain(later)) return false;
   Clash clash = {earlier, later, allocation, cell};
   const auto& [plain, other] = IsPlain(earlier) ? std::tie(earlier, later) : std::tie(later, earlier);
   if (Stores(plain.use) && Stores(other.use)) {
@@ -37,6 +36,7 @@ bool ThreadRaces::OnClash(const Touch& earlier, const Touch& later, const GmAllo
     stores_.push_back(clash);
     return true;
   }
+  if (!IsPlain(plain)) return false;
   // A store after a fence raises a flag. And a load before asc_atomic_cas is only a guess.
   const bool is_idiom =
       plain.use == Use::kStore ? !IsPlain(other) && order_.HasFenced(plain.thread) : other.use == Use::kSwap;

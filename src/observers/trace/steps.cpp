@@ -158,6 +158,9 @@ class StepMaker {
     for (const TensorLayout& known : tensors_) {
       if (AllocationOf(known) == step.memory && (tensor == nullptr || step.kind != Kind::kInput)) tensor = &known;
     }
+    // An access through a pointer has no type of its own.
+    if (step.value.type == DType::kOpaque && tensor != nullptr && BitWidth(tensor->dtype) == step.width)
+      step.value.type = tensor->dtype;
     if (step.value.type == DType::kOpaque || step.width == 1 || step.offset % step.width != 0) return false;
     const uint64_t index = step.offset / step.width;
     if (tensors_.empty() && static_cast<int64_t>(step.offset) >= 0) {

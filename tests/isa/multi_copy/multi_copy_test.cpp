@@ -140,14 +140,5 @@ TEST(MultiCopy, ReportsWhatTheDocumentsForbid) {
               testing::Contains(HasCode(Code::kMisaligned)));
 }
 
-__simt_vf__ void OneThread(int* y) { y[threadIdx.x] = 1; }
-
-TEST(Ascend950, NamesTheSimtCallsThatItLacks) {
-  int y = 0;
-  EXPECT_THAT(RunOn950([&] { asc_vf_call<OneThread>(dim3(32), &y); }).diagnostics,
-              ElementsAre(IsFatal(Code::kUnsupported, "asc_vf_call")));
-  EXPECT_EQ(y, 0);
-}
-
 }  // namespace
 }  // namespace ascsim::test
