@@ -33,6 +33,7 @@
 #define __ca__
 #define __cb__
 #define __cc__
+#define __ssbuf__
 #endif
 
 #if !defined(ASCSIM_ARCH) && defined(__NPU_ARCH__)
@@ -44,7 +45,6 @@
 #define ASCENDC_HOST_AICORE __host_aicore__
 #define __fbuf__
 #define __biasbuf__
-#define __ssbuf__
 #define __sync_alias__
 #define __sync_noalias__
 #define __check_sync_alias__
@@ -89,6 +89,14 @@ constexpr uint64_t ASC_BT_SIZE = 1024;
 
 // The last parameter of each call. It records the line of the caller. See also basic/addresses.h.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::Here()
+
+namespace ascsim::facade {
+
+// For a config that a call takes by reference. If that is a member of a class template, clang 14 may give it no symbol.
+template <const auto& kConfig>
+inline constexpr auto kCopyOf = kConfig;
+
+}  // namespace ascsim::facade
 
 namespace AscendC {
 

@@ -75,6 +75,9 @@ struct TemplateArgument {
   std::vector<uint64_t> values;
 };
 
+// For an argument that stands outside any group of a selection, which has no effect.
+inline int operator+(const TemplateArgument&, int) { return 0; }
+
 using TemplateArguments = std::vector<TemplateArgument>;
 
 TemplateArguments DeclareTemplateArguments(const char* file, std::initializer_list<TemplateArgument> arguments);
