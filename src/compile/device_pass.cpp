@@ -90,6 +90,7 @@ Flags PassMacros(const Soc& soc, std::optional<CoreKind> core, bool is_cpu_mode)
 DevicePass::DevicePass(const Compiler& clang, Unit unit, bool has_host)
     : clang_(clang), unit_(std::move(unit)), has_host_(has_host) {
   unit_.flags.emplace_back("-fno-optimize-sibling-calls");  // The line of a call is found from its return address.
+  unit_.flags.emplace_back("-fno-math-errno");              // Or sqrt would call the C library.
   try {
     Preprocessed result = Preprocess(clang, unit_);
     text_ = RewriteForDevice(*result.text, result.tokens, has_host);
