@@ -41,8 +41,8 @@ TestCause ParseTestCause(std::string_view name);
 struct TestResult {
   std::string name;  // Empty if the result is for the whole file.
   TestCause cause = TestCause::kPassed;
-  std::string reason;  // One line.
-  std::string output;  // What a test that did not pass printed, cut short in the middle.
+  std::string reason;  // One line. Of a test that passed, its first warning.
+  std::string output;  // What a test with a reason printed, cut short in the middle.
 };
 
 struct TestFile {

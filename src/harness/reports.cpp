@@ -91,6 +91,8 @@ std::string JUnitOf(Files files, const Causes& allowed) {
         tests += fmt::format(R"(<{0} message="{1}: {2}">{3}</{0}>)",
                              word == "FAIL" ? "failure" : (word == "ERROR" ? "error" : "skipped"), Name(result.cause),
                              EscapeMarkup(result.reason), EscapeMarkup(result.output));
+      } else if (!result.output.empty()) {
+        tests += fmt::format("<system-err>{}</system-err>", EscapeMarkup(result.output));
       }
       tests += "</testcase>\n";
     }
@@ -154,12 +156,14 @@ std::string FormatResults(const TestFile& file, bool with_output) {
       fmt::format("{:<5} {}: {}\n", harness::WordOf(file, {}), Printable(file.name), harness::SummaryOf({&file, 1}));
   std::map<std::pair<TestCause, std::string_view>, std::vector<const TestResult*>> groups;
   for (const TestResult& result : file.results) {
-    if (result.cause != TestCause::kPassed) groups[{result.cause, result.reason}].push_back(&result);
+    if (result.cause != TestCause::kPassed || !result.reason.empty())
+      groups[{result.cause, result.reason}].push_back(&result);
   }
   for (const auto& [key, results] : groups) {
     const TestResult& first = *results.front();
     constexpr size_t kLongestReason = 400;
-    text += fmt::format("  {}{}{}{}: {}\n", Name(first.cause), first.name.empty() ? "" : " in ", Printable(first.name),
+    text += fmt::format("  {}{}{}{}: {}\n", first.cause == TestCause::kPassed ? "a warning" : Name(first.cause),
+                        first.name.empty() ? "" : " in ", Printable(first.name),
                         results.size() > 1 ? fmt::format(" and {} more", results.size() - 1) : "",
                         Printable(first.reason.substr(0, kLongestReason)));
     if (with_output && !first.output.empty()) text += diff::PrintableLines(first.output) + '\n';

@@ -45,10 +45,10 @@ std::string_view PythonException(std::span<const std::string_view> lines) {
   return FirstLine({start + 1, lines.end()}, [](std::string_view line) { return !line.starts_with(' '); });
 }
 
-std::string_view FirstErrorFinding(std::span<const std::string_view> lines) {
+std::string_view FirstFinding(std::span<const std::string_view> lines, std::string_view severity) {
   const std::vector<Code> codes = AllCodes();
   return FirstLine(lines, [&](std::string_view line) {
-    return Has(line, ": error: ") &&
+    return Has(line, severity) &&
            std::ranges::any_of(codes, [&](Code code) { return line.ends_with(fmt::format(" [{}]", Name(code))); });
   });
 }
@@ -90,7 +90,7 @@ std::pair<TestCause, std::string> CauseOf(const Transcript& transcript, int stat
     return because(line.starts_with("AssertionError") ? kMismatch : kScript, line);
   if (const auto line = FirstLineWith(lines, {": can't open file ", "SyntaxError: "}); !line.empty())
     return because(kScript, line);
-  if (const auto line = FirstErrorFinding(lines); !line.empty()) {
+  if (const auto line = FirstFinding(lines, ": error: "); !line.empty()) {
     if (line.ends_with("[unsupported]") || Has(line, "not modelled")) return because(kNotModelled, line);
     return because(kKernelFault, line);
   }
@@ -164,7 +164,9 @@ std::vector<std::string> DescribedChips(std::string_view text) {
 
 TestResult Judge(const Transcript& transcript, int status) {
   auto [cause, reason] = CauseOf(transcript, status);
-  return {transcript.name, cause, std::move(reason), cause == TestCause::kPassed ? "" : Shortened(transcript.text)};
+  if (cause == TestCause::kPassed) reason = FirstFinding(LinesOf(transcript.text), ": warning: ");
+  const bool is_clean = cause == TestCause::kPassed && reason.empty();
+  return {transcript.name, cause, std::move(reason), is_clean ? "" : Shortened(transcript.text)};
 }
 
 TestResult ResultOfFailure(const std::exception& error) {

@@ -151,6 +151,43 @@ def pick(x, rows, gain, calls, testcase_name, input_dtypes, **others):
     assert causes(folder, ".", status=1) == {"right": "passed", "longer": "mismatch", "wrong": "mismatch"}
 
 
+def test_a_table_with_the_earlier_columns(tmp_path):
+    folder = shutil.copytree(KERNELS / "pick_rows", tmp_path / "pick_rows")
+    (folder / "tests/st").mkdir(parents=True)
+    (folder / "tests/st/golden.py").write_text("""__golden__ = {"kernel": {"pick_rows": "pick"}}
+def pick(x, rows, gain, calls, **others):
+    assert len(x) == 2 and rows.dtype == "int64" and gain == 3
+    return (gain * [x[row][0] for row in rows]).astype("float32"), calls + 1
+""")
+    cells = {
+        "stc_inputs": [[1]] * 4,
+        "stc_input_as_list_distribution": [2],
+        "stc_input_dtypes": "float32",
+        "dyn_input_dtypes": ("float32", "int64"),
+        "input_data_ranges": ((-1, 1), (-1, 1), (3, 3)),
+        "const_input_indexes": (1,),
+        "stc_outputs": ((8,), (1,)),
+        "output_dtypes": ("float32",),
+        "output_shape_unknown_indexes": (0,),
+    }
+    with open(folder / "tests/st/ttk_kernel_pick_rows_st.csv", "w", newline="") as file:
+        rows = [["right", {"rows": [1, 0]}, *cells.values()], ["lacking", {}, *cells.values()]]
+        csv.writer(file).writerows([["testcase_name", "other_runtime_params", *cells], *rows])
+    assert causes(folder, ".", status=2) == {"right": "passed", "lacking": "bad-case"}
+
+
+@pytest.mark.parametrize("test", [[TABLE, "--cases=1"], ["math/twice/examples/test_aclnn_twice.cpp"]])
+def test_a_pass_keeps_its_warnings(repository, tmp_path, test):
+    reports = ["--junit", tmp_path / "junit.xml", "--html", tmp_path / "page.html", "--python", sys.executable]
+    assert "warning" not in ascsim(repository, "test", *test, *reports, status=0)
+    kernel = repository / "math/twice/op_kernel/twice.cpp"
+    edit(kernel, "// More.", "AscendC::SetMaskCount();")
+    edit(kernel, "  GET_TILING", "  KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY)\n  GET_TILING")  # No semicolon.
+    assert "[leftover-state]" in ascsim(repository, "test", *test, *reports, status=0)
+    assert "[leftover-state]" in ElementTree.parse(tmp_path / "junit.xml").find(".//testcase/system-err").text
+    assert "[leftover-state]" in (tmp_path / "page.html").read_text()
+
+
 def test_a_table_as_a_spreadsheet_saves_it(repository):
     text = (repository / TABLE).read_text()
     (repository / TABLE).write_bytes(("\ufeff" + text.replace("\n", "\n,,,\n", 1).replace("\n", "\r\n")).encode())

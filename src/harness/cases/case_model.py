@@ -36,6 +36,7 @@ PACKAGED_TYPES = {
 }
 # The vendor's rules have no limits for floats of 8 and 4 bits, where a rounding that flips is a whole step.
 TINY_FLOAT_RULE = "ulp:1"
+PIECE = 1 << 16
 
 
 class NotPassed(Exception):
@@ -181,8 +182,11 @@ class Generator:
         if low == high or math.isnan(low) or math.isnan(high):
             return np.full(shape, low if low == high else math.nan, dtype)
         ends = np.clip([low, high], *finite_range(dtype))
-        share = self.random.random(shape)
-        values = np.asarray(ends[0] * (1 - share) + ends[1] * share).astype(dtype)
+        values = np.empty(shape, dtype)
+        # In pieces, as the doubles would take many times the tensor's memory.
+        for piece in np.split(values.reshape(-1), range(PIECE, values.size, PIECE)):
+            share = self.random.random(piece.size)
+            piece[:] = (ends[0] * (1 - share) + ends[1] * share).astype(dtype)
         infinite = [end for end in (low, high) if math.isinf(end)][: values.size]
         values.flat[: len(infinite)] = infinite
         return values

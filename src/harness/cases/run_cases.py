@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import itertools
 import json
+import re
 import signal
 import sys
 import tempfile
@@ -17,6 +18,8 @@ import msopst_cases
 import ttk_cases
 from case_model import Call, Case, Job, NotPassed, members
 from simulation import simulate
+
+FINDING = re.compile(r": warning: .* \[[a-z-]+\]$")
 
 
 def read_cases(job: Job) -> list[Case]:
@@ -50,16 +53,17 @@ def failure_of(job: Job, error: Exception) -> NotPassed:
     return NotPassed(cause, line, traceback.format_exc())
 
 
-def run_case(job: Job, make_call: Callable[[], Call]) -> NotPassed | None:
+def run_case(job: Job, make_call: Callable[[], Call]) -> dict[str, str]:
     signal.alarm(job.seconds)
     try:
         with tempfile.TemporaryDirectory(dir=".") as folder:
-            simulate(job, make_call(), Path(folder))
-        return None
+            printed = simulate(job, make_call(), Path(folder))
+        warning = next((line for line in printed.splitlines() if FINDING.search(line)), "")
+        return {"cause": "passed", "reason": warning, "output": printed if warning else ""}
     except NotPassed as failure:
-        return failure
+        return vars(failure)
     except Exception as error:
-        return failure_of(job, error)
+        return vars(failure_of(job, error))
     finally:
         signal.alarm(0)
 
@@ -68,16 +72,11 @@ def main(job_file: str, results_file: str) -> None:
     job = Job(**json.loads(Path(job_file).read_bytes()))
     signal.signal(signal.SIGALRM, stop_case)
     with open(results_file, "a", buffering=1) as results:
-
-        def record(name: str, failure: NotPassed | None) -> None:
-            fields = vars(failure) if failure else {"cause": "passed", "reason": "", "output": ""}
-            print(json.dumps({"name": name, **fields}), file=results)
-
         try:
             for name, make_call in read_cases(job):
-                record(str(name), run_case(job, make_call))
+                print(json.dumps({"name": str(name), **run_case(job, make_call)}), file=results)
         except NotPassed as failure:
-            record("", failure)
+            print(json.dumps({"name": "", **vars(failure)}), file=results)
 
 
 if __name__ == "__main__":

@@ -95,8 +95,8 @@ def compare(job: Job, name: str, output: Output, folder: Path) -> bool:
     return True
 
 
-def simulate(job: Job, call: Call, folder: Path) -> None:
-    """Raises NotPassed, unless the outputs were compared and are right."""
+def simulate(job: Job, call: Call, folder: Path) -> str:
+    """Raises NotPassed, unless the outputs were compared and are right. Returns what the launch printed."""
     options = ["--no-inference", "--no-reference", "--ranges=off", "-o", str(folder / "case")]
     status, line, text = ascsim(job, "golden", *job.operator_arguments, *call_arguments(call, folder), *options)
     if status != 0:
@@ -108,3 +108,4 @@ def simulate(job: Job, call: Call, folder: Path) -> None:
             compared.append(compare(job, f"{name}_{i}" if name in job.list_outputs else name, output, folder))
     if not any(compared):
         raise NotPassed("no-comparison", "it has no expected values")
+    return text

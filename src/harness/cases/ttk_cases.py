@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import copy
 import csv
 import functools
@@ -30,40 +29,10 @@ from case_model import (
     load_module,
     members,
 )
+from ttk_rows import EARLIER_COLUMNS, cell, entry, from_earlier_columns, is_nested
 
 NEEDED_COLUMNS = ("testcase_name", "input_shapes", "input_dtypes", "output_shapes", "output_dtypes")
 DEFAULT_RANGE = (-2, 2)
-
-
-class SpecialFloats(ast.NodeTransformer):
-    """Cells spell these as inf, nan or float('inf'). Nothing else in a cell is run."""
-
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        return ast.Constant(float(node.id)) if node.id in ("inf", "nan") else node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_float_call = isinstance(node.func, ast.Name) and node.func.id == "float" and len(node.args) == 1
-        return ast.Constant(float(ast.literal_eval(node.args[0]))) if is_float_call else node
-
-
-def cell(row: dict[str, str], column: str) -> Any:
-    text = row.get(column, "")
-    try:
-        value = ast.literal_eval(SpecialFloats().visit(ast.parse(text, mode="eval"))) if text else None
-    except (SyntaxError, ValueError):
-        raise NotPassed("bad-case", f"its {column} is no Python literal: {text}") from None
-    is_one_shape = column.endswith("_shapes") and any(isinstance(size, int) for size in members(value))
-    return (tuple(members(value)),) if is_one_shape else value
-
-
-def entry(values: Any, index: int) -> Any:
-    """The last entry also serves the later tensors."""
-    entries = members(values)
-    return entries[min(index, len(entries) - 1)] if entries else None
-
-
-def is_nested(value: Any) -> bool:
-    return isinstance(value, list | tuple) and any(isinstance(inner, list | tuple) for inner in value)
 
 
 def script_function(job: Job, file: str, table: str, method: str) -> Callable[..., Any] | None:
@@ -143,6 +112,8 @@ def check_wanted(job: Job, row: dict[str, str]) -> None:
 
 
 def make_call(job: Job, row: dict[str, str]) -> Call:
+    if "input_shapes" not in row:
+        row = from_earlier_columns(row, job.inputs)
     check_wanted(job, row)
     generator = Generator(job, row["testcase_name"])
     attributes = cell(row, "attributes") or {}
@@ -211,7 +182,8 @@ def read_cases(job: Job) -> Iterator[Case]:
     columns = [name.lower() for name in rows[0]] if rows else []
     if "api_name" in columns:
         raise NotPassed("not-modelled", "TTK's tables of aclnn calls are not modelled, only those of kernels")
-    for name in NEEDED_COLUMNS:
+    is_earlier = "input_shapes" not in columns and EARLIER_COLUMNS["input_shapes"] in columns
+    for name in (EARLIER_COLUMNS.get(name, name) if is_earlier else name for name in NEEDED_COLUMNS):
         if columns.count(name) != 1:
             raise NotPassed("bad-case", f"its first row needs one column {name}, among names that commas separate")
     for values in rows[1:]:
