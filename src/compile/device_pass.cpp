@@ -47,6 +47,8 @@ std::string HookFor(std::string_view callee, bool has_threads) {
 std::string DefinitionsForCompiler(bool watches_pointers) {
   std::string text = "# 1 \"<generated>\"\n";
   for (const Keyword& keyword : kKeywords) text += fmt::format("#define {}{}\n", keyword.name, keyword.parameters);
+  // A header may declare no function.
+  text += "#pragma clang diagnostic ignored \"-Wpragma-clang-attribute\"\n";
   constexpr std::string_view kPush =
       R"text(_Pragma("clang attribute push(__attribute__((no_sanitize(\"kernel-address\"))), apply_to = function)"))text";
   constexpr std::string_view kPop = R"text(_Pragma("clang attribute pop"))text";

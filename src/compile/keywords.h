@@ -36,6 +36,9 @@ inline constexpr Keyword kKeywords[] = {
     {"__ca__", kNoteOnType},
     {"__cb__", kNoteOnType},
     {"__cc__", kNoteOnType},
+    {"__fbuf__", ""},
+    {"__biasbuf__", ""},
+    {"__ssbuf__", ""},
 };
 
 // One qualifier that says where a function runs, in any of its spellings, such as __aicore__ or [host, aicore].

@@ -82,7 +82,8 @@ class Rewriter {
     for (const auto& [name, type] : kBuiltInTypes) {
       if (word == name && !tokens_.FileOf(i).system) return Replace(i, std::string(type));
     }
-    if (word == "__ubuf__") RewriteUbVariables(tokens_, i, target_ == Target::kHost, edits_);
+    RewriteUbVariables(tokens_, i, target_ == Target::kHost, edits_);
+    if (word == "__ssbuf__" && target_ != Target::kHost) RewriteSharedBufferCast(i);
     const Keyword* keyword = std::ranges::find(kKeywords, word, &Keyword::name);
     if (keyword == std::end(kKeywords)) return;
     const bool has_arguments = !keyword->parameters.empty() && tokens_[i + 1] == "(";
@@ -98,6 +99,19 @@ class Rewriter {
     if (target_ != Target::kHost && !follows_captures)
       Replace(i, gap + (!space.device ? "__host__" : space.host ? "__host_aicore__" : "__aicore__"));
     Blank(i, i + space.tokens - 1);
+  }
+
+  // Such a cast may make a pointer of an offset.
+  void RewriteSharedBufferCast(size_t keyword) {
+    size_t open = keyword;
+    while (tokens_.At(open).IsWord()) --open;
+    if (tokens_[open] == "<" && tokens_[open - 1] == "reinterpret_cast")
+      return Replace(open - 1, "::ascsim::SharedBufferCast");
+    if (tokens_[open] != "(" || (tokens_.At(open - 1).IsWord() && tokens_[open - 1] != "return")) return;
+    const size_t close = tokens_.Match(open);
+    if (tokens_[close - 1] == "*" && (tokens_[close + 1] == "(" || tokens_[close + 1] == "&" ||
+                                      std::isalnum(static_cast<uint8_t>(tokens_[close + 1].front()))))
+      InsertBefore(close + 1, "(::ascsim::InSharedBuffer)");
   }
 
   // g++ refuses a second `inline`.

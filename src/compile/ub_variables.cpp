@@ -5,6 +5,19 @@
 namespace ascsim::compile {
 namespace {
 
+constexpr std::pair<std::string_view, std::string_view> kCubeMemories[] = {
+    {"__cbuf__", "kL1"}, {"__ca__", "kL0A"},         {"__cb__", "kL0B"},
+    {"__cc__", "kL0C"},  {"__fbuf__", "kFixBuffer"}, {"__biasbuf__", "kBiasTable"}};
+
+// The start of the call that finds a variable's memory, if the word names one.
+std::optional<std::string> AllocatorOf(std::string_view word) {
+  if (word == "__ubuf__") return "AllocateStaticUb(";
+  for (const auto& [qualifier, space] : kCubeMemories) {
+    if (word == qualifier) return fmt::format("facade::AllocateStatic(::ascsim::Space::{}, ", space);
+  }
+  return std::nullopt;
+}
+
 // The parenthesis that ends the parameters, if the brace opens a function's body.
 std::optional<size_t> ParametersBefore(const TokenStream& tokens, size_t brace) {
   if (tokens[brace] != "{") return std::nullopt;
@@ -89,7 +102,9 @@ UbDeclaration ReadDeclaration(const TokenStream& tokens, size_t keyword) {
       i = tokens.Match(i);
     } else if (token == "*" || token == "&" || token == "(" || token == "=" || token == "{") {
       if (found.names.empty()) return {};
-      tokens.Refuse(keyword, "a __ubuf__ array can have no initialiser, and shares its declaration only with arrays");
+      tokens.Refuse(keyword,
+                    fmt::format("a {} array can have no initialiser, and shares its declaration only with arrays",
+                                tokens[keyword]));
     }
   }
   return found;
@@ -99,23 +114,28 @@ UbDeclaration ReadDeclaration(const TokenStream& tokens, size_t keyword) {
 
 // The declaration becomes that of a struct's members, and the struct is placed in UB.
 void RewriteUbVariables(const TokenStream& tokens, size_t keyword, bool is_for_host, TextEdits& edits) {
+  const std::optional<std::string> allocator = AllocatorOf(tokens[keyword]);
+  if (!allocator) return;
   const size_t begin = BeginOfSpecifiers(tokens, keyword);
   if (tokens[begin - 1] != ";" && tokens[begin - 1] != "{" && tokens[begin - 1] != "}") return;
   const UbDeclaration declaration = ReadDeclaration(tokens, keyword);
   if (declaration.names.empty()) return;
   const Scope scope = ScopeAt(tokens, keyword);
   if (scope != Scope::kFunction && !declaration.has_array) return;
-  if (scope == Scope::kClass) tokens.Refuse(keyword, "a __ubuf__ array is not modelled as a member of a class");
+  if (scope == Scope::kClass)
+    tokens.Refuse(keyword, fmt::format("a {} array is not modelled as a member of a class", tokens[keyword]));
   bool is_dynamic = false;
   for (size_t i = begin; i < declaration.names[0]; ++i) {
     is_dynamic |= tokens[i] == "extern";
     if (tokens[i] == "static" || tokens[i] == "extern" || i == keyword) edits.Blank(tokens, i, i);
   }
+  if (is_dynamic && tokens[keyword] != "__ubuf__") tokens.Refuse(keyword, "only UB has extern arrays");
   // All dynamic arrays start at one address, and their size comes from the launch.
   edits.InsertBefore(tokens[begin], fmt::format("{} AscsimUb{} {{ ", is_dynamic ? "union" : "struct", keyword));
   const std::string storage =
-      fmt::format("static_cast<{0} AscsimUb{1}*>(::ascsim::{2}ascsim_site{1}))", is_for_host ? "" : "__ubuf__", keyword,
-                  is_dynamic ? "DynamicUb(" : fmt::format("AllocateStaticUb(sizeof(AscsimUb{}), ", keyword));
+      fmt::format("static_cast<{0} AscsimUb{1}*>(::ascsim::{2}ascsim_site{1}))",
+                  is_for_host || tokens[keyword] != "__ubuf__" ? "" : "__ubuf__", keyword,
+                  is_dynamic ? "DynamicUb(" : fmt::format("{}sizeof(AscsimUb{}), ", *allocator, keyword));
   std::string tail = fmt::format("; }}; constexpr auto ascsim_site{} = ::ascsim::Site::Here();", keyword);
   for (const size_t name : declaration.names) {
     const bool has_no_size = tokens[name + 1] == "[" && tokens[name + 2] == "]";

@@ -3,6 +3,7 @@
 
 #include "base/align.h"
 #include "base/names.h"
+#include "basic/cube_calls.h"
 #include "basic/registers.h"
 #include "chips/library.h"
 #include "library/events.h"
@@ -25,6 +26,8 @@ struct PipeState {
   std::array<uint64_t, kSpaceCount> reserved{};
   uint64_t static_ub_bytes = 0;  // A new pipe starts above them.
   std::map<std::tuple<const char*, uint32_t, size_t>, uintptr_t> static_ub;
+  std::array<uint64_t, kSpaceCount> static_cube_bytes{};
+  std::map<std::tuple<const char*, uint32_t, size_t, Space>, uintptr_t> static_of_cube;
   uint64_t late_static_bytes = 0;  // Those at the top of UB.
   std::optional<uint64_t> declared_dynamic_bytes;
   uintptr_t dynamic_ub = 0;
@@ -64,7 +67,7 @@ void BeginPipe(void* pipe, Site site) {
   if (state.pipe != nullptr) EndPipe(site);
   state.pipe = pipe;
   state.buffers = 0;
-  state.reserved = {};
+  state.reserved = state.static_cube_bytes;
   state.reserved[static_cast<size_t>(Space::kUb)] = state.static_ub_bytes;
   ReleaseAllEventIds();
   facade::ResetChipState(site);
@@ -159,6 +162,22 @@ void* AllocateStaticUb(size_t bytes, Site site) {
     state.static_ub_bytes = state.reserved[static_cast<size_t>(Space::kUb)];
   }
   ExposeBuffer(MakeBuffer(Space::kUb, address, bytes, site).owner);
+  return reinterpret_cast<void*>(address);
+}
+
+void* facade::AllocateStatic(Space space, size_t bytes, Site site) {
+  PipeState& state = ThisPipe();
+  uintptr_t& address = state.static_of_cube[{site.file(), site.line(), bytes, space}];
+  if (address == 0) {
+    const uint64_t alignment = space == Space::kL1                            ? kBlockBytes
+                               : space == Space::kL0C                         ? 1024
+                               : space == Space::kL0A || space == Space::kL0B ? 512
+                                                                              : 128;
+    uint64_t& reserved = state.reserved[static_cast<size_t>(space)];
+    reserved = RoundUp(reserved, alignment);
+    address = ReserveLocal(space, bytes, site);
+    state.static_cube_bytes[static_cast<size_t>(space)] = reserved;
+  }
   return reinterpret_cast<void*>(address);
 }
 

@@ -113,6 +113,8 @@ class Core {
     return *static_cast<T*>(states_.emplace_back(&kTag, std::make_shared<T>()).second.get());
   }
 
+  void GiveWayToOthers();  // While it polls.
+
   void RelyOn(const Behaviour& behaviour);
   const std::vector<const Behaviour*>& behaviours() const { return behaviours_; }
 
@@ -155,7 +157,6 @@ class Core {
   bool AddressOtherCore();
   void Locate(isa::Access& access);
   void LocateInGm(isa::Access& access);
-  void GiveWayToOthers();
   void ReportWarnings();
   void Execute();
   void ExecuteAtomically();

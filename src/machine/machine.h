@@ -15,6 +15,7 @@
 #include "machine/gm_allocation.h"
 #include "machine/parcels.h"
 #include "machine/scheduler.h"
+#include "machine/shared_buffers.h"
 #include "machine/watchdog.h"
 
 namespace ascsim {
@@ -57,6 +58,7 @@ class Machine {
   Scheduler& scheduler() { return *scheduler_; }
   CoreOrder& core_order() { return core_order_; }
   Parcels& parcels() { return parcels_; }
+  SharedBuffers& shared_buffers() { return shared_buffers_; }
   std::mutex& atomic_mutex() { return atomic_mutex_; }
   bool faulted() const { return faulted_.load(std::memory_order_relaxed); }
   Watchdog& watchdog() { return watchdog_; }
@@ -73,6 +75,7 @@ class Machine {
   std::optional<Scheduler> scheduler_;
   CoreOrder core_order_;
   Parcels parcels_;
+  SharedBuffers shared_buffers_;
   std::mutex atomic_mutex_;
   std::atomic<bool> faulted_ = false;
   Watchdog watchdog_;

@@ -107,6 +107,7 @@ class PointerAccesses {
   void NoteInFull(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
   void Mark(Page& page, Source source, uint32_t offset, uint32_t bytes, bool is_store);
   void LookAhead(uintptr_t address, uintptr_t step, bool is_store);
+  void NoteInSharedBuffer(uintptr_t code, uintptr_t address, size_t bytes, bool is_store);
   Source SourceOf(uintptr_t code);
   Page* PageOf(uintptr_t address, bool is_store);
   void ResetRecentPages(size_t count);
@@ -125,6 +126,7 @@ class PointerAccesses {
   bool is_active_ = false;  // Whether there was an access since the last instruction.
   DeferredAccesses* deferred_ = nullptr;
   uint32_t idle_notes_ = 0;  // Accesses in a row that marked nothing new.
+  uint32_t shared_loads_ = 0;
   bool defers_loads_ = true;
   size_t page_limit_ = kUsualPages;
   std::unordered_set<uintptr_t> dropped_;  // The first page of each batch that was issued for lack of room.

@@ -104,16 +104,19 @@ class StandIn final : public Observer {
   uint64_t Product(const isa::ProductInstruction& product, std::span<const uint64_t> values) {
     const DType type = product.a.memory.type;
     const bool is_hf32 = type == DType::kFloat32 && product.hf32 != num::Hf32::kOff;
-    const size_t block = type != DType::kFloat32 ? 16 : is_hf32 ? 8 : 4;
+    const size_t block = BitWidth(type) <= 8 ? 32 : type != DType::kFloat32 ? 16 : is_hf32 ? 8 : 4;
     const auto factor = [&](uint64_t bits) {
       return ValueOf(type, is_hf32 ? (bits + 0x1000) & ~uint64_t{0x1FFF} : bits);
     };
-    const std::span<const uint64_t> factors = values.last(size_t{2} * product.k);
+    const size_t groups = product.scale_depth();
+    const std::span<const uint64_t> scales = values.last(2 * groups);
+    const std::span<const uint64_t> factors = values.last(2 * (product.k + groups));
     double sum = product.start == isa::ProductInstruction::Start::kZero ? 0 : ValueOf(DType::kFloat32, values[0]);
     for (size_t first = 0; first < product.k; first += block) {
-      std::array<double, 17> terms = {sum};
+      std::array<double, 33> terms = {sum};
+      const int scale = groups == 0 ? 0 : static_cast<int>(scales[first / 32] + scales[groups + first / 32]) - 2 * 127;
       for (size_t i = first; i < std::min<size_t>(first + block, product.k); ++i)
-        terms[1 + i - first] = factor(factors[i]) * factor(factors[product.k + i]);
+        terms[1 + i - first] = std::ldexp(factor(factors[i]) * factor(factors[product.k + i]), scale);
       const double largest = std::abs(std::ranges::max(terms, {}, [](double x) { return std::abs(x); }));
       const double unit = largest == 0 || !std::isfinite(largest) ? 1 : std::ldexp(1.0, std::ilogb(largest) + 1 - 25);
       sum = 0;

@@ -3,6 +3,7 @@
 
 #include "a950/cube_params.h"
 #include "a950/cube_words.h"
+#include "ascsim/kernel/shared_buffer.h"
 #include "basic/cube.h"
 #include "basic/number_formats.h"
 #include "pointers/cube_intrinsics.h"
@@ -51,6 +52,8 @@ using IfExactly = std::enable_if_t<std::is_same_v<Given, Wanted>, int>;
 }  // namespace ascsim::facade
 
 namespace AscendC {
+
+inline void* GetSsbufBaseAddr() { return reinterpret_cast<void*>(ascsim::SharedBufferAddress(0)); }
 
 // Copies
 

@@ -118,6 +118,9 @@ struct CubeRegisters {
 };
 CubeRegisters& ThisCubesRegisters();
 
+// The storage of an array that is declared in one of the Cube's memories. A line gets the same block each time it runs.
+void* AllocateStatic(Space space, size_t bytes, Site site);
+
 void CopyNdToNz(const Operand& dst, const Operand& src, const NzCopy& copy, Site site);
 void CopyBurstsToNz(const Operand& dst, const Operand& src, const UbBursts& bursts, const NzCopy& copy, Site site);
 // Lengths, and gaps in the table, count `unit` bytes.

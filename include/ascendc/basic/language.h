@@ -33,6 +33,8 @@
 #define __ca__
 #define __cb__
 #define __cc__
+#define __fbuf__
+#define __biasbuf__
 #define __ssbuf__
 #endif
 
@@ -43,8 +45,6 @@
 #define ASCENDC_HOST __host__
 #define ASCENDC_AICORE __aicore__
 #define ASCENDC_HOST_AICORE __host_aicore__
-#define __fbuf__
-#define __biasbuf__
 #define __sync_alias__
 #define __sync_noalias__
 #define __check_sync_alias__

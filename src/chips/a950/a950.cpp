@@ -106,7 +106,8 @@ CoreDesign Design() {
             .l2_bytes = uint64_t{192} << 20,
             .gm_bytes = uint64_t{64} << 30,
             .assumptions = "L2 and GM",
-            .numerics = Numerics()}}};
+            .numerics = Numerics()}},
+          {{"Ascend950PR_9589", "Ascend950"}}};
 }
 
 }  // namespace ascsim::chips::a950

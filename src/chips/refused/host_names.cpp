@@ -355,10 +355,6 @@ std. bfloat16
 };
 
 constexpr RefusedGroup kFunctions[] = {
-    {"it is for chips other than Atlas A2 and A3",
-     R"(
-matmul_tiling::MatmulApiTilingBase:: SetScaleAType SetScaleBType
-)"},
     {"it serves communication between devices",
      R"(
 AscendC::Mc2CcTilingConfig:: *

@@ -181,7 +181,7 @@ Panels HalvesOfL1(const Problem& p, const Extents& base) {
 }  // namespace
 
 bool IsOpen(const Problem& p) {
-  if (!p.habits.has_open_plan) return false;
+  if (!p.habits.has_open_plan || p.request.given.Ka == 0) return false;
   if (p.cores == 1 || p.request.split_k || p.request.shape.m != -1 || p.request.shape.n != -1) return false;
   return AreaAboveLarge(p) < 0 || (AreaAboveLarge(p) > 0 && p.request.given.M >= 128);
 }
@@ -191,7 +191,8 @@ std::optional<Plan> ChooseOpenPlan(const Problem& p) {
                                      : AreaAboveLarge(p) > 0                               ? BestLarge(p)
                                                                                            : BestSmall(p);
   if (!best) return std::nullopt;
-  return Plan{{best->cores}, WithSparseDepth(p, {p.InFractals(best->base)}), HalvesOfL1(p, best->base)};
+  return Plan{
+      {best->cores}, WithScaledSides(p, WithSparseDepth(p, {p.InFractals(best->base)})), HalvesOfL1(p, best->base)};
 }
 
 }  // namespace ascsim::matmul_planner

@@ -133,7 +133,7 @@ std::optional<TCubeTiling> SearchStageByStage(Problem p) {
   p.l1_bytes -= BytesKeptForB(p, grid->share);
   if (p.l1_bytes < 0) return std::nullopt;
   std::optional<Block> block = ChooseBlock(p, grid->share);
-  if (block) block = WithScaledSides(p, p.work, *block);
+  if (block) block = WithScaledSides(p, ShrunkBesideL1(p, *block));
   if (block && std::ranges::min(block->fractals) == 0) return std::nullopt;
   if (block && p.Schedules(ScheduleType::N_BUFFER_33)) block = FitThreeByThree(p, *block);
   if (!block) return std::nullopt;

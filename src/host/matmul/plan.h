@@ -62,7 +62,8 @@ bool IsOpen(const Problem& p);
 std::optional<Plan> ChooseOpenPlan(const Problem& p);
 
 // scaled.cpp: an MX product keeps scales in L1 too, and takes k in steps of 64. These leave other products alone.
-Block WithScaledSides(const Problem& p, const Extents& share, Block block);
+Block ShrunkBesideL1(const Problem& p, Block block);
+Block WithScaledSides(const Problem& p, Block block);
 int64_t ScaledRows(const Problem& p, int64_t rows);
 void MakeRoomForScales(const Problem& p, const Extents& share, const Extents& base, int64_t block_depth,
                        Panels& panels);

@@ -56,8 +56,13 @@ UseOfL1 UseOf(const Problem& p, const Extents& share, const Extents& base, int64
   return use;
 }
 
+}  // namespace
+
 // With one factor in L1 and the other in GM, a block that would not fit beside it becomes the smallest.
-void ShrinkBesideL1(const Problem& p, const Extents& share, Extents& size) {
+Block ShrunkBesideL1(const Problem& p, Block block) {
+  if (!p.request.has_scales) return block;
+  const Extents& share = p.work;
+  Extents& size = block.fractals;
   const int64_t depth = Raised(size[kK] * p.FractalDepth(), kDepthUnit);
   int64_t bytes = 0;
   for (const Axis side : kFactors) {
@@ -74,14 +79,12 @@ void ShrinkBesideL1(const Problem& p, const Extents& share, Extents& size) {
     size[side] = p.factors[side].across && p.factors[side].nz ? 2 : 1;
     size[kK] = kDepthUnit / p.FractalDepth();
   }
+  return block;
 }
 
-}  // namespace
-
-Block WithScaledSides(const Problem& p, const Extents& share, Block block) {
+Block WithScaledSides(const Problem& p, Block block) {
   if (!p.request.has_scales) return block;
   Extents& size = block.fractals;
-  ShrinkBesideL1(p, share, size);
   for (const Axis side : kFactors) {
     if (p.factors[side].across && p.factors[side].nz)
       size[side] = size[side] > 4 ? Lowered(size[side], 4) : Raised(size[side], 2);

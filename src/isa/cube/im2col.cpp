@@ -73,7 +73,7 @@ std::optional<Tap> TapOfColumn(const Im2colInstruction& load, int64_t column) {
 void RequireWindowTypes(Plan& plan, const Im2colInstruction& load) {
   RequireType(plan, load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
-  const bool transposes_bytes = load.dst_strip_rows != 0 && load.dst.space == Space::kL0A;
+  const bool transposes_bytes = load.dst_strip_rows != 0;
   if ((load.transpose || load.dst.space == Space::kL0B) && width > kFractalRows && !transposes_bytes) {
     Refuse(Code::kBadArgument, "LoadData cannot transpose {}, as a load to L0B or enTranspose asks",
            KernelName(load.src.type));

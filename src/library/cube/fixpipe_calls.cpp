@@ -169,7 +169,7 @@ void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* wor
                       Site site) {
   if (words == nullptr || !TakesWordPerColumn(copy.mode)) {
     if (CubeWorksInStrips()) IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kFixpipe);
-    return IssueFixpipe(dst, src, {}, copy, site);
+    return IssueFixpipe(dst, src, CubeWorksInStrips() ? ThisCubesRegisters().words : Operand(), copy, site);
   }
   // The words pass through the Fixpipe buffer.
   const LocalView spare = SpareLocal(Space::kFixBuffer, site);

@@ -292,7 +292,8 @@ void IterateWholeMatmul(MatmulState& state, const MatmulOutput& output, Site sit
   if (!ComputesHere(state, site)) return;
   const bool shared = state.traits->shared && OnVectorCore();
   if (shared) MeetOtherVectorCore(state, site);
-  if (!shared || ThisCore().sub_block == 0 || CutsTiles(state)) ComputeWhole(state, output, site);
+  const bool has_own_half = CutsTiles(state) && output.c.space == Space::kUb;
+  if (!shared || ThisCore().sub_block == 0 || has_own_half) ComputeWhole(state, output, site);
   FinishCall(state, output.sync, site);
 }
 

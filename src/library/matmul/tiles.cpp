@@ -56,15 +56,25 @@ num::MatrixLayout StoredLayout(const MatmulState& state, const MatmulSide& side,
   return isa::RowMajor(shape.columns);
 }
 
+// A vector core that writes L1 itself hands over only its own part of a matrix, in rows of whole blocks.
+bool IsOwnPart(const MatmulState& state, const MatmulSide& side) {
+  return state.traits->writes_l1_itself && SpaceOf(side.position) == Space::kUb && CubeWorksInStrips() &&
+         ThisCore().kernel_type == KernelType::kMix1To2;
+}
+
 // Scales lie in pairs along k, also where their rows run across it.
 isa::MatrixOperand StoredScales(const MatmulState& state, bool of_a) {
   const AscendC::tiling::TCubeTiling& tiling = state.tiling;
   const MatmulSide& side = of_a ? state.traits->a_scales : state.traits->b_scales;
   const MatmulState::Input& scales = of_a ? state.a_scales : state.b_scales;
-  const int64_t k = side.position == AscendC::TPosition::TSCM ? tiling.singleCoreK : of_a ? tiling.Ka : tiling.Kb;
+  const bool in_ub = IsOwnPart(state, side);
+  const bool is_own = in_ub || side.position == AscendC::TPosition::TSCM;
+  const int64_t k = is_own ? tiling.singleCoreK : of_a ? tiling.Ka : tiling.Kb;
+  const auto own_lines = static_cast<int64_t>(isa::WholeFractalRows(of_a ? tiling.singleCoreM : tiling.singleCoreN));
+  const uint64_t row = 2 * DivideUp(k, isa::kScaleFractalDepth);
   if (side.format == CubeFormat::NZ) return {scales.memory, isa::ScaleFractals(k)};
-  if (scales.transposed == of_a) return {scales.memory, isa::Strips(2, of_a ? tiling.M : tiling.N)};
-  return {scales.memory, isa::RowMajor(2 * static_cast<int64_t>(DivideUp(k, isa::kScaleFractalDepth)))};
+  if (scales.transposed == of_a) return {scales.memory, isa::Strips(2, in_ub ? own_lines : of_a ? tiling.M : tiling.N)};
+  return {scales.memory, isa::RowMajor(static_cast<int64_t>(RoundUp(row, in_ub ? kBlockBytes : 1)))};
 }
 
 isa::MatrixOperand PartOf(isa::MatrixOperand matrix, uint32_t line, uint32_t k) {
@@ -110,7 +120,7 @@ void StoreByCallback(const MatmulState& state, const MatmulTile& tile, const isa
   params.burstLen = tile.rows * isa::kAccumulatorRowBytes / kBlockBytes;
   params.dstStride = in_strips ? (fix.dst_layout.depth.jump - tile.rows * fix.dst_layout.line.step) * size / kBlockBytes
                                : fix.dst_layout.line.step;
-  if (in_strips && CubeWorksInStrips()) params.dstStride = fix.dst_layout.depth.jump;
+  if (in_strips && CubeWorksInStrips()) params.dstStride = fix.dst_layout.depth.jump * size / kBlockBytes;
   params.oriNSize = in_strips ? 0 : tile.columns;
   params.quantScalar = fix.word;
   params.curM = static_cast<int>(tile.row) / state.tiling.baseM;
@@ -122,7 +132,7 @@ void StoreByCallback(const MatmulState& state, const MatmulTile& tile, const isa
                        &params, state.user_info, state.user_data);
 }
 
-// What one vector core gets of a tile. Its results lie as if C were half as large.
+// What one vector core gets of a tile. The vendor's code halves the tile's offset, and for SplitN the rows.
 isa::FixpipeInstruction HalfOf(const MatmulState& state, isa::FixpipeInstruction fix, uint32_t half) {
   const bool by_columns = state.traits->cut == TileCut::kByColumns;
   const bool in_strips = state.traits->c.format == CubeFormat::NZ;
@@ -133,10 +143,13 @@ isa::FixpipeInstruction HalfOf(const MatmulState& state, isa::FixpipeInstruction
   const uint32_t first = half * DivideUp(size, 2);
   size = half == 0 ? DivideUp(size, 2) : size - first;
   fix.src = fix.src + 4 * (by_columns ? fix.src_layout().Offset(0, first) : fix.src_layout().Offset(first, 0));
-  (by_columns ? fix.dst_layout.depth : fix.dst_layout.line).first /= 2;
   if (by_columns) fix.words = fix.words + int64_t{first} * 8;
-  if (by_columns && !in_strips) fix.dst_layout.line.step /= 2;
-  if (!by_columns && in_strips) fix.dst_layout.depth.jump /= 2;
+  num::MatrixLayout& layout = fix.dst_layout;
+  const int64_t column = layout.depth.first;
+  const int64_t start = in_strips ? layout.Offset(0, 0) : layout.line.Offset(0) + column * (by_columns ? fix.m : 2);
+  fix.dst = fix.dst + static_cast<int64_t>(ByteSize(fix.dst.type, start / 2));
+  layout.line.first = layout.depth.first = 0;
+  if (by_columns && !in_strips) layout.line.step /= 2;
   return fix;
 }
 
@@ -195,6 +208,11 @@ MatmulMatrices MatricesOf(const MatmulState& state, Site site, int64_t a_pitch, 
     const bool rows_are_k = (input.transposed != IsColumnMajor(side)) == is_a;
     StoredShape shape = {lines, depth, own_lines, false};
     if (rows_are_k) shape = {depth, lines, tiling.singleCoreK, true};
+    if (IsOwnPart(state, side)) {
+      const int64_t own_columns = rows_are_k ? own_lines : tiling.singleCoreK;
+      shape.rows = shape.own_rows;
+      shape.columns = static_cast<int64_t>(RoundUp(own_columns, isa::FractalWidth(side.type)));
+    }
     if (pitch != 0) shape = {shape.own_rows, pitch, shape.own_rows, rows_are_k};
     const num::MatrixLayout stored = StoredLayout(state, side, shape, is_a ? "A" : "B", site);
     return {input.memory, rows_are_k ? isa::Transposed(stored) : stored};

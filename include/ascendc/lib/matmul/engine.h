@@ -39,6 +39,7 @@ struct MatmulTraits {
   MatmulSide a_scales;  // Their type is kOpaque unless it is an MX product.
   MatmulSide b_scales;
   TileCut cut;
+  bool writes_l1_itself;  // Where the chip can, a vector core's operands do not pass through GM.
 };
 
 // Where results go.

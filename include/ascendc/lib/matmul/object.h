@@ -57,6 +57,12 @@ inline constexpr MatmulSide kScalesOf<Type, std::void_t<decltype(Type::scalePosi
 constexpr const MatmulApiStaticTiling* ConstantsOf(const MatmulConfig&) { return nullptr; }
 constexpr const MatmulApiStaticTiling* ConstantsOf(const MatmulApiStaticTiling& tiling) { return &tiling; }
 
+#if defined(ENABLE_CV_COMM_VIA_SSBUF) && ENABLE_CV_COMM_VIA_SSBUF
+constexpr bool kSignalsThroughSsbuf = true;
+#else
+constexpr bool kSignalsThroughSsbuf = false;
+#endif
+
 template <class A, class B, class C, class Bias, const auto& kConfig, class Callbacks, class Policy, bool kRemote>
 class MatmulObject {
  protected:
@@ -252,7 +258,8 @@ class MatmulObject {
                                            Callbacks::DataCopyOutPtr,
                                            kScalesOf<A>,
                                            kScalesOf<B>,
-                                           Policy::kCut};
+                                           Policy::kCut,
+                                           kRemote&& kSignalsThroughSsbuf};
 
   MatmulState state_ = {&kTraits};
 };

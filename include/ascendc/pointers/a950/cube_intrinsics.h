@@ -4,6 +4,9 @@
 #include "pointers/cube_intrinsics.h"
 #include "pointers/strided_copies.h"
 
+// The step after the quantisation of a copy from L0C. Its other modes are for other chips.
+enum class QuantMode_post : uint8_t { NoConv };
+
 namespace ascsim::pointers {
 
 // Strides count bytes in GM. The register gives the rest.
