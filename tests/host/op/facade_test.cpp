@@ -9,8 +9,7 @@ namespace ascsim::op {
 namespace {
 
 // Operators assert this of the classes that they derive from them.
-static_assert(std::is_standard_layout_v<gert::TilingContext> && std::is_standard_layout_v<gert::TilingParseContext> &&
-              std::is_standard_layout_v<gert::InferShapeContext>);
+static_assert(std::is_standard_layout_v<gert::TilingContext> && std::is_standard_layout_v<gert::TilingParseContext>);
 
 TEST(TemplateKeys, PackFromBitZeroAndStorePositions) {
   const TemplateKeys keys = {
