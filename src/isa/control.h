@@ -61,6 +61,9 @@ struct Unlock : Locking {
 
 struct DataBarrier : Controlling {
   static constexpr Heading kHeading = {Opcode::kDataBarrier, "DataSyncBarrier", "Orders scalar accesses to memory"};
+
+  // With MemDsbT::ALL or MemDsbT::UB.
+  static bool WaitsForUb(const Plan& plan) { return plan.As<ControlInstruction>().value % 2 == 0; }
 };
 
 struct Meeting : Controlling {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "isa/control.h"
 #include "machine/core.h"
 #include "machine/pointer_owner.h"
 
@@ -147,6 +148,9 @@ inline void PipeOrder::FollowControl(const isa::Plan& plan, Time now) {
     case Opcode::kSetFlag: unpaired = clocks_.OnSetFlag(plan.As<ControlInstruction>(), now); break;
     case Opcode::kWaitFlag: unpaired = clocks_.OnWaitFlag(plan.As<ControlInstruction>(), now); break;
     case Opcode::kPipeBarrier: clocks_.OnBarrier(plan.pipe, now); break;
+    case Opcode::kDataBarrier:
+      if (isa::DataBarrier::WaitsForUb(plan)) clocks_.Order(Pipe::kScalar, Pipe::kAll, now);
+      break;
     case Opcode::kLock: clocks_.OnLock(plan.As<ControlInstruction>()); break;
     case Opcode::kUnlock: clocks_.OnUnlock(plan.As<ControlInstruction>(), now); break;
     default: break;

@@ -67,6 +67,12 @@ KERNEL(pipe_race) {
   if (!faulty) PipeBarrier<PIPE_ALL>();
   y[GetBlockIdx() * 16] = row.data[5];  // pipe_race pipe-race
 }
+KERNEL(data_barrier) {
+  Row row;
+  for (int i = 0; i < 8; ++i) row.data[i] = i;
+  faulty ? DataSyncBarrier<MemDsbT::DDR>() : DataSyncBarrier<MemDsbT::UB>();
+  Adds(row.tensor, row.tensor, 1.0f, 8);  // data_barrier pipe-race
+}
 KERNEL(core_race) {
   for (int i = 0; i < 32; ++i) y[GetBlockIdx() * (faulty ? 16 : 32) + i] = GetBlockIdx();  // core_race core-race
 }

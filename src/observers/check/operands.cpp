@@ -1,6 +1,7 @@
 #include "observers/check/operands.h"
 
 #include "base/names.h"
+#include "isa/scalar.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
@@ -63,7 +64,7 @@ void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& acces
     found.text = fmt::format("{} {} {}, which has {} bytes: it {} {} bytes {} it", plan.name(), Verb(access.kind),
                              Describe(*access.allocation, extent), owned.size(), before ? "starts" : "ends",
                              before ? owned.begin - extent.begin : extent.end - owned.end, before ? "before" : "after");
-    found.help = OverrunHelp(*access.allocation, before, in_slack);
+    found.help = OverrunHelp(*access.allocation, before, in_slack && !isa::IsIssuedLate(plan.instruction->opcode));
   });
 }
 
