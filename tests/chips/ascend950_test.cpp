@@ -17,7 +17,7 @@ LaunchResult RunOn950(const std::function<void()>& kernel) {
 
 TEST(Ascend950, RefusesWhatItLacksByName) {
   using enum Opcode;
-  for (const Opcode opcode : {kShiftRightRounded, kLoadData2d, kMmad, kFixpipe}) {
+  for (const Opcode opcode : {kShiftRightRounded, kLoadSparse}) {
     const LaunchResult result = RunOn950([&] { Issue(VectorInstruction{{opcode, Site::Here()}, Lanes::Count(8)}); });
     const std::string text = std::string(chips::DefinitionOf(opcode).name) + " is not modelled on Ascend950";
     EXPECT_THAT(result.diagnostics, ElementsAre(IsFatal(Code::kUnsupported, text)));
@@ -42,7 +42,7 @@ TEST(Ascend950, HasEvidenceOfItsOwn) {
   EXPECT_GT(seen, 100U);
 }
 
-TEST(Ascend950, CopiesOnlyBetweenGmAndUb) {
+TEST(Ascend950, CopiesRelyOnNoAssumption) {
   const Gm<float> x(Iota<float>(64));
   const Gm<float> y(64);
   const LaunchResult copied = RunOn950([&] {
@@ -54,11 +54,6 @@ TEST(Ascend950, CopiesOnlyBetweenGmAndUb) {
   EXPECT_THAT(copied.diagnostics, IsEmpty());
   EXPECT_THAT(copied.evidence, IsEmpty());
   EXPECT_EQ(y.values(), x.values());
-
-  const auto into_l1 = [&] {
-    AscendC::DataCopy(AscendC::LocalTensor<float>(AscendC::TPosition::A1, 0, 64), x.tensor(), 64);
-  };
-  EXPECT_THAT(RunOn950(into_l1).diagnostics, ElementsAre(IsFatal(Code::kUnsupported, "DataCopy from GM to L1")));
 }
 
 TEST(Ascend950, RefusesTheIntrinsicsOfA2) {

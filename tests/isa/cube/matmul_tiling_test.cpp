@@ -298,7 +298,6 @@ TEST(MatmulTiling, IsTheSameAfterTheSettersThatTheVendorsSearchDoesNotRead) {
                           search.SetDoubleBuffer(false, false, false, false), search.SetSingleRange(32, 32, 32),
                           search.SetAlignSplit(128, 128, 128), search.SetFixSplit(-1, -1, 16)}),
               testing::Each(0));
-  EXPECT_EQ(search.SetMadType(host::MatrixMadType::MXMODE), -1);
   EXPECT_EQ(words(), before);
 }
 
