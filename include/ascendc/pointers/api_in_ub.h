@@ -15,6 +15,16 @@ ASCSIM_COPY_OF_BLOCKS(asc_copy_ub2ub, copy_ubuf_to_ubuf)
 inline void asc_set_copy_pad_val(ASCSIM_NUMBER value, ASCSIM_SITE) { set_mov_pad_val(value.bits, site); }
 
 ASCSIM_WITH_SYNC(asc_transpose, (ASCSIM_POINTER dst, ASCSIM_POINTER src), vtranspose(dst, src, site))
+ASCSIM_WITH_SYNC(asc_transto5hd_b8,
+                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride,
+                  bool dst_upper_half, bool src_upper_half),
+                 scatter_vnchwconv_b8(dst, src, repeats, dst_stride, src_stride, dst_upper_half, src_upper_half, site))
+ASCSIM_WITH_SYNC(asc_transto5hd_b16,
+                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride),
+                 scatter_vnchwconv_b16(dst, src, repeats, dst_stride, src_stride, site))
+ASCSIM_WITH_SYNC(asc_transto5hd_b32,
+                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride),
+                 scatter_vnchwconv_b32(dst, src, repeats, dst_stride, src_stride, site))
 ASCSIM_WITH_SYNC(asc_bitsort, (ASCSIM_POINTER dst, ASCSIM_POINTER scores, ASCSIM_POINTER indices, int32_t repeats),
                  vbitsort(dst, scores, indices, repeats, site))
 

@@ -94,16 +94,6 @@ ASCSIM_WITH_SYNC(asc_gather_datablock,
 ASCSIM_WITH_SYNC(asc_brcb,
                  (ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t dst_block, uint16_t dst_repeat, uint8_t repeats),
                  vbrcb(dst, src, dst_block, dst_repeat, repeats, site))
-ASCSIM_WITH_SYNC(asc_transto5hd_b8,
-                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride,
-                  bool dst_upper_half, bool src_upper_half),
-                 scatter_vnchwconv_b8(dst, src, repeats, dst_stride, src_stride, dst_upper_half, src_upper_half, site))
-ASCSIM_WITH_SYNC(asc_transto5hd_b16,
-                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride),
-                 scatter_vnchwconv_b16(dst, src, repeats, dst_stride, src_stride, site))
-ASCSIM_WITH_SYNC(asc_transto5hd_b32,
-                 (ub_addr8_t dst, ub_addr8_t src, uint8_t repeats, uint16_t dst_stride, uint16_t src_stride),
-                 scatter_vnchwconv_b32(dst, src, repeats, dst_stride, src_stride, site))
 // The documents do not say what its strides do.
 ASCSIM_NOT_MODELLED(void, asc_squeeze, ASCSIM_POINTER, ASCSIM_POINTER, ASCSIM_POINTER, uint8_t, uint8_t, uint8_t,
                     uint8_t, uint8_t, uint8_t, uint8_t, ASCSIM_SITE)
