@@ -5,6 +5,7 @@
 
 #include "base/align.h"
 #include "isa/registers/loops.h"
+#include "isa/unsigned_type.h"
 #include "numerics/elements.h"
 
 namespace ascsim::isa {
@@ -110,6 +111,14 @@ bool RunResize(const LaneMove& move) {
   return resize != nullptr;
 }
 
+// A null lane is 0.
+void RepeatLane(uint8_t* dst, const uint8_t* lane, uint32_t bits, size_t bytes) {
+  uint64_t word = lane != nullptr ? num::LoadElement(UnsignedOf(bits / 8), lane, 0) : 0;
+  for (; bits < 64; bits *= 2) word |= word << bits;
+  for (size_t at = 0; at + 8 <= bytes; at += 8) std::memcpy(dst + at, &word, 8);
+  std::memcpy(dst + bytes / 8 * 8, &word, bytes % 8);
+}
+
 // Where the results leave no gaps. Returns false for other patterns.
 bool RunUnbroken(const LaneMove& move) {
   if (move.is_steered() || move.bits < 8 || move.to.run != 0 || move.from.run != 0) return false;
@@ -119,11 +128,23 @@ bool RunUnbroken(const LaneMove& move) {
     return std::memmove(BytesAt(move.dst), BytesAt(move.src), bytes), true;
   if (move.from.step != 0 && move.src.address != 0) return RunResize(move);
   if (!is_dense) return false;
-  uint64_t word = 0;
-  if (move.src.address != 0) std::memcpy(&word, BytesAt(move.src), move.bits / 8);
-  for (uint32_t bits = move.bits; bits < 64; bits *= 2) word |= word << bits;
-  for (size_t at = 0; at + 8 <= bytes; at += 8) std::memcpy(BytesAt(move.dst) + at, &word, 8);
-  std::memcpy(BytesAt(move.dst) + bytes / 8 * 8, &word, bytes % 8);
+  RepeatLane(BytesAt(move.dst), BytesAt(move.src), move.bits, bytes);
+  return true;
+}
+
+// Where each block of results is a block of the source, or one of its elements. Returns false for other patterns.
+bool RunByBlocks(const LaneMove& move) {
+  if (move.is_steered() || move.bits < 8 || move.padding != 0 || move.src.address == 0 || move.to.step != move.bits)
+    return false;
+  const uint32_t run = 8 * kBlockBytes / move.bits;
+  const auto fits = [&](const Walk& walk) { return walk.run == 0 || walk.run == run; };
+  if (move.lanes % run != 0 || !fits(move.to) || !fits(move.from)) return false;
+  if (move.from.step != move.bits && move.from.step != 0) return false;
+  for (uint32_t lane = 0; lane < move.lanes; lane += run) {
+    uint8_t* const dst = BytesAt(move.dst) + move.to.At(lane) / 8;
+    const uint8_t* const src = BytesAt(move.src) + move.from.At(lane) / 8;
+    move.from.step != 0 ? void(std::memcpy(dst, src, kBlockBytes)) : RepeatLane(dst, src, move.bits, kBlockBytes);
+  }
   return true;
 }
 
@@ -211,7 +232,7 @@ ByteRange ReachInUb(const LaneMove& move) {
 }
 
 void RunLaneMove(const LaneMove& move) {
-  if (move.lanes == 0 || RunUnbroken(move)) return;
+  if (move.lanes == 0 || RunUnbroken(move) || RunByBlocks(move)) return;
   switch (move.bits) {
     case 1: return RunEachLane<1>(move);
     case 8: return RunEachLane<8>(move);

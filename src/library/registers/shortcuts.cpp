@@ -42,24 +42,30 @@ class Shortcuts {
     if (known == nullptr || !known->is_plain || dst.second != kNoSlot || x.second != kNoSlot || dst.slot == call.mask ||
         !unit_.IsDefined(x.slot) || !unit_.IsDefined(y.slot))
       return false;
-    if (!known->is_whole && (call.layout != 0 || call.merges)) return false;
     const uint32_t pitch = LanesIn(known->lanes);
-    const bool is_all_on = IsAllOn(call.mask, pitch);
+    // Where the narrow element lies in its lane. The mask is that of the source.
+    const uint32_t src_offset = known->narrow != nullptr ? call.layout * known->loop.source_bytes : 0;
+    const uint32_t dst_offset = known->widen != nullptr ? call.layout * known->loop.dst_bytes : 0;
+    if (std::max(src_offset, dst_offset) >= pitch || (call.merges && !known->is_whole)) return false;
+    const bool is_all_on = IsAllOn(call.mask, src_offset != 0 ? known->loop.source_bytes : pitch);
     if (!is_all_on && (!HasBytes(call.mask) || (call.merges && !unit_.IsDefined(dst.slot)))) return false;
 
-    uint8_t* const results = BytesOf(kResult);
-    const auto source = [&](Slot slot, uint8_t* narrowed) {
+    const auto source = [&](Slot slot, Spare narrowed) {
       if (slot == kNoSlot || known->narrow == nullptr) return BytesIfAny(slot);
-      known->narrow(narrowed, BytesOf(slot), known->lanes);
-      return narrowed;
+      known->narrow(BytesOf(narrowed), BytesOf(slot) + src_offset, known->lanes);
+      return BytesOf(narrowed);
     };
     uint8_t* const lanes = BytesOf(dst.slot);
     const bool merges = call.merges && !is_all_on;
-    known->loop.kernel.run(known->widen != nullptr || merges ? results : lanes, source(x.slot, BytesOf(kFirst)),
-                           source(y.slot, BytesOf(kSecond)), scalar, known->lanes);
-    if (known->widen != nullptr) known->widen(lanes, results, known->lanes);
-    if (!is_all_on)
-      unit_.loops_.For(pitch).select(lanes, BytesOf(call.mask), merges ? results : lanes, merges ? lanes : nullptr, 0);
+    uint8_t* const results = known->widen != nullptr || merges ? BytesOf(kResult) : lanes;
+    known->loop.kernel.run(results, source(x.slot, kFirst), source(y.slot, kSecond), scalar, known->lanes);
+    // With an offset, the last lane runs past the register, where its slot has room.
+    if (dst_offset != 0) std::memset(lanes, 0, sizeof(uint64_t));
+    if (known->widen != nullptr) known->widen(lanes + dst_offset, results, known->lanes);
+    if (!is_all_on) {
+      unit_.loops_.For(pitch).select(lanes, BytesOf(call.mask) + src_offset, merges ? results : lanes,
+                                     merges ? lanes : nullptr, 0);
+    }
     unit_.MarkDefined(dst.slot);
     return true;
   }

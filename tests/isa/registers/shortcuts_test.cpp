@@ -126,6 +126,8 @@ TEST(RegisterShortcuts, CountAndGather) {
 constexpr Reg::CastTrait kCast = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING,
                                   AscendC::RoundMode::CAST_RINT};
 
+constexpr Reg::CastTrait kCastOdd = {Reg::RegLayout::ONE, kCast.satMode, kCast.mrgMode, kCast.roundMode};
+
 template <typename Narrow, typename Wide, Reg::LoadDist kLoad, Reg::StoreDist kStore>
 void ExpectCasts() {
   ExpectAsDefined<Wide>([](uint8_t* ub, Reg::MaskReg& mask) {
@@ -137,6 +139,12 @@ void ExpectCasts() {
     Reg::Cast<Narrow, Wide, kCast>(narrow, Loaded<Wide>(ub, 0), mask);
     StoreRow(ub, 4, narrow);
     Reg::StoreAlign<Narrow, kStore>(Row<Narrow>(ub, 5), narrow, mask);
+    Reg::Cast<Narrow, Wide, kCastOdd>(narrow, wide, mask);
+    StoreRow(ub, 6, narrow);
+    Reg::Cast<Wide, Narrow, kCastOdd>(wide, Loaded<Narrow>(ub, 2), mask);
+    StoreRow(ub, 1, wide);
+    Reg::Cast<Wide, Narrow, kCastOdd>(wide, Loaded<Narrow>(ub, 2), Reg::CreateMask<Narrow>());
+    StoreRow(ub, 0, wide);
   });
 }
 
