@@ -1,7 +1,7 @@
 // The register calls of a vector function, as the facade hands them to the runtime.
 //
 // The core owns the registers, and a kernel holds only their numbers. A mask is a register too, with a byte for each of
-// its bits.
+// its bits. A common call whose site would go on the stack takes it by reference, since that copy stalls the processor.
 #pragma once
 
 #include "ascsim/kernel/instruction.h"
@@ -46,7 +46,7 @@ void ComputeWithScalar(Call call, Value dst, Value x, uint64_t scalar, Site site
 // `call.opcode` is one of the pair, block and whole reductions.
 void Reduce(Call call, Value dst, Value x, Site site);
 // Without `y`, the second operand is the scalar. `call.mode` is a Comparison.
-void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, Site site);
+void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site);
 // `call.opcode` is kAdd or kSub.
 void AddWithCarry(Call call, Slot carry, Value dst, Value x, Value y, Slot carry_in, Site site);
 void MultiplyWide(Slot mask, Value low, Value high, Value x, Value y, Site site);
@@ -104,7 +104,7 @@ void StorePair(uintptr_t address, Value even, Value odd, uint32_t lane_bytes, Si
 void LoadBlocks(Value dst, uintptr_t address, uint32_t stride, Slot mask, Site site);
 void StoreBlocks(uintptr_t address, Value src, uint32_t stride, Slot mask, Site site);
 // `element` is the type in UB. With `by_blocks`, an index is a block's offset in bytes.
-void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, Site site);
+void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, const Site& site);
 void Scatter(uintptr_t address, Value src, Value indices, Slot mask, Site site);
 // kPlain, kTwice or kEveryOther.
 void LoadMask(Slot dst, uintptr_t address, Spread spread, Site site);

@@ -87,8 +87,15 @@ class Shortcuts {
         !unit_.IsDefined(x.slot) || !unit_.IsDefined(y.slot) || !(is_all_on || HasBytes(call.mask)))
       return false;
     uint8_t bits[kBytes / 8];
-    num::CompareSpan(static_cast<Comparison>(call.mode), x.type, bits, BytesOf(x.slot), BytesIfAny(y.slot), scalar,
-                     LanesIn(size), unit_.plan_.soc->numerics);
+    const auto comparison = static_cast<Comparison>(call.mode);
+    // The chips differ over NaN only where they test for inequality.
+    if (const auto loop = num::ActiveKernels().compare[comparison][x.type].run;
+        loop != nullptr && comparison != Comparison::kNotEqual) {
+      loop(bits, BytesOf(x.slot), BytesIfAny(y.slot), scalar, LanesIn(size));
+    } else {
+      num::CompareSpan(comparison, x.type, bits, BytesOf(x.slot), BytesIfAny(y.slot), scalar, LanesIn(size),
+                       unit_.plan_.soc->numerics);
+    }
     unit_.loops_.For(size).spread_bits(BytesOf(dst), is_all_on ? nullptr : BytesOf(call.mask), bits);
     unit_.MarkDefined(dst);
     return true;
@@ -145,7 +152,7 @@ class Shortcuts {
     return true;
   }
 
-  [[gnu::always_inline]] bool Gather(Value dst, uintptr_t address, Value indices, Slot mask, Site site) {
+  [[gnu::always_inline]] bool Gather(Value dst, uintptr_t address, Value indices, Slot mask, const Site& site) {
     const uint32_t size = SizeOf(dst.type);
     const isa::LaneLoops& loops = unit_.loops_.For(size);
     if (!unit_.is_direct_ || loops.gather == nullptr || dst.second != kNoSlot || indices.second != kNoSlot ||
@@ -250,7 +257,7 @@ void Reduce(Call call, Value dst, Value x, Site site) {
   if (!Shortcuts().Reduce(call, dst, x)) in_steps::Reduce(call, dst, x, site);
 }
 
-void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, Site site) {
+void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site) {
   if (!Shortcuts().Compare(call, dst, x, y, scalar)) in_steps::Compare(call, dst, x, y, scalar, site);
 }
 
@@ -277,7 +284,7 @@ void Store(uintptr_t address, Value src, Slot mask, Distribution form, Site site
     in_steps::Store(address, src, mask, form, site);
 }
 
-void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, Site site) {
+void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, const Site& site) {
   if (by_blocks || SizeOf(element) != SizeOf(dst.type) || !Shortcuts().Gather(dst, address, indices, mask, site))
     in_steps::Gather(dst, address, element, indices, mask, by_blocks, site);
 }

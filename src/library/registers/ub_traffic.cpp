@@ -96,7 +96,7 @@ bool UbTraffic::AdmitsSteered(const isa::LaneMove& move, Slot slot) {
   return AdmitsSteeredLoad(move.opcode, move.src.address, reach, slot, move.site);
 }
 
-bool UbTraffic::AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, Site site) {
+bool UbTraffic::AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site) {
   if (!isa::Contains(ub_, reach)) return false;
   if (defined_ == nullptr) return true;
   if (!isa::Contains(BoundsOf(core_.pointers().OwnerInUb(base)), reach)) return false;

@@ -51,7 +51,7 @@ class UbTraffic {
   }
 
   // `reach` goes from the first to the last byte that a load by indices or under a mask reads.
-  bool AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, Site site);
+  bool AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site);
 
   // Gives an access that will be issued its buffer and its used part. Returns the address from which a load's values
   // are not the kernel's own.
