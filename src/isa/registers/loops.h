@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "numerics/kernels.h"
+
 namespace ascsim::isa {
 
 // dst[i] = src[i], between unsigned lanes of two widths. The lanes are a multiple of kResizedAtOnce.
@@ -40,7 +42,18 @@ class RegisterLoops {
     return For(from_bytes).resize[std::countr_zero(to_bytes)];
   }
 
+  // One loop for a cast between float and the lower halves of its lanes, in place of `dense` and a resize. It is null
+  // for any other loop.
+  decltype(num::Kernel::run) CastInLanes(num::Kernel dense) const;
+
+  struct ShortFloatLoops {
+    DType type;
+    decltype(num::Kernel::run) to_float;
+    decltype(num::Kernel::run) from_float;  // To nearest even.
+  };
+
   std::array<LaneLoops, 4> by_width;
+  std::array<ShortFloatLoops, 2> short_floats;
 };
 
 }  // namespace ascsim::isa

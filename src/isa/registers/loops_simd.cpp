@@ -90,6 +90,33 @@ void Resize(uint8_t* dst, const uint8_t* src, uint32_t count) {
   }
 }
 
+template <DType kType>
+void ToFloats(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t /*count*/) {
+#pragma GCC unroll 4
+  for (size_t at = 0; at < kBytes; at += kVectorBytes) {
+    const lanes::Words words = LoadLanes(lanes::kU32, x + at);
+    lanes::FloatLanes::Store(kType == DType::kFloat16
+                                 ? lanes::FromHalfBits(hn::TruncateTo(lanes::PerFloat<uint16_t>(), words))
+                                 : hn::BitCast(lanes::kF32, hn::ShiftLeft<16>(words)),
+                             dst + at);
+  }
+}
+
+template <DType kType>
+void FromFloats(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t /*count*/) {
+#pragma GCC unroll 4
+  for (size_t at = 0; at < kBytes; at += kVectorBytes) {
+    const lanes::Floats values = lanes::FloatLanes::Load(x + at);
+    if constexpr (kType == DType::kFloat16) {
+      StoreLanes(hn::PromoteTo(lanes::kU32, lanes::ToHalfBits(values)), dst + at);
+    } else {
+      const lanes::Floats rounded = hn::IfThenElse(hn::IsNaN(values), lanes::FloatsOfBits(0x7FFFFFFF),
+                                                   lanes::RoundLowBits<Rounding::kNearestEven, 16>(values));
+      StoreLanes(hn::ShiftRight<16>(hn::BitCast(lanes::kU32, rounded)), dst + at);
+    }
+  }
+}
+
 template <class T>
 std::array<uint32_t, 2> LeastAndGreatest(const uint8_t* indices) {
   const hn::Rebind<T, hn::ScalableTag<uint32_t>> d;
@@ -158,12 +185,17 @@ constexpr LaneLoops LoopsFor(std::array<ResizeLoop, 4> resize) {
 }
 
 const RegisterLoops* LoopsOfTarget() {
-  static constexpr RegisterLoops kLoops = {{
-      LoopsFor<uint8_t>({nullptr, Resize<uint8_t, uint16_t>, Resize<uint8_t, uint32_t>, nullptr}),
-      LoopsFor<uint16_t>({Resize<uint16_t, uint8_t>, nullptr, Resize<uint16_t, uint32_t>, nullptr}),
-      LoopsFor<uint32_t>({Resize<uint32_t, uint8_t>, Resize<uint32_t, uint16_t>, nullptr, Resize<uint32_t, uint64_t>}),
-      LoopsFor<uint64_t>({nullptr, nullptr, Resize<uint64_t, uint32_t>, nullptr}),
-  }};
+  using enum DType;
+  static constexpr RegisterLoops kLoops = {
+      {
+          LoopsFor<uint8_t>({nullptr, Resize<uint8_t, uint16_t>, Resize<uint8_t, uint32_t>, nullptr}),
+          LoopsFor<uint16_t>({Resize<uint16_t, uint8_t>, nullptr, Resize<uint16_t, uint32_t>, nullptr}),
+          LoopsFor<uint32_t>(
+              {Resize<uint32_t, uint8_t>, Resize<uint32_t, uint16_t>, nullptr, Resize<uint32_t, uint64_t>}),
+          LoopsFor<uint64_t>({nullptr, nullptr, Resize<uint64_t, uint32_t>, nullptr}),
+      },
+      {{{kFloat16, ToFloats<kFloat16>, FromFloats<kFloat16>},
+        {kBfloat16, ToFloats<kBfloat16>, FromFloats<kBfloat16>}}}};
   return &kLoops;
 }
 
@@ -179,6 +211,15 @@ HWY_EXPORT(LoopsOfTarget);
 const RegisterLoops& RegisterLoops::Active() {
   num::ActiveKernels();  // It chooses the target.
   return *HWY_DYNAMIC_DISPATCH(LoopsOfTarget)();
+}
+
+decltype(num::Kernel::run) RegisterLoops::CastInLanes(num::Kernel dense) const {
+  const auto& convert = num::ActiveKernels().convert;
+  for (const auto& [type, to_float, from_float] : short_floats) {
+    if (dense.run == convert[type][DType::kFloat32][Rounding::kNone].run) return to_float;
+    if (dense.run == convert[DType::kFloat32][type][Rounding::kNearestEven].run) return from_float;
+  }
+  return nullptr;
 }
 
 }  // namespace ascsim::isa

@@ -11,11 +11,12 @@ class Shortcuts {
  public:
   [[gnu::always_inline]] bool Compute(Call call, Value dst, Value x, Value y, uint64_t scalar) {
     const Unit::Known* known = unit_.Find(call.opcode, dst.type, x.type, call.mode);
-    if (known == nullptr || !known->is_whole || dst.second != kNoSlot || !unit_.IsDefined(x.slot) ||
-        !unit_.IsDefined(y.slot) || !IsAllOn(call.mask, known->loop.dst_bytes))
+    if (known == nullptr || known->in_lanes == nullptr || (!known->is_whole && (call.layout != 0 || call.merges)) ||
+        dst.second != kNoSlot || !unit_.IsDefined(x.slot) || !unit_.IsDefined(y.slot) ||
+        !IsAllOn(call.mask, known->lane_bytes))
       return false;
     unit_.MarkDefined(dst.slot);
-    known->loop.kernel.run(BytesOf(dst.slot), BytesIfAny(x.slot), BytesIfAny(y.slot), scalar, known->lanes);
+    known->in_lanes(BytesOf(dst.slot), BytesIfAny(x.slot), BytesIfAny(y.slot), scalar, known->lanes);
     return true;
   }
 
@@ -42,7 +43,7 @@ class Shortcuts {
     if (known == nullptr || !known->is_plain || dst.second != kNoSlot || x.second != kNoSlot || dst.slot == call.mask ||
         !unit_.IsDefined(x.slot) || !unit_.IsDefined(y.slot))
       return false;
-    const uint32_t pitch = LanesIn(known->lanes);
+    const uint32_t pitch = known->lane_bytes;
     // Where the narrow element lies in its lane. The mask is that of the source.
     const uint32_t src_offset = known->narrow != nullptr ? call.layout * known->loop.source_bytes : 0;
     const uint32_t dst_offset = known->widen != nullptr ? call.layout * known->loop.dst_bytes : 0;

@@ -267,6 +267,8 @@ void Unit::Learn(const VectorInstruction& call) {
   known.narrow = loops_.Resize(lane_bits / 8, src_bits / 8);
   known.widen = loops_.Resize(dst_bits / 8, lane_bits / 8);
   known.is_whole = dst_bits == src_bits;
+  known.lane_bytes = lane_bits / 8;
+  known.in_lanes = known.is_whole ? loop.kernel.run : loops_.CastInLanes(loop.kernel);
   known.is_plain = known.is_whole || known.narrow != nullptr || known.widen != nullptr;
 }
 

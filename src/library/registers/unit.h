@@ -134,12 +134,14 @@ class Unit final : public DeferredAccesses {
   };
 
   // A kind of instruction that has been issued once, which has shown that it is legal and recorded its evidence.
-  struct alignas(64) Known {
+  struct Known {
     uint32_t kind = UINT32_MAX;
     uint16_t lanes = 0;
     bool is_plain = false;            // One loop computes the lanes from one or two registers.
     bool is_whole = false;            // And those have lanes of the same width.
     bool has_default_floats = false;  // Its source is half or float, whose sums neither flush nor saturate.
+    uint8_t lane_bytes = 0;
+    decltype(num::Kernel::run) in_lanes = nullptr;  // All that a call with no mask and the first layout does.
     num::WholeLoop loop;
     // Where the widths differ, one of these comes before the loop or after it.
     isa::ResizeLoop narrow = nullptr;

@@ -141,6 +141,8 @@ void ExpectCasts() {
     Reg::StoreAlign<Narrow, kStore>(Row<Narrow>(ub, 5), narrow, mask);
     Reg::Cast<Narrow, Wide, kCastOdd>(narrow, wide, mask);
     StoreRow(ub, 6, narrow);
+    Reg::Cast<Narrow, Wide, kCast>(narrow, Loaded<Wide>(ub, kMaskRow), mask);  // Any bits.
+    StoreRow(ub, kMaskRow, narrow);
     Reg::Cast<Wide, Narrow, kCastOdd>(wide, Loaded<Narrow>(ub, 2), mask);
     StoreRow(ub, 1, wide);
     Reg::Cast<Wide, Narrow, kCastOdd>(wide, Loaded<Narrow>(ub, 2), Reg::CreateMask<Narrow>());
@@ -151,6 +153,7 @@ void ExpectCasts() {
 TEST(RegisterShortcuts, ChangeTheWidthOfLanes) {
   using Reg::LoadDist, Reg::StoreDist;
   ExpectCasts<half, float, LoadDist::DIST_UNPACK_B16, StoreDist::DIST_PACK_B32>();
+  ExpectCasts<bfloat16_t, float, LoadDist::DIST_UNPACK_B16, StoreDist::DIST_PACK_B32>();
   ExpectCasts<int8_t, half, LoadDist::DIST_UNPACK_B8, StoreDist::DIST_PACK_B16>();
   ExpectCasts<uint8_t, uint32_t, LoadDist::DIST_UNPACK4_B8, StoreDist::DIST_PACK4_B32>();
   ExpectCasts<int32_t, int64_t, LoadDist::DIST_UNPACK_B32, StoreDist::DIST_PACK_B64>();
