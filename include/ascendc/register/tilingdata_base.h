@@ -45,6 +45,10 @@ struct CharPtrCmp {
 
 class TilingDef {
  public:
+  // In the vendor's class, a copy of a nested object goes on writing the bytes of its outer one. Tilings count on that.
+  TilingDef(const TilingDef& other) { *this = other; }
+  TilingDef& operator=(const TilingDef& other);
+
   size_t GetDataSize() const { return (end_ + 7) / 8 * 8; }
   // Throws ascsim::Error if the bytes do not fit.
   void SaveToBuffer(void* buffer, size_t capacity) const;
@@ -62,6 +66,7 @@ class TilingDef {
   // Appends a field to the layout, and returns its index.
   size_t AddField(ascsim::op::TilingField field, const void* member);
   void* FieldAddress(size_t index) const;
+  void SetScalar(size_t index, const void* value);
 
   template <typename T>
   size_t AddStructField(const char* type, const char* name, const T& member) {
@@ -74,13 +79,15 @@ class TilingDef {
   }
 
  private:
-  const char* name_;
-  const char* file_;
+  const char* name_ = nullptr;
+  const char* file_ = nullptr;
   std::vector<ascsim::op::TilingField> fields_;
   size_t end_ = 0;
   uint8_t* buffer_ = nullptr;
   std::vector<uint8_t> arrays_;
-  [[maybe_unused]] uint8_t spare_[136] = {};
+  std::shared_ptr<TilingDef*> as_nested_;  // Null unless it is a field of another.
+  std::weak_ptr<TilingDef*> original_;     // The field that it was copied from.
+  [[maybe_unused]] uint8_t spare_[104] = {};
 };
 
 }  // namespace optiling
@@ -96,7 +103,7 @@ class TilingDef {
 // clang-format on
 
 #define TILING_DATA_FIELD_DEF(type, name)                                                                  \
-  void set_##name(type value) { *static_cast<type*>(FieldAddress(name##_field_)) = value; }                \
+  void set_##name(type value) { SetScalar(name##_field_, &value); }                                        \
   type get_##name() const { return *static_cast<const type*>(FieldAddress(name##_field_)); }               \
   type name##_value_{};                                                                                    \
   size_t name##_field_ =                                                                                   \

@@ -45,6 +45,24 @@ TEST(TilingClass, SavesTheVendorsLayout) {
   EXPECT_THROW(copy.SaveToBuffer(bytes.data(), bytes.size() - 1), Error);
 }
 
+TEST(TilingClass, ACopyOfAFieldWritesItsOuterObject) {
+  Outer outer;
+  FillOuter(outer);
+  outer.inner.set_a(0);
+  Outer scratch;
+  scratch.inner = outer.inner;
+  scratch.inner.set_a(4);
+  Outer whole = outer;
+  whole.inner.set_a(7);
+  std::vector<uint8_t> bytes(outer.GetDataSize());
+  outer.SaveToBuffer(bytes.data(), bytes.size());
+  EXPECT_EQ(bytes, kOuterBytes);
+
+  Inner survivor = Outer(whole).inner;
+  survivor.set_a(survivor.get_a() + 1);
+  EXPECT_EQ(survivor.get_a(), 8);
+}
+
 TEST(TilingClass, WritesThroughToItsBuffer) {
   alignas(8) uint8_t bytes[32] = {};
   Outer outer(bytes);
