@@ -158,6 +158,8 @@ std::string CompileForThreads(const Compiler& clang, const Unit& unit, const std
   // clang marks what it may fuse, which heeds the source's pragmas. Vectors would hide that.
   Unit front = unit;
   front.flags = front.flags + Flags{"-ffp-contract=fast", "-fno-vectorize", "-fno-slp-vectorize", "-S", "-emit-llvm"};
+  front.flags.emplace_back(
+      "-fno-strict-float-cast-overflow");  // A thread's cast to an integer clamps, and NaN gives 0.
   const std::filesystem::path assembly = unit.work / "threads.ll";
   const std::string warnings = CompileObject(clang, front, text, assembly);
   WriteFile(assembly, RewriteForThreads(ReadFile(assembly)));

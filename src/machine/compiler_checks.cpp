@@ -72,7 +72,7 @@ std::string DescribeCheck(CompilerCheck check, const CheckData& data, uintptr_t 
 void ReportCompilerCheck(CompilerCheck check, const void* data, uintptr_t left, uintptr_t right,
                          const char* own_header) {
   Core* core = Core::CurrentOrNull();
-  if (core == nullptr) return;
+  if (core == nullptr || (check == CompilerCheck::kFloatToInteger && core->runs_threads())) return;
   if (check == CompilerCheck::kObjectSize) return ReportOverrun(*core, *static_cast<const AccessCheckData*>(data));
   const auto& checked = *static_cast<const CheckData*>(data);
   const Site site(checked.file, checked.line);

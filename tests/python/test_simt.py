@@ -91,7 +91,9 @@ def atomics():
 def floats():
     a, b = OWN.astype("f4") * np.float32(0.001), X[256:512].astype("f4") * np.float32(0.001)
     # The last dividend is subnormal.
-    return [part.view("i4") for part in (a * b - a, a * b + b * b, a / b, np.float32(0) / b)]
+    parts = [part.view("i4") for part in (a * b - a, a * b + b * b, a / b, np.float32(0) / b)]
+    # A cast clamps, and the first one is of NaN.
+    return [*parts, [0], np.clip((a[1:] * np.float32(1e7)).astype("i8"), -(2**31), 2**31 - 1)]
 
 
 EXPECTED = {

@@ -11,7 +11,7 @@ import ascsim as package
 
 KERNEL = """#include "kernel_operator.h"
 using namespace AscendC;
-enum Mode { kSum, kNoEvent, kProduct, kUnfused, kQuotient, kAtomicSum, kWarpSum, kAfterExp };
+enum Mode { kSum, kNoEvent, kProduct, kUnfused, kQuotient, kAtomicSum, kWarpSum, kAfterExp, kHalves, kOneHalf };
 __simt_callee__ inline float Unfused(float a, float b) {
 #pragma clang fp contract(off)
   return a * b - a;
@@ -27,6 +27,8 @@ __simt_vf__ LAUNCH_BOUND(64) void Work(__ubuf__ float* a, __gm__ float* x, __gm_
   if (mode == kWarpSum) y[i] = asc_reduce_add(own);
   if (mode == kAfterExp) y[i] = -own;
   if (mode <= kNoEvent) y[i] = own + other;  // line 18
+  if (mode == kHalves) y[i] = half(own) * half(other) - half(own);
+  if (mode == kOneHalf) y[i] = half(own) * half(other);
   if (mode != kAtomicSum) return;
   y[i] = 0;
   asc_syncthreads();
@@ -41,7 +43,7 @@ __global__ __vector__ void k(GM_ADDR x, GM_ADDR y, int mode) {
   asc_vf_call<Work>(dim3(64), (__ubuf__ float*)a.GetPhyAddr(), (__gm__ float*)x, (__gm__ float*)y, mode);
 }
 """
-SUM, NO_EVENT, PRODUCT, UNFUSED, QUOTIENT, ATOMIC_SUM, WARP_SUM, AFTER_EXP = range(8)
+SUM, NO_EVENT, PRODUCT, UNFUSED, QUOTIENT, ATOMIC_SUM, WARP_SUM, AFTER_EXP, HALVES, ONE_HALF = range(10)
 RANDOM = np.random.default_rng(2)
 X = RANDOM.uniform(0.5, 2, 128).astype("f4")
 OTHER = X[::-1]
@@ -71,7 +73,10 @@ def steps(values, count):
     return (values.view("i4") + count).view("f4")
 
 
-@pytest.mark.parametrize(("mode", "expected"), [(SUM, X + OTHER), (UNFUSED, X * OTHER - X)])
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    [(SUM, X + OTHER), (UNFUSED, X * OTHER - X), (ONE_HALF, (X.astype("f2") * OTHER.astype("f2")).astype("f4"))],
+)
 def test_what_cannot_be_fused_assumes_nothing(tmp_path, mode, expected):
     y, ranges, assumed = stored(tmp_path, mode)
     assert (y.tobytes(), ranges, assumed) == (expected.tobytes(), None, set())
@@ -84,6 +89,15 @@ def test_a_range_holds_the_fused_form_and_the_other(tmp_path):
     assert y.tobytes() == (X * OTHER - X).tobytes() and (y != fused).any()
     assert assumed == {"950 SIMT product and sum"}
     assert (low.tobytes(), high.tobytes()) == (np.minimum(y, fused).tobytes(), np.maximum(y, fused).tobytes())
+
+
+def test_so_does_a_range_of_halves(tmp_path):
+    y, ranges, assumed = stored(tmp_path, HALVES)
+    a, b = X.astype("f2"), OTHER.astype("f2")
+    fused = (a.astype("f8") * b - a).astype("f2")
+    assert y.tobytes() == (a * b - a).astype("f4").tobytes() and (y != fused).any()
+    assert assumed == {"950 SIMT product and sum"}
+    assert_holds(ranges, fused)
 
 
 def test_a_quotient_may_be_one_step_off(tmp_path):

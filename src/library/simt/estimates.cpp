@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ascsim/kernel/simt_math.h"
 #include "machine/simt/block.h"
 #include "numerics/interval.h"
 
@@ -16,6 +17,27 @@ int LeanOf(const Block* block, const Behaviour& behaviour) {
 }
 
 bool Rounds(float a, float b) { return std::islessgreater(double{a} * b, double{a * b}); }
+
+// Records that a result is open, and returns whether this is a replay.
+bool MayFuse(Block& block) {
+  block.core().RelyOn(Behaviours().multiply_add);
+  return block.open_arithmetic() != nullptr;
+}
+
+// `fused` is what a compiler is likeliest to make.
+float ChooseForm(Block& block, float apart, float fused, float fused_otherwise) {
+  if (fused == apart && fused_otherwise == apart) return apart;
+  const int lean = LeanOf(&block, Behaviours().multiply_add);
+  if (lean == 0) return block.open_arithmetic()->Fuses() ? fused : apart;
+  return lean < 0 ? std::min({apart, fused, fused_otherwise}) : std::max({apart, fused, fused_otherwise});
+}
+
+// Magnitudes.
+struct ShortProduct {
+  float exact = 0;
+  float rounded = -1;
+};
+using ShortProducts = std::array<ShortProduct, 2>;
 
 }  // namespace
 
@@ -40,18 +62,32 @@ uint64_t Spread(Block& block, const Behaviour& behaviour, DType type, uint64_t b
 float SumOfProducts(float a, float b, float c, float d) {
   const float apart = a * b + c * d;
   Block* const block = Block::CurrentOrNull();
-  if (block == nullptr || !(Rounds(a, b) || Rounds(c, d))) return apart;
-  const Behaviour& behaviour = Behaviours().multiply_add;
-  block->core().RelyOn(behaviour);
-  const OpenArithmetic* const open = block->open_arithmetic();
-  if (open == nullptr) return apart;
+  if (block == nullptr || !(Rounds(a, b) || Rounds(c, d)) || !MayFuse(*block)) return apart;
   const float first = std::fma(a, b, c * d);
   const float second = std::fma(c, d, a * b);
-  if (first == apart && second == apart) return apart;
-  const int lean = LeanOf(block, behaviour);
-  if (lean != 0) return lean < 0 ? std::min({apart, first, second}) : std::max({apart, first, second});
   // A factor of 1 stands for a term that is no product.
-  return !open->Fuses() ? apart : b != 1 ? first : second;
+  return ChooseForm(*block, apart, b != 1 ? first : second, second);
+}
+
+void NoteShortProduct(float exact, float rounded) {
+  if (!std::islessgreater(exact, rounded)) return;
+  auto& [latest, earlier] = Core::Current().State<ShortProducts>();
+  earlier = std::exchange(latest, {std::abs(exact), std::abs(rounded)});
+}
+
+float SumOfShorts(float x, float y, DType type) {
+  Block* const block = Block::CurrentOrNull();
+  if (block == nullptr) return x + y;
+  const auto unrounded = [&products = block->core().State<ShortProducts>()](float term) {
+    const auto product = std::ranges::find(products, std::abs(term), &ShortProduct::rounded);
+    return product != products.end() ? std::copysign(product->exact, term) : term;
+  };
+  if (!(std::islessgreater(unrounded(x), x) || std::islessgreater(unrounded(y), y)) || !MayFuse(*block)) return x + y;
+  const auto sum = [&](double a, double b) {
+    return static_cast<float>(num::ToDouble(type, num::FromDouble(type, a + b)));
+  };
+  const float second = sum(x, unrounded(y));
+  return ChooseForm(*block, sum(x, y), unrounded(x) != x ? sum(unrounded(x), y) : second, second);
 }
 
 }  // namespace ascsim::simt
@@ -68,8 +104,6 @@ extern "C" float ascsim_thread_difference(float a, float b, float c, float d) {
 
 extern "C" float ascsim_thread_quotient(float a, float b) {
   namespace simt = ascsim::simt;
-  if (simt::Block::CurrentOrNull() == nullptr) return a / b;
-  const auto flushed = [](float x) { return std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0F, x) : x; };
-  return simt::Estimate(flushed(flushed(a) / flushed(b)), simt::Behaviours().divide);
+  return simt::Block::CurrentOrNull() != nullptr ? float{simt::math::Divide(a, b)} : a / b;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -27,6 +27,10 @@ uint64_t Spread(Block& block, const Behaviour& behaviour, DType type, uint64_t b
 // a * b + c * d, where the device's compiler may fuse either product with the sum.
 float SumOfProducts(float a, float b, float c, float d);
 
+// The operators of half and bfloat16 are calls, so a term counts as a product if one of the last two has its value.
+void NoteShortProduct(float exact, float rounded);
+float SumOfShorts(float x, float y, DType type);
+
 inline float MulAdd(float a, float b, float c) { return SumOfProducts(a, b, c, 1); }
 
 }  // namespace ascsim::simt

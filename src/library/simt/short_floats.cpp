@@ -13,9 +13,9 @@ class ShortArithmetic {
  public:
   static T Apply(ShortOp op, T x, T y, T z) {
     switch (op) {
-      case ShortOp::kAdd: return Written(x + y);
-      case ShortOp::kSub: return Written(x - y);
-      case ShortOp::kMul: return Written(x * y);
+      case ShortOp::kAdd: return Written(SumOfShorts(x, y, kDTypeOf<T>));
+      case ShortOp::kSub: return Written(SumOfShorts(x, -y, kDTypeOf<T>));
+      case ShortOp::kMul: return Written(Product(x, y));
       case ShortOp::kDiv:
         return Saturated(Estimated(WithoutSubnormal(WithoutSubnormal(x) / WithoutSubnormal(y)), Behaviours().divide));
       case ShortOp::kFma: return Written(num::MultiplyAddToOdd(x, y, z));
@@ -42,6 +42,12 @@ class ShortArithmetic {
 
   // CTRL saturates the basic operations only on half.
   static T Written(T x) { return kIsHalf ? Saturated(x) : x; }
+
+  static T Product(float x, float y) {
+    const T product = x * y;
+    NoteShortProduct(x * y, product);
+    return product;
+  }
 
   static T WithoutSubnormal(T x) {
     const bool is_tiny = T::kFormat.Magnitude(x.bits()) < T::kFormat.smallest_normal();
