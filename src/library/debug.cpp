@@ -154,8 +154,11 @@ void WarnOfAssertion(Site site, const char* condition) {
 void DumpElements(const Operand& tensor, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape, Site site) {
   const std::optional<uint64_t> offset = PrepareToShow("DumpTensor", tensor, count, site);
   if (!offset) return;
+  const std::string_view position = tensor.space == Space::kBiasTable   ? "BIAS"
+                                    : tensor.space == Space::kFixBuffer ? "FIXBUF"
+                                                                        : Name(tensor.space);
   std::string text = fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n", label,
-                                 *offset, Name(tensor.type), Name(tensor.space), count);
+                                 *offset, Name(tensor.type), position, count);
   const AscendC::ShapeInfo flat(1, &count);
   const AscendC::ShapeInfo& layout = shape != nullptr && shape->shapeDim > 0 ? *shape : flat;
   const uint64_t shown = std::min<uint64_t>(count, AscendC::GetShapeSize(layout));

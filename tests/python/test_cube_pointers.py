@@ -1,6 +1,9 @@
-"""Pointers into the Ascend950's SSBuf, and arrays in the memories of its Cube."""
+"""The Ascend950's SSBuf, arrays in the memories of its Cube, and values that pass between its cores."""
+
+import json
 
 import numpy as np
+from commands import ascsim
 from programs import build, findings, start
 
 from ascsim import Kernel, Output
@@ -64,3 +67,36 @@ def test_arrays_lie_in_the_cubes_memories(tmp_path):
     x = np.random.default_rng(1).integers(-9, 9, (16, 16)).astype("f2")
     y = Kernel(tmp_path / "k.asc", soc="Ascend950")(Output("float32", (16, 16)), x)
     np.testing.assert_array_equal(y, x.astype("f4") @ x)
+
+
+ACROSS = """#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __mix__(1, 2) void Across(__gm__ float* y, __gm__ float* x) {
+  LocalTensor<float> l1(TPosition::A1, 0, 8), ub(TPosition::VECCALC, 0, 8);
+  GlobalTensor<float> from, to;
+  from.SetGlobalBuffer(x), to.SetGlobalBuffer(y);
+  if ASCEND_IS_AIC {
+    DataCopy(l1, from, 8);
+    PipeBarrier<PIPE_ALL>();
+    DumpTensor(LocalTensor<float>(TPosition::C2, 0, 16), 5, 1);
+    DataCopyL1ToUB<float, 1>(ub, l1, 8);
+    CrossCoreSetFlag<4, PIPE_MTE1>(16);
+  } else if (GetSubBlockIdx() == 1) {
+    CrossCoreWaitFlag<4, PIPE_V>(0);
+    Adds(ub, ub, 1.0f, 8);
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(to, ub, 8);
+  }
+}
+"""
+
+
+def test_explain_follows_a_value_from_core_to_core(tmp_path):
+    (tmp_path / "k.cpp").write_text(ACROSS)
+    np.save(tmp_path / "x.npy", np.arange(40, 48, dtype="f4"))
+    arguments = [{"output": "y", "dtype": "float32", "shape": [8]}, {"input": "x", "file": "x.npy"}]
+    case = {"kernel": "k.cpp", "soc": "Ascend950", "blocks": 1, "arguments": arguments}
+    (tmp_path / "case.json").write_text(json.dumps(case))
+    assert "position=BIAS" in ascsim(tmp_path, "run", "case.json", "-o", "case")
+    text = ascsim(tmp_path, "explain", "case", "y[3]")
+    assert "k.cpp:15: Adds" in text and "x[3] = 43" in text, text

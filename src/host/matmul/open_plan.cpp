@@ -135,8 +135,13 @@ Rating BestSmall(const Problem& p) {
     std::ranges::sort(ratings, {}, [](const Rating& x) { return std::pair(-x.cores[kM] * x.cores[kN], x.cores[kM]); });
     best = FirstInRank(ratings, ReadsLess);
   }
-  const int64_t deepest = (32 << 10) / kRowBytes / std::max(best.base[kM], best.base[kN]);
-  best.base[kK] = std::min(deepest, PartsOf(p.request.given.Ka, p.FractalDepth())) * p.FractalDepth();
+  // The vendor takes the fractals of small floats to be 16 deep here, so their block may end inside one.
+  using matmul_tiling::DataType;
+  const bool is_small_float =
+      p.bits <= 8 && p.request.a.type != DataType::DT_INT8 && p.request.a.type != DataType::DT_INT4;
+  const int64_t unit = is_small_float ? kSide : p.FractalDepth();
+  const int64_t deepest = (32 << 10) * 8 / p.bits / std::max(best.base[kM], best.base[kN]);
+  best.base[kK] = std::min(Lowered(deepest, unit), Raised(p.request.given.Ka, unit));
   return best;
 }
 
@@ -168,13 +173,13 @@ Panels HalvesOfL1(const Problem& p, const Extents& base) {
   for (const Axis side : kFactors) {
     blocks[side] = (p.l1_bytes + (side == kN ? 256 : 0)) / 2 / base[side] / base[kK] * 8 / p.bits;
     lines[side] = Raised(base[side], p.factors[side].across ? p.FractalDepth() : 1);
-    bytes += blocks[side] * p.PaddedBytes(side, base);
+    bytes += blocks[side] * p.PaddedBytes(side, {base[kM], base[kN], Raised(base[kK], p.FractalDepth())});
   }
   if (bytes > p.l1_bytes) blocks[lines[kM] <= lines[kN] ? kM : kN] /= 2;
   const PerFactor<int64_t> steps = {TrimmedSteps(p, blocks[kM] / 2, base[kK]),
                                     TrimmedSteps(p, blocks[kN] / 2, base[kK])};
   const int64_t unit = std::max<int64_t>(1, std::ranges::min(steps));
-  const auto panel = [&](Axis side) { return Panel{Lowered(steps[side], unit) * base[kK] / p.FractalDepth(), 1, 2}; };
+  const auto panel = [&](Axis side) { return Panel{Lowered(steps[side], unit) * (base[kK] / p.FractalDepth()), 1, 2}; };
   return {panel(kM), panel(kN)};
 }
 
@@ -190,9 +195,10 @@ std::optional<Plan> ChooseOpenPlan(const Problem& p) {
   const std::optional<Rating> best = p.Schedules(matmul_tiling::ScheduleType::N_BUFFER_33) ? BestThreeByThree(p)
                                      : AreaAboveLarge(p) > 0                               ? BestLarge(p)
                                                                                            : BestSmall(p);
-  if (!best) return std::nullopt;
-  return Plan{
-      {best->cores}, WithScaledSides(p, WithSparseDepth(p, {p.InFractals(best->base)})), HalvesOfL1(p, best->base)};
+  if (!best || best->base[kK] < p.FractalDepth()) return std::nullopt;
+  Block block = {p.InFractals(best->base)};
+  block.fractals[kK] = best->base[kK] / p.FractalDepth();
+  return Plan{{best->cores}, WithScaledSides(p, WithSparseDepth(p, block)), HalvesOfL1(p, best->base)};
 }
 
 }  // namespace ascsim::matmul_planner
