@@ -56,8 +56,8 @@ __global__ __cube__ void Square(__gm__ float* y, __gm__ half* x) {
   asc_copy_l12l0b_transpose_sync(b, l1, 0, 0, 1, 1, 1, 1);
   asc_mmad_sync(c, a, b, 16, 16, 16, 0, false, false, true);
   asc_set_l0c2gm_nz2nd(1, 0, 0);
-  asc_copy_l0c2gm(y, c, 16, 16, 16, 16, 0, 0, 0, 0, 0, false, true, (uint64_t)QuantMode_post::NoConv, 0, false, 0, false,
-                  false, false, false);
+  asc_copy_l0c2gm(y, c, 16, 16, 16, 16, 0, 0, 0, 0, 0, false, true, (uint64_t)QuantMode_post::NoConv, 0, false, 0,
+                  false, false, false, false);
 }
 """
 

@@ -97,6 +97,30 @@ TEST(OtherCores, RangesTravelWithTheBytes) {
   EXPECT_GT(held.narrow, 0U);
 }
 
+TEST(OtherCores, TheCApiReachesThemToo) {
+  const Gm<float> x(Iota<float>(256));
+  const Gm<float> y(512);
+  const auto kernel = [&] {
+    const LocalTensor<float> ub(TPosition::VECCALC, 0, 512);
+    const LocalTensor<float> l1(TPosition::A1, 0, 256);
+    if (OnCubeCore()) {
+      CrossCoreWaitFlag<4, PIPE_MTE1>(0);
+      asc_copy_l12ub(Raw(ub), Raw(l1), true, 1, 32, 0, 0);
+      asc_copy_l0c2ub(Raw(ub[256]), Raw(Put(TPosition::CO1, Iota<float>(256, 256))), 16, 16, 256, 16, 0, true, 0, 0, 0,
+                      0, false, false, 0, 0, false, 0, false, false, false, false);
+      CrossCoreSetFlag<4, PIPE_FIX>(16);
+    } else if (GetSubBlockIdx() == 0) {
+      asc_copy_ub2l1(Raw(l1), Raw(Load(x)), 1024);
+      CrossCoreSetFlag<4, PIPE_MTE3>(0);
+    } else {
+      CrossCoreWaitFlag<4, PIPE_MTE3>(0);
+      Store(y, ub);
+    }
+  };
+  EXPECT_THAT(Launch(Unchecked(On950(1, KernelType::kMix1To2)), kernel).diagnostics, IsEmpty());
+  EXPECT_EQ(y.values(), Iota<float>(512));
+}
+
 TEST(OtherCores, L1GoesToOneVectorCoreWithinItsBuffer) {
   const Gm<float> x(Iota<float>(64));
   const Gm<float> y(64);

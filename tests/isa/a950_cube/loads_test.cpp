@@ -3,22 +3,10 @@
 #include "isa/a950_cube/matrices.h"
 // clang-format on
 
-#include "c_api/asc_simd.h"
-
 namespace ascsim::test {
 namespace {
 
 using namespace AscendC;  // NOLINT(google-build-using-namespace): the tests are kernels.
-
-template <typename T>
-T* Raw(const LocalTensor<T>& tensor) {
-  return reinterpret_cast<T*>(tensor.operand().address);
-}
-
-template <typename T>
-T* Raw(const Gm<T>& memory) {
-  return reinterpret_cast<T*>(memory.address());
-}
 
 template <typename T>
 void ExpectStripsFromGm() {
@@ -67,6 +55,23 @@ TEST(CubeLoads950, BurstsArePaddedAndL1IsFilled) {
     DataCopyPad(l1, rows.tensor(), DataCopyExtParams(3, 20, 0, 0, 0), DataCopyPadExtParams<int16_t>(true, 2, 4, 7));
   });
   ExpectIn(TPosition::A1, std::vector<half>(64, 3), [](auto l1) { Fill(l1, InitConstValueParams<half>(1, 4, 0, 3)); });
+  ExpectIn(TPosition::A1, std::vector<half>(64, 3), [](auto l1) {
+    asc_fill_value_config config;
+    config.config = 4 << 16 | 1;
+    asc_fill_l1(Raw(l1), half(3), config);
+  });
+}
+
+TEST(CubeLoads950, LoopsRepeatACopyToL1) {
+  const auto values = Iota<int16_t>(64);
+  const Gm<int16_t> blocks(values);
+  ExpectIn(TPosition::A1, InStrips(values, 32, 2), [&](auto l1) {
+    asc_set_gm2l1_loop_size(2, 2);
+    asc_set_gm2l1_loop1_stride(32, 64);
+    asc_set_gm2l1_loop2_stride(64, 32);
+    asc_copy_gm2l1_align(Raw(l1), Raw(blocks), 1, 32, 0, 0, false, 0, 32, 32);
+  });
+  ExpectIn(TPosition::A1, values, [&](auto l1) { asc_copy_gm2l1(Raw(l1), Raw(blocks), 1, 4, 0, 0, 0); });
 }
 
 // Of 96 rows and 6 strips, 32 rows from row 32, and 2 strips from strip 2.
@@ -87,6 +92,10 @@ void ExpectGrids() {
   }
   const Gm<T> in_gm(whole);
   ExpectIn(TPosition::A1, plain, [&](auto dst) { LoadData(dst, in_gm.tensor(), as_it_is); });
+  ExpectIn(TPosition::A1, plain, [&](auto dst) {
+    set_mte2_src_para(6);
+    asc_copy_gm2l1(Raw(dst), Raw(in_gm), 2, 2, 3, 2, 2, 0, 0);
+  });
   ExpectIn(TPosition::A2, turned,
            [&](auto dst) { LoadData<TPosition::A2, TPosition::A1>(dst, l1(), Load2DBitModeParam(turning)); });
   ExpectIn(TPosition::A2, plain, [&](auto dst) { asc_copy_l12l0a(Raw(dst), Raw(l1()), 2, 2, 2, 2, 6, 3); });
@@ -146,6 +155,20 @@ void ExpectWindows() {
   ExpectIn(TPosition::A2, InStrips(windows, kColumns, 32),
            [&](auto dst) { LoadData(dst, Put(TPosition::A1, map), params); });
   ExpectIn(TPosition::A2, InStrips(windows, kColumns, 48), strided(3));
+  for (const bool in_words : {false, true}) {
+    ExpectIn(TPosition::A2, InStrips(windows, kColumns, 48), [&](auto dst) {
+      const auto l1 = Put(TPosition::A1, map);
+      SetFMatrixBitModeParams swapped(params);
+      swapped.SetL1H(4);
+      swapped.SetL1W(8);
+      SetFmatrix(swapped, FmatrixMode::FMATRIX_LEFT);
+      SetLoadDataRepeatWithStride({0, 1, 0, 3});
+      asc_set_l12l0_padding_val(BitsOf(T(5)));
+      in_words ? LoadData<TPosition::A2, TPosition::A1>(dst, l1, Load3DBitModeParam(params))
+               : asc_copy_l12l0a(Raw(dst), Raw(l1), kColumns, 32, 0, 0, 1, 1, 3, 3, 1, 1, false, false, false, false,
+                                 kChannels);
+    });
+  }
   ExpectIn(TPosition::B2, InStrips(Transposed(windows, kColumns), 32, kColumns), strided(kColumns / 16));
 }
 

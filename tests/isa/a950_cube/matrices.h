@@ -7,6 +7,7 @@
 #include "isa/a950/on_950.h"
 // clang-format on
 
+#include "c_api/asc_simd.h"
 #include "observers/check/outputs.h"
 #include "support/cube.h"
 
@@ -40,6 +41,16 @@ inline std::vector<uint8_t> Paired(const std::vector<uint8_t>& nibbles) {
   std::vector<uint8_t> bytes(nibbles.size() / 2);
   for (size_t i = 0; i < bytes.size(); ++i) bytes[i] = (nibbles[2 * i] & 15) | nibbles[2 * i + 1] << 4;
   return bytes;
+}
+
+template <typename T>
+T* Raw(const AscendC::LocalTensor<T>& tensor) {
+  return reinterpret_cast<T*>(tensor.operand().address);
+}
+
+template <typename T>
+T* Raw(const Gm<T>& memory) {
+  return reinterpret_cast<T*>(memory.address());
 }
 
 // The next two are for use inside a kernel. No instruction runs, so the checks must be off.

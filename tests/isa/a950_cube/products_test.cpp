@@ -214,6 +214,19 @@ TEST(MmadMx, EqualsTheExactProductWhereTheSumIsExact) {
   ExpectExactScaledProduct<fp4x2_e1m2_t, fp4x2_e1m2_t>();
 }
 
+TEST(MmadMx, IsTheSameInTheCApi) {
+  const Factor a(kEncoding<fp8_e4m3fn_t>, 32, 128, 13);
+  const Factor b(kEncoding<fp8_e4m3fn_t>, 16, 128, 14);
+  ExpectIn(TPosition::CO1, ExactScaledProduct(a, b), [&](auto c) {
+    const auto l0a = Put(TPosition::A2, a.InL0(), 4096).ReinterpretCast<fp8_e4m3fn_t>();
+    const auto l0b = Put(TPosition::B2, b.InL0()).ReinterpretCast<fp8_e4m3fn_t>();
+    asc_copy_l12l0a_mx(4096 / 16, Raw(Put(TPosition::A1, a.ScaleFractals()).ReinterpretCast<fp8_e8m0_t>()), 0, 0, 2, 2,
+                       2, 2);
+    asc_copy_l12l0b_mx(0, Raw(Put(TPosition::B1, b.ScaleFractals()).ReinterpretCast<fp8_e8m0_t>()), 0, 0, 1, 2, 2, 2);
+    asc_mmad_mx(Raw(c), Raw(l0a), Raw(l0b), 32, 128, 16, 0, false, false, true);
+  });
+}
+
 using E4m3Kernel = ScaledKernel<fp8_e4m3fn_t, fp8_e4m3fn_t>;
 
 TEST(MmadMx, AScaleOfNanSpoilsItsRowOnly) {
@@ -301,6 +314,23 @@ void ExpectScaledMatmul() {
 TEST(Matmul950, ScaledProductsAreExactUnderTheHostsTiling) {
   ExpectScaledMatmul<fp8_e5m2_t, matmul_tiling::DataType::DT_FLOAT8_E5M2>();
   ExpectScaledMatmul<fp4x2_e2m1_t, matmul_tiling::DataType::DT_FLOAT4_E2M1>();
+}
+
+// The answers are those of the vendor's library.
+TEST(Matmul950, WithoutSetShapeABlockOfSmallFloatsEndsBeforeK) {
+  namespace host = matmul_tiling;
+  for (const bool has_scales : {false, true}) {
+    host::MultiCoreMatmulTiling search(*platform_ascendc::PlatformAscendCManager::GetInstance("Ascend950"));
+    search.SetAType(host::TPosition::GM, host::CubeFormat::ND, host::DataType::DT_FLOAT8_E5M2);
+    search.SetBType(host::TPosition::GM, host::CubeFormat::ND, host::DataType::DT_FLOAT8_E5M2, true);
+    search.SetMadType(has_scales ? host::MatrixMadType::MXMODE : host::MatrixMadType::NORMAL);
+    search.SetDim(22);
+    search.SetOrgShape(64, 64, 106);
+    TCubeTiling t;
+    ASSERT_EQ(search.GetTiling(t), 0);
+    EXPECT_EQ((std::array{t.singleCoreM, t.singleCoreN, t.baseK, t.depthA1, t.depthB1}),
+              (has_scales ? std::array{16, 13, 64, 108, 216} : std::array{16, 13, 96, 72, 144}));
+  }
 }
 
 TEST(Matmul950, TakesAndGivesColumns) {
