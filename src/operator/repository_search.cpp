@@ -69,8 +69,9 @@ bool IsMarkedAsCopies(const Listing& listing) {
 template <typename Visit>
 void ForEachFile(const std::string& folder, const Listing& listing, const Path& start, const Visit& visit) {
   static const std::string own_headers = IncludeDir();
+  const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
   for (const auto& [name, is_folder] : listing) {
-    const std::string path = folder + (folder.ends_with('/') ? "" : "/") + name;
+    const std::string path = prefix + name;
     if (!is_folder) {
       visit(path);
       continue;
