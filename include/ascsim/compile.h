@@ -169,6 +169,9 @@ struct StructQuery {
   std::vector<std::string> fields;  // Such as "rows", "cube.M" or "axes[1].size".
 };
 
+// What --enable-simt defines. Each kernel is then the code of one thread.
+inline constexpr std::string_view kSimtKernelsMacro = "ASCSIM_SIMT_KERNELS";
+
 struct KernelSpec {
   Sources sources;    // The first file holds the entry.
   std::string entry;  // A name, a macro or an instance such as "add<half, 2>". Empty is the only __global__ function.

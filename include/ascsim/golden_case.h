@@ -1,6 +1,7 @@
 // Cases: what to run, and what came out.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -124,6 +125,13 @@ struct Acceptance {
   uint64_t count = 0;       // How often it may occur.
 };
 
+// The launch of a pure SIMT kernel, whose sources have kSimtKernelsMacro among their defines.
+struct ThreadGrid {
+  std::array<uint32_t, 3> blocks = {1, 1, 1};
+  std::array<uint32_t, 3> threads = {1, 1, 1};
+  uint32_t dynamic_ub_bytes = 0;
+};
+
 // One launch, with everything that decides its result.
 struct Case {
   KernelSpec kernel;
@@ -143,6 +151,10 @@ struct Case {
   EvidenceRecord evidence;  // What the set-up relies on, beyond the instructions that run.
   std::optional<OperatorRecord> op;
   std::shared_ptr<const DeviceProfile> profile;  // Null for the chip's own arithmetic.
+  std::optional<ThreadGrid> grid;
+
+  // Also sets `blocks`. Throws Error if they are too many.
+  void SetGrid(const ThreadGrid& shape);
 
   // Null if there is none of that name.
   const CaseInput* FindInput(std::string_view name) const;

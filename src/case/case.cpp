@@ -33,6 +33,13 @@ const CaseOutput* Case::FindOutput(std::string_view name) const {
   return found == outputs.end() ? nullptr : &*found;
 }
 
+void Case::SetGrid(const ThreadGrid& shape) {
+  const double count = 1.0 * shape.blocks[0] * shape.blocks[1] * shape.blocks[2];
+  if (count > UINT32_MAX) Fail("a grid cannot have {:.0f} blocks", count);
+  grid = shape;
+  blocks = static_cast<uint32_t>(count);
+}
+
 void Case::GiveReference(const std::string& output, Tensor reference) {
   references[output] = std::move(reference);
   if (op && op->call) op->call->given_references.insert(output);
@@ -97,6 +104,11 @@ void CheckTensorName(std::string_view name) {
 
 void CheckConsistent(const Case& setup) {
   if (setup.blocks == 0) Fail("a case needs at least one block");
+  const bool is_simt = std::ranges::count(setup.kernel.sources.defines, kSimtKernelsMacro) > 0;
+  if (!setup.kernel.is_host_function && is_simt != setup.grid.has_value())
+    Fail("a pure SIMT kernel, and no other, is launched with a number of threads for each block");
+  if (setup.grid && setup.grid->blocks[0] * setup.grid->blocks[1] * setup.grid->blocks[2] != setup.blocks)
+    Fail("the grid of this pure SIMT kernel does not have {} blocks", setup.blocks);
   if (!setup.rule.empty()) ParseRule(setup.rule);
   if (!setup.accuracy.empty()) ParseAccuracyCheck(setup.accuracy);
   for (const CaseInput& input : setup.inputs) {

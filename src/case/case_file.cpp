@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "case/case_rules.h"
 #include "case/json_reader.h"
+#include "case/thread_grid.h"
 #include "tensor/number_text.h"
 
 namespace ascsim {
@@ -18,14 +19,19 @@ class CaseFileReader {
 
   Case Read(const JsonNode& top, std::optional<uint64_t> seed) {
     if (top.Find("format") && top.Find("hash")) top.Refuse("this is part of a golden case; give its folder");
-    top.AllowKeys(
-        {"version", "kernel", "soc", "blocks", "auto_sync", "tiling_key", "seed", "rule", "accuracy", "arguments"});
+    top.AllowKeys({"version", "kernel", "soc", "blocks", "threads_per_block", "dyn_ubuf_size", "auto_sync",
+                   "tiling_key", "seed", "rule", "accuracy", "arguments"});
     if (const auto version = top.Find("version"); version && version->Unsigned() > kCaseFormatVersion) {
       version->Refuse(fmt::format("this ascsim reads case files up to version {}", kCaseFormatVersion));
     }
     ReadKernel(top["kernel"]);
     if (const auto soc = top.Find("soc")) setup_.soc = soc->Try([name = soc->Text()] { return FindSoc(name).name; });
-    if (const auto blocks = top.Find("blocks")) setup_.blocks = blocks->Unsigned(DType::kUint32);
+    if (const std::optional<ThreadGrid> grid = ReadThreadGrid(top)) {
+      top.Try([&] { setup_.SetGrid(*grid); });
+      setup_.kernel.sources.defines.emplace_back(kSimtKernelsMacro);
+    } else if (const auto blocks = top.Find("blocks")) {
+      setup_.blocks = blocks->Unsigned(DType::kUint32);
+    }
     if (const auto auto_sync = top.Find("auto_sync")) setup_.auto_sync = auto_sync->Switch();
     if (const auto key = top.Find("tiling_key")) setup_.tiling_key = key->Unsigned();
     if (const auto own_seed = top.Find("seed")) setup_.seed = own_seed->Unsigned();

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "case/case_rules.h"
 #include "case/stored_case.h"
+#include "case/thread_grid.h"
 #include "compile/snapshot.h"
 #include "tensor/packed_ranges.h"
 #include "tensor/parts.h"
@@ -177,7 +178,11 @@ void ReadLaunch(const JsonNode& index, GoldenCase& golden) {
   const JsonNode launch = index["launch"];
   Case& setup = golden.setup;
   setup.soc = launch["soc"].Text();
-  setup.blocks = launch["blocks"].Unsigned(DType::kUint32);
+  if (const std::optional<ThreadGrid> grid = ReadThreadGrid(launch)) {
+    launch.Try([&] { setup.SetGrid(*grid); });
+  } else {
+    setup.blocks = launch["blocks"].Unsigned(DType::kUint32);
+  }
   setup.auto_sync = launch["auto_sync"].Switch();
   setup.tiling_key = launch["tiling_key"].Unsigned();
   golden.kernel_type = launch.Try([name = launch["kernel_type"].Text()] { return ParseKernelType(name); });

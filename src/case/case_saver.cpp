@@ -179,6 +179,11 @@ Json IndexJson(const GoldenCase& golden) {
                      {"kernel_type", Name(golden.kernel_type)},
                      {"auto_sync", setup.auto_sync},
                      {"tiling_key", setup.tiling_key}};
+  if (setup.grid) {
+    index["launch"].update({{"blocks", setup.grid->blocks},
+                            {"threads_per_block", setup.grid->threads},
+                            {"dyn_ubuf_size", setup.grid->dynamic_ub_bytes}});
+  }
   if (setup.profile) index["launch"]["profile"] = Hash(FormatProfile(*setup.profile));
   if (setup.kernel_type) index["kernel_type_forced"] = true;
   if (golden.serial_schedule) index["reference_schedule"] = true;

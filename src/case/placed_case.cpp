@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ascsim/kernel/simt.h"
 #include "case/case_rules.h"
 #include "case/packed_arguments.h"
 #include "library/pointers/packed_arguments.h"
@@ -58,7 +59,14 @@ LaunchResult PlacedCase::Launch(LaunchConfig config) const {
     config.run.observers.push_back(std::make_shared<Restarter>(instance));
   return ascsim::Launch(config, [&] {
     pointers::ShowPackedArguments(packed);
-    instance.RunAsNewThread([&] { entry.signature.call(values_.data()); });
+    instance.RunAsNewThread([&] {
+      auto call = [&] { entry.signature.call(values_.data()); };
+      if (!setup_.grid) return call();
+      const auto& [blocks, threads, ub_bytes] = *setup_.grid;
+      simt::DeclareGrid({blocks[0], blocks[1], blocks[2]}, {threads[0], threads[1], threads[2]}, Site());
+      DeclareDynamicUb(ub_bytes);
+      simt::RunBlockOfGrid([](void* thread) { (*static_cast<decltype(call)*>(thread))(); }, &call);
+    });
   });
 }
 

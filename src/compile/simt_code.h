@@ -1,14 +1,12 @@
 // Compiling a pass that has SIMT code. What C++ has no way to ask for is changed in clang's intermediate code.
 #pragma once
 
+#include "ascsim/compile.h"
 #include "compile/outline.h"
 #include "compile/text_edits.h"
 #include "compile/translate.h"
 
 namespace ascsim::compile {
-
-// What --enable-simt defines. Each kernel is then the code of one thread.
-inline constexpr std::string_view kSimtKernelsMacro = "ASCSIM_SIMT_KERNELS";
 
 // Tells the lanes of a warp where they are, so that they know when they are together again. See simt::Frame.
 void MarkPlacesOfLanes(const std::vector<WarpFunction>& functions, TextEdits& edits);

@@ -55,6 +55,9 @@ std::string LaunchFingerprint(const GoldenCase& golden) {
   hasher.AddField(LaunchLines(setup));
   hasher.AddField(
       fmt::format("{} {} {} {}", setup.kernel.entry, setup.tiling_key, Name(golden.kernel_type), setup.auto_sync));
+  if (const auto& grid = setup.grid)
+    hasher.AddField(
+        fmt::format("{} {} {}", fmt::join(grid->blocks, " "), fmt::join(grid->threads, " "), grid->dynamic_ub_bytes));
   hasher.AddField(sources.builtin).AddField(sources.prelude).AddField(sources.epilogue);
   for (const std::string& define : sources.defines) hasher.AddField(define);
   for (const auto& [name, content] : sources.tree) hasher.AddField(name).AddField(content);

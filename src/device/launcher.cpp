@@ -123,10 +123,14 @@ class Launcher {
                                       : is_pointer        ? "AsPointer()"
                                                           : "value"));
     }
+    const std::optional<ThreadGrid>& grid = setup_.grid;
+    const std::string shape = grid ? fmt::format("dim3({}), dim3({}), {}", fmt::join(grid->blocks, ", "),
+                                                 fmt::join(grid->threads, ", "), grid->dynamic_ub_bytes)
+                                   : "blocks, nullptr";
     return fmt::format(
         "void exported::LaunchKernel(uint32_t blocks, void* stream, const Argument* a) {{\n"
-        "  {}<<<blocks, nullptr, stream>>>({});\n}}\n",
-        wraps_ ? "exported_entry" : EntryName(), fmt::join(arguments, ", "));
+        "  {}<<<{}, stream>>>({});\n}}\n",
+        wraps_ ? "exported_entry" : EntryName(), shape, fmt::join(arguments, ", "));
   }
 
   const GoldenCase& golden_;

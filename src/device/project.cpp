@@ -77,8 +77,8 @@ std::string ProjectWriter::AddKernel(const GoldenCase& golden) {
       Kernel::Build(setup.kernel, FindSoc(setup.soc), StructQueries(setup), options_, setup.kernel_type);
   const std::vector<std::string> launchers = LauncherSources(golden, kernel, ".." / root);
 
-  std::string settings = fmt::format("ARCHITECTURE {} {}INCLUDE", FindSoc(setup.soc).architecture->target,
-                                     setup.auto_sync ? "" : "NO_AUTO_SYNC ");
+  std::string settings = fmt::format("ARCHITECTURE {} {}{}INCLUDE", FindSoc(setup.soc).architecture->target,
+                                     setup.auto_sync ? "" : "NO_AUTO_SYNC ", setup.grid ? "SIMT " : "");
   for (const std::filesystem::path& folder : setup.kernel.sources.include_dirs) {
     // A stored tree took nothing from the folders outside it.
     if (!setup.kernel.sources.builtin.empty() || compile::StaysInside(folder))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from commands import ascsim
+from commands import ascsim, run_project, write_case
 
 import ascsim as package
 
@@ -137,3 +137,38 @@ def test_explain_names_the_thread_and_what_it_read(tmp_path):
     assert "k.cpp:18: ThreadStore, on block 1, thread 5, instruction" in text
     reads = [line for line in text.splitlines() if "before it" in line]
     assert len(reads) == 2 and "k.cpp:11" in reads[0] and f"x[58] = {X[58]!s}" in reads[0] and "k.cpp:10" in reads[1]
+
+
+PURE = """__global__ void reverse(const float* x, float* y) {
+  extern __ubuf__ float row[];
+  const uint32_t first = (blockIdx.y * gridDim.x + blockIdx.x) * 32, own = threadIdx.y * blockDim.x + threadIdx.x;
+  row[own] = x[first + own];
+  asc_syncthreads();
+  y[first + own] = row[31 - own];
+}
+"""
+REVERSED = X.reshape(4, 32)[:, ::-1].tobytes()
+GRID = {"blocks": [2, 2], "threads_per_block": [8, 4], "dyn_ubuf_size": 128}
+
+
+def test_a_pure_simt_kernel_is_stored_replayed_and_exported(tmp_path):
+    (tmp_path / "k.asc").write_text(PURE)
+    np.save(tmp_path / "x.npy", X)
+    arguments = [{"input": "x", "file": "x.npy"}, {"output": "y", "dtype": "float32", "shape": [128]}]
+    write_case(tmp_path, "case", "k.asc", arguments, soc="Ascend950", **GRID)
+    assert package.load_case(tmp_path / "case").outputs["y"].tobytes() == REVERSED
+    ascsim(tmp_path, "regress", "case")
+    assert "on block 3, thread (1, 2, 0)" in ascsim(tmp_path, "explain", "case", "y[113]")
+    ascsim(tmp_path, "export", "case", "-o", "project")
+    run_project(tmp_path / "project")
+    ascsim(tmp_path, "diff", "case", "project/results/case")
+
+
+def test_a_pure_simt_kernel_runs_from_python():
+    kernel = package.Kernel.from_string(PURE, soc="Ascend950", simt=True)
+    y = package.Output("float32", X.shape)
+    assert kernel(X, y, **GRID).tobytes() == REVERSED
+    with pytest.raises(package.KernelFault, match="of a 96-byte buffer"):
+        kernel(X, y, **GRID | {"dyn_ubuf_size": 96})
+    with pytest.raises(package.Error, match="is launched with a number of threads"):
+        kernel(X, y, blocks=4)

@@ -6,7 +6,7 @@ project(exported_cases LANGUAGES ASC CXX)
 
 # One program for each kernel, as variants of a kernel share its names.
 function(add_kernel name)
-  cmake_parse_arguments(PARSE_ARGV 1 kernel NO_AUTO_SYNC ARCHITECTURE "SOURCES;INCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 kernel "NO_AUTO_SYNC;SIMT" ARCHITECTURE "SOURCES;INCLUDE")
   set(host host_${kernel_ARCHITECTURE})
   set(architecture $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${kernel_ARCHITECTURE}>)
   if(NOT TARGET ${host})
@@ -18,6 +18,9 @@ function(add_kernel name)
   target_include_directories(${name} PRIVATE ${kernel_INCLUDE})
   if(kernel_NO_AUTO_SYNC)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--cce-auto-sync=off>)
+  endif()
+  if(kernel_SIMT)
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--enable-simt>)
   endif()
 endfunction()
 

@@ -12,6 +12,7 @@ _Path: TypeAlias = str | os.PathLike[str]
 _Keywords: TypeAlias = Mapping[str, str]
 
 DEFAULT_SOC: str
+SIMT_KERNELS_MACRO: str
 
 def version() -> str: ...
 def prefix() -> pathlib.Path: ...
@@ -35,6 +36,7 @@ class Setup:
     blocks: int
     tiling_key: int
     rule: str
+    def set_grid(self, blocks: Sequence[int], threads: Sequence[int], ub_bytes: int, /) -> None: ...
     def add_input(self, name: str, tensor: Tensor, /) -> None: ...
     def add_output(
         self, name: str, dtype: str, shape: Sequence[int], in_place: str, padding: Sequence[tuple[int, int]], /

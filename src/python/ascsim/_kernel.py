@@ -11,6 +11,7 @@ from ascsim._settings import NO_RANGES, as_texts
 from ascsim._tensors import Path
 
 Defines: TypeAlias = Mapping[str, Any] | Sequence[str]
+Extent: TypeAlias = int | Sequence[int]
 _Self = TypeVar("_Self", bound="_Compiled")
 
 
@@ -18,6 +19,13 @@ def define_list(defines: Defines) -> list[str]:
     if isinstance(defines, Mapping):
         return [name if value is None else f"{name}={_tensors.number_text(value)}" for name, value in defines.items()]
     return [defines] if isinstance(defines, str) else list(defines)
+
+
+def three_axes(extent: Extent, unit: str) -> list[int]:
+    axes = list(extent) if isinstance(extent, Sequence) else [extent]
+    if not 0 < len(axes) <= 3 or not all(0 < size < 2**32 for size in axes):
+        raise _errors.Error(f"a kernel cannot be launched on {extent} {unit}")
+    return axes + [1] * (3 - len(axes))
 
 
 def absolute_paths(paths: Path | Sequence[Path]) -> list[str]:
@@ -42,12 +50,14 @@ class _Compiled:
         soc: str = _core.DEFAULT_SOC,
         kernel_type: str | None = None,
         auto_sync: bool = True,
+        simt: bool = False,
         **settings: Any,
     ) -> None:
         texts = {"kernel.cpp": str(source)} if isinstance(source, _Text) else {}
         files = list(texts) or absolute_paths(source)
         choices = (soc, kernel_type, auto_sync, self._IS_HOST_FUNCTION, as_texts(settings))
-        self.__setstate__((files, texts, entry, absolute_paths(include), define_list(defines), *choices))
+        macros = define_list(defines) + ([_core.SIMT_KERNELS_MACRO] if simt else [])
+        self.__setstate__((files, texts, entry, absolute_paths(include), macros, *choices))
 
     @classmethod
     def from_string(cls: type[_Self], text: str, entry: str = "", **options: Any) -> _Self:
@@ -73,9 +83,17 @@ class Kernel(_Compiled):
     def parameters(self) -> list[str]:
         return self._code.parameters
 
-    def __call__(self, *arguments: Any, blocks: int = 1, tiling_key: int = 0, **settings: Any) -> Any:
+    def __call__(
+        self,
+        *arguments: Any,
+        blocks: Extent = 1,
+        threads_per_block: Extent | None = None,
+        dyn_ubuf_size: int = 0,
+        tiling_key: int = 0,
+        **settings: Any,
+    ) -> Any:
         """Launches the kernel, and returns its outputs in order. Raises KernelFault for an error in it."""
-        bound = self._bind(arguments, blocks, tiling_key)
+        bound = self._bind(arguments, blocks, threads_per_block, dyn_ubuf_size, tiling_key)
         golden = self._code.run(bound.setup, self._settings | as_texts(settings) | NO_RANGES)
         checked(Case(golden), needs_verdict=False)
         return _tensors.as_results((tensor for _, tensor in golden.outputs()), bound.has_torch)
@@ -83,7 +101,9 @@ class Kernel(_Compiled):
     def run(
         self,
         *arguments: Any,
-        blocks: int = 1,
+        blocks: Extent = 1,
+        threads_per_block: Extent | None = None,
+        dyn_ubuf_size: int = 0,
         tiling_key: int = 0,
         rule: str = "",
         reference: Reference = None,
@@ -92,16 +112,21 @@ class Kernel(_Compiled):
         **settings: Any,
     ) -> Case:
         """Launches the kernel, and returns a case that passes. With `allow_errors`, only a fatal fault raises."""
-        bound = self._bind(arguments, blocks, tiling_key)
+        bound = self._bind(arguments, blocks, threads_per_block, dyn_ubuf_size, tiling_key)
         bound.setup.rule = rule
         case = Case(self._code.run(bound.setup, self._settings | as_texts(settings)), for_torch=bound.has_torch)
         return checked(case.with_reference(reference, accuracy), allow_errors)
 
-    def _bind(self, arguments: Sequence[Any], blocks: int, tiling_key: int) -> Binder:
-        if not 0 < blocks < 2**32 or not 0 <= tiling_key < 2**64:
-            raise _errors.Error(f"a kernel cannot be launched on {blocks} blocks with the tiling key {tiling_key}")
+    def _bind(self, arguments: Sequence[Any], blocks: Extent, threads: Extent | None, ub_bytes: int, tiling_key: int) -> Binder:
+        grid = three_axes(blocks, "blocks")
+        if not 0 <= tiling_key < 2**64 or not 0 <= ub_bytes < 2**32:
+            raise _errors.Error(f"a kernel cannot be launched with the tiling key {tiling_key} and {ub_bytes} bytes of UB")
+        if threads is None and (ub_bytes or grid[1:] != [1, 1]):
+            raise _errors.Error("only a pure SIMT launch has a grid or dyn_ubuf_size; give threads_per_block too")
         bound = Binder(self._code, arguments)
-        bound.setup.blocks = blocks
+        bound.setup.blocks = grid[0]
+        if threads is not None:
+            bound.setup.set_grid(grid, three_axes(threads, "threads"), ub_bytes)
         bound.setup.tiling_key = tiling_key
         return bound
 

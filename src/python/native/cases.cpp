@@ -1,3 +1,4 @@
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/shared_ptr.h>
 
 #include "ascsim/host_function.h"
@@ -70,6 +71,10 @@ void AddFields(Case& setup, const std::map<std::string, Names>& fields, std::str
 void BindSetup(nb::module_& module) {
   nb::class_<Case>(module, "Setup")
       .def_rw("blocks", &Case::blocks)
+      .def("set_grid",
+           [](Case& setup, std::array<uint32_t, 3> blocks, std::array<uint32_t, 3> threads, uint32_t ub_bytes) {
+             setup.SetGrid({blocks, threads, ub_bytes});
+           })
       .def_rw("tiling_key", &Case::tiling_key)
       .def_rw("rule", &Case::rule)
       .def("add_input",
@@ -107,6 +112,7 @@ void BindSetup(nb::module_& module) {
       .def("run", &Code::Run)
       .def("call", &Code::Call);
   module.attr("DEFAULT_SOC") = kDefaultSoc;
+  module.attr("SIMT_KERNELS_MACRO") = kSimtKernelsMacro;
 }
 
 NamedTensors InputsOf(const GoldenCase& golden) {
