@@ -14,7 +14,7 @@ constexpr std::string_view kSharedNames[] = {
     "lgammaf", "llabs", "llrintf", "llroundf", "log10f", "log1pf", "log2f", "logbf", "logf", "lrintf", "lroundf",
     "modff", "nearbyintf", "nextafterf", "powf", "remainderf", "remquof", "rintf", "roundf", "rsqrtf", "scalblnf",
     "scalbnf", "signbit", "sincosf", "sinf", "sinhf", "sinpif", "sqrtf", "tanf", "tanhf", "tanpif", "tgammaf", "truncf",
-    "y0f", "y1f", "ynf", "clock",
+    "y0f", "y1f", "ynf", "clock", "printf",
     "__ceilf", "__expf", "__fabsf", "__floorf", "__fma", "__fmaxf", "__fminf", "__isinf", "__isnan", "__logf", "__powf",
     "__rintf", "__roundf", "__sqrtf"};
 // clang-format on

@@ -96,6 +96,12 @@ def floats():
     return [*parts, [0], np.clip((a[1:] * np.float32(1e7)).astype("i8"), -(2**31), 2**31 - 1)]
 
 
+def vectors():
+    words = X[:1024]
+    mixed = np.fmod(words >> 3 ^ words, 7) - (100 - np.trunc(-words / 2))
+    return [mixed, (words.reshape(256, 4)[:, :2].astype("f4") / np.float32(3)).ravel().view("i4")]
+
+
 EXPECTED = {
     "tree": lambda: [OWN.reshape(2, 128).sum(1)],
     "scan": lambda: OWN.reshape(2, 128).cumsum(1),
@@ -104,7 +110,7 @@ EXPECTED = {
     "lock_step": lambda: [OWN.reshape(8, 32).sum(1)],
     "locks": lambda: [[0, OWN.sum(), 1]],
     "tickets": lambda: [[256], np.arange(256)],
-} | {oracle.__name__: oracle for oracle in (reverse, indices, warp_calls, branches, tiles, atomics, floats)}
+} | {oracle.__name__: oracle for oracle in (reverse, indices, warp_calls, branches, tiles, atomics, floats, vectors)}
 BARRIERS = {"tree": 7, "scan": 14, "transpose": 3, "histogram": 2, "reverse": 1}
 
 
@@ -146,5 +152,5 @@ def test_the_optimiser_changes_no_result(other_program):
 def test_leaving_out_any_barrier_is_a_race(program, name):
     for barrier in range(BARRIERS[name]):
         output = start(program, name, str(barrier), status=3)
-        assert "skipped" in output and "[thread-race]" in output, barrier
+        assert output.count("skipped 2.5\n") == 1 and "[thread-race]" in output, barrier
     assert start(program, name, str(BARRIERS[name])) == ""

@@ -90,13 +90,13 @@ constexpr uint64_t ASC_BT_SIZE = 1024;
 // The last parameter of each call. It records the line of the caller. See also basic/addresses.h.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::Here()
 
-namespace ascsim::facade {
-
 // For a config that a call takes by reference. If that is a member of a class template, clang 14 may give it no symbol.
-template <const auto& kConfig>
-inline constexpr auto kCopyOf = kConfig;
-
-}  // namespace ascsim::facade
+// It is a macro because libclang 14 crashes on a template that takes such a reference as `const auto&`.
+#define ASCSIM_COPY_OF(config)    \
+  [] {                            \
+    constexpr auto copy = config; \
+    return copy;                  \
+  }()
 
 namespace AscendC {
 

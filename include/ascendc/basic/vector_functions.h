@@ -51,8 +51,10 @@ using ::asc_vf_call;
 ASCSIM_VECTOR_CALL(VF_CALL)
 
 namespace Simt {
+using AscendC::PRINTF;
+using AscendC::printf;
 using AscendC::VF_CALL;
-}
+}  // namespace Simt
 
 }  // namespace AscendC
 

@@ -95,7 +95,7 @@ ASCSIM_OPTIONAL_TMP((template <typename T> void UnPad),
 
 ASCSIM_OPTIONAL_TMP((template <const TransDataConfig& config, typename T, typename U, typename S> void TransData),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (const TransDataParams<U, S>& params),
-                    ascsim::library::TransData(caller, dst, src, ascsim::facade::kCopyOf<config>,
+                    ascsim::library::TransData(caller, dst, src, ASCSIM_COPY_OF(config),
                                                ascsim::library::NcdhwOf<config>(params)))
 
 #define ASCSIM_CONFUSION_TRANSPOSE(Name)                                                                         \

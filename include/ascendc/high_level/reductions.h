@@ -98,6 +98,6 @@ ASCSIM_REDUCE_AXIS(ReduceAll)
 ASCSIM_OPTIONAL_TMP((template <typename T, const CumSumConfig& config = defaultCumSumConfig> void CumSum),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& last_row, const LocalTensor<T>& src),
                     (const CumSumInfo& shape),
-                    ascsim::library::CumSum(caller, dst, last_row, src, shape, ascsim::facade::kCopyOf<config>))
+                    ascsim::library::CumSum(caller, dst, last_row, src, shape, ASCSIM_COPY_OF(config)))
 
 }  // namespace AscendC

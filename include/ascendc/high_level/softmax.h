@@ -105,7 +105,7 @@ namespace AscendC {
 #define ASCSIM_LAYOUT_OPTIONS \
   bool isBasicBlock = false, bool isDataFormatNZ = false, const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG
 #define ASCSIM_SOURCE \
-  { src, tiling, shape, isBasicBlock, isDataFormatNZ, ascsim::facade::kCopyOf<config> }
+  { src, tiling, shape, isBasicBlock, isDataFormatNZ, ASCSIM_COPY_OF(config) }
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, ASCSIM_LAYOUT_OPTIONS> void SoftMax),
                     (const LocalTensor<T>& dst, ASCSIM_TENSOR sum, ASCSIM_TENSOR max, const LocalTensor<T>& src),
@@ -117,8 +117,7 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, bool isBa
                      void SoftMax),
                     (const LocalTensor<T>& dst, const LocalTensor<T>& src), (ASCSIM_TILING_AND_SHAPE),
                     ascsim::library::SoftMax(ascsim::library::CallId::kSoftMax, caller.Lending(isReuseSource), dst,
-                                             {src, tiling, shape, isBasicBlock, false, ascsim::facade::kCopyOf<config>},
-                                             {}))
+                                             {src, tiling, shape, isBasicBlock, false, ASCSIM_COPY_OF(config)}, {}))
 
 ASCSIM_OPTIONAL_TMP((template <typename T, bool isReuseSource = false, ASCSIM_LAYOUT_OPTIONS> void SimpleSoftMax),
                     (const LocalTensor<T>& dst, ASCSIM_TENSOR sum, ASCSIM_TENSOR max, const LocalTensor<T>& src),

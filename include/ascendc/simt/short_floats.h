@@ -5,10 +5,6 @@
 
 namespace ascsim::facade {
 
-// The first operand decides the type, and the others convert to it.
-template <typename T>
-using Like = std::enable_if_t<sizeof(T) != 0, T>;
-
 template <int kBits>
 ShortFloat<kBits> SimtApplied(simt::math::ShortOp op, ShortFloat<kBits> x, ShortFloat<kBits> y = {},
                               ShortFloat<kBits> z = {}) {

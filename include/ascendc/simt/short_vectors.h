@@ -1,6 +1,8 @@
 // Vectors of one to four numbers, such as uint2 and half2.
 #pragma once
 
+#include <type_traits>
+
 #include "ascsim/kernel/more_numbers.h"
 
 // For a call that reads or writes through the kernel's pointer. The access then has the kernel's line.
@@ -30,6 +32,63 @@ ASCSIM_SHORT_VECTOR(4, 4, x, y, z, w)
 
 template <int kExponentBits>
 using ShortFloatPair = ShortVector<ShortFloat<kExponentBits>, 2>;
+
+namespace facade {
+
+// The first operand decides the type, and the others convert to it.
+template <typename T>
+using Like = std::enable_if_t<sizeof(T) != 0, T>;
+
+// Pairs of 16-bit floats have their own operators.
+template <typename T, int kCount>
+using PlainVector = std::enable_if_t<std::is_arithmetic_v<T>, ShortVector<T, kCount>>;
+
+template <int kCount, typename T>
+ASCSIM_AT_CALLER ShortVector<T, kCount> Splat(T value) {
+  ShortVector<T, kCount> all;
+  for (int i = 0; i < kCount; ++i) all[i] = value;
+  return all;
+}
+
+}  // namespace facade
+
+// These work on each part. A single number beside a vector stands for all parts.
+#define ASCSIM_PART_OPERATOR(symbol)                                                                             \
+  template <typename T, int kCount>                                                                              \
+  ASCSIM_AT_CALLER facade::PlainVector<T, kCount> operator symbol(ShortVector<T, kCount> a,                      \
+                                                                  ShortVector<T, kCount> b) {                    \
+    for (int i = 0; i < kCount; ++i) a[i] symbol## = b[i];                                                       \
+    return a;                                                                                                    \
+  }                                                                                                              \
+  template <typename T, int kCount>                                                                              \
+  ASCSIM_AT_CALLER facade::PlainVector<T, kCount> operator symbol(ShortVector<T, kCount> a, facade::Like<T> b) { \
+    return a symbol facade::Splat<kCount>(b);                                                                    \
+  }                                                                                                              \
+  template <typename T, int kCount>                                                                              \
+  ASCSIM_AT_CALLER facade::PlainVector<T, kCount> operator symbol(facade::Like<T> a, ShortVector<T, kCount> b) { \
+    return facade::Splat<kCount>(a) symbol b;                                                                    \
+  }                                                                                                              \
+  template <typename T, int kCount, typename U>                                                                  \
+  ASCSIM_AT_CALLER facade::PlainVector<T, kCount>& operator symbol##=(ShortVector<T, kCount>& a, U b) {          \
+    return a = a symbol b;                                                                                       \
+  }
+ASCSIM_PART_OPERATOR(+)
+ASCSIM_PART_OPERATOR(-)
+ASCSIM_PART_OPERATOR(*)
+ASCSIM_PART_OPERATOR(/)
+ASCSIM_PART_OPERATOR(%)
+ASCSIM_PART_OPERATOR(&)
+ASCSIM_PART_OPERATOR(|)
+ASCSIM_PART_OPERATOR(^)
+ASCSIM_PART_OPERATOR(<<)
+ASCSIM_PART_OPERATOR(>>)
+#undef ASCSIM_PART_OPERATOR
+
+template <typename T, int kCount>
+ASCSIM_AT_CALLER facade::PlainVector<T, kCount> operator-(ShortVector<T, kCount> a) {
+  for (int i = 0; i < kCount; ++i) a[i] = -a[i];
+  return a;
+}
 
 }  // namespace ascsim
 

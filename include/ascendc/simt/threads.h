@@ -53,6 +53,15 @@ inline void __sync_workitems(ASCSIM_SITE) { ascsim::simt::Barrier(site); }
 inline void __syncthreads(ASCSIM_SITE) { ascsim::simt::Barrier(site); }
 inline void asc_nop() {}
 
+// Unlike the C library's, it takes a half, and is silent in a replay. Only a pass of the device can tell the two apart.
+#if defined(__ASCSIM__) && !defined(ASCSIM_HOST_PASS)
+template <typename... Arguments>
+int printf(const char* format, const Arguments&... arguments) {
+  AscendC::PRINTF(format, arguments...);
+  return 0;
+}
+#endif
+
 // Time is not modelled, so this counts instructions. The pack leaves the host's calls to the C library.
 template <typename... None>
 uint64_t clock(None...) {
@@ -91,8 +100,5 @@ inline uint32_t GetBlockIdx() { return blockIdx.x; }
 inline uint32_t GetBlockNum() { return gridDim.x; }
 inline int32_t GetWarpSize() { return warpSize; }
 inline void ThreadBarrier(ASCSIM_SITE) { ascsim::simt::Barrier(site); }
-
-using AscendC::PRINTF;
-using AscendC::printf;
 
 }  // namespace AscendC::Simt

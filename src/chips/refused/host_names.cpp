@@ -120,8 +120,8 @@ optiling:: CTilingDataClassFactory FieldInfo GEN_SIMPLIFIEDKEY_FUNC OpCheckFuncR
   TilingDefImpl
 Chain. SetWithDefaultDeleter
 CompileTimeTensorDesc. SetExist
-ComputeNodeInfo. CalcSize Init MutableAttrs MutableInputInstanceInfo MutableInputTdInfo MutableOutputInstanceInfo
-  MutableOutputTdInfo SetNodeName SetNodeType
+ComputeNodeInfo. CalcSize Init MutableAttrs MutableInputInstanceInfo MutableOutputInstanceInfo
+  SetNodeName SetNodeType
 ContinuousVectorVector. Add GetOverHeadLength
 ExtendedKernelContext. GetExtendInfo
 KernelContext. GetContext GetOutput2 IsInlineSize
@@ -200,8 +200,6 @@ op. GetCurrentPlatformInfo PlatformInfo PlatformInfoImpl PlatformThreadLocalCtx 
   INT16_T_MAX INT32_T_MAX INT8_T_MAX
 Ops::Base:: tagFp16
 Base. complex128 complex64
-ShortFloat. FP32 IsInf IsZero NAN_VALUE epsilon from_bits from_bits_t highest lowest min_positive_normal
-  round_to_bfloat16 tagFp16 toDouble toFloat toInt16 toInt32 toInt8 toUInt16 toUInt32 toUInt8 val value
 bfloat16. FP32 IsZero NAN_VALUE epsilon highest lowest min_positive_normal round_to_bfloat16
 fp16_t. IsInf tagFp16 toInt16 toInt32 toInt8 toUInt16 toUInt32 toUInt8
 op. BitShift_* DIM_* ExtractFP16 GetManBitLength GetManSum ManRoundToNearest MinMan ROUND_BY_TRUNCATED

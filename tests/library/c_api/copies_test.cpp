@@ -63,6 +63,8 @@ TEST(CApiCopies, AStrideGoesFromStartToStart) {
   // Bursts without gaps.
   EXPECT_COPY(kGm, asc_copy_ub2gm_align(gm, ub, 2, 6, 0, 10, 6), {0, 3, 0}, {5, 3, 3});
   EXPECT_COPY(kUb, asc_copy_gm2ub_align(ub, gm, 2, 16, 0, 0, false, 0, 40, 16), {0, 8, 1000}, {8, 8, 1020});
+  EXPECT_COPY(kUb, copy_gm_to_ubuf_align_v2(ub, gm, 0, 2, 32, 0, 0, false, 0, 10, 96), {0, 16, 1000}, {48, 16, 1005});
+  EXPECT_COPY(kGm, copy_ubuf_to_gm_align_v2(gm, ub, 0, 2, 6, 0, 10, 96), {0, 3, 0}, {5, 3, 48});
 }
 
 TEST(CApiCopies, PadWithTheRegistersConstant) {

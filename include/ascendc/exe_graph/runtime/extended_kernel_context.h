@@ -65,6 +65,13 @@ class ComputeNodeInfo {
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const {
     return index < GetOutputsNum() ? &outputs.tensors[index] : nullptr;
   }
+  // The vendor's are const too, and a shape function sets an output's type through one.
+  CompileTimeTensorDesc* MutableInputTdInfo(size_t index) const {
+    return const_cast<CompileTimeTensorDesc*>(GetInputTdInfo(index));
+  }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
+    return const_cast<CompileTimeTensorDesc*>(GetOutputTdInfo(index));
+  }
   const RuntimeAttrs* GetAttrs() const { return &attributes; }
 
   std::string type;

@@ -29,8 +29,7 @@ inline constexpr TopKConfig defaultTopKConfig = {};
       (template <ASCSIM_UNWRAP types, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG> \
        void Sort),                                                                                                \
       tensors, (uint32_t count),                                                                                  \
-      ascsim::library::SortElements(caller.Lending(isReuseSource), {__VA_ARGS__, count},                          \
-                                    ascsim::facade::kCopyOf<config>))
+      ascsim::library::SortElements(caller.Lending(isReuseSource), {__VA_ARGS__, count}, ASCSIM_COPY_OF(config)))
 ASCSIM_SORT((typename T), (const LocalTensor<T>& dst, const LocalTensor<T>& src), dst, {}, src, {})
 ASCSIM_SORT((typename T),
             (const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dst_indices, const LocalTensor<T>& src), dst,
@@ -53,6 +52,6 @@ ASCSIM_OPTIONAL_TMP((template <typename T, bool isInitIndex, bool isHasfinish, b
                     ascsim::library::TopK(caller.Lending(isReuseSrc),
                                           {values, indices, src, isInitIndex ? src_indices : none,
                                            isHasfinish ? finished : none, k, shape, topkMode, is_largest},
-                                          ascsim::facade::kCopyOf<config>))
+                                          ASCSIM_COPY_OF(config)))
 
 }  // namespace AscendC
