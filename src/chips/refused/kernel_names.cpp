@@ -35,7 +35,7 @@ AscendC:: AllocMutexID AntiQuantize AntiQuantizeConfig AntiQuantizeParams AntiQu
   LoadData2DMxParams LoadData2dTransposeParamsV2 LoadData3DParamsV1 LoadDataRepeatParamWithStride Log10Algo Log10Config
   Log2Algo Log2Config LogAlgo LogConfig LogicalAnd LogicalAndConfig LogicalAnds LogicalAndsConfig LogicalNot
   LogicalNotConfig LogicalOr LogicalOrConfig LogicalOrs LogicalOrsConfig LogicalXor LogicalXorConfig LoopMode
-  LoopModeParams MatmulInputScaleAType MatmulInputScaleBType MatmulTypeWithScale MmadBitModeParams MultiCopyConfig
+  LoopModeParams MmadBitModeParams MultiCopyConfig
   MultiCopyLoopInfo MultiCopyParams Mutex MutexID Nd2NzParamsV2 NdDmaConfig NdDmaDci NdDmaLoopInfo NdDmaParams Nop
   Nz2DnParams OverrideStrategy PHILOX_COUNTER_SIZE PHILOX_KEY_SIZE PhiloxCounter PhiloxKey PhiloxRandom
   PhiloxRandomParams PowerAlgo PowerConfig Quantize QuantizeConfig QuantizeParams QuantizePolicy ReciprocalAlgo
@@ -45,7 +45,6 @@ AscendC:: AllocMutexID AntiQuantize AntiQuantizeConfig AntiQuantizeParams AntiQu
   defaultAtanConfig defaultCosConfig defaultErfConfig defaultPowerConfig defaultSinConfig kDefaultMultiCopyConfig
   kDefaultNdDmaConfig
 AscendC::Impl:: CFG_NZ_UB CFG_ROW_MAJOR_UB
-AscendC::Impl::Detail:: MatmulWithScalePolicy SplitMMatmulPolicy SplitNMatmulPolicy
 AscendC::Pattern::Reduce:: ARAR ARARA ARARAR ARARARA ARARARAR ARARARARA RAR RARA RARAR RARARA RARARAR RARARARA
 DataCopyPadExtParams. TYPE
 LoadData3DParamsV2. T
