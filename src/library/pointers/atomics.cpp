@@ -1,11 +1,14 @@
 // The C API's atomics, from the instruction that adds, takes an extreme or exchanges.
-#include "pointers/atomics.h"
+#include "library/pointers/atomics.h"
 
 #include "a950/operands.h"
 #include "numerics/elements.h"
+#include "pointers/calls.h"
 
 namespace ascsim::pointers {
 namespace {
+
+using simt::Update;
 
 uint64_t Atomically(Site site, Pointer element, DType type, AtomicOp op, uint64_t value,
                     const uint64_t* expected = nullptr) {
@@ -19,6 +22,10 @@ DType BitsTypeOf(Site site, Pointer element) {
   return bits == 32 ? DType::kUint32 : DType::kUint64;
 }
 
+uint64_t ExchangeIfEqual(Site site, Pointer element, uint64_t expected, uint64_t value) {
+  return Atomically(site, element, BitsTypeOf(site, element), AtomicOp::kNone, value, &expected);
+}
+
 uint64_t NegativeOf(DType type, uint64_t bits) {
   return IsFloat(type) ? bits ^ uint64_t { 1 } << (BitWidth(type) - 1) : (0 - bits) & num::AllBits(type);
 }
@@ -28,14 +35,14 @@ uint64_t Updated(Update update, uint64_t old, uint64_t value) {
     case Update::kAnd: return old & value;
     case Update::kOr: return old | value;
     case Update::kXor: return old ^ value;
-    case Update::kIncrement: return old >= value ? 0 : old + 1;
+    case Update::kInc: return old >= value ? 0 : old + 1;
     default: return old == 0 || old > value ? value : old - 1;
   }
 }
 
 // An exchange that fails gives the next guess of the element.
 uint64_t UpdateByExchanges(Site site, Pointer element, Update update, uint64_t value) {
-  const bool counts = update == Update::kIncrement || update == Update::kDecrement;
+  const bool counts = update == Update::kInc || update == Update::kDec;
   if (IsFloat(element.type) || (counts && IsSignedInteger(element.type)))
     FailBadArgument(counts ? "asc_atomic_inc and asc_atomic_dec take unsigned integers" : "atomic logic takes integers",
                     site);
@@ -48,19 +55,20 @@ uint64_t UpdateByExchanges(Site site, Pointer element, Update update, uint64_t v
 
 }  // namespace
 
-uint64_t UpdateElement(Site site, Pointer element, Update update, uint64_t value) {
-  switch (update) {
+uint64_t UpdateElement(const void* address, const simt::Atomic& atomic, Site site) {
+  if (atomic.elements != 1) FailBadArgument("only a SIMT thread has atomics on pairs", site);
+  Pointer element(address);
+  element.type = atomic.type;
+  const uint64_t value = atomic.value;
+  switch (atomic.update) {
     case Update::kAdd: return Atomically(site, element, element.type, AtomicOp::kAdd, value);
     case Update::kSub: return Atomically(site, element, element.type, AtomicOp::kAdd, NegativeOf(element.type, value));
     case Update::kMax: return Atomically(site, element, element.type, AtomicOp::kMax, value);
     case Update::kMin: return Atomically(site, element, element.type, AtomicOp::kMin, value);
     case Update::kExchange: return Atomically(site, element, BitsTypeOf(site, element), AtomicOp::kNone, value);
-    default: return UpdateByExchanges(site, element, update, value);
+    case Update::kCompareAndSwap: return ExchangeIfEqual(site, element, atomic.expected, value);
+    default: return UpdateByExchanges(site, element, atomic.update, value);
   }
-}
-
-uint64_t ExchangeIfEqual(Site site, Pointer element, uint64_t expected, uint64_t value) {
-  return Atomically(site, element, BitsTypeOf(site, element), AtomicOp::kNone, value, &expected);
 }
 
 }  // namespace ascsim::pointers

@@ -1,6 +1,7 @@
 // The atomics of threads, and their loads past the cache.
 #include <cstring>
 
+#include "library/pointers/atomics.h"
 #include "library/simt/estimates.h"
 #include "machine/simt/block.h"
 #include "numerics/elements.h"
@@ -92,8 +93,9 @@ uint64_t Updated(Block& block, const UpdateRow& row, const Atomic& atomic, uintp
 }  // namespace
 
 uint64_t UpdateAtomically(void* address, const Atomic& atomic, Site site) {
+  if (Block::CurrentOrNull() == nullptr) return pointers::UpdateElement(address, atomic, site);
   const UpdateRow& row = kUpdates[static_cast<size_t>(atomic.update)];
-  Block& block = Block::Current(row.name, site);
+  Block& block = *Block::CurrentOrNull();
   Schedule& schedule = block.schedule();
   const auto at = reinterpret_cast<uintptr_t>(address);
   const std::optional<Space> space = block.accesses().SpaceOf(at);

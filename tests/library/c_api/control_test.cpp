@@ -57,34 +57,35 @@ TEST(CApiControl, FlagsOrderTheCoresOfABlock) {
 }
 
 template <typename T>
-void ExpectUpdate(T old, T updated, T (*call)(T*)) {
+void ExpectUpdate(const char* name, T old, T updated, T (*call)(T*)) {
+  SCOPED_TRACE(name);
   const Gm<T> x(std::vector<T>{old});
   const LaunchResult result = Launch(On950(), [&] { EXPECT_EQ(call(reinterpret_cast<T*>(x.address())), old); });
   EXPECT_THAT(result.diagnostics, testing::IsEmpty());
   EXPECT_THAT(x.values(), testing::ElementsAre(updated));
 }
 
-TEST(CApiControl, AnAtomicReturnsTheOldValue){
-#define EXPECT_UPDATE(T, old, updated, name, ...)                             \
-  {                                                                           \
-    SCOPED_TRACE(#name " " #T);                                               \
-    ExpectUpdate<T>(old, updated, [](T* x) { return name(x, __VA_ARGS__); }); \
-  }
-    EXPECT_UPDATE(int32_t, 12, 2, asc_atomic_add, -10) EXPECT_UPDATE(uint32_t, 12, 2, asc_atomic_sub, 10)
-        EXPECT_UPDATE(int64_t, 12, 22, asc_atomic_sub, -10) EXPECT_UPDATE(float, 12, 11.5, asc_atomic_sub, 0.5)
-            EXPECT_UPDATE(int32_t, -12, 10, asc_atomic_max, 10) EXPECT_UPDATE(float, 12, -10, asc_atomic_min, -10)
-                EXPECT_UPDATE(float, 12, -10, asc_atomic_exch, -10)
-                    EXPECT_UPDATE(int32_t, -12, 10, asc_atomic_cas, -12, 10)
-                        EXPECT_UPDATE(int32_t, 12, 12, asc_atomic_cas, 11, 10)
-                            EXPECT_UPDATE(int32_t, -4, 8, asc_atomic_and, 10)
-                                EXPECT_UPDATE(uint64_t, 12, 14, asc_atomic_or, 10)
-                                    EXPECT_UPDATE(int64_t, 12, 6, asc_atomic_xor, 10)
-                                        EXPECT_UPDATE(uint32_t, 9, 10, asc_atomic_inc, 10)
-                                            EXPECT_UPDATE(uint32_t, 10, 0, asc_atomic_inc, 10)
-                                                EXPECT_UPDATE(uint32_t, 10, 9, asc_atomic_dec, 10)
-                                                    EXPECT_UPDATE(uint32_t, 11, 10, asc_atomic_dec, 10)
-                                                        EXPECT_UPDATE(uint64_t, 0, 10, asc_atomic_dec, 10)
-#undef EXPECT_UPDATE
+#define EXPECT_UPDATE(T, old, updated, name, ...) \
+  ExpectUpdate<T>(#name " " #T, old, updated, [](T* x) { return name(x, __VA_ARGS__); })
+
+TEST(CApiControl, AnAtomicReturnsTheOldValue) {
+  EXPECT_UPDATE(int32_t, 12, 2, asc_atomic_add, -10);
+  EXPECT_UPDATE(uint32_t, 12, 2, asc_atomic_sub, 10);
+  EXPECT_UPDATE(int64_t, 12, 22, asc_atomic_sub, -10);
+  EXPECT_UPDATE(float, 12, 11.5, asc_atomic_sub, 0.5);
+  EXPECT_UPDATE(int32_t, -12, 10, asc_atomic_max, 10);
+  EXPECT_UPDATE(float, 12, -10, asc_atomic_min, -10);
+  EXPECT_UPDATE(float, 12, -10, asc_atomic_exch, -10);
+  EXPECT_UPDATE(int32_t, -12, 10, asc_atomic_cas, -12, 10);
+  EXPECT_UPDATE(int32_t, 12, 12, asc_atomic_cas, 11, 10);
+  EXPECT_UPDATE(int32_t, -4, 8, asc_atomic_and, 10);
+  EXPECT_UPDATE(uint64_t, 12, 14, asc_atomic_or, 10);
+  EXPECT_UPDATE(int64_t, 12, 6, asc_atomic_xor, 10);
+  EXPECT_UPDATE(uint32_t, 9, 10, asc_atomic_inc, 10);
+  EXPECT_UPDATE(uint32_t, 10, 0, asc_atomic_inc, 10);
+  EXPECT_UPDATE(uint32_t, 10, 9, asc_atomic_dec, 10);
+  EXPECT_UPDATE(uint32_t, 11, 10, asc_atomic_dec, 10);
+  EXPECT_UPDATE(uint64_t, 0, 10, asc_atomic_dec, 10);
 }
 
 TEST(CApiControl, NoCoreLosesAnIncrement) {

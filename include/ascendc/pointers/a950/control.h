@@ -3,7 +3,7 @@
 
 #include "a950/control.h"
 #include "pointers/api_scalar.h"
-#include "pointers/atomics.h"
+#include "simt/memory.h"
 
 enum ascMutexExecuteMode { ASC_LOCK_BLOCK, ASC_LOCK_NON_BLOCK };
 
@@ -30,31 +30,6 @@ ASCSIM_INTRA_FLAG(asc_sync_intra_wait, kCrossCoreWait)
 template <typename T>
 void asc_store_dev(__gm__ T* address, std::remove_cv_t<T> value, ASCSIM_SITE) {
   AscendC::WriteGmByPassDCache(address, value, site);
-}
-
-// Each returns what the element held.
-#define ASCSIM_ATOMIC(name, update)                                                                               \
-  template <typename T>                                                                                           \
-  T name(__gm__ T* address, std::remove_cv_t<T> value, ASCSIM_SITE) {                                             \
-    return ascsim::FromBits<T>(                                                                                   \
-        ascsim::pointers::UpdateElement(site, address, ascsim::pointers::Update::update, ascsim::BitsOf(value))); \
-  }
-ASCSIM_ATOMIC(asc_atomic_add, kAdd)
-ASCSIM_ATOMIC(asc_atomic_sub, kSub)
-ASCSIM_ATOMIC(asc_atomic_max, kMax)
-ASCSIM_ATOMIC(asc_atomic_min, kMin)
-ASCSIM_ATOMIC(asc_atomic_exch, kExchange)
-ASCSIM_ATOMIC(asc_atomic_and, kAnd)
-ASCSIM_ATOMIC(asc_atomic_or, kOr)
-ASCSIM_ATOMIC(asc_atomic_xor, kXor)
-ASCSIM_ATOMIC(asc_atomic_inc, kIncrement)
-ASCSIM_ATOMIC(asc_atomic_dec, kDecrement)
-#undef ASCSIM_ATOMIC
-
-template <typename T>
-T asc_atomic_cas(__gm__ T* address, std::remove_cv_t<T> expected, std::remove_cv_t<T> value, ASCSIM_SITE) {
-  return ascsim::FromBits<T>(
-      ascsim::pointers::ExchangeIfEqual(site, address, ascsim::BitsOf(expected), ascsim::BitsOf(value)));
 }
 
 // The first drops what the scalar cache has not written back, and the second makes scalar stores atomic.
