@@ -70,6 +70,7 @@
 #include "a950/with_scalar.h"
 #include "basic/multi_copy.h"
 #include "basic/vector_functions.h"
+#include "pointers/a950/copy_intrinsics.h"
 #include "pointers/a950/intrinsics.h"
 #include "simt/arithmetic.h"
 #endif

@@ -141,7 +141,7 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
   if (line.objects_only && line.sources.size() > 1 && !line.output.empty()) Fail("-c with -o takes one source file");
   if (line.has_simt_kernels) {
     if (isa::InstructionsOf(request.soc).Find(Opcode::kStartThreads) == nullptr)
-      Fail("--enable-simt needs a chip that has SIMT, and {} has none; add --soc Ascend950", request.soc.name);
+      Fail("--enable-simt needs a chip that has SIMT, and {} has none; choose one with --soc", request.soc.name);
     line.preprocess.push_back(fmt::format("-D{}", kSimtKernelsMacro));
   }
   for (const std::string& input : line.link) {

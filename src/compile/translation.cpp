@@ -85,8 +85,10 @@ Unit Translation::UnitOfPass(const Compiler& compiler, std::optional<CoreKind> c
   // The host finds an instance of a kernel by its symbol, which later versions of clang spell differently from g++.
   if (compiler.is_clang) unit.flags.emplace_back("-fclang-abi-compat=11");
   // By its whole path, because -include looks in the working directory first.
-  unit.preprocessor_flags = PassMacros(target_.soc, core, is_cpu_mode_) +
-                            Flags{"-include", IncludeDir() / "ascsim/kernel/program.h"} + unit.preprocessor_flags;
+  const bool is_simt = std::ranges::count(unit.preprocessor_flags, fmt::format("-D{}", kSimtKernelsMacro)) > 0;
+  const char* const prelude = is_simt ? "ascendc/simt/launches.h" : "ascsim/kernel/program.h";
+  unit.preprocessor_flags =
+      PassMacros(target_.soc, core, is_cpu_mode_) + Flags{"-include", IncludeDir() / prelude} + unit.preprocessor_flags;
   if (core && std::ranges::any_of(unit.preprocessor_flags, [](const auto& flag) { return flag.starts_with("-MF"); }))
     unit.preprocessor_flags = unit.preprocessor_flags + Flags{"-MF", unit.work / "dependencies.d"};
   return unit;

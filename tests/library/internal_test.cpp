@@ -355,6 +355,9 @@ TEST(InternalHelpers, DropOutBitModeInitClearsTheCompareRegister) {
   EXPECT_THAT(y.values(), Each(0));
 }
 
+}  // namespace
+
+// A policy is a part of the type of a base class, which g++ wants outside an unnamed namespace.
 template <typename IMPL>
 class OwnCopy {
   MATMUL_USE_MODULE(Context)
@@ -366,6 +369,8 @@ template <const auto& kConfig, typename IMPL, typename A, typename B, typename C
 struct OwnPolicy : SamePolicy<kConfig, IMPL, A, B, C, Bias> {
   using CopyCubeInB = OwnCopy<IMPL>;
 };
+
+namespace {
 
 TEST(Refusals, NameTheModuleThatAPolicyReplaces) {
   using Type = MatmulType<TPosition::GM, CubeFormat::ND, float>;

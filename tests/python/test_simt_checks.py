@@ -35,4 +35,4 @@ def test_bounds_hold_with_the_checks_off(program):
 
 
 def test_a_chip_without_simt_is_refused(program):
-    assert "add --soc Ascend950" in ascsim(program, "cc", "--enable-simt", "k.asc", "-o", "other", status=2)
+    assert "needs a chip that has SIMT" in ascsim(program, "cc", "--enable-simt", "k.asc", "-o", "other", status=2)

@@ -58,21 +58,6 @@ inline void asc_copy_ub2gm_align(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_
   StoreBursts(site, dst, src, {bursts, length, dst_stride, src_stride});
 }
 
-// The compiler's intrinsics behind those two.
-inline void copy_gm_to_ubuf_align_v2(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint8_t /*sid*/, uint16_t bursts,
-                                     uint32_t length, uint8_t left_padding, uint8_t right_padding,
-                                     bool pads_with_constant, uint8_t hint, uint64_t src_stride, uint32_t dst_stride,
-                                     ASCSIM_SITE) {
-  asc_copy_gm2ub_align(dst, src, bursts, length, left_padding, right_padding, pads_with_constant, hint, src_stride,
-                       dst_stride, site);
-}
-
-inline void copy_ubuf_to_gm_align_v2(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint8_t /*sid*/, uint16_t bursts,
-                                     uint32_t length, uint8_t hint, uint64_t dst_stride, uint32_t src_stride,
-                                     ASCSIM_SITE) {
-  asc_copy_ub2gm_align(dst, src, bursts, length, hint, dst_stride, src_stride, site);
-}
-
 // In both directions, GM's stride comes first.
 #define ASCSIM_COPIES(name, Call)                                                                                \
   inline void name(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t bursts, uint16_t length, uint16_t gm_stride, \

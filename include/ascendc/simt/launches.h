@@ -1,0 +1,32 @@
+// Launches of pure SIMT kernels. Their sources get this header first, as they get the API without an include.
+#pragma once
+
+#include "ascsim/kernel/program.h"
+#include "kernel_operator.h"
+
+namespace ascsim::program {
+
+// With --enable-simt, a kernel is one thread, and a launch is `kernel<<<grid, block, UB bytes, stream>>>(arguments)`.
+template <class... Parameters>
+static auto AsKernel(void (*thread)(Parameters...)) {
+  return [thread](const auto&... arguments) {
+    auto body = [&] { thread(arguments...); };
+    simt::RunBlockOfGrid(facade::CallClosure<decltype(body)>, &body);
+  };
+}
+
+template <class Call>
+auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
+  return [=](dim3 grid, dim3 block, uint64_t ub_bytes = 0, const void* stream = nullptr) {
+    const double blocks = 1.0 * grid.x * grid.y * grid.z;  // The product may not fit in 64 bits.
+    return [=](auto... arguments) {
+      Launch({name, site, blocks < 0x1p62 ? static_cast<int64_t>(blocks) : INT64_MAX, test_mode, stream}, [&] {
+        simt::DeclareGrid({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, site);
+        DeclareDynamicUb(ub_bytes);
+        call(arguments...);
+      });
+    };
+  };
+}
+
+}  // namespace ascsim::program
