@@ -142,7 +142,9 @@ std::string RewriteForThreads(std::string_view assembly) {
     end = std::min(assembly.find('\n', begin), assembly.size());
     const std::string_view line = assembly.substr(begin, end - begin);
     if (body.empty() && !line.starts_with("define ")) {
-      out.append(line).push_back('\n');
+      // A hook is called for each access, and this saves the jump through the linker's table.
+      const bool is_hook = line.starts_with("declare void @__asan_") && line.ends_with(')');
+      out.append(line).append(is_hook ? " nonlazybind\n" : "\n");
       continue;
     }
     body.push_back(line);

@@ -67,8 +67,8 @@ constinit CoreProgress outside_any_kernel;
 
 }  // namespace
 
-constinit thread_local Core* Core::current_ = nullptr;
-__thread CoreProgress* core_progress = &outside_any_kernel;
+__attribute__((tls_model("initial-exec"))) constinit thread_local Core* Core::current_ = nullptr;
+__attribute__((tls_model("initial-exec"))) __thread CoreProgress* core_progress = &outside_any_kernel;
 
 Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
     : machine_(machine),

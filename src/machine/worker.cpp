@@ -78,7 +78,7 @@ void StartThread(Worker* worker) {
 
 }  // namespace
 
-constinit thread_local WorkersStack workers_stack;
+__attribute__((tls_model("initial-exec"))) constinit thread_local WorkersStack workers_stack;
 
 uintptr_t LocalMemories::Poisoned(Space space, uint32_t bytes) {
   constexpr size_t kAlignment = size_t{1} << 32;

@@ -24,6 +24,7 @@ bool IsReadyFor(const Page& page, Use use) {
 void Accesses::Begin(const std::array<uint16_t, 3>& threads) {
   for (Reach* reach : reached_) *reach = {};
   reached_.clear();
+  windows_ = {};
   slice_left_ = kSlice;
   has_shown_stall_ = false;
   finds_races_ = core_.run_options().check;
@@ -117,7 +118,8 @@ void Accesses::NoteInFull(const Source& source, uintptr_t address, size_t bytes,
   if (reach.key == 0) reached_.push_back(&reach);
   if (reach.key != source.key || !isa::Contains({reach.begin, reach.begin + reach.bytes}, range))
     reach = ReachOf(source, range, use);
-  if (reach.is_watched) MarkInFull(reach, range, use);
+  if (reach.is_watched) return MarkInFull(reach, range, use);
+  if (reach.bytes >= kWidestSkip) WindowOf(source.key, use) = {reach.begin, reach.bytes - kWidestSkip + 1};
 }
 
 // ---- Touches

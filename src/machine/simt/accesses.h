@@ -20,6 +20,13 @@ class Accesses {
   void Begin(const std::array<uint16_t, 3>& threads);
   void End();
 
+  // Whether an access of up to kWidestSkip bytes needs no Note, since it is in bounds and nothing watches it.
+  template <Use kUse>
+  [[gnu::always_inline]] bool Skips(const void* code, uintptr_t address) {
+    const Window& window = WindowOf(reinterpret_cast<uintptr_t>(code), kUse);
+    return address - window.begin < window.starts && --slice_left_ > 0;
+  }
+
   // Before the access. Other threads may run first. Other memories than GM and UB are ignored.
   template <Use kUse>
   [[gnu::always_inline]] void Note(const void* code, uintptr_t address, size_t bytes) {
@@ -49,6 +56,12 @@ class Accesses {
     bool is_watched = false;
   };
 
+  // The addresses at which such an access may start. They hold for any source, so two may share a window.
+  struct Window {
+    uintptr_t begin = 0;
+    uint64_t starts = 0;
+  };
+
   // A store that an observer wants to see by itself, and that has yet to happen.
   struct LateStore {
     Touch touch;
@@ -57,7 +70,10 @@ class Accesses {
   };
 
   static constexpr size_t kReaches = 512;
+  static constexpr size_t kWindows = 128;
+  static constexpr size_t kWidestSkip = 16;
 
+  Window& WindowOf(uintptr_t key, Use use) { return windows_[Loads(use) ? 0 : 1][key % kWindows]; }
   void NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use);
   void EndSlice(const Source& source, uintptr_t address, Use use);
   Reach ReachOf(const Source& source, ByteRange bytes, Use use);
@@ -83,7 +99,8 @@ class Accesses {
   bool has_shown_stall_ = false;
   bool is_unsettled_ = false;
   std::array<Reach, kReaches> reaches_;
-  std::vector<Reach*> reached_;  // Those that are in use.
+  std::array<std::array<Window, kWindows>, 2> windows_;  // For loads, and for the others.
+  std::vector<Reach*> reached_;                          // Those that are in use.
   Sources sources_;
   Touches touches_;
   Footprint footprint_;

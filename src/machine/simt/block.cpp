@@ -2,7 +2,7 @@
 
 namespace ascsim::simt {
 
-constinit thread_local Block* Block::current_ = nullptr;
+__attribute__((tls_model("initial-exec"))) constinit thread_local Block* Block::current_ = nullptr;
 
 Block& Block::FailOutside(const char* call, Site site) {
   Core::Current().Fault(Code::kBadArgument, site, [&](Diagnostic& found) {

@@ -7,17 +7,26 @@
 namespace ascsim::simt {
 namespace {
 
-// No simulated memory lies this near above a stack. The hook has no frame, so this is the caller's.
+// No simulated memory lies this near above a stack.
 [[gnu::always_inline]] inline bool IsOnOwnStack(const void* address) {
   return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()) < kFiberStackBytes;
 }
 
 template <Use kUse>
-[[gnu::always_inline]] inline void Hook(const void* address, size_t bytes, void* code) {
+[[gnu::noinline]] void Hook(const void* address, size_t bytes, void* code) {
   if (IsOnOwnStack(address)) return;
   Block* const block = Block::CurrentOrNull();
   if (block == nullptr) return NoteScalarAccess(code, address, bytes, kUse == Use::kStore);
   block->accesses().Note<kUse>(code, reinterpret_cast<uintptr_t>(address), bytes);
+}
+
+template <Use kUse>
+[[gnu::always_inline]] inline void ShortHook(const void* address, size_t bytes, void* code) {
+  Block* const block = Block::CurrentOrNull();
+  if (block != nullptr && block->accesses().Skips<kUse>(code, reinterpret_cast<uintptr_t>(address))) [[likely]] {
+    return;
+  }
+  Hook<kUse>(address, bytes, code);
 }
 
 // A copy is two sources.
@@ -28,14 +37,15 @@ template <Use kUse>
 
 // NOLINTBEGIN(readability-identifier-naming)
 using ascsim::simt::Hook;
+using ascsim::simt::ShortHook;
 using ascsim::simt::Use;
 
-#define ASCSIM_HOOKS(size)                                         \
-  extern "C" void ascsim_thread_load##size(const void* address) {  \
-    Hook<Use::kLoad>(address, size, __builtin_return_address(0));  \
-  }                                                                \
-  extern "C" void ascsim_thread_store##size(const void* address) { \
-    Hook<Use::kStore>(address, size, __builtin_return_address(0)); \
+#define ASCSIM_HOOKS(size)                                              \
+  extern "C" void ascsim_thread_load##size(const void* address) {       \
+    ShortHook<Use::kLoad>(address, size, __builtin_return_address(0));  \
+  }                                                                     \
+  extern "C" void ascsim_thread_store##size(const void* address) {      \
+    ShortHook<Use::kStore>(address, size, __builtin_return_address(0)); \
   }
 ASCSIM_HOOKS(1)
 ASCSIM_HOOKS(2)

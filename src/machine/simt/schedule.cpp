@@ -6,8 +6,9 @@
 #include "base/align.h"
 #include "isa/threads.h"
 
-constinit thread_local ascsim::simt::Extent ascsim_place_of_thread{}, ascsim_place_threads{}, ascsim_place_of_block{},
-    ascsim_place_blocks{};
+// g++ takes the model from the definition.
+__attribute__((tls_model("initial-exec"))) constinit thread_local ascsim::simt::Extent ascsim_place_of_thread{},
+    ascsim_place_threads{}, ascsim_place_of_block{}, ascsim_place_blocks{};
 
 namespace ascsim::simt {
 namespace {
@@ -30,7 +31,7 @@ bool IsSameLine(Site a, Site b) {
 
 }  // namespace
 
-constinit thread_local const Frame* innermost_frame = nullptr;
+__attribute__((tls_model("initial-exec"))) constinit thread_local const Frame* innermost_frame = nullptr;
 
 [[gnu::always_inline]] inline void Schedule::StartThread() {
   thread_ = started_++;

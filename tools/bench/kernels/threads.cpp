@@ -3,25 +3,25 @@
 
 constexpr uint32_t kThreads = 1024;
 
-__simt_vf__ void AddOne(__gm__ const float* x, __gm__ const float* y, __gm__ float* z) {
+__simt_vf__ inline void AddOne(__gm__ const float* x, __gm__ const float* y, __gm__ float* z) {
   z[threadIdx.x] = x[threadIdx.x] + y[threadIdx.x];
 }
 
-__simt_vf__ void AddStrided(__gm__ const float* x, __gm__ const float* y, __gm__ float* z, uint32_t count) {
+__simt_vf__ inline void AddStrided(__gm__ const float* x, __gm__ const float* y, __gm__ float* z, uint32_t count) {
   for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) z[i] = x[i] + y[i];
 }
 
-__simt_vf__ __launch_bounds__(2048) void Wait(uint32_t turns) {
+__simt_vf__ __launch_bounds__(2048) inline void Wait(uint32_t turns) {
   for (uint32_t turn = 0; turn < turns; ++turn) asc_syncthreads();
 }
 
-__simt_vf__ void Exchange(uint32_t turns) {
+__simt_vf__ inline void Exchange(uint32_t turns) {
   uint32_t value = threadIdx.x;
   for (uint32_t turn = 0; turn < turns; turn += 4)
     value = asc_shfl_xor(asc_shfl_xor(asc_shfl_xor(asc_shfl_xor(value, 1), 2), 4), 8);
 }
 
-__simt_vf__ void Count(__gm__ float* z, uint32_t turns) {
+__simt_vf__ inline void Count(__gm__ float* z, uint32_t turns) {
   for (uint32_t turn = 0; turn < turns; ++turn) asc_atomic_add(reinterpret_cast<__gm__ int32_t*>(z) + turn, 1);
 }
 
