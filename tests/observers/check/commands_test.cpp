@@ -85,6 +85,8 @@ void ExpectEachExampleToShowItsCode(const ExampleProgram& program) {
   for (const Code code : AllCodes()) {
     if (code == Code::kTrap || code == Code::kInputWrite) continue;  // A program declares no inputs.
     if (code == Code::kStreamRace) continue;                         // Its example is host code.
+    // These need SIMT threads. The tests of SIMT have their kernels.
+    if (code == Code::kThreadRace || code == Code::kDivergentBarrier || code == Code::kLaunchBounds) continue;
     SCOPED_TRACE(Name(code));
     const std::vector<std::string> settings = {"ASCSIM_DIAGNOSTICS=json", "ASCSIM_WARN=empty-call"};
     const Finished faulty = ExampleProgram::Run(program.Command(Name(code)), settings);
