@@ -41,9 +41,9 @@ struct Library {
   const Behaviour* reordered_matmul = nullptr;  // With enableKdimReorderLoad.
   const SimtEvidence* simt_arithmetic = nullptr;
   uint32_t least_simt_cache_bytes = 0;  // Threads take their cache from UB.
-  bool works_in_reserved_ub = false;  // Some basic calls use the top of UB as scratch.
-  bool loops_over_registers = false;  // The basic calls are loops of register calls, with sequences of their own.
-  uint32_t ub_message_bytes = 0;      // The end of UB holds a message to the cube core, and is never spare.
+  bool works_in_reserved_ub = false;    // Some basic calls use the top of UB as scratch.
+  bool loops_over_registers = false;    // The basic calls are loops of register calls, with sequences of their own.
+  uint32_t ub_message_bytes = 0;        // The end of UB holds a message to the cube core, and is never spare.
 };
 
 }  // namespace ascsim::chips

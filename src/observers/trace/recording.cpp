@@ -84,8 +84,8 @@ class Recorder final : public Observer {
 };
 
 bool IsScalarRead(const isa::Plan& plan) {
-  return (plan.pipe == Pipe::kScalar || isa::IsThreadAccess(plan.instruction->opcode)) && plan.accesses.size() == 1 && plan.accesses[0].kind == isa::AccessKind::kRead &&
-         plan.instruction->opcode != Opcode::kLoadTiling;
+  return (plan.pipe == Pipe::kScalar || isa::IsThreadAccess(plan.instruction->opcode)) && plan.accesses.size() == 1 &&
+         plan.accesses[0].kind == isa::AccessKind::kRead && plan.instruction->opcode != Opcode::kLoadTiling;
 }
 
 bool Recording::Record(LaunchConfig config, const std::function<void()>& kernel) {

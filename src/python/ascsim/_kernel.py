@@ -117,10 +117,12 @@ class Kernel(_Compiled):
         case = Case(self._code.run(bound.setup, self._settings | as_texts(settings)), for_torch=bound.has_torch)
         return checked(case.with_reference(reference, accuracy), allow_errors)
 
-    def _bind(self, arguments: Sequence[Any], blocks: Extent, threads: Extent | None, ub_bytes: int, tiling_key: int) -> Binder:
+    def _bind(
+        self, arguments: Sequence[Any], blocks: Extent, threads: Extent | None, ub_bytes: int, tiling_key: int
+    ) -> Binder:
         grid = three_axes(blocks, "blocks")
         if not 0 <= tiling_key < 2**64 or not 0 <= ub_bytes < 2**32:
-            raise _errors.Error(f"a kernel cannot be launched with the tiling key {tiling_key} and {ub_bytes} bytes of UB")
+            raise _errors.Error(f"a launch cannot have the tiling key {tiling_key} and {ub_bytes} bytes of UB")
         if threads is None and (ub_bytes or grid[1:] != [1, 1]):
             raise _errors.Error("only a pure SIMT launch has a grid or dyn_ubuf_size; give threads_per_block too")
         bound = Binder(self._code, arguments)
