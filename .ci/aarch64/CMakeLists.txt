@@ -14,7 +14,7 @@ include_directories(${root}/src ${root}/tests ${ASCSIM_INCLUDE_DIRS})
 add_compile_definitions(ASCSIM_VERSION="0" FMT_HEADER_ONLY)
 
 add_executable(determinism_test ${root}/src/observers/launch.cpp ${root}/src/host/op/tiling_def.cpp
-  ${root}/src/host/op/types.cpp default_chip.cpp)
+  ${root}/src/host/op/types.cpp ${root}/src/library/pointers/atomics.cpp default_chip.cpp)
 target_compile_options(determinism_test PRIVATE -O0)
 target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
 target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libboost_context.a libxxhash.a)

@@ -85,7 +85,8 @@ num::Factor WidenNarrow(const ProductInstruction& product, bool is_a, std::vecto
   const uint32_t groups = product.scale_depth();
   const bool along_depth = factor.layout.depth.step == 1;
   const num::MatrixLayout stored = along_depth ? factor.layout : Transposed(factor.layout);
-  const auto [rows, columns] = along_depth ? std::pair(lines, product.k) : std::pair(product.k, lines);
+  const uint32_t rows = along_depth ? lines : product.k;
+  const uint32_t columns = along_depth ? product.k : lines;
   const std::array<double, 256>& values = ValuesOf(factor.memory.type);
   const uint8_t* data = DataOf(factor.memory);
   const bool is_packed = BitWidth(factor.memory.type) < 8;
