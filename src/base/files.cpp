@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -115,6 +116,12 @@ SharedBytes MapFile(const fs::path& file) {
     Fail("cannot read {}: it is a Git LFS pointer, and not the file itself; run `git lfs pull`", file.string());
   }
   return content;
+}
+
+std::string LowerExtension(const std::filesystem::path& file) {
+  std::string extension = file.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+  return extension;
 }
 
 std::string ReadFile(const fs::path& file) { return std::string(MapFile(file).view()); }

@@ -24,6 +24,9 @@ struct SharedBytes {
 // Maps a regular file. The bytes may be changed, which leaves the file as it is. A Git LFS pointer is refused.
 SharedBytes MapFile(const std::filesystem::path& file);
 
+// Such as ".bin", also for y.BIN.
+std::string LowerExtension(const std::filesystem::path& file);
+
 std::string ReadFile(const std::filesystem::path& file);
 
 // Replaces the file in one step, and makes the folders that lead to it.

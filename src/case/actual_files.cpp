@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "case/stored_case.h"
 
@@ -11,7 +12,7 @@ namespace ascsim {
 namespace {
 
 bool HasTensorExtension(const std::filesystem::path& file) {
-  return !IsRaw(file) || file.extension() == ".bin" || file.extension() == ".pt";
+  return !IsRaw(file) || LowerExtension(file) == ".bin" || LowerExtension(file) == ".pt";
 }
 
 // Whether this is where an export keeps the expected result, or a copy of a case in which a device's results are looked

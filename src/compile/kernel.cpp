@@ -26,7 +26,8 @@ std::string DescribeEntry(const KernelSpec& spec, const std::vector<StructQuery>
   if (spec.is_host_function) {
     if (spec.entry.empty()) Fail("a host function has to be named");
     function = spec.entry;
-    declaration = fmt::format("{{R\"({})\", {{}}, {{}}, {{}}}}", spec.entry);
+    declaration = fmt::format("{{R\"({0})\", {{}}, {{}}, {{{1} {0} {2}}}}}", spec.entry, compile::kParametersBegin,
+                              compile::kParametersEnd);
     tiling = "void";
     call = "AscsimFunction::Call";
   }

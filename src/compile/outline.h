@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -130,9 +131,10 @@ struct Outline {
   std::vector<WarpFunction> warp_functions;
   std::vector<std::string> imports;      // The symbols of device functions and variables of other sources.
   std::vector<uint32_t> host_functions;  // Where the definitions begin that only the host needs.
-  std::vector<std::string> records;      // The names of the user's structs and classes.
-  std::vector<uint64_t> tested_keys;     // By TILING_KEY_IS.
-  std::string template_key_header;       // The file with ASCENDC_TPL_ARGS_DECL.
+  std::map<std::string, std::vector<std::string>> host_parameters;  // Their names, by the function's qualified name.
+  std::vector<std::string> records;                                 // The names of the user's structs and classes.
+  std::vector<uint64_t> tested_keys;                                // By TILING_KEY_IS.
+  std::string template_key_header;                                  // The file with ASCENDC_TPL_ARGS_DECL.
 };
 
 }  // namespace ascsim::compile

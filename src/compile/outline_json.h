@@ -19,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EntryOutline, place, name, qualified_name, sy
                                    body_offset, parameters, attributes, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outline, errors, entries, probed_symbol, file_scope, anywhere, exported, has_exports,
                                    host_uses, uses_pointers, starts_threads, warp_functions, imports, host_functions,
-                                   records, tested_keys, template_key_header)
+                                   host_parameters, records, tested_keys, template_key_header)
 
 // As CBOR, which does not mind a path that is no UTF-8.
 inline std::string Encode(const Outline& outline) {

@@ -15,6 +15,9 @@ inline constexpr std::string_view kEntryPlaceholder = "__ascsim_entry__";
 inline constexpr std::string_view kDeclarationPlaceholder = "__ascsim_declaration__";
 inline constexpr std::string_view kTilingPlaceholder = "__ascsim_tiling__";
 inline constexpr std::string_view kCallPlaceholder = "__ascsim_call__";
+// Around the name of a host function, these two stand for the names of its parameters.
+inline constexpr std::string_view kParametersBegin = "__ascsim_parameters_of__";
+inline constexpr std::string_view kParametersEnd = "__ascsim_parameters_end__";
 
 // Device code has these around the parts of our headers whose loads and stores are the simulator's own.
 inline constexpr std::string_view kBeginUnwatched = "__ascsim_begin_unwatched__";

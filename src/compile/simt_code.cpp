@@ -117,9 +117,9 @@ class FunctionRewriter {
 void MarkPlacesOfLanes(const std::vector<WarpFunction>& functions, TextEdits& edits) {
   // Of two insertions at one offset, the end of the inner part has to come first.
   std::map<std::tuple<uint32_t, bool, int64_t>, std::string> insertions;
-  const auto wrap = [&](TextRange part, std::string before, std::string after) {
-    insertions[{part.begin, true, -int64_t{part.end}}] += std::move(before);
-    insertions[{part.end, false, -int64_t{part.begin}}].insert(0, std::move(after));
+  const auto wrap = [&](TextRange part, const std::string& before, const std::string& after) {
+    insertions[{part.begin, true, -int64_t{part.end}}] += before;
+    insertions[{part.end, false, -int64_t{part.begin}}].insert(0, after);
   };
   for (const WarpFunction& function : functions) {
     insertions[{function.body + 1, false, 0}] = " ::ascsim::simt::Frame ascsim_frame;";

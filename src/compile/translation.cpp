@@ -294,9 +294,29 @@ std::string Translation::DeviceCodeOf(CoreKind pass, const std::vector<CoreKind>
   return edits.Apply() + tail;
 }
 
+// Only a source with device code has an outline. The parameters of a function in any other have no names.
+void Translation::NameHostParameters(TextEdits& edits) const {
+  const std::string& text = *host_.value().text;
+  const size_t begin = text.rfind(kParametersBegin);
+  if (begin == std::string::npos) return;
+  const size_t end = text.find(kParametersEnd, begin);
+  std::string function = text.substr(begin + kParametersBegin.size(), end - begin - kParametersBegin.size());
+  std::erase(function, ' ');
+  if (function.starts_with("::")) function.erase(0, 2);
+  std::string names;
+  for (const std::optional<DevicePass>& pass : device_) {
+    if (!names.empty() || !pass || pass->outline() == nullptr) continue;
+    const auto found = pass->outline()->host_parameters.find(function);
+    if (found == pass->outline()->host_parameters.end()) continue;
+    for (const std::string& name : found->second) names += fmt::format("\"{}\", ", name);
+  }
+  edits.Replace(std::string_view(text).substr(begin, end + kParametersEnd.size() - begin), names);
+}
+
 std::string Translation::HostCode(const std::vector<CoreKind>& passes) const {
   const Preprocessed& host = host_.value();
   TextEdits edits(*host.text);
+  NameHostParameters(edits);
   if (!target_.clang) return RewriteForHost(host.tokens, std::move(edits));
   ReplaceDeviceCode(host.tokens, entries_, is_cpu_mode_, edits);
   std::array<std::string, 2> tables;

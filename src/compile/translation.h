@@ -54,6 +54,7 @@ class Translation {
   std::string DeviceCodeOf(CoreKind pass, const std::vector<CoreKind>& passes);
   std::string DescriptionFor(CoreKind pass, const std::vector<CoreKind>& passes, TextEdits& edits);
   std::string HostCode(const std::vector<CoreKind>& passes) const;
+  void NameHostParameters(TextEdits& edits) const;
 
   const Target& target_;
   const Unit unit_;

@@ -172,6 +172,10 @@ class Outliner {
   void AddHostFunction(const Node& function) {
     if (functions_.contains(function)) return;  // Device code calls it, which is reported there.
     FindDeviceCalls(function);
+    std::vector<std::string>& names = outline_.host_parameters[function.QualifiedName()] = {};
+    for (const Node& child : function.Children()) {
+      if (child.kind() == CXCursor_ParmDecl) names.push_back(child.Name());
+    }
     if (function.kind() == CXCursor_FunctionDecl && function.IsExternal() && !function.IsInline() &&
         !function.Template() && function.Name() != "main") {
       outline_.host_functions.push_back(function.begin());

@@ -1,20 +1,14 @@
 // Choosing a file's format, and holding it against what the caller knows.
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "base/fail.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "tensor/stored.h"
 
 namespace ascsim {
 namespace {
-
-std::string LowerExtension(const std::filesystem::path& file) {
-  std::string extension = file.extension();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
-  return extension;
-}
 
 bool HasHeader(std::string_view extension) {
   return extension == ".npy" || extension == ".npz" || extension == ".safetensors";
@@ -54,6 +48,9 @@ void CheckRoom(uint64_t held, DType dtype, const Shape& shape, const Layout& lay
 }
 
 Tensor LoadRaw(const SharedBytes& bytes, const TensorHint& hint) {
+  // A log may have other lines first. Raw elements do not spell so long a mark by chance.
+  if (bytes.view().substr(0, 1 << 16).find("DumpTensor: desc=") != std::string_view::npos)
+    Fail("it is the text of DumpTensor, which does not keep every bit; copy the tensor to an output, and save that");
   // Raw elements can start with anything, so a file of the right size is believed.
   const bool fits = hint.dtype && hint.shape &&
                     bytes.size == ByteSize(*hint.dtype, StoredCount(*hint.dtype, *hint.shape, hint.layout));

@@ -24,7 +24,9 @@ def verdicts(checkout, actual):
     return from_python, results[0].stdout
 
 
-@pytest.mark.parametrize("file", ["y.bin", "output/y.bin", "outputs/y.bin", "output/output_y.bin", "output.bin"])
+@pytest.mark.parametrize(
+    "file", ["y.bin", "y.BIN", "output/y.bin", "outputs/y.bin", "output/output_y.bin", "output.bin"]
+)
 def test_a_result_inside_a_copy_of_the_case_is_the_one_that_counts(checkout, file):
     shutil.copytree(checkout / "cases/twice", checkout / "copy")
     checkout.write(f"copy/{file}", ZEROS)

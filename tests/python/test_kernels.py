@@ -147,6 +147,8 @@ def test_a_host_function_launches_its_own_kernels():
     twice = ascsim.HostFunction(AXPY, "axpy_twice")
     z = Output("float32", X.shape)
     assert_same_bits(twice(2, None, X, Y, z, {"count": 16, "mode": 0}), X + 2 * (3 * X + Y))
+    # It clears z, which is then y too.
+    assert_same_bits(twice(2, None, X, Y, Output(in_place="y"), {"count": 16, "mode": 0}), X + 2 * (3 * X))
     with pytest.raises(ascsim.KernelFault, match="out-of-memory"):
         twice(2, None, X, Y, z, {"count": 16, "mode": FILL_UB})
     with pytest.raises(ascsim.KernelFault, match="aclrtMemset"):

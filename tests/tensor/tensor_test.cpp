@@ -109,6 +109,8 @@ TEST(TensorFile, BadFilesGetAMessageThatNamesTheCause) {
       {"t.bin", "abcdefgh", two_halves, "dtype or shape may be another"},
       {"t.bin", "abcd", {DType::kFloat16, Shape{1 << 30, 1 << 20}}, "truncated"},
       {"t.bin", good, two_halves, ".npy file under another name"},
+      {"t.bin", "AIV-0\nDumpTensor: desc=5, \n[1.5]\n", {DType::kFloat16, Shape{16}}, "the text of DumpTensor"},
+      {"t.log", "DumpTensor: desc=5, addr=0\n", {DType::kUint8}, "the text of DumpTensor"},
       {"t.bin", "$Version=1.0\n", two_halves, "ATB dump"},
       {"t.bin", "abcd", {.dtype = DType::kFloat16, .layout = {TensorFormat::kFractalNz}}, "needs the shape"},
       {"t.bin", "abcd", {DType::kFloat16, Shape{2}, {TensorFormat::kFractalNz}}, "at least two axes"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "isa/scalar.h"
 #include "observers/check/wording.h"
 
@@ -249,6 +250,13 @@ void CoreRaces::Describe(Code code, const Race& race, Diagnostic& found) const {
       found.text = fmt::format("{} {} {}, which {} {} too{}", call, VerbOf(race.blamed.use), bytes, other_core,
                                VerbOf(race.other.use), race.certain ? "" : ", with the same values");
       found.help = "give each core bytes of its own, or order the writes with SyncAll, or make both atomic";
+    }
+    for (const auto& [first, second] : {std::tie(race.blamed, race.other), std::tie(race.other, race.blamed)}) {
+      if (first.slot == kIssueSlot || !Precedes(first, second, kIssueSlot)) continue;
+      found.help = fmt::format(
+          "{0} signals after its {1}, but the signal does not wait for PIPE_{2}; set the cross-core flag on PIPE_{2}, "
+          "or wait for that pipe first",
+          machine_.NameOf(first.core), NameOf(first.record.stamp.opcode), Name(static_cast<Pipe>(first.slot)));
     }
   } else if (race.blamed.use == Use::kLineWrite) {
     found.text = fmt::format("{} dirties a 64-byte cache line, and writing it back may undo what {} writes to {}", call,

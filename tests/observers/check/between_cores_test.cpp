@@ -180,7 +180,7 @@ TEST_F(BetweenCores, ReadWithoutABarrier) {
 }
 
 TEST_F(BetweenCores, AFlagPublishesOnlyItsOwnPipe) {
-  ExpectOnlyWhenFaulty(Code::kCoreRace, kError, "cross-core flag", InTurn(1, KernelType::kMix1To2), [&](bool fixed) {
+  ExpectOnlyWhenFaulty(Code::kCoreRace, kError, "flag on PIPE_MTE3", InTurn(1, KernelType::kMix1To2), [&](bool fixed) {
     if (ThisCore().kind == CoreKind::kCube) return;
     if (GetSubBlockIdx() == 0) NOTED(DataCopy(gm, Filled(1, 8), 8));
     fixed ? CrossCoreSetFlag<1, PIPE_MTE3>(0) : CrossCoreSetFlag<1, PIPE_V>(0);
