@@ -36,6 +36,9 @@ install(DIRECTORY src/builtins/ DESTINATION share/ascsim/operators)
 # The scripts with which `ascsim test` reads case files.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/harness/cases ${PROJECT_BINARY_DIR}/share/ascsim/cases SYMBOLIC)
 install(DIRECTORY src/harness/cases DESTINATION share/ascsim FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)
+# `ascsim new` copies one of these.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/share/ascsim/examples SYMBOLIC)
+install(DIRECTORY examples DESTINATION share/ascsim REGEX "cache_*$|/cases$|compile_commands" EXCLUDE)
 install(DIRECTORY docs DESTINATION share/ascsim)
 install(FILES tools/gdb/printers.py DESTINATION share/ascsim/gdb)
 install(FILES LICENSE DESTINATION share/ascsim)

@@ -28,7 +28,7 @@ require_build_packages() {
 }
 
 require_test_packages() {
-  require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev python3-dev python3-venv gdb "$@"
+  require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev python3-dev python3-venv gdb clangd "$@"
 }
 
 # Puts a virtual environment with the tests' Python packages first on PATH.

@@ -131,8 +131,16 @@ class Operator {
   size_t Precompile(const std::vector<DType>& dtypes = {}, size_t limit = SIZE_MAX,
                     const CompileOptions& options = CompileOptions::FromEnvironment()) const;
 
+  // Writes a compile_commands.json with which clangd parses their kernels and host code. It replaces only its own file.
+  static void WriteCompileCommands(const std::vector<Operator>& operators, const std::filesystem::path& file);
+
  private:
   std::shared_ptr<const operators::LoadedOperator> loaded_;
 };
+
+// Writes a small operator that is named like the folder, with its tests. Throws Error unless the folder is new or
+// empty.
+void CreateOperator(const std::filesystem::path& folder,
+                    const CompileOptions& options = CompileOptions::FromEnvironment());
 
 }  // namespace ascsim

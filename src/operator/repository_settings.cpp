@@ -5,6 +5,7 @@
 #include <set>
 
 #include "case/json_reader.h"
+#include "compile/editor.h"
 
 namespace ascsim::operators {
 namespace {
@@ -57,8 +58,7 @@ class SettingsReader {
 
   // Folders outside the repository are the vendor's toolkit, whose headers ours replace. Macros with reserved names
   // choose the compiler's library or the device, which we do.
-  void ReadCompileCommands(const Path& file, const Path& root) {
-    const Json json = ReadJsonFile(file);
+  void ReadCompileCommands(const Json& json, const Path& file, const Path& root) {
     size_t count = 0;
     for (const JsonNode& entry : JsonNode(json, file).Items()) {
       const Path base = file.parent_path() / entry.TextOf("directory");
@@ -149,7 +149,9 @@ RepositorySettings ReadRepositorySettings(const OperatorSource& given, const Pat
   for (const char* name : {"compile_commands.json", "build/compile_commands.json"}) {
     const Path file = repository.Find(name);
     if (file.empty()) continue;
-    reader.ReadCompileCommands(file, repository.root());
+    const Json commands = ReadJsonFile(file);
+    if (compile::AreEditorCommands(commands)) continue;  // They would keep the settings of an earlier day.
+    reader.ReadCompileCommands(commands, file, repository.root());
     break;
   }
   return reader.Finish();
