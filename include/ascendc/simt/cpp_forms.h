@@ -69,7 +69,7 @@ T UintDiv(T dividend, T magic, T shift) {
 template <typename T>
 T Abs(T x) {
   ASCSIM_TAKES(T, int32_t, int64_t, half, float);
-  if constexpr (std::is_integral_v<T>) return x < 0 ? -x : x;
+  if constexpr (std::is_integral_v<T>) return static_cast<T>(x < 0 ? 0 - static_cast<uint64_t>(x) : x);
   return ascsim::FromBits<T>(ascsim::BitsOf(x) & ~(uint64_t{1} << (8 * sizeof(T) - 1)));
 }
 

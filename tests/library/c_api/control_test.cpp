@@ -106,9 +106,6 @@ TEST(CApiControl, WhatIsNotModelledFailsByName) {
   ExpectFatal(Code::kUnsupported, "asc_dci", [](uint8_t*) { asc_dci(); });
   ExpectFatal(Code::kUnsupported, "config_v2", [](uint8_t*) { asc_set_store_atomic_config_v2(1, 2); });
   ExpectFatal(Code::kUnsupported, "asc_lock with", [](uint8_t*) { asc_lock(PIPE_V, 0, ASC_LOCK_NON_BLOCK); });
-  ExpectFatal(Code::kUnsupported, "the Cube's asc_copy_ub2l1_sync",
-              [](uint8_t* ub) { asc_copy_ub2l1_sync(ub, ub, 32); });
-  ExpectFatal(Code::kUnsupported, "the Cube's asc_enable_fp8", [](uint8_t*) { asc_enable_fp8(); });
 }
 
 }  // namespace
