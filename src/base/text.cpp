@@ -35,4 +35,9 @@ std::string ShellWord(std::string_view text) {
   return word + "'";
 }
 
+void ReplaceAll(std::string& text, std::string_view placeholder, const std::string& with) {
+  for (size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += with.size())
+    text.replace(at, placeholder.size(), with);
+}
+
 }  // namespace ascsim

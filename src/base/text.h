@@ -1,4 +1,4 @@
-// Users' text in messages.
+// Users' text in messages and templates.
 #pragma once
 
 #include <string>
@@ -15,5 +15,8 @@ std::string ListNames(const std::vector<std::string>& names);
 
 // One word of a command that a user may paste into a shell.
 std::string ShellWord(std::string_view text);
+
+// What it has put in is not searched again.
+void ReplaceAll(std::string& text, std::string_view placeholder, const std::string& with);
 
 }  // namespace ascsim

@@ -4,7 +4,6 @@
 #include "ascsim/compile.h"
 #include "base/files.h"
 #include "compile/process.h"
-#include "compile/simt_code.h"
 #include "compile/translation.h"
 #include "isa/instruction_set.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "compile/c_library_names.h"
 #include "compile/dialect.h"
 #include "compile/host_pass.h"
@@ -44,11 +45,6 @@ constexpr std::string_view kComplaintsOfGccAlone[] = {"must be initialized by me
 bool NeedsClang(std::string_view report) {
   return std::ranges::any_of(kComplaintsOfGccAlone,
                              [&](std::string_view words) { return report.find(words) != std::string_view::npos; });
-}
-
-void ReplaceAll(std::string& text, std::string_view placeholder, const std::string& with) {
-  for (size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += with.size())
-    text.replace(at, placeholder.size(), with);
 }
 
 template <typename T>

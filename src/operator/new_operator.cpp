@@ -4,6 +4,7 @@
 #include "ascsim/operator.h"
 #include "base/fail.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace ascsim {
 namespace {
@@ -16,9 +17,10 @@ std::string CamelCase(const std::string& name) {
   return type;
 }
 
-std::string Renamed(const std::string& text, const std::string& name) {
-  return std::regex_replace(std::regex_replace(text, std::regex("scaled_add"), name), std::regex("ScaledAdd"),
-                            CamelCase(name));
+std::string Renamed(std::string text, const std::string& name) {
+  ReplaceAll(text, "scaled_add", name);
+  ReplaceAll(text, "ScaledAdd", CamelCase(name));
+  return text;
 }
 
 // Running the example leaves these beside its files.

@@ -30,30 +30,33 @@ uint64_t NegativeOf(DType type, uint64_t bits) {
   return IsFloat(type) ? bits ^ uint64_t { 1 } << (BitWidth(type) - 1) : (0 - bits) & num::AllBits(type);
 }
 
-uint64_t Updated(Update update, uint64_t old, uint64_t value) {
-  switch (update) {
-    case Update::kAnd: return old & value;
-    case Update::kOr: return old | value;
-    case Update::kXor: return old ^ value;
-    case Update::kInc: return old >= value ? 0 : old + 1;
-    default: return old == 0 || old > value ? value : old - 1;
-  }
-}
-
 // An exchange that fails gives the next guess of the element.
-uint64_t UpdateByExchanges(Site site, Pointer element, Update update, uint64_t value) {
-  const bool counts = update == Update::kInc || update == Update::kDec;
+uint64_t UpdateByExchanges(Site site, Pointer element, const simt::Atomic& atomic) {
+  const bool counts = atomic.update == Update::kInc || atomic.update == Update::kDec;
   if (IsFloat(element.type) || (counts && IsSignedInteger(element.type)))
     FailBadArgument(counts ? "asc_atomic_inc and asc_atomic_dec take unsigned integers" : "atomic logic takes integers",
                     site);
   for (uint64_t guess = 0;;) {
-    const uint64_t old = ExchangeIfEqual(site, element, guess, Updated(update, guess, value));
+    const uint64_t old = ExchangeIfEqual(site, element, guess, UpdatedBits(atomic, guess));
     if (old == guess) return old;
     guess = old;
   }
 }
 
 }  // namespace
+
+uint64_t UpdatedBits(const simt::Atomic& atomic, uint64_t old) {
+  const uint64_t value = atomic.value;
+  switch (atomic.update) {
+    case Update::kInc: return old >= value ? 0 : old + 1;
+    case Update::kDec: return old == 0 || old > value ? value : old - 1;
+    case Update::kAnd: return old & value;
+    case Update::kOr: return old | value;
+    case Update::kXor: return old ^ value;
+    case Update::kCompareAndSwap: return old == atomic.expected ? value : old;
+    default: return value;
+  }
+}
 
 uint64_t UpdateElement(const void* address, const simt::Atomic& atomic, Site site) {
   if (atomic.elements != 1) FailBadArgument("only a SIMT thread has atomics on pairs", site);
@@ -67,7 +70,7 @@ uint64_t UpdateElement(const void* address, const simt::Atomic& atomic, Site sit
     case Update::kMin: return Atomically(site, element, element.type, AtomicOp::kMin, value);
     case Update::kExchange: return Atomically(site, element, BitsTypeOf(site, element), AtomicOp::kNone, value);
     case Update::kCompareAndSwap: return ExchangeIfEqual(site, element, atomic.expected, value);
-    default: return UpdateByExchanges(site, element, atomic.update, value);
+    default: return UpdateByExchanges(site, element, atomic);
   }
 }
 

@@ -68,26 +68,16 @@ uint64_t Compute(Block& block, num::BinaryOp op, DType type, uintptr_t address, 
 }
 
 uint64_t Updated(Block& block, const UpdateRow& row, const Atomic& atomic, uintptr_t address, uint64_t old) {
-  const uint64_t value = atomic.value;
-  if (row.op) {
-    uint64_t result = 0;
-    for (uint32_t i = 0; i < atomic.elements; ++i) {
-      const uint32_t shift = i * BitWidth(atomic.type);
-      const uint64_t mask = num::AllBits(atomic.type);
-      result |= Compute(block, *row.op, atomic.type, address + shift / 8, old >> shift & mask, value >> shift & mask)
-                << shift;
-    }
-    return result;
+  if (!row.op) return pointers::UpdatedBits(atomic, old);
+  const uint64_t mask = num::AllBits(atomic.type);
+  uint64_t result = 0;
+  for (uint32_t i = 0; i < atomic.elements; ++i) {
+    const uint32_t shift = i * BitWidth(atomic.type);
+    result |=
+        Compute(block, *row.op, atomic.type, address + shift / 8, old >> shift & mask, atomic.value >> shift & mask)
+        << shift;
   }
-  switch (atomic.update) {
-    case Update::kInc: return old >= value ? 0 : old + 1;
-    case Update::kDec: return old == 0 || old > value ? value : old - 1;
-    case Update::kAnd: return old & value;
-    case Update::kOr: return old | value;
-    case Update::kXor: return old ^ value;
-    case Update::kCompareAndSwap: return old == atomic.expected ? value : old;
-    default: return value;
-  }
+  return result;
 }
 
 }  // namespace

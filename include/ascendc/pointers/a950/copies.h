@@ -1,6 +1,7 @@
 // The C API's copies between GM and UB. Unlike A2's, their lengths count bytes, and they have strides and not gaps.
 #pragma once
 
+#include "pointers/a950/copy_intrinsics.h"
 #include "pointers/api_in_ub.h"
 #include "pointers/strided_copies.h"
 
@@ -48,14 +49,14 @@ inline void asc_copy_gm2ub_align(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_
                                  uint8_t left_padding, uint8_t right_padding, bool pads_with_constant,
                                  ascsim::pointers::CacheHint<asc_load_l2_cache_mode> /*hint*/, uint64_t src_stride,
                                  uint32_t dst_stride, ASCSIM_SITE) {
-  LoadBursts(site, dst, src, {bursts, length, src_stride, dst_stride},
-             {left_padding, right_padding, pads_with_constant});
+  copy_gm_to_ubuf_align_v2(dst, src, 0, bursts, length, left_padding, right_padding, pads_with_constant, 0, src_stride,
+                           dst_stride, site);
 }
 
 inline void asc_copy_ub2gm_align(ASCSIM_POINTER dst, ASCSIM_POINTER src, uint16_t bursts, uint32_t length,
                                  ascsim::pointers::CacheHint<asc_store_l2_cache_mode> /*hint*/, uint64_t dst_stride,
                                  uint32_t src_stride, ASCSIM_SITE) {
-  StoreBursts(site, dst, src, {bursts, length, dst_stride, src_stride});
+  copy_ubuf_to_gm_align_v2(dst, src, 0, bursts, length, 0, dst_stride, src_stride, site);
 }
 
 // In both directions, GM's stride comes first.
