@@ -6,7 +6,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Building the tests takes far longer than running them.
 add_compile_options(-O0)
-# g++ 12's garbage collector can crash on these large units. Up to 1.5 GB it now has no work, which also saves time.
+# So does collecting the compiler's garbage, which these units now need only past 1.5 GB.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1500000>)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)

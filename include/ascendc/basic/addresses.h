@@ -21,14 +21,19 @@ namespace ascsim::facade {
 extern const Site kAnySite;
 __attribute__((always_inline)) inline Site SiteOfCaller() { return SiteOfCall(__builtin_return_address(0)); }
 
+// The condition stands in the result, because g++ 12 overruns its own memory on a template parameter after two packs.
+template <typename Result, typename>
+using IfValid = Result;
+
 }  // namespace ascsim::facade
 
 // `head` is the template parameters that a user may give, in parentheses.
-#define ASCSIM_OVERLOAD(Name, head, ...)                                                               \
-  template <ASCSIM_UNWRAP head, typename Result, typename... Arguments,                                \
-            typename = decltype(__VA_ARGS__(std::declval<Arguments&>()..., ascsim::facade::kAnySite))> \
-  ASCSIM_OWN_FRAME Result Name(Arguments... arguments) {                                               \
-    return __VA_ARGS__(arguments..., ascsim::facade::SiteOfCaller());                                  \
+#define ASCSIM_OVERLOAD(Name, head, ...)                                                                              \
+  template <ASCSIM_UNWRAP head, typename Result, typename... Arguments>                                               \
+  ASCSIM_OWN_FRAME                                                                                                    \
+      ascsim::facade::IfValid<Result, decltype(__VA_ARGS__(std::declval<Arguments&>()..., ascsim::facade::kAnySite))> \
+      Name(Arguments... arguments) {                                                                                  \
+    return __VA_ARGS__(arguments..., ascsim::facade::SiteOfCaller());                                                 \
   }
 
 #define ASCSIM_ADDRESSABLE(Name)                                              \
