@@ -9,6 +9,8 @@ find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+# glibc has iconv, but a conda environment may bring a header that needs its own library.
+find_library(ASCSIM_ICONV iconv)
 
 # Only its header: the reader opens the library of the user's clang when it runs.
 file(GLOB llvm_includes /usr/lib/llvm-*/include)

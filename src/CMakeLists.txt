@@ -9,7 +9,7 @@ target_link_libraries(ascsim_private INTERFACE
 add_library(ascsim SHARED)
 add_library(ascsim::ascsim ALIAS ascsim)
 target_include_directories(ascsim INTERFACE "$<BUILD_INTERFACE:${ASCSIM_INCLUDE_DIRS}>")
-target_link_libraries(ascsim PRIVATE ascsim_private Boost::context)
+target_link_libraries(ascsim PRIVATE ascsim_private Boost::context $<$<BOOL:${ASCSIM_ICONV}>:${ASCSIM_ICONV}>)
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
@@ -19,6 +19,8 @@ list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 set(cold "^(case|compile|device|harness|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 # Of those, these go through every token or every file of a build.
 set(warm "^compile/(c_library_names|cache|dependencies|directives|keywords|rewrite|tokens|translate)\\.|^operator/(repository|word)_search")
+# And these through every comparison that a sweep's code makes.
+string(APPEND warm "|^suite/(recorder|traits|search|tiling_search)\\.")
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   string(MAKE_C_IDENTIFIER "ascsim_${folder}" part)

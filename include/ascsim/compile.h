@@ -41,8 +41,9 @@ struct CompileOptions {
   bool sanitize = false;        // Report overflow and out-of-range conversions in the kernel's own C++.
   bool use_precompiled = true;  // Off, built-in operators are compiled like any others.
   std::shared_ptr<LoadedImages> loaded;
-  std::string clang;    // For device code. Empty is `cxx` if its name says clang, and else the clang++ on PATH.
-  bool dialect = true;  // Whether to refuse what the device's compiler refuses.
+  std::string clang;     // For device code. Empty is `cxx` if its name says clang, and else the clang++ on PATH.
+  bool dialect = true;   // Whether to refuse what the device's compiler refuses.
+  std::string encoding;  // Of the sources, for the reports that quote them. Empty is UTF-8.
 };
 
 // Source text that the compiler refused. The message holds its report, with the user's files and lines.
@@ -171,6 +172,9 @@ struct StructQuery {
 
 // What --enable-simt defines. Each kernel is then the code of one thread.
 inline constexpr std::string_view kSimtKernelsMacro = "ASCSIM_SIMT_KERNELS";
+
+// With this macro, a source that also binds its kernels to PyTorch is compiled without the binding and its headers.
+inline constexpr std::string_view kKernelsOnlyMacro = "ASCSIM_KERNELS_ONLY";
 
 struct KernelSpec {
   Sources sources;    // The first file holds the entry.

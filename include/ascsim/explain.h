@@ -92,6 +92,7 @@ struct Explanation {
   std::vector<ChainInstruction> instructions;
   std::vector<std::string> notes;
   std::shared_ptr<trace::Recipe> recipe;
+  std::string encoding;  // Of the source lines that a report quotes. Empty is UTF-8.
 
   std::vector<InnerOperation> OperationsOf(size_t step) const;
 

@@ -18,6 +18,7 @@ constexpr SettingInfo kSettings[] = {
     {"clang", SettingScope::kCompiler, "PROGRAM", "The clang++ for device code"},
     {"dialect", SettingScope::kCompiler, "on|off", "Whether to refuse what the device's compiler refuses"},
     {"sanitize", SettingScope::kCompiler, "", "Report overflow in the kernel's own C++"},
+    {"encoding", SettingScope::kCompiler, "NAME", "The encoding of the source lines that reports quote, such as GBK"},
     {"profile", SettingScope::kJudge, "FILE|ieee",
      "A device's arithmetic from `ascsim probe fit`, or correct rounding"},
     {"accept", SettingScope::kJudge, "NAMES", "Errors to accept, such as out-of-bounds@add.cpp:31"},

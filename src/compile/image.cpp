@@ -50,7 +50,7 @@ std::unique_ptr<ImageBuild> BuildIn(const std::filesystem::path& folder, const B
 
 void* LoadLibrary(const std::filesystem::path& file, const BuildRequest& request) {
   void* handle = dlopen(file.c_str(), RTLD_LOCAL | (request.device_code ? RTLD_NOW : RTLD_LAZY));
-  if (handle == nullptr) Fail("cannot load the compiled {}: {}", request.sources.files[0].string(), dlerror());
+  if (handle == nullptr) Fail("cannot load the compiled {}: {}", request.sources.files[0].string(), LoaderError());
   op::RunInitializers(handle, request.sources.files[0].string());
   return handle;
 }

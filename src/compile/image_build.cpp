@@ -92,7 +92,7 @@ std::vector<std::filesystem::path> ImageBuild::Compilers::SearchDirs() const {
 ImageBuild::Compilers ImageBuild::ProbeCompilers(bool heeds_include_variables) const {
   Compilers found;
   if (!request_.device_code || request_.launches_kernels)
-    found.host = Compiler::Probe(FindCompiler(options_), request_.flags, heeds_include_variables);
+    found.host = Compiler::Probe(FindCompiler(options_), request_.flags, heeds_include_variables).Quoting(options_);
   if (request_.device_code)
     found.clang = Compiler::Probe(FindClang(options_), found.host ? Flags() : request_.flags, heeds_include_variables);
   return found;

@@ -153,7 +153,7 @@ std::string BuildFromCommandLine(const ProgramRequest& request, const CompileOpt
     return content.starts_with("\177ELF") || content.starts_with("!<arch>") || content.starts_with("BC\xC0\xDE");
   });
 
-  const Compiler compiler = Compiler::Probe(FindCompiler(options));
+  const Compiler compiler = Compiler::Probe(FindCompiler(options)).Quoting(options);
   std::optional<Compiler> clang;
   const Target target = {
       .soc = request.soc,

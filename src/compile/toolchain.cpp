@@ -11,6 +11,7 @@
 
 #include "ascsim/version.h"
 #include "base/fail.h"
+#include "base/source_text.h"
 #include "compile/process.h"
 #include "compile/refusals.h"
 
@@ -48,6 +49,7 @@ CompileOptions CompileOptions::From(const Settings& settings) {
   }
   options.debug = settings.Is("debug");
   options.sanitize = settings.Is("sanitize");
+  options.encoding = SourceEncoding(settings);
   return options;
 }
 
@@ -125,6 +127,19 @@ std::string Stamp(const std::filesystem::path& file) {
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
+// g++ quotes a source's own bytes, as in "   12 | text". The rest of its report, such as a path, is in the host's
+// encoding.
+std::string WithQuotesDecoded(std::string_view report, const std::string& encoding) {
+  std::string decoded;
+  while (!report.empty()) {
+    const std::string_view line = report.substr(0, std::min(report.find('\n'), report.size() - 1) + 1);
+    const size_t bar = line.find_first_not_of(" 0123456789");
+    decoded += bar != std::string_view::npos && line[bar] == '|' ? DecodeSource(line, encoding) : std::string(line);
+    report.remove_prefix(line.size());
+  }
+  return decoded;
+}
+
 }  // namespace
 
 Compiler Compiler::Probe(const std::filesystem::path& program, const Flags& flags, bool heeds_include_variables) {
@@ -188,9 +203,23 @@ const std::string& LibraryIdentity() {
 
 std::string Compiler::Run(const Flags& arguments, const std::string& subject) const {
   ProcessResult result = RunProcess(Flags{program} + arguments, hidden_variables);
+  result.output = WithQuotesDecoded(result.output, encoding);
   if (result.succeeded) return std::move(result.output);
   if (result.output.ends_with('\n')) result.output.pop_back();
   FailWithReport(fmt::format("{}:\n{}", subject, result.output));
+}
+
+Compiler Compiler::Quoting(const CompileOptions& options) && {
+  encoding = options.encoding;
+  return std::move(*this);
+}
+
+std::string LoaderError() {
+  std::string error = dlerror();
+  if (error.find("libstdc++.so") == std::string::npos || error.find("version") == std::string::npos) return error;
+  return error +
+         "\nThe compiler's C++ runtime is newer than the one in this process. Put the folder of the compiler's "
+         "libstdc++.so.6 on LD_LIBRARY_PATH; see docs/guide/install.md";
 }
 
 const std::filesystem::path& LibraryFile() {

@@ -21,6 +21,9 @@ struct Compiler {
   static Compiler Probe(const std::filesystem::path& program, const Flags& flags = {},
                         bool heeds_include_variables = true);
 
+  // The same, for sources in the encoding that the options name.
+  Compiler Quoting(const CompileOptions& options) &&;
+
   // Whether one of those two is set, and not hidden.
   bool SeesIncludeVariables() const;
 
@@ -33,6 +36,7 @@ struct Compiler {
   std::string identity;                            // Changes when the compiler does, or the variables that steer it.
   std::vector<std::filesystem::path> search_dirs;  // Where it looks for headers after the folders that we name.
   std::vector<std::string> hidden_variables;
+  std::string encoding;  // Of the lines that its reports quote.
 };
 
 // A path, or a name on PATH. Nothing if there is no such program.
@@ -40,6 +44,9 @@ std::optional<std::filesystem::path> FindProgram(const std::string& name);
 
 // Changes when the runtime does, which rewrites the sources.
 const std::string& LibraryIdentity();
+
+// Why dlopen failed, with the remedy if there is a known one.
+std::string LoaderError();
 
 // The file of the loaded runtime.
 const std::filesystem::path& LibraryFile();

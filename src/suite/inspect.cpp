@@ -76,6 +76,7 @@ Explanation Inspector::Explain(std::string_view element, const ExplainOptions& o
   const auto explainer = trace::Explainer::ForElement(element, golden::LayoutsOf(setup()), options);
   const std::vector<Diagnostic> findings = Run({explainer}).findings;
   Explanation explanation = explainer->TakeExplanation();
+  explanation.encoding = options_.run.compile.encoding;
   if (const auto* golden = std::get_if<GoldenCase>(&subject_)) golden::NoteStoredValue(*golden, element, explanation);
   for (const Diagnostic& finding : findings) {
     explanation.notes.push_back(

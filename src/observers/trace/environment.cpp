@@ -12,6 +12,7 @@
 #include "ascsim/trace.h"
 #include "base/fail.h"
 #include "base/report_file.h"
+#include "base/source_text.h"
 #include "base/text.h"
 #include "observers/trace/element.h"
 #include "observers/trace/explainer.h"
@@ -29,7 +30,8 @@ void Tell(const std::string& text) {
 // launch writes, and "main.asc:42[17]" in the one that this line made. "out0@float16[17]" gives the type.
 class ProgramExplainer {
  public:
-  explicit ProgramExplainer(const Settings& settings) : name_(ElementName::Parse(settings.Text("explain"))) {
+  explicit ProgramExplainer(const Settings& settings)
+      : name_(ElementName::Parse(settings.Text("explain"))), encoding_(SourceEncoding(settings)) {
     if (name_.index.size() != 1)
       Fail("ASCSIM_EXPLAIN takes one index, as in 'out0[17]', because a program's memory has no shape");
     if (const size_t at = name_.tensor.rfind('@'); at != std::string::npos) {
@@ -54,7 +56,9 @@ class ProgramExplainer {
   void Report(Explainer& explainer, uint64_t launch) {
     if (!explainer.has_chosen()) return;
     try {
-      Tell(fmt::format("ascsim: launch {}:\n{}", launch, Format(explainer.TakeExplanation(), view_)));
+      Explanation explanation = explainer.TakeExplanation();
+      explanation.encoding = encoding_;
+      Tell(fmt::format("ascsim: launch {}:\n{}", launch, Format(explanation, view_)));
       has_explained_ = true;
     } catch (const Error& error) {
       Excuse(error.what());
@@ -96,6 +100,7 @@ class ProgramExplainer {
   }
 
   ElementName name_;
+  std::string encoding_;
   std::optional<DType> type_;
   ExplainOptions options_;
   ChainView view_;

@@ -2,14 +2,13 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <fstream>
 #include <map>
 #include <numeric>
 #include <set>
 
 #include "base/fail.h"
 #include "base/names.h"
-#include "base/text.h"
+#include "base/source_text.h"
 #include "numerics/measure.h"
 #include "numerics/ops.h"
 #include "observers/trace/words.h"
@@ -82,20 +81,6 @@ class ChainReport {
     return fmt::format("#{}, {} at {}", step + 1, instruction->name, ShortLine(instruction->where));
   }
 
-  // Empty if the file is not there.
-  std::string SourceText(const SourceLine& where) {
-    const auto [file, is_new] = sources_.try_emplace(where.file);
-    if (is_new) {
-      std::ifstream in(where.file);
-      for (std::string line; std::getline(in, line);) file->second.push_back(line);
-    }
-    if (where.line < 1 || where.line > file->second.size()) return {};
-    const std::string_view line = file->second[where.line - 1];
-    const size_t first = line.find_first_not_of(" \t\r");
-    return first == std::string_view::npos ? ""
-                                           : Printable(line.substr(first, line.find_last_not_of(" \t\r") + 1 - first));
-  }
-
   void WriteStep(size_t index) {
     const ChainStep& step = steps_[index];
     const ChainInstruction* instruction = InstructionOf(step);
@@ -103,7 +88,7 @@ class ChainReport {
     if (instruction != nullptr) {
       Line("     {}: {}, on {}, instruction {}", ShortLine(instruction->where), instruction->name, instruction->core,
            instruction->number);
-      if (const std::string source = SourceText(instruction->where); !source.empty()) Line("     | {}", source);
+      if (const std::string source = quotes_.Of(instruction->where); !source.empty()) Line("     | {}", source);
     }
     switch (step.kind) {
       case Kind::kComputed: WriteOperands(index, "from"); break;
@@ -276,7 +261,7 @@ class ChainReport {
   const std::vector<ChainStep>& steps_;
   const ChainView& view_;
   std::set<size_t> shown_;
-  std::map<std::string, std::vector<std::string>> sources_;
+  SourceQuotes quotes_{explanation_.encoding};
   bool has_unfollowed_reads_ = false;
   std::string text_;
 };

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/names.h"
+#include "base/source_text.h"
 #include "numerics/measure.h"
 #include "observers/trace/trace_entry.h"
 
@@ -47,12 +48,10 @@ Json StepJson(const ChainStep& step, size_t index) {
   return json;
 }
 
-Json InstructionJson(const ChainInstruction& instruction, size_t /*index*/) {
-  Json json = {{"name", instruction.name},
-               {"file", instruction.where.file},
-               {"line", instruction.where.line},
-               {"core", instruction.core},
-               {"number", instruction.number}};
+Json InstructionJson(const ChainInstruction& instruction, SourceQuotes& quotes) {
+  Json json = {{"name", instruction.name},       {"file", instruction.where.file},
+               {"line", instruction.where.line}, {"source", quotes.Of(instruction.where)},
+               {"core", instruction.core},       {"number", instruction.number}};
   if (!instruction.behaviour.empty())
     json.update({{"behaviour", instruction.behaviour}, {"evidence", Name(instruction.evidence)}});
   if (!instruction.scalar) return json;
@@ -106,8 +105,12 @@ std::string FormatJson(const TraceEntry& entry) {
 }  // namespace trace
 
 std::string FormatJson(const Explanation& explanation) {
+  SourceQuotes quotes(explanation.encoding);
+  const auto quoted = [&](const ChainInstruction& one, size_t /*index*/) {
+    return trace::InstructionJson(one, quotes);
+  };
   return "{\"steps\": " + trace::JsonList(explanation.steps, trace::StepJson) +
-         ", \"instructions\": " + trace::JsonList(explanation.instructions, trace::InstructionJson) +
+         ", \"instructions\": " + trace::JsonList(explanation.instructions, quoted) +
          ", \"notes\": " + trace::JsonText(explanation.notes) + "}\n";
 }
 

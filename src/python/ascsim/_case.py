@@ -117,13 +117,13 @@ class Case:
         tensors = {name: _tensors.to_native(tensor) for name, tensor in named.items()}
         return Case(self._golden.with_references(tensors, accuracy), self.folder, self._for_torch)
 
-    def explain(self, element: str, every_step: bool = False) -> str:
+    def explain(self, element: str, every_step: bool = False, **settings: Any) -> str:
         """How an element such as "y[3,17]" was computed, as `ascsim explain` prints it."""
-        return self._golden.explain(element, every_step, False)
+        return self._golden.explain(element, every_step, False, as_texts(settings))
 
-    def explain_json(self, element: str) -> Any:
+    def explain_json(self, element: str, **settings: Any) -> Any:
         """The same chain as data, as `ascsim explain --json` writes it."""
-        return json.loads(self._golden.explain(element, True, True))
+        return json.loads(self._golden.explain(element, True, True, as_texts(settings)))
 
     def __repr__(self) -> str:
         outputs = ", ".join(f"{name}: {tensor.dtype}{tensor.shape}" for name, tensor in self._golden.outputs())

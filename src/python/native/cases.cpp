@@ -164,8 +164,8 @@ void RestorePlaces(GoldenCase& golden, const Names& places) {
   for (std::filesystem::path* place : golden::PlacesOf(golden)) *place = places.at(next++);
 }
 
-nb::str Explain(const GoldenCase& golden, std::string_view element, bool all, bool as_json) {
-  return Text(Interruptibly({}, [&](CaseOptions options) {
+nb::str Explain(const GoldenCase& golden, std::string_view element, bool all, bool as_json, const Keywords& settings) {
+  return Text(Interruptibly(settings, [&](CaseOptions options) {
     const Explanation explanation = Inspector(golden, {std::move(options), true}).Explain(element);
     return as_json ? FormatJson(explanation) : Format(explanation, {.all = all});
   }));
