@@ -108,7 +108,9 @@ std::string CompileObject(const Compiler& compiler, const Unit& unit, const std:
                           const std::filesystem::path& object) {
   const std::filesystem::path source = unit.work / "source.ii";
   WriteFile(source, text);
-  return compiler.Run(unit.flags + Flags{"-pipe", "-c", "-x", "c++-cpp-output", source, "-o", object},
+  // Device code defines its keywords as macros, which newer releases of clang do not expand in preprocessed input.
+  const Flags language = compiler.is_clang ? Flags{"-undef", "-x", "c++"} : Flags{"-x", "c++-cpp-output"};
+  return compiler.Run(unit.flags + language + Flags{"-pipe", "-c", source, "-o", object},
                       unit.name + " does not compile");
 }
 
