@@ -31,6 +31,11 @@ require_test_packages() {
   require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev python3-dev python3-venv gdb clangd "$@"
 }
 
+# Usage: conda_folder FOLDER PACKAGE...
+conda_folder() {
+  micromamba create -q -y --override-channels -c conda-forge -p "$@" >/dev/null
+}
+
 # Puts a virtual environment with the tests' Python packages first on PATH.
 enter_test_environment() {
   local venv=$PWD/build/venv

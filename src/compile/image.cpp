@@ -127,6 +127,7 @@ std::filesystem::path Image::Precompile(const BuildRequest& request, const Compi
   // The image will move with the installation, so it names its sources from there.
   BuildRequest movable = request;
   movable.flags.push_back(fmt::format("-ffile-prefix-map={}=share/ascsim/operators", BuiltinOperatorsDir().string()));
+  movable.flags.emplace_back("-Wl,-rpath,$ORIGIN/../../..");  // Tools that check packages look for the library there.
   const compile::ImageBuild build(movable, BuiltinOperatorsDir() / request.sources.builtin, options, true);
 
   compile::Manifest manifest{build.manifest().image_hash};
