@@ -22,11 +22,16 @@ constexpr const char* kReportOpenings[] = {
     "<!DOCTYPE html>\n*</style>*<title>* comparison* passed</title>*",
     // test
     "<!DOCTYPE html>\n*</style>*<title>* test* passed</title>*",
+    // sweep
+    "TN:ascsim\nSF:*",
     // explain
     "#1   *] = *", "{\"steps\": \\[\n{\"step\":1,\"kind\":*",
     // precision
     "line  *instruction  *results  *nan  *", "nothing was lost in [0-9]* result*",
     "{\"lines\": \\[\n{\"file\":*\"results\":*", "{\"lines\": \\[\n\\]}\n",
+    // timing
+    "{\n  \"predicted_duration_us\": *", "{\"ascsim\": \"Predicted time *",
+    "<!DOCTYPE html>\n*</style>*<title>Predicted time *",
     // trace
     "core [0-9]* #[0-9]*: * on PIPE_*", "launch [0-9]*\ncore [0-9]* on PIPE_*",
     "{\"launch\":[0-9]*,\"core\":\"*\",\"number\":*"};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "compile/coverage_hooks.h"
 #include "compile/elf_file.h"
 #include "compile/keywords.h"
 #include "compile/outline_json.h"
@@ -54,6 +55,10 @@ std::string DefinitionsForCompiler(bool watches_pointers) {
   constexpr std::string_view kPop = R"text(_Pragma("clang attribute pop"))text";
   return text + fmt::format("#define {} {}\n#define {} {}\n", kBeginUnwatched, watches_pointers ? kPush : "",
                             kEndUnwatched, watches_pointers ? kPop : "");
+}
+
+bool HasCoverage(const Unit& unit) {
+  return std::ranges::count(unit.preprocessor_flags, fmt::format("-D{}", kCoverageMacro)) > 0;
 }
 
 Flags FlagsForReader(const Flags& compiler_flags) {
@@ -109,8 +114,9 @@ void DevicePass::Read(const std::string& probed) {
   const std::filesystem::path answer = unit_.work / "outline";
   WriteFileParts(source, {text_.code, probe_});
   const std::filesystem::path reader = IncludeDir().parent_path() / "libexec/ascsim-reader";
-  const ProcessResult result =
-      RunProcess(Flags{reader, LibclangOf(clang_), IncludeDir(), source, answer} + FlagsForReader(unit_.flags));
+  Flags command = Flags{reader, LibclangOf(clang_), IncludeDir(), source, answer} + FlagsForReader(unit_.flags);
+  if (HasCoverage(unit_)) command.push_back(fmt::format("-D{}", kCoverageMacro));  // The reader looks for it last.
+  const ProcessResult result = RunProcess(command);
   if (!result.succeeded) Fail("cannot read {}: {}", unit_.name, result.output);
   outline_ = DecodeOutline(ReadFile(answer));
 }
@@ -132,15 +138,19 @@ std::string DevicePass::Compile(const std::string& code, const std::string& suff
   const bool has_threads = outline.starts_threads || preprocessed_.value().tokens.Defines(kSimtKernelsMacro);
   const bool has_hooks = outline.uses_pointers || has_threads;
   if (has_hooks) unit.flags = unit.flags + kPointerHookFlags;
-  const std::string warnings =
-      (has_threads ? CompileForThreads : CompileObject)(clang_, unit, DefinitionsForCompiler(has_hooks) + code, object);
+  std::string start = DefinitionsForCompiler(has_hooks);
+  if (HasCoverage(unit)) {
+    unit.flags = unit.flags + KernelCoverageFlags();
+    start += kStatementHookDeclaration;
+  }
+  const std::string warnings = (has_threads ? CompileForThreads : CompileObject)(clang_, unit, start + code, object);
 
   std::string bytes = ReadFile(object);
   // The host's own pass makes its variables, and must do so only once.
   if (has_host_) DropInitializers(bytes);
   RenameSymbols(bytes, [&](std::string_view name, bool is_defined) {
     if (is_defined || std::ranges::binary_search(outline.imports, name)) return std::string(name) + suffix;
-    return has_hooks ? HookFor(name, has_threads) : std::string(name);
+    return CoverageHookFor(has_hooks ? HookFor(name, has_threads) : std::string(name));
   });
   WriteFile(object, bytes);
   return preprocessed_.value().warnings + warnings;

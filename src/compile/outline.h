@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ascsim::compile {
@@ -95,6 +96,16 @@ struct WarpFunction {
   std::set<TextRange> turns;  // The bodies of the loops around them.
 };
 
+// Among a kernel's macros, it asks for the statements, and for a hook before each.
+inline constexpr std::string_view kCoverageMacro = "ASCSIM_COVERAGE";
+
+struct Statement {
+  Place place;
+  uint32_t ordinal = 0;  // Among those of its line.
+  uint32_t offset = 0;
+  bool is_whole_body = false;  // Of a branch or a loop with no braces.
+};
+
 struct EntryParameter {
   std::string name;  // Empty if it has none.
   bool is_pack = false;
@@ -135,6 +146,7 @@ struct Outline {
   std::vector<std::string> records;                                 // The names of the user's structs and classes.
   std::vector<uint64_t> tested_keys;                                // By TILING_KEY_IS.
   std::string template_key_header;                                  // The file with ASCENDC_TPL_ARGS_DECL.
+  std::vector<Statement> statements;                                // Only with kCoverageMacro.
 };
 
 }  // namespace ascsim::compile

@@ -7,7 +7,7 @@
 namespace ascsim::compile {
 
 struct Survey {
-  Outline outline;                           // Only its entries, records, keys, header and `anywhere` are set.
+  Outline outline;                           // Only its entries, records, keys, header, statements and `anywhere`.
   std::map<std::string, std::string> texts;  // Of the user's files that the compiler read.
 };
 

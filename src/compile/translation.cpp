@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "compile/c_library_names.h"
+#include "compile/coverage_hooks.h"
 #include "compile/dialect.h"
 #include "compile/host_pass.h"
 #include "compile/simt_code.h"
@@ -150,6 +151,7 @@ Outline Translation::Survey() {
     if (outline == nullptr) continue;
     Extend(all.entries, outline->entries);
     Extend(all.records, outline->records);
+    Extend(all.statements, outline->statements);
     Extend(all.tested_keys, outline->tested_keys);
     Extend(all.anywhere.types, outline->anywhere.types);
     Extend(all.anywhere.registered_structs, outline->anywhere.registered_structs);
@@ -278,6 +280,7 @@ std::string Translation::DeviceCodeOf(CoreKind pass, const std::vector<CoreKind>
     if (workspace == entry.parameters.end() || workspace->name.empty() || entry.is_instance) continue;
     edits.InsertAt(entry.body_offset + 1, fmt::format(" ::ascsim::SystemWorkspace() = (uint8_t*){};", workspace->name));
   }
+  HookStatements(outline.statements, edits);
   MarkPlacesOfLanes(outline.warp_functions, edits);
   std::string tail;
   if (host_) {

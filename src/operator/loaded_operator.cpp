@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "compile/coverage_hooks.h"
 #include "host/op/guard.h"
 #include "host/op/types.h"
 #include "operator/attributes.h"
@@ -73,6 +74,8 @@ BuildRequest HostRequestOf(const OperatorFolder& folder, const std::vector<std::
         called[i]);
   }
   request.flags = kHostFlags;
+  if (std::ranges::count(request.sources.defines, compile::kHostCoverageMacro) > 0)
+    std::ranges::copy(compile::HostCoverageFlags(), std::back_inserter(request.flags));
   request.takes_snapshot = false;  // A case stores the tiling's results, and not its code.
   return request;
 }

@@ -10,6 +10,7 @@
 
 #include "compile/outline_json.h"
 #include "reader/outliner.h"
+#include "reader/statements.h"
 
 int main(int argc, char** argv) {
   constexpr int kFirstFlag = 5;
@@ -22,7 +23,10 @@ int main(int argc, char** argv) {
     std::ofstream output;
     output.exceptions(std::ios::failbit | std::ios::badbit);
     output.open(argv[4], std::ios::binary);
-    output << ascsim::compile::Encode(ascsim::reader::OutlineOf(source));
+    ascsim::compile::Outline outline = ascsim::reader::OutlineOf(source);
+    if (argv[argc - 1] == "-D" + std::string(ascsim::compile::kCoverageMacro))
+      outline.statements = ascsim::reader::FindStatements(source);
+    output << ascsim::compile::Encode(outline);
     output.close();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

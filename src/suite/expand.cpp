@@ -6,50 +6,27 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "operator/attributes.h"
+#include "suite/placeholders.h"
 
 namespace ascsim {
 namespace {
 
+using sweeps::IsFamily;
 using Assignment = std::vector<std::pair<std::string, std::string>>;
 
 constexpr char kSeedVariable[] = "seed";
 constexpr size_t kMaxCaseNameLength = 120;
 
-std::vector<std::string*> TextsOf(CallText& call) {
-  std::vector<std::string*> texts;
-  for (auto* list : {&call.inputs, &call.outputs, &call.attributes, &call.formats, &call.references, &call.padding}) {
-    for (std::string& text : *list) texts.push_back(&text);
-  }
-  return texts;
-}
-
-std::vector<std::string> PlaceholdersIn(const std::string& text) {
-  std::vector<std::string> names;
-  for (size_t open = 0; (open = text.find('{', open)) != std::string::npos; ++open) {
-    const size_t close = text.find('}', open);
-    if (close == std::string::npos) Fail("'{}' has a '{{' with no '}}'", text);
-    names.push_back(text.substr(open + 1, close - open - 1));
-  }
-  return names;
-}
-
 CallText Substituted(CallText call, const Assignment& assignment) {
+  sweeps::Values values;
   for (const auto& [name, value] : assignment) {
-    const std::string placeholder = "{" + name + "}";
-    for (std::string* text : TextsOf(call)) {
-      for (size_t at = 0; (at = text->find(placeholder, at)) != std::string::npos; at += value.size()) {
-        text->replace(at, placeholder.size(), value);
-      }
-    }
+    values[name] = value;
+    call = sweeps::FilledIn(std::move(call), values);
     if (name != kSeedVariable) continue;
     const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), call.seed);
     if (error != std::errc() || *end != '\0') Fail("the seed '{}' is not a whole number", value);
   }
   return call;
-}
-
-bool IsFamily(std::string_view name, std::string_view family) {
-  return name.starts_with(family) && name.find_first_not_of("0123456789", family.size()) == std::string_view::npos;
 }
 
 // The types that the call names so far. Its shapes may still hold placeholders.
@@ -75,7 +52,8 @@ OperatorCall TypesOf(const CallText& call) {
 std::vector<std::string> AwkwardLengths(const std::string& name, const CallText& call, const Soc& soc) {
   DType dtype = DType::kFloat16;
   for (const std::string& input : call.inputs) {
-    if (input.find("{" + name + "}") == std::string::npos) continue;
+    const auto has_it = [&](const std::string& text) { return std::ranges::count(sweeps::NamesIn(text), name) > 0; };
+    if (std::ranges::none_of(sweeps::PlaceholdersIn(input), has_it)) continue;
     const OperatorCall types = TypesOf({{input}});
     if (!types.inputs.empty()) dtype = types.inputs[0].dtype.value_or(dtype);
     break;
@@ -89,9 +67,11 @@ class Expander {
  public:
   Expander(const Sweep& sweep, const Operator& op) : sweep_(sweep), op_(op), soc_(FindSoc(op.info().soc)) {
     CallText call = sweep.call;
-    for (const std::string* text : TextsOf(call)) {
-      for (const std::string& name : PlaceholdersIn(*text)) {
-        if (std::ranges::find(names_, name) == names_.end()) names_.push_back(name);
+    for (const std::string* text : sweeps::TextsOf(call)) {
+      for (const std::string& whole : sweeps::PlaceholdersIn(*text)) {
+        for (const std::string& name : sweep.variables.contains(whole) ? std::vector{whole} : sweeps::NamesIn(whole)) {
+          if (std::ranges::find(names_, name) == names_.end()) names_.push_back(name);
+        }
       }
     }
     for (const auto& [name, values] : sweep.variables) {
@@ -128,6 +108,7 @@ class Expander {
     if (const auto given = sweep_.variables.find(name); given != sweep_.variables.end()) return given->second;
     if (IsFamily(name, "length")) return AwkwardLengths(name, Substituted(sweep_.call, earlier), soc_);
     if (IsFamily(name, "rows")) return {"1", "7", std::to_string(soc_.vector_cores + 5)};
+    if (IsFamily(name, "shape")) return {"1", "251", "7x33", "16x256", "3x5x17", "2x3x16x16"};
     if (!IsFamily(name, "dtype")) Fail("{{{0}}} has no values; give them as in --vary {0}=1,2,3", name);
     std::vector<std::string> types;
     for (const DType type : ElementTypes()) types.emplace_back(Name(type));
@@ -162,13 +143,14 @@ void Sweep::Vary(std::string_view text) {
                     std::back_inserter(variables[std::string(text.substr(0, equals))]));
 }
 
-std::vector<SweepCase> Expand(const Sweep& sweep, const Operator& op) {
+std::vector<SweepCase> Expand(const Sweep& given, const Operator& op) {
+  const Sweep sweep = sweeps::WithInputs(given, op.info());
   std::vector<SweepCase> cases;
   std::map<std::string, int> uses;
   for (const Assignment& assignment : Expander(sweep, op).All()) {
     std::string name = CaseName(assignment);
     if (const int use = ++uses[name]; use > 1) name += fmt::format("~{}", use);
-    cases.push_back({name, Substituted(sweep.call, assignment)});
+    cases.push_back({name, Substituted(sweep.call, assignment), {assignment.begin(), assignment.end()}});
   }
   if (cases.empty()) Fail("{} accepts none of the sweep's types; `ascsim ops` lists its combinations", op.info().type);
 

@@ -62,9 +62,10 @@ TEST(Sweep, RunsASuiteInParallelAndGoesOnAfterARefusal) {
     "vary": {"n": [7, 9000], "scale": [3, -0.25]}
   }]})");
   std::vector<size_t> counts;
-  const auto count = [&](const SweepResult&, size_t done, size_t total) { counts.push_back(10 * total + done); };
+  const auto count = [&](std::string_view, size_t done, size_t total) { counts.push_back(10 * total + done); };
   const auto results =
-      RunSweeps(LoadSweepSuite(scratch / "suite.json"), scratch / "out", {CaseOptions::FromEnvironment(), 3, count});
+      RunSweeps(LoadSweepSuite(scratch / "suite.json"), scratch / "out", {CaseOptions::FromEnvironment(), 3, count})
+          .cases;
   EXPECT_THAT(counts, ElementsAre(41, 42, 43, 44));
   ASSERT_EQ(results.size(), 4U);
   EXPECT_EQ(results[1].status, ExitStatus::kSuccess) << results[1].report;

@@ -5,39 +5,46 @@
 #include <memory>
 #include <set>
 
+#include "ascsim/inspect.h"
 #include "operator_flags.h"
 #include "settings.h"
 
 namespace ascsim::cli {
 namespace {
 
+constexpr char kFindingGroup[] = "Finding faults";
+
 struct SweepArguments {
   Sweep sweep;
   std::filesystem::path folder;
-  uint32_t jobs = 0;
+  SweepOptions options = {CaseOptions()};
+  std::filesystem::path lcov;
   bool allow_refusals = false;
   bool list = false;
 };
 
-// A bar on a terminal, with each case's report above it. A report that repeats is shown once.
+// A bar on a terminal.
 class SweepProgress {
  public:
-  void operator()(const SweepResult& result, size_t done, size_t total) {
+  SweepProgress() = default;
+  ~SweepProgress() { Show(""); }
+  SweepProgress(const SweepProgress&) = delete;
+  SweepProgress& operator=(const SweepProgress&) = delete;
+
+  void operator()(std::string_view step, size_t done, size_t total) {
     constexpr size_t kWidth = 30;
-    if (on_terminal_) std::cerr << "\r\x1b[K";
-    if (!result.report.empty()) {
-      const bool is_new = shown_.insert(result.report).second;
-      std::cerr << result.folder.string() << (result.written ? ":" : ": not written:")
-                << (is_new ? "\n" + result.report : " as above\n");
-    }
     const size_t filled = done * kWidth / total;
-    if (on_terminal_ && done < total)
-      std::cerr << fmt::format("[{:#<{}}{:<{}}] {}/{}", "", filled, "", kWidth - filled, done, total);
+    // Tilings come by the thousand.
+    if (total < 1000 || done % 100 == 0)
+      Show(fmt::format("[{:#<{}}{:<{}}] {} {}/{}", "", filled, "", kWidth - filled, step, done, total));
   }
 
  private:
+  void Show(std::string_view bar) const {
+    if (on_terminal_) std::cerr << "\r\x1b[K" << bar;
+  }
+
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-  std::set<std::string> shown_;
 };
 
 // A suite has its own keys for all but these.
@@ -45,7 +52,9 @@ void RefuseFlagsBesideSuite(const CLI::App& command) {
   const std::set<std::string> general = {"operator", "-o",    "--jobs", "--sample",
                                          "--seed",   "--soc", "--list", "--allow-refusals"};
   for (const CLI::Option* option : command.parse_order()) {
-    if (option->get_group() == "Settings" || general.contains(option->get_name())) continue;
+    if (option->get_group() == "Settings" || option->get_group() == kFindingGroup ||
+        general.contains(option->get_name()))
+      continue;
     throw Error("a suite file describes its own calls, so it takes no " + option->get_name());
   }
 }
@@ -72,22 +81,40 @@ ExitStatus RunSweep(const SweepArguments& arguments, const std::vector<Sweep>& s
     return ExitStatus::kSuccess;
   }
   if (arguments.folder.empty()) throw Error("-o is required");
-  const std::vector<SweepResult> results =
-      RunSweeps(sweeps, arguments.folder, {options, arguments.jobs, SweepProgress()});
-  const auto written = std::ranges::count(results, true, &SweepResult::written);
-  const auto faulty = std::ranges::count(results, ExitStatus::kKernelFault, &SweepResult::status);
-  const auto refused = std::ranges::count(results, true, &SweepResult::refused);
-  const auto inaccurate = std::ranges::count(results, ExitStatus::kDiffers, &SweepResult::status);
-  const auto broken = std::ranges::count(results, ExitStatus::kBadInput, &SweepResult::status) - refused;
-  std::cout << fmt::format("wrote {} of {} cases to {}; {} refused, {} with the kernel at fault{}{}\n", written,
-                           results.size(), arguments.folder.string(), refused, faulty,
-                           inaccurate > 0 ? fmt::format(", {} with wrong outputs", inaccurate) : "",
-                           broken > 0 ? fmt::format(", {} with another error", broken) : "");
-  ExitStatus status = ExitStatus::kSuccess;
-  for (const SweepResult& result : results) {
-    if (!result.refused || !arguments.allow_refusals || written == 0) status = std::max(status, result.status);
+  if (!arguments.lcov.empty()) CheckReportDestination(arguments.lcov);
+  SweepOptions chosen = arguments.options;
+  chosen.cases = options;
+  chosen.coverage |= !arguments.lcov.empty();
+  SweepReport report;
+  {
+    SweepProgress progress;
+    chosen.progress = std::ref(progress);
+    report = RunSweeps(sweeps, arguments.folder, chosen);
   }
-  return status;
+  std::cout << Format(report) << std::flush;
+  if (!arguments.lcov.empty()) SaveReport(arguments.lcov, LcovReport(report.coverage));
+  return report.status(arguments.allow_refusals);
+}
+
+void AddFindingFlags(CLI::App& command, SweepArguments& arguments) {
+  SweepOptions& options = arguments.options;
+  const auto count = [&](const char* flag, auto& value, int64_t least, int64_t most, const char* help) {
+    return command.add_option(flag, value, fmt::format("{}; {} by default", help, value))
+        ->type_name("N")
+        ->check(CLI::Range(least, most).description(""));
+  };
+  CLI::Option* search = command.add_flag("--search", options.search, "Look for calls that reach more, or that fail");
+  for (CLI::Option* option : {
+           search,
+           count("--budget", options.search_budget, 1, 1'000'000, "Launches of each search")->needs(search),
+           count("--max-elements", options.max_elements, 1, int64_t{1} << 32, "Of a tensor that the search makes")
+               ->needs(search),
+           count("--shrink", options.shrink_budget, 0, 1'000'000, "Launches to shrink a failure"),
+           command.add_flag("--coverage", options.coverage, "Report the keys, types and lines that no case reached"),
+           command.add_option("--lcov", arguments.lcov, "Write the lines' coverage for genhtml")->type_name("FILE"),
+       }) {
+    option->group(kFindingGroup);
+  }
 }
 
 Action DeclareSweep(CLI::App& command, Settings& settings) {
@@ -100,15 +127,16 @@ Action DeclareSweep(CLI::App& command, Settings& settings) {
   command
       .add_option_function<std::string>(
           "--vary", [&sweep](const std::string& text) { sweep.Vary(text); },
-          "The values of {NAME}; {dtype}, {length} and {rows} have their own")
+          "The values of {NAME}; {dtype}, {length}, {rows} and {shape} have their own")
       ->type_name("NAME=A,B,C")
       ->trigger_on_parse();
   command.add_option("--sample", sweep.sample, "Keep this many cases, chosen by the seed")->type_name("N");
-  command.add_option("-j,--jobs", arguments->jobs, "Cases that run at a time")
+  command.add_option("-j,--jobs", arguments->options.jobs, "Cases that run at a time")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
   command.add_flag("--allow-refusals", arguments->allow_refusals, "Succeed although the operator refuses some calls");
   command.add_flag("--list", arguments->list, "Only print the names of the cases");
+  AddFindingFlags(command, *arguments);
   AddOperatorFlags(command, sweep.source);
   AddRunFlags(command, settings);
   return [arguments, &command, &settings] {
@@ -116,7 +144,7 @@ Action DeclareSweep(CLI::App& command, Settings& settings) {
   };
 }
 
-const Command kSweep("sweep", "Write many golden cases of an operator: types, attributes and awkward shapes",
+const Command kSweep("sweep", "Write many golden cases of an operator, and look for shapes that make it fail",
                      "ascsim sweep dynamic_quant --input x={dtype}:{rows}x{length} -o cases", DeclareSweep);
 
 }  // namespace

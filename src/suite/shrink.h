@@ -1,0 +1,16 @@
+// From a call that fails to the smallest that fails for the same cause.
+#pragma once
+
+#include "suite/bench.h"
+
+namespace ascsim::sweeps {
+
+struct Shrunk {
+  Point point;
+  bool is_proven = false;  // See SweepFailure.
+};
+
+// `known` has calls of one space that fail so. It makes at most `budget` launches.
+Shrunk Shrink(const Bench& bench, const std::vector<Point>& known, const Cause& cause, size_t budget);
+
+}  // namespace ascsim::sweeps

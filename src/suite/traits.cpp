@@ -1,0 +1,165 @@
+#include "suite/traits.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/hash.h"
+
+namespace ascsim::sweeps {
+namespace {
+
+enum class Aspect : uint8_t { kKey, kTypes, kBlock, kCores, kScale, kAxis, kAttribute, kLimit, kMultiple, kStatement };
+
+constexpr size_t kMostNumbers = 12;
+constexpr int64_t kLargestNumber = 1 << 26;  // A larger word is more likely a float.
+
+// From the nearest multiple, which is told apart only up to the third.
+void AddRemainder(uint64_t place, int64_t number, int64_t unit, Comparisons& comparisons) {
+  const int64_t multiple = (number + unit / 2) / unit;
+  const int64_t aimed = std::max<int64_t>(multiple, 1);
+  comparisons[Mix(place, std::min<int64_t>(aimed, 3))].Add(number - aimed * unit);
+}
+
+void AddGaps(const Comparisons& comparisons, uint64_t setting, Trait::Worth worth, Traits& traits) {
+  for (const auto& [place, comparison] : comparisons) {
+    for (int gap = -Comparison::kFar; gap <= Comparison::kFar; ++gap) {
+      if (comparison.Saw(gap)) std::ranges::copy(TraitsOfGap(place, gap, setting, worth), std::back_inserter(traits));
+    }
+  }
+}
+
+int64_t FloorOf(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+
+}  // namespace
+
+void SeenTraits::Add(const Traits& traits) {
+  for (const Trait& trait : traits) names_.insert(trait.name);
+}
+
+uint64_t SeenTraits::WorthOfNew(const Traits& traits) const {
+  uint64_t worth = 0;
+  for (const Trait& trait : traits) worth += Has(trait.name) ? 0 : trait.worth;
+  return worth;
+}
+
+uint64_t NameOf(std::string_view text) { return std::stoull(Hash(text).substr(0, 16), nullptr, 16); }
+
+uint64_t KernelOf(const Probe& probe) { return Mix(NameOf(probe.types), probe.key); }
+
+Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc& soc) {
+  Comparisons implied;
+  if (probe.kind != Probe::Kind::kTaken) return implied;
+  std::vector<std::pair<uint64_t, int64_t>> numbers;
+  const auto add = [&](uint64_t name, int64_t number) {
+    const bool is_new = std::ranges::count(numbers, number, &std::pair<uint64_t, int64_t>::second) == 0;
+    if (is_new && number > 2 && number < kLargestNumber && numbers.size() < kMostNumbers)
+      numbers.emplace_back(name, number);
+  };
+  // A block, a repeat, the most repeats, and the widths of the fields that count runs and bytes.
+  const int64_t block = std::max<int64_t>(256 / std::max(probe.element_bits, 1U), 1);
+  const int64_t limits[] = {block, 8 * block, 255 * 8 * block, 255, 4095, 65535 * block / 32, 65535, soc.vector_cores};
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    if (!point.space().variables[i].is_size()) continue;
+    for (size_t k = 0; k < std::size(limits); ++k)
+      implied[Mix(Aspect::kLimit, i, k)].Add(point.values()[i] - limits[k]);
+    add(Mix(Aspect::kAxis, i), point.values()[i]);
+  }
+  add(Mix(Aspect::kScale), static_cast<int64_t>(point.largest_tensor()));
+  const size_t sizes = numbers.size();
+  for (size_t i = 0; i < probe.words.size(); ++i) add(Mix(probe.key, i), probe.words[i]);
+  for (const auto& [name, number] : numbers) {
+    for (size_t k = sizes; k < numbers.size(); ++k) {
+      const auto& [unit_name, unit] = numbers[k];
+      if (unit >= block && unit != number) AddRemainder(Mix(Aspect::kMultiple, name, unit_name), number, unit, implied);
+    }
+  }
+  return implied;
+}
+
+Traits TraitsOfGap(uint64_t place, int gap, uint64_t setting, Trait::Worth worth) {
+  return {{Mix(place, gap), worth}, {Mix(place, gap, setting), Trait::kDetail}};
+}
+
+Traits TraitsOfTiling(const Point& point, const Probe& probe, const Soc& soc) {
+  Traits traits;
+  for (const uint64_t block : probe.record.blocks) traits.push_back({Mix(Aspect::kBlock, block), Trait::kBranch});
+  const uint64_t kernel = KernelOf(probe);
+  AddGaps(probe.record.comparisons, kernel, Trait::kBoundary, traits);
+  if (probe.kind != Probe::Kind::kTaken) return traits;
+  AddGaps(ImpliedComparisons(point, probe, soc), kernel, Trait::kDetail, traits);
+  traits.push_back({Mix(Aspect::kKey, probe.key), Trait::kKernel});
+  traits.push_back({Mix(Aspect::kTypes, NameOf(probe.types)), Trait::kKernel});
+  traits.push_back({kernel, Trait::kKernel});
+  traits.push_back({Mix(Aspect::kCores, kernel, std::min(probe.blocks, 3U), probe.blocks >= soc.cube_cores,
+                        probe.blocks >= soc.vector_cores),
+                    Trait::kScale});
+  const int scale = std::bit_width(probe.elements) / 2;
+  traits.push_back({Mix(Aspect::kScale, probe.key, scale), Trait::kBranch});
+  traits.push_back({Mix(Aspect::kScale, kernel, scale), Trait::kScale});
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    const int64_t value = point.values()[i];
+    if (point.space().variables[i].is_size())
+      traits.push_back({Mix(Aspect::kAxis, probe.key, i, (std::bit_width<uint64_t>(value) + 1) / 3), Trait::kScale});
+  }
+  for (const auto& [name, value] : point.attributes())
+    traits.push_back({Mix(Aspect::kAttribute, probe.key, NameOf(name + "=" + value)), Trait::kBranch});
+  return traits;
+}
+
+uint64_t SettingOf(const Probe& probe, const KernelRecord& record) {
+  uint64_t setting = KernelOf(probe);
+  uint64_t most = 0;
+  for (const auto& [statement, count] : record.statements) {
+    setting = Mix(setting, statement.line, statement.ordinal);
+    most = std::max(most, count);
+  }
+  const uint32_t blocks = std::max(probe.blocks, 1U);
+  return Mix(setting, blocks > 1, std::min<int>(std::bit_width(most / blocks), 5));
+}
+
+Traits TraitsOfRun(const Probe& probe, const KernelRecord& record) {
+  Traits traits;
+  const uint64_t kernel = KernelOf(probe);
+  const uint64_t setting = SettingOf(probe, record);
+  traits.push_back({setting, Trait::kScale});
+  for (const auto& [statement, count] : record.statements)
+    traits.push_back({Mix(Aspect::kStatement, kernel, statement.line, statement.ordinal), Trait::kBranch});
+  // A place is an offset in one kernel's code.
+  Comparisons own;
+  for (const auto& [place, comparison] : record.comparisons) own[Mix(kernel, place)] = comparison;
+  AddGaps(own, setting, Trait::kBoundary, traits);
+  return traits;
+}
+
+void AimAtGaps(const Comparisons& here, const Comparisons& there, int64_t value, int64_t step,
+               const std::function<void(int64_t value, uint64_t place, int gap)>& aim) {
+  for (const auto& [place, from] : here) {
+    const auto to = there.find(place);
+    if (to == there.end()) continue;
+    std::set<std::pair<int64_t, int>> aims;
+    for (int which = 0; which < Comparison::kGaps; ++which) {
+      const int64_t rise = to->second.gaps[which] - from.gaps[which];
+      if (rise == 0 || !from.Has(which) || !to->second.Has(which)) continue;
+      for (int gap = -Comparison::kFar; gap <= Comparison::kFar; ++gap) {
+        const int64_t way = (gap - from.gaps[which]) * step;
+        // Where the gap moves in larger steps, the nearest value on the wanted side stands in.
+        const bool rounds_up = (gap > 0) == ((rise > 0) == (step > 0));
+        if (way % rise == 0 || std::abs(gap) == Comparison::kFar)
+          aims.emplace(value + (rounds_up ? -FloorOf(-way, rise) : FloorOf(way, rise)), gap);
+      }
+    }
+    for (const auto& [aimed, gap] : aims) aim(aimed, place, gap);
+  }
+}
+
+double CostOf(uint64_t elements) {
+  // The small term prefers the smaller of two that are otherwise alike.
+  return 1 + std::bit_width(elements >> 15) + static_cast<double>(elements) / (1 << 21);
+}
+
+int64_t Dice::SizeUpTo(uint64_t limit) {
+  const uint64_t least = uint64_t{1} << Below(std::max<int>(std::bit_width(limit), 1));
+  return static_cast<int64_t>(std::min(least + Below(least), std::max<uint64_t>(limit, 1)));
+}
+
+}  // namespace ascsim::sweeps
