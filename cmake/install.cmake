@@ -12,7 +12,8 @@ write_basic_package_version_file(${lib}/cmake/ascsim/ascsim-config-version.cmake
 
 # Projects link the toolkit's libraries by name. What we have of them is in libascsim, so these are empty archives.
 foreach(name acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec cust_opapi error_manager exe_graph graph graph_base
-             mmpa nnopbase npu_drv npu_drv_camodel platform profapi register runtime runtime_camodel tiling_api unified_dlog)
+             mmpa msprofiler nnopbase npu_drv npu_drv_camodel opapi platform profapi register runtime runtime_camodel
+             tiling_api unified_dlog)
   file(CONFIGURE OUTPUT ${lib}/ascsim-stubs/lib${name}.a CONTENT "!<arch>\n")
 endforeach()
 

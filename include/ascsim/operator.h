@@ -68,6 +68,7 @@ struct OperatorParameter {
   std::vector<DType> dtypes;  // In any combination.
   bool read_by_host = false;  // Whether shape inference or tiling depends on its values.
   bool shape_from_kernel = false;
+  bool takes_views = false;  // Whether aclnn makes a view with gaps dense first.
 };
 
 struct OperatorAttribute {

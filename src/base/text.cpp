@@ -40,4 +40,13 @@ void ReplaceAll(std::string& text, std::string_view placeholder, const std::stri
     text.replace(at, placeholder.size(), with);
 }
 
+std::string StringLiteral(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char c : text) {
+    literal +=
+        c < ' ' || c > '~' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
+  }
+  return literal + '"';
+}
+
 }  // namespace ascsim

@@ -19,4 +19,7 @@ std::string ShellWord(std::string_view text);
 // What it has put in is not searched again.
 void ReplaceAll(std::string& text, std::string_view placeholder, const std::string& with);
 
+// The text in quotes, as C++ reads it.
+std::string StringLiteral(std::string_view text);
+
 }  // namespace ascsim

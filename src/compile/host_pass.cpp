@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "compile/c_library_names.h"
 #include "compile/keywords.h"
 
@@ -179,7 +180,7 @@ std::string CodeTable(const TokenStream& tokens, const std::vector<Entry>& entri
 }
 
 std::string Registration(const std::vector<Entry>& entries, const std::array<std::string, 2>& tables,
-                         const ProgramRequest* program) {
+                         const ProgramRequest* program, const std::vector<std::string>& origin) {
   std::string text = "\n# 1 \"<generated>\"\n";
   for (size_t kind = 0; kind < tables.size(); ++kind) {
     if (tables[kind].empty()) continue;
@@ -204,8 +205,12 @@ std::string Registration(const std::vector<Entry>& entries, const std::array<std
   // Before any of the user's constructors can launch a kernel.
   text += "__attribute__((constructor(200))) static void AscsimRegister() {\n";
   if (program != nullptr) text += fmt::format("::ascsim::program::Configure(\"{}\");\n", program->soc.name);
-  return text + fmt::format("::ascsim::program::RegisterKernels(::ascsim::program::KernelsOfThisSource(), {}); }}\n",
-                            program == nullptr || program->auto_sync);
+  std::string words;
+  for (const std::string& word : entries.empty() ? std::vector<std::string>() : origin)
+    words += StringLiteral(word) + ", ";
+  return text +
+         fmt::format("::ascsim::program::RegisterKernels(::ascsim::program::KernelsOfThisSource(), {}, {{{}}}); }}\n",
+                     program == nullptr || program->auto_sync, words);
 }
 
 }  // namespace ascsim::compile

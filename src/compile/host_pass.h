@@ -23,6 +23,6 @@ std::string CodeTable(const TokenStream& tokens, const std::vector<Entry>& entri
 // Text for the end of the host's pass, which tells the runtime about the kernels. `tables` has the symbol of the array
 // for each kind of core, or is empty where there is none. `program` is null in an image, whose caller has the say.
 std::string Registration(const std::vector<Entry>& entries, const std::array<std::string, 2>& tables,
-                         const ProgramRequest* program);
+                         const ProgramRequest* program, const std::vector<std::string>& origin);
 
 }  // namespace ascsim::compile

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/files.h"
+#include "compile/kernels_only.h"
 #include "compile/snapshot.h"
 #include "compile/source_finder.h"
 
@@ -65,6 +66,16 @@ std::vector<const Lookup*> FirstMisses(const Reading& reading) {
   return misses;
 }
 
+bool SupplyFrameworkHeader(std::string_view report, const Unit& unit) {
+  const std::optional<MissingHeader> missing = FirstMissingHeader(report);
+  const bool is_asked_for = std::ranges::count(unit.preprocessor_flags, fmt::format("-D{}", kKernelsOnlyMacro)) > 0;
+  if (!is_asked_for || !missing || !IsFrameworkHeader(missing->name)) return false;
+  const std::filesystem::path place = PlaceOf(missing->name);
+  if (!StaysInside(place) || std::filesystem::exists(unit.work / place)) return false;
+  WriteFile(unit.work / place, kFrameworkStandIn);
+  return true;
+}
+
 bool SupplyForwardingHeader(std::string_view report, const Unit& unit) {
   const std::optional<MissingHeader> missing = FirstMissingHeader(report);
   if (!unit.finder || !missing) return false;
@@ -91,7 +102,8 @@ std::string IncludeLine(const std::string& path) {
 std::filesystem::path SuppliedHeadersOf(const Unit& unit) { return unit.work / kSuppliedFolder; }
 
 bool SupplyMissingHeader(std::string_view report, const Unit& unit) {
-  return SupplyLaunchHeader(report, SuppliedHeadersOf(unit)) || SupplyForwardingHeader(report, unit);
+  return SupplyLaunchHeader(report, SuppliedHeadersOf(unit)) || SupplyFrameworkHeader(report, unit) ||
+         SupplyForwardingHeader(report, unit);
 }
 
 void SkipForwardingHeaders(Reading& reading, const Unit& unit) {

@@ -4,6 +4,7 @@
 
 #include "ascsim/compile.h"
 #include "compile/c_library_names.h"
+#include "compile/kernels_only.h"
 #include "compile/keywords.h"
 #include "compile/ub_variables.h"
 
@@ -221,7 +222,9 @@ class Rewriter {
 }  // namespace
 
 DeviceText RewriteForDevice(std::string_view text, const TokenStream& tokens, bool has_host) {
-  Rewriter rewriter(tokens, TextEdits(text),
+  TextEdits edits(text);
+  if (tokens.Defines(kKernelsOnlyMacro)) EraseBinding(tokens, edits);
+  Rewriter rewriter(tokens, std::move(edits),
                     has_host ? Rewriter::Target::kDeviceBesideHost : Rewriter::Target::kDeviceAlone);
   DeviceText result = {rewriter.Run(), "", rewriter.entry_spelling()};
   if (const size_t mark = result.code.rfind(kDescriptionMark); mark != std::string::npos) {

@@ -48,6 +48,28 @@ bool NeedsClang(std::string_view report) {
                              [&](std::string_view words) { return report.find(words) != std::string_view::npos; });
 }
 
+// What a recorded launch needs to compile this source again; see RegisterKernels.
+std::vector<std::string> OriginOf(const Unit& unit, const Target& target) {
+  if (unit.generated) return {};
+  std::vector<std::string> words = {absolute(unit.source)};
+  const Flags& flags = unit.preprocessor_flags;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    for (const std::string_view option : {"-D", "-I", "-isystem", "-iquote", "-idirafter", "-include"}) {
+      if (!flags[i].starts_with(option)) continue;
+      const std::string value = flags[i] == option ? flags.at(++i) : flags[i].substr(option.size());
+      const bool is_path = option != "-D" && std::filesystem::exists(value);
+      words.push_back(fmt::format("{}{}",
+                                  option == "-D"         ? "-D"
+                                  : option == "-include" ? "-i"
+                                                         : "-I",
+                                  is_path ? std::filesystem::absolute(value).string() : value));
+      break;
+    }
+  }
+  if (target.kernel_type) words.push_back(fmt::format("-k{}", Name(*target.kernel_type)));
+  return words;
+}
+
 template <typename T>
 void Extend(std::vector<T>& list, const std::vector<T>& more) {
   list.insert(list.end(), more.begin(), more.end());
@@ -321,7 +343,8 @@ std::string Translation::HostCode(const std::vector<CoreKind>& passes) const {
   std::array<std::string, 2> tables;
   for (const CoreKind kind : passes) tables[static_cast<size_t>(kind)] = code_table_ + SuffixOf(kind);
   if (is_shared_) tables.fill(code_table_ + SuffixOf(CoreKind::kVector));
-  return RewriteForHost(host.tokens, std::move(edits)) + Registration(entries_, tables, target_.program);
+  return RewriteForHost(host.tokens, std::move(edits)) +
+         Registration(entries_, tables, target_.program, OriginOf(unit_, target_));
 }
 
 std::vector<std::filesystem::path> Translation::Compile() {

@@ -71,6 +71,8 @@ AclHandles& Handles() {
   return *handles;
 }
 
+thread_local aclrtContext current_context = nullptr;
+
 // Programs pick a device by habit, so every number of a usual server stands for the one simulated chip.
 aclError CheckDevice(int64_t device) {
   return device >= 0 && device < 16 ? ACL_SUCCESS : ACL_ERROR_RT_INVALID_DEVICEID;
@@ -236,12 +238,36 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
   return device::Answer<int64_t>(value, attr == ACL_DEV_ATTR_VECTOR_CORE_NUM ? soc.vector_cores : soc.cube_cores);
 }
 
-aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
   if (const aclError status = device::CheckDevice(deviceId)) return status;
-  return device::Handles().contexts.Create(context);
+  const ascsim::Soc& soc = device::ProgramSoc();
+  const uint64_t answers[] = {soc.cube_cores, soc.vector_cores, soc.l2_bytes};
+  return deviceInfo < std::size(answers) ? device::Answer<int64_t>(value, answers[deviceInfo])
+                                         : ACL_ERROR_INVALID_PARAM;
 }
 
-aclError aclrtSetCurrentContext(aclrtContext context) { return device::Handles().contexts.Check(context); }
+aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+  if (const aclError status = device::CheckDevice(deviceId)) return status;
+  const aclError status = device::Handles().contexts.Create(context);
+  return status != ACL_SUCCESS ? status : aclrtSetCurrentContext(*context);
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  const aclError status = device::Handles().contexts.Check(context);
+  if (status == ACL_SUCCESS) device::current_context = context;
+  return status;
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  // A thread that has chosen none has its device's own.
+  if (device::Handles().contexts.Check(device::current_context) != ACL_SUCCESS)
+    device::Handles().contexts.Create(&device::current_context);
+  return device::Answer(context, device::current_context);
+}
+
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t /*value*/) {
+  return opt == ACL_OPT_DETERMINISTIC ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+}
 
 aclError aclrtDestroyContext(aclrtContext context) {
   if (const aclError status = device::Handles().contexts.Destroy(context)) return status;
@@ -254,6 +280,14 @@ aclError aclrtDestroyStream(aclrtStream stream) { return device::DestroyStream("
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) {
   return device::DestroyStream("aclrtDestroyStreamForce", stream, false);
+}
+
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+  if (fn == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (const aclError status = device::CheckStream(stream)) return status;
+  device::WaitForStream(stream);
+  fn(args);
+  return ACL_SUCCESS;
 }
 
 aclError aclrtSynchronizeDevice() {

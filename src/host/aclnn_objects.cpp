@@ -1,8 +1,9 @@
 #include "host/aclnn_objects.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
-#include <set>
+#include <typeinfo>
 
 #include "host/op/types.h"
 
@@ -36,7 +37,7 @@ class LiveObjects {
   static Object* Add(Object object) {
     const std::lock_guard lock(Get().mutex_);
     auto* handle = new Object(std::move(object));
-    Get().handles_.insert(handle);
+    Get().handles_[handle] = &typeid(Object);
     return handle;
   }
 
@@ -51,6 +52,15 @@ class LiveObjects {
     return OK;
   }
 
+  // The symbol of a type outside any namespace is its name, after its length.
+  static std::string_view TypeOf(const void* handle) {
+    const std::lock_guard lock(Get().mutex_);
+    const auto found = Get().handles_.find(handle);
+    if (found == Get().handles_.end()) return "";
+    const std::string_view symbol = found->second->name();
+    return symbol.substr(symbol.find_first_not_of("0123456789"));
+  }
+
  private:
   static LiveObjects& Get() {
     static auto* objects = new LiveObjects;
@@ -58,7 +68,7 @@ class LiveObjects {
   }
 
   std::recursive_mutex mutex_;
-  std::set<const void*> handles_;
+  std::map<const void*, const std::type_info*> handles_;
 };
 
 std::optional<DType> TypeOfAcl(aclDataType type) { return op::ToDType(static_cast<ge::DataType>(type)); }
@@ -75,6 +85,13 @@ bool IsDense(const Shape& shape, const int64_t* strides) {
   return true;
 }
 
+bool IsPlain(aclFormat format) {
+  constexpr aclFormat kPlain[] = {ACL_FORMAT_UNDEFINED, ACL_FORMAT_ND,    ACL_FORMAT_NC,
+                                  ACL_FORMAT_NCL,       ACL_FORMAT_NCHW,  ACL_FORMAT_NHWC,
+                                  ACL_FORMAT_HWCN,      ACL_FORMAT_NCDHW, ACL_FORMAT_NDHWC};
+  return std::ranges::count(kPlain, format) > 0;
+}
+
 template <class Handle>
 Handle* CopyValues(const void* values, DType dtype, Shape shape) {
   Tensor tensor(dtype, std::move(shape));
@@ -84,6 +101,9 @@ Handle* CopyValues(const void* values, DType dtype, Shape shape) {
 }
 
 }  // namespace
+
+std::string_view HandleTypeOf(const void* handle) { return LiveObjects::TypeOf(handle); }
+
 }  // namespace ascsim::aclnn
 
 using ascsim::DType;
@@ -96,13 +116,17 @@ aclnnStatus aclnnInit(const char* /*configPath*/) { return OK; }
 aclnnStatus aclnnFinalize() { return OK; }
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewDimsNum, aclDataType dataType, const int64_t* stride,
-                           int64_t offset, aclFormat format, const int64_t* /*storageDims*/,
-                           uint64_t /*storageDimsNum*/, void* tensorData) {
+                           int64_t offset, aclFormat format, const int64_t* storageDims, uint64_t storageDimsNum,
+                           void* tensorData) {
   const std::optional<DType> dtype = TypeOfAcl(dataType);
   if (!dtype || offset < 0 || !ascsim::aclnn::IsShape(viewDims, viewDimsNum)) return nullptr;
   const ascsim::Shape shape(viewDims, viewDims + viewDimsNum);
   uint8_t* first = tensorData == nullptr ? nullptr : static_cast<uint8_t*>(tensorData) + ByteSize(*dtype, offset);
-  return LiveObjects::Add(aclTensor{*dtype, shape, format, first, ascsim::aclnn::IsDense(shape, stride)});
+  const std::vector<int64_t> strides(stride, stride + (ascsim::aclnn::IsDense(shape, stride) ? 0 : viewDimsNum));
+  const bool has_two_shapes =
+      storageDims != nullptr && ascsim::Shape(storageDims, storageDims + storageDimsNum) != shape;
+  return LiveObjects::Add(
+      aclTensor{*dtype, shape, format, first, strides, has_two_shapes && !ascsim::aclnn::IsPlain(format)});
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {

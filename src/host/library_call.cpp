@@ -7,12 +7,12 @@ namespace {
 
 thread_local LibraryCall* current_library_call = nullptr;
 
+}  // namespace
+
 const void* ImageOf(const void* address) {
   Dl_info info{};
   return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
 }
-
-}  // namespace
 
 LibraryCall::LibraryCall(LaunchConfig config, std::optional<KernelType> kernel_type, std::vector<GlobalBuffer> buffers)
     : config(std::move(config)), kernel_type(kernel_type), buffers(std::move(buffers)) {

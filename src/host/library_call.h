@@ -8,6 +8,9 @@
 
 namespace ascsim::program {
 
+// The start of the program or the shared object that holds the address, or null.
+const void* ImageOf(const void* address);
+
 // While one lives, this thread's launches take their settings from it, and their findings are kept and not printed.
 class LibraryCall {
  public:

@@ -16,6 +16,7 @@ const Soc& ProgramSoc();
 
 // Named in diagnostics after the line that asked for it. Throws Error if the host has no room.
 GlobalBuffer Allocate(size_t bytes, Site site);
+GlobalBuffer Allocate(size_t bytes, std::string name);
 
 // Whether `address` was the start of an allocation.
 bool Release(void* address);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstring>
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -22,12 +23,14 @@ namespace {
 struct RegisteredKernel {
   const CompiledKernel* compiled;
   bool auto_sync;
+  std::span<const char* const> origin;
 };
 
 struct ProgramState {
   std::mutex mutex;
   const Soc* soc = nullptr;  // Set only in what `ascsim cc` built.
   std::multimap<std::string_view, RegisteredKernel> kernels;
+  std::list<std::vector<const char*>> origins;
   uint64_t tiling_key = 0;
   std::optional<KernelType> kernel_mode;
 };
@@ -81,9 +84,25 @@ const CompiledKernel* KernelReachedBy(const std::function<void()>& body) {
   return kernel;
 }
 
+// Two extensions of one process may each have a kernel of that name.
+std::vector<RegisteredKernel> NearestTo(const LaunchCall& call, std::vector<RegisteredKernel> kernels) {
+  if (kernels.size() < 2 || !framework::IsAttached()) return kernels;
+  const void* image = ImageOf(call.site.file());
+  const auto is_far = [&](const RegisteredKernel& kernel) { return ImageOf(kernel.compiled) != image; };
+  if (!std::ranges::all_of(kernels, is_far)) std::erase_if(kernels, is_far);
+  return kernels;
+}
+
+KernelRecorder RecorderFor(const LaunchCall& call, const LaunchConfig& config, const std::function<void()>& body) {
+  const std::vector<RegisteredKernel> kernels = FindKernels(std::nullopt);
+  const auto found = std::ranges::find(kernels, KernelReachedBy(body), &RegisteredKernel::compiled);
+  const RegisteredKernel kernel = found != kernels.end() ? *found : RegisteredKernel{};
+  return {call, config, kernel.compiled, kernel.origin};
+}
+
 // A pointer, a wrapper or a template hides which kernel it is. That is no matter if the candidates are all alike.
 std::vector<RegisteredKernel> CandidatesFor(const LaunchCall& call, uint64_t key, const std::function<void()>& body) {
-  std::vector<RegisteredKernel> kernels = FindKernels(BareKernelName(call.name));
+  std::vector<RegisteredKernel> kernels = NearestTo(call, FindKernels(BareKernelName(call.name)));
   if (kernels.empty()) kernels = FindKernels(std::nullopt);
   const auto traits = [&](const RegisteredKernel& kernel) {
     const DeclaredType type = kernel.compiled->declaration.TypeFor(key);
@@ -134,7 +153,10 @@ LaunchConfig ConfigFor(const LaunchCall& call, const std::function<void()>& body
 }
 
 int RefuseLaunch(const LaunchCall& call, const Error& error) {
-  return ReportLaunch({{Code::kBadArgument, Severity::kFatal, {call.site.file(), call.site.line()}, error.what()}});
+  const int status =
+      ReportLaunch({{Code::kBadArgument, Severity::kFatal, {call.site.file(), call.site.line()}, error.what()}});
+  framework::Deliver();
+  return status;
 }
 
 // Converts as a call of the declared function would.
@@ -156,21 +178,6 @@ uint64_t ConvertScalar(const ErasedArgument& given, DType to) {
   return num::Pack(FloatFormatOf(to), value, Rounding::kNearestEven);
 }
 
-void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, uint64_t& storage) {
-  if (given.type.kind == ParameterInfo::kScalar && parameter.kind == ParameterInfo::kScalar) {
-    storage = ConvertScalar(given, parameter.dtype);
-    return &storage;
-  }
-  if (given.type.kind == parameter.kind && given.type.size == parameter.size) return const_cast<void*>(given.value);
-  // The vendor's generated function takes a struct by its address on the host.
-  if (given.type.kind == ParameterInfo::kPointer && parameter.kind == ParameterInfo::kStruct) {
-    if (void* address = *static_cast<void* const*>(given.value)) return address;
-  }
-  constexpr std::string_view kKinds[] = {"an address", "a scalar", "a struct"};
-  Fail("the kernel takes {} of {} bytes, and the call gives {}", kKinds[parameter.kind], parameter.size,
-       kKinds[given.type.kind]);
-}
-
 const KernelCode* CodeOf(const CompiledKernel& kernel, CoreKind kind) {
   const KernelCode* code = kernel.code[static_cast<size_t>(kind)];
   return code != nullptr && code->function != nullptr ? code : nullptr;
@@ -183,9 +190,9 @@ const KernelCode& CodeForThisCore(const CompiledKernel& kernel) {
   return *code;
 }
 
-const CompiledKernel& KernelNamed(const char* name) {
-  const std::vector<RegisteredKernel> found = FindKernels(name);
-  if (found.empty()) Fail("no kernel named {} was compiled into this program", name);
+const CompiledKernel& KernelNamed(const LaunchCall& call) {
+  const std::vector<RegisteredKernel> found = NearestTo(call, FindKernels(call.name));
+  if (found.empty()) Fail("no kernel named {} was compiled into this program", call.name);
   return *found[0].compiled;
 }
 
@@ -205,6 +212,21 @@ bool IsLocalTo(std::string_view type, std::string_view symbol) {
 
 }  // namespace
 
+void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, uint64_t& storage) {
+  if (given.type.kind == ParameterInfo::kScalar && parameter.kind == ParameterInfo::kScalar) {
+    storage = ConvertScalar(given, parameter.dtype);
+    return &storage;
+  }
+  if (given.type.kind == parameter.kind && given.type.size == parameter.size) return const_cast<void*>(given.value);
+  // The vendor's generated function takes a struct by its address on the host.
+  if (given.type.kind == ParameterInfo::kPointer && parameter.kind == ParameterInfo::kStruct) {
+    if (void* address = *static_cast<void* const*>(given.value)) return address;
+  }
+  constexpr std::string_view kKinds[] = {"an address", "a scalar", "a struct"};
+  Fail("the kernel takes {} of {} bytes, and the call gives {}", kKinds[parameter.kind], parameter.size,
+       kKinds[given.type.kind]);
+}
+
 void Configure(const char* soc) {
   const std::lock_guard lock(TheProgram().mutex);
   // A host file that was compiled with no --soc does not undo the choice made for the kernels.
@@ -217,10 +239,12 @@ const Soc& ProgramSoc() {
   return TheProgram().soc != nullptr ? *TheProgram().soc : FindSoc();
 }
 
-void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync) {
+void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync,
+                     std::initializer_list<const char*> origin) {
   const std::lock_guard lock(TheProgram().mutex);
+  const std::vector<const char*>& kept = TheProgram().origins.emplace_back(origin);
   for (const CompiledKernel& kernel : kernels)
-    TheProgram().kernels.emplace(kernel.declaration.name, RegisteredKernel{&kernel, auto_sync});
+    TheProgram().kernels.emplace(kernel.declaration.name, RegisteredKernel{&kernel, auto_sync, kept});
 }
 
 void (*CodeOnThisCore(std::initializer_list<CompiledKernel> kernels, const char* name, const char* local_type))() {
@@ -259,13 +283,15 @@ namespace {
 void Show(const std::vector<Diagnostic>& diagnostics) {
   if (LibraryCall* caller = LibraryCall::Current()) {
     caller->findings.insert(caller->findings.end(), diagnostics.begin(), diagnostics.end());
+  } else if (framework::IsAttached()) {
+    framework::Hold(diagnostics);
   } else {
     PrintDiagnostics(diagnostics, Settings::FromEnvironment().Text("diagnostics") == "json");
   }
 }
 
 void FailProgram() {
-  if (LibraryCall::Current() != nullptr) return;
+  if (LibraryCall::Current() != nullptr || framework::IsAttached()) return;
   const std::lock_guard lock(TheProgram().mutex);
   if (TheProgram().soc != nullptr) OverrideExitStatus(static_cast<int>(ExitStatus::kKernelFault));
 }
@@ -280,12 +306,14 @@ void ReportFindings(const std::vector<Diagnostic>& diagnostics) {
 int ReportLaunch(const std::vector<Diagnostic>& diagnostics) {
   ReportFindings(diagnostics);
   if (!Reaches(diagnostics, Severity::kFatal)) return ACL_SUCCESS;
-  ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, Format(diagnostics), true};
+  // A framework hears of it at once, by an exception.
+  if (!framework::IsAttached()) ThreadTrouble() = {ACL_ERROR_RT_AICORE_EXCEPTION, Format(diagnostics), true};
   return ACL_ERROR_RT_AICORE_EXCEPTION;
 }
 
 int Decline(int status, Site site, const std::string& text) {
-  Show({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
+  // A framework's bindings raise an error of their own for the status.
+  if (!framework::IsAttached()) Show({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
   ThreadTrouble().status = status;
   ThreadTrouble().message = text;
   return status;
@@ -293,6 +321,7 @@ int Decline(int status, Site site, const std::string& text) {
 
 int Reject(int status, Site site, const std::string& text) {
   FailProgram();
+  if (framework::IsAttached()) Show({{Code::kBadArgument, Severity::kError, {site.file(), site.line()}, text}});
   return Decline(status, site, text);
 }
 
@@ -312,8 +341,9 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
       Submit({fmt::format("the launch of {}", BareKernelName(call.name)),
               {call.site.file(), call.site.line()},
               call.stream,
-              footprint->Take()});
+              std::move(uses)});
     }
+    framework::Deliver();
     return status;
   } catch (const Error& error) {
     return RefuseLaunch(call, error);
@@ -322,7 +352,7 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
 
 int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> arguments) {
   try {
-    const CompiledKernel& kernel = KernelNamed(call.name);
+    const CompiledKernel& kernel = KernelNamed(call);
     const Signature& signature = SignatureOf(kernel);
     if (arguments.size() != signature.count) {
       Fail("{} takes {} arguments, and the call gives {}", call.name, signature.count, arguments.size());
@@ -336,7 +366,10 @@ int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> a
         Fail("argument {} of {}: {}", i + 1, call.name, error.what());
       }
     }
-    return Launch(call, [&] { CodeForThisCore(kernel).signature->call(values.data()); });
+    std::vector<ErasedArgument> bound(signature.count);
+    for (size_t i = 0; i < signature.count; ++i) bound[i] = {signature.parameters[i], values[i]};
+    const LaunchCall described = {call.name, call.site, call.blocks, false, call.stream, bound.data(), bound.size()};
+    return Launch(described, [&] { CodeForThisCore(kernel).signature->call(values.data()); });
   } catch (const Error& error) {
     return RefuseLaunch(call, error);
   }

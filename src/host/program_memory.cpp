@@ -36,7 +36,11 @@ void Clear(GlobalBuffer& buffer) {
 
 GlobalBuffer Allocate(size_t bytes, Site site) {
   const std::string file = std::filesystem::path(site.file()).filename();
-  GlobalBuffer buffer(fmt::format("the allocation at {}:{}", file, site.line()), bytes);
+  return Allocate(bytes, fmt::format("the allocation at {}:{}", file, site.line()));
+}
+
+GlobalBuffer Allocate(size_t bytes, std::string name) {
+  GlobalBuffer buffer(std::move(name), bytes);
   if (StartsAsZero()) Clear(buffer);
   DeviceHeap& heap = TheDeviceHeap();
   const std::lock_guard lock(heap.mutex);

@@ -11,6 +11,7 @@
 
 #include "base/crash_scope.h"
 #include "base/line_table.h"
+#include "host/framework.h"
 #include "host/host_watch.h"
 #include "host/library_call.h"
 #include "host/program.h"
@@ -65,6 +66,8 @@ std::string DescribeBytes(ByteRange bytes) {
 std::string_view Doing(const MemoryUse& use) { return use.kind == isa::AccessKind::kRead ? "reading" : "writing"; }
 std::string_view RoleOf(bool is_destination) { return is_destination ? "destination" : "source"; }
 
+bool IsDefault(Stream stream) { return stream == nullptr || framework::IsDefaultStream(stream); }
+
 std::atomic<size_t> tasks_on_host_memory = 0;
 
 // Every thread may wait for any stream, so one thread's wait counts for all.
@@ -107,11 +110,15 @@ class PendingWork {
     const Work release = {call, where, std::nullopt, {{StridedSet(bytes), isa::AccessKind::kWrite}}};
     for (PendingTask& task : tasks_) {
       const std::optional<Clash> clash = FindClash(release, task);
-      if (!clash) continue;
-      if (task.queue() != nullptr) ReportClash(release, "frees", task, *clash, Severity::kWarning);
-      // A later allocation may get the same addresses.
-      std::erase_if(task.uses, [&](const MemoryUse& use) { return isa::Overlap(use.bytes.extent(), bytes); });
+      if (clash && !IsDefault(task.queue())) ReportClash(release, "frees", task, *clash, Severity::kWarning);
     }
+    Forget(bytes);
+  }
+
+  // A later allocation may get the same addresses.
+  void Forget(ByteRange bytes) {
+    for (PendingTask& task : tasks_)
+      std::erase_if(task.uses, [&](const MemoryUse& use) { return isa::Overlap(use.bytes.extent(), bytes); });
   }
 
   // Whether the address was in a guarded destination, which is then the program's again.
@@ -193,7 +200,7 @@ class PendingWork {
       const std::optional<Clash> clash = task->Precedes(known) ? std::nullopt : FindClash(work, *task);
       if (!clash) continue;
       // Small programs count on a blocking call to wait for the default stream.
-      if (work.stream || task->queue() != nullptr || clash->use->on_host) {
+      if (work.stream || !IsDefault(task->queue()) || clash->use->on_host) {
         ReportClash(work, check::Verb(clash->use->kind), *task, *clash);
       }
       unordered = streams_[task->queue()];
@@ -255,8 +262,11 @@ class PendingWork {
     Diagnostic found = {Code::kStreamRace, severity, work.where,
                         fmt::format("{} {} {}, which {}{} may still be {}", work.name, verb, DescribeBytes(clash.bytes),
                                     task.name, work.stream ? " on another stream" : "", Doing(*clash.pending))};
-    found.notes.push_back({task.where, "submitted here"});
-    if (work.stream) found.help = "order the two streams with aclrtRecordEvent and aclrtStreamWaitEvent";
+    if (!task.where.file.empty()) found.notes.push_back({task.where, "submitted here"});
+    if (work.stream) {
+      found.help = framework::IsAttached() ? "order the two streams with wait_stream, or with an event"
+                                           : "order the two streams with aclrtRecordEvent and aclrtStreamWaitEvent";
+    }
     Report(std::move(found));
   }
 
@@ -270,7 +280,9 @@ class PendingWork {
 
   void Report(Diagnostic found) {
     const std::optional<Severity> severity = ChosenSeverity(severities_, found.code, found.severity);
-    if (!severity || !reported_.emplace(found.where.file, found.where.line, found.severity).second) return;
+    const bool is_new = reported_.emplace(found.where.file, found.where.line, found.severity).second;
+    // A framework's process runs many tests, and each has to hear of its own race.
+    if (!severity || (!is_new && !framework::IsAttached())) return;
     found.severity = *severity;
     if (found.help.empty()) found.help = kWaitFirst;
     ReportFindings({std::move(found)});
@@ -327,7 +339,10 @@ void Submit(Work work, const std::function<void()>& perform) {
   if (LibraryCall::Current() != nullptr) return perform();
   const RunOptions options = RunOptions::FromEnvironment();
   if (!options.check || !ChosenSeverity(options.severities, Code::kStreamRace, Severity::kError)) return perform();
-  if (work.stream) {
+  // A framework frees host memory where no wrapped call shows it, so that cannot be watched.
+  if (framework::IsAttached()) {
+    std::erase_if(work.uses, [](const MemoryUse& use) { return use.on_host; });
+  } else if (work.stream) {
     OfferFaultsTo(ResolveFault);
     LiftGuardsAtExit();
   }
@@ -338,6 +353,10 @@ void CheckRelease(const char* call, const SourceLine& where, ByteRange bytes, bo
   WithPendingWork([&](PendingWork& work) {
     on_host ? work.OnHostRelease(call, where, bytes) : work.OnDeviceRelease(call, where, bytes);
   });
+}
+
+void ForgetWorkOn(ByteRange bytes) {
+  WithPendingWork([&](PendingWork& work) { work.Forget(bytes); });
 }
 
 bool HasPendingHostMemory() { return tasks_on_host_memory.load(std::memory_order_relaxed) != 0; }

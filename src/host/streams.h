@@ -36,6 +36,9 @@ void Submit(
 // Before memory is released. `where` is empty for the calls of C and C++.
 void CheckRelease(const char* call, const SourceLine& where, ByteRange bytes, bool on_host);
 
+// For device memory that is released with no fault, whatever is pending.
+void ForgetWorkOn(ByteRange bytes);
+
 // Whether a release of host memory can matter. It takes no lock.
 bool HasPendingHostMemory();
 

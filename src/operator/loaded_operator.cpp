@@ -56,6 +56,7 @@ OperatorParameter DescribeParameter(const LoadedOperator& loaded, size_t index) 
   const bool listed = !parameter.is_output && (loaded.functions.inputs_read_by_host >> (index % 64) & 1) != 0;
   info.read_by_host = parameter.read_by_host || listed;
   info.shape_from_kernel = parameter.shape_from_kernel;
+  info.takes_views = parameter.auto_contiguous && !parameter.is_output;
   for (const Combination& combination : loaded.signature.combinations) {
     const std::optional<DType> dtype = op::ToDType(combination.types[index]);
     if (dtype && std::ranges::find(info.dtypes, *dtype) == info.dtypes.end()) info.dtypes.push_back(*dtype);

@@ -25,6 +25,7 @@ void AddParameters(std::vector<Parameter>& parameters, const std::list<ops::OpPa
       if (parameter.initial_values.empty()) parameter.initial_values = declared.def.initial_values;
       parameter.read_by_host = parameter.read_by_host || declared.def.read_by_host;
       parameter.shape_from_kernel = parameter.shape_from_kernel || declared.def.shape_from_kernel;
+      parameter.auto_contiguous = parameter.auto_contiguous || declared.def.auto_contiguous;
     }
     if (parameter.formats.empty()) parameter.formats = {ge::FORMAT_ND};
     parameters.push_back(std::move(parameter));

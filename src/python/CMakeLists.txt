@@ -27,6 +27,11 @@ foreach(module IN LISTS modules)
   file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
 endforeach()
 
+# PyTorch's device is compiled on first use, for the PyTorch that is installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ascsim)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/npu ${PROJECT_BINARY_DIR}/share/ascsim/npu SYMBOLIC)
+install(DIRECTORY npu DESTINATION share/ascsim PATTERN __pycache__ EXCLUDE)
+
 if(SKBUILD)
   install(TARGETS ascsim_python LIBRARY DESTINATION .)
   install(FILES ${modules} DESTINATION .)

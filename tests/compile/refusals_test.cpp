@@ -85,7 +85,7 @@ TEST_P(Refusals, NameHasItsReasonHoweverItIsUsed) {
 
 TEST_P(Refusals, HeaderHasItsReasonUnderEachSpelling) {
   for (const char* header :
-       {"acl/acl_prof.h", "opdev/op_log.h", "aclnn/opdev/op_log.h", "lib/conv/conv3d/conv3d_api.h"})
+       {"acl/acl_dump.h", "opdev/op_log.h", "aclnn/opdev/op_log.h", "lib/conv/conv3d/conv3d_api.h"})
     EXPECT_THAT(OutcomeOf(fmt::format("#include \"{}\"\n", header)), IsRefusalOf(header));
   EXPECT_THAT(OutcomeOf("#include \"hccl/hcom.h\"\n"), AllOf(StartsWith("refused: "), HasSubstr("between devices")));
 }
@@ -98,7 +98,7 @@ TEST_P(Refusals, FunctionThatIsOnlyDeclaredHasItsReasonWhenLinked) {
 
 TEST_P(Refusals, UsersOwnMistakeHasNone) {
   for (const char* source :
-       {"int x = aclrtMaloc(1);", "#include \"my_acl_prof.h\"", "#include \"any_value.h\"", "#error unfinished",
+       {"int x = aclrtMaloc(1);", "#include \"my_acl_dump.h\"", "#include \"any_value.h\"", "#error unfinished",
         "namespace mine {} int x = mine::Hypot(1);", "struct S {}; void f(S s) { s.FreeBuffer(); }", "int x = DIM_0;",
         "namespace ge { int DT_FLOAT; } int x = DT_FLOAT;", "int x = misspelt;\nint y = aclrtMallocCached(1);"})
     EXPECT_THAT(OutcomeOf(source), IsPlainError()) << source;

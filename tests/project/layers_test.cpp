@@ -97,7 +97,7 @@ TEST(Layers, OnlyTheChipsAndTheFacadeNameAnArchitecture) {
       R"(\b(2201|3510|950)\b|(scend|SCEND) ?9|\barch\d\d|dav-|DAV_|__CCE_AICORE__|([^:\w]|Atlas|Architecture)A[23]\b)");
   int in_chips = 0;
   ForEachLineOfCode({"include/ascsim", "src", "tools/ascsim"}, [&](const std::string& file, const std::string& line) {
-    if (file.starts_with("src/builtins/")) return;
+    if (file.starts_with("src/builtins/") || file.starts_with("src/python/npu/include/")) return;
     if (!std::regex_search(line, architecture)) return;
     EXPECT_TRUE(file.starts_with("src/chips/")) << file << ": " << line;
     ++in_chips;

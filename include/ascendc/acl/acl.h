@@ -2,6 +2,9 @@
 // checks report a program that does not wait for it as it would have to on a device.
 #pragma once
 
+// Sources include it inside extern "C" too.
+extern "C++" {
+
 #include <cstddef>
 #include <cstdint>
 
@@ -12,6 +15,7 @@ using aclFloat16 = uint16_t;
 using aclrtContext = void*;
 using aclrtEvent = void*;
 using aclrtStream = void*;
+using aclrtHostFunc = void (*)(void* args);
 
 inline constexpr aclError ACL_SUCCESS = 0;
 inline constexpr aclError ACL_ERROR_NONE = 0;
@@ -47,6 +51,10 @@ enum aclrtDevAttr {
   ACL_DEV_ATTR_VECTOR_CORE_NUM = 201,
 };
 
+enum aclDeviceInfo { ACL_DEVICE_INFO_AI_CORE_NUM, ACL_DEVICE_INFO_VECTOR_CORE_NUM, ACL_DEVICE_INFO_L2_SIZE };
+enum aclSysParamOpt { ACL_OPT_DETERMINISTIC };
+
+// Bindings list them all, so some are here that no tensor can have.
 enum aclDataType {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,
@@ -61,14 +69,19 @@ enum aclDataType {
   ACL_UINT64 = 10,
   ACL_DOUBLE = 11,
   ACL_BOOL = 12,
+  ACL_STRING = 13,
   ACL_COMPLEX64 = 16,
+  ACL_COMPLEX128 = 17,
   ACL_BF16 = 27,
   ACL_INT4 = 29,
+  ACL_UINT1 = 30,
   ACL_COMPLEX32 = 33,
   ACL_HIFLOAT8 = 34,
   ACL_FLOAT8_E5M2 = 35,
   ACL_FLOAT8_E4M3FN = 36,
   ACL_FLOAT8_E8M0 = 37,
+  ACL_FLOAT6_E3M2 = 38,
+  ACL_FLOAT6_E2M3 = 39,
   ACL_FLOAT4_E2M1 = 40,
   ACL_FLOAT4_E1M2 = 41,
 };
@@ -83,6 +96,7 @@ aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtGetDevice(int32_t* deviceId);
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value);
+aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 const char* aclrtGetSocName();
 // Every package has the version in version/toolkit_version.h.
@@ -90,11 +104,16 @@ extern "C" aclError aclsysGetVersionNum(char* package, int32_t* version);
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId);
 aclError aclrtSetCurrentContext(aclrtContext context);
+aclError aclrtGetCurrentContext(aclrtContext* context);
+// Launches are always deterministic here, and tiling is not told of the option.
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
 aclError aclrtDestroyContext(aclrtContext context);
 
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
+// It waits for the stream, and calls `fn` at once.
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args);
 
 // These report a fatal fault of any kernel that this thread launched since the last of them.
 aclError aclrtSynchronizeStream(aclrtStream stream);
@@ -145,6 +164,7 @@ inline aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, s
   return aclrtMemsetAsyncAtSite(devPtr, maxCount, value, count, stream);
 }
 #define aclrtMalloc(...) aclrtMallocAtSite(__VA_ARGS__)
+#define aclrtMallocAlign32(devPtr, size, policy) aclrtMallocAtSite(devPtr, ((size) + 31) / 32 * 32, policy)
 #define aclrtFree(...) aclrtFreeAtSite(__VA_ARGS__)
 #define aclrtMallocHost(...) aclrtMallocHostAtSite(__VA_ARGS__)
 #define aclrtFreeHost(...) aclrtFreeHostAtSite(__VA_ARGS__)
@@ -159,6 +179,9 @@ inline aclFloat16 aclFloatToFloat16(float value) { return ascsim::Half(value).bi
 #include "acl/descriptors.h"
 #include "acl/error_codes.h"
 #include "acl/hardware_sync.h"
+#include "acl/virtual_memory.h"
+
+}  // extern "C++"
 
 #ifndef ACLRT_LAUNCH_KERNEL
 #define ACLRT_LAUNCH_KERNEL(kernel) ::ascsim::program::ByName(#kernel, ::ascsim::Site::Here())

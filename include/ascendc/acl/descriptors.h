@@ -19,6 +19,8 @@ enum aclFormat {
   ACL_FRACTAL_Z_3D = 33,
   ACL_FORMAT_NC = 35,
   ACL_FORMAT_NCL = 47,
+  ACL_FORMAT_FRACTAL_NZ_C0_16 = 50,
+  ACL_FORMAT_FRACTAL_NZ_C0_32 = 51,
 };
 
 struct aclTensorDesc;

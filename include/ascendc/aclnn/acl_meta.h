@@ -18,6 +18,9 @@ struct aclIntArray;
 struct aclFloatArray;
 struct aclBoolArray;
 
+// Extensions of PyTorch find these with dlsym.
+extern "C" {
+
 aclnnStatus aclnnInit(const char* configPath);
 aclnnStatus aclnnFinalize();
 
@@ -49,6 +52,8 @@ aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format);
 // An executor serves one call, unless it is made repeatable.
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
+
+}  // extern "C"
 
 namespace ascsim::aclnn {
 
@@ -90,6 +95,6 @@ struct OperatorPlace {
 // The arguments are the inputs, the attributes, and the outputs that are not also inputs.
 aclnnStatus Prepare(const OperatorPlace& place, std::initializer_list<CallArgument> arguments, uint64_t* workspace_size,
                     aclOpExecutor** executor, Site site);
-aclnnStatus Execute(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, Site site);
+aclnnStatus Execute(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, aclrtStream stream, Site site);
 
 }  // namespace ascsim::aclnn

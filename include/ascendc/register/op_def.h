@@ -82,6 +82,7 @@ struct ParameterDef {
   bool scalar = false;
   bool scalar_list = false;
   bool shape_from_kernel = false;
+  bool auto_contiguous = false;
   std::vector<ops::ScalarVar> initial_values;  // One for all types, or one per entry of `types`.
   uint32_t version = 0;                        // Of the first aclnn call that has it.
 };
@@ -116,6 +117,7 @@ class OpParamDef {
   OpParamDef& Scalar();
   OpParamDef& ScalarList();
   OpParamDef& OutputShapeDependOnCompute();
+  OpParamDef& AutoContiguous();
   OpParamDef& Version(uint32_t version);
   OpParamDef& InitValue(uint64_t value);
   OpParamDef& InitValue(const ScalarVar& value);
@@ -125,7 +127,6 @@ class OpParamDef {
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>&) { return *this; }
   OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>&) { return *this; }
   OpParamDef& FormatForBinQuery(const std::vector<ge::Format>&) { return *this; }
-  OpParamDef& AutoContiguous() { return *this; }
   OpParamDef& IgnoreContiguous() { return *this; }
   OpParamDef& To(ge::DataType) { return *this; }
   OpParamDef& To(const char*) { return *this; }

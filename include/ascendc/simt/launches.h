@@ -20,7 +20,10 @@ auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
   return [=](dim3 grid, dim3 block, uint64_t ub_bytes = 0, const void* stream = nullptr) {
     const double blocks = 1.0 * grid.x * grid.y * grid.z;  // The product may not fit in 64 bits.
     return [=](auto... arguments) {
-      Launch({name, site, blocks < 0x1p62 ? static_cast<int64_t>(blocks) : INT64_MAX, test_mode, stream}, [&] {
+      const ErasedArgument erased[] = {Erase(arguments)..., {}};
+      const uint32_t sizes[] = {grid.x, grid.y, grid.z, block.x, block.y, block.z};
+      const int64_t count = blocks < 0x1p62 ? static_cast<int64_t>(blocks) : INT64_MAX;
+      Launch({name, site, count, test_mode, stream, erased, sizeof...(arguments), ub_bytes, sizes}, [&] {
         simt::DeclareGrid({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, site);
         DeclareDynamicUb(ub_bytes);
         call(arguments...);

@@ -23,7 +23,9 @@ struct CompiledKernel {
 
 // `ascsim cc` adds these calls to each source.
 void Configure(const char* soc);
-void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync);
+// `origin` is the source's path, and then -I, -D, -i (an included file) and -k (the kernel type) with their values.
+void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sync,
+                     std::initializer_list<const char*> origin = {});
 
 // In the host's pass, the body of a kernel only calls what this returns. Instances and overloads are told apart by
 // `local_type`, the mangled name of a type that is local to them.
@@ -41,12 +43,32 @@ void Free(void* address, Site site);
 void SetTilingKey(uint64_t key);
 void SetKernelType(KernelType type);
 
+struct ErasedArgument {
+  ParameterInfo type;
+  const void* value;
+};
+
+template <class T>
+ErasedArgument Erase(const T& argument) {
+  static constexpr void* kNull = nullptr;
+  if constexpr (std::is_null_pointer_v<T>) {
+    return {entry::DescribeParameter<void*>(), &kNull};
+  } else {
+    return {entry::DescribeParameter<T>(), &argument};
+  }
+}
+
 struct LaunchCall {
   const char* name;
   Site site;
   int64_t blocks;
   bool test_mode;  // Whether that state applies.
   const void* stream = nullptr;
+  // The rest serves only to record the launch.
+  const ErasedArgument* arguments = nullptr;
+  size_t argument_count = 0;
+  uint64_t ub_bytes = 0;
+  const uint32_t* grid = nullptr;  // Three sizes in blocks, and three in threads.
 };
 
 // The stream among the arguments that follow the number of blocks. 0 and NULL are the default stream too.
@@ -93,7 +115,8 @@ auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
     const void* stream = StreamAmong(others...);
     const uint64_t ub_bytes = DynamicUbAmong(others...);
     return [=](auto... arguments) {
-      Launch({name, site, blocks, test_mode, stream}, [&] {
+      const ErasedArgument erased[] = {Erase(arguments)..., {}};
+      Launch({name, site, blocks, test_mode, stream, erased, sizeof...(arguments), ub_bytes}, [&] {
         if (ub_bytes > 0) DeclareDynamicUb(ub_bytes);
         call(arguments...);
       });
@@ -102,26 +125,12 @@ auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
 }
 #endif
 
-struct ErasedArgument {
-  ParameterInfo type;
-  const void* value;
-};
-
 int LaunchByName(const LaunchCall& call, std::initializer_list<ErasedArgument> arguments);
 
 // For ACLRT_LAUNCH_KERNEL, whose caller has no declaration of the kernel.
 inline auto ByName(const char* name, Site site) {
   return [=](int64_t blocks, void* stream, auto... arguments) {
-    [[maybe_unused]] const auto erase = [](const auto& argument) -> ErasedArgument {
-      using T = std::decay_t<decltype(argument)>;
-      static constexpr void* kNull = nullptr;
-      if constexpr (std::is_null_pointer_v<T>) {
-        return {entry::DescribeParameter<void*>(), &kNull};
-      } else {
-        return {entry::DescribeParameter<T>(), &argument};
-      }
-    };
-    return static_cast<uint32_t>(LaunchByName({name, site, blocks, false, stream}, {erase(arguments)...}));
+    return static_cast<uint32_t>(LaunchByName({name, site, blocks, false, stream}, {Erase(arguments)...}));
   };
 }
 

@@ -55,7 +55,7 @@ acl/ acl_rt_compile
 )"},
     {"ascsim's ACL has no profiler, dumps or data queues",
      R"(
-/ acl_dump acl_prof acl_tdt acl_tdt_queue ge_prof
+/ acl_dump acl_tdt acl_tdt_queue ge_prof
 )"},
     {"it is a part of the platform's description that ascsim lacks; use PlatformAscendC",
      R"(

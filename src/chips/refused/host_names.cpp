@@ -249,12 +249,16 @@ std. bfloat16
 )"},
     {"ascsim's ACL has no tensors of this type or format",
      R"(
-:: ACL_COMPLEX128 ACL_FLOAT6_E2M3 ACL_FLOAT6_E3M2 ACL_FORMAT_FRACTAL_NZ_* ACL_STRING ACL_UINT1
+:: ACL_FORMAT_FRACTAL_NZ_*
 )"},
     {"ascsim's ACL has no models, captured graphs or operator packages",
      R"(
 :: ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY ACL_MDLRI_DEBUG_JSON_PRINT_VERBOSE ACL_MODEL_* aclmdl* aclop*
   tagAclmdlRICondTaskParams
+)"},
+    {"ascsim's ACL has no profiler, dumps or data queues",
+     R"(
+:: ACL_PROF_* aclprof*
 )"},
     {"ascsim's ACL loads no binaries; launch with <<<...>>> or ACLRT_LAUNCH_KERNEL",
      R"(
@@ -267,25 +271,24 @@ std. bfloat16
 :: ACL_DDR_* ACL_DEV_ATTR_LOCAL_MEM_PER_VECTOR_CORE ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE
   ACL_FEATURE_SYSTEM_MEMQ_EVENT_CROSS_DEV ACL_HBM_* ACL_HOST_REGISTER_* ACL_HOST_REG_* ACL_MEMCPY_HOST_TO_BUF_TO_DEVICE
   ACL_MEMCPY_INNER_DEVICE_TO_DEVICE ACL_MEMCPY_INTER_DEVICE_TO_DEVICE ACL_MEMTYPE_* ACL_MEM_ACCESS_USER_SPACE_READONLY
-  ACL_MEM_ADVISE_* ACL_MEM_ALLOCATION_TYPE_PINNED ACL_MEM_HANDLE_TYPE_NONE ACL_MEM_HANDLE_TYPE_POSIX ACL_MEM_HUGE
+  ACL_MEM_ADVISE_* ACL_MEM_HANDLE_TYPE_POSIX ACL_MEM_HUGE
   ACL_MEM_HUGE1G ACL_MEM_LOCATIONTYPE_* ACL_MEM_LOCATION_* ACL_MEM_MALLOC_HUGE1G_ONLY ACL_MEM_MALLOC_HUGE1G_ONLY_P2P
   ACL_MEM_MALLOC_HUGE_FIRST_P2P ACL_MEM_MALLOC_HUGE_ONLY_P2P ACL_MEM_MALLOC_NORMAL_ONLY_P2P ACL_MEM_NORMAL ACL_MEM_P2P_*
   ACL_MEM_RANGE_* ACL_MEM_SHARE_HANDLE_TYPE_DEFAULT ACL_MEM_SHARE_HANDLE_TYPE_FABRIC ACL_MEM_TYPE_HIGH_BAND_WIDTH
   ACL_MEM_TYPE_LOW_BAND_WIDTH ACL_RT_ERROR_MEMORY ACL_RT_HOST_MEM_MAP_NOT_SUPPORTED ACL_RT_HOST_MEM_MAP_SUPPORTED
   ACL_RT_IPC_* ACL_RT_MEMCPY_* ACL_RT_MEM_* ACL_RT_STREAM_WORK_ADDR_PTR DDR_TYPE HBM_TYPE HUGE1G_PAGE_TYPE
   HUGE_PAGE_TYPE MAX_MEM_UCE_INFO_ARRAY_SIZE MemAttrMapping NORMAL_PAGE_TYPE P2P_DDR_TYPE P2P_HBM_TYPE aclMemType
-  aclrtAllocator* aclrtCheckMemType aclrtDrvMemHandle aclrtFreePhysical aclrtGetMem* aclrtHostMemMapCapabilities
-  aclrtHostMemMapCapability aclrtHostRegister* aclrtIpcMem* aclrtMallocAlign32 aclrtMallocAttr* aclrtMallocCached
-  aclrtMallocConfig aclrtMallocForTaskScheduler aclrtMallocHostWithCfg aclrtMallocPhysical aclrtMallocWithCfg
-  aclrtMapMem aclrtMemAccessDesc aclrtMemAccessFlags aclrtMemAllocManaged aclrtMemAllocationType aclrtMemAttr
+  aclrtAllocator* aclrtCheckMemType aclrtGetMem* aclrtHostMemMapCapabilities
+  aclrtHostMemMapCapability aclrtHostRegister* aclrtIpcMem* aclrtMallocAttr* aclrtMallocCached
+  aclrtMallocConfig aclrtMallocForTaskScheduler aclrtMallocHostWithCfg aclrtMallocWithCfg
+  aclrtMemAccessDesc aclrtMemAccessFlags aclrtMemAllocManaged
   aclrtMemExportToShareableHandle aclrtMemExportToShareableHandleV2 aclrtMemFabricHandle aclrtMemFlush aclrtMemGet*
-  aclrtMemGranularityOptions aclrtMemHandleType aclrtMemImportFromShareableHandle aclrtMemImportFromShareableHandleV2
-  aclrtMemInvalidate aclrtMemLinkType aclrtMemLocation aclrtMemLocationType aclrtMemManaged* aclrtMemMap* aclrtMemP2PMap
+  aclrtMemImportFromShareableHandle aclrtMemImportFromShareableHandleV2
+  aclrtMemInvalidate aclrtMemLinkType aclrtMemManaged* aclrtMemMap* aclrtMemP2PMap
   aclrtMemPgType aclrtMemRetainAllocationHandle aclrtMemSet* aclrtMemSharedHandleType aclrtMemType aclrtMemUce*
   aclrtMemUsageInfo aclrtMemcpy2d aclrtMemcpy2dAsync aclrtMemcpyAsyncWith* aclrtMemcpyBatch* aclrtMemcpyFromSymbol
   aclrtMemcpyFromSymbolAsync aclrtMemcpyToSymbol aclrtMemcpyToSymbolAsync aclrtMemsetD32 aclrtMemsetD32Async
-  aclrtPhysicalMemProp aclrtReleaseMemAddress aclrtReserveMemAddress aclrtReserveMemAddressNoUCMemory aclrtSetMemcpyDesc
-  aclrtUnmapMem
+  aclrtReserveMemAddressNoUCMemory aclrtSetMemcpyDesc
 )"},
     {"ascsim has no timing model",
      R"(
@@ -311,9 +314,9 @@ std. bfloat16
   ACL_RT_STREAM_FLAG ACL_RT_STREAM_PRIORITY ACL_RT_STREAM_STATE_CREATE_POST ACL_RT_STREAM_STATE_DESTROY_PRE
   ACL_RT_STREAM_WORK_SIZE ACL_RT_SWITCH_INT32 ACL_RT_SWITCH_INT64 ACL_RT_UPDATE_AIC_AIV_TASK ACL_RT_UPDATE_RANDOM_TASK
   ACL_RT_VMM_EXPORT_FLAG_DEFAULT ACL_RT_VMM_EXPORT_FLAG_DISABLE_PID_VALIDATION ACL_STOP_ON_FAILURE ACL_STREAM_* ACL_TS_*
-  ACL_WARNING UCE_INFO_RESERVED_SIZE aclAppLog aclCANNPackageName aclCANNPackageVersion aclCannAttr aclDeviceInfo
+  ACL_WARNING UCE_INFO_RESERVED_SIZE aclAppLog aclCANNPackageName aclCANNPackageVersion aclCannAttr
   aclFinalizeCallback* aclFinalizeReference aclGetCannAttribute aclGetCannAttributeList aclGetDataBufferSize
-  aclGetDeviceCapability aclInitCallback* aclLogLevel aclRegisterCallbackType aclSysParamOpt aclUpdateDataBuffer
+  aclInitCallback* aclLogLevel aclRegisterCallbackType aclUpdateDataBuffer
   aclrtActiveStream aclrtAicAivTaskUpdateAttr aclrtAicoreErrorType aclrtAllocBuf aclrtAppendBufChain
   aclrtAtomicOperation aclrtAtomicOperationCapability aclrtBarrierCmoInfo aclrtBarrierTaskInfo
   aclrtCacheLastTaskExtendInfo aclrtCacheLastTaskOpInfo aclrtCallback aclrtCallbackBlockType aclrtCheckArchCompatibility
@@ -323,7 +326,7 @@ std. bfloat16
   aclrtDestroyStreamConfigHandle aclrtDevFeatureType aclrtDevResLimitType aclrtDevice* aclrtDropoutBitmaskInfo
   aclrtEngineType aclrtError* aclrtEventRecordedStatus aclrtEventStatus aclrtEventWaitStatus aclrtExceptionInfoCallback*
   aclrtFloatOverflowMode aclrtFreeBuf aclrtFreeHostWithDevSync aclrtFreeWithDevSync aclrtFuncAttribute
-  aclrtGetAllGroupInfo aclrtGetArgsFromExceptionInfo aclrtGetBuf* aclrtGetCurrentContext aclrtGetDeviceCapability
+  aclrtGetAllGroupInfo aclrtGetArgsFromExceptionInfo aclrtGetBuf* aclrtGetDeviceCapability
   aclrtGetDeviceIdFromExceptionInfo aclrtGetDeviceResLimit aclrtGetDeviceSatMode aclrtGetDeviceUtilizationRate
   aclrtGetDevicesTopo aclrtGetErrorCodeFromExceptionInfo aclrtGetErrorVerbose aclrtGetEventAvailNum aclrtGetEventId
   aclrtGetFloatOverflowStatus aclrtGetFuncBySymbol aclrtGetGroupCount aclrtGetGroupInfoDetail
@@ -332,8 +335,8 @@ std. bfloat16
   aclrtGetPrimaryCtxState aclrtGetResInCurrentThread aclrtGetStream* aclrtGetSymbolAddress aclrtGetSymbolSize
   aclrtGetSysParamOpt aclrtGetTaskIdFromExceptionInfo aclrtGetThreadIdFromExceptionInfo aclrtGetThreadLastTaskId
   aclrtGetUserDevIdByLogicDevId aclrtGetUserDevIdByPhyDevId aclrtGetVersion aclrtGroupAttr aclrtGroupInfo aclrtHacType
-  aclrtHostFunc aclrtHostGetDevicePointer aclrtHostUnregister aclrtIpcEventHandle aclrtIpcGetEventHandle
-  aclrtIpcOpenEventHandle aclrtKernelType aclrtLabel aclrtLabelList aclrtLaunchCallback aclrtLaunchHostFunc aclrtMbuf
+  aclrtHostGetDevicePointer aclrtHostUnregister aclrtIpcEventHandle aclrtIpcGetEventHandle
+  aclrtIpcOpenEventHandle aclrtKernelType aclrtLabel aclrtLabelList aclrtLaunchCallback aclrtMbuf
   aclrtNormalDisInfo aclrtNotify* aclrtNpuClearFloatOverFlowStatus aclrtNpuGetFloatOverFlowStatus
   aclrtOpExceptionCallback aclrtPeekAtLastError aclrtPersistentTaskClean aclrtPlaceHolderInfo aclrtPointerGetAttributes
   aclrtProcess* aclrtProfTrace aclrtPtrAttributes aclrtQuery* aclrtRandom* aclrtRecordEventWithFlag aclrtRecordNotify

@@ -154,6 +154,11 @@ OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(declared_attributes,
 
 OpMC2Def& OpDef::MC2() { ascsim::op::FailCommunication("OpDef::MC2"); }
 
+OpParamDef& OpParamDef::AutoContiguous() {
+  def.auto_contiguous = true;
+  return *this;
+}
+
 OpParamDef& OpParamDef::Version(uint32_t version) {
   def.version = version;
   return *this;

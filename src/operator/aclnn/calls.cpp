@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "base/fail.h"
+#include "host/framework.h"
 #include "host/program.h"
 #include "operator/aclnn/executor.h"
 
@@ -45,37 +46,44 @@ std::shared_ptr<aclOpExecutor> FindExecutor(const aclOpExecutor* handle) {
 
 }  // namespace
 
+void KeepExecutor(std::shared_ptr<aclOpExecutor> made, uint64_t* workspace_size, aclOpExecutor** executor) {
+  *workspace_size = made->workspace_size();
+  *executor = made.get();
+  const std::lock_guard lock(TheAclnnState().mutex);
+  TheAclnnState().executors[*executor] = std::move(made);
+}
+
 aclnnStatus Prepare(const OperatorPlace& place, std::initializer_list<CallArgument> arguments, uint64_t* workspace_size,
                     aclOpExecutor** executor, Site site) {
   if (workspace_size == nullptr || executor == nullptr) {
     return program::Decline(kNullParameter, site, "the call needs places for the workspace's size and the executor");
   }
   try {
-    auto made = std::make_shared<aclOpExecutor>(OperatorAt(place), std::span(arguments.begin(), arguments.end()));
-    *workspace_size = made->workspace_size();
-    *executor = made.get();
-    const std::lock_guard lock(TheAclnnState().mutex);
-    TheAclnnState().executors[*executor] = std::move(made);
+    KeepExecutor(std::make_shared<aclOpExecutor>(OperatorAt(place), std::span(arguments.begin(), arguments.end())),
+                 workspace_size, executor);
     return OK;
   } catch (const Error& error) {
     return program::Decline(kInvalidParameter, site, error.what());
   }
 }
 
-aclnnStatus Execute(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, Site site) {
+aclnnStatus Execute(void* workspace, uint64_t workspace_size, aclOpExecutor* executor, aclrtStream stream, Site site) {
   const std::shared_ptr<aclOpExecutor> found = FindExecutor(executor);
   if (found == nullptr) {
     return program::Decline(kNullParameter, site,
                             "the executor is not from GetWorkspaceSize, or has been used already");
   }
   if (!found->repeatable) aclDestroyAclOpExecutor(executor);
+  aclnnStatus status = OK;
   try {
     // As on a device, a kernel's fault comes back from the next synchronisation.
     program::ReportLaunch(found->Launch(static_cast<uint8_t*>(workspace), workspace_size).diagnostics);
-    return OK;
+    if (framework::IsAttached()) program::Submit({found->name(), {site.file(), site.line()}, stream, found->Uses()});
   } catch (const Error& error) {
-    return program::Reject(kInvalidParameter, site, error.what());
+    status = program::Reject(kInvalidParameter, site, error.what());
   }
+  framework::Deliver();
+  return status;
 }
 
 }  // namespace ascsim::aclnn

@@ -8,6 +8,8 @@
 #include "case/packed_arguments.h"
 #include "case/tensor_review.h"
 #include "host/falsifier.h"
+#include "host/framework.h"
+#include "host/launch_record.h"
 #include "host/op/types.h"
 #include "host/program.h"
 #include "library/pointers/packed_arguments.h"
@@ -81,10 +83,42 @@ GlobalBuffer BufferOf(const std::string& name, const void* bytes, size_t size) {
   return buffer;
 }
 
+// Between a view with gaps and its dense copy, a run at a time.
+void CopyView(const aclTensor& view, uint8_t* dense, bool to_view) {
+  const uint64_t element = ByteSize(view.dtype, 1);
+  size_t outer = view.shape.size();
+  int64_t run = 1;
+  for (; outer > 0 && (view.strides[outer - 1] == run || view.shape[outer - 1] == 1); --outer)
+    run *= view.shape[outer - 1];
+  for (uint64_t done = 0; done < ElementCount(view.shape); done += run) {
+    uint8_t* place = view.address;
+    uint64_t rest = done / run;
+    for (size_t axis = outer; axis-- > 0; rest /= view.shape[axis])
+      place += rest % view.shape[axis] * view.strides[axis] * element;
+    uint8_t* copy = dense + done * element;
+    framework::Carry(to_view ? place : copy, to_view ? copy : place, run * element);
+  }
+}
+
+// From its first element to the end of its last.
+uint64_t ExtentOf(const aclTensor& view) {
+  if (view.strides.empty() || ElementCount(view.shape) == 0) return golden::BytesOfShape(view.dtype, view.shape);
+  uint64_t elements = 1;
+  for (size_t axis = 0; axis < view.shape.size(); ++axis) elements += (view.shape[axis] - 1) * view.strides[axis];
+  return ByteSize(view.dtype, elements);
+}
+
+Tensor CopyOf(const Tensor& tensor) {
+  Tensor copy(tensor.dtype(), tensor.shape());
+  std::copy_n(tensor.data(), tensor.byte_size(), copy.data());
+  return copy;
+}
+
 }  // namespace
 }  // namespace ascsim::aclnn
 
-aclOpExecutor::aclOpExecutor(const ascsim::Operator& op, std::span<const ascsim::aclnn::CallArgument> arguments) {
+aclOpExecutor::aclOpExecutor(const ascsim::Operator& op, std::span<const ascsim::aclnn::CallArgument> arguments)
+    : op_(op) {
   using namespace ascsim;
   const OperatorInfo& info = op.info();
   OperatorCall call{.infer_shapes = false, .own_reference = false};
@@ -114,8 +148,12 @@ aclOpExecutor::aclOpExecutor(const ascsim::Operator& op, std::span<const ascsim:
 
   if (!op.AcceptsTypes(call)) aclnn::DropPlainFormats(call);
   aclnn::ChooseValueTypes(op, values, call);
-  const CaseOptions options = CaseOptions::FromEnvironment();
+  CaseOptions options = CaseOptions::FromEnvironment();
+  // A framework calls often, and its process is not expected to see edits.
+  static const auto* images = new std::shared_ptr(MakeLoadedImages());
+  if (framework::IsAttached()) options.compile.loaded = *images;
   case_ = golden::BuildCase(op.MakeCase(call, options), options);
+  call_ = std::move(call);
 }
 
 void aclOpExecutor::AddTensors(const ascsim::OperatorParameter& parameter, const ascsim::aclnn::CallArgument& argument,
@@ -127,10 +165,20 @@ void aclOpExecutor::AddTensors(const ascsim::OperatorParameter& parameter, const
     Fail("{} is null or empty, and is not optional", parameter.name);
   }
   for (size_t i = 0; i < members.size(); ++i) {
-    const aclTensor& view = *members[i];
+    aclTensor view = *members[i];
     const std::string name = argument.list != nullptr ? fmt::format("{}_{}", parameter.name, i) : parameter.name;
-    if (!view.is_contiguous) Fail("{} is a view with gaps or another order, which is not modelled", name);
-    tensors_[name] = {view, &view};
+    DeviceTensor& kept = tensors_[name] = {view, members[i]};
+    if (!view.strides.empty() && ElementCount(view.shape) > 0) {
+      if (!parameter.takes_views || BitWidth(view.dtype) < 8 || std::ranges::min(view.strides) < 0)
+        Fail("{} is a view with gaps or another order, which is modelled only for an input with AutoContiguous", name);
+      aclnn::DeviceMemoryOf(name, view.address, aclnn::ExtentOf(view));
+      kept.with_gaps = view;
+      view.strides.clear();
+      view.address = program::Allocate(aclnn::ExtentOf(view), name).data();
+      kept.copy = {view.address, program::Release};
+      kept.view = view;
+      aclnn::CopyView(*kept.with_gaps, view.address, false);
+    }
     if (view.format != ACL_FORMAT_ND && view.format != ACL_FORMAT_UNDEFINED) {
       call.formats[parameter.name] = ge::TypeUtils::FormatToSerialString(static_cast<ge::Format>(view.format));
     }
@@ -178,6 +226,10 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   if (!case_) return {};
   if (size < workspace_size()) Fail("the workspace has {} bytes, and the call needs {}", size, workspace_size());
   aclnn::DeviceMemoryOf("the workspace", workspace, workspace_size());
+  for (const auto& [name, tensor] : tensors_) {
+    if (tensor.with_gaps) aclnn::CopyView(*tensor.with_gaps, tensor.view.address, false);
+  }
+  if (program::IsRecording()) Record();
   const Case& setup = case_->golden.setup;
   std::map<std::string, GlobalBuffer> own_tensors;
   std::vector<GlobalBuffer> others;
@@ -211,11 +263,52 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   });
   if (!result.completed()) return result;
   falsifier.Apply();
+  for (const auto& [name, tensor] : tensors_) {
+    if (tensor.with_gaps && IsWritten(name)) aclnn::CopyView(*tensor.with_gaps, tensor.view.address, true);
+  }
   const uint8_t* shapes = computed_.empty() ? nullptr : Place(kReportedShapes, own_tensors);
   if (shapes != nullptr) ReportComputedShapes(shapes);
   std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));
   golden::ReviewTilingKey(case_->golden, false, config.run, result.diagnostics);
   return result;
+}
+
+bool aclOpExecutor::IsWritten(const std::string& name) const {
+  return std::ranges::any_of(case_.value().golden.setup.outputs, [&](const ascsim::CaseOutput& output) {
+    return output.name == name || output.in_place == name;
+  });
+}
+
+std::vector<ascsim::program::MemoryUse> aclOpExecutor::Uses() const {
+  using namespace ascsim;
+  std::vector<program::MemoryUse> uses;
+  for (const auto& [name, tensor] : tensors_) {
+    const aclTensor& view = tensor.with_gaps.value_or(tensor.view);
+    const auto begin = reinterpret_cast<uintptr_t>(view.address);
+    if (!case_ || aclnn::ExtentOf(view) == 0) continue;
+    uses.push_back({StridedSet(ByteRange{begin, begin + aclnn::ExtentOf(view)}),
+                    IsWritten(name) ? isa::AccessKind::kWrite : isa::AccessKind::kRead});
+  }
+  return uses;
+}
+
+// The same call, on copies of the tensors as they are now. An output that has contents starts with them.
+void aclOpExecutor::Record() const {
+  using namespace ascsim;
+  OperatorCall call = call_;
+  for (TensorSpec& input : call.inputs) input.tensor = aclnn::CopyOf(input.tensor.value());
+  std::map<std::string, size_t> members;
+  for (TensorSpec& output : call.outputs) {
+    const std::string member = fmt::format("{}_{}", output.name, members[output.name]++);
+    const aclTensor& view = tensors_.at(tensors_.contains(output.name) ? output.name : member).view;
+    const uint64_t bytes = aclnn::ExtentOf(view);
+    if (bytes == 0) continue;
+    const auto memory = std::make_shared<GlobalBuffer>(aclnn::DeviceMemoryOf(output.name, view.address, bytes));
+    const uint64_t start = view.address - memory->data();
+    if (check::UndefinedBytes(*memory, {start, start + bytes}).empty())
+      output.tensor = aclnn::CopyOf(Tensor(view.dtype, view.shape, {memory, view.address}));
+  }
+  program::Keep({op_.info().type, [op = op_, call](const CaseOptions& options) { return op.Run(call, options); }});
 }
 
 // An output is a part of the program's allocation, of which the rest does not matter.

@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/text.h"
 #include "compile/cache.h"
 #include "operator/loaded_operator.h"
 
@@ -25,15 +26,6 @@ std::string HeaderStem(const std::string& type) {
     stem += static_cast<char>(std::tolower(static_cast<unsigned char>(type[i])));
   }
   return stem;
-}
-
-std::string StringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char c : text) {
-    literal +=
-        c < ' ' || c > '~' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
-  }
-  return literal + '"';
 }
 
 std::string_view HandleType(const operators::Parameter& parameter, bool values_as_arrays) {
@@ -71,19 +63,15 @@ std::string FirstCall(const operators::Signature& signature, uint32_t version, c
   std::string parameters;
   std::string own_arguments;
   std::vector<std::string> arguments;
-  const auto add = [&](std::string_view type, const auto& definition) {
-    if (definition.version > version) return arguments.push_back("{}");
+  for (const auto& [parameter, type] : ParametersOf(signature, version, values_as_arrays)) {
+    if (type.empty()) {
+      arguments.emplace_back("{}");
+      continue;
+    }
     // A prefix, as an operator may use a keyword for a name.
-    arguments.push_back(fmt::format("p{}_{}", arguments.size(), definition.name));
+    arguments.push_back(fmt::format("p{}_{}", arguments.size(), parameter));
     parameters += fmt::format("\n    {} {},", type, arguments.back());
     own_arguments += arguments.back() + ", ";
-  };
-  for (const operators::Parameter& input : signature.parameters) {
-    if (!input.is_output) add(HandleType(input, values_as_arrays), input);
-  }
-  for (const op::AttributeDef& attribute : signature.attributes) add(AttributeType(attribute), attribute);
-  for (const operators::Parameter& output : signature.parameters) {
-    if (output.is_output && !signature.Find(output.name, false)) add(HandleType(output, false), output);
   }
   return CallText(name + (values_as_arrays ? "" : "Tensor") + "GetWorkspaceSize",
                   parameters + "\n    uint64_t* workspaceSize, aclOpExecutor** executor",
@@ -101,13 +89,14 @@ std::string HeaderText(const operators::Signature& signature, uint32_t version, 
   const std::string place =
       fmt::format("{{{}, {}, {{{}}}, {{{}}}, {{{}}}}}", StringLiteral(source.name), StringLiteral(source.type),
                   literals(source.include_dirs), literals(source.defines), literals(source.libraries));
-  const std::string name = "aclnn" + signature.type + (version == 0 ? "" : fmt::format("V{}", version));
+  const std::string name = CallName(signature.type, version);
   const bool reads_values = std::ranges::any_of(signature.parameters, &operators::Parameter::read_by_host);
   return "// Written by ascsim.\n#pragma once\n\n#include \"aclnn/acl_meta.h\"\n\n" +
          FirstCall(signature, version, name, place, true) +
          (reads_values ? FirstCall(signature, version, name, place, false) : "") +
-         CallText(name, "void* workspace, uint64_t size, aclOpExecutor* executor, [[maybe_unused]] aclrtStream stream",
-                  "workspace, size, executor, stream", "ascsim::aclnn::Execute(workspace, size, executor, site)");
+         CallText(name, "void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream",
+                  "workspace, size, executor, stream",
+                  "ascsim::aclnn::Execute(workspace, size, executor, stream, site)");
 }
 
 OperatorSource SourceOf(std::string_view op, const ProgramRequest& request) {
@@ -131,6 +120,26 @@ OperatorSource SourceOf(std::string_view op, const ProgramRequest& request) {
 }
 
 }  // namespace
+
+std::vector<CallParameter> ParametersOf(const operators::Signature& signature, uint32_t version,
+                                        bool values_as_arrays) {
+  std::vector<CallParameter> parameters;
+  const auto add = [&](std::string_view type, const auto& definition) {
+    parameters.push_back({definition.name, definition.version > version ? "" : type});
+  };
+  for (const operators::Parameter& input : signature.parameters) {
+    if (!input.is_output) add(HandleType(input, values_as_arrays), input);
+  }
+  for (const op::AttributeDef& attribute : signature.attributes) add(AttributeType(attribute), attribute);
+  for (const operators::Parameter& output : signature.parameters) {
+    if (output.is_output && !signature.Find(output.name, false)) add(HandleType(output, false), output);
+  }
+  return parameters;
+}
+
+std::string CallName(const std::string& type, uint32_t version) {
+  return "aclnn" + type + (version == 0 ? "" : fmt::format("V{}", version));
+}
 
 std::filesystem::path WriteHeaders(const OperatorSource& source, const CompileOptions& options) {
   const operators::LoadedOperator loaded(source, options);

@@ -30,7 +30,7 @@ def _attribute_text(value: Any) -> str:
     return _tensors.dtype_name(value) if _is_dtype(value) else _tensors.number_text(value)
 
 
-def _members(value: Any) -> Sequence[Any]:
+def members_of(value: Any) -> Sequence[Any]:
     return [] if value is None else value if isinstance(value, list | tuple) else [value]
 
 
@@ -55,6 +55,38 @@ def _spec(name: str, value: Any) -> _core.TensorSpec:
     return _core.TensorSpec.parse(f"{name}={os.fspath(value)}")
 
 
+def source_fields(
+    name: Path,
+    *,
+    type: str = "",
+    soc: str = "",
+    assume_soc: bool = False,
+    include: Path | Sequence[Path] = (),
+    defines: Defines = (),
+    sources: Path | Sequence[Path] = (),
+    libraries: Path | Sequence[Path] = (),
+) -> dict[str, Any]:
+    """Those of an OperatorSource, from the options of an Operator."""
+    is_folder = not isinstance(name, str) or (name not in builtin_operators() and os.path.isdir(name))
+    return {
+        "name": absolute_paths(name)[0] if is_folder else name,
+        "type": type,
+        "soc": soc,
+        "assume_soc": assume_soc,
+        "include_dirs": absolute_paths(include),
+        "defines": define_list(defines),
+        "host_sources": absolute_paths(sources),
+        "libraries": absolute_paths(libraries),
+    }
+
+
+def source_with(fields: Mapping[str, Any]) -> _core.OperatorSource:
+    source = _core.OperatorSource()
+    for field, value in fields.items():
+        setattr(source, field, value)
+    return source
+
+
 class Operator:
     """A built-in operator's name, or a folder with op_host/ and op_kernel/. A path object is always a folder.
 
@@ -77,17 +109,16 @@ class Operator:
         auto_sync: bool | None = None,
         **settings: Any,
     ) -> None:
-        is_folder = not isinstance(name, str) or (name not in builtin_operators() and os.path.isdir(name))
-        fields = {
-            "name": absolute_paths(name)[0] if is_folder else name,
-            "type": type,
-            "soc": soc,
-            "assume_soc": assume_soc,
-            "include_dirs": absolute_paths(include),
-            "defines": define_list(defines),
-            "host_sources": absolute_paths(sources),
-            "libraries": absolute_paths(libraries),
-        }
+        fields = source_fields(
+            name,
+            type=type,
+            soc=soc,
+            assume_soc=assume_soc,
+            include=include,
+            defines=defines,
+            sources=sources,
+            libraries=libraries,
+        )
         if kernel is not None:
             fields["kernel_file"] = absolute_paths(kernel)[0]
         self.__setstate__((fields, kernel_type, auto_sync, as_texts(settings)))
@@ -97,9 +128,7 @@ class Operator:
 
     def __setstate__(self, recipe: Any) -> None:
         self._recipe = fields, kernel_type, auto_sync, self._settings = recipe
-        source = _core.OperatorSource()
-        for field, value in fields.items():
-            setattr(source, field, value)
+        source = source_with(fields)
         if kernel_type is not None:
             source.set_kernel_type(kernel_type)
         if auto_sync is not None:
@@ -160,14 +189,14 @@ class Operator:
             elif value is not None:
                 attributes[name] = _attribute_text(value)
         call = _core.OperatorCall()
-        call.inputs = [_spec(name, member) for name, value in given.items() for member in _members(value)]
-        call.outputs = [_spec(name, member) for name, value in outputs.items() for member in _members(value)]
+        call.inputs = [_spec(name, member) for name, value in given.items() for member in members_of(value)]
+        call.outputs = [_spec(name, member) for name, value in outputs.items() for member in members_of(value)]
         call.attributes = attributes
         for name, value in outputs.items():
-            for index, member in enumerate(_members(value)):
+            for index, member in enumerate(members_of(value)):
                 for begin, end in member.padding if isinstance(member, Output) else ():
                     call.add_padding(name if member is value else f"{name}_{index}", begin, end)
-        return call, any(_tensors.is_torch(member) for value in given.values() for member in _members(value))
+        return call, any(_tensors.is_torch(member) for value in given.values() for member in members_of(value))
 
 
 operator = Operator

@@ -1,4 +1,4 @@
-"""Collects each golden case as a test, which replays it and compares every bit."""
+"""Collects each golden case as a test, which replays it and compares every bit. It also starts PyTorch's device."""
 
 import pathlib
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from ascsim import _core
+from ascsim import _core, _npu_plugin
 from ascsim._errors import Error
 from ascsim._suite import regress_case
 
@@ -22,10 +22,18 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--ascsim-stored-sources", action="store_true", help="run each case's own copy of the sources")
     group.addoption("--ascsim-source-root", default="", metavar="DIR", help="where your sources are, if they moved")
     group.addoption("--ascsim-accept", action="append", default=[], metavar="NAME", help="an error to accept")
+    _npu_plugin.add_options(group)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A conftest.py may import torch_npu."""
+    _npu_plugin.start(early_config.known_args_namespace, early_config)
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "golden_case: a golden case that ascsim replays")
+    _npu_plugin.start(config.option, config)
 
 
 def _cases_in(folder: pathlib.Path, config: pytest.Config) -> list[pathlib.Path]:

@@ -14,6 +14,7 @@
 #include <functional>
 
 #include "ascsim/golden_case.h"
+#include "ascsim/timing.h"
 
 namespace ascsim::python {
 
@@ -26,6 +27,8 @@ void BindTensors(nb::module_& module);
 void BindCases(nb::module_& module);
 void BindOperators(nb::module_& module);
 void BindDiffs(nb::module_& module);
+void BindTiming(nb::module_& module);
+void BindFramework(nb::module_& module);
 
 // Messages quote the user's sources and paths, which need not be UTF-8.
 nb::str Text(std::string_view text);
@@ -36,6 +39,8 @@ nb::list Findings(const std::vector<Diagnostic>& diagnostics);
 // The settings that a call names, as Python spells them. They override the environment's.
 using Keywords = std::map<std::string, std::string>;
 CaseOptions OptionsWith(const Keywords& keywords);
+// Takes `l2` and `costs` out of them.
+TimingOptions TakeTimingOptions(Keywords& keywords);
 
 // Runs `work` with those settings and without the GIL. A signal whose handler raises, as Ctrl-C's does, cancels its
 // launch.

@@ -89,4 +89,5 @@ NB_MODULE(_core, module) {
   python::BindCases(module);
   python::BindOperators(module);
   python::BindDiffs(module);
+  python::BindFramework(module);
 }

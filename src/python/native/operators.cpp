@@ -1,5 +1,8 @@
+#include <nanobind/stl/tuple.h>
+
 #include "ascsim/operator.h"
 #include "binding.h"
+#include "operator/folder.h"
 
 namespace ascsim::python {
 namespace {
@@ -20,6 +23,16 @@ class KeptOperator {
     });
   }
 
+  // The name, the type and the shape of each output of the call, which is not launched.
+  std::vector<std::tuple<std::string, std::string_view, Shape>> Infer(const OperatorCall& call,
+                                                                      const Keywords& settings) const {
+    const Case setup = Interruptibly(settings, [&](const CaseOptions& options) { return op_.MakeCase(call, options); });
+    std::vector<std::tuple<std::string, std::string_view, Shape>> outputs;
+    outputs.reserve(setup.outputs.size());
+    for (const CaseOutput& output : setup.outputs) outputs.emplace_back(output.name, Name(output.dtype), output.shape);
+    return outputs;
+  }
+
  private:
   Operator op_;
   std::shared_ptr<LoadedImages> images_ = MakeLoadedImages();
@@ -30,6 +43,23 @@ std::vector<std::string> NamesIn(const KeptOperator& op) {
   std::vector<std::string> names;
   for (const auto& item : op.info().*kList) names.push_back(item.name);
   return names;
+}
+
+// Each one's name, and whether it is "required", "optional" or a "list".
+template <auto kList>
+std::vector<std::pair<std::string, std::string_view>> PresencesIn(const KeptOperator& op) {
+  constexpr std::string_view kPresences[] = {"required", "optional", "list"};
+  std::vector<std::pair<std::string, std::string_view>> presences;
+  for (const OperatorParameter& item : op.info().*kList)
+    presences.emplace_back(item.name, kPresences[static_cast<size_t>(item.presence)]);
+  return presences;
+}
+
+nb::list AttributesOf(const KeptOperator& op) {
+  nb::list attributes;
+  for (const OperatorAttribute& item : op.info().attributes)
+    attributes.append(nb::make_tuple(item.name, item.type, !item.default_value));
+  return attributes;
 }
 
 }  // namespace
@@ -75,6 +105,11 @@ void BindOperators(nb::module_& module) {
       .def(nb::init<const OperatorSource&, const Keywords&>())
       .def("inputs", &NamesIn<&OperatorInfo::inputs>)
       .def("outputs", &NamesIn<&OperatorInfo::outputs>)
+      .def("input_presences", &PresencesIn<&OperatorInfo::inputs>)
+      .def("output_presences", &PresencesIn<&OperatorInfo::outputs>)
+      .def("attributes", &AttributesOf)
+      .def("snake_name", [](const KeptOperator& op) { return operators::SnakeCase(op.info().type); })
+      .def("infer", &KeptOperator::Infer)
       .def("describe", [](const KeptOperator& op) { return Text(Format(op.info())); })
       .def("run", &KeptOperator::Run);
   module.def("builtin_operators", &BuiltinOperators);

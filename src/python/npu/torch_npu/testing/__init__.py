@@ -1,0 +1,1 @@
+"""The helpers with which torch_npu's users write their tests."""
