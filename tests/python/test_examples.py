@@ -1,8 +1,11 @@
 """Runs the `sh` and `python` blocks of the README and the docs, in order, in a new folder for each page.
 
 A comment on the line before a block changes that: `<!-- file: NAME -->` writes the block to a file, and
-`<!-- not run: REASON -->` leaves it out. A command that must fail ends in `# exits with N`. If examples/PAGE.sh exists,
-it runs first, and makes the files that the page takes for granted.
+`<!-- not run: REASON -->` leaves it out. After `<!-- output -->`, it holds lines that the last `sh` block must have
+printed. A command that must fail ends in `# exits with N`. If examples/PAGE.sh exists, it runs first, and makes the
+files that the page takes for granted.
+
+A translation has the blocks of its English page, which test_translations.py proves. So they run once, for both.
 """
 
 import os
@@ -13,22 +16,21 @@ import subprocess
 import sys
 
 import pytest
-from launching import ROOT
+from pages import BLOCK, PAGES, ROOT, TRANSLATIONS
 
 import ascsim
 
-BLOCK = re.compile(r"^(?:<!-- (file|not run): ([^\n]+?) -->\n+)?```(\w*)\n(.*?)^```$", re.M | re.S)
 FAILING = re.compile(r"^(.+?)\s+# exits with (\d)\b.*", re.M)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def run_shell(script):
     script = FAILING.sub(r"status=0; \1 || status=$?; [ $status = \2 ]", script.replace("\\\n", " "))
     done = subprocess.run(["bash", "-euxo", "pipefail", "-c", script], capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout + done.stderr
+    return (done.stdout + done.stderr).replace(os.getcwd() + "/", "")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.exists()], ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [page for page in PAGES if page not in TRANSLATIONS], ids=lambda page: page.stem)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     blocks = [block for block in BLOCK.findall(page.read_text()) if block[0] != "not run"]
     program = pathlib.Path(os.environ["ASCSIM_BIN"])
@@ -52,8 +54,11 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         run_shell(setup.read_text())
 
     names = {"__name__": "example"}
-    for _, _, language, text in (block for block in blocks if block[0] != "file"):
-        if language == "sh":
-            run_shell(text)
+    printed = ""
+    for marker, _, language, text in (block for block in blocks if block[0] != "file"):
+        if marker == "output":
+            assert "\n" + text in "\n" + printed
+        elif language == "sh":
+            printed = run_shell(text)
         elif language == "python":
             exec(compile(text, page.name, "exec"), names)

@@ -1,24 +1,10 @@
 """Every link in the documentation, and every page that the sources name, leads somewhere."""
 
 import collections
-import pathlib
 import re
 
 import pytest
-
-ROOT = pathlib.Path(__file__).resolve().parents[2]
-DOCS = sorted(ROOT.glob("docs/**/*.md"))
-CODE_BLOCK = re.compile(r"^ *```.*?^ *```$", re.M | re.S)
-LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
-
-
-def prose(page):
-    return CODE_BLOCK.sub("", page.read_text())
-
-
-def links(page):
-    """As pairs of a path and an anchor, which may be empty."""
-    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in LINK.findall(prose(page))]
+from pages import DOCS, ROOT, links, prose
 
 
 def anchors(page):

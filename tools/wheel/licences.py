@@ -36,9 +36,7 @@ def copy_nanobind(folder: pathlib.Path) -> str:
 
 
 def main(toolchain: pathlib.Path, folder: pathlib.Path) -> None:
-    lines = [
-        "Shared libraries in ascsim.libs, from conda-forge. The loader's tables in them were edited, and their code was not:"
-    ]
+    lines = ["Shared libraries in ascsim.libs, from conda-forge. Only their tables for the loader were edited:"]
     lines += [copy_from_conda(toolchain, name, folder) for name in SHARED]
     lines += ["", "Compiled into ascsim, unchanged:"]
     lines += [copy_from_conda(toolchain, name, folder) for name in COMPILED_IN]

@@ -1,5 +1,5 @@
 # Tests the operator with no NPU. It expects this folder to be the root of the repository.
-# Set the repository's variable ASCSIM_WHEEL to the URL of a wheel of ascsim for this Python.
+# Set the repository's variable ASCSIM_WHEEL to the URL of a wheel of ascsim.
 name: ascsim
 
 on: [push, pull_request]
