@@ -75,7 +75,7 @@ print(f"Python {sys.version.split()[0]} ran {ascsim._core.__file__.rpartition('/
 END
 }
 
-# After use_compilers.
+# After use_built_ins and use_compilers.
 use_module_with_compilers() {
   "$1" - <<'END'
 import ascsim
