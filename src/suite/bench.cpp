@@ -8,6 +8,7 @@
 #include "ascsim/generate.h"
 #include "ascsim/report.h"
 #include "base/fail.h"
+#include "base/text.h"
 #include "case/acceptance.h"
 #include "case/placed_case.h"
 #include "compile/coverage_hooks.h"
@@ -18,7 +19,7 @@ namespace ascsim::sweeps {
 namespace {
 
 constexpr size_t kMostWords = 256;
-constexpr size_t kMostErrorsShown = 3;
+
 constexpr size_t kCostOfTimeLimit = 100;
 
 // Without the numbers, which differ from call to call. Those of lines stay.
@@ -36,10 +37,10 @@ std::string Gist(std::string_view message) {
 
 Outcome OutcomeOfError(const std::string& message, bool is_refusal) {
   Outcome outcome{{{}, ExitStatus::kBadInput, false, message + "\n", is_refusal}};
-  outcome.errors = outcome.result.report;
+
   std::string text = Gist(is_refusal ? message : message.substr(0, message.find('\n')));
   if (text.ends_with(':')) text.pop_back();
-  outcome.causes = {{text}};
+  outcome.causes = {{text, std::nullopt, outcome.result.report}};
   return outcome;
 }
 
@@ -52,11 +53,8 @@ void AddErrors(const std::vector<const Diagnostic*>& errors, uint64_t key, Outco
   for (const Diagnostic* error : errors) {
     // Whatever made a hole in an output, it is found at the line that copies out.
     const bool is_vague = error->where.file.empty() || golden::IsAboutUndefinedOutput(*error);
-    outcome.causes.push_back({SubjectOf(*error), is_vague ? std::optional(key) : std::nullopt});
-    if (outcome.causes.size() <= kMostErrorsShown) outcome.errors += Format(*error);
+    outcome.causes.push_back({SubjectOf(*error), is_vague ? std::optional(key) : std::nullopt, Format(*error)});
   }
-  if (errors.size() > kMostErrorsShown)
-    outcome.errors += fmt::format("and {} more errors\n", errors.size() - kMostErrorsShown);
 }
 
 // Such as " from add.cpp:31".
@@ -104,10 +102,9 @@ Outcome OutcomeOfRun(const GoldenCase& golden) {
     if (outcome.element.empty() && !output.is_of_parts)
       outcome.element = output.name + FormatIndex(output.shape, position);
     if (!errors.empty()) continue;
-    outcome.causes.push_back({"wrong values in " + output.name + WriterOf(golden, output, position), key});
-    outcome.errors += DescribeMiss(golden, output, position);
+    outcome.causes.push_back({"wrong values in " + output.name + WriterOf(golden, output, position), key,
+                              FormatVerdict(verdict) + DescribeMiss(golden, output, position)});
   }
-  if (errors.empty()) outcome.errors.insert(0, FormatVerdict(verdict));
   if (outcome.causes.empty()) outcome.causes = OutcomeOfError(verdict.error, false).causes;
   return outcome;
 }
@@ -119,7 +116,7 @@ Outcome OutcomeOfFault(const KernelFault& fault, uint64_t key) {
     if (finding.severity != Severity::kWarning) errors.push_back(&finding);
   }
   AddErrors(errors, key, outcome);
-  if (outcome.causes.empty()) outcome.causes = {{"a fault", key}};
+  if (outcome.causes.empty()) outcome.causes = {{"a fault", key, outcome.result.report}};
   return outcome;
 }
 
@@ -172,6 +169,14 @@ void Describe(const operators::LoadedOperator& loaded, const operators::Binding&
 }
 
 }  // namespace
+
+std::string Outcome::ReportOf(const Cause& cause) const {
+  std::set<std::string> others;
+  for (const Cause& other : causes) others.insert(other.text);
+  others.erase(cause.text);
+  const std::string& report = std::ranges::find(causes, cause)->report;
+  return others.empty() ? report : report + "also: " + ListNames({others.begin(), others.end()}) + "\n";
+}
 
 Bench::Bench(const OperatorSource& source, const SweepOptions& options)
     : source_(source),
@@ -294,7 +299,7 @@ Outcome Bench::Launch(Case setup, Purpose purpose, const std::filesystem::path& 
     outcome.result.written = writes;
   } catch (const KernelFault& fault) {
     outcome = OutcomeOfFault(fault, setup.tiling_key);
-    if (outcome.errors.find("this core was stopped") != std::string::npos) outcome.cost = kCostOfTimeLimit;
+    if (outcome.result.report.find("this core was stopped") != std::string::npos) outcome.cost = kCostOfTimeLimit;
     outcome.result.written = purpose == Purpose::kFailingCase;
     if (outcome.result.written) SaveGoldenCase(CaseOfFault(setup, fault, options), folder);
   }

@@ -38,17 +38,20 @@ struct Probe {
 };
 
 struct Cause {
-  auto operator<=>(const Cause&) const = default;
+  bool operator==(const Cause& other) const { return text == other.text && key == other.key; }
 
   std::string text;
   std::optional<uint64_t> key;  // Where no line tells the faults of two branches apart.
+  std::string report;
 };
 
 struct Outcome {
+  // That of one of its causes, which then names the others.
+  std::string ReportOf(const Cause& cause) const;
   SweepResult result;
   std::vector<Cause> causes;                                  // The first is the main one. A refusal has one too.
   std::vector<std::pair<std::string, std::string>> warnings;  // What each is about, and its report.
-  std::string errors;                                         // The report without them.
+
   std::string element;
   size_t cost = 1;  // In launches. One that runs into a limit of time counts as many.
   KernelRecord record;

@@ -157,9 +157,10 @@ std::optional<Point> Point::WithoutLeadingAxis() const {
   return Point(space, values_, attributes_);
 }
 
-std::optional<Point> Point::WithTypes(const Values& inputs, const Values& outputs, const OperatorInfo& info) const {
+std::optional<Point> Point::WithTypes(const Values& inputs, const Values& outputs,
+                                      const std::vector<OperatorParameter>& named) const {
   const auto space = std::make_shared<CallSpace>(*space_);
-  for (const OperatorParameter& output : info.outputs) {
+  for (const OperatorParameter& output : named) {
     const auto is_it = [&](const TensorText& tensor) { return tensor.is_output && tensor.name == output.name; };
     if (output.presence != OperatorParameter::Presence::kRequired || std::ranges::any_of(space->tensors, is_it))
       continue;

@@ -72,8 +72,10 @@ class Point {
   Point WithLeadingAxis() const;
   std::optional<Point> WithoutLeadingAxis() const;
 
-  // The types are by parameter. Nothing if the sweep fixes another.
-  std::optional<Point> WithTypes(const Values& inputs, const Values& outputs, const OperatorInfo& info) const;
+  // The types are by parameter. The call then names the required outputs among `named`. Nothing if the sweep fixes
+  // another.
+  std::optional<Point> WithTypes(const Values& inputs, const Values& outputs,
+                                 const std::vector<OperatorParameter>& named) const;
 
   CallText Call() const;
   std::string Name() const;  // Equal for equal calls.

@@ -43,8 +43,10 @@ class Inventory {
       Attempt([&] { by_macros.insert({TypeMacros(loaded_, combination, &words_), {&combination, std::nullopt}}); });
     }
     std::vector<Variant> others;
+    const bool has_tests = !keys.empty();
     for (const auto& [macros, variant] : by_macros) {
-      Attempt([&, &variant = variant] { AddDeclaredKeys(*variant.combination); });
+      // Tiling classes are also registered for the keys of other chips.
+      if (has_template_keys_ || !has_tests) Attempt([&, &variant = variant] { AddDeclaredKeys(*variant.combination); });
       if (conditions_have_types_) others.push_back(variant);
     }
     ReadAll(others, true);
@@ -93,6 +95,7 @@ class Inventory {
     ForEachInParallel(variants.size(), JobCount(jobs_, variants.size()),
                       [&](size_t i) { Attempt([&] { surveys[i] = SurveyOf(variants[i], finds_keys); }); });
     for (const compile::Survey& survey : surveys) {
+      has_template_keys_ |= !survey.outline.template_key_header.empty();
       keys.insert(survey.outline.tested_keys.begin(), survey.outline.tested_keys.end());
       for (const auto& [place, ordinal, offset, is_whole_body] : survey.outline.statements)
         statements.insert({std::filesystem::path(place.file).lexically_normal(), place.line, ordinal});
@@ -119,6 +122,7 @@ class Inventory {
   const uint32_t jobs_;
   std::set<std::string> files_;
   operators::WordSearch words_;
+  bool has_template_keys_ = false;
   bool conditions_have_types_ = false;
   bool conditions_have_keys_ = false;
 };

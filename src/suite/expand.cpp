@@ -5,6 +5,7 @@
 #include "ascsim/sweep.h"
 #include "base/fail.h"
 #include "base/hash.h"
+#include "chips/library.h"
 #include "operator/attributes.h"
 #include "suite/placeholders.h"
 
@@ -59,7 +60,7 @@ std::vector<std::string> AwkwardLengths(const std::string& name, const CallText&
     break;
   }
   const uint64_t block = 256 / BitWidth(dtype);
-  const uint64_t ub = uint64_t{soc.Capacity(Space::kUb)} * 8 / BitWidth(dtype);
+  const uint64_t ub = uint64_t{chips::OfferedBytes(soc, Space::kUb)} * 8 / BitWidth(dtype);
   return {"1", std::to_string(block - 1), std::to_string(block + 1), "251", "4099", std::to_string(ub + 3)};
 }
 

@@ -27,14 +27,27 @@ struct ShrinkJob {
   std::optional<Shrunk> result;
 };
 
-std::vector<Group> GroupsOf(const std::vector<FailedCall>& calls) {
+bool IsOfOperator(const Group& group, const FailedCall& call) {
+  return group.calls[0]->bench->op().info().name == call.bench->op().info().name;
+}
+
+bool Shows(const Group& group, const Cause& cause) {
+  const bool is_shrunk = group.smallest && !group.smallest->causes.empty();
+  return std::ranges::count(is_shrunk ? group.smallest->causes : group.origin->outcome.causes, cause) > 0;
+}
+
+// By each call's first cause that the case of no earlier group shows.
+std::vector<Group> GroupsOf(const std::vector<FailedCall>& calls, const std::vector<Group>& earlier) {
   std::vector<Group> groups;
   for (const FailedCall& call : calls) {
-    auto group = std::ranges::find_if(groups, [&](const Group& other) {
-      return other.cause == call.outcome.causes[0] &&
-             other.calls[0]->bench->op().info().name == call.bench->op().info().name;
+    const auto cause = std::ranges::find_if(call.outcome.causes, [&](const Cause& one) {
+      return std::ranges::none_of(earlier,
+                                  [&](const Group& group) { return IsOfOperator(group, call) && Shows(group, one); });
     });
-    if (group == groups.end()) group = groups.insert(group, {call.outcome.causes[0]});
+    if (cause == call.outcome.causes.end()) continue;
+    auto group = std::ranges::find_if(
+        groups, [&](const Group& other) { return other.cause == *cause && IsOfOperator(other, call); });
+    if (group == groups.end()) group = groups.insert(group, {*cause});
     group->calls.push_back(&call);
   }
   for (Group& group : groups) {
@@ -98,7 +111,7 @@ SweepFailure Conclude(const Group& group, std::set<std::filesystem::path>& used)
   failure.smallest = group.smallest ? group.smallest->point.Call() : origin.call;
   failure.is_shrunk = group.smallest.has_value();
   failure.is_proven = group.smallest && group.smallest->is_proven;
-  failure.report = origin.outcome.errors;
+  failure.report = origin.outcome.ReportOf(group.cause);
   if (failure.report.find(kEndlessHostCode) != std::string::npos) return failure;
 
   std::filesystem::path folder = origin.folder / FolderNameOf(group.cause);
@@ -107,11 +120,11 @@ SweepFailure Conclude(const Group& group, std::set<std::filesystem::path>& used)
   if (outcome.result.written) failure.folder = folder;
   failure.element = outcome.element;
   if (std::ranges::count(outcome.causes, group.cause) > 0) {
-    failure.report = outcome.errors;
-  } else if (outcome.errors.empty()) {
+    failure.report = outcome.ReportOf(group.cause);
+  } else if (outcome.causes.empty()) {
     failure.report += "note: it fails only with the hooks for coverage, as when a variable has no initial value\n";
   } else {
-    failure.report += outcome.errors;
+    failure.report += outcome.ReportOf(outcome.causes[0]);
   }
   return failure;
 }
@@ -119,8 +132,13 @@ SweepFailure Conclude(const Group& group, std::set<std::filesystem::path>& used)
 }  // namespace
 
 std::vector<SweepFailure> GroupAndShrink(const std::vector<FailedCall>& calls, const SweepOptions& options) {
-  std::vector<Group> groups = GroupsOf(calls);
-  if (options.shrink_budget > 0) ShrinkAll(groups, options);
+  // The second round is for a rare error that always comes after a common one.
+  std::vector<Group> groups;
+  for (int round = 0; round < 2; ++round) {
+    std::vector<Group> more = GroupsOf(calls, groups);
+    if (options.shrink_budget > 0) ShrinkAll(more, options);
+    groups.insert(groups.end(), more.begin(), more.end());
+  }
   // One fault may bring several errors, in an order that changes with the shape.
   std::vector<Group> merged;
   for (const Group& group : groups) {
@@ -131,7 +149,9 @@ std::vector<SweepFailure> GroupAndShrink(const std::vector<FailedCall>& calls, c
     if (same == merged.end()) {
       merged.push_back(group);
     } else {
-      same->calls.insert(same->calls.end(), group.calls.begin(), group.calls.end());
+      const std::set<const FailedCall*> known(same->calls.begin(), same->calls.end());
+      std::ranges::copy_if(group.calls, std::back_inserter(same->calls),
+                           [&](const FailedCall* call) { return !known.contains(call); });
     }
   }
   std::set<std::filesystem::path> used;

@@ -214,7 +214,8 @@ class LaunchSearch {
     for (size_t i = 0; i < point.values().size(); ++i) {
       if (!point.space().variables[i].is_size() || first->second[i] == point.values()[i]) continue;
       if (std::min(first->second[i], point.values()[i]) <= tile) continue;
-      for (const int64_t size : {tile + 1, tile, tile - 1, 2 * tile + 1, 2 * tile, 2 * tile - 1, 3 * tile + 1}) {
+      for (const int64_t size : {tile + 1, tile, tile - 1, 2 * tile + 1, 2 * tile, 2 * tile - 1, 3 * tile + 1,
+                                 soc_.vector_cores * tile + 1}) {
         const Trait trait = {Mix(kernel, i, tile, size), size == tile + 1 ? Trait::kScale : Trait::kBoundary};
         AddIfItFits(trial, point.With(i, size), {trait}, wishes);
       }

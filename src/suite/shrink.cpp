@@ -42,7 +42,7 @@ class Shrinker {
     }
     const bool is_proven = TryAllSmaller();
     DropLeadingAxes();
-    return {best_, is_proven};
+    return {best_, is_proven, causes_};
   }
 
  private:
@@ -73,6 +73,7 @@ class Shrinker {
     launches_ -= static_cast<int64_t>(outcome.cost);
     if (outcome.result.refused || std::ranges::count(outcome.causes, cause_) == 0) return false;
     best_ = point;
+    causes_ = outcome.causes;
     return true;
   }
 
@@ -206,14 +207,17 @@ class Shrinker {
     for (const Axis& axis : Axes()) {
       const int64_t value = ValueOf(axis);
       std::map<std::pair<size_t, int64_t>, std::set<int64_t>> aimed;  // By a word, and what is kept of it.
+      std::set<size_t> moving;
       const auto word_at = [&](int64_t size, size_t i) {
         const Probe& probe = Tile(Set(best_, axis, size));
         return i < probe.words.size() ? probe.words[i] : -1;
       };
       for (const int64_t start : StartsBelow(value)) {
-        for (size_t i = 0; i < words.size() && aimed.size() < kMostUnits && tilings_ > 0; ++i) {
+        for (size_t i = 0; i < words.size() && tilings_ > 0; ++i) {
           const int64_t word = word_at(start, i);
           if (word == words[i] || word < 0 || words[i] < 0 || words[i] >= value) continue;
+          if (moving.size() < kMostUnits) moving.insert(i);
+          if (!moving.contains(i)) continue;
           if (const int64_t size = start + words[i] - word; size > 0 && size < value && word_at(size, i) == words[i])
             aimed[{i, -1}].insert(size);
           for (const int64_t rest : RemaindersOf(value, words[i], words)) {
@@ -236,7 +240,7 @@ class Shrinker {
   static std::set<int64_t> StartsBelow(int64_t value) {
     std::set<int64_t> starts;
     for (int64_t part = 1; part < 16; ++part) starts.insert(value * part / 16);
-    for (int64_t gap = value / 32; gap >= std::max<int64_t>(value / 512, 1); gap /= 2) starts.insert(value - gap);
+    for (int64_t gap = value / 32; gap >= std::max<int64_t>(value >> 14, 1); gap /= 2) starts.insert(value - gap);
     starts.erase(0);
     return starts;
   }
@@ -251,7 +255,7 @@ class Shrinker {
     return rests;
   }
 
-  // One size grows a little, so that another can lose more.
+  // One size grows, so that another can lose more.
   bool Trade() {
     std::vector<Point> points;
     for (const Axis& grown : Axes()) {
@@ -259,6 +263,12 @@ class Shrinker {
         if (grown[0] == cut[0] || ValueOf(cut) < 2 || ValueOf(cut) > INT32_MAX || ValueOf(grown) > INT32_MAX) continue;
         for (const int64_t value : {ValueOf(grown) + 1, 2 * ValueOf(grown)})
           points.push_back(Set(Set(best_, grown, value), cut, (ValueOf(grown) * ValueOf(cut) - 1) / value));
+        // More of the shorter rows fit a tile.
+        for (const int64_t times : {2, 3, 4, 8}) {
+          const Point more = Set(best_, grown, (ValueOf(grown) - 1) * times + 1);
+          for (const int64_t value : {int64_t{1}, int64_t{2}, ValueOf(cut) / times})
+            points.push_back(Set(more, cut, value));
+        }
       }
     }
     return TryInOrder(std::move(points));
@@ -326,6 +336,7 @@ class Shrinker {
   int64_t launches_;  // These two are what is left.
   int64_t tilings_;
   Point best_;
+  std::vector<Cause> causes_;
   std::map<Numbers, Probe> probes_;
   std::set<Numbers> tried_;
 };

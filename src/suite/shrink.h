@@ -7,7 +7,8 @@ namespace ascsim::sweeps {
 
 struct Shrunk {
   Point point;
-  bool is_proven = false;  // See SweepFailure.
+  bool is_proven = false;     // See SweepFailure.
+  std::vector<Cause> causes;  // All that it has. Empty if it is the known call.
 };
 
 // `known` has calls of one space that fail so. It makes at most `budget` launches.

@@ -134,7 +134,7 @@ class SweepRun {
     one.probe = bench.Tile(one.text.call);
     Outcome recorded = bench.Run(one.text.call, Bench::Purpose::kRecord);
     if (recorded.result.status == ExitStatus::kBadInput)
-      Fail("cannot measure the coverage of {}: {}", bench.op().info().name, recorded.errors);
+      Fail("cannot measure the coverage of {}: {}", bench.op().info().name, recorded.result.report);
     one.outcome.record = std::move(recorded.record);
     if (!options_.search) one.outcome.record.comparisons.clear();
   }

@@ -1,6 +1,7 @@
 #include "suite/tiling_search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <queue>
 #include <unordered_map>
 
@@ -9,7 +10,8 @@
 namespace ascsim::sweeps {
 namespace {
 
-constexpr size_t kMostAims = 24;     // For one variable of one call.
+constexpr size_t kMostAims = 24;  // For one variable of one call.
+constexpr size_t kLongestChase = 16;
 constexpr size_t kMostAttempts = 3;  // At one gap of one comparison.
 
 class TilingSearch {
@@ -48,6 +50,12 @@ class TilingSearch {
   struct Entry {
     Point point;
     bool is_major = false;  // It brought a branch or a kernel, and not only a gap.
+  };
+
+  // A gap that one comparison is to have.
+  struct Quarry {
+    uint64_t place;
+    int gap;
   };
 
   bool HasBudget() const { return finds_.tilings < budget_; }
@@ -108,7 +116,7 @@ class TilingSearch {
       seen_.insert(trait.name);
       worth += is_new ? trait.worth : 0;
       is_major |= is_new && trait.worth == Trait::kKernel;
-      if (probe.elements >= least->second / 2 || trait.worth == Trait::kDetail) continue;
+      if (probe.elements >= least->second / 2 || trait.worth < Trait::kBoundary) continue;
       least->second = probe.elements;
       is_smaller = true;
       worth += trait.worth == Trait::kKernel ? Trait::kBranch : 0;
@@ -145,10 +153,15 @@ class TilingSearch {
         if (const std::optional<DType> type = op::ToDType(combination.types[i]))
           (i < signature.input_count ? inputs : outputs)[signature.parameters[i].name] = Name(*type);
       }
-      for (const Point& base : bases) {
-        if (inputs.size() + outputs.size() < all.size() || types_.contains(signature.Describe({combination}, all)[0]))
-          break;
-        if (const std::optional<Point> point = base.WithTypes(inputs, outputs, bench_.op().info())) Try(*point);
+      if (inputs.size() + outputs.size() < all.size()) continue;
+      const std::string wanted = signature.Describe({combination}, all)[0];
+      // Outputs are named only where the inputs do not decide them.
+      for (const std::vector<OperatorParameter>& named : {{}, bench_.op().info().outputs}) {
+        for (const Point& base : bases) {
+          const std::optional<Point> point =
+              types_.contains(wanted) ? std::nullopt : base.WithTypes(inputs, outputs, named);
+          if (point) Try(*point);
+        }
       }
     }
   }
@@ -185,6 +198,7 @@ class TilingSearch {
     const Comparisons here = ComparisonsOf(point, probe, is_size);
     std::map<int64_t, Traits> aims;
     std::set<int64_t> equalities;
+    std::map<int64_t, Quarry> quarries;
     // A neighbour may be refused or take another branch, as when a size has to be a multiple.
     for (const int64_t step : {1, -1, 2, 16, 64}) {
       const Point next = point.With(variable, value + step);
@@ -192,8 +206,11 @@ class TilingSearch {
       AimAtGaps(here, ComparisonsOf(next, there, is_size), value, step, [&](int64_t aimed, uint64_t place, int gap) {
         const bool is_real = probe.record.comparisons.contains(place);
         if (gap == 0) equalities.insert(aimed);
-        for (const Trait& trait : TraitsOfGap(place, gap, KernelOf(probe), is_real ? Trait::kBranch : Trait::kDetail)) {
-          if (!seen_.contains(trait.name) && attempts_[trait.name] < kMostAttempts) aims[aimed].push_back(trait);
+        for (const Trait& trait :
+             TraitsOfGap(place, gap, KernelOf(probe), is_real ? Trait::kBranch : WorthOfImplied(gap))) {
+          if (seen_.contains(trait.name) || attempts_[trait.name] >= kMostAttempts) continue;
+          aims[aimed].push_back(trait);
+          if (gap == 1 || (gap == 0 && is_real)) quarries.try_emplace(aimed, Quarry{place, gap});
         }
       });
       if (!is_size ? step < 0 : there.kind == probe.kind && there.key == probe.key) break;
@@ -211,13 +228,42 @@ class TilingSearch {
     order.resize(std::min(order.size(), kMostAims));
     for (const auto& [worth, aimed] : order) {
       for (const Trait& trait : aims[aimed]) ++attempts_[trait.name];
-      if (is_size) {
+      if (is_size && quarries.contains(aimed)) {
+        const Quarry& quarry = quarries.at(aimed);
+        Chase(point, variable, aimed, here.at(quarry.place).gaps[Comparison::kLast] - quarry.gap, quarry);
+      } else if (is_size) {
         Try(point.With(variable, aimed));
       } else if (equalities.contains(aimed)) {
         TryIfItMatters(point.With(variable, aimed), probe);
       } else {
         Try(point.With(variable, aimed), Need::kBranch);
       }
+    }
+  }
+
+  // A share of one core rises with the size, and falls back whenever all cores get more. So this takes turns at a step
+  // by the slope close by, which gave `aimed`, and at one by the slope across the last step.
+  void Chase(const Point& point, size_t variable, int64_t aimed, int64_t miss, const Quarry& quarry) {
+    int64_t value = point.values()[variable];
+    if (miss == 0) return;
+    const double close_by = static_cast<double>(aimed - value) / static_cast<double>(miss);
+    bool is_across = false;
+    for (size_t step = 0, setbacks = 0; step < kLongestChase && aimed != value && setbacks < 4; ++step) {
+      const Point next = point.With(variable, aimed);
+      const Comparisons there = ComparisonsOf(next, Look(next), true);
+      if (!there.contains(quarry.place)) {  // Too far.
+        aimed = value + (aimed - value) * 3 / 4;
+        ++setbacks;
+        continue;
+      }
+      const int64_t now = there.at(quarry.place).gaps[Comparison::kLast] - quarry.gap;
+      if (now == 0) return;
+      setbacks += std::abs(now) >= std::abs(miss) ? 1 : 0;
+      is_across = !is_across && now != miss;
+      const double slope = is_across ? static_cast<double>(aimed - value) / static_cast<double>(miss - now) : close_by;
+      value = aimed;
+      miss = now;
+      aimed += std::llround(std::clamp(slope * static_cast<double>(now), -0x1p40, 0x1p40));
     }
   }
 
@@ -291,9 +337,11 @@ class TilingSearch {
         for (const char* plain : {"0", "1"}) Try(with(plain));
         for (const char* other : {"-1", "0.5", "1000"}) Try(with(other), Need::kBranch);
       }
-      for (const auto& [watched, rival] : probe.record.rivals) {
-        if (watched == value && (attribute.type == "string" || attribute.type == "float"))
-          TryIfItMatters(with(rival), probe);
+      // A text that matches nothing is compared with all that the host code knows.
+      const bool is_text = attribute.type == "string";
+      const std::string asked = is_text ? "?" : value;
+      for (const auto& [watched, rival] : is_text ? Tile(with(asked)).record.rivals : probe.record.rivals) {
+        if (watched == asked && (is_text || attribute.type == "float")) TryIfItMatters(with(rival), probe);
       }
     }
   }

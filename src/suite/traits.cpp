@@ -8,7 +8,20 @@
 namespace ascsim::sweeps {
 namespace {
 
-enum class Aspect : uint8_t { kKey, kTypes, kBlock, kCores, kScale, kAxis, kAttribute, kLimit, kMultiple, kStatement };
+enum class Aspect : uint8_t {
+  kKey,
+  kTypes,
+  kBlock,
+  kCores,
+  kScale,
+  kAxis,
+  kAttribute,
+  kLimit,
+  kMultiple,
+  kWord,
+  kShare,
+  kStatement
+};
 
 constexpr size_t kMostNumbers = 12;
 constexpr int64_t kLargestNumber = 1 << 26;  // A larger word is more likely a float.
@@ -20,11 +33,27 @@ void AddRemainder(uint64_t place, int64_t number, int64_t unit, Comparisons& com
   comparisons[Mix(place, std::min<int64_t>(aimed, 3))].Add(number - aimed * unit);
 }
 
-void AddGaps(const Comparisons& comparisons, uint64_t setting, Trait::Worth worth, Traits& traits) {
+void AddGaps(const Comparisons& comparisons, uint64_t setting, Trait::Worth (*worth_of)(int), Traits& traits) {
   for (const auto& [place, comparison] : comparisons) {
     for (int gap = -Comparison::kFar; gap <= Comparison::kFar; ++gap) {
-      if (comparison.Saw(gap)) std::ranges::copy(TraitsOfGap(place, gap, setting, worth), std::back_inserter(traits));
+      if (comparison.Saw(gap))
+        std::ranges::copy(TraitsOfGap(place, gap, setting, worth_of(gap)), std::back_inserter(traits));
     }
+  }
+}
+
+Trait::Worth WorthOfReal(int /*gap*/) { return Trait::kBoundary; }
+
+// A tail is one thing after a full tile, and another without. So each word is taken with the state of its neighbours.
+void AddWords(const Probe& probe, Comparisons& implied) {
+  constexpr size_t kMostWords = 64;
+  const size_t count = std::min(probe.words.size(), kMostWords);
+  for (size_t i = 0; i < count; ++i) {
+    if (probe.words[i] < 0 || probe.words[i] >= kLargestNumber) continue;
+    uint64_t place = Mix(Aspect::kWord, probe.key, i, probe.blocks > 1);
+    for (size_t k = i < 2 ? 0 : i - 2; k < std::min(i + 3, count); ++k)
+      place = Mix(place, k == i ? 0 : std::clamp<int64_t>(probe.words[k], 0, 2));
+    implied[place].Add(probe.words[i]);
   }
 }
 
@@ -67,8 +96,17 @@ Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc
   add(Mix(Aspect::kScale), static_cast<int64_t>(point.largest_tensor()));
   const size_t sizes = numbers.size();
   for (size_t i = 0; i < probe.words.size(); ++i) add(Mix(probe.key, i), probe.words[i]);
+  const size_t units = numbers.size();
+  for (size_t i = 0; i < sizes; ++i) {
+    for (size_t k = sizes; k < units; ++k) {
+      const int64_t share = numbers[i].second - (probe.blocks - int64_t{1}) * numbers[k].second;
+      if (probe.blocks > 1 && share > 0 && share <= numbers[k].second)
+        numbers.emplace_back(Mix(Aspect::kShare, numbers[i].first, numbers[k].first), share);
+    }
+  }
+  AddWords(probe, implied);
   for (const auto& [name, number] : numbers) {
-    for (size_t k = sizes; k < numbers.size(); ++k) {
+    for (size_t k = sizes; k < units; ++k) {
       const auto& [unit_name, unit] = numbers[k];
       if (unit >= block && unit != number) AddRemainder(Mix(Aspect::kMultiple, name, unit_name), number, unit, implied);
     }
@@ -77,16 +115,16 @@ Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc
 }
 
 Traits TraitsOfGap(uint64_t place, int gap, uint64_t setting, Trait::Worth worth) {
-  return {{Mix(place, gap), worth}, {Mix(place, gap, setting), Trait::kDetail}};
+  return {{Mix(place, gap), worth}, {Mix(place, gap, setting), static_cast<uint16_t>((worth + 3) / 4)}};
 }
 
 Traits TraitsOfTiling(const Point& point, const Probe& probe, const Soc& soc) {
   Traits traits;
   for (const uint64_t block : probe.record.blocks) traits.push_back({Mix(Aspect::kBlock, block), Trait::kBranch});
   const uint64_t kernel = KernelOf(probe);
-  AddGaps(probe.record.comparisons, kernel, Trait::kBoundary, traits);
+  AddGaps(probe.record.comparisons, kernel, WorthOfReal, traits);
   if (probe.kind != Probe::Kind::kTaken) return traits;
-  AddGaps(ImpliedComparisons(point, probe, soc), kernel, Trait::kDetail, traits);
+  AddGaps(ImpliedComparisons(point, probe, soc), kernel, WorthOfImplied, traits);
   traits.push_back({Mix(Aspect::kKey, probe.key), Trait::kKernel});
   traits.push_back({Mix(Aspect::kTypes, NameOf(probe.types)), Trait::kKernel});
   traits.push_back({kernel, Trait::kKernel});
@@ -127,7 +165,7 @@ Traits TraitsOfRun(const Probe& probe, const KernelRecord& record) {
   // A place is an offset in one kernel's code.
   Comparisons own;
   for (const auto& [place, comparison] : record.comparisons) own[Mix(kernel, place)] = comparison;
-  AddGaps(own, setting, Trait::kBoundary, traits);
+  AddGaps(own, setting, WorthOfReal, traits);
   return traits;
 }
 

@@ -12,7 +12,7 @@ struct Trait {
   enum Worth : uint16_t { kDetail = 1, kBoundary = 4, kScale = 8, kBranch = 32, kKernel = 1024 };
 
   uint64_t name;
-  Worth worth;
+  uint16_t worth;
 };
 
 using Traits = std::vector<Trait>;
@@ -33,11 +33,14 @@ uint64_t NameOf(std::string_view text);
 uint64_t KernelOf(const Probe& probe);
 
 // Comparisons that no code need make, but on which a fault may turn: of each size with the chip's limits, and of each
-// size and each number of the tiling with the multiples of the others.
+// size, each number of the tiling and the last core's share with zero and with the multiples of the others.
 Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc& soc);
 
 // That a comparison had this gap: at all, and in a `setting` such as a kernel.
 Traits TraitsOfGap(uint64_t place, int gap, uint64_t setting, Trait::Worth worth);
+
+// One past a boundary is where a tail is the shortest.
+inline Trait::Worth WorthOfImplied(int gap) { return gap == 1 ? Trait::kScale : Trait::kDetail; }
 
 Traits TraitsOfTiling(const Point& point, const Probe& probe, const Soc& soc);
 
