@@ -44,6 +44,12 @@ struct Library {
   bool works_in_reserved_ub = false;    // Some basic calls use the top of UB as scratch.
   bool loops_over_registers = false;    // The basic calls are loops of register calls, with sequences of their own.
   uint32_t ub_message_bytes = 0;        // The end of UB holds a message to the cube core, and is never spare.
+  uint32_t reserved_ub_bytes = 0;       // Past that end, for the compiler. Only a tensor with an address reaches them.
 };
+
+// What tilings are told of a memory, and what a TPipe hands out.
+inline uint32_t OfferedBytes(const Soc& soc, Space space) {
+  return soc.Capacity(space) - (space == Space::kUb ? soc.architecture->library->reserved_ub_bytes : 0);
+}
 
 }  // namespace ascsim::chips

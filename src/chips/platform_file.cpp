@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "chips/library.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace ascsim::chips {
@@ -109,7 +110,7 @@ int PlatformVersionOf(std::string_view family) {
 }
 
 std::map<std::string, PlatformSection> PlatformFileOf(const Soc& soc) {
-  const auto bytes = [&](Space space) { return std::to_string(soc.Capacity(space)); };
+  const auto bytes = [&](Space space) { return std::to_string(OfferedBytes(soc, space)); };
   PlatformFile file;
   file["version"] = {{"SoC_version", soc.name},
                      {"Short_SoC_version", soc.family},

@@ -37,7 +37,7 @@ PipeState& ThisPipe() { return Core::Current().State<PipeState>(); }
 
 uint64_t UbOfThreads(Core& core) {
   const Soc& soc = *core.plan().soc;
-  return soc.Capacity(Space::kUb) - soc.architecture->library->least_simt_cache_bytes;
+  return chips::OfferedBytes(soc, Space::kUb) - soc.architecture->library->least_simt_cache_bytes;
 }
 
 uint64_t EndWithin(std::string_view name, uint64_t capacity, uint64_t offset, uint64_t bytes, Site site) {
@@ -94,7 +94,7 @@ uint32_t StaticBytes(Space space) { return space == Space::kUb ? ThisPipe().stat
 
 uint32_t EndOfAllocation(Space space, uint32_t offset, uint64_t bytes, Site site) {
   if (space == Space::kGm) FailBadArgument("InitBuffer: a buffer cannot be in GM", site);
-  return EndWithin(Name(space), Core::Current().plan().soc->Capacity(space), offset, bytes, site);
+  return EndWithin(Name(space), chips::OfferedBytes(*Core::Current().plan().soc, space), offset, bytes, site);
 }
 
 uintptr_t ReserveLocal(Space space, uint64_t bytes, Site site) {
@@ -128,12 +128,24 @@ LocalView SpareLocal(Space space, Site site) {
   Core& core = Core::Current();
   const uint64_t reserved = ThisPipe().reserved[static_cast<size_t>(space)];
   const Soc& soc = *core.plan().soc;
-  const uint64_t end = soc.Capacity(space) - (space == Space::kUb ? soc.architecture->library->ub_message_bytes : 0);
+  const uint64_t end =
+      chips::OfferedBytes(soc, space) - (space == Space::kUb ? soc.architecture->library->ub_message_bytes : 0);
   return MakeBuffer(space, core.Base(space) + reserved, end - std::min(reserved, end), site);
 }
 
 LocalView MakeBuffer(Space space, uintptr_t address, uint32_t bytes, Site site) {
-  Buffers& buffers = Core::Current().buffers();
+  Core& core = Core::Current();
+  const uint64_t end = uint64_t{static_cast<uint32_t>(address)} + bytes;
+  const uint32_t offered = chips::OfferedBytes(*core.plan().soc, space);
+  // The vendor's own examples do this, and run on a device.
+  if (end > offered && end <= core.plan().soc->Capacity(space)) {
+    core.Report({Code::kOutOfMemory, Severity::kWarning, site}, [&](Diagnostic& found) {
+      found.text =
+          fmt::format("this tensor ends at byte {} of UB, and the compiler keeps the bytes from {} on", end, offered);
+      found.help = "end it before those: a vector function that runs out of registers stores them there";
+    });
+  }
+  Buffers& buffers = core.buffers();
   return {address, buffers.HandleOf(buffers.Add(space, {address, address + bytes}, site)), bytes, space};
 }
 
@@ -156,7 +168,7 @@ void* AllocateStaticUb(size_t bytes, Site site) {
     // The device's compiler would have put it first, but the kernel is using those bytes by now.
     const uint64_t used = state.static_ub_bytes + state.declared_dynamic_bytes.value_or(0);
     state.late_static_bytes = EndWithin("UB", UbOfThreads(core), used + state.late_static_bytes, bytes, site) - used;
-    address = core.Base(Space::kUb) + core.plan().soc->Capacity(Space::kUb) - state.late_static_bytes;
+    address = core.Base(Space::kUb) + chips::OfferedBytes(*core.plan().soc, Space::kUb) - state.late_static_bytes;
   } else {
     address = ReserveLocal(Space::kUb, bytes, site);
     state.static_ub_bytes = state.reserved[static_cast<size_t>(Space::kUb)];

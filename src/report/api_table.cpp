@@ -96,7 +96,7 @@ std::string ChipTable() {
     text += fmt::format("| {} | {} | {} | {} | {} |", soc.name, soc.architecture->title, soc.config_name,
                         soc.cube_cores, soc.vector_cores);
     for (const Space space : {Space::kUb, Space::kL1, Space::kL0A, Space::kL0B, Space::kL0C})
-      text += fmt::format(" {} KiB |", soc.Capacity(space) / 1024);
+      text += fmt::format(" {} KiB |", chips::OfferedBytes(soc, space) / 1024);
     text += fmt::format(" {} |\n", soc.assumptions);
   }
   return text;

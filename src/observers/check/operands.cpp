@@ -87,6 +87,14 @@ void ExaminePart(Core& core, const isa::Plan& plan, const isa::Access& access, c
 
 void ExamineBuffer(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Buffer* buffer = core.buffers().Find(access.operand->owner);
+  if (buffer == nullptr && WritesReservedUb(plan, access)) {
+    core.Report({Code::kOutOfBounds, Severity::kError, plan.instruction->site}, [&](Diagnostic& found) {
+      found.text =
+          fmt::format("{} {} {} of UB, and the compiler keeps the bytes from {} on", plan.name(), Verb(access.kind),
+                      BytesFrom(core.Base(Space::kUb), access.extent), chips::OfferedBytes(*plan.soc, Space::kUb));
+      found.help = "lower the offset or the element count";
+    });
+  }
   if (buffer == nullptr) return;
   if (buffer->whole != 0) ExaminePart(core, plan, access, *buffer);
   const Site site = plan.instruction->site;

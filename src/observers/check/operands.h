@@ -2,6 +2,7 @@
 // buffer.
 #pragma once
 
+#include "chips/library.h"
 #include "machine/core.h"
 
 namespace ascsim::check {
@@ -21,6 +22,11 @@ inline void CheckRole(Core& core, const isa::Access& access, Opcode opcode, Site
   }
 }
 
+inline bool WritesReservedUb(const isa::Plan& plan, const isa::Access& access) {
+  return access.space == Space::kUb && access.kind != isa::AccessKind::kRead &&
+         static_cast<uint32_t>(access.extent.end) > chips::OfferedBytes(*plan.soc, Space::kUb);
+}
+
 inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Operand& operand = *access.operand;
   bool sound = (operand.address & (access.alignment - 1)) == 0;
@@ -28,6 +34,8 @@ inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& a
     sound &= isa::Contains(access.allocation != nullptr ? access.allocation->range() : access.reachable, access.extent);
   } else if (const Buffer* buffer = core.buffers().Find(operand.owner)) {
     sound &= isa::Contains(Buffers::BoundOf(operand.owner, *buffer), access.extent);
+  } else {
+    sound &= !WritesReservedUb(plan, access);
   }
   if (!sound) [[unlikely]] {
     ExamineOperand(core, plan, access);

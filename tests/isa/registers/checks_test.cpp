@@ -276,7 +276,7 @@ TEST(RegisterFaults, WhatCannotRunIsNamed) {
   expect(
       Code::kOutOfBounds, "of UB, which has", [](float* ub) { CopyRegister(ub + (1 << 20), ub); }, On950(true, false));
   expect(
-      Code::kOutOfBounds, "of UB, which has", [](float* ub) { CopyRegister(ub, ub + 248 * 256 - 8); },
+      Code::kOutOfBounds, "of UB, which has", [](float* ub) { CopyRegister(ub, ub + 256 * 256 - 8); },
       On950(true, false));
   expect(Code::kOutOfMemory, "registers and masks exist at once",
          [](float*) { [[maybe_unused]] const Floats many[1000]; });
