@@ -20,11 +20,12 @@ target_link_directories(determinism_test PRIVATE ${ARM_LIBRARIES})
 target_link_libraries(determinism_test PRIVATE gmock_main gmock gtest hwy libboost_context.a libxxhash.a)
 
 foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/registers src/isa/vector src/chips
-    src/chips/a2 src/chips/a950 src/machine src/machine/simt src/observers/check src/library src/library/cube src/library/high_level
+    src/chips/a2 src/chips/a950 src/machine src/machine/simt src/observers/check src/observers/timing src/library src/library/cube src/library/high_level
     src/library/high_level/on_registers src/library/matmul src/library/simt src/host/library tests/determinism)
   string(MAKE_C_IDENTIFIER ${folder} part)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   list(REMOVE_ITEM sources ${root}/src/host/library/on_registers.cpp)  # See default_chip.cpp.
+  list(FILTER sources EXCLUDE REGEX "/timing/(advice|costs_file|critical_path|memory|replay|timer)\\.cpp$")  # A launch only records.
   add_library(${part} OBJECT ${sources})
   target_link_libraries(determinism_test PRIVATE ${part})
   # Only the arithmetic is worth the optimiser's time.

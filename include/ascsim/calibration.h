@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "ascsim/compile.h"
-#include "ascsim/profile.h"
+#include "ascsim/golden_case.h"
+#include "ascsim/timing.h"
 
 namespace ascsim {
 
@@ -30,5 +30,26 @@ struct Calibration {
 Calibration FitProfile(const std::filesystem::path& results);
 
 std::string FormatCalibration(const Calibration& outcome);
+
+// The same three steps for the costs of timing.
+
+size_t ExportTimingProbes(const std::filesystem::path& destination,
+                          const CompileOptions& options = CompileOptions::FromEnvironment());
+
+struct CostCalibration {
+  DeviceCosts costs;
+  std::string device;
+  std::map<std::string, std::string> lost;
+  // The measured and the predicted time of a probe that nothing was fitted to.
+  std::optional<std::pair<double, double>> held_out;
+};
+
+bool HasTimingResults(const std::filesystem::path& results);
+
+// It compiles and runs the probes. Throws Error if nothing there is usable.
+CostCalibration FitCosts(const std::filesystem::path& results,
+                         const CaseOptions& options = CaseOptions::FromEnvironment());
+
+std::string FormatCalibration(const CostCalibration& outcome);
 
 }  // namespace ascsim

@@ -11,6 +11,7 @@
 #include "ascsim/explain.h"
 #include "ascsim/precision.h"
 #include "ascsim/suite.h"
+#include "ascsim/timing.h"
 #include "ascsim/trace.h"
 
 namespace ascsim {
@@ -29,11 +30,15 @@ class Inspector {
 
   PrecisionProfile ProfilePrecision() const;
 
+  // With the run that it is of, whose findings the caller should show. This one uses as many threads as it may.
+  std::pair<Prediction, GoldenCase> Time(const TimingOptions& options = {}) const;
+
   // With a Tracer's observer, for example.
   GoldenCase Run(const std::vector<std::shared_ptr<Observer>>& observers) const;
 
  private:
   ReplayOptions OptionsOfRun() const;
+  GoldenCase RunWith(const ReplayOptions& options) const;
 
   const Case& setup() const;
 

@@ -8,6 +8,7 @@
 
 #include "ascsim/case_diff.h"
 #include "ascsim/golden_case.h"
+#include "ascsim/timing.h"
 
 namespace ascsim {
 
@@ -34,6 +35,9 @@ struct Shard {
   size_t count = 1;
 };
 
+// Such as "5%", which gives 0.05.
+double ParseSlowdown(std::string_view text);
+
 // Such as "2/8".
 Shard ParseShard(std::string_view text);
 
@@ -50,6 +54,9 @@ struct RegressOptions {
   std::filesystem::path actual;
   DiffChoices choices;           // For those.
   std::filesystem::path bundle;  // A ZIP file for the cases that fail. An earlier one is removed if none does.
+  // The share by which a case's predicted time may pass that of its stored sources and tiling.
+  std::optional<double> max_slowdown;
+  TimingOptions timing;
 };
 
 // Replays one case and compares bits, or judges a device's outputs. What goes wrong is in the result, and is not

@@ -53,6 +53,11 @@ DeviceMacros MacrosOf(uint32_t architecture, uint32_t core) {
 
 std::span<const Architecture* const> Architectures() { return TheRegistry().architectures; }
 
+const Costs& CostsOf(const Soc& soc) {
+  const auto number = [](const CoreDesign& design) { return design.architecture.number; };
+  return std::ranges::find(TheRegistry().designs, soc.architecture->number, number)->costs;
+}
+
 const isa::Definition& DefinitionOf(Opcode opcode) { return *TheRegistry().definitions[static_cast<size_t>(opcode)]; }
 
 const Behaviour& EvidenceOf(Opcode opcode, DType from, DType to, isa::Variant variant) {

@@ -1,6 +1,7 @@
 // What the folder of each architecture provides. A new one joins the list in chips.cpp.
 #pragma once
 
+#include "chips/costs.h"
 #include "chips/library.h"
 #include "isa/instruction_set.h"
 
@@ -16,6 +17,7 @@ struct CoreDesign {
   Architecture architecture;
   isa::InstructionSet instructions;
   Library library;
+  Costs costs;
   std::vector<Soc> socs;
   std::vector<std::pair<std::string_view, std::string_view>> nicknames;  // Each with the chip that it means.
 };

@@ -10,12 +10,15 @@
 #include "ascsim/profile.h"
 #include "ascsim/report.h"
 #include "base/crash_scope.h"
+#include "base/demangle.h"
 #include "base/fail.h"
 #include "host/falsifier.h"
+#include "host/framework.h"
 #include "host/launch_footprint.h"
+#include "host/launch_record.h"
 #include "host/library_call.h"
 #include "host/program.h"
-#include "observers/trace/environment.h"
+#include "host/program_timing.h"
 
 namespace ascsim::program {
 namespace {
@@ -210,6 +213,12 @@ bool IsLocalTo(std::string_view type, std::string_view symbol) {
   return type.starts_with(fmt::format("{}E", symbol.substr(1)));
 }
 
+// Compilers differ in which functions of internal linkage they mark with "L", and the demangler drops that mark.
+bool DemanglesAsLocalTo(std::string_view type, std::string_view symbol) {
+  const auto of_own_name = [](std::string_view function) { return Demangled(fmt::format("_Z{}E1x", function)); };
+  return of_own_name(type.substr(0, type.rfind('E'))) == of_own_name(symbol.substr(1));
+}
+
 }  // namespace
 
 void* BindErased(const ErasedArgument& given, const ParameterInfo& parameter, uint64_t& storage) {
@@ -248,10 +257,12 @@ void RegisterKernels(std::initializer_list<CompiledKernel> kernels, bool auto_sy
 }
 
 void (*CodeOnThisCore(std::initializer_list<CompiledKernel> kernels, const char* name, const char* local_type))() {
-  for (const CompiledKernel& kernel : kernels) {
-    if (std::strcmp(kernel.declaration.name, name) == 0 &&
-        (local_type == nullptr || IsLocalTo(local_type, kernel.symbol)))
-      return CodeForThisCore(kernel).function;
+  for (const auto is_local_to : {IsLocalTo, DemanglesAsLocalTo}) {
+    for (const CompiledKernel& kernel : kernels) {
+      if (std::strcmp(kernel.declaration.name, name) == 0 &&
+          (local_type == nullptr || is_local_to(local_type, kernel.symbol)))
+        return CodeForThisCore(kernel).function;
+    }
   }
   FailBadArgument(
       "the device's passes lack this kernel, or this instance of it; look for a test of a device macro around it, or "
@@ -332,11 +343,15 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
     const auto footprint = std::make_shared<LaunchFootprint>();
     // The vendor's CPU test mode has no streams.
     const bool is_queued = config.run.check && !call.test_mode && LibraryCall::Current() == nullptr;
-    if (is_queued) config.run.observers.push_back(footprint);
+    std::optional<KernelRecorder> recorder;
+    if (IsRecording() && LibraryCall::Current() == nullptr) recorder = RecorderFor(call, config, kernel);
+    if (is_queued || recorder) config.run.observers.push_back(footprint);
     Falsifier falsifier(config.run);
-    const int status = ReportLaunch(trace::LaunchInProgram(std::move(config), kernel).diagnostics);
+    const int status = ReportLaunch(LaunchAndTime(std::move(config), kernel, BareKernelName(call.name)).diagnostics);
     falsifier.Apply();
     if (call.test_mode) ReviewSharedMemory();
+    std::vector<MemoryUse> uses = footprint->Take();
+    if (recorder) recorder->Finish(uses);
     if (is_queued) {
       Submit({fmt::format("the launch of {}", BareKernelName(call.name)),
               {call.site.file(), call.site.line()},

@@ -43,13 +43,19 @@ void ReleaseEventId(Event event, int32_t id, Site site) {
 
 void ReleaseAllEventIds() { Core::Current().State<ReservedEventIds>() = {}; }
 
-void SetEvent(Event event, int32_t id, Site site) {
-  if (event.from != event.to) IssueControl(Opcode::kSetFlag, site, id, 0, event.from, event.to);
+void SetEvent(Event event, int32_t id, timing::EventMaker maker, Site site) {
+  if (event.from != event.to)
+    IssueControl(Opcode::kSetFlag, site, id, static_cast<uint64_t>(maker), event.from, event.to);
 }
 
-void WaitEvent(Event event, int32_t id, Site site) {
-  IssueControl(event.from == event.to ? Opcode::kPipeBarrier : Opcode::kWaitFlag, site, id, 0, event.from, event.to);
+void WaitEvent(Event event, int32_t id, timing::EventMaker maker, Site site) {
+  IssueControl(event.from == event.to ? Opcode::kPipeBarrier : Opcode::kWaitFlag, site, id,
+               static_cast<uint64_t>(maker), event.from, event.to);
 }
+
+void SetEvent(Event event, int32_t id, Site site) { SetEvent(event, id, timing::EventMaker::kKernel, site); }
+
+void WaitEvent(Event event, int32_t id, Site site) { WaitEvent(event, id, timing::EventMaker::kKernel, site); }
 
 void Synchronize(Event event, Site site) {
   const int32_t id = FetchEventId(event, site);

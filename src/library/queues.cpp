@@ -59,13 +59,13 @@ PendingEvent RaiseEvent(Core& core, uint32_t buffer, Event event, Site site) {
     return {event, id, true};
   }
   const int32_t id = event.from == event.to ? 0 : ReserveEventId(event, site);
-  SetEvent(event, id, site);
+  SetEvent(event, id, timing::EventMaker::kQueue, site);
   return {event, id};
 }
 
 void ConsumeEvent(PendingEvent pending, Site site) {
   if (pending.is_mutex) return IssueMutex(Opcode::kLock, site, pending.event.to, pending.id, MutexUser::kQueue);
-  WaitEvent(pending.event, pending.id, site);
+  WaitEvent(pending.event, pending.id, timing::EventMaker::kQueue, site);
   ReleaseEventId(pending.event, pending.id, site);
 }
 

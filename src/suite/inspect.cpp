@@ -68,8 +68,23 @@ GoldenCase Inspector::Run(const std::vector<std::shared_ptr<Observer>>& observer
   ReplayOptions options = OptionsOfRun();
   RunOptions& run = options.run.run;
   run.observers.insert(run.observers.begin(), observers.begin(), observers.end());
+  return RunWith(options);
+}
+
+GoldenCase Inspector::RunWith(const ReplayOptions& options) const {
   const auto* golden = std::get_if<GoldenCase>(&subject_);
   return golden != nullptr ? Replay(*golden, options) : RunCase(setup(), options.run);
+}
+
+std::pair<Prediction, GoldenCase> Inspector::Time(const TimingOptions& timing) const {
+  const Timer timer;
+  ReplayOptions options = OptionsOfRun();
+  options.run.run.threads = options_.run.run.threads;
+  options.run.run.observers.push_back(timer.observer());
+  GoldenCase ran = RunWith(options);
+  Prediction prediction = timer.Predict(timing);
+  prediction.kernel = ran.setup.op ? ran.setup.op->name : ran.setup.kernel.entry;
+  return {std::move(prediction), std::move(ran)};
 }
 
 Explanation Inspector::Explain(std::string_view element, const ExplainOptions& options) const {

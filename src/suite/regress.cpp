@@ -1,5 +1,7 @@
 // Stored cases against today's sources, or against a device's outputs.
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <mutex>
 
 #include "ascsim/device.h"
@@ -7,6 +9,7 @@
 #include "ascsim/suite.h"
 #include "base/fail.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "case/actual_files.h"
 #include "case/case_rules.h"
 #include "case/corrections.h"
@@ -143,7 +146,32 @@ class CaseRegression {
     diff_ = JudgeReplay(stored, replayed, judging_);
     diff_.notes.push_back(DescribeSources(stored, replayed, options_.replay));
     NoteWarnings(stored, replayed, diff_);
+    if (options_.max_slowdown && CaseHash(replayed) != CaseHash(stored))
+      CompareTimes(stored, replayed, *options_.max_slowdown);
     if (options_.update) Update(stored, replayed);
+  }
+
+  double PredictTime(const Case& setup) const {
+    const Timer timer;
+    CaseOptions options = options_.replay.run;
+    options.ranges = options.run.check = false;
+    options.run.observers.push_back(timer.observer());
+    RunCase(setup, options);
+    TimingOptions timing = options_.timing;
+    timing.advice = false;
+    return timer.Predict(timing).duration;
+  }
+
+  // A case stores no time. Both come from today's model, so that a new release fails no case.
+  void CompareTimes(const GoldenCase& stored, const GoldenCase& replayed, double allowed) {
+    const double before = PredictTime(TodaysCase(stored, {.run = options_.replay.run, .stored_sources = true}));
+    const double after = PredictTime(replayed.setup);
+    const std::string change = fmt::format("the predicted time went from {:.2f} us to {:.2f} us ({:+.1f}%)", before,
+                                           after, 100 * (after / before - 1));
+    if (after <= before * (1 + allowed) || options_.update || !diff_.error.empty())
+      return diff_.notes.push_back(change);
+    diff_.error = fmt::format("{}, and {:g}% more is allowed", change, 100 * allowed);
+    diff_.error_status = ExitStatus::kDiffers;
   }
 
   void Update(const GoldenCase& stored, const GoldenCase& replayed) {
@@ -209,6 +237,14 @@ class CaseRegression {
 }  // namespace
 }  // namespace golden
 
+double ParseSlowdown(std::string_view text) {
+  double percent = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), percent);
+  if (error != std::errc() || std::string_view(end, text.end()) != "%" || !std::isfinite(percent) || percent < 0)
+    Fail("a slowdown is a share such as 5%, not '{}'", Printable(text));
+  return percent / 100;
+}
+
 CaseDiff RegressCase(const std::filesystem::path& folder, const RegressOptions& options) {
   return golden::CaseRegression(folder, folder, options, nullptr).Run();
 }
@@ -217,6 +253,8 @@ std::vector<CaseDiff> Regress(const std::filesystem::path& folder, const Regress
                               const std::function<void(const CaseDiff&)>& report) {
   const std::vector<std::filesystem::path> cases = FindCases(folder, options.shard);
   if (options.update && !options.actual.empty()) Fail("an update replays the cases, so it takes no device's outputs");
+  if (options.max_slowdown && (!options.actual.empty() || options.replay.stored_sources))
+    Fail("a slowdown is of today's sources against the stored ones, so it needs a replay of today's");
   const auto bundle = options.bundle.empty() ? nullptr : std::make_unique<golden::Bundle>(options.bundle);
 
   std::vector<CaseDiff> diffs;

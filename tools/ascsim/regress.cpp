@@ -20,6 +20,7 @@ struct RegressArguments {
   std::string actual;
   std::string rule;
   std::string bundle;
+  std::optional<std::string> max_slowdown;
   ReportFiles reports;
 };
 
@@ -31,6 +32,10 @@ ExitStatus RunRegress(const RegressArguments& arguments, const Settings& setting
                            arguments.jobs,
                            arguments.actual};
     options.bundle = arguments.bundle;
+    if (arguments.max_slowdown) {
+      options.max_slowdown = ParseSlowdown(*arguments.max_slowdown);
+      options.timing = TimingOptions::From(settings);
+    }
     if (!arguments.rule.empty()) options.choices.rule = ParseRule(arguments.rule);
     return Regress(arguments.folder, options, [](const CaseDiff& diff) {
       PrintVerdict(diff);
@@ -61,10 +66,14 @@ Action DeclareRegress(CLI::App& command, Settings& settings) {
                             ->type_name("DIR")
                             ->excludes(update);
   command.add_option("--rule", a.rule, "For those, instead of each case's own")->type_name("RULE")->needs(actual);
+  command
+      .add_option("--max-slowdown", a.max_slowdown, "Fail a case whose predicted time has grown by more, such as 5%")
+      ->type_name("SHARE");
   command.add_option("--bundle", a.bundle, "Pack the failing cases, with their sources and outputs")
       ->type_name("FILE.zip")
       ->group("Reports");
   AddReportFlags(command, a.reports);
+  AddTimingFlags(command, settings);
   AddRunFlags(command, settings);
   return [arguments, &settings] { return RunRegress(*arguments, settings); };
 }

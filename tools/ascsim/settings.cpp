@@ -49,6 +49,12 @@ void AddRunFlags(CLI::App& command, Settings& settings) {
   });
 }
 
+void AddTimingFlags(CLI::App& command, Settings& settings) {
+  for (const SettingInfo& setting : AllSettings()) {
+    if (setting.name == "l2" || setting.name == "costs") AddSetting(command, settings, setting)->group("Settings");
+  }
+}
+
 void AddCaseOrBlocksFlags(CLI::App& command, Settings& settings, const char* flag, std::string& folder) {
   CLI::App& choice = *command.add_option_group("Result")->require_option(1);
   choice.add_option(flag, folder, "The golden case to write; it replaces only one that nothing has changed")

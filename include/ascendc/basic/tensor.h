@@ -77,6 +77,8 @@ T& ReferToScalar(const Operand& tensor, uint64_t index, Site site) {
 
 // Warns that GetSize has no defined answer.
 void ReportUnsizedTensor(Site site);
+// For timing. `origin` is the address that the tensor was made from.
+void HintL2(uintptr_t origin, bool of_reads, bool of_writes, bool bypasses);
 
 void PrintBlocks(const Operand& tensor, uint32_t count, Site site);
 int32_t WriteToFile(const Operand& tensor, uint32_t count, const char* file, Site site);
@@ -319,8 +321,11 @@ class GlobalTensor {
   ShapeInfo GetShapeInfo() const { return shape_; }
 
   // A hint that changes timing only.
-  template <CacheRwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode) {}
+  template <CacheRwMode kAccess = CacheRwMode::RW>
+  void SetL2CacheHint(CacheMode mode) {
+    ascsim::facade::HintL2(origin_, kAccess != CacheRwMode::WRITE, kAccess != CacheRwMode::READ,
+                           mode == CacheMode::CACHE_MODE_DISABLE);
+  }
 
   // For the facade itself.
   ascsim::Operand operand() const { return {Address(), origin_, ascsim::kDTypeOf<PrimType>, ascsim::Space::kGm}; }

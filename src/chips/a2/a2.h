@@ -7,5 +7,6 @@ namespace ascsim::chips::a2 {
 
 isa::InstructionSet Instructions();
 Library VendorLibrary();
+Costs Timing();
 
 }  // namespace ascsim::chips::a2

@@ -39,6 +39,7 @@ CoreDesign Design() {
            .message_bytes = 256},
           Instructions(),
           VendorLibrary(),
+          Timing(),
           {
               Chip("Ascend910B1", kAtlasA2, 24, ""),
               Chip("Ascend910B2", kAtlasA2, 24, kSizes),

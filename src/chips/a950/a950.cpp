@@ -78,6 +78,7 @@ Library VendorLibrary() {
                           {kFloat, kS32, &kScalarCast, kFiveModes & ~kTruncMode}};
   library.loops_over_registers = true;
   library.simt_arithmetic = &kSimtArithmetic;
+  library.reserved_ub_bytes = 8 * kKiB;
   library.least_simt_cache_bytes = 32 * kKiB;
   AddHighLevelCalls(library);
   AddMatmul(library);
@@ -95,13 +96,14 @@ CoreDesign Design() {
            .foreign_marks = {"arch20", "arch22", "arch32", "arch38"}},
           Instructions(),
           VendorLibrary(),
+          Timing(),
           {{.name = "Ascend950",
             .family = "Ascend950",
             .earlier_families = {"Ascend910_95"},
             .config_name = "ascend950",
             .cube_cores = 32,
             .vector_cores = 64,
-            .memory_bytes = {0, 248 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB,
+            .memory_bytes = {0, 256 * kKiB, 512 * kKiB, 64 * kKiB, 64 * kKiB, 256 * kKiB, 4 * kKiB, 4 * kKiB, kKiB,
                              kLibraryScratchBytes, kRegisterFileBytes, 4 * kKiB, 4 * kKiB},
             .l2_bytes = uint64_t{192} << 20,
             .gm_bytes = uint64_t{64} << 30,

@@ -7,6 +7,7 @@
 #include "basic/cube.h"
 #include "isa/cube/fractal.h"
 #include "library/cube/refuse.h"
+#include "library/events.h"
 
 namespace ascsim::facade {
 namespace {
@@ -67,8 +68,8 @@ void AwaitUnitFlags(Pipe pipe, uint8_t mode, const Operand& l0c, uint32_t rows, 
     }
   }
   const Event event = {reads ? Pipe::kMatrix : Pipe::kFixpipe, pipe};
-  SetEvent(event, UnitFlags::kEventId, site);
-  WaitEvent(event, UnitFlags::kEventId, site);
+  SetEvent(event, UnitFlags::kEventId, timing::EventMaker::kUnitFlag, site);
+  WaitEvent(event, UnitFlags::kEventId, timing::EventMaker::kUnitFlag, site);
 }
 
 void ClearUnitFlags() { Core::Current().State<UnitFlags>().full.reset(); }

@@ -4,6 +4,7 @@
 
 #include "basic/data_copy.h"
 #include "library/cube/refuse.h"
+#include "library/matmul/device_schedule.h"
 #include "library/matmul/setup.h"
 #include "library/matmul/tiles.h"
 #include "library/steps.h"
@@ -78,12 +79,13 @@ num::MatrixLayout WholeResultLayout(const MatmulState& state) {
 }
 
 // Calls visit(tile) for tiles that cover C. No bit depends on their size, so they are as large as L0C allows, unless
-// the kernel can see them.
+// the kernel can see them or is timed.
 template <typename Visit>
 void ForEachTile(const MatmulState& state, bool visible, uint32_t accumulator_bytes, Visit&& visit) {
   const MatmulTraits& traits = *state.traits;
-  if (visible || CutsTiles(state) || traits.triangle != Triangle::kWhole || traits.config.isPartialOutput ||
-      traits.copy_a != nullptr || traits.copy_b != nullptr || traits.copy_c != nullptr) {
+  if (visible || IsTimed() || CutsTiles(state) || traits.triangle != Triangle::kWhole ||
+      traits.config.isPartialOutput || traits.copy_a != nullptr || traits.copy_b != nullptr ||
+      traits.copy_c != nullptr) {
     for (int64_t index = 0; index < BaseTiles(state); ++index) {
       const MatmulTile tile = BaseTile(state, index);
       if (IsComputed(state, tile)) visit(tile);
@@ -221,6 +223,7 @@ int64_t Bytes(const Operand& operand, int64_t elements) { return elements * BitW
 void AwaitMatmul(MatmulState& state, Site site) {
   if (!OnVectorCore()) return;
   if (HasTwoMasters(state)) return IssueControl(Opcode::kCrossCoreWait, site, state.flag_id);
+  ScheduleAwait(state, site);
   Synchronize({Pipe::kFixpipe, Pipe::kScalar}, site);
   if (state.traits->remote && state.traits->shared) MeetOtherVectorCore(state, site);
 }

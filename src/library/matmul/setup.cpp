@@ -7,6 +7,7 @@
 #include "base/names.h"
 #include "basic/cube.h"
 #include "library/cube/refuse.h"
+#include "library/matmul/device_schedule.h"
 #include "library/matmul/tiles.h"
 
 namespace ascsim::facade {
@@ -207,6 +208,7 @@ void BeginProduct(MatmulState& state, Site site) {
   RequireTilingFits(state, site);
   state.in_workspace = false;
   state.fetched = 0;
+  ScheduleProduct(state, site);
   if (OnVectorCore()) Synchronize({Pipe::kScalar, Pipe::kMte3}, site);
 }
 

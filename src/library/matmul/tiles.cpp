@@ -11,6 +11,7 @@
 #include "lib/matmul/object.h"
 #include "library/cube/refuse.h"
 #include "library/cube/to_vector_core.h"
+#include "library/matmul/device_schedule.h"
 
 namespace ascsim::facade {
 namespace {
@@ -258,6 +259,7 @@ void ComputeTile(const MatmulState& state, const MatmulMatrices& matrices, const
     }
     return;
   }
+  const ScheduledTile scheduled(state, matrices, tile, accumulate, site);
   const uint32_t b_first = traits.sparse ? tile.k / 2 : tile.k;
   isa::ProductInstruction product = {{Opcode::kMatmul, site},
                                      accumulators,
@@ -329,6 +331,7 @@ void StoreTile(const MatmulState& state, const MatmulTile& tile, const Operand& 
                  KernelName(traits.a.type), KernelName(fix.dst.type));
     }
   }
+  const ScheduledTile scheduled(state, tile, output.c.space, site);
   if (output.c.space == Space::kUb && CubeWorksInStrips() && !OnVectorCore()) {
     for (uint32_t half = 0; half < 2; ++half) {
       if (!CutsTiles(state) && half != state.sub_block) continue;

@@ -2,6 +2,7 @@
 #include "basic/reduce.h"
 #include "library/registers/in_steps.h"
 #include "library/registers/steps.h"
+#include "library/registers/timed.h"
 #include "numerics/elements.h"
 
 namespace ascsim::reg {
@@ -148,6 +149,7 @@ void in_steps::Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, c
 
 // A difference is x + ~y + 1, so its carry is 1 where nothing is borrowed.
 void AddWithCarry(Call call, Slot carry, Value dst, Value x, Value y, Slot carry_in, Site site) {
+  TimeArithmetic(call.opcode, dst, x.type, site);
   constexpr uint32_t kLanes = kBytes / 4;
   const Steps steps(site);
   const auto words = [&](Slot slot) { return steps.unit.At(slot, DType::kUint32); };
@@ -170,6 +172,7 @@ void AddWithCarry(Call call, Slot carry, Value dst, Value x, Value y, Slot carry
 }
 
 void MultiplyWide(Slot mask, Value low, Value high, Value x, Value y, Site site) {
+  TimeArithmetic(Opcode::kMulHigh, low, x.type, site);
   // Either result may replace a source.
   Compute({Opcode::kMulHigh, mask}, {kPartial, kNoSlot, high.type}, x, y, site);
   Compute({Opcode::kMul, mask}, low, x, y, site);
@@ -192,12 +195,14 @@ void in_steps::Arange(Value dst, uint64_t first, bool descends, const Site& site
 }
 
 void CountActiveBefore(Value dst, Slot mask, Site site) {
+  TimeArithmetic(Opcode::kCountLanes, dst, dst.type, site);
   const Steps steps(site);
   steps.Compute(Opcode::kCountLanes, LanesOf(dst), steps.unit.At(dst.slot, dst.type), {}, {},
                 steps.unit.At(MaskFor(mask, LanesOf(dst))));
 }
 
 void Histogram(Value dst, Value x, Slot mask, bool upper_half, bool accumulates, Site site) {
+  TimeArithmetic(Opcode::kHistogram, dst, x.type, site);
   const Steps steps(site);
   const Operand bins = steps.unit.At(dst.slot, dst.type);
   steps.Compute(Opcode::kHistogram, kBytes / 2, bins, steps.unit.At(x.slot, x.type), bins,

@@ -3,6 +3,7 @@
 
 #include "base/align.h"
 #include "library/registers/in_steps.h"
+#include "library/registers/timed.h"
 
 namespace ascsim::reg {
 namespace {
@@ -92,6 +93,7 @@ void in_steps::Store(uintptr_t pointer, Value src, Slot mask, Distribution form,
 }
 
 void LoadPair(Value even, Value odd, uintptr_t address, uint32_t lane_bytes, Site site) {
+  TimeLoad(site, 2);
   const MemorySteps steps(address, even.slot, site);
   Unit& unit = steps.unit;
   const DType type = TypeOfSize(even.type, lane_bytes);
@@ -104,6 +106,7 @@ void LoadPair(Value even, Value odd, uintptr_t address, uint32_t lane_bytes, Sit
 }
 
 void StorePair(uintptr_t address, Value even, Value odd, uint32_t lane_bytes, Site site) {
+  TimeStore(site, 2);
   const MemorySteps steps(address, even.slot, site);
   Unit& unit = steps.unit;
   const DType type = TypeOfSize(even.type, lane_bytes);
@@ -117,6 +120,7 @@ void StorePair(uintptr_t address, Value even, Value odd, uint32_t lane_bytes, Si
 }
 
 void LoadBlocks(Value dst, uintptr_t address, uint32_t stride, Slot mask, Site site) {
+  TimeLoad(site, 2, stride);
   const MemorySteps steps(address, dst.slot, site);
   isa::LaneMove load =
       steps.MoveOf(Opcode::kLoadAlign, steps.unit.At(dst.slot, dst.type), steps.InUb(dst.type), LanesOf(dst));
@@ -129,6 +133,7 @@ void LoadBlocks(Value dst, uintptr_t address, uint32_t stride, Slot mask, Site s
 }
 
 void StoreBlocks(uintptr_t address, Value src, uint32_t stride, Slot mask, Site site) {
+  TimeStore(site, 2, stride);
   const MemorySteps steps(address, src.slot, site);
   isa::LaneMove store =
       steps.MoveOf(Opcode::kStoreAlign, steps.InUb(src.type), steps.unit.At(src.slot, src.type), LanesOf(src));
@@ -156,6 +161,7 @@ void in_steps::Gather(Value dst, uintptr_t pointer, DType element, Value indices
 }
 
 void Scatter(uintptr_t address, Value src, Value indices, Slot mask, Site site) {
+  TimeStore(site, 2);
   const MemorySteps steps(address, src.slot, site);
   // Of bytes, only the even ones go.
   const uint32_t lanes = std::min(LanesOf(src), kBytes / 2);
@@ -171,6 +177,7 @@ void Scatter(uintptr_t address, Value src, Value indices, Slot mask, Site site) 
 }
 
 void LoadMask(Slot dst, uintptr_t address, Spread spread, Site site) {
+  TimeLoad(site);
   const MemorySteps steps(address, dst, site);
   isa::LaneMove load =
       steps.MoveOf(Opcode::kLoadAlign, steps.unit.At(dst, DType::kUint8), steps.InUb(DType::kUint8), kBytes);
@@ -182,6 +189,7 @@ void LoadMask(Slot dst, uintptr_t address, Spread spread, Site site) {
 }
 
 void StoreMask(uintptr_t address, Slot src, uint32_t step, Site site) {
+  TimeStore(site);
   const MemorySteps steps(address, src, site);
   isa::LaneMove store = PackedMask(steps, Opcode::kStoreAlign, steps.InUb(DType::kUint8), src, step);
   store.alignment = kBlockBytes / step;
@@ -197,6 +205,7 @@ isa::LaneMove PackedMask(const Steps& steps, Opcode opcode, const Operand& dst, 
 }
 
 void Barrier(uint8_t earlier, uint8_t later, Site site) {
+  TimeDrain();
   Unit& unit = Unit::Active();
   unit.traffic().OnBarrier(earlier, later);
   if (!unit.is_direct())

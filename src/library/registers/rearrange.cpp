@@ -2,6 +2,7 @@
 #include "ascsim/kernel/rounding.h"
 #include "library/registers/in_steps.h"
 #include "library/registers/steps.h"
+#include "library/registers/timed.h"
 
 namespace ascsim::reg {
 namespace {
@@ -46,6 +47,7 @@ void in_steps::Broadcast(Call call, Value dst, Value x, bool last_lane, const Si
 }
 
 void Interleave(Value low, Value high, Value x, Value y, Site site) {
+  TimeMove(low, site);
   const uint32_t half = LanesOf(x) / 2;
   const uint32_t size = SizeOf(x.type);
   MakeTwo(low, high, x, y, site,
@@ -56,6 +58,7 @@ void Interleave(Value low, Value high, Value x, Value y, Site site) {
 }
 
 void Deinterleave(Value even, Value odd, Value x, Value y, Site site) {
+  TimeMove(even, site);
   const uint32_t half = LanesOf(x) / 2;
   const uint32_t size = SizeOf(x.type);
   MakeTwo(even, odd, x, y, site,
@@ -66,6 +69,7 @@ void Deinterleave(Value even, Value odd, Value x, Value y, Site site) {
 }
 
 void Pack(Value dst, Value x, bool upper_half, Site site) {
+  TimeMove(dst, site);
   const Steps steps(site);
   Unit& unit = steps.unit;
   if (x.second != kNoSlot) return unit.Copy(dst.slot, x.slot, site);
@@ -78,6 +82,7 @@ void Pack(Value dst, Value x, bool upper_half, Site site) {
 }
 
 void Unpack(Value dst, Value x, bool upper_half, Site site) {
+  TimeMove(dst, site);
   const Steps steps(site);
   Unit& unit = steps.unit;
   const Slot place = steps.PlaceFor(dst, {x.slot});
@@ -91,6 +96,7 @@ void Unpack(Value dst, Value x, bool upper_half, Site site) {
 }
 
 void Permute(Value dst, Value x, Value indices, Site site) {
+  TimeArithmetic(Opcode::kGatherLanes, dst, x.type, site);
   const Steps steps(site);
   Unit& unit = steps.unit;
   const Slot place = steps.PlaceFor(dst, {x.slot, indices.slot});
@@ -105,6 +111,7 @@ void Permute(Value dst, Value x, Value indices, Site site) {
 }
 
 void Squeeze(Value dst, Value x, Slot mask, bool steers_store, Site site) {
+  TimeArithmetic(Opcode::kGatherMask, dst, x.type, site);
   const Steps steps(site);
   Unit& unit = steps.unit;
   const Slot place = steps.PlaceFor(dst, {x.slot});

@@ -1,6 +1,7 @@
 // Common calls that take several steps, done at once. Each gives the bytes that its steps would.
 #include "library/registers/in_steps.h"
 #include "library/registers/steps.h"
+#include "library/registers/timed.h"
 #include "numerics/comparison.h"
 #include "numerics/extreme.h"
 
@@ -247,45 +248,55 @@ namespace {
 }  // namespace
 
 void Compute(Call call, Value dst, Value x, Value y, Site site) {
+  TimeArithmetic(call.opcode, dst, x.type, site);
   if (!Shortcuts().Compute(call, dst, x, y, 0)) ComputeUnderMask(call, dst, x, y, 0, site);
 }
 
 void ComputeWithScalar(Call call, Value dst, Value x, uint64_t scalar, Site site) {
+  TimeArithmetic(call.opcode, dst, x.type, site);
   if (!Shortcuts().Compute(call, dst, x, {}, scalar)) ComputeUnderMask(call, dst, x, {}, scalar, site);
 }
 
 void Reduce(Call call, Value dst, Value x, Site site) {
+  TimeArithmetic(call.opcode, dst, x.type, site);
   if (!Shortcuts().Reduce(call, dst, x)) in_steps::Reduce(call, dst, x, site);
 }
 
 void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site) {
+  TimeArithmetic(Opcode::kCompareLanes, x, x.type, site);
   if (!Shortcuts().Compare(call, dst, x, y, scalar)) in_steps::Compare(call, dst, x, y, scalar, site);
 }
 
 void Arange(Value dst, uint64_t first, bool descends, Site site) {
+  TimeMove(dst, site);
   if (descends || !Shortcuts().Count(dst, first)) in_steps::Arange(dst, first, descends, site);
 }
 
 void Select(Value dst, Value x, Value y, Slot mask, Site site) {
+  TimeMove(dst, site);
   if (!Shortcuts().Select(dst, x, y, mask)) in_steps::Select(dst, x, y, mask, site);
 }
 
 void Broadcast(Call call, Value dst, Value x, bool last_lane, Site site) {
+  TimeMove(dst, site);
   if (!Shortcuts().Broadcast(call, dst, x, last_lane)) in_steps::Broadcast(call, dst, x, last_lane, site);
 }
 
 void Load(Value dst, uintptr_t address, Distribution form, Site site) {
+  TimeLoad(site);
   if (form.spread != Spread::kPlain) return LoadSpread(dst, address, form, site);
   if (dst.second != kNoSlot || !Shortcuts().Load(dst.slot, address, site)) in_steps::Load(dst, address, form, site);
 }
 
 void Store(uintptr_t address, Value src, Slot mask, Distribution form, Site site) {
+  TimeStore(site);
   if (form.spread != Spread::kPlain) return StoreSpread(address, src, mask, form, site);
   if (src.second != kNoSlot || !Shortcuts().Store(address, src.slot, mask, form.lane_bytes, site))
     in_steps::Store(address, src, mask, form, site);
 }
 
 void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mask, bool by_blocks, const Site& site) {
+  TimeLoad(site, 2);
   if (by_blocks || SizeOf(element) != SizeOf(dst.type) || !Shortcuts().Gather(dst, address, indices, mask, site))
     in_steps::Gather(dst, address, element, indices, mask, by_blocks, site);
 }

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "library/registers/memory.h"
+#include "library/registers/timed.h"
 #include "machine/findings.h"
 
 namespace ascsim::reg {
@@ -92,11 +93,13 @@ void StoreThrough(const MemorySteps& steps, Slot slot, const Operand& src, uint6
 }  // namespace
 
 void PrepareLoad(Slot carry, uintptr_t address, Site site) {
+  TimeLoad(site);
   const MemorySteps steps(address, kNoSlot, site);
   TakeBlock(steps.unit, steps.unit.CarryOf(carry), steps.address);
 }
 
 void LoadUnaligned(Value dst, Slot carry_slot, uintptr_t address, uint64_t step, Site site) {
+  TimeLoad(site);
   const MemorySteps steps(address, dst.slot, site);
   Unit& unit = steps.unit;
   Carry& carry = unit.CarryOf(carry_slot);
@@ -113,12 +116,14 @@ void LoadUnaligned(Value dst, Slot carry_slot, uintptr_t address, uint64_t step,
 }
 
 void StoreUnaligned(uintptr_t address, Value src, Slot carry, uint64_t bytes, Site site) {
+  TimeStore(site);
   if (bytes > BytesOf(src)) FailBadArgument("StoreUnAlign is given more elements than its register has", site);
   const MemorySteps steps(address, src.slot, site);
   StoreThrough(steps, carry, steps.Whole(src, kFirst), bytes);
 }
 
 void StoreMaskUnaligned(uintptr_t address, Slot src, uint32_t step, Slot carry, Site site) {
+  TimeStore(site);
   const MemorySteps steps(address, src, site);
   const Operand packed = steps.unit.At(kFirst, DType::kUint8);
   steps.unit.Move(PackedMask(steps, Opcode::kMoveLanes, packed, src, step));
@@ -126,12 +131,14 @@ void StoreMaskUnaligned(uintptr_t address, Slot src, uint32_t step, Slot carry, 
 }
 
 void StoreSqueezed(uintptr_t base, Value src, Slot carry, bool advances, Site site) {
+  TimeStore(site);
   Unit& unit = Unit::Active();
   StoreUnaligned(base + unit.squeeze_offset, src, carry, unit.squeezed_bytes, site);
   if (advances) unit.squeeze_offset += unit.squeezed_bytes;
 }
 
 void FinishStores(uintptr_t address, Slot carry_slot, Site site) {
+  TimeStore(site);
   const MemorySteps steps(address, kNoSlot, site);
   Carry& carry = steps.unit.CarryOf(carry_slot);
   if (address != 0) RequireContinued(steps, carry, "StoreUnAlignPost");

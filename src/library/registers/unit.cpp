@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "library/registers/timed.h"
 #include "machine/findings.h"
 
 namespace ascsim::reg {
@@ -63,6 +64,7 @@ void Unit::Leave() {
 
 void Unit::EndFunction() {
   Settle();
+  TimeDrain();
   traffic_.EndFunction();
   for (auto& [slot, carry] : carries_) ReportLostStores(carry);
   carries_.clear();

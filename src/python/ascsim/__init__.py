@@ -12,6 +12,7 @@ from ascsim._kernel import HostFunction, Kernel
 from ascsim._operator import Operator, builtin_operators, operator
 from ascsim._suite import find_cases, regress
 from ascsim._tensors import generate, load_tensor, save_tensor
+from ascsim._timing import Prediction
 from ascsim._verdict import Diff, Mismatch
 
 __version__ = _core.version()
@@ -34,6 +35,7 @@ __all__ = [
     "Mismatch",
     "Operator",
     "Output",
+    "Prediction",
     "SameAs",
     "Struct",
     "Workspace",

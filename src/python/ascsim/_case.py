@@ -11,6 +11,7 @@ from ascsim import _core, _errors, _tensors
 from ascsim._errors import Diagnostic, Error, KernelFault
 from ascsim._settings import as_texts
 from ascsim._tensors import Array, Path
+from ascsim._timing import Prediction
 from ascsim._verdict import Diff, Mismatch
 
 # Higher-precision results, or a function that takes a case's inputs in order and returns them.
@@ -124,6 +125,10 @@ class Case:
     def explain_json(self, element: str, **settings: Any) -> Any:
         """The same chain as data, as `ascsim explain --json` writes it."""
         return json.loads(self._golden.explain(element, True, True, as_texts(settings)))
+
+    def timing(self, *, advice: bool = True, timeline: bool = False, **settings: Any) -> Prediction:
+        """The predicted time of this launch on the device. The settings may include `l2` and `costs`."""
+        return Prediction(_core.predict(self._golden, advice, timeline, as_texts(settings)))
 
     def __repr__(self) -> str:
         outputs = ", ".join(f"{name}: {tensor.dtype}{tensor.shape}" for name, tensor in self._golden.outputs())

@@ -48,9 +48,15 @@ std::map<std::string, std::string> OutputFiles(const GoldenCase& golden, const P
 }
 
 CaseDiff RegressFolder(const Path& folder, bool update, bool stored_sources, const std::string& source_root,
-                       const Keywords& settings) {
+                       Keywords settings) {
+  RegressOptions regress = {.update = update};
+  if (const auto share = settings.extract("max_slowdown")) {
+    regress.max_slowdown = ParseSlowdown(share.mapped());
+    regress.timing = TakeTimingOptions(settings);
+  }
   return Interruptibly(settings, [&](CaseOptions options) {
-    return RegressCase(folder, {{std::move(options), stored_sources, source_root}, update});
+    regress.replay = {std::move(options), stored_sources, source_root};
+    return RegressCase(folder, regress);
   });
 }
 

@@ -89,5 +89,6 @@ NB_MODULE(_core, module) {
   python::BindCases(module);
   python::BindOperators(module);
   python::BindDiffs(module);
+  python::BindTiming(module);
   python::BindFramework(module);
 }
