@@ -40,11 +40,11 @@ END
   ./program
 
   "$ascsim" new my_add
-  cp -r my_add faulty
-  sed -i 's/VECOUT/VECIN/' faulty/op_kernel/my_add.cpp
+  cp -r my_add 错误
+  sed -i 's/VECOUT/VECIN/' 错误/op_kernel/my_add.cpp
   "$ascsim" golden my_add --input x=float16:1000 --input y=float16:1000 -o added
-  expect_status 3 "$ascsim" golden faulty --input x=float16:1000 --input y=float16:1000 -o raced
-  grep 'my_add.cpp:[0-9]*: error: .*\[pipe-race\]' output
+  expect_status 3 "$ascsim" golden 错误 --input x=float16:1000 --input y=float16:1000 -o raced
+  grep '错误/op_kernel/my_add.cpp:[0-9]*: error: .*\[pipe-race\]' output
 }
 
 # With no compiler. NumPy comes first, and loads the host's C++ runtime. ssl comes last, and needs its own OpenSSL.

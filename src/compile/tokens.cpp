@@ -57,6 +57,20 @@ std::string Unescape(std::string_view text) {
 
 }  // namespace
 
+std::string WithPlainFileNames(std::string text) {
+  std::string plain;
+  size_t copied = 0;
+  for (size_t at = 0; (at = text.find('\\', at)) != kNowhere && at + 3 < text.size(); at += 2) {
+    if (text[at + 1] != '2' && text[at + 1] != '3') continue;
+    const size_t line = text.rfind('\n', at) + 1;
+    if (text.compare(line, 2, "# ") != 0 || !IsDigit(text[line + 2])) continue;
+    plain.append(text, copied, at - copied).append(Unescape(std::string_view(text).substr(at, 4)));
+    copied = at + 4;
+  }
+  if (copied == 0) return text;
+  return plain.append(text, copied);
+}
+
 bool Token::IsWord() const { return !text.empty() && IsWordCharacter(text[0]) && !IsDigit(text[0]); }
 
 TokenStream::TokenStream(std::string_view text) {

@@ -82,4 +82,8 @@ class TokenStream {
   uint32_t line_ = 1;
 };
 
+// The preprocessor's output, with the bytes of file names in place of their octal escapes. clang writes those into line
+// markers for what is not ASCII, and its newer releases refuse to read them back.
+std::string WithPlainFileNames(std::string text);
+
 }  // namespace ascsim::compile

@@ -107,6 +107,7 @@ constexpr std::pair<Family, const char*> kLanguageFlags[] = {
     // Each step gets all these flags, and sees macros already expanded.
     {Family::kClang, "-Wno-unused-command-line-argument"},
     {Family::kClang, "-Wno-parentheses-equality"},
+    {Family::kClang, "-Wno-invalid-source-encoding"},   // A path or a string may be in GBK.
     {Family::kGcc, "--param=ggc-min-heapsize=524288"},  // Collecting garbage is a seventh of a large source's time.
     {Family::kGcc, "-fmax-errors=10"},
     {Family::kClang, "-ferror-limit=10"},

@@ -62,7 +62,7 @@ Preprocessed PreprocessSteadily(const Compiler& compiler, const Unit& unit) {
   for (int run = 0; run < kMostRuns; ++run) {
     const timespec start = AwaitFileClockTick();
     std::string warnings = RunPreprocessor(compiler, unit, arguments);
-    auto text = std::make_unique<const std::string>(ReadFile(output));
+    auto text = std::make_unique<const std::string>(WithPlainFileNames(ReadFile(output)));
     TokenStream tokens(*text);
     Reading reading = Retrace(tokens, search_dirs, generated);
     SkipForwardingHeaders(reading, unit);

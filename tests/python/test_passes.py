@@ -54,6 +54,7 @@ template <class T, bool kCube> __global__ __aicore__ void Either(T value) {
 }
 constexpr uint8_t kBytes[] = {5};
 template <const uint8_t* kFirst> __global__ __vector__ void Constant() { AscendC::printf("%d\\n", *kFirst); }
+template <int kNumber> static __global__ __vector__ void Static() { AscendC::printf("%d\\n", kNumber); }
 template <class T> void Launch() { Either<T, sizeof(T) == 1><<<1, nullptr, nullptr>>>(T()); }
 int main() {
   std::printf("host %d\\n", Arch());
@@ -61,6 +62,8 @@ int main() {
   Launch<int8_t>();
   Launch<int64_t>();
   Constant<kBytes><<<1, nullptr, nullptr>>>();
+  Static<6><<<1, nullptr, nullptr>>>();
+  Static<7><<<1, nullptr, nullptr>>>();
   return aclrtSynchronizeStream(nullptr);
 }
 """
@@ -72,7 +75,7 @@ def test_each_pass_has_its_own_macros_and_code(tmp_path, cxx):
     (tmp_path / "other.asc").write_text(HEAD + "__aicore__ int Elsewhere() { return g_coreType; }\n")
     ascsim(tmp_path, "cc", "-dc", "other.asc", "--cxx", cxx)
     assert build(tmp_path, PASSES, "other.o", "--cxx", cxx) == ""
-    lines = ["constructed", "host 0", "cube 2201 12 1 2", "vector 2201 22 2 2", "cube 1", "vector 8", "5"]
+    lines = ["constructed", "host 0", "cube 2201 12 1 2", "vector 2201 22 2 2", "cube 1", "vector 8", "5", "6", "7"]
     assert start(tmp_path).splitlines() == lines
 
 
