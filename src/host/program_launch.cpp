@@ -18,7 +18,7 @@
 #include "host/launch_record.h"
 #include "host/library_call.h"
 #include "host/program.h"
-#include "observers/trace/environment.h"
+#include "host/program_timing.h"
 
 namespace ascsim::program {
 namespace {
@@ -347,7 +347,7 @@ int Launch(const LaunchCall& call, void (*body)(void*), void* closure) {
     if (IsRecording() && LibraryCall::Current() == nullptr) recorder = RecorderFor(call, config, kernel);
     if (is_queued || recorder) config.run.observers.push_back(footprint);
     Falsifier falsifier(config.run);
-    const int status = ReportLaunch(trace::LaunchInProgram(std::move(config), kernel).diagnostics);
+    const int status = ReportLaunch(LaunchAndTime(std::move(config), kernel, BareKernelName(call.name)).diagnostics);
     falsifier.Apply();
     if (call.test_mode) ReviewSharedMemory();
     std::vector<MemoryUse> uses = footprint->Take();
