@@ -84,7 +84,7 @@ struct SweepFailure {
   bool is_proven = false;        // Whether every call with smaller shapes, and all else equal, was tried.
   std::filesystem::path folder;  // Its case. Empty if the call never reaches the kernel.
   std::string report;            // Its errors, or its verdict.
-  std::string element;           // One that is wrong, such as "y[3,17]". Empty if none is known.
+  std::string element;           // Such as "y[3,17]": a wrong one, or the last before a hole. It may be empty.
 };
 
 // A warning or a refusal, with the first of the listed cases that have it.

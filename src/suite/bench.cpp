@@ -67,6 +67,16 @@ std::string WriterOf(const GoldenCase& golden, const TensorDiff& output, uint64_
   return "";
 }
 
+// An element that nothing wrote has no history, so the last one before it stands in.
+std::string ElementToExplain(const GoldenCase& golden, const TensorDiff& output, uint64_t position) {
+  if (output.is_of_parts) return "";
+  if (output.undefined_bytes > 0 && WriterOf(golden, output, position).empty()) {
+    if (position == 0) return "";
+    --position;
+  }
+  return output.name + FormatIndex(output.shape, position);
+}
+
 std::string DescribeMiss(const GoldenCase& golden, const TensorDiff& output, uint64_t position) {
   if (!output.actual_accuracy || !output.actual_accuracy->verdict) return "";
   const Verdict& verdict = output.actual_accuracy->verdict.value();
@@ -99,8 +109,7 @@ Outcome OutcomeOfRun(const GoldenCase& golden) {
     const uint64_t position = output.undefined_bytes > 0 || !output.actual_accuracy
                                   ? output.first_undefined
                                   : output.actual_accuracy->worst_position;
-    if (outcome.element.empty() && !output.is_of_parts)
-      outcome.element = output.name + FormatIndex(output.shape, position);
+    if (outcome.element.empty()) outcome.element = ElementToExplain(golden, output, position);
     if (!errors.empty()) continue;
     outcome.causes.push_back({"wrong values in " + output.name + WriterOf(golden, output, position), key,
                               FormatVerdict(verdict) + DescribeMiss(golden, output, position)});

@@ -120,6 +120,8 @@ std::string FormatLines(const OperatorCoverage& coverage) {
 }
 
 std::string FormatCoverage(const OperatorCoverage& coverage) {
+  if (std::ranges::none_of(coverage.combinations, [](const auto& types) { return types.second > 0; }))
+    return fmt::format("coverage of {}: no case reached the kernel\n", Printable(coverage.op));
   const auto row = [](std::string_view name, const auto& counts, std::string_view separator) {
     std::vector<std::string> missed;
     for (const auto& [item, count] : counts) {

@@ -30,7 +30,7 @@ class TilingSearch {
     // The rest of the budget is for going on from them.
     for (size_t i = 0; i < starts.size() && finds_.tilings < budget_ / 4; ++i) Try(starts[i], Need::kAnything);
     if (corpus_.empty() && !starts.empty()) Try(Least(starts[0]), Need::kAnything);
-    AddOtherTypes();
+    if (!starts.empty()) AddOtherTypes(starts.back());
     for (size_t turn = 0; !corpus_.empty() && HasBudget() && turn < budget_; ++turn) {
       if (!waiting_.empty()) {
         const size_t index = -std::get<1>(waiting_.top());
@@ -141,11 +141,10 @@ class TilingSearch {
     finds_.candidates.push_back({point, probe.elements, std::move(traits)});
   }
 
-  void AddOtherTypes() {
-    if (corpus_.empty()) return;
+  void AddOtherTypes(const Point& start) {
     const operators::Signature& signature = bench_.host().signature;
     const std::vector<bool> all(signature.parameters.size(), true);
-    const std::vector<Point> bases = by_types_.empty() ? std::vector{corpus_[0].point} : by_types_;
+    const std::vector<Point> bases = by_types_.empty() ? std::vector{start} : by_types_;
     for (const operators::Combination& combination : signature.combinations) {
       Values inputs;
       Values outputs;

@@ -57,7 +57,8 @@ TEST(SweepSearch, FindsALengthOnePastATileAndShrinksIt) {
   ASSERT_EQ(report.failures.size(), 1U) << Format(report);
   const SweepFailure& failure = report.failures[0];
   EXPECT_THAT(failure.smallest.inputs, ElementsAre("x=float32:1x209"));
-  EXPECT_EQ(failure.element, "y[0,208]");
+  EXPECT_EQ(failure.element, "y[0,207]");
+  EXPECT_THAT(Inspector::Load(failure.folder, {}).Explain(failure.element).steps, testing::Not(IsEmpty()));
   EXPECT_EQ(RegressCase(failure.folder).status(), ExitStatus::kKernelFault);
 
   // The fault is in Row, which sees only the length of a row. Fewer elements mean a shorter row, and all those pass.
