@@ -40,6 +40,7 @@ struct Tape {
   const char* base = nullptr;
   std::unordered_map<uint64_t, Comparison> comparisons;
   std::unordered_map<RawStatement, uint64_t, RawStatement::Hash> statements;
+  uint64_t longest_copy = 0;
 
   // The rest is for host code.
   const std::set<std::string>* watched = nullptr;
@@ -50,8 +51,6 @@ struct Tape {
 };
 
 namespace {
-
-constexpr size_t kMostCopySizes = 32;
 
 thread_local Tape* tape = nullptr;
 
@@ -86,22 +85,20 @@ void NoteBlock(const void* code) {
 // A core makes and destroys its observers on its own thread.
 class TapeOfCore : public CoreObserver {
  public:
-  TapeOfCore(Tape& shared, std::set<uint64_t>& copy_bytes) : copy_bytes_(copy_bytes) { tape = &shared; }
+  explicit TapeOfCore(Tape& shared) { tape = &shared; }
   ~TapeOfCore() override { tape = nullptr; }
   TapeOfCore(const TapeOfCore&) = delete;
   TapeOfCore& operator=(const TapeOfCore&) = delete;
 
   void Before(const isa::Plan& plan) override {
-    if (plan.pipe == Pipe::kScalar || copy_bytes_.size() >= kMostCopySizes) return;
+    if (plan.pipe == Pipe::kScalar) return;
     for (const isa::Access& access : plan.accesses) {
-      if (access.space == Space::kGm) copy_bytes_.insert(access.extent.end - access.extent.begin);
+      if (access.space == Space::kGm && access.kind == isa::AccessKind::kRead)
+        tape->longest_copy = std::max<uint64_t>(tape->longest_copy, access.extent.size());
     }
   }
   ByteRange UninterestingLoads(const isa::Access& /*load*/) override { return {0, UINTPTR_MAX}; }
   bool IgnoresRegisters() const override { return true; }
-
- private:
-  std::set<uint64_t>& copy_bytes_;
 };
 
 }  // namespace
@@ -118,12 +115,10 @@ class KernelRecorder::Watcher : public Observer {
  public:
   // A race makes the case run again.
   void OnStart(Machine& /*machine*/) override { tape_ = {}; }
-  std::unique_ptr<CoreObserver> Watch(Core& /*core*/) override {
-    return std::make_unique<TapeOfCore>(tape_, copy_bytes_);
-  }
+  std::unique_ptr<CoreObserver> Watch(Core& /*core*/) override { return std::make_unique<TapeOfCore>(tape_); }
 
   KernelRecord Result() const {
-    KernelRecord record{{}, {tape_.comparisons.begin(), tape_.comparisons.end()}, copy_bytes_};
+    KernelRecord record{{}, {tape_.comparisons.begin(), tape_.comparisons.end()}, tape_.longest_copy};
     std::map<const char*, std::string> files;
     for (const auto& [statement, count] : tape_.statements) {
       std::string& file = files[statement.file];
@@ -135,7 +130,6 @@ class KernelRecorder::Watcher : public Observer {
 
  private:
   Tape tape_;
-  std::set<uint64_t> copy_bytes_;
 };
 
 KernelRecorder::KernelRecorder() : watcher_(std::make_shared<Watcher>()) {}

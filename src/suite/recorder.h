@@ -49,7 +49,7 @@ struct StatementId {
 struct KernelRecord {
   std::map<StatementId, uint64_t> statements;  // How often each began.
   Comparisons comparisons;
-  std::set<uint64_t> copy_bytes;  // Some sizes of accesses to GM.
+  uint64_t longest_copy = 0;  // From GM, in bytes.
 };
 
 // For a launch on one thread, with `observer` among its observers.

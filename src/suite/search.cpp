@@ -65,25 +65,24 @@ class LaunchSearch {
     std::vector<Point> starts;
     starts.reserve(listed.size());
     for (const Trial& trial : listed) starts.push_back(trial.point);
-    const size_t most_tilings = options_.search_budget * SweepOptions::kTilingsPerLaunch;
-    TilingFinds finds = SearchTilings(bench_, starts, seed_, most_tilings, options_.max_elements, [&](size_t done) {
-      if (options_.progress) options_.progress("tilings", done, most_tilings);
-    });
     for (const Trial& trial : listed) {
       launched_.insert(trial.point.Name());
       seen_.Add(TraitsOfTiling(trial.point, trial.probe, soc_));
       Learn(trial);
     }
-    for (Candidate& found : finds.candidates) {
-      bases_.push_back(found.point);
-      of_host_.Add({found.point, found.elements, std::move(found.traits)}, seen_);
+    const size_t most_tilings = options_.search_budget * SweepOptions::kTilingsPerLaunch;
+    AskHostCode({starts, {}, seed_, most_tilings - most_tilings / 4});
+    LaunchUpTo(options_.search_budget / 2);
+    // By now the kernels have shown the lengths of their tiles.
+    TilingTask task{{}, {}, seed_, most_tilings - tilings_};
+    for (const auto& [kernel, trial] : with_longest_copy_) {
+      task.starts.push_back(trial->point);
+      task.tiles[kernel] = TileOf(*trial);
     }
-    while (spent_ < options_.search_budget && RunRound()) {
-      if (options_.progress)
-        options_.progress("search", std::min(spent_, options_.search_budget), options_.search_budget);
-    }
+    if (!task.tiles.empty()) AskHostCode(std::move(task));
+    LaunchUpTo(options_.search_budget);
     for (Trial& trial : trials_) trial.outcome.record.comparisons.clear();
-    return {{std::make_move_iterator(trials_.begin()), std::make_move_iterator(trials_.end())}, finds.tilings};
+    return {{std::make_move_iterator(trials_.begin()), std::make_move_iterator(trials_.end())}, tilings_};
   }
 
  private:
@@ -92,9 +91,32 @@ class LaunchSearch {
     Probe probe;
   };
 
-  bool RunRound() {
+  static int64_t TileOf(const Trial& trial) {
+    return static_cast<int64_t>(trial.outcome.record.longest_copy * 8 / std::max(trial.probe.element_bits, 1U));
+  }
+
+  void Show(std::string_view step, size_t done, size_t total) const {
+    if (options_.progress) options_.progress(step, std::min(done, total), total);
+  }
+
+  void AskHostCode(TilingTask task) {
+    task.max_elements = options_.max_elements;
+    task.progress = [&](size_t done) { Show("tilings", done, task.budget); };
+    TilingFinds finds = SearchTilings(bench_, task);
+    tilings_ += finds.tilings;
+    for (Candidate& found : finds.candidates) {
+      bases_.push_back(found.point);
+      of_host_.Add({found.point, found.elements, std::move(found.traits)}, seen_);
+    }
+  }
+
+  void LaunchUpTo(size_t launches) {
+    while (spent_ < launches && RunRound(std::min(kRound, launches - spent_)))
+      Show("search", spent_, options_.search_budget);
+  }
+
+  bool RunRound(size_t size) {
     std::vector<Launch> round;
-    const size_t size = std::min(kRound, options_.search_budget - spent_);
     for (size_t slot = 0; slot < size; ++slot) {
       const bool is_hosts_turn = slot % 2 == 0;
       const bool is_chosen = (slot + 1 == kRound && TakeByChance(round)) ||
@@ -142,6 +164,7 @@ class LaunchSearch {
       return false;
     launched_.insert(name);
     seen_.Add(TraitsOfTiling(wish.point, probe, soc_));
+    seen_.Add(wish.traits);
     wished_.Add(wish.traits);
     probe.record = {};
     round.push_back({std::move(wish), std::move(probe)});
@@ -205,11 +228,12 @@ class LaunchSearch {
   void AimAtCopies(const Trial& trial) {
     const Point& point = trial.point;
     const uint64_t kernel = KernelOf(trial.probe);
-    if (trial.outcome.record.copy_bytes.empty()) return;
-    const uint64_t bytes = *trial.outcome.record.copy_bytes.rbegin();
-    const auto tile = static_cast<int64_t>(bytes * 8 / trial.probe.element_bits);
-    const auto [first, is_first] = first_with_copy_.try_emplace(Mix(kernel, bytes), point.values());
-    if (is_first || first->second.size() != point.values().size() || tile < 2) return;
+    const int64_t tile = TileOf(trial);
+    if (tile < 2) return;
+    const Trial*& longest = with_longest_copy_[kernel];
+    if (longest == nullptr || tile > TileOf(*longest)) longest = &trial;
+    const auto [first, is_first] = first_with_copy_.try_emplace(Mix(kernel, tile), point.values());
+    if (is_first || first->second.size() != point.values().size()) return;
     std::vector<Wish> wishes;
     for (size_t i = 0; i < point.values().size(); ++i) {
       if (!point.space().variables[i].is_size() || first->second[i] == point.values()[i]) continue;
@@ -231,6 +255,7 @@ class LaunchSearch {
 
   std::deque<Trial> trials_;
   size_t spent_ = 0;
+  size_t tilings_ = 0;
   size_t neighbours_ = 0;
   std::vector<Point> bases_;  // For chance to start from.
   Wishes of_host_;
@@ -239,6 +264,7 @@ class LaunchSearch {
   SeenTraits ran_;     // Of their kernels.
   SeenTraits wished_;  // Those, and what a launch was expected to show.
   std::set<std::string> launched_;
+  std::map<uint64_t, const Trial*> with_longest_copy_;  // By kernel.
   std::unordered_map<uint64_t, std::vector<int64_t>> first_with_copy_;
 };
 

@@ -16,28 +16,23 @@ constexpr size_t kMostAttempts = 3;  // At one gap of one comparison.
 
 class TilingSearch {
  public:
-  TilingSearch(const Bench& bench, uint64_t seed, size_t budget, uint64_t max_elements,
-               const std::function<void(size_t)>& progress)
-      : bench_(bench),
-        soc_(FindSoc(bench.op().info().soc)),
-        dice_(seed),
-        budget_(budget),
-        max_elements_(max_elements),
-        progress_(progress) {}
+  TilingSearch(const Bench& bench, const TilingTask& task)
+      : bench_(bench), task_(task), soc_(FindSoc(bench.op().info().soc)), dice_(task.seed) {}
 
-  TilingFinds Run(std::vector<Point> starts) {
+  TilingFinds Run() {
+    std::vector<Point> starts = task_.starts;
     std::ranges::stable_sort(starts, &Point::IsSmallerThan);
     // The rest of the budget is for going on from them.
-    for (size_t i = 0; i < starts.size() && finds_.tilings < budget_ / 4; ++i) Try(starts[i], Need::kAnything);
+    for (size_t i = 0; i < starts.size() && finds_.tilings < task_.budget / 4; ++i) Try(starts[i], Need::kAnything);
     if (corpus_.empty() && !starts.empty()) Try(Least(starts[0]), Need::kAnything);
-    if (!starts.empty()) AddOtherTypes(starts.back());
-    for (size_t turn = 0; !corpus_.empty() && HasBudget() && turn < budget_; ++turn) {
+    if (!starts.empty() && task_.tiles.empty()) AddOtherTypes(starts.back());
+    for (size_t turn = 0; !corpus_.empty() && HasBudget() && turn < task_.budget; ++turn) {
       if (!waiting_.empty()) {
         const size_t index = -std::get<1>(waiting_.top());
         waiting_.pop();
         Expand(Entry(corpus_[index]));
       }
-      for (int i = 0; i < 4; ++i) Try(Shaken(corpus_[dice_.Below(corpus_.size())].point, max_elements_, dice_));
+      for (int i = 0; i < 4; ++i) Try(Shaken(corpus_[dice_.Below(corpus_.size())].point, task_.max_elements, dice_));
     }
     return std::move(finds_);
   }
@@ -58,7 +53,7 @@ class TilingSearch {
     int gap;
   };
 
-  bool HasBudget() const { return finds_.tilings < budget_; }
+  bool HasBudget() const { return finds_.tilings < task_.budget; }
 
   Point Least(const Point& point) const {
     std::vector<int64_t> values = point.values();
@@ -67,10 +62,10 @@ class TilingSearch {
   }
 
   Probe Tile(const Point& point) {
-    if (!HasBudget() || !point.is_valid() || point.largest_tensor() > max_elements_) return {};
-    Probe probe = bench_.Tile(point, max_elements_);
-    finds_.tilings = std::min(finds_.tilings + probe.cost(), budget_);
-    progress_(finds_.tilings);
+    if (!HasBudget() || !point.is_valid() || point.largest_tensor() > task_.max_elements) return {};
+    Probe probe = bench_.Tile(point, task_.max_elements);
+    finds_.tilings = std::min(finds_.tilings + probe.cost(), task_.budget);
+    task_.progress(finds_.tilings);
     return probe;
   }
 
@@ -105,7 +100,7 @@ class TilingSearch {
     blocks_.insert(probe.record.blocks.begin(), probe.record.blocks.end());
     if (is_taken) keys_.insert(probe.key);
 
-    Traits traits = TraitsOfTiling(point, probe, soc_);
+    Traits traits = task_.tiles.empty() ? TraitsOfTiling(point, probe, soc_) : TraitsOfTile(point, probe, task_.tiles);
     if (!probe.error.empty()) traits.push_back({NameOf(probe.error.substr(0, probe.error.find('\n'))), Trait::kKernel});
     uint64_t worth = 0;
     bool is_smaller = false;
@@ -171,7 +166,7 @@ class TilingSearch {
     for (size_t i = 0; i < point.values().size(); ++i) {
       if (point.space().variables[i].kind != Variable::Kind::kUnused) AimFrom(point, probe, i);
     }
-    if (!entry.is_major) return;
+    if (!entry.is_major || !task_.tiles.empty()) return;
     // Types multiply the kernels, but they seldom change the branches that a walk along an axis can find.
     if (walked_.insert(Mix(probe.key, probe.kind, probe.record.blocks.size(), point.values().size())).second) {
       for (size_t i = 0; i < point.values().size(); ++i) Walk(point, i);
@@ -186,6 +181,7 @@ class TilingSearch {
   }
 
   Comparisons ComparisonsOf(const Point& point, const Probe& probe, bool implied) const {
+    if (!task_.tiles.empty()) return implied ? ComparisonsWithTile(point, probe, task_.tiles) : Comparisons();
     Comparisons all = implied ? ImpliedComparisons(point, probe, soc_) : Comparisons();
     all.insert(probe.record.comparisons.begin(), probe.record.comparisons.end());
     return all;
@@ -205,8 +201,8 @@ class TilingSearch {
       AimAtGaps(here, ComparisonsOf(next, there, is_size), value, step, [&](int64_t aimed, uint64_t place, int gap) {
         const bool is_real = probe.record.comparisons.contains(place);
         if (gap == 0) equalities.insert(aimed);
-        for (const Trait& trait :
-             TraitsOfGap(place, gap, KernelOf(probe), is_real ? Trait::kBranch : WorthOfImplied(gap))) {
+        for (const Trait& trait : TraitsOfGap(place, gap, task_.tiles.empty() ? KernelOf(probe) : 0,
+                                              is_real ? Trait::kBranch : WorthOfImplied(gap))) {
           if (seen_.contains(trait.name) || attempts_[trait.name] >= kMostAttempts) continue;
           aims[aimed].push_back(trait);
           if (gap == 1 || (gap == 0 && is_real)) quarries.try_emplace(aimed, Quarry{place, gap});
@@ -217,7 +213,7 @@ class TilingSearch {
     std::vector<std::pair<int64_t, int64_t>> order;
     for (const auto& [aimed, traits] : aims) {
       const Point next = point.With(variable, aimed);
-      if (next.is_valid() && next.largest_tensor() <= max_elements_) {
+      if (next.is_valid() && next.largest_tensor() <= task_.max_elements) {
         order.emplace_back(-static_cast<int64_t>(SeenTraits().WorthOfNew(traits)), aimed);
       } else if (is_size && aimed > value) {
         Try(Least(point).With(variable, aimed));  // The other sizes leave it no room.
@@ -273,7 +269,7 @@ class TilingSearch {
       for (const int64_t value : {0, 1, 2, 3, 4, -1, -2}) Try(point.With(variable, value), Need::kBranch);
       return;
     }
-    const int64_t room = RoomFor(point, variable, max_elements_);
+    const int64_t room = RoomFor(point, variable, task_.max_elements);
     // Powers of two pass any test of alignment.
     Point low = point.With(variable, 1);
     Probe at_low = Look(low);
@@ -358,11 +354,9 @@ class TilingSearch {
   }
 
   const Bench& bench_;
+  const TilingTask& task_;
   const Soc& soc_;
   Dice dice_;
-  const size_t budget_;
-  const uint64_t max_elements_;
-  const std::function<void(size_t)>& progress_;
 
   TilingFinds finds_;
   std::vector<Entry> corpus_;
@@ -411,9 +405,6 @@ Point Shaken(const Point& point, uint64_t max_elements, Dice& dice) {
   return shaken;
 }
 
-TilingFinds SearchTilings(const Bench& bench, const std::vector<Point>& starts, uint64_t seed, size_t budget,
-                          uint64_t max_elements, const std::function<void(size_t)>& progress) {
-  return TilingSearch(bench, seed, budget, max_elements, progress).Run(starts);
-}
+TilingFinds SearchTilings(const Bench& bench, const TilingTask& task) { return TilingSearch(bench, task).Run(); }
 
 }  // namespace ascsim::sweeps

@@ -16,9 +16,16 @@ struct TilingFinds {
   size_t tilings = 0;
 };
 
-// `progress` gets the count of tilings, which is at most `budget`.
-TilingFinds SearchTilings(const Bench& bench, const std::vector<Point>& starts, uint64_t seed, size_t budget,
-                          uint64_t max_elements, const std::function<void(size_t)>& progress);
+struct TilingTask {
+  std::vector<Point> starts;
+  Tiles tiles;  // If there are any, the search looks only for lengths around their multiples.
+  uint64_t seed = 0;
+  size_t budget = 0;  // Of tilings.
+  uint64_t max_elements = 0;
+  std::function<void(size_t tilings)> progress;
+};
+
+TilingFinds SearchTilings(const Bench& bench, const TilingTask& task);
 
 // The largest value of a size with which the point has no larger tensor, or about that.
 int64_t RoomFor(const Point& point, size_t variable, uint64_t max_elements);

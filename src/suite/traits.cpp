@@ -57,6 +57,37 @@ void AddWords(const Probe& probe, Comparisons& implied) {
   }
 }
 
+struct Length {
+  uint64_t name;
+  int64_t value;
+  bool is_word = false;
+};
+
+// The sizes, the first numbers of the tiling, and what such a number would leave of a size for the last core.
+std::vector<Length> LengthsOf(const Point& point, const Probe& probe) {
+  std::vector<Length> lengths;
+  const auto add = [&](Length length) {
+    const bool is_new = std::ranges::count(lengths, length.value, &Length::value) == 0;
+    if (is_new && length.value > 2 && length.value < kLargestNumber && lengths.size() < kMostNumbers)
+      lengths.push_back(length);
+  };
+  for (size_t i = 0; i < point.values().size(); ++i) {
+    if (point.space().variables[i].is_size()) add({Mix(Aspect::kAxis, i), point.values()[i]});
+  }
+  add({Mix(Aspect::kScale), static_cast<int64_t>(point.largest_tensor())});
+  const size_t sizes = lengths.size();
+  for (size_t i = 0; i < probe.words.size(); ++i) add({Mix(probe.key, i), probe.words[i], true});
+  const size_t words_end = lengths.size();
+  for (size_t i = 0; i < sizes && probe.blocks > 1; ++i) {
+    for (size_t k = sizes; k < words_end; ++k) {
+      const int64_t share = lengths[i].value - (probe.blocks - int64_t{1}) * lengths[k].value;
+      if (share > 0 && share <= 2 * lengths[k].value)
+        lengths.push_back({Mix(Aspect::kShare, lengths[i].name, lengths[k].name), share});
+    }
+  }
+  return lengths;
+}
+
 int64_t FloorOf(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
 
 }  // namespace
@@ -78,40 +109,40 @@ uint64_t KernelOf(const Probe& probe) { return Mix(NameOf(probe.types), probe.ke
 Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc& soc) {
   Comparisons implied;
   if (probe.kind != Probe::Kind::kTaken) return implied;
-  std::vector<std::pair<uint64_t, int64_t>> numbers;
-  const auto add = [&](uint64_t name, int64_t number) {
-    const bool is_new = std::ranges::count(numbers, number, &std::pair<uint64_t, int64_t>::second) == 0;
-    if (is_new && number > 2 && number < kLargestNumber && numbers.size() < kMostNumbers)
-      numbers.emplace_back(name, number);
-  };
   // A block, a repeat, the most repeats, and the widths of the fields that count runs and bytes.
   const int64_t block = std::max<int64_t>(256 / std::max(probe.element_bits, 1U), 1);
-  const int64_t limits[] = {block, 8 * block, 255 * 8 * block, 255, 4095, 65535 * block / 32, 65535, soc.vector_cores};
+  const int64_t limits[] = {block, 8 * block, 8 * block * 255, 255, 4095, 65535 * block / 32, 65535, soc.vector_cores};
   for (size_t i = 0; i < point.values().size(); ++i) {
-    if (!point.space().variables[i].is_size()) continue;
-    for (size_t k = 0; k < std::size(limits); ++k)
+    for (size_t k = 0; point.space().variables[i].is_size() && k < std::size(limits); ++k)
       implied[Mix(Aspect::kLimit, i, k)].Add(point.values()[i] - limits[k]);
-    add(Mix(Aspect::kAxis, i), point.values()[i]);
-  }
-  add(Mix(Aspect::kScale), static_cast<int64_t>(point.largest_tensor()));
-  const size_t sizes = numbers.size();
-  for (size_t i = 0; i < probe.words.size(); ++i) add(Mix(probe.key, i), probe.words[i]);
-  const size_t units = numbers.size();
-  for (size_t i = 0; i < sizes; ++i) {
-    for (size_t k = sizes; k < units; ++k) {
-      const int64_t share = numbers[i].second - (probe.blocks - int64_t{1}) * numbers[k].second;
-      if (probe.blocks > 1 && share > 0 && share <= numbers[k].second)
-        numbers.emplace_back(Mix(Aspect::kShare, numbers[i].first, numbers[k].first), share);
-    }
   }
   AddWords(probe, implied);
-  for (const auto& [name, number] : numbers) {
-    for (size_t k = sizes; k < units; ++k) {
-      const auto& [unit_name, unit] = numbers[k];
-      if (unit >= block && unit != number) AddRemainder(Mix(Aspect::kMultiple, name, unit_name), number, unit, implied);
+  const std::vector<Length> lengths = LengthsOf(point, probe);
+  for (const Length& length : lengths) {
+    for (const Length& unit : lengths) {
+      if (unit.is_word && unit.value >= block && unit.value != length.value)
+        AddRemainder(Mix(Aspect::kMultiple, length.name, unit.name), length.value, unit.value, implied);
     }
   }
   return implied;
+}
+
+Comparisons ComparisonsWithTile(const Point& point, const Probe& probe, const Tiles& tiles) {
+  Comparisons implied;
+  const auto tile = tiles.find(KernelOf(probe));
+  if (probe.kind != Probe::Kind::kTaken || tile == tiles.end()) return implied;
+  for (const Length& length : LengthsOf(point, probe))
+    AddRemainder(Mix(Aspect::kMultiple, length.name, tile->first), length.value, tile->second, implied);
+  return implied;
+}
+
+Traits TraitsOfTile(const Point& point, const Probe& probe, const Tiles& tiles) {
+  Traits traits;
+  const auto worth_of = [](int gap) {
+    return gap == 1 ? Trait::kBranch : gap == 0 ? Trait::kBoundary : Trait::kDetail;
+  };
+  AddGaps(ComparisonsWithTile(point, probe, tiles), 0, worth_of, traits);
+  return traits;
 }
 
 Traits TraitsOfGap(uint64_t place, int gap, uint64_t setting, Trait::Worth worth) {
@@ -134,6 +165,10 @@ Traits TraitsOfTiling(const Point& point, const Probe& probe, const Soc& soc) {
   const int scale = std::bit_width(probe.elements) / 2;
   traits.push_back({Mix(Aspect::kScale, probe.key, scale), Trait::kBranch});
   traits.push_back({Mix(Aspect::kScale, kernel, scale), Trait::kScale});
+  // Only a call that gives each core several tiles shows how long a tile is.
+  for (const int bits : {20, 22}) {
+    if (probe.elements >> bits != 0) traits.push_back({Mix(Aspect::kScale, kernel, -bits), 2 * Trait::kBranch});
+  }
   for (size_t i = 0; i < point.values().size(); ++i) {
     const int64_t value = point.values()[i];
     if (point.space().variables[i].is_size())

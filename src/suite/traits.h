@@ -36,6 +36,13 @@ uint64_t KernelOf(const Probe& probe);
 // size, each number of the tiling and the last core's share with zero and with the multiples of the others.
 Comparisons ImpliedComparisons(const Point& point, const Probe& probe, const Soc& soc);
 
+// By KernelOf, the elements of a tile that only the kernel knows.
+using Tiles = std::map<uint64_t, int64_t>;
+
+// The same numbers with the multiples of that tile, and the traits of those.
+Comparisons ComparisonsWithTile(const Point& point, const Probe& probe, const Tiles& tiles);
+Traits TraitsOfTile(const Point& point, const Probe& probe, const Tiles& tiles);
+
 // That a comparison had this gap: at all, and in a `setting` such as a kernel.
 Traits TraitsOfGap(uint64_t place, int gap, uint64_t setting, Trait::Worth worth);
 
