@@ -31,9 +31,24 @@ def tidy(entry: dict[str, str]) -> bool:
     return result.returncode == 0
 
 
+def pytorch_device() -> dict[str, str]:
+    """The build does not compile these sources, as they need the user's PyTorch."""
+    sources = ROOT / "src/python/npu"
+    unit = ROOT / "build/pytorch_device.cpp"
+    files = sorted([*sources.glob("backend/*.cpp"), *sources.glob("include/**/*.h")])
+    unit.write_text("".join(f'#include "{file}"\n' for file in files))
+    ask = "import sysconfig as s, torch.utils.cpp_extension as e\n"
+    ask += "for x in (*e.include_paths(), s.get_path('include')): print(x)"
+    folders = subprocess.check_output([ROOT / "build/torch/bin/python", "-c", ask], text=True).splitlines()
+    flags = [f"-I{folder}" for folder in (sources / "include", ROOT / "include", ROOT / "include/ascendc")]
+    flags += [f"-isystem{folder}" for folder in folders]
+    return {"file": str(unit), "command": shlex.join(["c++", "-std=c++20", *flags, "-o"])}
+
+
 def main() -> int:
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
     entries = [entry for entry in entries if Path(entry["file"]).is_relative_to(ROOT) and "venv" not in entry["file"]]
+    entries.insert(0, pytorch_device())
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = list(pool.map(tidy, entries))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} translation units are clean")

@@ -28,7 +28,7 @@ require_build_packages() {
 }
 
 require_test_packages() {
-  require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev python3-dev python3-venv gdb clangd "$@"
+  require_build_packages libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev python3-dev python3-venv gdb clangd chromium "$@"
 }
 
 # Usage: conda_folder FOLDER PACKAGE...
@@ -46,6 +46,26 @@ enter_test_environment() {
     cp tests/requirements.txt "$venv/"
   fi
   export PATH=$venv/bin:$PATH
+}
+
+# Makes build/torch, whose Python has PyTorch and the tests' packages. Keep it off the PATH of the build, or CMake would
+# take its libraries for the system's.
+require_torch() {
+  local folder=$PWD/build/torch
+  ! cmp -s tests/requirements.txt "$folder/requirements.txt" || return 0
+  echo "Installing PyTorch into $folder"
+  rm -rf "$folder"
+  # conda-forge has a build for the CPU alone, of 1 GB. PyPI's comes with CUDA, and takes several times that.
+  if command -v micromamba >/dev/null; then
+    local version
+    version=$(python3 -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+    micromamba create -q -y -p "$folder" -c conda-forge "python=$version" pip 'pytorch=2.10=cpu_generic*'
+  else
+    python3 -m venv "$folder"
+  fi
+  "$folder/bin/python" -m pip install --quiet --no-compile --disable-pip-version-check --root-user-action=ignore \
+    torch -r tests/requirements.txt
+  cp tests/requirements.txt "$folder/"
 }
 
 # Configures build/. A tree that exists keeps its preset.

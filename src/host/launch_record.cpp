@@ -75,6 +75,13 @@ std::vector<ByteRange> RunsFrom(const std::vector<ByteRange>& runs, uint64_t off
   return later;
 }
 
+std::vector<ByteRange> UnwrittenOffsetsOf(GmAllocation& allocation) {
+  const std::lock_guard lock(allocation.shadow().mutex);
+  std::vector<ByteRange> runs;
+  allocation.shadow().bytes.AppendUnwritten(allocation.range(), runs);
+  return RunsFrom(runs, allocation.range().begin);
+}
+
 }  // namespace
 
 void SetRecording(bool on) { is_recording = on; }
@@ -98,6 +105,7 @@ struct KernelRecorder::Facts {
     std::vector<uint8_t> after;  // Empty unless the launch wrote to it.
     std::vector<ByteRange> undefined_before;
     std::vector<ByteRange> undefined_after;
+    std::vector<ByteRange> unwritten_after;  // Those of the undefined bytes that no kernel has stored.
   };
 
   struct RecordedArgument {
@@ -135,7 +143,7 @@ Argument KernelRecorder::Facts::AddTensor(uintptr_t address, const std::string& 
   }
   if (was_undefined || !memory.after.empty()) {
     made.outputs.push_back({tensor, form.dtype, form.shape, was_undefined ? "" : tensor,
-                            RunsFrom(memory.after.empty() ? memory.undefined_before : memory.undefined_after, offset)});
+                            RunsFrom(memory.after.empty() ? memory.undefined_before : memory.unwritten_after, offset)});
   }
   return Argument::OfTensor(tensor);
 }
@@ -248,6 +256,7 @@ void KernelRecorder::Finish(const std::vector<MemoryUse>& uses) {
     } else if (use.kind != isa::AccessKind::kRead && memory->second.after.empty()) {
       memory->second.after.assign(buffer->data(), buffer->data() + buffer->size());
       memory->second.undefined_after = check::UndefinedBytes(*buffer, {0, buffer->size()});
+      memory->second.unwritten_after = UnwrittenOffsetsOf(buffer->allocation());
     }
   }
   Keep({facts_->name, [facts = facts_](const CaseOptions& options) { return facts->Run(options); }});

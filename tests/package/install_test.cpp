@@ -38,10 +38,10 @@ class Installation : public testing::Test {
 
 TEST_F(Installation, BuildsAProjectForTheVendorsToolkit) {
   Build("drop_in");
-  EXPECT_EQ(Succeed({"out/demo"}), "21\n");
+  EXPECT_EQ(Succeed({"out/demo"}), "63\n");
   WriteFile(dir_ / "src/value.h", "constexpr int kValue = 8;\n");
   Succeed({"cmake", "--build", "out"});
-  EXPECT_EQ(Succeed({"out/demo"}), "24\n");
+  EXPECT_EQ(Succeed({"out/demo"}), "72\n");
 }
 
 TEST_F(Installation, ServesAGoogleTestSuiteWithItsOwnLibraries) {

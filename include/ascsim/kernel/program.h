@@ -107,6 +107,26 @@ uint64_t DynamicUbAmong(const Size& bytes, const Stream&) {
   return bytes;
 }
 
+// ascendc_library generates a function for each launch, which takes every address as void*.
+struct UntypedAddress {
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(const_cast<void*>(address));
+  }
+
+  const void* address;
+};
+
+template <class T>
+static decltype(auto) AsLaunched(T& argument) {
+#ifdef ASCSIM_UNTYPED_LAUNCHES
+  if constexpr (std::is_pointer_v<T>)
+    return UntypedAddress{argument};
+  else
+#endif
+    return argument;
+}
+
 // `kernel<<<blocks, l2, stream>>>(arguments)` becomes `Chevrons(name, site, call)(blocks, l2, stream)(arguments)`, so
 // that the arguments are evaluated once, on the host.
 template <class Call>
@@ -118,7 +138,7 @@ auto Chevrons(const char* name, Site site, Call call, bool test_mode = false) {
       const ErasedArgument erased[] = {Erase(arguments)..., {}};
       Launch({name, site, blocks, test_mode, stream, erased, sizeof...(arguments), ub_bytes}, [&] {
         if (ub_bytes > 0) DeclareDynamicUb(ub_bytes);
-        call(arguments...);
+        [&](auto&&... passed) { call(passed...); }(AsLaunched(arguments)...);
       });
     };
   };

@@ -268,7 +268,9 @@ ascsim::LaunchResult aclOpExecutor::Launch(uint8_t* workspace, uint64_t size) co
   }
   const uint8_t* shapes = computed_.empty() ? nullptr : Place(kReportedShapes, own_tensors);
   if (shapes != nullptr) ReportComputedShapes(shapes);
-  std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));
+  // Bindings pass outputs that a flag turns off. A framework reports undefined bytes when it reads them.
+  if (!framework::IsAttached())
+    std::ranges::copy(ReviewOutputs(shapes, config.run), std::back_inserter(result.diagnostics));
   golden::ReviewTilingKey(case_->golden, false, config.run, result.diagnostics);
   return result;
 }

@@ -161,6 +161,19 @@ std::vector<std::string> AddNamedCalls(const OperatorSource& source) {
   return names;
 }
 
+std::vector<std::filesystem::path> WriteHeadersOfNamedCalls(const OperatorSource& source) {
+  const std::lock_guard lock(TheNamedCalls().mutex);
+  std::vector<std::filesystem::path> folders;
+  for (const auto& [name, call] : TheNamedCalls().by_name) {
+    std::error_code absent;
+    const bool is_own =
+        call.source.name == source.name || std::filesystem::equivalent(call.source.name, source.name, absent);
+    if (is_own && call.hand_written.empty() && name == CallName(call.source.type, 0))
+      folders.push_back(WriteHeaders(call.source, CompileOptions::FromEnvironment()));
+  }
+  return folders;
+}
+
 }  // namespace ascsim::aclnn
 
 namespace ascsim::framework {

@@ -12,4 +12,8 @@ namespace ascsim::aclnn {
 // pairs of calls, such as "aclnnAddCustom", and compiles nothing. Throws Error if there is none.
 std::vector<std::string> AddNamedCalls(const OperatorSource& source);
 
+// For a source that was added, the folders with aclnn_NAME.h of the operators whose own folder it names. It compiles
+// their host code.
+std::vector<std::filesystem::path> WriteHeadersOfNamedCalls(const OperatorSource& source);
+
 }  // namespace ascsim::aclnn

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import pathlib
+import shutil
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from ascsim._npu_toolkit import PREFIX, build_library, cached_folder
 from ascsim._operator import source_fields, source_with
 from ascsim._tensors import Path
 
-# The parameters of the first call are known only once the operator is compiled, so it takes whatever the registers hold.
+# The first call's parameters are known only once the operator is compiled, so it takes whatever the registers hold.
 _PAIR = """
 extern "C" int {name}GetWorkspaceSize(double a, double b, double c, double d, double e, double f, double g, double h,
                                       void* first, ...) {{
@@ -35,13 +36,12 @@ _loaded: set[str] = set()
 def use_operators(*folders: Path, **options: Any) -> list[str]:
     """Supplies the aclnn calls of built-ins, and of every operator in or below these folders. It returns their names.
 
-    The options are those of `ascsim.Operator` that say where sources are. Each operator is compiled at its first call.
+    The options are those of `ascsim.Operator` that say where sources are.
     """
-    names = sorted(
-        {name for folder in folders for name in _core.add_named_calls(source_with(source_fields(folder, **options)))}
-    )
+    sources = [source_with(source_fields(folder, **options)) for folder in folders]
+    names = sorted({name for source in sources for name in _core.add_named_calls(source)})
     if not _loaded:
-        _load(names)
+        _load(names, [folder for source in sources for folder in _core.write_headers_of_named_calls(source)])
     elif late := set(names) - _loaded:
         raise Error(
             f"{', '.join(sorted(late))} came too late: a process has one libopapi.so, so name all operators at once"
@@ -49,15 +49,17 @@ def use_operators(*folders: Path, **options: Any) -> list[str]:
     return names
 
 
-def _load(names: Sequence[str]) -> None:
+def _load(names: Sequence[str], header_folders: Sequence[pathlib.Path]) -> None:
     source = '#include "ascsim/framework.h"\n' + "".join(_PAIR.format(name=name) for name in names)
 
     def fill(folder: pathlib.Path) -> None:
         (folder / "op_api/lib").mkdir(parents=True)
+        for headers in header_folders:
+            shutil.copytree(headers, folder / "op_api/include", dirs_exist_ok=True)
         for library in _LIBRARIES:
             build_library(folder / "op_api/lib" / library, source, ["-I", PREFIX / "include"])
 
-    package = cached_folder("operators", [source, str(PREFIX), _core.version()], fill)
+    package = cached_folder("operators", [source, str(PREFIX), _core.version(), *map(str, header_folders)], fill)
     # A later dlopen of the bare name finds a library that is already loaded.
     for library in _LIBRARIES:
         ctypes.CDLL(str(package / "op_api/lib" / library))

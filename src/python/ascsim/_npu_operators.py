@@ -57,7 +57,8 @@ class _TorchOperator:
             if presence != "list"
         ]
         results = ", ".join(_TENSOR_TYPES[presence].format("") for presence in self._results.values())
-        return f"({', '.join(words + ['*', *choices] if choices else words)}) -> ({results})"
+        words += ["*", *choices] if choices else []
+        return f"({', '.join(words)}) -> ({results})"
 
     def run(self, *arguments: Any, **keywords: Any) -> Any:
         given = self._by_name(arguments, keywords)
@@ -84,7 +85,8 @@ class _TorchOperator:
         import torch
 
         def describe(tensor: Any) -> str:
-            return f"{_tensors.dtype_name(tensor.dtype)}:{'x'.join(str(int(size)) for size in tensor.shape) or 'scalar'}:zeros"
+            shape = "x".join(str(int(size)) for size in tensor.shape) or "scalar"
+            return f"{_tensors.dtype_name(tensor.dtype)}:{shape}:zeros"
 
         outputs = {}
         for name, dtype, shape in self._native.infer(

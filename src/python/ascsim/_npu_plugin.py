@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import importlib
+import os
 import pathlib
 import re
 import sys
@@ -43,6 +44,8 @@ def start(options: argparse.Namespace, config: pytest.Config) -> None:
             npu.use_operators(*options.ascsim_op)
     except Error as error:
         raise pytest.UsageError(str(error)) from None
+    if options.ascsim_accept:
+        os.environ["ASCSIM_ACCEPT"] = ",".join(options.ascsim_accept)
     folder = config.invocation_params.dir / options.ascsim_save if options.ascsim_save else None
     config.pluginmanager.register(_Device(folder), _NAME)
 

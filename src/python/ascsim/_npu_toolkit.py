@@ -13,7 +13,7 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from ascsim import _core
 from ascsim._errors import CompileError, Error
@@ -21,6 +21,8 @@ from ascsim._errors import CompileError, Error
 PREFIX = pathlib.Path(_core.prefix())
 SOURCES = PREFIX / "share/ascsim/npu"
 OLDEST_TORCH = (2, 6)
+
+Word: TypeAlias = str | os.PathLike[str]
 
 # Only our torch_npu has this file.
 _MARK = "_findings.py"
@@ -36,7 +38,7 @@ _ALIASES = {
         framework/interface/EnvVariables framework/utils/CalcuOpUtil framework/utils/NpuUtils
         framework/utils/OpAdapter framework/utils/UtilForOpAdapter""",
 }
-_OP_PLUGIN_ALIASES = ["include/npu_cpp_extension", "utils/KernelNpuOutputSize", "utils/OpAdapter"]
+_OP_PLUGIN_ALIASES = ["include/npu_cpp_extension", "utils/OpAdapter"]
 
 
 def cached_folder(kind: str, key: Iterable[str | bytes], fill: Callable[[pathlib.Path], None]) -> pathlib.Path:
@@ -62,17 +64,25 @@ def cached_folder(kind: str, key: Iterable[str | bytes], fill: Callable[[pathlib
     return folder
 
 
-def build_library(output: pathlib.Path, source: str, flags: Sequence[str | os.PathLike[str]]) -> None:
+def build_library(output: pathlib.Path, source: str, flags: Sequence[Word]) -> None:
     """A shared library that is linked with ascsim's own, and that the loader knows by the name of its file."""
     runtime = PREFIX / "lib/libascsim.so"
-    command = [_core.host_compiler(), "-shared", "-fPIC", "-pipe", f"-Wl,-soname,{output.name}", "-o", output]
-    inputs = ["-x", "c++", "-", "-x", "none", "-Wl,--no-as-needed", runtime, *_run_path(runtime.parent)]
+    command: list[Word] = [
+        _core.host_compiler(),
+        "-shared",
+        "-fPIC",
+        "-pipe",
+        f"-Wl,-soname,{output.name}",
+        "-o",
+        output,
+    ]
+    inputs: list[Word] = ["-x", "c++", "-", "-x", "none", "-Wl,--no-as-needed", runtime, *_run_path(runtime.parent)]
     done = subprocess.run([*command, *inputs, *flags], input=source.encode(), capture_output=True)
     if done.returncode != 0:
         raise CompileError(f"{output.name} does not compile:\n{done.stderr.decode(errors='replace')}")
 
 
-def _run_path(folder: str | os.PathLike[str]) -> list[str]:
+def _run_path(folder: Word) -> list[str]:
     return ["-Xlinker", "-rpath", "-Xlinker", os.fspath(folder)]
 
 
@@ -116,8 +126,8 @@ def backend_flags() -> list[str]:
     ]
     for folder in (SOURCES / "include", PREFIX / "include", PREFIX / "include/ascendc"):
         flags += ["-I", str(folder)]
-    for folder in (*cpp_extension.include_paths(), sysconfig.get_path("include")):
-        flags += ["-isystem", str(folder)]
+    for name in (*cpp_extension.include_paths(), sysconfig.get_path("include")):
+        flags += ["-isystem", name]
     return flags
 
 
@@ -154,9 +164,9 @@ def _write_package(toolkit: pathlib.Path, backend: pathlib.Path) -> None:
     shutil.copytree(SOURCES / "torch_npu", package, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copytree(backend, package / "lib")
     include = shutil.copytree(SOURCES / "include", package / "include")
-    for target, names in _ALIASES.items():
+    for header, names in _ALIASES.items():
         for name in names.split():
-            _write(include / f"torch_npu/csrc/{name}.h", f'#include "{target}"\n')
+            _write(include / f"torch_npu/csrc/{name}.h", f'#include "{header}"\n')
     for name in _OP_PLUGIN_ALIASES:
         _write(include / f"op_plugin/{name}.h", '#include "op_plugin/utils/op_api_common.h"\n')
     for link, target in (

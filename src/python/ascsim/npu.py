@@ -52,6 +52,7 @@ def _main() -> None:
         if options.op:
             use_operators(*options.op)
             folders = [name if name in _core.builtin_operators() else os.path.abspath(name) for name in options.op]
+            variables["ASCEND_CUSTOM_OPP_PATH"] = os.environ["ASCEND_CUSTOM_OPP_PATH"]
             variables["ASCSIM_NPU_OPERATORS"] = os.pathsep.join(folders)
         if not options.command:
             print("\n".join(f"export {name}={shlex.quote(value)}" for name, value in variables.items()))

@@ -38,6 +38,7 @@ void BindFramework(nb::module_& module) {
   module.def("set_recording", &program::SetRecording);
   module.def("take_records", &program::TakeRecords);
   module.def("add_named_calls", &aclnn::AddNamedCalls, ReleaseGil());
+  module.def("write_headers_of_named_calls", &aclnn::WriteHeadersOfNamedCalls, ReleaseGil());
   module.def("choose_soc", [](const std::string& name) { program::Configure(FindSoc(name).name.c_str()); });
   module.def("describe_soc", [] {
     const Soc& soc = program::ProgramSoc();

@@ -50,16 +50,16 @@ class Event(torch.Event):  # type: ignore[misc]
         super().wait(stream or current_stream())
 
 
-def _stream_at(number: int, index: int) -> Stream:
+def _stream_at(number: int, index: int) -> Any:
     return Stream(stream_id=number, device_index=index, device_type=_PRIVATE_USE_1)
 
 
-def current_stream(device: Any = None) -> Stream:
+def current_stream(device: Any = None) -> Any:
     index = _get_device_index(device)
     return _stream_at(native.current_stream(index), index)
 
 
-def default_stream(device: Any = None) -> Stream:
+def default_stream(device: Any = None) -> Any:
     return _stream_at(0, _get_device_index(device))
 
 

@@ -39,7 +39,7 @@ class TestCase(unittest.TestCase):
         auto_trans_dtype: bool = False,
         message: str | None = None,
     ) -> None:
-        """Fails if more than the share `prec` of the elements miss it as an absolute error, and also as a relative one."""
+        """Fails if more than the share `prec` of the elements miss `prec`, both as an absolute and a relative error."""
         if _is_sequence(x) and _is_sequence(y):
             self.assertEqual(len(x), len(y), message=message or "the lengths differ")
             for first, second in zip(x, y, strict=True):
@@ -68,7 +68,7 @@ class TestCase(unittest.TestCase):
         if misses > x.size * limit:
             self.fail(message or f"{misses} of {x.size} elements differ by more than {limit}")
 
-    def assertEqual(  # type: ignore[override]
+    def assertEqual(
         self,
         x: Any,
         y: Any,
@@ -106,6 +106,6 @@ class TestCase(unittest.TestCase):
         else:
             super().assertEqual(x, y, message)
 
-    def assertNotEqual(self, x: Any, y: Any, prec: Any = None, message: str = "") -> None:  # type: ignore[override]
+    def assertNotEqual(self, x: Any, y: Any, prec: Any = None, message: str = "") -> None:
         with self.assertRaises(AssertionError, msg=message):
             self.assertEqual(x, y, prec)

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "aclnn/acl_meta.h"
+#include "op_plugin/utils/KernelNpuOutputSize.h"
 #include "torch_npu/csrc/framework/utils/OpPreparation.h"
 
 // Null unless the operator has been named to ascsim.

@@ -6,7 +6,12 @@
 #include <functional>
 #include <string>
 
-#include "torch_npu/csrc/core/npu/NPUStream.h"
+// Bindings count on these to come with it.
+#include "torch_npu/csrc/core/npu/DeviceUtils.h"
+#include "torch_npu/csrc/core/npu/NPUCachingAllocator.h"
+#include "torch_npu/csrc/core/npu/NPUFormat.h"
+#include "torch_npu/csrc/core/npu/NPUGuard.h"
+#include "torch_npu/csrc/core/npu/NpuVariables.h"
 
 using std::string;
 using std::vector;

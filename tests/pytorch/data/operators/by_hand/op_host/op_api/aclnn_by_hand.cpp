@@ -1,0 +1,3 @@
+aclnnStatus aclnnByHandGetWorkspaceSize(const aclTensor* x, aclTensor* y, uint64_t* size, aclOpExecutor** executor) {
+  return 0;
+}
