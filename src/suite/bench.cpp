@@ -12,6 +12,7 @@
 #include "case/acceptance.h"
 #include "case/placed_case.h"
 #include "compile/coverage_hooks.h"
+#include "host/op/guard.h"
 #include "numerics/ops.h"
 #include "operator/binding.h"
 
@@ -198,8 +199,22 @@ Bench::Bench(const OperatorSource& source, const SweepOptions& options)
 
 const operators::LoadedOperator& Bench::host() const {
   const std::lock_guard lock(mutex_);
-  if (!host_) host_ = std::make_unique<operators::LoadedOperator>(source_, options_.compile);
-  return *host_;
+  if (hosts_.empty()) hosts_.emplace_back(source_, options_.compile);
+  return hosts_.back();
+}
+
+// As in Operator::MakeCase. Returns whether there is now a later build than `without`.
+bool Bench::LoadFunction(const std::string& symbol, const operators::LoadedOperator& without) const {
+  const std::lock_guard lock(mutex_);
+  if (&without == &hosts_.back() && std::ranges::count(called_, symbol) == 0) {
+    called_.push_back(symbol);
+    try {
+      hosts_.emplace_back(source_, options_.compile, called_);
+    } catch (const CompileError&) {
+      return false;
+    }
+  }
+  return &without != &hosts_.back();
 }
 
 void Bench::ThrowIfCancelled() const {
@@ -245,6 +260,8 @@ Probe Bench::Tile(const CallText& text, uint64_t max_elements) const {
   } catch (const CallRefused&) {
     probe.kind = Probe::Kind::kRefused;
   } catch (const Error& error) {
+    if (const std::string symbol = op::TakeTrappedSymbol(); !symbol.empty() && LoadFunction(symbol, loaded))
+      return Tile(text, max_elements);
     probe.kind = Probe::Kind::kBroken;
     probe.error = error.what();
   }

@@ -1,6 +1,7 @@
 // Trying calls of one operator: by its host code alone, which is cheap, or in full.
 #pragma once
 
+#include <list>
 #include <mutex>
 
 #include "operator/loaded_operator.h"
@@ -86,6 +87,7 @@ class Bench {
  private:
   Outcome Launch(Case setup, Purpose purpose, const std::filesystem::path& folder) const;
   GoldenCase RunOnce(const Case& setup, const CaseOptions& options) const;
+  bool LoadFunction(const std::string& symbol, const operators::LoadedOperator& without) const;
   void ThrowIfCancelled() const;
 
   OperatorSource source_;
@@ -93,7 +95,8 @@ class Bench {
   Operator op_;
   uint64_t max_host_steps_;
   mutable std::mutex mutex_;
-  mutable std::unique_ptr<operators::LoadedOperator> host_;
+  mutable std::list<operators::LoadedOperator> hosts_;  // The last has every function that was found to be called.
+  mutable std::vector<std::string> called_;
   mutable std::map<std::string, std::exception_ptr> compile_errors_;  // So that no kernel fails to compile twice.
 };
 

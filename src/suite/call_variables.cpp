@@ -162,6 +162,7 @@ class SpaceBuilder {
     }
     // The one with the most axes leads. Among several shapes, a 1 is there to be broadcast.
     std::vector<TensorText*> order;
+    order.reserve(space.tensors.size());
     for (TensorText& tensor : space.tensors) order.push_back(&tensor);
     std::ranges::stable_sort(order, std::greater(), [](const TensorText* x) { return x->axes.size(); });
     for (TensorText* tensor : order) {
@@ -208,7 +209,8 @@ class SpaceBuilder {
       if (HoldsInts(text)) text = text.substr(0, start) + WithEachNumber(text.substr(start), tie);
     }
     for (TensorText& tensor : space.tensors) {
-      tensor.has_open_type |= !sweep_.variables.contains("dtype");
+      // A rule of accuracy is written for one type.
+      tensor.has_open_type |= !sweep_.variables.contains("dtype") && space.call.accuracy.empty();
       const size_t start = tensor.rest.find(':') + 1;
       if (IsListOfValues(tensor.rest)) {
         tensor.rest = tensor.rest.substr(0, start) + WithEachNumber(tensor.rest.substr(start), tie);

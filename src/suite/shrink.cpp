@@ -34,9 +34,10 @@ class Shrinker {
   Shrunk Run() {
     // A later move costs more, so it waits until the earlier ones find nothing.
     using Move = bool (Shrinker::*)();
-    constexpr Move kMoves[] = {&Shrinker::Reset,       &Shrinker::Gather, &Shrinker::Divide,
-                               &Shrinker::CutToUnits,  &Shrinker::Bisect, &Shrinker::KeepTilingWords,
-                               &Shrinker::StepByUnits, &Shrinker::Trade,  &Shrinker::ScanForSameKey};
+    constexpr Move kMoves[] = {&Shrinker::Reset,         &Shrinker::Gather, &Shrinker::Divide,
+                               &Shrinker::CutToUnits,    &Shrinker::Bisect, &Shrinker::KeepTilingWords,
+                               &Shrinker::StepByUnits,   &Shrinker::Trade,  &Shrinker::OverfillTiles,
+                               &Shrinker::ScanForSameKey};
     const auto improves = [&](Move move) { return HasBudget() && (this->*move)(); };
     while (std::ranges::any_of(kMoves, improves)) {
     }
@@ -268,6 +269,27 @@ class Shrinker {
           const Point more = Set(best_, grown, (ValueOf(grown) - 1) * times + 1);
           for (const int64_t value : {int64_t{1}, int64_t{2}, ValueOf(cut) / times})
             points.push_back(Set(more, cut, value));
+        }
+      }
+    }
+    return TryInOrder(std::move(points));
+  }
+
+  // With the shortest rows, one more of them than fit the tile of one core or of all.
+  bool OverfillTiles() {
+    const Probe& probe = Tile(best_);
+    const int64_t block = 256 / std::max<int64_t>(probe.element_bits, 8);
+    std::set<int64_t> counts;
+    for (const int64_t word : probe.words) {
+      if (word < 8 * block || word % block != 0 || counts.size() >= kMostUnits) continue;
+      for (const int64_t rows : {word, word / block}) counts.insert({rows + 1, probe.blocks * rows + 1});
+    }
+    std::vector<Point> points;
+    for (const Axis& grown : Axes()) {
+      for (const Axis& cut : Axes()) {
+        if (grown[0] == cut[0]) continue;
+        for (const int64_t count : counts) {
+          for (const int64_t length : {1, 2}) points.push_back(Set(Set(best_, grown, count), cut, length));
         }
       }
     }

@@ -19,10 +19,12 @@ namespace {
 
 constexpr char kFoundFolder[] = "found";
 constexpr char kFailuresFolder[] = "failures";
+constexpr size_t kMostStarts = 500;
 
 struct ListedCase {
   SweepCase text;
-  Outcome outcome;  // With the record, if coverage is wanted.
+  Outcome outcome;
+  bool is_start = false;  // Of a search. Only then does it keep its probe and its record.
   Probe probe;
 };
 
@@ -120,8 +122,15 @@ class SweepRun {
     std::mutex reporting;
     size_t done = 0;
     ForEachInParallel(jobs.size(), JobCount(options_.jobs, jobs.size()), [&](size_t i) {
-      RunListed(*jobs[i].first, *jobs[i].second);
+      const auto [plan, one] = jobs[i];
+      RunListed(*plan, *one);
       const std::lock_guard lock(reporting);
+      if (options_.coverage) CoverageOf(*plan).Add(one->probe, one->outcome.record);
+      // The records of a long list would fill the memory.
+      const size_t stride = 1 + plan->cases.size() / kMostStarts;
+      one->is_start = options_.search && (one - plan->cases.data()) % stride == 0;
+      if (!one->is_start) one->outcome.record = {};
+      if (!one->is_start) one->probe = {};
       if (options_.progress) options_.progress("cases", ++done, jobs.size());
     });
   }
@@ -136,7 +145,6 @@ class SweepRun {
     if (recorded.result.status == ExitStatus::kBadInput)
       Fail("cannot measure the coverage of {}: {}", bench.op().info().name, recorded.result.report);
     one.outcome.record = std::move(recorded.record);
-    if (!options_.search) one.outcome.record.comparisons.clear();
   }
 
   void Remark(const PlannedSweep& plan, bool is_refusal, const std::string& subject, const std::string& text,
@@ -152,7 +160,7 @@ class SweepRun {
     for (const ListedCase& one : plan.cases) {
       const SweepResult& result = report_.cases.emplace_back(one.outcome.result);
       for (const auto& [subject, text] : one.outcome.warnings) Remark(plan, false, subject, text, result);
-      if (options_.coverage) CoverageOf(plan).Add(one.probe, one.outcome.record);
+
       if (result.refused) {
         Remark(plan, true, one.outcome.causes[0].text, result.report, result);
       } else if (result.status != ExitStatus::kSuccess) {
@@ -167,7 +175,7 @@ class SweepRun {
     for (const ListedCase& one : plan.cases) {
       // The search would only repeat a mistake in the description.
       const bool is_bad = one.outcome.result.status == ExitStatus::kBadInput && !one.outcome.result.refused;
-      if (const std::optional<Point> point = is_bad ? std::nullopt : PointOf(plan, one))
+      if (const std::optional<Point> point = is_bad || !one.is_start ? std::nullopt : PointOf(plan, one))
         listed.push_back({*point, one.probe, one.outcome});
     }
     const SearchResult result = Search(*plan.bench, listed, plan.sweep.call.seed, options_);

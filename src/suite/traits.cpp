@@ -175,7 +175,7 @@ Traits TraitsOfTiling(const Point& point, const Probe& probe, const Soc& soc) {
       traits.push_back({Mix(Aspect::kAxis, probe.key, i, (std::bit_width<uint64_t>(value) + 1) / 3), Trait::kScale});
   }
   for (const auto& [name, value] : point.attributes())
-    traits.push_back({Mix(Aspect::kAttribute, probe.key, NameOf(name + "=" + value)), Trait::kBranch});
+    traits.push_back({Mix(Aspect::kAttribute, probe.key, NameOf(name), NameOf(value)), Trait::kBranch});
   return traits;
 }
 
