@@ -20,9 +20,9 @@ enum class Cost : uint8_t {
   kIssueVector, kIssueCopy, kIssueCube, kIssueEvent, kQueueCall, kScalarAccess,
   kMatmulStep, kMatmulStepMdl, kMatmulStepConstant, kMatmulMessage,
   kEvent, kCrossCore,
-  kVectorHead, kMmadHead, kMmadLatency, kLoadHead, kLoadLatency,
+  kVectorHead, kMaskSetting, kMmadHead, kMmadLatency, kLoadHead, kLoadLatency,
   kToL0A, kToL0B, kToTable, kBetweenLocal,
-  kCopyHead, kUbHit, kUbMiss, kL1Hit, kL1Miss, kUbWrite, kFixpipeWrite, kHitLatency, kMissLatency, kWriteLatency,
+  kCopyHead, kLeastRequest, kUbHit, kUbMiss, kL1Hit, kL1Miss, kUbWrite, kFixpipeWrite, kHitLatency, kMissLatency, kWriteLatency,
   kL2Size, kL2Rate, kL2SharedRate, kHbmRate, kHbmDepth, kWriteBack, kLeastFetch, kRefetch,
   kEnd,
 };

@@ -1,16 +1,14 @@
 """The reports of `ascsim diff`, as their readers see them: a terminal, a JSON or XML parser, and a browser."""
 
-import html
 import json
 import os
 import pty
-import re
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from browser import measure
 from diffing import PROGRAM, diff, outputs_of
 from safetensors.numpy import save_file
 
@@ -122,24 +120,9 @@ MEASURING_PAGE = """<iframe src="report.html" width="400" height="900" onload="
   });"></iframe><pre></pre>"""
 
 
-@pytest.mark.skipif(shutil.which("chromium") is None, reason="needs chromium")
 def test_the_page_in_a_browser(tmp_path, pair):
     assert diff(tmp_path, *pair, "--rule", "ulp:1", "--html", "report.html").returncode == 1
-    (tmp_path / "measure.html").write_text(MEASURING_PAGE)
-    browser = [
-        "chromium",
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--allow-file-access-from-files",
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-        f"--user-data-dir={tmp_path / 'profile'}",
-        "--dump-dom",
-        (tmp_path / "measure.html").as_uri(),
-    ]
-    dom = subprocess.run(browser, capture_output=True, encoding="utf-8", timeout=180, check=True).stdout
-    page = json.loads(html.unescape(re.search("<pre>(.*)</pre>", dom)[1]))
+    page = measure(tmp_path, MEASURING_PAGE)
 
     assert (page["title"], page["name"]) == ("FAIL: 0 of 1 comparison passed", MARKUP_NAME)
     assert (page["active"], page["overflow"]) == (0, 0)

@@ -158,10 +158,21 @@ class Adviser {
       return share <= 0.5 || has_short_rows ? line.busy : 0;
     });
     if (!lines.empty()) {
+      // What runs as often as such a copy is in its loop, and gets its larger tile too. Within a tenth allows for ends.
+      for (uint32_t i = 1; i < recording_.lines.size(); ++i) {
+        const auto copy =
+            std::ranges::find_if(lines, [&](uint32_t line) { return std::abs(Rounds(i) / Rounds(line) - 1) < 0.1; });
+        if (outcome_.lines[i].bytes == 0 && copy != lines.end() && !outcome_.lines[i].is_on_elements)
+          change.fixed_shares[i] = change.fixed_shares[*copy];
+      }
       const LineTimes& first = outcome_.lines[lines[0]];
       Try("short-bursts",
-          fmt::format("A copy moves {} bytes, in rows of {}. Make rows at least {} bytes long, and copies {} KiB.",
-                      first.bytes / first.count, first.bytes / first.rows, kLineBytes, kLongCopyBytes / 1024),
+          fmt::format("A copy moves {} bytes, in rows of {}. {}Copy about {} KiB at a time.", first.bytes / first.count,
+                      first.bytes / first.rows,
+                      first.bytes / first.rows < kLineBytes
+                          ? fmt::format("Make rows at least {} bytes long. ", kLineBytes)
+                          : "",
+                      kLongCopyBytes / 1024),
           lines, std::move(change));
     }
     Try("unaligned-bursts",

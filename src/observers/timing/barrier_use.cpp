@@ -20,9 +20,16 @@ BarrierUse::Clock BarrierUse::KnownTo(size_t pipe) const {
   return clock;
 }
 
-void BarrierUse::Need(Barrier& barrier) {
+// It stays, so what it orders needs no other.
+void BarrierUse::Need(size_t scope) {
+  Barrier& barrier = last_[scope];
   if (!barrier.is_needed) needed_.insert(barrier.line);
   barrier.is_needed = true;
+  const bool of_all = scope == kAllPipes;
+  for (size_t pipe = 0; pipe < kPipeCount; ++pipe) {
+    uint64_t& known = known_[of_all ? kScalarPipe : pipe][pipe];
+    if (of_all || pipe == scope) known = std::max(known, barrier.time);
+  }
 }
 
 void BarrierUse::OnAccess(Pipe its_pipe, ByteRange bytes, bool writes) {
@@ -30,14 +37,15 @@ void BarrierUse::OnAccess(Pipe its_pipe, ByteRange bytes, bool writes) {
   ++now_;
   for (size_t other = 0; other < kPipeCount && !(last_[kAllPipes].is_needed && last_[pipe].is_needed); ++other) {
     if (other == kScalarPipe && pipe == kScalarPipe) continue;
-    Barrier& barrier = other == pipe && last_[pipe].time > last_[kAllPipes].time ? last_[pipe] : last_[kAllPipes];
+    const size_t scope = other == pipe && last_[pipe].time > last_[kAllPipes].time ? pipe : kAllPipes;
+    const Barrier& barrier = last_[scope];
     const uint64_t known = std::max(known_[pipe][other], known_[kScalarPipe][other]);
     if (barrier.is_needed || known >= barrier.time) continue;
     const auto conflicts = [&](const Touch& touch) {
       return (writes || touch.writes) && touch.last > known && touch.first <= barrier.time &&
              isa::Overlap(touch.bytes, bytes);
     };
-    if (std::ranges::any_of(touches_[other], conflicts)) Need(barrier);
+    if (std::ranges::any_of(touches_[other], conflicts)) Need(scope);
   }
   Remember(pipe, bytes, writes);
 }
@@ -80,10 +88,13 @@ void BarrierUse::OnWait(Pipe pipe, uint32_t flag) {
 
 void BarrierUse::OnBarrier(Pipe pipe, uint32_t line) {
   last_[static_cast<size_t>(pipe)] = {line, now_, needed_.contains(line)};
+  if (last_[static_cast<size_t>(pipe)].is_needed) Need(static_cast<size_t>(pipe));
 }
 
 void BarrierUse::OnSignal() {
-  for (Barrier& barrier : last_) Need(barrier);
+  for (size_t scope = 0; scope < last_.size(); ++scope) {
+    if (!last_[scope].is_needed) Need(scope);
+  }
 }
 
 }  // namespace ascsim::timing

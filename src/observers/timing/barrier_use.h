@@ -1,7 +1,7 @@
 // Which of a core's barriers order something that its events do not.
 //
-// Two accesses that conflict, and that no chain of events orders, need the last barrier between them. So all other
-// barriers can go at once. In doubt, a barrier counts as needed.
+// Two accesses that conflict, and that neither events nor a needed barrier order, need the last barrier between them.
+// So all other barriers can go at once. In doubt, a barrier counts as needed.
 #pragma once
 
 #include <array>
@@ -40,12 +40,12 @@ class BarrierUse {
     bool is_needed = true;
   };
 
-  void Need(Barrier& barrier);
+  void Need(size_t scope);
   void Remember(size_t pipe, ByteRange bytes, bool writes);
   Clock KnownTo(size_t pipe) const;
 
   uint64_t now_ = 0;
-  std::array<Clock, kPipeCount> known_{};  // By events alone.
+  std::array<Clock, kPipeCount> known_{};  // By events, and by the barriers that are needed.
   std::vector<Clock> flags_;
   std::array<std::vector<Touch>, kPipeCount> touches_;
   std::array<Barrier, kPipeCount + 1> last_;  // Of each pipe, and of all.

@@ -1,11 +1,11 @@
 #include "observers/timing/recorder.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "ascsim/kernel/mutex.h"
 #include "base/names.h"
+#include "chips/library.h"
 #include "isa/control.h"
 #include "isa/cube/load.h"
 #include "isa/cube/product.h"
@@ -219,12 +219,19 @@ void Recorder::SetCacheHint(uintptr_t tensor, bool of_reads, bool of_writes, boo
 }
 
 void Recorder::NoteRegisterCall(const RegisterUse& use, Site site) {
-  if (function_line_ == 0) function_line_ = LineOf(site, "vector function", Pipe::kVector);
+  if (function_line_ == 0) {
+    function_line_ = LineOf(site, "vector function", Pipe::kVector);
+    function_site_ = site;
+  }
   function_.arithmetic += use.arithmetic;
   function_.loads += use.loads;
   function_.stores += use.stores;
   function_.stall += use.stall;
   recorded_.vector_operations += use.elements;
+}
+
+bool Recorder::IsInFunction(Site site) const {
+  return function_line_ != 0 && site.line() == function_site_.line() && site.file() == function_site_.file();
 }
 
 // Its arithmetic and its accesses run beside each other, so the longer decides.
@@ -314,7 +321,7 @@ void Recorder::OnControl(const isa::Plan& plan) {
                      of_queue ? EventMaker::kQueue : EventMaker::kKernel);
     }
     case Opcode::kPipeBarrier: {
-      if (plan.pipe == Pipe::kScalar) return;
+      if (plan.pipe == Pipe::kScalar || (plan.pipe == Pipe::kVector && IsInFunction(plan.instruction->site))) return;
       const uint32_t line = LineOf(plan);
       barriers_.OnBarrier(plan.pipe, line);
       if (matmul_depth_ == 0)
@@ -363,9 +370,14 @@ void Recorder::OnScalarAccess(const isa::Plan& plan) {
 }
 
 void Recorder::OnVectorWork(const isa::Plan& plan) {
-  if (plan.instruction->opcode == Opcode::kClobber) return;
+  if (plan.instruction->opcode != Opcode::kClobber && recording_.soc.architecture->library->loops_over_registers &&
+      std::ranges::any_of(plan.accesses, IsPrivate, &isa::Access::space))
+    return NoteRegisterCall(RegisterUseOf(plan, costs_), plan.instruction->site);
+  if (IsLeftOut(plan)) return;
   VectorWork work;
+  uint8_t marks = 0;
   if (const VectorInstruction* call = LanesOf(plan)) {
+    if (call->lanes.kind == Lanes::Kind::kCount) marks = Step::kSetsMask;
     const auto pack = [](const Operand& operand) {
       return operand.address ^ uint64_t { operand.block_stride } << 48 ^ uint64_t { operand.repeat_stride } << 32;
     };
@@ -391,6 +403,7 @@ void Recorder::OnVectorWork(const isa::Plan& plan) {
   Record({.line = LineOf(plan),
           .pipe = Pipe::kVector,
           .issue = Cost::kIssueVector,
+          .marks = marks,
           .head = Cost::kVectorHead,
           .amount = work.cycles,
           .stall = work.stall});
@@ -408,8 +421,7 @@ void Recorder::OnCopy(const isa::Plan& plan) {
   for (const isa::Access& access : plan.accesses) {
     if (access.kind == isa::AccessKind::kRead) continue;
     destination = access.space;
-    written += std::accumulate(access.region.axes.begin(), access.region.axes.begin() + access.region.rank,
-                               access.region.bytes, [](uint64_t bytes, isa::Axis axis) { return bytes * axis.count; });
+    written += BytesOf(access.region);
   }
   if (destination != Space::kUb) step.marks = Step::kIntoL1;
   bool reaches_gm = false;
@@ -452,7 +464,7 @@ void Recorder::Before(const isa::Plan& plan) {
     return;
   }
   if (plan.pipe == Pipe::kVector && (shape.section == isa::Section::kThreads || IsOfRegisters(plan))) return;
-  if (function_line_ != 0) EndVectorFunction();
+  if (function_line_ != 0 && !IsInFunction(plan.instruction->site)) EndVectorFunction();
   if (const PipeOrder::Outcome* outcome = order_.outcome()) {
     for (const PipeOrder::InsertedEvent& event : outcome->events) {
       barriers_.OnSet(event.from, kOwnFlag);

@@ -17,15 +17,6 @@ namespace ascsim::timing {
 // In the `mode` of a SetFlag or a WaitFlag.
 enum class EventMaker : uint8_t { kKernel, kQueue, kUnitFlag };
 
-// What a register call asks of the vector unit.
-struct RegisterUse {
-  float arithmetic = 0;  // All in cycles of one unit or port.
-  float loads = 0;
-  float stores = 0;
-  float stall = 0;
-  float elements = 0;
-};
-
 class Recorder final : public CoreObserver {
  public:
   // Those of events and mutexes come before. From here on they are a Matmul object's.
@@ -105,6 +96,7 @@ class Recorder final : public CoreObserver {
   uint32_t LineOf(const isa::Plan& plan) { return LineOf(plan.instruction->site, plan.name(), plan.pipe); }
   uint32_t ChannelOf(uint64_t key, const Signal* signal);
   void Write(const Step& step);
+  bool IsInFunction(Site site) const;
   void EndRun();
   void EndRequest();
   void FollowAccesses(const isa::Plan& plan);
@@ -143,6 +135,7 @@ class Recorder final : public CoreObserver {
   Run run_;  // Scalar accesses that are not written yet.
   RegisterUse function_;
   uint32_t function_line_ = 0;
+  Site function_site_;
   uint32_t matmul_depth_ = 0;
   bool has_open_request_ = false;
   uint64_t replies_ = 0;

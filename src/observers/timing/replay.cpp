@@ -186,7 +186,7 @@ class Replayer {
   }
 
   double FixedShare(const Step& step) const {
-    return step.action == Action::kTransfer && !change_.fixed_shares.empty() ? change_.fixed_shares[step.line] : 1;
+    return change_.fixed_shares.empty() ? 1 : change_.fixed_shares[step.line];
   }
 
   Pooled<Raised> FlagOf(CoreState& core, const Step& step) {
@@ -311,9 +311,12 @@ class Replayer {
   void Work(CoreState& core, PipeState& pipe, Entry& entry) {
     const Step& step = entry.step;
     const double work = step.rate != Cost::kNone ? step.amount / costs_[step.rate] : step.amount;
-    const double held = (costs_[step.head] + work + (change_.drops_bank_conflicts ? 0 : step.stall)) * core.share;
+    const double held =
+        (costs_[step.head] * FixedShare(step) + work + (change_.drops_bank_conflicts ? 0 : step.stall)) * core.share;
     if (step.rate == Cost::kNone) outcome_.cores[core.index].arithmetic += work;
     outcome_.lines[step.line].stall += step.stall;
+    // The profiler does not count this as busy.
+    if (step.Has(Step::kSetsMask)) pipe.free.time += costs_[Cost::kMaskSetting] * core.share * FixedShare(step);
     Occupy(core, pipe, entry, held, held + costs_[step.latency]);
   }
 
@@ -353,19 +356,22 @@ class Replayer {
     Count(step, touched);
     const Traffic traffic = Changed(step, touched);
 
-    const auto requested = static_cast<double>(traffic.requests * kLineBytes);
+    const auto lines = static_cast<double>(traffic.requests * kLineBytes);
+    const double least = costs_[Cost::kLeastRequest];
+    const double requested = std::min(
+        lines, std::max(static_cast<double>(traffic.requests) * least, static_cast<double>(step.BytesMoved())));
     double missed =
         (static_cast<double>(traffic.misses) + costs_[Cost::kRefetch] * static_cast<double>(traffic.refetches)) *
         kLineBytes;
     const bool into_l1 = step.Has(Step::kIntoL1);
-    const double slow = bypasses ? std::min(missed, requested) : missed;
+    const double slow = std::min(missed, lines) * requested / lines;
     const double alone = writes ? requested / costs_[step.pipe == Pipe::kFixpipe ? Cost::kFixpipeWrite : Cost::kUbWrite]
                                 : slow / costs_[into_l1 ? Cost::kL1Miss : Cost::kUbMiss] +
-                                      std::max(requested - slow, 0.0) / costs_[into_l1 ? Cost::kL1Hit : Cost::kUbHit];
+                                      (requested - slow) / costs_[into_l1 ? Cost::kL1Hit : Cost::kUbHit];
     // Past L2, a short row takes only a part of its line.
     if (bypasses && step.bytes < kLineBytes) {
-      const double least = change_.fills_requests ? 0 : costs_[Cost::kLeastFetch];
-      missed = static_cast<double>(traffic.misses) * std::max<double>(step.bytes, least);
+      const double fetch = change_.fills_requests ? 0 : costs_[Cost::kLeastFetch];
+      missed = static_cast<double>(traffic.misses) * std::max<double>(step.bytes, fetch);
     }
     const double written_back = traffic.write_backs * kLineBytes + (writes ? missed : 0);
     const double fetched = writes ? 0 : missed;
@@ -385,7 +391,10 @@ class Replayer {
     const double shared =
         std::max(l2_.Serve(now, l2_load), hbm_.Serve(now, fetched + costs_[Cost::kWriteBack] * written_back, fixed)) -
         now;
-    const double latency = costs_[writes ? Cost::kWriteLatency : missed > 0 ? Cost::kMissLatency : Cost::kHitLatency];
+    const double latency = costs_[step.pipe == Pipe::kFixpipe ? Cost::kLoadLatency
+                                  : writes                    ? Cost::kWriteLatency
+                                  : missed > 0                ? Cost::kMissLatency
+                                                              : Cost::kHitLatency];
     const double until_done = std::max(own, shared) + latency * fixed;
     // A pipe has requests under way for as long as one takes. The scalar pipe waits for each.
     Occupy(core, pipe, entry, step.pipe == Pipe::kScalar ? until_done : std::max(own, shared - latency), until_done);
@@ -416,14 +425,15 @@ class Replayer {
       Await(pipe, entry.step, {std::min(flag.last_start, flag.when.time), flag.when.cause}, 0);
       pipe.least_done = flag.when;
     } else {
-      Await(pipe, entry.step, flag.when, costs_[Cost::kEvent]);
+      Await(pipe, entry.step, flag.when, costs_[Cost::kEvent] * FixedShare(entry.step));
     }
     return true;
   }
 
   bool TryBarrier(CoreState& core, PipeState& pipe, const Step& step) {
     if (step.pipe == Pipe::kScalar && core.waiting_pipes != 1) return false;
-    Moment end = pipe.done;
+    // Kernels with a barrier after each Mmad are measured to lose nothing by it.
+    Moment end = step.pipe == Pipe::kMatrix ? pipe.free : pipe.done;
     for (size_t other = 1; step.pipe == Pipe::kScalar && other < kPipeCount; ++other)
       end.Reach(AfterWorkOf(core.pipes[other]));
     Await(pipe, step, end, 0);

@@ -18,8 +18,8 @@ struct Change {
   bool keeps_lines_in_l2 = false;
   bool doubles_vector_cores = false;
   std::vector<bool> dropped_barriers;  // By line, or empty. So is the next.
-  std::vector<float> fixed_shares;     // What remains of the fixed costs of a line's transfers, if they are longer.
-  std::vector<bool> bypassing;         // By allocation, or empty: reads of these.
+  std::vector<float> fixed_shares;  // What remains of the fixed costs of a line's calls, if they are fewer and longer.
+  std::vector<bool> bypassing;      // By allocation, or empty: reads of these.
 };
 
 // All times are in cycles, and all sums are over the cores.

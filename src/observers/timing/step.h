@@ -38,6 +38,7 @@ struct Step {
     kReusesBuffer = 8,  // The wait is for the buffer that the last round used.
     kByUnitFlag = 16,   // The pipe may start with the other's last work, but not end before it.
     kOnElements = 32,   // GetValue and SetValue.
+    kSetsMask = 64,     // A call with a count, which sets the mask and its mode, and then resets both.
   };
 
   static constexpr uint32_t kAlwaysInL2 = UINT32_MAX;  // In place of an allocation.

@@ -104,11 +104,6 @@ std::pair<float, float> CyclesOfRepeat(const chips::Banks& banks, const Walks& w
   return {served(walks.sources + (writes > 0 ? 1 : 0)), std::max(served(accesses), static_cast<float>(writes))};
 }
 
-uint64_t BytesOf(const isa::Region& region) {
-  return std::accumulate(region.axes.begin(), region.axes.begin() + region.rank, region.bytes,
-                         [](uint64_t bytes, isa::Axis axis) { return bytes * axis.count; });
-}
-
 // By the footprint, for an instruction whose repeats have a form of their own.
 uint64_t RepeatsOfFootprint(const isa::Plan& plan) {
   uint64_t written = 0;
@@ -126,12 +121,43 @@ uint64_t RepeatsOfFootprint(const isa::Plan& plan) {
 
 }  // namespace
 
+uint64_t BytesOf(const isa::Region& region) {
+  return std::accumulate(region.axes.begin(), region.axes.begin() + region.rank, region.bytes,
+                         [](uint64_t bytes, isa::Axis axis) { return bytes * axis.count; });
+}
+
 const VectorInstruction* LanesOf(const isa::Plan& plan) {
   constexpr size_t kSize = sizeof(VectorInstruction);
   static_assert(sizeof(TransposeInstruction) != kSize && sizeof(PermuteInstruction) != kSize &&
                 sizeof(MergeInstruction) != kSize && sizeof(CopyInstruction) != kSize &&
                 sizeof(isa::RearrangeInstruction) != kSize);
   return plan.definition->size == kSize ? &plan.As<VectorInstruction>() : nullptr;
+}
+
+bool IsLeftOut(const isa::Plan& plan) {
+  if (!plan.definition->traits.synthetic) return false;
+  if (plan.instruction->opcode == Opcode::kClobber) return true;
+  // Where our library copies whole blocks to or from its scratch, the device's works on the caller's tensor.
+  const isa::Access& read = plan.accesses.front();
+  const auto repeats = [](isa::Axis axis) { return axis.stride == 0; };
+  return IsPrivate(read.space) != IsPrivate(plan.accesses.back().space) && read.region.bytes >= kBlockBytes &&
+         std::none_of(read.region.axes.begin(), read.region.axes.begin() + read.region.rank, repeats);
+}
+
+RegisterUse RegisterUseOf(const isa::Plan& plan, const chips::Costs& costs) {
+  const auto registers = static_cast<float>(RepeatsOfFootprint(plan));
+  RegisterUse use;
+  for (const isa::Access& access : plan.accesses) {
+    if (IsPrivate(access.space)) continue;
+    (access.kind == isa::AccessKind::kRead ? use.loads : use.stores) +=
+        static_cast<float>(BytesOf(access.region)) / kRepeatBytes;
+  }
+  if (plan.definition->traits.synthetic) return use;
+  const DType result = plan.accesses.back().operand->type;
+  use.arithmetic =
+      registers * costs.RateOf(plan.instruction->opcode, plan.accesses.front().operand->type, result).cycles;
+  use.elements = registers * static_cast<float>(isa::LanesPerRepeat(BitWidth(result)));
+  return use;
 }
 
 VectorWork WorkOf(const isa::Plan& plan, const chips::Costs& costs) {

@@ -203,6 +203,23 @@ TEST_P(RegisterChecks, AFunctionRacesWithCopiesLikeAnyVectorCall) {
   }
 }
 
+TEST(ReservedUb, TakesATensorWithAWarningButNoStrayWrite) {
+  constexpr uint32_t kOffered = 248 * 1024;
+  ExpectOnlyWhenFaulty(
+      Code::kOutOfMemory, kWarning, "the compiler keeps the bytes from 253952 on", On950(), [](bool fixed) {
+        AscendC::Duplicate(
+            BLAMED(AscendC::LocalTensor<float>(AscendC::TPosition::VECCALC, kOffered - 256, fixed ? 64 : 72)), 1.0F,
+            64);
+      });
+  ExpectOnlyWhenFaulty(
+      Code::kOutOfBounds, kError, "the compiler keeps the bytes from 253952 on", On950(), [](bool fixed) {
+        const Operand place = OperandAt(kOffered - 256, DType::kFloat32, Space::kUb);
+        Issue(VectorInstruction{{Opcode::kDuplicate, BLAMED(Site::Here())}, Lanes::Count(fixed ? 64 : 72), place});
+      });
+  EXPECT_THAT(Launch(On950(), [] { Ub<uint8_t>(kOffered + 1); }).diagnostics,
+              testing::ElementsAre(IsFatal(Code::kOutOfMemory, "UB")));
+}
+
 TEST_P(RegisterChecks, TheLastLoadMayRunIntoABufferThatIsBeingFilledOrPastUb) {
   const Gm<float> y(8);
   const LaunchResult result = Launch(On950(GetParam()), [&] {

@@ -1,6 +1,4 @@
 // The checks' data structures and verdicts against naive models, on seeded random input.
-#include <malloc.h>
-
 #include <random>
 #include <set>
 
@@ -11,6 +9,7 @@
 #include "observers/check/naive_model.h"
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"
+#include "support/heap.h"
 
 namespace ascsim::test {
 namespace {
@@ -327,11 +326,6 @@ TEST(CoreRaces, AroundPollsAreThoseOfTheNaiveModel) {
     });
     return result;
   });
-}
-
-int64_t HeapBytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<int64_t>(heap.uordblks + heap.hblkhd);
 }
 
 // Streams tiles that are dealt to the cores in turn, with scalar and row-wise work, and meets the other core often.
