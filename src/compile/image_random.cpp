@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
-#include <optional>
+#include <memory>
 
 namespace ascsim::compile {
 namespace {
@@ -16,9 +16,13 @@ struct RandomState {
   drand48_data congruential{};
 };
 
-thread_local std::optional<RandomState> random_state;
+// A library that is opened at run time has little static TLS.
+thread_local std::unique_ptr<RandomState> random_state;
 
-RandomState& ThisThreadsRandomState() { return random_state ? *random_state : random_state.emplace(); }
+RandomState& ThisThreadsRandomState() {
+  if (!random_state) random_state = std::make_unique<RandomState>();
+  return *random_state;
+}
 
 template <class State, class Number>
 Number Draw(int (*next)(State*, Number*), State RandomState::*state) {

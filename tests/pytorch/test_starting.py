@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+import ascsim
+
 
 @pytest.fixture
 def run(tmp_path):
@@ -33,6 +35,13 @@ def test_the_pytest_option_comes_before_conftest_and_saves_launches(run, tmp_pat
     )
     run("-m", "pytest", "-p", "ascsim.pytest_plugin", "--ascsim-npu", "--ascsim-soc=Ascend910B3", "--ascsim-save=cases")
     assert (tmp_path / "cases/test_it/test_cast/1-cast/case.json").exists()
+
+
+def test_the_library_leaves_static_tls_for_pytorch():
+    """glibc keeps about 1660 bytes for all libraries that are opened at run time, and PyPI's PyTorch needs some."""
+    segments = subprocess.check_output(["readelf", "-lW", f"{ascsim.PREFIX}/lib/libascsim.so"], text=True).splitlines()
+    (tls,) = (line.split() for line in segments if line.split()[:1] == ["TLS"])
+    assert int(tls[5], 16) <= 1152
 
 
 def test_the_command_gives_a_child_the_device_and_the_calls(run):

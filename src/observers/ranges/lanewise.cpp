@@ -13,7 +13,9 @@ namespace {
 
 // The chip with every function correctly rounded.
 const Soc& CorrectlyRounding(const Soc& soc) {
-  thread_local Soc copy;
+  thread_local const auto kept =
+      std::make_unique<Soc>();  // A library that is opened at run time has little static TLS.
+  Soc& copy = *kept;
   if (copy.architecture != soc.architecture) copy = soc;
   NumericModel& model = copy.numerics = soc.numerics;
   model.half_exp = model.half_ln = model.half_sqrt = nullptr;

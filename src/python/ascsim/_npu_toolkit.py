@@ -128,7 +128,8 @@ def backend_flags() -> list[str]:
         flags += ["-I", str(folder)]
     for name in (*cpp_extension.include_paths(), sysconfig.get_path("include")):
         flags += ["-isystem", name]
-    return flags
+    # conda keeps the headers of pybind11 there.
+    return [*flags, "-idirafter", os.path.dirname(sysconfig.get_path("include"))]
 
 
 def backend_source() -> str:

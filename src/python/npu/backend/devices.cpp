@@ -1,7 +1,9 @@
 // Devices, streams, events and generators, as PyTorch and torch_npu name them.
 #include <ATen/CPUGeneratorImpl.h>
+#include <ATen/core/GeneratorForPrivateuseone.h>
 #include <ATen/detail/PrivateUse1HooksInterface.h>
 #include <c10/core/impl/DeviceGuardImplInterface.h>
+#include <torch/version.h>
 
 #include <chrono>
 #include <map>
@@ -175,6 +177,9 @@ void StartDevices(c10::DeviceIndex count) {
   }
   const c10::impl::DeviceGuardImplRegistrar registrar(kDeviceType, new Guard);
   at::RegisterPrivateUse1HooksInterface(new Hooks);
+#if TORCH_VERSION_MAJOR == 2 && TORCH_VERSION_MINOR < 7
+  const at::_GeneratorRegister generators([](c10::DeviceIndex index) { return Hooks().getNewGenerator(index); });
+#endif
 }
 
 c10::Device DeviceAt(c10::DeviceIndex index) {

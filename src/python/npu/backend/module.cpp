@@ -22,16 +22,6 @@ void Start(c10::DeviceIndex device_count) {
   StartOperators();
 }
 
-// With PyTorch's own pybind11, its translator would do this, but a user's may be another.
-void Synchronize() {
-  try {
-    c10_npu::device_synchronize();
-  } catch (python_error& error) {
-    error.restore();
-    throw pybind11::error_already_set();
-  }
-}
-
 c10_npu::NPUStream StreamOf(c10::StreamId id, c10::DeviceIndex device) {
   return c10_npu::NPUStream::unpack3(id, device, kDeviceType);
 }
@@ -42,33 +32,34 @@ c10_npu::NPUStream StreamOf(c10::StreamId id, c10::DeviceIndex device) {
 PYBIND11_MODULE(_C, module) {
   namespace own = ascsim::npu;
   namespace native = at_npu::native;
+  // PyTorch's own handlers turn its errors and warnings into Python's, whichever pybind11 this is.
+  const auto define = [&](const char* name, auto function) { module.def(name, torch::wrap_pybind_function(function)); };
   module.attr("RETHROW") = reinterpret_cast<uintptr_t>(own::ThrowPendingError);
-  module.def("start", own::Start);
-  module.def("soc_version", [] { return static_cast<int>(c10_npu::GetSocVersion()); });
-  module.def("device_count", c10_npu::device_count);
-  module.def("current_device", c10_npu::current_device);
-  module.def("set_device", c10_npu::set_device);
-  module.def("synchronize", own::Synchronize);
-  module.def("current_stream", [](c10::DeviceIndex device) { return c10_npu::getCurrentNPUStream(device).id(); });
-  module.def("set_stream", [](c10::StreamId id, c10::DeviceIndex device) {
-    c10_npu::setCurrentNPUStream(own::StreamOf(id, device));
-  });
-  module.def("stream_handle", [](c10::StreamId id, c10::DeviceIndex device) {
+  define("start", own::Start);
+  define("soc_version", [] { return static_cast<int>(c10_npu::GetSocVersion()); });
+  define("device_count", [] { return c10_npu::device_count(); });
+  define("current_device", c10_npu::current_device);
+  define("set_device", c10_npu::set_device);
+  define("synchronize", c10_npu::device_synchronize);
+  define("current_stream", [](c10::DeviceIndex device) { return c10_npu::getCurrentNPUStream(device).id(); });
+  define("set_stream",
+         [](c10::StreamId id, c10::DeviceIndex device) { c10_npu::setCurrentNPUStream(own::StreamOf(id, device)); });
+  define("stream_handle", [](c10::StreamId id, c10::DeviceIndex device) {
     return reinterpret_cast<uintptr_t>(own::StreamOf(id, device).stream());
   });
-  module.def("default_generator", [](c10::DeviceIndex device) { return own::DefaultGenerator(device); });
-  module.def("memory_figures", [] {
+  define("default_generator", [](c10::DeviceIndex device) { return own::DefaultGenerator(device); });
+  define("memory_figures", [] {
     const own::MemoryFigures figures = own::ReadMemoryFigures();
     return std::tuple(figures.bytes, figures.peak_bytes, figures.blocks);
   });
-  module.def("reset_peak", own::ResetPeak);
-  module.def("empty_cache", c10_npu::NPUCachingAllocator::emptyCache);
-  module.def("allow_blocked_formats", own::AllowBlockedFormats);
-  module.def("forbids_blocked_formats", native::env::CheckForbidInternalFormat);
-  module.def("format_of", native::get_npu_format);
-  module.def("storage_sizes", native::get_npu_storage_sizes);
-  module.def("format_cast", native::npu_format_cast);
-  module.def("empty_with_format", [](const at::Tensor& like, const std::vector<int64_t>& sizes, int64_t format) {
+  define("reset_peak", own::ResetPeak);
+  define("empty_cache", c10_npu::NPUCachingAllocator::emptyCache);
+  define("allow_blocked_formats", own::AllowBlockedFormats);
+  define("forbids_blocked_formats", native::env::CheckForbidInternalFormat);
+  define("format_of", native::get_npu_format);
+  define("storage_sizes", native::get_npu_storage_sizes);
+  define("format_cast", native::npu_format_cast);
+  define("empty_with_format", [](const at::Tensor& like, const std::vector<int64_t>& sizes, int64_t format) {
     return native::empty_with_format(sizes, like.options(), format);
   });
 }

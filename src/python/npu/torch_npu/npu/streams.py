@@ -1,6 +1,8 @@
 """Streams and events. Work runs at once, and the checks report two streams that use a tensor in no order."""
 
 import ctypes
+import time
+import warnings
 from typing import Any
 
 import torch
@@ -38,6 +40,8 @@ class Stream(torch.Stream):  # type: ignore[misc]
 
 
 class Event(torch.Event):  # type: ignore[misc]
+    _recorded_at: float | None = None
+
     def __new__(cls, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> Any:
         if interprocess:
             raise NotImplementedError("ascsim does not model events between processes")
@@ -45,6 +49,14 @@ class Event(torch.Event):  # type: ignore[misc]
 
     def record(self, stream: Any = None) -> None:
         super().record(stream or current_stream())
+        self._recorded_at = time.perf_counter()
+
+    # Later releases of PyTorch take no subclass for `end_event`.
+    def elapsed_time(self, end_event: "Event") -> float:
+        if self._recorded_at is None or end_event._recorded_at is None:
+            raise RuntimeError("both events have to be recorded first")
+        warnings.warn("elapsed_time is the time that the simulation took, and not that of a device", stacklevel=2)
+        return 1000 * (end_event._recorded_at - self._recorded_at)
 
     def wait(self, stream: Any = None) -> None:
         super().wait(stream or current_stream())
