@@ -179,7 +179,9 @@ class SpaceBuilder {
         // Another shape would not tell which of two equal axes it follows.
         std::string formula = has_others ? RelationTo(size, end, values.size(), true) : "";
         if (formula.empty()) formula = RelationTo(size, first, end, false);
-        general.push_back("{" + (formula.empty() ? AddOrHalve(size, first, end) : formula) + "}");
+        if (formula.empty()) formula = AddOrHalve(size, first, end);
+        general.push_back("{" + formula + "}");
+        formulas_[size] = formula;
       }
       tensor->axes = general;
     }
@@ -192,28 +194,32 @@ class SpaceBuilder {
     return twice + "/2";
   }
 
+  // `name` is that of the attribute or the input that holds the list.
+  std::string TiedToSizes(const std::string& list, const std::string& name) const {
+    const bool holds_sizes = name.find("size") != std::string::npos || name.find("shape") != std::string::npos;
+    return WithEachNumber(list, [&](int64_t number) {
+      const bool is_size = number >= (holds_sizes ? 2 : kLeastSize) && formulas_.contains(number);
+      return is_size ? "{" + formulas_.at(number) + "}" : std::to_string(number);
+    });
+  }
+
   void GeneraliseExample() {
-    const size_t first = values.size();
-    GeneraliseShapes(first);
-    const auto tie = [&](int64_t number) {
-      const std::string formula = number >= kLeastSize ? RelationTo(number, first, values.size(), true) : "";
-      return formula.empty() ? std::to_string(number) : "{" + formula + "}";
-    };
-    // The largest index is one less than a size.
-    const auto tie_index = [&](int64_t number) {
-      const std::string formula = number > 0 ? RelationTo(number + 1, first, values.size(), true) : "";
-      return formula.empty() ? tie(number) : "{" + formula + "-1}";
-    };
+    GeneraliseShapes(values.size());
     for (std::string& text : space.call.attributes) {
       const size_t start = text.find('=') + 1;
-      if (HoldsInts(text)) text = text.substr(0, start) + WithEachNumber(text.substr(start), tie);
+      if (HoldsInts(text)) text = text.substr(0, start) + TiedToSizes(text.substr(start), text.substr(0, start));
     }
+    // The largest index is one less than a size.
+    const auto tie_index = [&](int64_t number) {
+      const bool is_last = number > 0 && number < INT64_MAX && formulas_.contains(number + 1);
+      return is_last ? "{" + formulas_.at(number + 1) + "-1}" : TiedToSizes(std::to_string(number), "");
+    };
     for (TensorText& tensor : space.tensors) {
       // A rule of accuracy is written for one type.
       tensor.has_open_type |= !sweep_.variables.contains("dtype") && space.call.accuracy.empty();
       const size_t start = tensor.rest.find(':') + 1;
       if (IsListOfValues(tensor.rest)) {
-        tensor.rest = tensor.rest.substr(0, start) + WithEachNumber(tensor.rest.substr(start), tie);
+        tensor.rest = tensor.rest.substr(0, start) + TiedToSizes(tensor.rest.substr(start), tensor.name);
       } else if (tensor.rest.starts_with("integers:")) {
         tensor.rest = tensor.rest.substr(0, start) + WithEachNumber(tensor.rest.substr(start), tie_index);
       }
@@ -257,6 +263,7 @@ class SpaceBuilder {
   const Sweep& sweep_;
   const SweepCase& one_;
   const OperatorInfo& info_;
+  std::map<int64_t, std::string> formulas_;  // Of an example's axes, by their size.
   std::set<std::string> halved_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <queue>
 #include <unordered_map>
 
@@ -27,12 +28,8 @@ class TilingSearch {
     if (corpus_.empty() && !starts.empty()) Try(Least(starts[0]), Need::kAnything);
     if (!starts.empty() && task_.tiles.empty()) AddOtherTypes(starts.back());
     for (size_t turn = 0; !corpus_.empty() && HasBudget() && turn < task_.budget; ++turn) {
-      if (!waiting_.empty()) {
-        const size_t index = -std::get<1>(waiting_.top());
-        waiting_.pop();
-        Expand(Entry(corpus_[index]));
-      }
-      for (int i = 0; i < 4; ++i) Try(Shaken(corpus_[dice_.Below(corpus_.size())].point, task_.max_elements, dice_));
+      TakeTurn();
+      for (int i = 0; i < 4; ++i) Try(Shaken(corpus_[dice_.Below(corpus_.size())], task_.max_elements, dice_));
     }
     return std::move(finds_);
   }
@@ -42,9 +39,12 @@ class TilingSearch {
   // the host code has a branch for it.
   enum class Need : uint8_t { kAnything, kBranch };
 
-  struct Entry {
-    Point point;
-    bool is_major = false;  // It brought a branch or a kernel, and not only a gap.
+  // One way to go on from the calls that brought something new.
+  struct Method {
+    void (TilingSearch::*go_on)(const Point&);
+    size_t price;  // Of a tiling, so that the cheap ways that open branches come first.
+    size_t spent = 0;
+    std::priority_queue<std::pair<uint64_t, int64_t>> waiting;  // By worth, and then the earliest.
   };
 
   // A gap that one comparison is to have.
@@ -117,8 +117,11 @@ class TilingSearch {
       worth += trait.worth == Trait::kKernel ? Trait::kBranch : 0;
     }
     if (worth > 0 && !probe.is_endless()) {
-      waiting_.emplace(static_cast<double>(worth + (is_major ? Trait::kKernel : 0)), -std::ssize(corpus_));
-      corpus_.push_back({point, is_major});
+      for (Method& method : methods_) {
+        if (&method == &methods_.back() || (is_major && task_.tiles.empty()))
+          method.waiting.emplace(worth, -std::ssize(corpus_));
+      }
+      corpus_.push_back(point);
     }
     if (probe.may_run() && (worth > 0 || is_smaller)) Keep(point, probe, std::move(traits));
     return probe;
@@ -160,13 +163,29 @@ class TilingSearch {
     }
   }
 
-  void Expand(const Entry& entry) {
-    const Point& point = entry.point;
+  void TakeTurn() {
+    Method& method = *std::ranges::min_element(
+        methods_, {}, [](const Method& one) { return one.waiting.empty() ? SIZE_MAX : one.spent; });
+    if (method.waiting.empty()) return;
+    const Point point = corpus_[-method.waiting.top().second];
+    method.waiting.pop();
+    const size_t before = finds_.tilings;
+    (this->*method.go_on)(point);
+    method.spent += (finds_.tilings - before) * method.price;
+  }
+
+  void AimEachVariable(const Point& point, bool implied) {
     const Probe probe = Tile(point);
     for (size_t i = 0; i < point.values().size(); ++i) {
-      if (point.space().variables[i].kind != Variable::Kind::kUnused) AimFrom(point, probe, i);
+      if (point.space().variables[i].kind != Variable::Kind::kUnused) AimFrom(point, probe, i, implied);
+      if (point.space().variables[i].is_size() && !implied) AimByPeriod(point, probe, i);
     }
-    if (!entry.is_major || !task_.tiles.empty()) return;
+  }
+  void AimAtBranches(const Point& point) { AimEachVariable(point, false); }
+  void AimAtAll(const Point& point) { AimEachVariable(point, true); }
+
+  void Survey(const Point& point) {
+    const Probe probe = Tile(point);
     // Types multiply the kernels, but they seldom change the branches that a walk along an axis can find.
     if (walked_.insert(Mix(probe.key, probe.kind, probe.record.blocks.size(), point.values().size())).second) {
       for (size_t i = 0; i < point.values().size(); ++i) Walk(point, i);
@@ -187,10 +206,10 @@ class TilingSearch {
     return all;
   }
 
-  void AimFrom(const Point& point, const Probe& probe, size_t variable) {
+  void AimFrom(const Point& point, const Probe& probe, size_t variable, bool implied) {
     const bool is_size = point.space().variables[variable].is_size();
     const int64_t value = point.values()[variable];
-    const Comparisons here = ComparisonsOf(point, probe, is_size);
+    const Comparisons here = ComparisonsOf(point, probe, is_size && implied);
     std::map<int64_t, Traits> aims;
     std::set<int64_t> equalities;
     std::map<int64_t, Quarry> quarries;
@@ -198,16 +217,17 @@ class TilingSearch {
     for (const int64_t step : {1, -1, 2, 16, 64}) {
       const Point next = point.With(variable, value + step);
       const Probe there = Look(next, is_size ? Need::kAnything : Need::kBranch);
-      AimAtGaps(here, ComparisonsOf(next, there, is_size), value, step, [&](int64_t aimed, uint64_t place, int gap) {
-        const bool is_real = probe.record.comparisons.contains(place);
-        if (gap == 0) equalities.insert(aimed);
-        for (const Trait& trait : TraitsOfGap(place, gap, task_.tiles.empty() ? KernelOf(probe) : 0,
-                                              is_real ? Trait::kBranch : WorthOfImplied(gap))) {
-          if (seen_.contains(trait.name) || attempts_[trait.name] >= kMostAttempts) continue;
-          aims[aimed].push_back(trait);
-          if (gap == 1 || (gap == 0 && is_real)) quarries.try_emplace(aimed, Quarry{place, gap});
-        }
-      });
+      AimAtGaps(here, ComparisonsOf(next, there, is_size && implied), value, step,
+                [&](int64_t aimed, uint64_t place, int gap) {
+                  const bool is_real = probe.record.comparisons.contains(place);
+                  if (gap == 0) equalities.insert(aimed);
+                  for (const Trait& trait : TraitsOfGap(place, gap, task_.tiles.empty() ? KernelOf(probe) : 0,
+                                                        is_real ? Trait::kBranch : WorthOfImplied(gap))) {
+                    if (seen_.contains(trait.name) || attempts_[trait.name] >= kMostAttempts) continue;
+                    aims[aimed].push_back(trait);
+                    if (gap == 1 || (gap == 0 && is_real)) quarries.try_emplace(aimed, Quarry{place, gap});
+                  }
+                });
       if (!is_size ? step < 0 : there.kind == probe.kind && there.key == probe.key) break;
     }
     std::vector<std::pair<int64_t, int64_t>> order;
@@ -234,6 +254,53 @@ class TilingSearch {
         Try(point.With(variable, aimed), Need::kBranch);
       }
     }
+  }
+
+  // Behind a test such as `n % 24 == 12`, only steps of 24 reach the comparisons that follow. After a step s, the gap
+  // of that test is s less a multiple of 24, so a few steps give the period away. Returns 0 if there seems to be none.
+  int64_t PeriodOf(const Point& point, const Probe& probe, size_t variable) {
+    const auto after = [&](int64_t step) { return Tile(point.With(variable, point.values()[variable] + step)); };
+    const auto keeps_path = [&](const Probe& other) {
+      return std::ranges::includes(other.record.blocks, probe.record.blocks);
+    };
+    if (keeps_path(after(1)) || keeps_path(after(-1))) return 0;
+    std::map<std::pair<uint64_t, int>, int64_t> periods;  // By a place, and the order of its operands.
+    for (const int64_t step : {37, 101, 331, 1031, 2053, 8209}) {
+      const Probe there = after(step);
+      for (const auto& [place, comparison] : probe.record.comparisons) {
+        const auto other = there.record.comparisons.find(place);
+        if (comparison.gaps[Comparison::kLast] != 0 || other == there.record.comparisons.end()) continue;
+        const int64_t gap = other->second.gaps[Comparison::kLast];
+        for (const int sign : {1, -1}) {
+          if (gap != 0) periods[{place, sign}] = std::gcd(periods[{place, sign}], step - sign * gap);
+        }
+      }
+    }
+    std::set<int64_t> likely;
+    for (const auto& [place, period] : periods) {
+      if (period > 1 && likely.size() < 6) likely.insert(period);
+    }
+    const auto found = std::ranges::find_if(likely, [&](int64_t period) { return keeps_path(after(period)); });
+    if (found != likely.end()) return *found;
+    // One period may already be enough to change a later branch.
+    for (const int64_t period : likely) {
+      for (const int64_t step : {period, -period}) Try(point.With(variable, point.values()[variable] + step));
+    }
+    return 0;
+  }
+
+  void AimByPeriod(const Point& point, const Probe& probe, size_t variable) {
+    const int64_t period = PeriodOf(point, probe, variable);
+    if (period == 0) return;
+    const int64_t value = point.values()[variable];
+    const Probe there = Look(point.With(variable, value + period));
+    std::set<int64_t> sizes;
+    AimAtGaps(probe.record.comparisons, there.record.comparisons, value, period, [&](int64_t aimed, uint64_t, int gap) {
+      if (std::abs(gap) != Comparison::kFar || sizes.size() >= kMostAims) return;
+      const int64_t periods = (std::abs(aimed - value) + period - 1) / period;
+      sizes.insert(value + (aimed > value ? periods : -periods) * period);
+    });
+    for (const int64_t size : sizes) Try(point.With(variable, size));
   }
 
   // A share of one core rises with the size, and falls back whenever all cores get more. So this takes turns at a step
@@ -359,9 +426,11 @@ class TilingSearch {
   Dice dice_;
 
   TilingFinds finds_;
-  std::vector<Entry> corpus_;
-  std::priority_queue<std::pair<double, int64_t>> waiting_;  // By worth, and then the earliest.
-  std::vector<Point> by_types_;                              // One for each combination.
+  std::vector<Point> corpus_;
+  // Only the last is also for a call that brought no branch and no kernel.
+  std::array<Method, 3> methods_ = {
+      {{&TilingSearch::AimAtBranches, 1}, {&TilingSearch::Survey, 3}, {&TilingSearch::AimAtAll, 2}}};
+  std::vector<Point> by_types_;  // One for each combination.
   std::set<std::string> types_;
   SeenTraits common_;
   std::unordered_map<uint64_t, uint64_t> least_;  // The elements of the smallest call with each trait.

@@ -49,6 +49,8 @@ TEST(CallSpace, FindsTheRelationsOfAnExample) {
             "x=float32:7x10 half=float32:7x5 flat=float32:70");
   EXPECT_EQ(Resized(PointOf({{"table=float32:100x6", "i=int32:9:integers:0,99"}}), {3, 5, 7}),
             "table=float32:3x5 i=int32:7:integers:0,2");
+  EXPECT_EQ(Resized(PointOf({{"x=float32:8x9"}, {"y=float32:16x5"}, {"sizes=16,5"}}), {3, 4, 7}),
+            "x=float32:3x4 y=float32:6x7 sizes=6,7");
   // A file has one size.
   EXPECT_EQ(Resized(PointOf({{"x=float32:8x64", "w=w.npy"}}), {}), "x=float32:8x64 w=w.npy");
 }

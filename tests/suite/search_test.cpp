@@ -16,7 +16,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Pair;
 
-enum Fault : uint8_t { kNoFault, kLosesTail, kOverrunsUnderRareKey, kDrifts, kTraps, kTilingNeverEnds };
+enum Fault : uint8_t { kNoFault, kLosesTail, kLosesLastUnderRareKey, kDrifts, kTraps, kTilingNeverEnds };
 
 constexpr int64_t kKernelsTile = 208;
 
@@ -72,7 +72,7 @@ TEST(SweepSearch, FindsALengthOnePastATileAndShrinksIt) {
 
 TEST(SweepSearch, FindsAFaultBehindARareKeyAndShrinksIt) {
   const ScratchDir scratch;
-  const SweepReport report = RunSweeps({SweepWith(kOverrunsUnderRareKey)}, scratch.path(), Searching());
+  const SweepReport report = RunSweeps({SweepWith(kLosesLastUnderRareKey)}, scratch.path(), Searching());
   ASSERT_EQ(report.failures.size(), 1U) << Format(report);
   EXPECT_THAT(report.failures[0].smallest.inputs, ElementsAre("x=float32:5x60"));
   const GoldenCase saved = LoadGoldenCase(report.failures[0].folder);
@@ -84,7 +84,7 @@ TEST(SweepSearch, FindsAFaultBehindARareKeyAndShrinksIt) {
   std::vector<Shape> rare;
   for (int64_t rows = 1; rows <= 64; ++rows) {
     for (int64_t columns = 1; rows * columns <= 300; ++columns) {
-      if (op.MakeCase(CallWith(kOverrunsUnderRareKey, rows, columns)).tiling_key == 7) rare.push_back({rows, columns});
+      if (op.MakeCase(CallWith(kLosesLastUnderRareKey, rows, columns)).tiling_key == 7) rare.push_back({rows, columns});
     }
   }
   EXPECT_THAT(rare, ElementsAre(Shape{5, 60}));

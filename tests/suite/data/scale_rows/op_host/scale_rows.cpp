@@ -15,7 +15,7 @@ static ge::graphStatus Tile(gert::TilingContext* context) {
   ScaleRowsTiling& t = *context->GetTilingData<ScaleRowsTiling>();
   t = {static_cast<uint32_t>(shape[0]), static_cast<uint32_t>(shape[1]), Negates(*context->GetAttrs())};
   t.loses_tail = fault == 1;
-  t.overruns = fault == 2;
+  t.loses_last = fault == 2;
   t.drifts_at = fault == 3 ? 37 : UINT32_MAX;
   t.traps_at = fault == 4 ? 5 : UINT32_MAX;
   while (fault == 5 && t.columns == 77) {

@@ -37,7 +37,7 @@ template <typename T>
 __aicore__ void RareRows(Rows<T>& rows) {
   const ScaleRowsTiling& t = rows.t;
   for (uint32_t row = 0; row + 1 < t.rows; ++row) rows.Row(row);  // line: rare
-  rows.Scale((t.rows - 1 + t.overruns) * t.columns, t.columns);
+  rows.Scale((t.rows - 1) * t.columns, t.columns - t.loses_last);
 }
 
 template <typename T>

@@ -8,7 +8,7 @@ struct ScaleRowsTiling {
   uint32_t negates;
   // The planted faults.
   uint32_t loses_tail;
-  uint32_t overruns;
+  uint32_t loses_last;
   uint32_t drifts_at;
   uint32_t traps_at;
 };
