@@ -44,7 +44,7 @@ thread_local HeldFindings held_findings;
 std::optional<TensorForm> FormFor(size_t bytes, const char* dtype, const Shape& shape) {
   if (dtype == nullptr) return std::nullopt;
   try {
-    const TensorForm form = {ParseDType(dtype), shape};
+    TensorForm form = {ParseDType(dtype), shape};
     if (ByteSize(form.dtype, ElementCount(shape)) == bytes) return form;
   } catch (const Error&) {
     // No kernel has this type, so it is taken for bytes.

@@ -38,6 +38,11 @@ def test_a_fault_is_an_exception_and_the_device_goes_on(demo):
     assert torch.equal(x.cpu(), ramp(512) * 3)
 
 
+def test_a_tensor_that_was_left_on_the_cpu_is_a_fault(demo):
+    with pytest.raises(ascsim.KernelFault, match=r"kernels\.asc"):
+        demo.scale(ramp(64).npu(), torch.empty(64), 3, 64)
+
+
 def test_an_error_is_accepted_only_by_its_name(demo, monkeypatch):
     def race():
         torch.npu.synchronize()
