@@ -25,7 +25,7 @@ foreach(folder src/base src/numerics src/isa src/isa/copy src/isa/cube src/isa/r
   string(MAKE_C_IDENTIFIER ${folder} part)
   file(GLOB sources CONFIGURE_DEPENDS ${root}/${folder}/*.cpp)
   list(REMOVE_ITEM sources ${root}/src/host/library/on_registers.cpp)  # See default_chip.cpp.
-  list(FILTER sources EXCLUDE REGEX "/timing/(advice|costs_file|critical_path|memory|replay|timer)\\.cpp$")  # A launch only records.
+  list(FILTER sources EXCLUDE REGEX "/timing/(advice|costs_file|critical_path|gm_path|l2_cache|replay|timer)\\.cpp$")  # A launch only records.
   add_library(${part} OBJECT ${sources})
   target_link_libraries(determinism_test PRIVATE ${part})
   # Only the arithmetic is worth the optimiser's time.

@@ -1,7 +1,6 @@
 #include "basic/tensor.h"
 
 #include "machine/core.h"
-#include "observers/timing/recorder.h"
 
 namespace ascsim::facade {
 
@@ -10,11 +9,6 @@ void ReportUnsizedTensor(Site site) {
     found.text = "GetSize on a GlobalTensor that was given no size; it is 0 here, and arbitrary on a device";
     found.help = "pass the element count to SetGlobalBuffer";
   });
-}
-
-void HintL2(uintptr_t origin, bool of_reads, bool of_writes, bool bypasses) {
-  if (timing::Recorder* recorder = timing::Recorder::Current())
-    recorder->SetCacheHint(origin, of_reads, of_writes, bypasses);
 }
 
 }  // namespace ascsim::facade

@@ -84,6 +84,8 @@ std::pair<Prediction, GoldenCase> Inspector::Time(const TimingOptions& timing) c
   GoldenCase ran = RunWith(options);
   Prediction prediction = timer.Predict(timing);
   prediction.kernel = ran.setup.op ? ran.setup.op->name : ran.setup.kernel.entry;
+  if (const auto& files = ran.setup.kernel.sources.files; prediction.kernel.empty() && !files.empty())
+    prediction.kernel = files[0].filename();
   return {std::move(prediction), std::move(ran)};
 }
 

@@ -79,6 +79,7 @@ T& ReferToScalar(const Operand& tensor, uint64_t index, Site site) {
 void ReportUnsizedTensor(Site site);
 // For timing. `origin` is the address that the tensor was made from.
 void HintL2(uintptr_t origin, bool of_reads, bool of_writes, bool bypasses);
+void HintL2OfNextCopy(bool bypasses);
 
 void PrintBlocks(const Operand& tensor, uint32_t count, Site site);
 int32_t WriteToFile(const Operand& tensor, uint32_t count, const char* file, Site site);

@@ -67,8 +67,10 @@ class Adviser {
     if (DurationOf(end) > (1 - kLeastGain) * duration_) return;
     Advice advice = {code, std::move(text), {}, DurationOf(end)};
     for (const uint32_t line : lines) {
-      const SourceLine& where = recording_.lines[line].buffer.value_or(recording_.lines[line].where);
-      if (std::ranges::count(advice.lines, where) == 0) advice.lines.push_back(where);
+      const Line& named = recording_.lines[line];
+      for (const SourceLine& where : named.buffers.empty() ? std::vector{named.where} : named.buffers) {
+        if (std::ranges::count(advice.lines, where) == 0) advice.lines.push_back(where);
+      }
     }
     advice_.push_back(std::move(advice));
   }

@@ -1,12 +1,15 @@
 #include "observers/timing/critical_path.h"
 
+#include <algorithm>
+
 namespace ascsim::timing {
 
 void CriticalPath::Extend(Moment& moment, uint32_t line, bool is_issue, double idle) {
-  constexpr uint32_t kLongestChain = 512;
+  // A fold copies all totals, and longer chains would leave the host's cache.
+  const size_t longest_chain = std::clamp<size_t>(lines_ / 2, 32, 512);
   PathLink* last = moment.cause.get();
   if (last != nullptr && last->line == line && last->is_issue == is_issue && idle == 0) return;
-  if (last != nullptr && last->length >= kLongestChain) {
+  if (last != nullptr && last->length >= longest_chain) {
     last->totals = std::make_unique<std::vector<PathShare>>(Sum(last->before.get(), last->start));
     last->before = {};
     last->length = 0;

@@ -43,6 +43,7 @@ class Recorder final : public CoreObserver {
   uint32_t LineOf(Site site, std::string_view name, Pipe pipe);
 
   void SetCacheHint(uintptr_t tensor, bool of_reads, bool of_writes, bool bypasses);
+  void SetCacheHintOfNextCopy(bool bypasses) { next_copy_bypasses_ = bypasses; }
 
   void NoteRegisterCall(const RegisterUse& use, Site site);
   void EndVectorFunction();
@@ -64,6 +65,10 @@ class Recorder final : public CoreObserver {
   void NoteBuffer(const MappedBuffer& buffer);
 
  private:
+  static constexpr uint32_t kOwnFlag = kFirstFreeFlag - 1;  // For an event that is awaited at once.
+  static constexpr uint32_t kScalarLineBytes = 64;
+  static constexpr uint32_t kLongestRun = 1 << 20;
+
   struct KnownLine {
     const char* file = nullptr;
     const char* name = nullptr;
@@ -75,6 +80,12 @@ class Recorder final : public CoreObserver {
   struct KnownWork {
     std::array<uint64_t, 8> key{};
     VectorWork work;
+  };
+
+  // A function that serves several queues waits on one line for each of them in turn.
+  struct WaitsOfALine {
+    size_t turn = 0;
+    std::array<uint64_t, 8> last{};
   };
 
   struct Flag {
@@ -100,6 +111,7 @@ class Recorder final : public CoreObserver {
   void EndRun();
   void EndRequest();
   void FollowAccesses(const isa::Plan& plan);
+  void OnInsertedEvents(const isa::Plan& plan);
   void OnControl(const isa::Plan& plan);
   void OnEvent(const isa::Plan& plan, Pipe pipe, uint32_t flag, bool sets, EventMaker maker);
   void OnScalarAccess(const isa::Plan& plan);
@@ -125,11 +137,13 @@ class Recorder final : public CoreObserver {
   std::array<KnownWork, 256> known_work_;
   std::unordered_map<const GmAllocation*, uint32_t> allocations_;
   std::vector<Flag> flags_;
-  std::vector<uint64_t> last_waits_;                // By line.
+  std::vector<WaitsOfALine> waits_;
+  std::array<uint64_t, kPipeCount + 1> last_sets_{};
   std::array<uint32_t, kPipeCount> open_guards_{};  // Lines of waits whose pipes have done nothing since.
   uint32_t open_meeting_ = 0;                       // The same for a cube core's wait for other cores.
   std::array<CacheHint, 32> hints_;
   uint32_t next_hint_ = 0;
+  bool next_copy_bypasses_ = false;
   std::array<uintptr_t, 512> scalar_cache_{};
 
   Run run_;  // Scalar accesses that are not written yet.

@@ -24,7 +24,7 @@ struct Line {
   bool orders_something = false;
   // Of a wait: whether it only keeps a buffer from being overwritten, and where that buffer got its size.
   std::optional<bool> guards_buffer;
-  std::optional<SourceLine> buffer;
+  std::vector<SourceLine> buffers;
 };
 
 struct RecordedCore {

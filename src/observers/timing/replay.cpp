@@ -8,9 +8,8 @@
 #include <limits>
 #include <queue>
 
-#include "base/align.h"
 #include "base/fail.h"
-#include "observers/timing/memory.h"
+#include "observers/timing/gm_path.h"
 
 namespace ascsim::timing {
 namespace {
@@ -19,8 +18,6 @@ constexpr uint32_t kQueueDepth = 64;  // Assumed.
 constexpr uint32_t kKeptReplies = 256;
 constexpr double kNever = std::numeric_limits<double>::infinity();
 constexpr double kLanesOfAVectorCall = 64;
-
-double BytesPerCycle(const chips::CostValues& costs, Cost rate) { return costs[rate] * 1e6 / costs[Cost::kClock]; }
 
 // A flag that is up, or that a pipe will raise.
 struct Raised {
@@ -66,9 +63,10 @@ struct CoreState {
   std::array<PipeState, kPipeCount> pipes;
   uint32_t waiting_pipes = 0;  // A bit for each whose queue has entries.
   std::vector<Pooled<Raised>> flags;
-  std::map<uint32_t, Pooled<Raised>> held_flags;  // By line: with one more buffer, the next round waits for these.
-  double share = 1;                               // Of each step's time that is left under the change.
-  uint64_t turn = 0;                              // Tells its present entry in the agenda from stale ones.
+  // By line and turn: with one more buffer, the next round waits for these.
+  std::map<std::pair<uint32_t, uint64_t>, Pooled<Raised>> held_flags;
+  double share = 1;   // Of each step's time that is left under the change.
+  uint64_t turn = 0;  // Tells its present entry in the agenda from stale ones.
   bool has_ended = false;
 
   CoreState* server = nullptr;
@@ -100,9 +98,7 @@ class Replayer {
         request_(request),
         costs_(request.costs),
         change_(request.change),
-        cache_(cache),
-        l2_(BytesPerCycle(costs_, Cost::kL2Rate), 0),
-        hbm_(BytesPerCycle(costs_, Cost::kHbmRate), costs_[Cost::kHbmDepth] * 1024),
+        gm_(request, cache, outcome_),
         path_(recording.lines.size()),
         cores_of_a_block_(recording.CoresOfABlock()),
         cores_(recording.cores.size()) {
@@ -129,7 +125,6 @@ class Replayer {
     }
     if (ended_ != cores_.size()) Fail("timing cannot follow how these cores wait for each other");
     outcome_.end = last_.time;
-    std::tie(outcome_.distinct_read_bytes, outcome_.distinct_written_bytes) = cache_.DistinctBytes();
     if (request_.follows_path) outcome_.path = path_.SharesUpTo(last_);
     return std::move(outcome_);
   }
@@ -193,7 +188,8 @@ class Replayer {
     if (core.flags.size() <= step.id) core.flags.resize(step.id + 1);
     if (step.action == Action::kSet) return core.flags[step.id] = flags_.Make();
     Pooled<Raised> flag = std::move(core.flags[step.id]);
-    if (change_.adds_buffers && step.Has(Step::kReusesBuffer)) std::swap(flag, core.held_flags[step.line]);
+    if (change_.adds_buffers && step.Has(Step::kReusesBuffer))
+      std::swap(flag, core.held_flags[{step.line, step.value}]);
     return flag;
   }
 
@@ -320,84 +316,13 @@ class Replayer {
     Occupy(core, pipe, entry, held, held + costs_[step.latency]);
   }
 
-  void Count(const Step& step, const Traffic& traffic) {
-    LineTimes& line = outcome_.lines[step.line];
-    line.bytes += step.BytesMoved();
-    line.rows += uint64_t{step.runs[0]} * step.runs[1];
-    line.requests += traffic.requests;
-    line.extra_lines += traffic.extra_lines;
-    line.evicted_misses += traffic.evicted_misses;
-    (step.Has(Step::kWrites) ? outcome_.written_bytes : outcome_.read_bytes) += step.BytesMoved();
-    if (step.Has(Step::kWrites) || step.Has(Step::kBypassesL2) || step.id == Step::kAlwaysInL2) return;
-    outcome_.allocations[step.id].read_requests += traffic.requests;
-    outcome_.allocations[step.id].read_misses += traffic.misses;
-  }
-
-  Traffic Changed(const Step& step, Traffic traffic) const {
-    if (change_.keeps_lines_in_l2) traffic.misses -= std::min(traffic.misses, traffic.evicted_misses);
-    if (change_.aligns_rows) {
-      traffic.requests -= traffic.extra_lines;
-      traffic.refetches = 0;
-    }
-    if (change_.fills_requests && step.bytes < kLineBytes && !step.Has(Step::kOnElements)) {
-      traffic.requests = DivideUp(step.BytesMoved(), kLineBytes);
-      traffic.refetches = 0;
-    }
-    return traffic;
-  }
-
   void Transfer(CoreState& core, PipeState& pipe, Entry& entry) {
     const Step& step = entry.step;
     pipe.free.Reach(entry.issued);
-    const bool writes = step.Has(Step::kWrites);
-    const bool bypasses =
-        step.Has(Step::kBypassesL2) || (!writes && step.id < change_.bypassing.size() && change_.bypassing[step.id]);
-    const Traffic touched = cache_.Touch(step, core.index, bypasses);
-    Count(step, touched);
-    const Traffic traffic = Changed(step, touched);
-
-    const auto lines = static_cast<double>(traffic.requests * kLineBytes);
-    const double least = costs_[Cost::kLeastRequest];
-    const double requested = std::min(
-        lines, std::max(static_cast<double>(traffic.requests) * least, static_cast<double>(step.BytesMoved())));
-    double missed =
-        (static_cast<double>(traffic.misses) + costs_[Cost::kRefetch] * static_cast<double>(traffic.refetches)) *
-        kLineBytes;
-    const bool into_l1 = step.Has(Step::kIntoL1);
-    const double slow = std::min(missed, lines) * requested / lines;
-    const double alone = writes ? requested / costs_[step.pipe == Pipe::kFixpipe ? Cost::kFixpipeWrite : Cost::kUbWrite]
-                                : slow / costs_[into_l1 ? Cost::kL1Miss : Cost::kUbMiss] +
-                                      (requested - slow) / costs_[into_l1 ? Cost::kL1Hit : Cost::kUbHit];
-    // Past L2, a short row takes only a part of its line.
-    if (bypasses && step.bytes < kLineBytes) {
-      const double fetch = change_.fills_requests ? 0 : costs_[Cost::kLeastFetch];
-      missed = static_cast<double>(traffic.misses) * std::max<double>(step.bytes, fetch);
-    }
-    const double written_back = traffic.write_backs * kLineBytes + (writes ? missed : 0);
-    const double fetched = writes ? 0 : missed;
-    // L2 is bound by its requests, or by its bytes where cores share them.
-    const double shared_share = static_cast<double>(touched.shared_hits) / static_cast<double>(touched.requests);
-    const double slowing = shared_share * (costs_[Cost::kL2Rate] / costs_[Cost::kL2SharedRate] - 1);
-    const double l2_load = std::max(requested, static_cast<double>(step.BytesMoved()) * (1 + slowing));
-    outcome_.l2_bytes += requested;
-    outcome_.l2_load += l2_load;
-    outcome_.hbm_read_bytes += fetched;
-    outcome_.hbm_written_bytes += written_back;
-
-    const double now = pipe.free.time;
-    double fixed = FixedShare(step) * core.share;
-    if (change_.vectorizes && step.Has(Step::kOnElements)) fixed /= kLanesOfAVectorCall;
-    const double own = std::max(alone * core.share, costs_[step.head] * fixed);
-    const double shared =
-        std::max(l2_.Serve(now, l2_load), hbm_.Serve(now, fetched + costs_[Cost::kWriteBack] * written_back, fixed)) -
-        now;
-    const double latency = costs_[step.pipe == Pipe::kFixpipe ? Cost::kLoadLatency
-                                  : writes                    ? Cost::kWriteLatency
-                                  : missed > 0                ? Cost::kMissLatency
-                                                              : Cost::kHitLatency];
-    const double until_done = std::max(own, shared) + latency * fixed;
-    // A pipe has requests under way for as long as one takes. The scalar pipe waits for each.
-    Occupy(core, pipe, entry, step.pipe == Pipe::kScalar ? until_done : std::max(own, shared - latency), until_done);
+    const double vectorized = change_.vectorizes && step.Has(Step::kOnElements) ? kLanesOfAVectorCall : 1;
+    const auto [held, until_done] =
+        gm_.Transfer(step, core.index, pipe.free.time, core.share, FixedShare(step) * core.share / vectorized);
+    Occupy(core, pipe, entry, held, until_done);
   }
 
   bool GuardsBuffer(const Step& step) const {
@@ -512,9 +437,8 @@ class Replayer {
   const Request& request_;
   const chips::CostValues costs_;
   const Change& change_;
-  L2Cache& cache_;
-  SharedLink l2_;
-  SharedLink hbm_;
+  Outcome outcome_;
+  GmPath gm_;
   CriticalPath path_;  // These two outlive all moments and flags.
   Pool<Raised> flags_;
   const uint32_t cores_of_a_block_;
@@ -525,7 +449,6 @@ class Replayer {
   std::map<std::pair<uint32_t, uint64_t>, Meeting> meetings_;
   size_t ended_ = 0;
   Moment last_;
-  Outcome outcome_;
 };
 
 }  // namespace
@@ -533,12 +456,9 @@ class Replayer {
 Outcome Replay(const Recording& recording, const Request& request) {
   L2Cache cache(static_cast<uint64_t>(request.costs[Cost::kL2Size] * (1 << 20)), recording.allocations);
   if (request.warm) Replayer(recording, {request.costs, false, request.change}, cache).Run();
-  return Replayer(recording, request, cache).Run();
-}
-
-std::pair<double, double> SharedCycles(const chips::CostValues& costs, const Outcome& outcome) {
-  const double hbm_bytes = outcome.hbm_read_bytes + costs[Cost::kWriteBack] * outcome.hbm_written_bytes;
-  return {hbm_bytes / BytesPerCycle(costs, Cost::kHbmRate), outcome.l2_load / BytesPerCycle(costs, Cost::kL2Rate)};
+  Outcome outcome = Replayer(recording, request, cache).Run();
+  std::tie(outcome.distinct_read_bytes, outcome.distinct_written_bytes) = cache.DistinctBytes();
+  return outcome;
 }
 
 double Microseconds(const Recording& recording, const chips::CostValues& costs, double end) {

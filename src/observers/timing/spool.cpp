@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cerrno>
 #include <cstddef>
 #include <cstring>
@@ -19,12 +20,10 @@ constexpr uint16_t kIsNew = 1 << 15;
 constexpr size_t kFixedBytes = offsetof(Step, value);
 constexpr size_t kLongestRecord = sizeof(uint16_t) + sizeof(Step);
 
-using Words = std::array<uint64_t, kFixedBytes / 8>;
-
-Words FixedWords(const Step& step) {
-  Words words;
-  std::memcpy(words.data(), &step, kFixedBytes);
-  return words;
+uint16_t PlaceOf(const Step& step) {
+  const uint32_t mixed = step.line + 67 * step.id + 521 * static_cast<uint32_t>(step.action) + 3 * step.calls +
+                         5 * step.bytes + (std::bit_cast<uint32_t>(step.amount + 3 * step.stall) >> 12);
+  return mixed * 0x9E3779B9 >> (32 - kPlaceBits);
 }
 
 bool IsFull(size_t used) { return used + kLongestRecord > Spool::kChunkBytes; }
@@ -68,14 +67,12 @@ StepWriter::StepWriter(Spool& spool)
 
 void StepWriter::Write(const Step& step) {
   if (IsFull(used_)) Flush(spool_.Reserve());
-  const Words words = FixedWords(step);
-  const uint64_t mixed = words[0] + 3 * words[1] + 5 * words[2] + 7 * words[3] + 11 * words[4];
-  const auto place = static_cast<uint16_t>((mixed ^ mixed >> 29) * 0x9E3779B97F4A7C15 >> (64 - kPlaceBits));
+  const uint16_t place = PlaceOf(step);
   const auto append = [&](const void* bytes, size_t size) {
     std::memcpy(&bytes_[used_], bytes, size);
     used_ += size;
   };
-  const bool is_new = FixedWords(recent_[place]) != words;
+  const bool is_new = std::memcmp(&recent_[place], &step, kFixedBytes) != 0;
   const uint16_t code = is_new ? place | kIsNew : place;
   append(&code, sizeof(code));
   if (is_new) {

@@ -15,6 +15,8 @@ using chips::Cost;
 // GM is reached in whole lines of L2.
 inline constexpr uint32_t kLineBytes = 512;
 
+constexpr size_t IndexOf(Pipe pipe) { return static_cast<size_t>(pipe); }
+
 enum class Action : uint8_t {
   kWork,      // Holds its pipe for `head`, `amount` and `stall`. Its results come `latency` later.
   kTransfer,  // To or from the allocation `id`, at the offset `value`.
@@ -35,7 +37,7 @@ struct Step {
     kWrites = 1,
     kBypassesL2 = 2,
     kIntoL1 = 4,
-    kReusesBuffer = 8,  // The wait is for the buffer that the last round used.
+    kReusesBuffer = 8,  // The wait is for the buffer that the last round used. `value` is its turn on the line.
     kByUnitFlag = 16,   // The pipe may start with the other's last work, but not end before it.
     kOnElements = 32,   // GetValue and SetValue.
     kSetsMask = 64,     // A call with a count, which sets the mask and its mode, and then resets both.
@@ -46,7 +48,7 @@ struct Step {
   bool Has(Mark mark) const { return (marks & mark) != 0; }
   bool HasValue() const {
     return action == Action::kTransfer || action == Action::kSignal || action == Action::kMeet ||
-           action == Action::kAwait;
+           action == Action::kAwait || Has(kReusesBuffer);
   }
   uint64_t BytesMoved() const { return uint64_t{bytes} * runs[0] * runs[1]; }
 

@@ -157,7 +157,8 @@ class Predictor {
         std::ceil(static_cast<double>(recording_.cores[0].identity.blocks) / recording_.resident_blocks);
     for (const Metric& metric : kMetrics) {
       for (size_t core = 0; metric.pipe != Pipe::kAll && core < outcome_.cores.size(); ++core) {
-        const double time = Time(CyclesOf(core, metric.pipe)) * waves;
+        const double start = metric.pipe == Pipe::kScalar ? request_.costs[Cost::kCoreStart] : 0;
+        const double time = (Time(CyclesOf(core, metric.pipe)) - start) * waves;
         if (KindOf(core) != metric.kind || time <= bottleneck.time) continue;
         bottleneck = {fmt::format("PIPE_{} of the {} cores", Name(metric.pipe),
                                   metric.kind == CoreKind::kCube ? "cube" : "vector"),

@@ -92,9 +92,9 @@ std::string MapOf(std::span<const MappedBuffer> buffers) {
     row_ends[row] = end;
     boxes += fmt::format(
         "<div style=\"left:{0:.3f}%;width:{1:.3f}%;top:{2}px;background:{3}\" title=\"{4}: {5} bytes at "
-        "{6}\">{4}</div>\n",
+        "{6}\">{7}</div>\n",
         100.0 * buffer.offset / capacity, 100.0 * buffer.bytes / capacity, row * kRowPixels, ColourOf(buffer.where),
-        EscapeMarkup(PlaceText(buffer.where)), buffer.bytes, buffer.offset);
+        EscapeMarkup(PlaceText(buffer.where)), buffer.bytes, buffer.offset, buffer.where.line);
   }
   return fmt::format("<h3>{}: {} of {}</h3>\n<div class=\"memory\" style=\"height:{}px\">\n{}</div>\n",
                      buffers[0].memory, BytesText(used), BytesText(buffers[0].capacity), row_ends.size() * kRowPixels,
@@ -114,7 +114,7 @@ std::string Memories(const Prediction& prediction) {
     rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", buffer.memory, buffer.offset,
                         buffer.bytes, PlaceCell(buffer.where));
   }
-  return page + "<details><summary>As a table</summary>\n" +
+  return page + "<details open><summary>As a table</summary>\n" +
          Table("buffers", "<th>memory</th><th>offset</th><th>bytes</th><th>line</th>", rows) + "</details>\n";
 }
 

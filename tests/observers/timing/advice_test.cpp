@@ -32,6 +32,35 @@ TEST_F(TimingAdvice, NamesAQueueThatNeedsASecondBuffer) {
               testing::Contains(slow.buffers[0].where));
 }
 
+TEST_F(TimingAdvice, NamesEachQueueThatOneFunctionServes) {
+  using Queue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
+  constexpr uint32_t kTile = 4096;
+  const auto predict = [&](bool mended) {
+    return Predict(Blocks(1), {}, [&] {
+      AscendC::TPipe pipe;
+      Queue first;
+      Queue second;
+      pipe.InitBuffer(first, mended ? 2 : 1, kTile * sizeof(float));
+      pipe.InitBuffer(second, mended ? 2 : 1, kTile * sizeof(float));
+      for (size_t at = 0; at < x_.size(); at += kTile) {
+        for (const auto& [queue, from] : {std::pair(&first, &x_), std::pair(&second, &y_)}) {
+          const AscendC::LocalTensor<float> tile = queue->AllocTensor<float>();
+          AscendC::DataCopy(tile, from->tensor()[at], kTile);
+          queue->EnQue(tile);
+        }
+        AscendC::LocalTensor<float> a = first.DeQue<float>();
+        AscendC::LocalTensor<float> b = second.DeQue<float>();
+        AscendC::Div(a, a, b, kTile);
+        first.FreeTensor(a);
+        second.FreeTensor(b);
+      }
+    });
+  };
+  ExpectAdvice("double-buffer", predict);
+  const Prediction slow = predict(false);
+  EXPECT_EQ(std::ranges::find(slow.advice, "double-buffer", &Advice::code)->lines.size(), 2U);
+}
+
 TEST_F(TimingAdvice, NamesABarrierThatOrdersNothing) {
   ExpectAdvice("needless-barrier", [&](bool mended) {
     return Predict(Blocks(1), {}, Stream{.x = x_, .y = y_, .buffers = 2, .ends_in_barrier = !mended});

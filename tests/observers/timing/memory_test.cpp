@@ -2,7 +2,7 @@
 #include <list>
 #include <random>
 
-#include "observers/timing/memory.h"
+#include "observers/timing/l2_cache.h"
 #include "observers/timing/testing.h"
 #include "observers/timing/timer.h"
 #include "support/heap.h"
@@ -81,7 +81,7 @@ TEST(TimedL2, MissesAsOftenAsAnExactList) {
   for (int i = 0; i < 50'000; ++i) {
     // The middle part only hits, and so runs through more ages than the cache keeps apart.
     const uint64_t line = random() % (i / 10'000 == 2 ? 200 : random() % 2 == 0 ? 600 : 4 * kLines);
-    misses += cache.Touch({.bytes = 512, .value = line * 512}, 0, false).misses;
+    misses += cache.Touch({.bytes = 512, .value = line * 512}, 0, 0, false).misses;
     const auto [place, is_new] = places.try_emplace(line);
     is_new ? static_cast<void>(++exact) : static_cast<void>(recent.erase(place->second));
     place->second = recent.insert(recent.begin(), line);

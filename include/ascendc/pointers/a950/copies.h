@@ -27,11 +27,11 @@ union asc_ndim_pad_count_config {
 
 namespace ascsim::pointers {
 
-// A mode of the L2 cache, or its number. It changes timing only.
+// A mode of the L2 cache, or its number. It changes timing only, and those from 4 on take no room in L2.
 template <typename Mode>
 struct CacheHint {
-  CacheHint(Mode /*mode*/) {}
-  CacheHint(uint8_t /*number*/) {}
+  CacheHint(Mode mode) : CacheHint(static_cast<uint8_t>(mode)) {}
+  CacheHint(uint8_t number) { facade::HintL2OfNextCopy((number & 4) != 0); }
 };
 
 inline uint16_t ShortLength(uint32_t bytes, Site site) {

@@ -1,7 +1,6 @@
-// What all cores share on their way to GM: L2, and the bandwidth of it and of HBM.
+// Which lines L2 holds.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -10,25 +9,6 @@
 
 namespace ascsim::timing {
 
-// Serves requests in the order in which they come.
-class SharedLink {
- public:
-  // With `depth` bytes in its queue, it reaches half of its rate.
-  SharedLink(double bytes_per_cycle, double depth) : rate_(bytes_per_cycle), depth_(depth) {}
-
-  // Returns when the last byte has passed.
-  double Serve(double now, double bytes, double depth_share = 1) {
-    if (bytes == 0) return now;
-    const double queued = std::max(free_ - now, 0.0) * rate_ + bytes;
-    return free_ = std::max(free_, now) + bytes / rate_ * (1 + depth_share * depth_ / queued);
-  }
-
- private:
-  double rate_;
-  double depth_;
-  double free_ = 0;
-};
-
 // What one transfer does, in lines.
 struct Traffic {
   uint64_t requests = 0;
@@ -36,7 +16,7 @@ struct Traffic {
   uint64_t evicted_misses = 0;  // Of those: lines that were in L2 before.
   uint64_t extra_lines = 0;     // Requests that rows make only because they start within a line.
   uint64_t refetches = 0;       // Of those: hits, in rows that also miss.
-  uint64_t shared_hits = 0;     // On lines that another core has read last.
+  uint64_t shared = 0;          // Requests for lines that another core has read last; past L2, just now.
   double write_backs = 0;
 };
 
@@ -45,7 +25,7 @@ class L2Cache {
  public:
   L2Cache(uint64_t bytes, const std::vector<std::pair<std::string, uint64_t>>& allocations);
 
-  Traffic Touch(const Step& transfer, uint32_t core, bool bypasses);
+  Traffic Touch(const Step& transfer, uint32_t core, double now, bool bypasses);
 
   // Of the lines that were first read, and of those that were written.
   std::pair<double, double> DistinctBytes() const;
@@ -54,10 +34,11 @@ class L2Cache {
   static constexpr uint32_t kAges = 1024;
 
   struct Stamp {
-    uint32_t age = 0;  // Of its last use, or 0.
-    uint16_t reader = 0;
-    bool is_dirty = false;
-    uint8_t roles = 0;
+    uint32_t age = 0;   // Of its last use, or 0.
+    uint16_t time = 0;  // Of that, in ticks that come round.
+    uint8_t reader = 0;
+    bool is_dirty : 1 = false;
+    uint8_t roles : 2 = 0;
   };
 
   struct Age {

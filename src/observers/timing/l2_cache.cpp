@@ -1,4 +1,4 @@
-#include "observers/timing/memory.h"
+#include "observers/timing/l2_cache.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,6 +8,10 @@
 
 namespace ascsim::timing {
 namespace {
+
+// Cores within about 2 us of each other count as in step.
+constexpr uint64_t kCyclesOfATick = 256;
+constexpr uint16_t kTicksInStep = 16;
 
 // The roles of a line.
 constexpr uint8_t kInput = 1;
@@ -59,7 +63,7 @@ void L2Cache::BeginAge() {
   return hits;
 }
 
-Traffic L2Cache::Touch(const Step& transfer, uint32_t core, bool bypasses) {
+Traffic L2Cache::Touch(const Step& transfer, uint32_t core, double now, bool bypasses) {
   const bool writes = transfer.Has(Step::kWrites);
   Stamp* stamps = nullptr;
   if (transfer.id != Step::kAlwaysInL2) {
@@ -67,7 +71,8 @@ Traffic L2Cache::Touch(const Step& transfer, uint32_t core, bool bypasses) {
     stamps = stamps_[transfer.id].data();
   }
   const uint64_t least = DivideUp(transfer.bytes, kLineBytes);
-  const uint16_t reader = writes ? 0 : core % UINT16_MAX + 1;
+  const uint8_t reader = writes ? 0 : core % UINT8_MAX + 1;
+  const auto time = static_cast<uint16_t>(static_cast<uint64_t>(now) / kCyclesOfATick);
   Traffic traffic;
   for (uint32_t outer = 0; outer < transfer.runs[1]; ++outer) {
     uint64_t address = transfer.value + outer * transfer.strides[1];
@@ -79,7 +84,10 @@ Traffic L2Cache::Touch(const Step& transfer, uint32_t core, bool bypasses) {
         Stamp& stamp = stamps[line];
         stamp.roles |= writes ? kOutput : stamp.roles == 0 ? kInput : 0;
         const bool hits = bypasses ? !writes && stamp.age > evicted_ : Use(stamp, writes, traffic);
-        traffic.shared_hits += hits && !writes && stamp.reader != reader && stamp.reader != 0 ? 1 : 0;
+        const bool is_in_step = static_cast<uint16_t>(time - stamp.time) <= kTicksInStep;
+        traffic.shared +=
+            (bypasses ? is_in_step : hits) && !writes && stamp.reader != reader && stamp.reader != 0 ? 1 : 0;
+        stamp.time = time;
         stamp.reader = reader;
         misses += hits ? 0 : 1;
       }
