@@ -60,7 +60,7 @@ struct Banks {
   float read_beside_write = 1;  // where a repeat takes this long if it reads a bank that the last one writes.
 };
 
-// Of predicted durations, as shares. docs/internals/timing.md has the method.
+// Of predicted durations, as shares. docs/internals/timing-model.md has the method.
 struct Accuracy {
   double median = 0;
   double ninth_decile = 0;
@@ -91,7 +91,7 @@ const Costs& CostsOf(const Soc& soc);
 CostValues CostValuesOf(const Soc& soc);
 std::string_view SourceOf(const Soc& soc, Cost cost);
 
-// The sources that both chips' figures name. docs/internals/timing.md says where each is published.
+// The sources that both chips' figures name. docs/internals/timing-model.md says where each is published.
 inline constexpr std::string_view kVendorTables = "the vendor's tables of theoretical performance";
 inline constexpr std::string_view kVendorExamples = "read off the vendor's best-practice examples";
 inline constexpr std::string_view kFittedToRuns = "fitted to the published runs";
