@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "basic/cube.h"
 #include "isa/cube/fixpipe.h"
+#include "library/cube/accumulators.h"
 #include "library/cube/refuse.h"
 #include "library/cube/to_vector_core.h"
 #include "library/cube/unit_flags.h"
@@ -165,11 +166,12 @@ uint32_t MatrixRows(uint32_t stride) { return CubeWorksInStrips() ? stride : str
 
 }  // namespace
 
-void CopyAccumulators(const Operand& dst, const Operand& src, const Operand* words, const AccumulatorCopy& copy,
-                      Site site) {
+void CopyAccumulators(const Operand& dst, const Operand& accumulators, const Operand* words,
+                      const AccumulatorCopy& copy, Site site) {
+  const Operand src = PlacedInL0C(accumulators, site);
   if (words == nullptr || !TakesWordPerColumn(copy.mode)) {
-    if (CubeWorksInStrips()) IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kFixpipe);
-    return IssueFixpipe(dst, src, CubeWorksInStrips() ? ThisCubesRegisters().words : Operand(), copy, site);
+    if (CubeWorksInStrips() || dst.space == Space::kGm) IssueControl(Opcode::kPipeBarrier, site, 0, 0, Pipe::kFixpipe);
+    return IssueFixpipe(dst, src, ThisCubesRegisters().words, copy, site);
   }
   // The words pass through the Fixpipe buffer.
   const LocalView spare = SpareLocal(Space::kFixBuffer, site);
@@ -220,7 +222,7 @@ void CopyAccumulatorsByRegisters(const Operand& dst, const Operand& src, Accumul
   copy.src_matrix_rows = MatrixRows(registers.src_matrix_stride);
   copy.dst_matrix_stride = registers.dst_matrix_stride;
   if (copy.layout == CO2Layout::COLUMN_MAJOR) copy.src_row_step = registers.src_row_step;
-  IssueFixpipe(dst, src, registers.words, copy, site);
+  IssueFixpipe(dst, PlacedInL0C(src, site), registers.words, copy, site);
 }
 
 void CopyAccumulators(const Operand& dst, const Operand& src, const AscendC::DataCopyCO12DstParams& params, Site site) {

@@ -2,6 +2,7 @@
 #include "ascsim/dtype.h"
 #include "basic/cube.h"
 #include "isa/cube/product.h"
+#include "library/cube/accumulators.h"
 #include "library/cube/refuse.h"
 #include "library/cube/side_buffers.h"
 #include "library/cube/unit_flags.h"
@@ -27,8 +28,9 @@ isa::ProductInstruction::Start StartOf(const Operand* bias, const AscendC::MmadP
 
 }  // namespace
 
-void MultiplyFractals(const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
+void MultiplyFractals(const Operand& dst, const Operand& a, const Operand& b, const Operand* bias,
                       const AscendC::MmadParams& params, Product kind, Site site) {
+  const Operand c = PlacedInL0C(dst, site);
   const bool sparse = kind == Product::kSparse;
   if (sparse) RefuseIfInStrips("MmadWithSparse", "multiply the dense matrix", site);
   if (a.type == DType::kInt4) RefuseIfInStrips("Mmad of int4b_t", "cast the factors to int8_t", site);

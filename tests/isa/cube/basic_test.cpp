@@ -327,6 +327,18 @@ TEST(Fixpipe, AsADataCopyTakesItsWordsFromItsOwnBuffer) {
   EXPECT_EQ(Bits(l1), Bits(Tabulate<half>(16, [](int i) { return i * i; })));
 }
 
+TEST(Fixpipe, WithoutAWorkspaceTakesTheWordsOfSetFixPipeConfig) {
+  std::vector<uint64_t> words(16);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = Word(static_cast<float>(i));
+  const auto l1 = After<half>(A1, 16, [&](auto& dst) {
+    SetFixPipeConfig(Placed(C2PIPE2GM, words));
+    FixpipeParamsV220 params(16, 1, 16, 1, false);
+    params.quantPre = VDEQF16;
+    Fixpipe<half, int32_t, CFG_NZ>(dst, Placed(CO1, Iota<int32_t>(256)), params);
+  });
+  EXPECT_EQ(Bits(l1), Bits(Tabulate<half>(16, [](int i) { return i * i; })));
+}
+
 TEST(Mmad, ItsOrderIsABitOfTheControlRegister) {
   Launch(kCube, [] {
     SetMMRowMajor();
@@ -378,6 +390,34 @@ TEST(CubeFaults, IllegalCallsAreNamedAtTheirLine) {
   expect(Code::kOutOfBounds, "of L0A", [](Fractals& f) { BLAMED(LoadData(f.a, f.l1, LoadData2DParams(0, 129, 0, 0, 0, false, 0))); });
   expect(Code::kOutOfMemory, "L0B is full", [](Fractals&) { TBuf<B2> buffer; BLAMED(TPipe().InitBuffer(buffer, 65537)); });
   // clang-format on
+}
+
+TEST(CubeFaults, AnAccumulatorWithNoMemoryIsAnErrorButGivesItsProduct) {
+  const Gm<float> y(256);
+  const Diagnostics found = Launch(kCube, [&] {
+                              const Fractals f;
+                              const LocalTensor<float> c;
+                              Mmad(c, f.a, f.b, f.square);
+                              PipeBarrier<PIPE_ALL>();
+                              Fixpipe(y.tensor(), c, f.whole);
+                            }).diagnostics;
+  const auto is_named = testing::AllOf(testing::Field(&Diagnostic::severity, Severity::kError),
+                                       testing::Field(&Diagnostic::text, testing::HasSubstr("never given memory")));
+  EXPECT_THAT(found, ElementsAre(is_named, is_named));
+  EXPECT_THAT(y.values(), testing::Each(16.0F));
+}
+
+// The vendor's Fixpipe to GM starts with a barrier on its pipe. Its DataCopy does not.
+TEST(CubeFaults, TwoWritesOfOnePlaceRaceOnlyAsADataCopy) {
+  const Gm<float> y(256);
+  ExpectOnlyWhenFaulty(Code::kPipeRace, Severity::kError, "may still be writing", kCube, [&](bool fixed) {
+    const Fractals f;
+    Mmad(f.c, f.a, f.b, f.square);
+    PipeBarrier<PIPE_ALL>();
+    Fixpipe(y.tensor(), f.c, f.whole);
+    if (fixed) return Fixpipe(y.tensor(), f.c, f.whole);
+    BLAMED(DataCopy(y.tensor(), f.c, {16, 16, 32, 16, NoQuant, 0, false, false}));
+  });
 }
 
 TEST(CubeFaults, AFractalOffItsBoundary) {
