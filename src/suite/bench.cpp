@@ -50,7 +50,10 @@ std::string SubjectOf(const Diagnostic& finding) {
   return std::string(Name(finding.code)) + (file.empty() ? "" : fmt::format(" at {}:{}", file, finding.where.line));
 }
 
-void AddErrors(const std::vector<const Diagnostic*>& errors, uint64_t key, Outcome& outcome) {
+void AddErrors(std::vector<const Diagnostic*> errors, uint64_t key, Outcome& outcome) {
+  // A hole in an output follows from another error more often than it leads to one.
+  std::ranges::stable_partition(errors,
+                                [](const Diagnostic* error) { return !golden::IsAboutUndefinedOutput(*error); });
   for (const Diagnostic* error : errors) {
     // Whatever made a hole in an output, it is found at the line that copies out.
     const bool is_vague = error->where.file.empty() || golden::IsAboutUndefinedOutput(*error);
