@@ -66,7 +66,7 @@ TEST(TimedL2, WritesBackWhatReadsPushOutUnlessTheyBypassIt) {
   const Prediction through = Predict(Blocks(1), options, Stream{x, y});
   EXPECT_EQ(through.hbm_read_bytes, 2 * kMebibyte);
   // Of the 4 MiB that pass, 2 leave, and half of those are results. The order of lines is kept to 1 part in 256.
-  EXPECT_NEAR(through.hbm_written_bytes, kMebibyte, kMebibyte / 64);
+  EXPECT_NEAR(through.hbm_written_bytes, kMebibyte, kMebibyte / 64.0);
   EXPECT_EQ(Predict(Blocks(1), options, Stream{.x = x, .y = y, .bypasses = true}).hbm_written_bytes, 0U);
 }
 
@@ -89,7 +89,7 @@ TEST(TimedL2, MissesAsOftenAsAnExactList) {
     places.erase(recent.back());
     recent.pop_back();
   }
-  EXPECT_NEAR(misses, exact, exact / 100);  // As above.
+  EXPECT_NEAR(misses, exact, exact / 100.0);  // As above.
 }
 
 TEST(TimerMemory, DoesNotGrowWithTheNumberOfInstructions) {
