@@ -52,8 +52,8 @@ std::string SubjectOf(const Diagnostic& finding) {
 
 void AddErrors(std::vector<const Diagnostic*> errors, uint64_t key, Outcome& outcome) {
   // A hole in an output follows from another error more often than it leads to one.
-  std::ranges::stable_partition(errors,
-                                [](const Diagnostic* error) { return !golden::IsAboutUndefinedOutput(*error); });
+  std::stable_partition(errors.begin(), errors.end(),
+                        [](const Diagnostic* error) { return !golden::IsAboutUndefinedOutput(*error); });
   for (const Diagnostic* error : errors) {
     // Whatever made a hole in an output, it is found at the line that copies out.
     const bool is_vague = error->where.file.empty() || golden::IsAboutUndefinedOutput(*error);
