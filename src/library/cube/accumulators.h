@@ -1,5 +1,5 @@
-// Shipped kernels leave their one tensor in L0C unassigned, and work because the device's compiler happens to take
-// offset 0. That is an error, but one that a user can accept.
+// Shipped kernels leave their one tensor in L0C unassigned. That is an error, but one that a user can accept. We assume
+// that a device then takes offset 0.
 #pragma once
 
 #include "machine/core.h"
