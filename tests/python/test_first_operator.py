@@ -37,7 +37,9 @@ def test_its_tests_find_a_planted_fault(made, tmp_path):
     copy = shutil.copytree(made, tmp_path / "my_add2", ignore=shutil.ignore_patterns("cases", "__pycache__"))
     kernel = copy / "op_kernel/my_add2.cpp"
     kernel.write_text(kernel.read_text().replace("Add(z, x, z, count)", "Sub(z, x, z, count)"))
-    assert "6 failed" in run(copy, sys.executable, "-m", "pytest", "tests", status=1)
+    # On a CI service pytest diffs a failed `==` in full, which for a tensor's bytes takes hours.
+    report = run(copy, sys.executable, "-m", "pytest", "tests", status=1, CI="true")
+    assert "6 failed" in report and "Full diff" not in report
     assert "16 with wrong outputs" in ascsim(copy, "sweep", "tests/suite.json", "-o", "cases", status=1)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import ascsim
+from ascsim.testing import assert_matches
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def op():
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
 def test_equals_numpy_in_every_bit(op, dtype, length):
     x, y = np.random.default_rng(length).standard_normal((2, length)).astype(dtype)
-    assert op(x, y, alpha=0.3).tobytes() == (x + dtype(0.3) * y).tobytes()
+    assert_matches(op(x, y, alpha=0.3), x + dtype(0.3) * y, rule="exact")
 
 
 def test_refuses_unequal_shapes(op):
