@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from torch.nn.functional import interpolate
+from torch.nn.functional import interpolate, scaled_dot_product_attention, silu
 
 Work = Callable[[], object]
 
@@ -70,3 +70,40 @@ def matmul_int8() -> Work:
     a, b = (uniform(127, 2048, 2048, dtype=torch.int8) for _ in range(2))
     c = a.to(torch.int32)
     return lambda: torch._int_mm(a, b, out=c)
+
+
+def add_rms_norm() -> Work:
+    x, residual = (uniform(4, 4096, 4096, dtype=torch.bfloat16) for _ in range(2))
+    gamma = uniform(1, 4096, dtype=torch.bfloat16)
+    total, other, x_out, y = x.float(), x.float(), x.clone(), x.clone()
+
+    def work() -> object:
+        x_out.copy_(total.copy_(x).add_(other.copy_(residual)))
+        rstd = torch.mul(total, total, out=other).mean(1, keepdim=True).add_(1e-6).rsqrt_()
+        return y.copy_(total.mul_(rstd).mul_(gamma.float())), rstd
+
+    return work
+
+
+def attention() -> Work:
+    query, key, value = (uniform(1, 1, 8, 2048, 128) for _ in range(3))
+    return lambda: scaled_dot_product_attention(query, key, value)
+
+
+def scaled_int8_product() -> Work:
+    a, b = (uniform(127, 2048, 2048, dtype=torch.int8) for _ in range(2))
+    scales = uniform(1e-3, 2048)
+    sums, scaled, c = a.to(torch.int32), a.float(), a.half()
+    return lambda: c.copy_(torch.mul(torch._int_mm(a, b, out=sums), scales, out=scaled))
+
+
+def swiglu_e4m3() -> Work:
+    a, b = uniform(4, 4096, 8192, dtype=torch.bfloat16).chunk(2, dim=1)
+    gate, up, y = a.float(), b.float(), a.to(torch.float8_e4m3fn)
+    return lambda: y.copy_(silu(gate.copy_(a), inplace=True).mul_(up.copy_(b)).mul_(8))
+
+
+def simt_gather() -> Work:
+    table, y = uniform(1, 1 << 20), torch.zeros(1 << 22)
+    indices = torch.randint(len(table), y.shape, dtype=torch.int32)
+    return lambda: torch.index_select(table, 0, indices, out=y)

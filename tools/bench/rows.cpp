@@ -77,6 +77,19 @@ bool AddRow(const char* name, std::function<Case(int64_t scale)> make) {
 
 bool HasVendorKernels() { return std::filesystem::is_directory(test::SharedDir()); }
 
+LaunchConfig OneThread(const benchmark::State& state, uint32_t blocks) {
+  return {.blocks = blocks, .run = {.threads = 1, .check = state.range(0) != 0}};
+}
+
+void LaunchCleanly(const LaunchConfig& config, const std::function<void()>& kernel) {
+  const LaunchResult result = Launch(config, kernel);
+  if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
+}
+
+void ReportEach(benchmark::State& state, int calls, const std::function<void()>& work) {
+  for ([[maybe_unused]] const auto iteration : state) state.counters["seconds"] = BestSeconds(15, work) / calls;
+}
+
 double PeakMebibytes(const std::function<void()>& work) {
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";

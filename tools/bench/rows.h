@@ -20,6 +20,15 @@ bool HasVendorKernels();
 // The least time of one call.
 double BestSeconds(int calls, const std::function<void()>& work);
 
+// For a benchmark whose argument turns the checks on.
+LaunchConfig OneThread(const benchmark::State& state, uint32_t blocks);
+
+// Throws if the launch has any finding.
+void LaunchCleanly(const LaunchConfig& config, const std::function<void()>& kernel);
+
+// Reports the least time of `work`, divided among its calls, as `seconds`.
+void ReportEach(benchmark::State& state, int calls, const std::function<void()>& work);
+
 // The most memory that the process holds while `work` runs.
 double PeakMebibytes(const std::function<void()>& work);
 

@@ -1,52 +1,11 @@
-// The cost of one small instruction, and of a launch that does nothing.
+// The cost of one access through a pointer, of one register call, of one SIMT thread, and of an empty launch.
 #include "ascsim/compile.h"
 #include "ascsim/kernel/entry.h"
-#include "kernel_operator.h"
 #include "rows.h"
 #include "support/paths.h"
 
 namespace ascsim::bench {
 namespace {
-
-constexpr int kCalls = 100000;
-using Floats = AscendC::LocalTensor<float>;
-
-LaunchConfig OneThread(const benchmark::State& state, uint32_t blocks) {
-  return {.blocks = blocks, .run = {.threads = 1, .check = state.range(0) != 0}};
-}
-
-void Report(benchmark::State& state, int calls, const std::function<void()>& work) {
-  for ([[maybe_unused]] const auto iteration : state) state.counters["seconds"] = BestSeconds(15, work) / calls;
-}
-
-template <typename Step>
-void TimeInstruction(benchmark::State& state, Step step) {
-  Report(state, kCalls, [&] {
-    const LaunchResult result = Launch(OneThread(state, 1), [&] {
-      AscendC::TPipe pipe;
-      AscendC::TBuf<AscendC::TPosition::VECCALC> buffers[3];
-      for (auto& buffer : buffers) {
-        pipe.InitBuffer(buffer, 64 * sizeof(float));
-        AscendC::Duplicate(buffer.template Get<float>(), 1.0F, 64);
-      }
-      const Floats x = buffers[0].template Get<float>();
-      const Floats y = buffers[1].template Get<float>();
-      const Floats z = buffers[2].template Get<float>();
-      for (int i = 0; i < kCalls; ++i) step(z, x, y, i);
-    });
-    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
-  });
-}
-
-void Add64(benchmark::State& state) {
-  TimeInstruction(state, [](const Floats& z, const Floats& x, const Floats& y, int) { AscendC::Add(z, x, y, 64); });
-}
-
-void GetValue(benchmark::State& state) {
-  TimeInstruction(state, [](const Floats&, const Floats& x, const Floats&, int i) {
-    benchmark::DoNotOptimize(x.GetValue(i % 64));
-  });
-}
 
 // Neither buffer is a case's input, whose loads would need no checks.
 void Pointers(benchmark::State& state, const char* entry, uint32_t count) {
@@ -56,10 +15,8 @@ void Pointers(benchmark::State& state, const char* entry, uint32_t count) {
   const GlobalBuffer y("y", x.size(), BufferRole::kWorkspace);
   uint8_t* addresses[] = {x.data(), y.data()};
   void* const arguments[] = {&addresses[0], &addresses[1], &count};
-  Report(state, static_cast<int>(2 * count), [&] {
-    const LaunchResult result = Launch(OneThread(state, 1), [&] { kernel.entry().signature.call(arguments); });
-    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
-  });
+  ReportEach(state, static_cast<int>(2 * count),
+             [&] { LaunchCleanly(OneThread(state, 1), [&] { kernel.entry().signature.call(arguments); }); });
 }
 
 void Registers(benchmark::State& state, const char* entry, int calls_in_step) {
@@ -69,10 +26,8 @@ void Registers(benchmark::State& state, const char* entry, int calls_in_step) {
       Kernel::Build({{.files = {test::SourceDir() / "tools/bench/kernels/registers.cpp"}}, entry}, config.soc);
   uint32_t steps = 1 << 15;
   void* const arguments[] = {&steps};
-  Report(state, static_cast<int>(steps) * calls_in_step, [&] {
-    const LaunchResult result = Launch(config, [&] { kernel.entry().signature.call(arguments); });
-    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
-  });
+  ReportEach(state, static_cast<int>(steps) * calls_in_step,
+             [&] { LaunchCleanly(config, [&] { kernel.entry().signature.call(arguments); }); });
 }
 
 // A case knows its inputs, whose loads need no checks. A host program does not.
@@ -89,36 +44,14 @@ void Threads(benchmark::State& state, const char* entry, uint32_t count, BufferR
                                   holding("z", BufferRole::kOutput)};
   uint8_t* addresses[] = {buffers[0].data(), buffers[1].data(), buffers[2].data()};
   void* const arguments[] = {&addresses[0], &addresses[1], &addresses[2], &count};
-  Report(state, static_cast<int>(count), [&] {
-    const LaunchResult result = Launch(config, [&] { kernel.entry().signature.call(arguments); });
-    if (!result.diagnostics.empty()) throw KernelFault(result.diagnostics);
-  });
-}
-
-void PlainAdd64(benchmark::State& state) {
-  float values[3][64] = {};
-  benchmark::DoNotOptimize(values);
-  Report(state, kCalls, [&] {
-    for (int i = 0; i < kCalls; ++i) {
-      for (int lane = 0; lane < 64; ++lane) values[2][lane] = values[0][lane] + values[1][lane];
-      benchmark::ClobberMemory();
-    }
-  });
-}
-
-void PlainGetValue(benchmark::State& state) {
-  const volatile float values[64] = {};
-  Report(state, kCalls, [&] {
-    for (int i = 0; i < kCalls; ++i) benchmark::DoNotOptimize(+values[i % 64]);
-  });
+  ReportEach(state, static_cast<int>(count),
+             [&] { LaunchCleanly(config, [&] { kernel.entry().signature.call(arguments); }); });
 }
 
 void EmptyLaunch(benchmark::State& state) {
-  Report(state, 1, [&] { Launch(OneThread(state, 48), [] {}); });
+  ReportEach(state, 1, [&] { Launch(OneThread(state, 48), [] {}); });
 }
 
-BENCHMARK(Add64)->Name("add64")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
-BENCHMARK(GetValue)->Name("get_value")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 const bool kHasKernelLoops = [] {
   for (const auto& [entry, count] : {std::pair("in_order", 1 << 18),
                                      {"in_ub", 1 << 18},
@@ -151,8 +84,6 @@ const bool kHasKernelLoops = [] {
   }
   return true;
 }();
-BENCHMARK(PlainAdd64)->Name("add64/plain")->Iterations(1);
-BENCHMARK(PlainGetValue)->Name("get_value/plain")->Iterations(1);
 BENCHMARK(EmptyLaunch)->Name("empty_launch")->ArgName("checks")->DenseRange(0, 1)->Iterations(1);
 
 }  // namespace
