@@ -13,6 +13,7 @@ class LaunchFootprint::Watcher final : public CoreObserver {
   Watcher(LaunchFootprint& launch, const PipeOrder& order) : launch_(launch), order_(order) {}
 
   ByteRange UninterestingLoads(const isa::Access& /*load*/) override { return {0, UINT64_MAX}; }
+  bool SkipsRoutine() const override { return true; }
   bool IgnoresRegisters() const override { return true; }
 
   void OnReturn() override {

@@ -50,9 +50,7 @@ void CrossCoreSet::Decode(Plan& plan) {
   plan.pipe = flag.from;
 }
 
-void SetMask::Decode(Plan& plan) {
-  plan.registers.mask = MaskBits::FromWords(ControlOf(plan).value, ControlOf(plan).mode);
-}
+void SetMask::Decode(Plan& plan) { plan.registers.mask = MaskOf(ControlOf(plan)); }
 
 void SetMaskMode::Decode(Plan& plan) { plan.registers.counter_mode = ControlOf(plan).value != 0; }
 

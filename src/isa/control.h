@@ -112,6 +112,7 @@ struct SetMask : Setting {
   static constexpr Heading kHeading = {Opcode::kSetMask, "SetVectorMask", "Sets the mask register"};
 
   static void Decode(Plan& plan);
+  static MaskBits MaskOf(const ControlInstruction& set) { return MaskBits::FromWords(set.value, set.mode); }
   static std::string Detail(const Plan& plan);
 };
 

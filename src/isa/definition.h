@@ -108,6 +108,9 @@ struct Traits {
   Decision decision = Decision::kNone;
 };
 
+// What the decoder of a vector call looks at. The shape is its types, lanes, strides and mode, and the registers.
+enum class Decoding : uint8_t { kEachTime, kByShape, kByShapeAndScalar };
+
 // An instruction's struct, as data. It works through the plan's transfers, or through lanes, or not in memory at all.
 struct Definition : Heading {
   uint32_t size = 0;  // Of its Operands.
@@ -127,7 +130,10 @@ struct Definition : Heading {
   // It is never given a stray plan.
   bool (*run_fast)(const Plan& plan) = nullptr;
 
-  // The one loop, if any, that runs every call with a count and with this plan's types, mode and registers.
+  // Unless it is kEachTime, the decode cache may keep its plans.
+  Decoding decoding = Decoding::kEachTime;
+
+  // The one loop, if any, that computes the lanes of every call with this plan's types, mode and registers.
   num::WholeLoop (*cached_loop)(const Plan& plan) = nullptr;
 
   // What a trace shows after the name.
@@ -165,6 +171,7 @@ Definition Define() {
     definition.evaluate = I::Evaluate;
   }
   if constexpr (requires { &I::RunFast; }) definition.run_fast = I::RunFast;
+  if constexpr (requires { I::kDecoding; }) definition.decoding = I::kDecoding;
   if constexpr (requires { &I::CachedLoop; }) definition.cached_loop = I::CachedLoop;
   if constexpr (requires { &I::Detail; }) definition.detail = I::Detail;
   if constexpr (requires { I::kOp; }) {

@@ -67,6 +67,7 @@ inline ByteRange Intersection(ByteRange a, ByteRange b) {
   const uint64_t begin = std::max(a.begin, b.begin);
   return {begin, std::max(begin, std::min(a.end, b.end))};
 }
+inline ByteRange Hull(ByteRange a, ByteRange b) { return {std::min(a.begin, b.begin), std::max(a.end, b.end)}; }
 inline bool Overlap(ByteRange a, ByteRange b) { return a.begin < b.end && b.begin < a.end; }
 
 }  // namespace ascsim::isa

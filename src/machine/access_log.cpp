@@ -47,7 +47,8 @@ bool FoldLast(std::vector<Record>& records, size_t first) {
 }  // namespace
 
 std::optional<Conflict> AccessLog::Find(const StridedSet& footprint, Time time) const {
-  if (!isa::Overlap(hull_, footprint.extent())) return std::nullopt;
+  if (!MayHave(footprint.extent(), time)) return std::nullopt;
+  Settle();
   for (auto record = records_.rbegin(); record != records_.rend() && record->stamp.time > time; ++record) {
     if (!isa::Overlap(record->footprint.extent(), footprint.extent())) continue;
     if (const auto bytes = CommonRun(record->footprint, footprint)) return Conflict{&*record, *bytes};
@@ -56,20 +57,39 @@ std::optional<Conflict> AccessLog::Find(const StridedSet& footprint, Time time) 
 }
 
 bool AccessLog::Insert(Record record, Time epoch) {
+  Settle();
+  Note(record.footprint.extent(), record.stamp.time, epoch);
+  Append(record);
+  return records_.size() >= limit_;
+}
+
+// A table repays only a long run of them.
+bool AccessLog::StartScalars(ByteRange bytes, const Stamp& stamp, Time epoch) {
+  constexpr uint32_t kFewStrays = 8;
+  const bool are_many = latest_ > epoch && ++strays_ > kFewStrays;
+  if (!are_many || !deferred_.StartScalars(stamp) || !deferred_.AddScalar(bytes, stamp, epoch))
+    return Insert({stamp, StridedSet(bytes)}, epoch);
+  Note(bytes, stamp.time, epoch);
+  return false;
+}
+
+void AccessLog::Settle() const {
+  if (deferred_.empty()) return;
+  for (const Record& record : deferred_.Take()) Append(record);
+}
+
+void AccessLog::Append(Record record) const {
   StridedSet& footprint = record.footprint;
-  latest_ = record.stamp.time;
   if (footprint.rank == 0 && isa::Contains(footprint.extent(), hull_)) records_.clear();
-  hull_ = {std::min(hull_.begin, footprint.begin), std::max(hull_.end, footprint.end)};
   for (size_t i = records_.size(), seen = 0; i > 0 && seen < kLookBack; --i, ++seen) {
     const Record& earlier = records_[i - 1];
-    if (footprint.Covers(earlier.footprint) ||
-        (earlier.stamp.time > epoch && earlier.stamp.IsRepeatOf(record.stamp) && footprint.Absorb(earlier.footprint))) {
+    if (footprint.Covers(earlier.footprint) || (earlier.stamp.time > epoch_ && earlier.stamp.IsRepeatOf(record.stamp) &&
+                                                footprint.Absorb(earlier.footprint))) {
       records_.erase(records_.begin() + (i - 1));
       break;
     }
   }
   records_.push_back(record);
-  return records_.size() >= limit_;
 }
 
 void MergeRecords(std::vector<Record>& records, std::span<const Time> cuts) {
@@ -103,11 +123,13 @@ void MergeRecords(std::vector<Record>& records, std::span<const Time> cuts) {
 }
 
 void AccessLog::Compact(std::span<const Time> cuts) {
+  deferred_.is_full() ? ForgetCalls() : Settle();
   MergeRecords(records_, cuts);
   limit_ = std::max(kLeastLimit, 2 * records_.size());
 }
 
 std::span<const Record> AccessLog::Since(Time time) const {
+  Settle();
   return {std::ranges::partition_point(records_, [&](const Record& old) { return old.stamp.time <= time; }),
           records_.end()};
 }

@@ -25,6 +25,12 @@ struct CoreEnds {
 
 bool IsCubePipe(Pipe pipe) { return pipe == Pipe::kMatrix || pipe == Pipe::kMte1 || pipe == Pipe::kFixpipe; }
 
+// The kind of core that has both pipes, if only one kind does.
+std::optional<CoreKind> KindThatHas(Pipe one, Pipe other) {
+  if (one == Pipe::kVector || other == Pipe::kVector) return CoreKind::kVector;
+  return IsCubePipe(one) || IsCubePipe(other) ? std::optional(CoreKind::kCube) : std::nullopt;
+}
+
 // The kind of core that has the instruction's pipes and memories, if only one kind does.
 std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
   switch (plan.instruction->opcode) {
@@ -36,12 +42,7 @@ std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
       return IsCubePipe(pipe) ? std::optional(CoreKind::kCube) : std::nullopt;
     }
     case Opcode::kSetFlag:
-    case Opcode::kWaitFlag: {
-      const auto& flag = plan.As<ControlInstruction>();
-      if (flag.from == Pipe::kVector || flag.to == Pipe::kVector) return CoreKind::kVector;
-      if (IsCubePipe(flag.from) || IsCubePipe(flag.to)) return CoreKind::kCube;
-      return std::nullopt;
-    }
+    case Opcode::kWaitFlag: return KindThatHas(plan.As<ControlInstruction>().from, plan.As<ControlInstruction>().to);
     default: break;
   }
   if (plan.pipe == Pipe::kVector) return CoreKind::kVector;
@@ -63,6 +64,11 @@ bool GoesThroughMatmulClient(const isa::Plan& plan) {
 
 bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
 
+// A size that the compiler knows needs no call.
+void CopyScalar(void* to, const void* from, uint32_t bytes) {
+  bytes == 4 ? std::memcpy(to, from, 4) : bytes == 2 ? std::memcpy(to, from, 2) : std::memcpy(to, from, bytes);
+}
+
 constinit CoreProgress outside_any_kernel;
 
 }  // namespace
@@ -77,7 +83,8 @@ Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
       memories_(memories),
       pointers_(*this),
       workspace_(machine.config().workspace),
-      findings_(machine.config().run.severities) {
+      findings_(machine.config().run.severities),
+      skips_routine_(machine.config().run.fast_paths) {
   plan_.soc = &machine.config().soc;
   plan_.registers = isa::InstructionsOf(*plan_.soc).registers_at_launch;
 }
@@ -93,7 +100,7 @@ CoreEnd Core::Run(const std::function<void()>& kernel) {
   current_ = this;
   core_progress = &progress_;
   for (const auto& observer : machine_.observers()) {
-    if (auto watcher = observer->Watch(*this)) observers_.push_back(std::move(watcher));
+    if (auto watcher = observer->Watch(*this)) Attach(std::move(watcher));
   }
   CrashScope crashes([this](const siginfo_t& signal, ucontext_t& context) { OnKernelSignal(*this, signal, context); },
                      [this](const AttemptedExit& exit) { OnKernelExit(*this, exit); });
@@ -119,6 +126,7 @@ void Core::Leave(CoreEnd::Kind kind) {
 }
 
 Diagnostic* Core::NewDiagnostic(const FindingKind& kind) {
+  ++reports_;
   if (!machine_.config().run.check && kind.severity != Severity::kFatal) return nullptr;
   Diagnostic* diagnostic = findings_.Add(kind);
   if (diagnostic == nullptr) return nullptr;
@@ -208,18 +216,24 @@ inline void Core::Locate(isa::Access& access) {
     plan_.RequireInsideMemory(access);
 }
 
+inline GmAllocation* Core::AllocationOf(const Operand& operand) {
+  if (operand.owner != recent_owner_.first) recent_owner_ = {operand.owner, machine_.gm().Near(operand.owner)};
+  return recent_owner_.second != nullptr ? recent_owner_.second : machine_.gm().Near(operand.address);
+}
+
 void Core::LocateInGm(isa::Access& access) {
   const GmView& gm = machine_.gm();
-  access.allocation = gm.Near(access.operand->owner);
-  if (access.allocation == nullptr) access.allocation = gm.Near(access.operand->address);
+  access.allocation = AllocationOf(*access.operand);
   if (access.allocation != nullptr) {
     access.reachable = access.allocation->with_slack();
   } else {
     access.reachable = access.kind == isa::AccessKind::kRead ? gm.ConstantsAt(access.operand->address) : ByteRange{};
   }
   plan_.stray |= !isa::Contains(access.reachable, access.extent);
+  if (last().opcode != Opcode::kScalarAtomic) NotePoll(access);  // Of an atomic, only the outcome tells.
+}
 
-  if (last().opcode == Opcode::kScalarAtomic) return;  // Only its outcome tells whether it polls.
+inline void Core::NotePoll(const isa::Access& access) {
   if (access.kind != isa::AccessKind::kRead) machine_.watchdog().NoteProgress();
   uintptr_t& recent = recent_gm_reads_[(access.region.address * 0x9E3779B97F4A7C15) >> 58];
   const bool repeated = access.kind == isa::AccessKind::kRead && recent == access.region.address;
@@ -253,7 +267,7 @@ inline void Core::TellObservers() {
 inline void Core::Count(const Instruction& instruction) {
   ++progress_.instructions;
   progress_.last.opcode = instruction.opcode;
-  progress_.last.site = instruction.site;
+  progress_.last.site = Site(instruction.site.file(), instruction.site.line());
 }
 
 // Counts the instruction, and does the work, which may end the core.
@@ -332,54 +346,86 @@ void Core::ExecuteWithoutMemory() {
   }
 }
 
-[[gnu::noinline]] void Core::IssueInFull(const Instruction& instruction) {
+// Returns whether it ran.
+[[gnu::noinline]] bool Core::IssueInFull(const Instruction& instruction) {
   CloseUncheckedRanges();
-  Step(instruction, [&] {
+  return Step(instruction, [&] {
     const bool is_atomic =
         (plan_.registers.atomic_op != AtomicOp::kNone || instruction.opcode == Opcode::kScalarAtomic) &&
         std::ranges::count(plan_.accesses, isa::AccessKind::kAtomic, &isa::Access::kind) > 0;
     is_atomic ? ExecuteAtomically() : Execute();
-    if (machine_.config().run.fast_paths) decode_cache_.Learn(plan_);
+    if (machine_.config().run.fast_paths) decode_cache_.Learn(*plan_.definition);
   });
 }
 
-[[gnu::noinline]] void Core::RunObserved(const VectorInstruction& vector, const isa::CachedCall& call) {
+[[gnu::noinline]] void Core::IssueEvent(const ControlInstruction& event) {
+  const Pipe other = event.opcode == Opcode::kPipeBarrier ? event.from : event.to;
+  const auto is_followed = [&] {
+    return pipe_order_ != nullptr && KindThatHas(event.from, other).value_or(kind_) == kind_ &&
+           pipe_order_->FollowRoutine(event, instructions() + 1);
+  };
+  if (!MayBeRoutine() || !(observers_.empty() || is_followed())) return static_cast<void>(IssueInFull(event));
   CloseUncheckedRanges();
+  Count(event);
+}
+
+[[gnu::noinline]] void Core::IssueMask(const ControlInstruction& mask) {
+  if (!MayBeRoutine() || (pipe_order_ != nullptr && pipe_order_->has_reference()))
+    return static_cast<void>(IssueInFull(mask));
+  Count(mask);
+  plan_.registers.mask = isa::SetMask::MaskOf(mask);
+}
+
+[[gnu::noinline]] void Core::IssueAndLearn(const VectorInstruction& vector) {
+  const isa::Registers before = plan_.registers;
+  const uint64_t reports = reports_;
+  if (!IssueInFull(vector) || reports_ != reports) return;
+  if (decode_cache_.is_full()) {
+    if (pipe_order_ != nullptr) pipe_order_->ForgetCalls();
+    decode_cache_.Clear();
+  }
+  decode_cache_.Learn(plan_, before);
+}
+
+[[gnu::noinline]] void Core::IssueFromCache(const VectorInstruction& vector, const isa::CachedCall& call) {
   Attempt(vector, [&] {
     call.Decode(vector, plan_);
     TellObservers();
-    call.Run(vector);
+    call.loop() ? call.loop().Run(vector) : isa::Execute(plan_, true);
     for (const auto& observer : observers_) observer->After(plan_);
   });
 }
 
-// Nothing that the cache accepts can go wrong, so a plan is made only for an observer to read.
-[[gnu::always_inline]] inline bool Core::IssueFromCache(const Instruction& instruction) {
-  const auto is_watched = [&] { return !observers_.empty() || machine_.watchdog().stopped(); };
-  const isa::CachedCall* call = decode_cache_.FindCall(instruction, plan_);
-  if (call == nullptr) {
-    if (!decode_cache_.HasEvent(instruction) || is_watched()) return false;
-    Count(instruction);
-    return true;
-  }
-  const auto& vector = static_cast<const VectorInstruction&>(instruction);
-  if (is_watched()) {
-    RunObserved(vector, *call);
-    return true;
-  }
-  Count(instruction);
-  isa::ResetMask(plan_.registers);
+// Nothing that the cache accepts can go wrong, so a plan is made only for whoever reads it.
+[[gnu::noinline]] void Core::IssueCall(const VectorInstruction& vector) {
+  isa::CachedCall::Hulls hulls;
+  const isa::CachedCall* call = decode_cache_.FindCall(vector, plan_.registers, hulls);
+  if (call == nullptr) return IssueAndLearn(vector);
+  CloseUncheckedRanges();
+  bool is_routine = MayBeRoutine();
+  for (const auto& observer : observers_) is_routine = is_routine && observer->IsRoutine(*call, hulls);
+  if (!is_routine || (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(*call, hulls, NextStamp(vector))))
+    return IssueFromCache(vector, *call);
+  Count(vector);
   in_instruction_ = true;
-  call->Run(vector);
+  if (call->loop()) {
+    call->Update(plan_.registers);
+    call->loop().Run(vector);
+  } else {
+    call->Decode(vector, plan_);
+    isa::Execute(plan_, true);
+  }
   in_instruction_ = false;
-  return true;
 }
 
 const RunOptions& Core::run_options() const { return machine_.config().run; }
 
 void Core::Issue(const Instruction& instruction) {
   pointers_.Settle();
-  if (!IssueFromCache(instruction)) IssueInFull(instruction);
+  if (decode_cache_.MayHaveCall(instruction)) return IssueCall(static_cast<const VectorInstruction&>(instruction));
+  if (decode_cache_.HasEvent(instruction)) return IssueEvent(static_cast<const ControlInstruction&>(instruction));
+  if (instruction.opcode == Opcode::kSetMask) return IssueMask(static_cast<const ControlInstruction&>(instruction));
+  IssueInFull(instruction);
 }
 
 void Core::IssueWithPlan(const Instruction& instruction) {
@@ -399,8 +445,58 @@ void Core::OpenUncheckedRange(const isa::Access& access) {
   if (!observers_.empty()) watched_ranges_ |= 1U << owner % CoreProgress::kRanges;
 }
 
+// Returns false, having done nothing, for an access that needs a plan.
+[[gnu::always_inline]] inline bool Core::IssueRoutine(const ScalarInstruction& instruction, const void* store) {
+  const Operand& memory = instruction.memory;
+  isa::Access access;
+  access.region.address = memory.address;
+  access.region.bytes = instruction.bytes;
+  access.region.rank = 0;
+  access.extent = {memory.address, memory.address + instruction.bytes};
+  access.operand = &memory;
+  access.space = memory.space;
+  access.kind = store != nullptr ? isa::AccessKind::kWrite : isa::AccessKind::kRead;
+  access.alignment = ByteSize(memory.type, 1);
+  access.allocation = nullptr;
+  const bool in_gm = memory.space == Space::kGm;
+  if (in_gm) {
+    access.allocation = AllocationOf(memory);
+    if (access.allocation == nullptr || repeated_gm_reads_ + 1 >= kReadsThatMakeAPoll) return false;
+    access.reachable = access.allocation->with_slack();
+  } else {
+    // With no observer, the full path opens an unchecked range for all that follow.
+    if (memory.space != Space::kUb || kind_ != CoreKind::kVector || observers_.empty()) return false;
+    access.reachable = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
+  }
+  if (access.extent.begin >= access.extent.end || !isa::Contains(access.reachable, access.extent)) return false;
+  for (const auto& observer : observers_) {
+    if (!observer->IsRoutine(access)) return false;
+  }
+  const Stamp stamp = NextStamp(instruction);
+  if (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(access, stamp)) return false;
+  const bool follows_one = IsLoadOrStore(progress_.last.opcode);
+  Count(instruction);
+  if (in_gm) NotePoll(access);
+  if (!in_gm && store == nullptr) {
+    if (follows_one) OpenUncheckedRange(access);
+    return true;
+  }
+  in_instruction_ = true;
+  plan_.pipe = Pipe::kScalar;  // For the context of a finding.
+  for (const auto& observer : observers_) observer->OnRoutine(access, stamp, store);
+  in_instruction_ = false;
+  if (store != nullptr) CopyScalar(reinterpret_cast<void*>(memory.address), store, instruction.bytes);
+  return true;
+}
+
 void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
   pointers_.Settle();
+  if (MayBeRoutine() && IsLoadOrStore(instruction.opcode) && IssueRoutine(instruction, store))
+    return reinterpret_cast<void*>(instruction.memory.address);
+  return IssueScalarInFull(instruction, store);
+}
+
+[[gnu::noinline]] void* Core::IssueScalarInFull(const ScalarInstruction& instruction, const void* store) {
   if (instruction.opcode == Opcode::kScalarReference && instruction.memory.space == Space::kUb)
     pointers_.Expose(instruction.memory.owner);
   auto* bytes = reinterpret_cast<uint8_t*>(instruction.memory.address);

@@ -42,7 +42,8 @@ class Core {
 
   CoreEnd Run(const std::function<void()>& kernel);
 
-  // There are two ways: to decode and run, or through the decode cache, which shows observers the same plan.
+  // There are three ways: to decode and run; through the decode cache, which shows observers the same plan; and as
+  // routine work, with no plan.
   void Issue(const Instruction& instruction);
   // As that, and plan() is then sure to be this instruction's.
   void IssueWithPlan(const Instruction& instruction);
@@ -99,6 +100,7 @@ class Core {
 
   // Adds an observer while the kernel runs, between two instructions.
   void Attach(std::unique_ptr<CoreObserver> observer) {
+    skips_routine_ &= observer->SkipsRoutine();
     observers_.push_back(std::move(observer));
     for (UncheckedRange& range : progress_.unchecked) range = {};
   }
@@ -144,19 +146,30 @@ class Core {
 
   void TellObservers();
   void Count(const Instruction& instruction);
+  Stamp NextStamp(const Instruction& next) const {
+    return {instructions() + 1, Site(next.site.file(), next.site.line()), next.opcode};
+  }
   template <typename Work>
   void Attempt(const Instruction& instruction, Work&& work);
   template <typename Work>
   bool Step(const Instruction& instruction, Work&& work);
-  void IssueInFull(const Instruction& instruction);
-  bool IssueFromCache(const Instruction& instruction);
-  void RunObserved(const VectorInstruction& vector, const isa::CachedCall& call);
+  bool IssueInFull(const Instruction& instruction);
+  bool MayBeRoutine() const { return skips_routine_ && !machine_.watchdog().stopped(); }
+  void IssueEvent(const ControlInstruction& event);
+  void IssueMask(const ControlInstruction& mask);
+  void IssueCall(const VectorInstruction& vector);
+  void IssueAndLearn(const VectorInstruction& vector);
+  void IssueFromCache(const VectorInstruction& vector, const isa::CachedCall& call);
+  bool IssueRoutine(const ScalarInstruction& instruction, const void* store);
+  void* IssueScalarInFull(const ScalarInstruction& instruction, const void* store);
   void OpenUncheckedRange(const isa::Access& access);
   bool RunsHere();
   bool SkipIfOfOtherKind();
   bool AddressOtherCore();
   void Locate(isa::Access& access);
   void LocateInGm(isa::Access& access);
+  GmAllocation* AllocationOf(const Operand& operand);
+  void NotePoll(const isa::Access& access);
   void ReportWarnings();
   void Execute();
   void ExecuteAtomically();
@@ -185,6 +198,9 @@ class Core {
   std::optional<uint32_t> chosen_vector_core_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
+  bool skips_routine_;    // Every observer does, and the fast paths are on.
+  uint64_t reports_ = 0;  // Repeated and silenced findings count too.
+  std::pair<uintptr_t, GmAllocation*> recent_owner_{};
 
   std::array<uintptr_t, 64> recent_gm_reads_{};
   uint32_t repeated_gm_reads_ = 0;

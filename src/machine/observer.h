@@ -4,7 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "isa/plan.h"
+#include "isa/vector/decode_cache.h"
+#include "machine/record.h"
 #include "machine/scheduler.h"
 
 namespace ascsim {
@@ -67,6 +68,14 @@ class CoreObserver {
   // After an instruction that writes another core's memory, and on that core once its bytes are in place.
   virtual void OnSend(const isa::Plan& /*plan*/, Parcel& /*parcel*/) {}
   virtual void OnArrival(const Parcel& /*parcel*/, bool /*changes_bytes*/) {}
+
+  // Routine work is a paired event, a barrier, a new mask, a cached vector call or a scalar access, in which the order
+  // of the pipes shows nothing. If all observers skip it, and agree that it is routine, it gets no plan.
+  virtual bool SkipsRoutine() const { return false; }
+  virtual bool IsRoutine(const isa::CachedCall& /*call*/, const isa::CachedCall::Hulls& /*hulls*/) { return true; }
+  virtual bool IsRoutine(const isa::Access& /*scalar*/) { return true; }
+  // In place of Before and After, for a routine scalar access other than a load from UB. `store` is null for a load.
+  virtual void OnRoutine(const isa::Access& /*scalar*/, const Stamp& /*stamp*/, const void* /*store*/) {}
 
   // After a scalar load from UB: the bytes whose loads through the same owner this observer need not see, for as long
   // as the kernel issues only scalar loads and stores and frees no tensor.

@@ -1,56 +1,79 @@
 #include "machine/pipe_clocks.h"
 
+#include <utility>
+
 namespace ascsim {
 
 PipeClocks::PipeClocks(bool auto_sync) : ignores_vector_barriers_(auto_sync) {
   for (Clock& clock : known_) clock[kIssueSlot] = UINT64_MAX;
 }
 
-PipeClocks::Flag& PipeClocks::FlagOf(const ControlInstruction& flag) {
+inline PipeClocks::Flag& PipeClocks::FlagOf(const ControlInstruction& flag) {
   uint8_t& number = event_numbers_[SlotOf(flag.from)][SlotOf(flag.to)];
-  if (number == 0) {
-    events_.emplace_back();
+  if (number == 0) [[unlikely]] {
+    events_.resize(events_.size() + 1);
     number = events_.size();
   }
   return events_[number - 1][flag.value];
 }
 
-Clock PipeClocks::Release(Pipe pipe, Time now) {
-  Clock clock;
+// Time by time: a copy in wider pieces would wait for the last join's stores, and so for every store before them.
+inline void PipeClocks::ReleaseInto(Clock& clock, Pipe pipe, Time now) {
   if (pipe == Pipe::kAll) {
     clock.fill(now);
-    epochs_ = clock;
-    return clock;
+    return epochs_.fill(now);
   }
-  clock = KnownTo(pipe);
-  clock[SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
-  clock[kIssueSlot] = now;
+  const Clock& known = KnownTo(pipe);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kPipeCount; ++i) clock[i] = known[i];
+  clock[kIssueSlot] = clock[SlotOf(pipe)] = epochs_[SlotOf(pipe)] = now;
+}
+
+Clock PipeClocks::Release(Pipe pipe, Time now) {
+  Clock clock;
+  ReleaseInto(clock, pipe, now);
   return clock;
 }
 
+// What the scalar pipe knows, every pipe knows.
 void PipeClocks::Acquire(Pipe pipe, const Clock& clock) {
   if (pipe != Pipe::kScalar && pipe != Pipe::kAll) return Join(known_[SlotOf(pipe)], clock);
-  for (Clock& known : known_) Join(known, clock);
+  for (size_t slot = 0; slot < kPipeCount; ++slot) {
+    if (clock[slot] <= known_[SlotOf(Pipe::kScalar)][slot]) continue;
+#pragma GCC unroll 8
+    for (Clock& known : known_) known[slot] = std::max(known[slot], clock[slot]);
+  }
+}
+
+bool PipeClocks::SetIfDown(const ControlInstruction& set, Time now) {
+  Flag& flag = FlagOf(set);
+  if (flag.level > 0) return false;
+  flag.level = 1;
+  flag.set_at = Site(set.site.file(), set.site.line());
+  ReleaseInto(flag.clock, set.from, now);
+  return true;
+}
+
+bool PipeClocks::WaitIfUp(const ControlInstruction& wait) {
+  Flag& flag = FlagOf(wait);
+  if (flag.level == 0) return false;
+  Acquire(wait.to, flag.clock);
+  if (--flag.level > 0) flag.clock = flag.next;
+  return true;
 }
 
 std::optional<Site> PipeClocks::OnSetFlag(const ControlInstruction& set, Time now) {
+  if (SetIfDown(set, now)) return std::nullopt;
   Flag& flag = FlagOf(set);
-  const Site last_set = flag.set_at;
-  flag.set_at = set.site;
-  (flag.level == 0 ? flag.clock : flag.next) = Release(set.from, now);
-  return flag.level++ > 0 ? std::optional(last_set) : std::nullopt;
+  ++flag.level;
+  ReleaseInto(flag.next, set.from, now);
+  return std::exchange(flag.set_at, set.site);
 }
 
 std::optional<Site> PipeClocks::OnWaitFlag(const ControlInstruction& wait, Time now) {
-  Flag& flag = FlagOf(wait);
-  if (flag.level == 0) {
-    Order(wait.from, wait.to, now);  // The hazards that follow from it would only repeat the fault.
-    return flag.set_at;
-  }
-  --flag.level;
-  Acquire(wait.to, flag.clock);
-  if (flag.level > 0) flag.clock = flag.next;
-  return std::nullopt;
+  if (WaitIfUp(wait)) return std::nullopt;
+  Order(wait.from, wait.to, now);  // The hazards that follow from it would only repeat the fault.
+  return FlagOf(wait).set_at;
 }
 
 void PipeClocks::OnBarrier(Pipe pipe, Time now) {

@@ -19,6 +19,7 @@ constexpr size_t SlotOf(Pipe pipe) { return static_cast<size_t>(pipe); }
 using Clock = std::array<Time, kPipeCount + 1>;
 
 inline void Join(Clock& clock, const Clock& other) {
+#pragma GCC unroll 8
   for (size_t i = 0; i < clock.size(); ++i) clock[i] = std::max(clock[i], other[i]);
 }
 
@@ -29,6 +30,9 @@ class PipeClocks {
   // If the flag is still up, or is not up, these return the line of its last set.
   std::optional<Site> OnSetFlag(const ControlInstruction& set, Time now);
   std::optional<Site> OnWaitFlag(const ControlInstruction& wait, Time now);
+  // The same for a flag that pairs up. For another they return false, and do nothing.
+  bool SetIfDown(const ControlInstruction& set, Time now);
+  bool WaitIfUp(const ControlInstruction& wait);
   void OnBarrier(Pipe pipe, Time now);
 
   // A pipe that locks a mutex goes on after the work before the last Unlock, unless that is its own.
@@ -37,6 +41,7 @@ class PipeClocks {
 
   // The compiler's barriers do not cover pointers, so from the first of those on the kernel's own barriers count.
   void HeedVectorBarriers(Time now);
+  bool heeds_vector_barriers() const { return !ignores_vector_barriers_; }
 
   // As an event that is set and waited for just before instruction `now`.
   void Order(Pipe from, Pipe to, Time now) { Acquire(to, Release(from, now - 1)); }
@@ -88,6 +93,7 @@ class PipeClocks {
   };
 
   Flag& FlagOf(const ControlInstruction& flag);
+  void ReleaseInto(Clock& clock, Pipe pipe, Time now);
 
   bool ignores_vector_barriers_;
   std::array<Clock, kPipeCount> known_{};

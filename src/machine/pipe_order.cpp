@@ -18,6 +18,8 @@ constexpr uint64_t kOwnerlessZoneBytes = 4096;
 // With more new records than this, merging them saves work for whoever compares them between cores.
 constexpr size_t kRecordsWorthMerging = 8;
 
+bool Conflicts(AccessKind one, AccessKind other) { return one != other || one == AccessKind::kWrite; }
+
 bool IsWatched(const isa::Access& access) {
   if (access.space != Space::kGm) return !IsPrivate(access.space);
   return access.allocation != nullptr && isa::Contains(access.reachable, access.extent);
@@ -70,19 +72,24 @@ inline void PipeOrder::ForEachZone(const isa::Access& access, Visit&& visit) {
   }
 }
 
-inline void PipeOrder::Compare(const isa::Access& access, Pipe pipe) {
+// The pipe's own, if that keeps its work in order.
+inline size_t PipeOrder::HarmlessSlot(const isa::Access& access, Pipe pipe) const {
   const bool by_pointer = access.operand->owner == kBehindPointer;
-  if (by_pointer && auto_sync_) [[unlikely]] {
+  const bool pipe_orders_itself =
+      pipe == Pipe::kScalar || (pipe == Pipe::kVector && (vector_pipe_keeps_order_ || (auto_sync_ && !by_pointer)));
+  return pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
+}
+
+inline void PipeOrder::Compare(const isa::Access& access, Pipe pipe) {
+  if (access.operand->owner == kBehindPointer && auto_sync_) [[unlikely]] {
     clocks_.HeedVectorBarriers(core_.instructions());
   }
   const Clock& known = clocks_.KnownTo(pipe);
-  const bool pipe_orders_itself =
-      pipe == Pipe::kScalar || (pipe == Pipe::kVector && (vector_pipe_keeps_order_ || (auto_sync_ && !by_pointer)));
-  const size_t harmless_slot = pipe_orders_itself ? SlotOf(pipe) : kIssueSlot;
+  const size_t harmless_slot = HarmlessSlot(access, pipe);
   ForEachZone(access, [&](const Zone& zone) {
     for (const Track& track : zone.tracks) {
-      if (track.log.latest() <= known[track.slot] || track.slot == harmless_slot) continue;
-      if (track.kind != access.kind || track.kind == AccessKind::kWrite) Search(access, track, known[track.slot]);
+      if (!track.log.MayHave(access.extent, known[track.slot]) || track.slot == harmless_slot) continue;
+      if (Conflicts(track.kind, access.kind)) Search(access, track, known[track.slot]);
     }
   });
 }
@@ -101,35 +108,72 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
   });
 }
 
-// The commonest instruction in one pass: each operand lies in a zone whose other pipes the vector pipe has waited for.
-// Returns false, having changed nothing, for any other.
-[[gnu::always_inline]] inline bool PipeOrder::FollowPlainVectorWork(const isa::Plan& plan, const Stamp& stamp) {
-  constexpr size_t kSlot = SlotOf(Pipe::kVector);
-  std::array<Track*, 4> own;
-  Track** next = own.data();
-  const Clock& known = clocks_.KnownTo(Pipe::kVector);
-  for (const isa::Access& access : plan.accesses) {
-    Zone& zone = *recent_zones_[RecentIndex(access)];
-    if (next == own.end() || !isa::Contains(zone.range, access.extent) || access.operand->owner == kBehindPointer ||
-        access.may_be_unused)
-      return false;
-    Track* found = nullptr;
-    for (Track& track : zone.tracks) {
-      if (track.slot != kSlot) {
-        if (track.log.latest() > known[track.slot]) return false;
-      } else if (track.kind == access.kind) {
-        found = &track;
-      }
-    }
-    if (found == nullptr) return false;
-    *next++ = found;
+// Whether the access lies in one zone, where it can meet nothing that the pipe has not waited for. `own` becomes the
+// track for it in this slot, if there is one.
+[[gnu::always_inline]] inline bool PipeOrder::IsRoutine(const isa::Access& access, Pipe pipe, size_t slot,
+                                                        Track*& own) {
+  Zone*& zone = recent_zones_[RecentIndex(access)];
+  if (!isa::Contains(zone->range, access.extent)) [[unlikely]] {
+    zone = &ZoneAt(access.extent.begin, access);
+    if (!isa::Contains(zone->range, access.extent)) return false;
   }
-  next = own.data();
-  for (const isa::Access& access : plan.accesses) {
-    Track& track = **next++;
-    if (track.log.Add(access, stamp, clocks_.Epoch(kSlot))) Compact(track);
+  if (access.operand->owner == kBehindPointer && auto_sync_ && !clocks_.heeds_vector_barriers()) return false;
+  const Clock& known = clocks_.KnownTo(pipe);
+  const size_t harmless_slot = HarmlessSlot(access, pipe);
+  for (Track& track : zone->tracks) {
+    if (track.slot == slot && track.kind == access.kind) own = &track;
+    if (track.slot != harmless_slot && track.log.latest() > known[track.slot] && Conflicts(track.kind, access.kind) &&
+        track.log.MayHave(access.extent, known[track.slot])) {
+      return false;
+    }
   }
   return true;
+}
+
+bool PipeOrder::FollowRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls, const Stamp& stamp) {
+  constexpr size_t kSlot = SlotOf(Pipe::kVector);
+  if (reference_) return false;
+  const std::span operands = call.operands();
+  std::array<Track*, isa::CachedCall::kMostOperands> own{};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (!IsPrivate(hulls[i].space) && (!IsRoutine(hulls[i], Pipe::kVector, kSlot, own[i]) || own[i] == nullptr))
+      return false;
+  }
+  for (size_t i = 0; i < operands.size(); ++i) {
+    if (own[i] != nullptr && own[i]->log.AddOperand(operands[i], hulls[i], stamp, clocks_.Epoch(kSlot)))
+      Compact(*own[i]);
+  }
+  last_vector_work_ = stamp.time;
+  return true;
+}
+
+bool PipeOrder::FollowRoutine(const isa::Access& scalar, const Stamp& stamp) {
+  const bool is_load = scalar.kind == AccessKind::kRead;
+  const size_t slot = is_load ? kIssueSlot : SlotOf(Pipe::kScalar);
+  Track* own = nullptr;
+  if (reference_ || !IsRoutine(scalar, Pipe::kScalar, slot, own)) return false;
+  if (is_load && scalar.space != Space::kGm) return true;
+  if (own == nullptr) return false;
+  if (own->log.AddScalar(scalar.extent, stamp, clocks_.Epoch(slot))) Compact(*own);
+  return true;
+}
+
+bool PipeOrder::FollowRoutine(const ControlInstruction& event, Time now) {
+  if (reference_) return false;
+  switch (event.opcode) {
+    case Opcode::kSetFlag: return clocks_.SetIfDown(event, now);
+    case Opcode::kWaitFlag: return clocks_.WaitIfUp(event);
+    case Opcode::kPipeBarrier: clocks_.OnBarrier(event.from, now); return true;
+    default: return false;
+  }
+}
+
+void PipeOrder::ForgetCalls() {
+  for (auto& [end, zone] : zones_) {
+    for (Track& track : zone.tracks) {
+      if (track.slot == SlotOf(Pipe::kVector)) track.log.ForgetCalls();
+    }
+  }
 }
 
 [[gnu::noinline]] void PipeOrder::FollowInFull(std::span<const isa::Access> accesses, const Stamp& stamp, Pipe pipe) {
@@ -164,10 +208,8 @@ void PipeOrder::Follow(const isa::Plan& plan, Time now) {
   }
   if (plan.accesses.empty()) return FollowControl(plan, now);
   const Stamp stamp = {now, plan.instruction->site, plan.instruction->opcode};
-  const bool on_vector_pipe = plan.pipe == Pipe::kVector;
-  if (!on_vector_pipe || !(auto_sync_ || vector_pipe_keeps_order_) || !FollowPlainVectorWork(plan, stamp))
-    FollowInFull(plan.accesses, stamp, plan.pipe);
-  if (on_vector_pipe) last_vector_work_ = now;
+  FollowInFull(plan.accesses, stamp, plan.pipe);
+  if (plan.pipe == Pipe::kVector) last_vector_work_ = now;
 }
 
 void PipeOrder::OpenReference(const isa::Plan& plan) {
@@ -272,6 +314,7 @@ void PipeOrder::Learn(SharedKnowledge known) {
 void PipeOrder::OnReturn() {
   BeginAnew();
   CutGmLogs();
+  if (isa::InstructionsOf(*core_.plan().soc).cores_write_each_other) ForgetCalls();  // Then the logs outlive the core.
 }
 
 // The pipe's own earlier work is not part of it, unless a barrier or an event has waited for that.

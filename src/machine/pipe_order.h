@@ -104,6 +104,12 @@ class PipeOrder {
   // For the core.
 
   void Follow(const isa::Plan& plan, Time now);
+  // These follow routine work. They return false for work that needs Follow, and have then noted nothing.
+  bool FollowRoutine(const ControlInstruction& event, Time now);
+  bool FollowRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls, const Stamp& stamp);
+  bool FollowRoutine(const isa::Access& scalar, const Stamp& stamp);
+  bool has_reference() const { return reference_.has_value(); }
+  void ForgetCalls();  // Before the cached calls are destroyed.
   void OnSignal(Pipe pipe, const Signal& signal, SyncToken token);
   void OnWaited(SyncToken token);
   void OnReturn();
@@ -139,7 +145,8 @@ class PipeOrder {
   }
   void BeginAnew();
   void FollowControl(const isa::Plan& plan, Time now);
-  bool FollowPlainVectorWork(const isa::Plan& plan, const Stamp& stamp);
+  size_t HarmlessSlot(const isa::Access& access, Pipe pipe) const;
+  bool IsRoutine(const isa::Access& access, Pipe pipe, size_t slot, Track*& own);
   void FollowInFull(std::span<const isa::Access> accesses, const Stamp& stamp, Pipe pipe);
   void Compare(const isa::Access& access, Pipe pipe);
   void Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe);

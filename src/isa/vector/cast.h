@@ -7,6 +7,7 @@ namespace ascsim::isa {
 
 struct Cast {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Heading kHeading = {Opcode::kCast, "Cast", "Converts to another type, with a rounding mode"};
   static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, 1};
 

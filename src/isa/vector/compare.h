@@ -8,6 +8,7 @@ namespace ascsim::isa {
 template <int kSources>
 struct Comparing {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {.section = Section::kCompare, .scalar = kSources == 1};
   static constexpr Traits kTraits = {.decision = Decision::kCompares};
 
@@ -39,6 +40,7 @@ struct CompareToRegister : Comparing<2> {
 template <int kSources>
 struct Selecting {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {.section = Section::kCompare, .scalar = kSources == 1, .one_type = true};
   static constexpr Traits kTraits = {.decision = Decision::kSelects};
 

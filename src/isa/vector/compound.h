@@ -9,6 +9,7 @@ namespace ascsim::isa {
 template <int kSources, bool kRelu>
 struct MultiplyAdding {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, kSources, kSources == 2};
 
   static void Decode(Plan& plan);
@@ -49,6 +50,7 @@ bool RunCompound(const Plan& plan, Steps given);
 template <num::BinaryOp kFirst, ReluStep kRelu>
 struct Stepwise {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, 2};
 
   static void Decode(Plan& plan) { DecodeCompound(plan, {kFirst, kRelu}); }
@@ -92,6 +94,7 @@ struct AddDeqRelu : Stepwise<num::BinaryOp::kAdd, ReluStep::kAfterCast> {
 template <uint8_t kSources, bool kScalar = false>
 struct Converting {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {Section::kCompound, Form::kLanewise, kSources, kScalar};
 
   static void Decode(Plan& plan);
@@ -123,6 +126,7 @@ struct ComplexAbs : Converting<1> {
 
 struct CastDequant {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Heading kHeading = {Opcode::kCastDequant, "CastDequant",
                                        "x * scale + offset, as 8 bits in one half of each block"};
   static constexpr Shape kShape = {Section::kCompound, Form::kHalfBlocks};

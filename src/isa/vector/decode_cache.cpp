@@ -1,41 +1,106 @@
 #include "isa/vector/decode_cache.h"
 
-namespace ascsim::isa {
+#include "isa/vector/spans.h"
+#include "numerics/elements.h"
 
-[[gnu::flatten]] void CachedCall::Decode(const VectorInstruction& vector, Plan& plan) const {
+namespace ascsim::isa {
+namespace {
+
+Access MovedBy(Access access, uintptr_t distance) {
+  access.region.address += distance;
+  access.extent = {access.extent.begin + distance, access.extent.end + distance};
+  return access;
+}
+
+// Whether its overlap is harmless rests on its scalar.
+bool CopiesOntoItself(const Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  return plan.definition->traits.one_copies && num::ToDouble(vector.dst.type, vector.scalar) == 1 &&
+         Overlap(ExtentOf(plan, vector.dst), ExtentOf(plan, vector.src0));
+}
+
+}  // namespace
+
+void CachedCall::Decode(const VectorInstruction& vector, Plan& plan) const {
   plan.Begin(vector, definition_);
   plan.pipe = Pipe::kVector;
   plan.behaviour = behaviour_;
-  if (scalar_type_ != DType::kOpaque) plan.scalar = {scalar_type_, ScalarOf(vector)};
-  ResetMask(plan.registers);
-  const uint64_t source_bytes = vector.lanes.low * loop_.source_bytes;
-  if (sources_ > 0) plan.AddInUb(AccessKind::kRead, vector.src0, source_bytes);
-  if (sources_ > 1) plan.AddInUb(AccessKind::kRead, vector.src1, source_bytes);
-  if (sources_ > 2) plan.AddInUb(AccessKind::kRead, vector.src2, source_bytes);
-  plan.AddInUb(AccessKind::kWrite, vector.dst, vector.lanes.low * loop_.dst_bytes);
+  plan.scalar = {scalar_.type, has_calls_scalar_ ? vector.scalar : scalar_.bits};
+  Update(plan.registers);
+  for (const auto& [index, known] : accesses_) {
+    const Operand& operand = operands_[index].OperandOf(vector);
+    Access& access = plan.accesses.emplace_back(known);
+    access.operand = &operand;
+    access.region.address = known.region.address + operand.address;
+    access.extent = {known.extent.begin + operand.address, known.extent.end + operand.address};
+  }
+  if (!transfers_.empty()) plan.transfers = transfers_;
 }
 
-void DecodeCache::LearnLoop(const Plan& plan) {
-  if (plan.accesses.empty() || !plan.warnings.empty()) return;
-  const num::WholeLoop loop = plan.definition->cached_loop(plan);
-  if (!loop) return;
-  for (const Access& access : plan.accesses) {
-    const auto space = static_cast<size_t>(access.space);
-    bases_[space] = plan.bases[space];
-    capacities_[space] = plan.soc->Capacity(access.space);
+// Null if the plan is not one to keep.
+std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
+  const auto& vector = plan.As<VectorInstruction>();
+  const ByteRange written = ExtentOf(plan, vector.dst);
+  if (written.size() == 0 || CopiesOntoItself(plan)) return nullptr;
+  auto call = std::make_unique<CachedCall>();
+  if (plan.definition->cached_loop != nullptr && plan.transfers.empty())
+    call->loop_ = LaneLoop(plan, plan.definition->cached_loop(plan));
+  const auto has_slack = [&](const Access& access) {
+    return access.extent.end + call->loop_.slack() <=
+           plan.bases[static_cast<size_t>(access.space)] + plan.soc->Capacity(access.space);
+  };
+  if (!std::ranges::all_of(plan.accesses, has_slack)) call->loop_ = {};
+  call->accesses_.resize(plan.accesses.size());
+  for (const Operand* operand : {&vector.dst, &vector.src0, &vector.src1, &vector.src2}) {
+    const ByteRange extent = ExtentOf(plan, *operand);
+    if (extent.size() == 0) continue;
+    OperandFootprint& known = call->operands_.at(call->operand_count_);
+    for (size_t i = 0; i < plan.accesses.size(); ++i) {
+      if (plan.accesses[i].operand != operand) continue;
+      known.parts.push_back(MovedBy(plan.accesses[i], -operand->address));
+      call->accesses_[i] = {call->operand_count_, known.parts.back()};
+    }
+    ++call->operand_count_;
+    known.member = reinterpret_cast<const char*>(operand) - reinterpret_cast<const char*>(&vector);
+    known.space = operand->space;
+    known.kind = known.parts[0].kind;
+    known.alignment = known.parts[0].alignment;
+    known.offset = static_cast<int64_t>(extent.begin - operand->address);
+    known.bytes = extent.size();
+    known.distance = Overlap(extent, written) ? static_cast<int64_t>(operand->address - vector.dst.address)
+                                              : OperandFootprint::kApart;
+    known.lowest_address = plan.bases[static_cast<size_t>(known.space)];
+    if (known.offset < 0 || operand->address < known.lowest_address) return nullptr;
+    known.addresses = plan.soc->Capacity(known.space) - (known.offset + known.bytes + call->loop_.slack()) + 1;
   }
-  KnownAs(plan.instruction->opcode) = Known::kLoop;
-  const uint32_t kind = KindOf(plan.As<VectorInstruction>());
-  CachedCall& known = known_[SlotOf(kind)];
-  known.kind_ = kind;
-  known.sources_ = plan.accesses.size() - 1;
-  known.takes_scalar_ = plan.definition->shape.scalar;
-  known.scalar_type_ = plan.scalar.type;
-  known.ctrl_ = plan.registers.ctrl;
-  known.deq_scale_ = plan.registers.deq_scale;
-  known.loop_ = loop;
-  known.definition_ = plan.definition;
-  known.behaviour_ = plan.behaviour;
+  call->scalar_steers_ = plan.definition->decoding == Decoding::kByShapeAndScalar;
+  call->steering_scalar_ = vector.scalar;
+  call->scalar_ = plan.scalar;
+  call->has_calls_scalar_ = plan.scalar.type != DType::kOpaque && plan.scalar.bits == vector.scalar;
+  call->mask_after_ = plan.registers.mask;
+  call->counter_mode_after_ = plan.registers.counter_mode;
+  call->definition_ = plan.definition;
+  call->behaviour_ = plan.behaviour;
+  call->transfers_ = plan.transfers;
+  return call;
+}
+
+void DecodeCache::Learn(const Plan& plan, const Registers& before) {
+  const CachedCall::Shape shape = ShapeOf(plan.As<VectorInstruction>(), before);
+  if (!seen_[SlotOf(shape)]) return static_cast<void>(seen_.set(SlotOf(shape)));
+  const std::span probed = std::span(slots_).subspan(SlotOf(shape), kProbes);
+  const auto slot = std::ranges::find(probed, nullptr);
+  if (slot == probed.end()) return;
+  std::unique_ptr<CachedCall> call = Keep(plan);
+  if (call == nullptr) return;
+  call->shape_ = shape;
+  *slot = calls_.emplace_back(std::move(call)).get();
+}
+
+void DecodeCache::Clear() {
+  std::ranges::fill(slots_, nullptr);
+  seen_.reset();
+  calls_.clear();
 }
 
 }  // namespace ascsim::isa

@@ -1,119 +1,193 @@
-// The fast path for instructions whose decoding costs more than their work: element-wise calls with a count, and
-// events.
+// The fast path for instructions whose decoding costs more than their work: vector calls and events.
 //
-// The first call of each kind is decoded in full, which settles that the kind is legal and what its evidence is. Later
-// ones differ only in addresses, count and scalar, so they need no more than bounds and one vector loop.
+// The shape of a vector call is all that its decoder looks at, apart from addresses. A shape that comes again is kept
+// with its plan, which has settled that it is legal and what its evidence is. Later calls then need only their bounds.
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <memory>
+#include <vector>
 
 #include "isa/control.h"
 #include "isa/instruction_set.h"
-#include "isa/vector/grid.h"
+#include "isa/vector/lane_loop.h"
 
 namespace ascsim::isa {
 
+// All the accesses of a cached call through one operand.
+struct OperandFootprint {
+  static constexpr int64_t kApart = INT64_MIN;
+
+  uint32_t member;  // The operand's offset in the instruction.
+  Space space;
+  AccessKind kind;
+  uint8_t alignment;
+  int64_t offset;  // These two give its extent, from the operand's address.
+  uint64_t bytes;
+  uintptr_t lowest_address;   // The operand is in memory from here on,
+  uint64_t addresses;         // at this many addresses.
+  int64_t distance;           // From the destination's address, or kApart if their extents do not overlap.
+  std::vector<Access> parts;  // For an operand at address 0.
+
+  const Operand& OperandOf(const VectorInstruction& vector) const {
+    return *reinterpret_cast<const Operand*>(reinterpret_cast<const char*>(&vector) + member);
+  }
+};
+
 class CachedCall {
  public:
+  static constexpr size_t kMostOperands = 4;
+  using Hulls = std::array<Access, kMostOperands>;  // One access for each operand, over its whole extent.
+
+  std::span<const OperandFootprint> operands() const { return {operands_.data(), operand_count_}; }
+
   // Gives the plan that isa::Decode would.
   void Decode(const VectorInstruction& vector, Plan& plan) const;
 
-  void Run(const VectorInstruction& vector) const {
-    const auto bytes_of = [](const Operand& operand) { return reinterpret_cast<uint8_t*>(operand.address); };
-    loop_.Run(bytes_of(vector.dst), sources_ > 0 ? bytes_of(vector.src0) : nullptr,
-              sources_ > 1 ? bytes_of(vector.src1) : nullptr, ScalarOf(vector), vector.lanes.low);
+  // Only the part of that which outlasts the call.
+  void Update(Registers& registers) const {
+    registers.mask = mask_after_;
+    registers.counter_mode = counter_mode_after_;
   }
+
+  // A call that has one needs no plan to run.
+  const LaneLoop& loop() const { return loop_; }
 
  private:
   friend class DecodeCache;
 
-  // The loop of a cast takes the scale register in place of a scalar, and one of three sources the third.
-  uint64_t ScalarOf(const VectorInstruction& vector) const {
-    return takes_scalar_ ? vector.scalar : sources_ > 2 ? vector.src2.address : static_cast<uint16_t>(deq_scale_);
+  struct Shape {
+    bool operator==(const Shape& other) const {
+      uint64_t differences = 0;
+#pragma GCC unroll 16
+      for (size_t i = 0; i < words.size(); ++i) differences |= words[i] ^ other.words[i];
+      return differences == 0;
+    }
+
+    uint64_t Hash() const {
+      uint64_t sum = 0;
+#pragma GCC unroll 16
+      for (size_t i = 0; i < words.size(); ++i) sum += std::rotl(words[i], static_cast<int>(5 * i));
+      return (sum ^ sum >> 31) * 0x9E3779B97F4A7C15;
+    }
+
+    std::array<uint64_t, 13> words;
+  };
+
+  // Whether the operands are in memory, and overlap as they did. If so, it has filled `hulls`.
+  [[gnu::always_inline]] bool Fits(const VectorInstruction& vector, Hulls& hulls) const {
+    const uintptr_t dst = vector.dst.address;
+    const ByteRange written = {dst + operands_[0].offset, dst + operands_[0].offset + operands_[0].bytes};
+    for (size_t i = 0; i < operand_count_; ++i) {
+      const OperandFootprint& known = operands_[i];
+      const Operand& operand = known.OperandOf(vector);
+      const uintptr_t address = operand.address;
+      const ByteRange extent = {address + known.offset, address + known.offset + known.bytes};
+      const int64_t distance =
+          Overlap(extent, written) ? static_cast<int64_t>(address - dst) : OperandFootprint::kApart;
+      if (address - known.lowest_address >= known.addresses || distance != known.distance) return false;
+      Access& hull = hulls[i];
+      hull.extent = extent;
+      hull.operand = &operand;
+      hull.space = known.space;
+      hull.kind = known.kind;
+      hull.alignment = known.alignment;
+      hull.allocation = nullptr;
+    }
+    return true;
   }
 
-  uint32_t kind_ = UINT32_MAX;
-  uint8_t sources_ = 0;
-  bool takes_scalar_ = false;
-  DType scalar_type_ = DType::kOpaque;
-  uint64_t ctrl_ = 0;
-  uint64_t deq_scale_ = 0;
-  num::WholeLoop loop_;
+  Shape shape_;
+  uint64_t steering_scalar_ = 0;
+  bool scalar_steers_ = false;
+  bool counter_mode_after_ = false;
+  bool has_calls_scalar_ = false;
+  size_t operand_count_ = 0;
+  MaskBits mask_after_;
+  std::array<OperandFootprint, kMostOperands> operands_;  // The destination comes first.
+  LaneLoop loop_;
+
   const Definition* definition_ = nullptr;
   const Behaviour* behaviour_ = nullptr;
+  ScalarOperand scalar_;
+  std::vector<std::pair<uint32_t, Access>> accesses_;  // Each with the index of its operand.
+  std::vector<Transfer> transfers_;
 };
 
 // Each core has one.
 class DecodeCache {
  public:
-  // Takes note of an instruction that has run.
-  void Learn(const Plan& plan) {
-    const Definition& definition = *plan.definition;
-    if (definition.traits.orders_pipes) KnownAs(definition.opcode) = Known::kEvent;
-    if (definition.cached_loop != nullptr && plan.As<VectorInstruction>().lanes.kind == Lanes::Kind::kCount)
-      LearnLoop(plan);
-  }
-
   // Whether it is a legal event or barrier within one core.
   bool HasEvent(const Instruction& instruction) const {
     return KnownAs(instruction.opcode) == Known::kEvent &&
            static_cast<const ControlInstruction&>(instruction).value <= kLastEventId;
   }
 
-  // Null unless the instruction is of a known kind, stays inside its memories, and overlaps itself at most in place.
-  [[gnu::always_inline]] const CachedCall* FindCall(const Instruction& instruction, const Plan& plan) const {
-    if (KnownAs(instruction.opcode) != Known::kLoop) return nullptr;
-    const auto& vector = static_cast<const VectorInstruction&>(instruction);
-    if (vector.lanes.kind != Lanes::Kind::kCount) return nullptr;
-    const uint32_t kind = KindOf(vector);
-    const CachedCall& known = known_[SlotOf(kind)];
-    const uint64_t count = vector.lanes.low;
-    if (known.kind_ != kind || known.ctrl_ != plan.registers.ctrl || known.deq_scale_ != plan.registers.deq_scale ||
-        count - 1 >= kMostCountedLanes) {
-      return nullptr;
+  bool MayHaveCall(const Instruction& instruction) const { return KnownAs(instruction.opcode) == Known::kCall; }
+
+  // Null unless the shape is known, and the operands stay inside their memories and overlap as they did before.
+  [[gnu::always_inline]] const CachedCall* FindCall(const VectorInstruction& vector, const Registers& registers,
+                                                    CachedCall::Hulls& hulls) const {
+    const CachedCall::Shape shape = ShapeOf(vector, registers);
+    const size_t first = SlotOf(shape);
+    for (size_t slot = first; slot < first + kProbes && slots_[slot] != nullptr; ++slot) {
+      const CachedCall& call = *slots_[slot];
+      if (call.shape_ == shape && (!call.scalar_steers_ || call.steering_scalar_ == vector.scalar) &&
+          call.Fits(vector, hulls))
+        return &call;
     }
-    const ByteRange written = {vector.dst.address, vector.dst.address + count * known.loop_.dst_bytes};
-    const uint64_t source_bytes = count * known.loop_.source_bytes;
-    const auto is_sound = [&](const Operand& source) __attribute__((always_inline)) {
-      const ByteRange read = {source.address, source.address + source_bytes};
-      return IsInside(source.space, source.address, source_bytes) &&
-             (!Overlap(read, written) || (read.begin == written.begin && read.end >= written.end));
-    };
-    const bool sound = IsInside(vector.dst.space, written.begin, written.size()) &&
-                       (known.sources_ < 1 || is_sound(vector.src0)) &&
-                       (known.sources_ < 2 || (is_sound(vector.src1) && (known.sources_ < 3 || is_sound(vector.src2))));
-    return sound ? &known : nullptr;
+    return nullptr;
   }
 
- private:
-  enum class Known : uint8_t { kNothing, kLoop, kEvent };
+  // Takes note of an instruction that has run with no finding. `before` are the registers that it met.
+  void Learn(const Plan& plan, const Registers& before);
+  void Learn(const Definition& definition) {
+    if (definition.traits.orders_pipes) KnownAs(definition.opcode) = Known::kEvent;
+    if (definition.decoding != Decoding::kEachTime && KnownAs(definition.opcode) != Known::kCall) {
+      KnownAs(definition.opcode) = Known::kCall;
+      slots_.resize((size_t{1} << kSlotBits) + kProbes);
+    }
+  }
 
-  static constexpr uint32_t kSlotBits = 6;
+  bool is_full() const { return calls_.size() >= kMostCalls; }
+  void Clear();
+
+ private:
+  enum class Known : uint8_t { kNothing, kCall, kEvent };
+
+  static constexpr size_t kMostCalls = 512;
+  static constexpr uint32_t kSlotBits = 11;
+  static constexpr size_t kProbes = 6;
   static_assert(kOpcodeCount <= 256);
 
   Known& KnownAs(Opcode opcode) { return by_opcode_[static_cast<uint8_t>(opcode)]; }
   Known KnownAs(Opcode opcode) const { return by_opcode_[static_cast<uint8_t>(opcode)]; }
 
-  void LearnLoop(const Plan& plan);
-
-  static uint32_t KindOf(const VectorInstruction& vector) {
-    return static_cast<uint32_t>(vector.opcode) | static_cast<uint32_t>(vector.dst.type) << 8 |
-           static_cast<uint32_t>(vector.src0.type) << 16 | uint32_t{vector.mode} << 24;
+  // The caller has just stored these fields one by one, so they are not in the order that makes them one load.
+  static uint64_t ShapeOf(const Operand& operand) {
+    return operand.repeat_stride | uint64_t{operand.block_stride} << 32 | static_cast<uint64_t>(operand.type) << 48 |
+           static_cast<uint64_t>(operand.space) << 56;
   }
-  static uint32_t SlotOf(uint32_t kind) { return kind * 0x9E3779B1 >> (32 - kSlotBits); }
 
-  // The end cannot wrap if the beginning is inside.
-  bool IsInside(Space space, uintptr_t address, uint64_t bytes) const {
-    const uint64_t offset = address - bases_[static_cast<size_t>(space)];
-    const uint64_t capacity = capacities_[static_cast<size_t>(space)];
-    return offset < capacity && offset + bytes <= capacity;
+  [[gnu::always_inline]] static CachedCall::Shape ShapeOf(const VectorInstruction& vector, const Registers& registers) {
+    const uint64_t modes = vector.lanes.repeats | static_cast<uint64_t>(vector.lanes.kind) << 32 |
+                           static_cast<uint64_t>(vector.opcode) << 40 | uint64_t{vector.mode} << 48 |
+                           uint64_t{registers.counter_mode} << 56 | uint64_t{registers.has_deq_scale} << 57 |
+                           uint64_t{registers.calls_keep_mask} << 58 |
+                           uint64_t{vector.dst.address == vector.src0.address} << 59;
+    return {{modes, vector.lanes.low, vector.lanes.high, ShapeOf(vector.dst), ShapeOf(vector.src0),
+             ShapeOf(vector.src1), ShapeOf(vector.src2), registers.mask.Word(0), registers.mask.Word(1),
+             registers.mask.Word(2), registers.mask.Word(3), registers.ctrl, registers.deq_scale}};
   }
+  static size_t SlotOf(const CachedCall::Shape& shape) { return shape.Hash() >> (64 - kSlotBits); }
+
+  static std::unique_ptr<CachedCall> Keep(const Plan& plan);
 
   std::array<Known, 256> by_opcode_{};
-  // Of the memories that cached calls have used.
-  std::array<uintptr_t, kSpaceCount> bases_{};
-  std::array<uint64_t, kSpaceCount> capacities_{};
-  std::array<CachedCall, 1 << kSlotBits> known_;
+  std::bitset<size_t{1} << kSlotBits> seen_;  // By slot. A shape that comes only once is not worth keeping.
+  std::vector<const CachedCall*> slots_;
+  std::vector<std::unique_ptr<CachedCall>> calls_;
 };
 
 }  // namespace ascsim::isa

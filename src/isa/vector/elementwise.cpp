@@ -59,9 +59,6 @@ void Shift::Decode(Plan& plan) {
   plan.RequireRange("the distance", static_cast<int64_t>(vector.scalar), 0, BitWidth(vector.dst.type));
 }
 
-// Whether a shift is legal depends on its scalar, so each one is decoded.
-num::WholeLoop Shift::CachedLoop(const Plan&) { return {}; }
-
 uint64_t Neg::Result(DType type, uint64_t x, uint64_t y, const num::Rules& rules) {
   if (IsFloat(type)) return num::RoundExactValue(Exact, type, x, y, rules);
   return num::IntegerBits(type, -num::IntegerValue(type, x), rules.saturate_integers);

@@ -18,6 +18,7 @@ namespace ascsim::isa {
 template <uint8_t kSources, bool kScalar>
 struct Elementwise {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, kSources, kScalar, true};
 
   static void Decode(Plan& plan);
@@ -39,8 +40,9 @@ using WithScalar = Elementwise<1, true>;
 
 // The scalar is a distance.
 struct Shift : WithScalar {
+  static constexpr Decoding kDecoding = Decoding::kByShapeAndScalar;
+
   static void Decode(Plan& plan);
-  static num::WholeLoop CachedLoop(const Plan& plan);
 };
 
 struct Abs : Unary {
@@ -246,6 +248,7 @@ struct ShiftRightRounded : Shift {
 
 struct Duplicate {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Heading kHeading = {Opcode::kDuplicate, "Duplicate", "Fills with a scalar"};
   static constexpr Shape kShape = {Section::kElementwise, Form::kLanewise, 0, true, true};
 

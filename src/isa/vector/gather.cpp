@@ -226,6 +226,17 @@ bool Copy::RunFast(const Plan& plan) {
   return true;
 }
 
+num::WholeLoop Copy::CachedLoop(const Plan& plan) {
+  num::WholeLoop loop;
+  WithBitsOf(plan.As<VectorInstruction>().dst.type, [&]<typename T>(T) {
+    const auto move = [](uint8_t* dst, const uint8_t* x, const uint8_t*, uint64_t, size_t count) {
+      std::memmove(dst, x, count * sizeof(T));
+    };
+    loop = {{move}, sizeof(T), sizeof(T)};
+  });
+  return loop;
+}
+
 bool Brcb::RunFast(const Plan& plan) {
   const auto& brcb = plan.As<VectorInstruction>();
   return !WritesOverSources(plan) && WithBitsOf(brcb.dst.type, [&]<typename T>(T) {

@@ -15,7 +15,9 @@ struct Moving {
 struct Copy : Moving<true> {
   static constexpr Heading kHeading = {Opcode::kCopy, "Copy",
                                        "Copies lanes; in counter mode, the count is that of each repeat"};
+  static constexpr Decoding kDecoding = Decoding::kByShape;
 
+  static num::WholeLoop CachedLoop(const Plan& plan);
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
   static bool RunFast(const Plan& plan);
@@ -23,6 +25,7 @@ struct Copy : Moving<true> {
 
 struct Brcb : Moving<true> {
   static constexpr Heading kHeading = {Opcode::kBrcb, "Brcb", "Fills a block with each element"};
+  static constexpr Decoding kDecoding = Decoding::kByShape;
 
   static void Decode(Plan& plan);
   static bool RunFast(const Plan& plan);

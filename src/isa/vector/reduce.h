@@ -28,6 +28,7 @@ bool RunReduce(const Plan& plan, Folding folding);
 template <num::BinaryOp kNode, Reach kReach>
 struct Reducing {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = {.section = Section::kReduction, .form = Form::kReduction, .one_type = true};
   static constexpr Traits kTraits = {.decision = kNode == num::BinaryOp::kMax   ? Decision::kFindsLargest
                                                  : kNode == num::BinaryOp::kMin ? Decision::kFindsSmallest
@@ -73,6 +74,7 @@ struct WholeReduceMin : Reducing<num::BinaryOp::kMin, Reach::kRepeat> {
 
 struct ReduceSum {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Heading kHeading = {Opcode::kReduceSum, "ReduceSum", "The sums of the repeats, added in order"};
   static constexpr Shape kShape = {Section::kReduction, Form::kReduction};
 
@@ -87,6 +89,7 @@ struct ReduceSum {
 template <num::BinaryOp kNode>
 struct FindingExtreme {
   using Operands = VectorInstruction;
+  static constexpr Decoding kDecoding = Decoding::kByShape;
   static constexpr Shape kShape = Reducing<kNode, Reach::kRepeat>::kShape;
   static constexpr Traits kTraits = Reducing<kNode, Reach::kRepeat>::kTraits;
 

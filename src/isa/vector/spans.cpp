@@ -49,14 +49,18 @@ bool MoveScatteredLanes(const Grid& grid, const Operand& operand, uint64_t repea
 
 }  // namespace
 
+ByteRange ExtentOf(const Plan& plan, const Operand& operand) {
+  ByteRange extent = {UINT64_MAX, 0};
+  for (const Access& access : plan.accesses) {
+    if (access.operand == &operand) extent = Hull(extent, access.extent);
+  }
+  return extent.end != 0 ? extent : ByteRange{};
+}
+
 bool OverlapIsHarmless(const Plan& plan) {
   const auto& vector = plan.As<VectorInstruction>();
   const Operand& dst = vector.dst;
-  ByteRange written = {UINT64_MAX, 0};
-  for (const Access& access : plan.accesses) {
-    if (access.operand != &dst) continue;
-    written = {std::min(written.begin, access.extent.begin), std::max(written.end, access.extent.end)};
-  }
+  const ByteRange written = ExtentOf(plan, dst);
   for (const Access& access : plan.accesses) {
     const Operand& source = *access.operand;
     if (&source == &dst || !Overlap(access.extent, written)) continue;

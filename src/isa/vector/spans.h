@@ -7,6 +7,9 @@
 
 namespace ascsim::isa {
 
+// The smallest range that holds all accesses through the operand. It is empty if there is none.
+ByteRange ExtentOf(const Plan& plan, const Operand& operand);
+
 // Whether each source is disjoint from the destination, or is the very same lanes and no narrower. Then the order in
 // which lanes read and write cannot matter within a repeat, nor across the repeats of operands without gaps.
 bool OverlapIsHarmless(const Plan& plan);

@@ -23,6 +23,8 @@ struct UnitFlags {
 
 class UnitFlagsAtReturn final : public CoreObserver {
  public:
+  bool SkipsRoutine() const override { return true; }
+
   void OnReturn() override {
     Core& core = Core::Current();
     const UnitFlags& flags = core.State<UnitFlags>();

@@ -80,8 +80,31 @@ class CoreChecks final : public CoreObserver {
 
   void After(const isa::Plan& plan) override { traffic_.After(plan); }
 
+  bool SkipsRoutine() const override { return true; }
+
+  // The cache keeps only overlaps that gave no finding.
+  bool IsRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls) override {
+    if (WatchesAllBytes()) return false;
+    for (size_t i = 0; i < call.operands().size(); ++i) {
+      if (!IsSound(core_, core_.plan(), hulls[i]) || !definedness_.IsDefined(hulls[i], call.operands()[i].parts))
+        return false;
+    }
+    return true;
+  }
+
+  bool IsRoutine(const isa::Access& scalar) override {
+    if (WatchesAllBytes() || !IsSound(core_, core_.plan(), scalar)) return false;
+    if (scalar.kind == isa::AccessKind::kRead) return definedness_.IsDefined(scalar);
+    return scalar.allocation == nullptr || scalar.allocation->role() != BufferRole::kInput;
+  }
+
+  void OnRoutine(const isa::Access& scalar, const Stamp& stamp, const void* store) override {
+    if (scalar.space == Space::kGm) traffic_.OnScalar(scalar, stamp, store);
+    if (store != nullptr) definedness_.OnStore(scalar, stamp.site);
+  }
+
   ByteRange UninterestingLoads(const isa::Access& load) override {
-    if (races_.has_mixed_bytes() || parcels_.has_unfinished()) return {};
+    if (WatchesAllBytes()) return {};
     const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
     const uint64_t owner = load.operand->owner;
     const Buffer* buffer = core_.buffers().Find(owner);
@@ -121,6 +144,8 @@ class CoreChecks final : public CoreObserver {
   }
 
  private:
+  bool WatchesAllBytes() const { return races_.has_mixed_bytes() || parcels_.has_unfinished(); }
+
   void SettleReference(const PipeOrder::Outcome& outcome) {
     if (!outcome.reference) return;
     const PipeOrder::Reference& reference = *outcome.reference;

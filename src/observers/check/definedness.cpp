@@ -17,6 +17,11 @@ bool WritesGarbage(const isa::Plan& plan, const isa::Access& access) {
   });
 }
 
+// Both if they touch, and otherwise the newer.
+ByteRange Joined(ByteRange older, ByteRange newer) {
+  return older.begin <= newer.end && newer.begin <= older.end ? isa::Hull(older, newer) : newer;
+}
+
 bool IsAt(const SourceLine& line, Site site) { return line.line == site.line() && line.file == site.file(); }
 
 Note OriginNote(Site site, Opcode opcode, bool writes_garbage) {
@@ -55,9 +60,30 @@ void Definedness::WithShadow(const isa::Access& access, Work&& work) {
 void Definedness::RememberDefined(const isa::Access& access) {
   if (access.space == Space::kGm) return;
   ByteRange& known = KnownDefined(access);
-  const ByteRange extent = access.extent;
-  const bool touches = known.begin <= extent.end && extent.begin <= known.end;
-  known = touches ? ByteRange{std::min(known.begin, extent.begin), std::max(known.end, extent.end)} : extent;
+  known = Joined(known, access.extent);
+}
+
+// It looks ahead, so that a loop over rows with gaps between them seldom comes here.
+bool Definedness::LookUp(const isa::Access& access, std::span<const isa::Access> parts) {
+  constexpr uint64_t kLookAheadBytes = 8192;
+  constexpr size_t kFewParts = 4;
+  if (access.space == Space::kGm) {
+    bool is_defined = false;
+    WithShadow(access, [&](const Shadow& shadow) { is_defined = shadow.IsDefined(access.extent); });
+    return is_defined;
+  }
+  const Shadow& shadow = ShadowOf(access.space);
+  const ByteRange run = {access.extent.begin,
+                         shadow.FirstUndefined({access.extent.begin, access.extent.end + kLookAheadBytes})};
+  if (isa::Contains(run, access.extent)) {
+    ByteRange& known = KnownDefined(access);
+    known = Joined(known, run);
+    return true;
+  }
+  const uintptr_t origin = access.operand->address;
+  return !parts.empty() && parts.size() <= kFewParts && std::ranges::all_of(parts, [&](const isa::Access& part) {
+    return part.region.rank == 0 && shadow.IsDefined({origin + part.extent.begin, origin + part.extent.end});
+  });
 }
 
 void Definedness::FindUndefined(const isa::Access& access) {

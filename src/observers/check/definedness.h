@@ -21,6 +21,14 @@ class Definedness final : public DefinedBytes {
     if (!settled) Update(plan);
   }
 
+  // `parts`, if there are any, are all that counts of the extent. Their addresses are from the operand's.
+  bool IsDefined(const isa::Access& access, std::span<const isa::Access> parts = {}) {
+    return IsKnownDefined(access) || LookUp(access, parts);
+  }
+  void OnStore(const isa::Access& store, Site site) {
+    if (!IsKnownDefined(store)) Define(store, site);
+  }
+
   ByteRange DefinedFrom(Space space, uintptr_t address, uintptr_t limit) override;
   void Define(Space space, ByteRange bytes) override;
   void Spoil(const isa::Plan& plan, std::vector<ByteRange> results) override;
@@ -59,6 +67,7 @@ class Definedness final : public DefinedBytes {
   void WithShadow(const isa::Access& access, Work&& work);
 
   Shadow& ShadowOf(Space space);
+  bool LookUp(const isa::Access& access, std::span<const isa::Access> parts);
   void Update(const isa::Plan& plan);
   void FindUndefined(const isa::Access& access);
   void Define(const isa::Access& access, Site site);

@@ -33,6 +33,12 @@ class GmTraffic {
   void After(const isa::Plan& plan) {
     if (overwritten_bits_) OnStored(plan.accesses[0], *std::exchange(overwritten_bits_, std::nullopt));
   }
+  // Both of those for a GetValue or SetValue within an allocation, before it happens.
+  void OnScalar(const isa::Access& access, const Stamp& stamp, const void* store) {
+    if (store == nullptr) return cache_.OnLoad(access, stamp);
+    launch_.overwrites.BeforeStoreOf(access, store, phase_);
+    cache_.OnStore(access, stamp);
+  }
   void OnWriteThroughReference(const PipeOrder::Reference& reference);
   void OnSignal(const isa::Plan& plan, const Signal& signal);
   void OnThreadFence() { threads_.fence = true; }

@@ -2,20 +2,11 @@
 
 #include "base/names.h"
 #include "isa/scalar.h"
+#include "isa/vector/spans.h"
 #include "observers/check/wording.h"
 
 namespace ascsim::check {
 namespace {
-
-// All that the instruction does with this operand, which a mask or padding can split into many accesses.
-ByteRange ExtentOfOperand(const isa::Plan& plan, const isa::Access& access) {
-  ByteRange extent = access.extent;
-  for (const isa::Access& other : plan.accesses) {
-    if (other.operand != access.operand) continue;
-    extent = {std::min(extent.begin, other.extent.begin), std::max(extent.end, other.extent.end)};
-  }
-  return extent;
-}
 
 void ExamineAlignment(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const uintptr_t address = access.operand->address;
@@ -57,7 +48,7 @@ void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& acces
   }
   const ByteRange owned = access.allocation->range();
   if (isa::Contains(owned, access.extent)) return;
-  const ByteRange extent = ExtentOfOperand(plan, access);
+  const ByteRange extent = isa::ExtentOf(plan, *access.operand);
   const bool in_slack = isa::Contains(access.reachable, extent);
   core.Report({Code::kOutOfBounds, in_slack ? Severity::kWarning : Severity::kError, site}, [&](Diagnostic& found) {
     const bool before = extent.begin < owned.begin;
@@ -71,7 +62,7 @@ void ExamineGmBounds(Core& core, const isa::Plan& plan, const isa::Access& acces
 // The bytes are still the TBuf's, so a read does no harm unless their values matter.
 void ExaminePart(Core& core, const isa::Plan& plan, const isa::Access& access, const Buffer& buffer) {
   const ByteRange part = Buffers::BoundOf(access.operand->owner, buffer);
-  const ByteRange extent = ExtentOfOperand(plan, access);
+  const ByteRange extent = isa::ExtentOf(plan, *access.operand);
   if (isa::Contains(part, access.extent) || !isa::Contains(buffer.range, extent)) return;
   const Severity severity = access.kind == isa::AccessKind::kRead ? Severity::kWarning : Severity::kError;
   const FindingKind kind = {Code::kOutOfBounds, severity, plan.instruction->site, buffer.part_sized_at};
@@ -100,8 +91,9 @@ void ExamineBuffer(Core& core, const isa::Plan& plan, const isa::Access& access)
   const Site site = plan.instruction->site;
   if (!isa::Contains(buffer->range, access.extent)) {
     core.Report({Code::kOutOfBounds, Severity::kError, site, buffer->sized_at}, [&](Diagnostic& found) {
-      found.text = fmt::format("{} {} {} of a {}-byte buffer", plan.name(), Verb(access.kind),
-                               BytesFrom(buffer->range.begin, ExtentOfOperand(plan, access)), buffer->range.size());
+      found.text =
+          fmt::format("{} {} {} of a {}-byte buffer", plan.name(), Verb(access.kind),
+                      BytesFrom(buffer->range.begin, isa::ExtentOf(plan, *access.operand)), buffer->range.size());
       NoteBuffer(core, *access.operand, found);
       found.help = access.extent.begin < buffer->range.begin ? "the index or offset is negative"
                                                              : "enlarge the buffer or lower the element count";

@@ -27,7 +27,7 @@ inline bool WritesReservedUb(const isa::Plan& plan, const isa::Access& access) {
          static_cast<uint32_t>(access.extent.end) > chips::OfferedBytes(*plan.soc, Space::kUb);
 }
 
-inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
+inline bool IsSound(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Operand& operand = *access.operand;
   bool sound = (operand.address & (access.alignment - 1)) == 0;
   if (access.space == Space::kGm) {
@@ -37,7 +37,11 @@ inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& a
   } else {
     sound &= !WritesReservedUb(plan, access);
   }
-  if (!sound) [[unlikely]] {
+  return sound;
+}
+
+inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {
+  if (!IsSound(core, plan, access)) [[unlikely]] {
     ExamineOperand(core, plan, access);
   }
 }

@@ -43,6 +43,11 @@ void Overwrites::AfterStore(const isa::Access& store, const void* old_bytes, uin
   Add(store, nullptr, old_bytes != nullptr ? &old : nullptr, phase);
 }
 
+void Overwrites::BeforeStoreOf(const isa::Access& store, const void* value, uint64_t phase) {
+  const isa::Region stored = SameRunsAt(value, store.region);
+  Add(store, &store.region, store.region.bytes <= sizeof(uint64_t) ? &stored : nullptr, phase);
+}
+
 void Overwrites::SaveInitial(History& history, const isa::Access& write, const isa::Region& old) {
   if (history.initial.bytes_in_use() >= kMostBytesSaved) return;
   if (write.extent.size() > kLongestSmallRun && history.large_bytes_seen >= kMostLargeBytesSaved) return;

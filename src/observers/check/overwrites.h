@@ -27,6 +27,7 @@ class Overwrites {
   // value and overwrite it at once. Afterwards, null stands for unknown ones.
   void BeforeStore(const isa::Access& store, const void* old_bytes);
   void AfterStore(const isa::Access& store, const void* old_bytes, uint64_t phase);
+  void BeforeStoreOf(const isa::Access& store, const void* value, uint64_t phase);  // In place of those two.
 
   // Whether a write has replaced what an earlier one put into these addresses with something else.
   bool HasChanged(const GmAllocation& allocation, ByteRange bytes);
