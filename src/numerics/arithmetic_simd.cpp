@@ -73,16 +73,24 @@ struct Extreme {
   }
 };
 
-template <int16_t kInfinity>
-struct Saturate {
-  template <class V>
-  static HWY_INLINE V Apply(V x) {
-    const hn::DFromV<V> d;
-    const V magnitude = x & hn::Set(d, 0x7FFF);
-    const V infinity = hn::Set(d, kInfinity);
-    return hn::IfThenZeroElse(magnitude > infinity, x + hn::VecFromMask(d, magnitude == infinity));
+// On the bits of floats. `scalar` is a Treatment.
+template <class T, DType kType>
+void TreatLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
+  constexpr FloatFormat kFormat = FloatFormatOf(kType);
+  const hn::ScalableTag<T> d;
+  const auto all = [d](uint64_t bits) HWY_ATTR { return hn::Set(d, static_cast<T>(bits)); };
+  const auto least = all((scalar & Treatment::kFlushes) != 0 ? kFormat.smallest_normal() : 0);
+  const auto infinity = all(kFormat.infinity());
+  const auto ceiling = all((scalar & Treatment::kSaturates) != 0 ? kFormat.largest() : kFormat.infinity());
+  const auto nan = all(scalar);
+#pragma GCC unroll 2
+  for (size_t at = 0; at < count * sizeof(T); at += kVectorBytes) {
+    const auto bits = LoadLanes(d, x + at);
+    const auto magnitude = bits & all(kFormat.magnitude_mask());
+    const auto kept = hn::IfThenZeroElse(magnitude < least, hn::Min(magnitude, ceiling));
+    StoreLanes(hn::IfThenElse(magnitude > infinity, nan, (bits ^ magnitude) | kept), dst + at);
   }
-};
+}
 
 template <class Format, class Op>
 void PairsLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
@@ -167,8 +175,9 @@ HWY_INLINE auto Holds(V x, V y) {
 template <class Format>
 constexpr size_t kMaskStep = HWY_MAX(Format::kLanes, 8);
 
-template <class Format, Comparison kComparison>
-void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+template <class Format, class Test>
+HWY_INLINE void CompareAll(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count,
+                           Test holds) {
   typename SecondLanes<Format>::Repeated repeated;
   SecondLanes<Format> second(y, scalar, repeated);
   for (size_t i = 0; i < count; i += kMaskStep<Format>) {
@@ -176,12 +185,39 @@ void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t sca
     for (size_t lane = 0; lane < kMaskStep<Format>; lane += Format::kLanes, x += Format::kBytes) {
       auto v = Format::Load(x);
       uint64_t part = 0;
-      hn::StoreMaskBits(hn::DFromV<decltype(v)>(), Holds<kComparison>(v, second.Next()),
-                        reinterpret_cast<uint8_t*>(&part));
+      hn::StoreMaskBits(hn::DFromV<decltype(v)>(), holds(v, second.Next()), reinterpret_cast<uint8_t*>(&part));
       word |= part << lane;
     }
     __builtin_memcpy(bits + i / 8, &word, kMaskStep<Format> / 8);
   }
+}
+
+template <class Format, Comparison kComparison>
+void CompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  CompareAll<Format>(bits, x, y, scalar, count, [](auto a, auto b) HWY_ATTR { return Holds<kComparison>(a, b); });
+}
+
+// One loop serves all comparisons of a rarer type: each holds for some of the outcomes less, equal and greater.
+template <class T>
+HWY_NOINLINE void CompareByOutcomes(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count,
+                                    Comparison comparison) {
+  using enum Comparison;
+  using Format = Plain<T>;
+  const hn::ScalableTag<T> d;
+  const auto for_any_of = [&](Comparison a, Comparison b, Comparison c) HWY_ATTR {
+    return hn::FirstN(d, comparison == a || comparison == b || comparison == c ? Format::kLanes : 0);
+  };
+  const auto less = for_any_of(kLess, kLessEqual, kNotEqual);
+  const auto equal = for_any_of(kEqual, kLessEqual, kGreaterEqual);
+  const auto greater = for_any_of(kGreater, kGreaterEqual, kNotEqual);
+  CompareAll<Format>(bits, x, y, scalar, count, [&](auto a, auto b) HWY_ATTR {
+    return hn::Or(hn::Or(hn::And(less, a < b), hn::And(equal, a == b)), hn::And(greater, a > b));
+  });
+}
+
+template <class T, Comparison kComparison>
+void RarerCompareLoop(uint8_t* bits, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) {
+  CompareByOutcomes<T>(bits, x, y, scalar, count, kComparison);
 }
 
 template <class T>
@@ -208,6 +244,15 @@ void AddComparisons(Kernels& kernels, DType type) {
   ((kernels.compare[kComparisons][type] = {CompareLoop<Format, kComparisons>, kMaskStep<Format>}), ...);
 }
 
+template <class T, size_t... kComparisons>
+void AddRarerComparisons(Kernels& kernels, DType type, std::index_sequence<kComparisons...> /*all*/) {
+  ((kernels.compare[Comparison{kComparisons}][type] = {RarerCompareLoop<T, Comparison{kComparisons}>,
+                                                       kMaskStep<Plain<T>>}),
+   ...);
+}
+
+constexpr std::make_index_sequence<static_cast<size_t>(Comparison::kNotEqual) + 1> kEveryComparison;
+
 // What depends only on the width of an element.
 template <class T>
 void AddBitKernels(Kernels& kernels, std::initializer_list<DType> types) {
@@ -215,12 +260,12 @@ void AddBitKernels(Kernels& kernels, std::initializer_list<DType> types) {
     AddBinary<Plain<T>, BinaryOp::kAnd, BinaryOp::kOr>(kernels, type);
     kernels.unary[UnaryOp::kNot][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kNot>>;
     kernels.fill[type] = {FillLoop<T>, Plain<T>::kLanes};
-    if constexpr (sizeof(T) == 2 || sizeof(T) == 4) kernels.select[type] = {SelectLoop<T>, kMaskStep<Plain<T>>};
+    kernels.select[type] = {SelectLoop<T>, kMaskStep<Plain<T>>};
   }
 }
 
 template <class T>
-void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
+void AddIntegersOfWidth(Kernels& kernels, DType type, DType unsigned_type) {
   using enum BinaryOp;
   using Unsigned = hwy::MakeUnsigned<T>;
   constexpr size_t kLanes = Plain<T>::kLanes;
@@ -228,17 +273,19 @@ void AddIntegerKernels(Kernels& kernels, DType type, DType unsigned_type) {
   AddBinary<Plain<Unsigned>, kMax, kMin>(kernels, unsigned_type);
   for (const DType either : {type, unsigned_type}) {
     AddBinary<Plain<Unsigned>, kAdd, kSub>(kernels, either);
-    if constexpr (sizeof(T) > 1) AddBinary<Plain<Unsigned>, kMul>(kernels, either);
+    if constexpr (sizeof(T) == 2 || sizeof(T) == 4) AddBinary<Plain<Unsigned>, kMul>(kernels, either);
   }
-  if constexpr (sizeof(T) > 1) {
-    kernels.unary[UnaryOp::kRelu][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kRelu>>;
-    kernels.binary[kShiftLeft][type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
-    kernels.binary[kShiftRight][type] = {ShiftLoop<T, kShiftRight>, kLanes};
-    kernels.binary[kShiftRightRounded][type] = {ShiftLoop<T, kShiftRightRounded>, kLanes};
-    kernels.binary[kShiftLeft][unsigned_type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
-    kernels.binary[kShiftRight][unsigned_type] = {ShiftLoop<Unsigned, kShiftRight>, kLanes};
-    kernels.binary[kShiftRightRounded][unsigned_type] = kernels.binary[kShiftRight][unsigned_type];
-  }
+  kernels.unary[UnaryOp::kAbs][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kAbs>>;
+  kernels.unary[UnaryOp::kRelu][type] = kUnaryKernel<Plain<T>, Unary<UnaryOp::kRelu>>;
+  kernels.binary[kShiftLeft][type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
+  kernels.binary[kShiftRight][type] = {ShiftLoop<T, kShiftRight>, kLanes};
+  kernels.binary[kShiftRightRounded][type] = {ShiftLoop<T, kShiftRightRounded>, kLanes};
+  kernels.binary[kShiftLeft][unsigned_type] = {ShiftLoop<Unsigned, kShiftLeft>, kLanes};
+  kernels.binary[kShiftRight][unsigned_type] = {ShiftLoop<Unsigned, kShiftRight>, kLanes};
+  kernels.binary[kShiftRightRounded][unsigned_type] = kernels.binary[kShiftRight][unsigned_type];
+  if constexpr (sizeof(T) != 4) AddRarerComparisons<T>(kernels, type, kEveryComparison);
+  AddRarerComparisons<Unsigned>(kernels, unsigned_type, kEveryComparison);
+  kernels.unary[UnaryOp::kRelu][unsigned_type] = kUnaryKernel<Plain<Unsigned>, Unary<UnaryOp::kRelu>>;
 }
 
 template <class Format, BinaryOp kOp>
@@ -259,9 +306,8 @@ void AddFloatKernels(Kernels& kernels) {
   AddComparisons<Format, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kType);
   AddExtreme<Format, kMax>(kernels);
   AddExtreme<Format, kMin>(kernels);
-  if constexpr (kType != DType::kFloat32) {
-    kernels.saturate[kType] = kUnaryKernel<Plain<int16_t>, Saturate<FloatFormatOf(kType).infinity()>>;
-  }
+  using SignedBits = hwy::MakeSigned<typename Format::Bits>;
+  kernels.treat[kType] = {TreatLoop<SignedBits, kType>, Plain<SignedBits>::kLanes};
   if constexpr (kType != DType::kBfloat16) {
     AddBinary<Format, kDiv>(kernels, kType);
     kernels.unary[UnaryOp::kAbs][kType] = kUnaryKernel<Format, Unary<UnaryOp::kAbs>>;
@@ -275,16 +321,15 @@ void AddArithmetic(Kernels& kernels) {
   using enum Comparison;
   using enum DType;
   kernels.stream = StreamLoop;
-  AddBitKernels<uint8_t>(kernels, {kInt8, kUint8});
+  AddBitKernels<uint8_t>(kernels, {kInt8, kUint8, kBool, kFloat8E4m3, kFloat8E5m2, kHifloat8, kFloat8E8m0});
   AddBitKernels<uint16_t>(kernels, {kInt16, kUint16, kFloat16, kBfloat16});
-  AddBitKernels<uint32_t>(kernels, {kInt32, kUint32, kFloat32});
-  AddBitKernels<uint64_t>(kernels, {kInt64, kUint64});
-  AddIntegerKernels<int8_t>(kernels, kInt8, kUint8);
-  AddIntegerKernels<int16_t>(kernels, kInt16, kUint16);
-  AddIntegerKernels<int32_t>(kernels, kInt32, kUint32);
-  AddBinary<Plain<uint64_t>, BinaryOp::kAdd, BinaryOp::kSub>(kernels, kInt64);
-  AddBinary<Plain<uint64_t>, BinaryOp::kAdd, BinaryOp::kSub>(kernels, kUint64);
-  kernels.unary[UnaryOp::kAbs][kInt32] = kUnaryKernel<Plain<int32_t>, Unary<UnaryOp::kAbs>>;
+  AddBitKernels<uint32_t>(kernels, {kInt32, kUint32, kFloat32, kComplex32});
+  AddBitKernels<uint64_t>(kernels, {kInt64, kUint64, kComplex64});
+  AddIntegersOfWidth<int8_t>(kernels, kInt8, kUint8);
+  AddIntegersOfWidth<int16_t>(kernels, kInt16, kUint16);
+  AddIntegersOfWidth<int32_t>(kernels, kInt32, kUint32);
+  AddIntegersOfWidth<int64_t>(kernels, kInt64, kUint64);
+  AddRarerComparisons<double>(kernels, kFloat64, kEveryComparison);
   AddComparisons<Plain<int32_t>, kLess, kGreater, kEqual, kLessEqual, kGreaterEqual, kNotEqual>(kernels, kInt32);
   AddFloatKernels<HalfLanes>(kernels);
   AddFloatKernels<Bfloat16Lanes>(kernels);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "numerics/elements.h"
+#include "numerics/kernels.h"
 
 namespace ascsim::num {
 
@@ -39,5 +40,9 @@ Real Modulus(const ComplexOf<Real>& x) {
 // `op` is kAdd, kSub, kMul or kDiv. The real part is in the low bits.
 uint64_t ApplyToComplex(BinaryOp op, DType type, uint64_t x, uint64_t y, const Rules& rules);
 uint64_t ModulusOf(DType type, uint64_t x, const Rules& rules);
+
+// The same over contiguous elements.
+void ComplexSpan(BinaryOp op, DType type, const SpanOperands& span, const Rules& rules);
+void ModulusSpan(DType type, const SpanOperands& span, const Rules& rules);
 
 }  // namespace ascsim::num

@@ -121,6 +121,14 @@ struct ToHalf : HalfLanes {
   }
 };
 
+// For a chip whose casts give infinity past the last binade, whatever the mode.
+struct ToHalfOrInfinity : HalfLanes {
+  template <Rounding kMode>
+  static HWY_INLINE void Store(Floats v, uint8_t* to) {
+    HalfLanes::Store(hn::IfThenElse(hn::Abs(v) < hn::Set(kF32, 0x1p16f), RoundForHalf<kMode>(v), v), to);
+  }
+};
+
 struct ToFloat : FloatLanes {
   template <Rounding kMode>
   static HWY_INLINE void Store(Floats v, uint8_t* to) {
@@ -132,6 +140,14 @@ struct ToIntegralFloat : FloatLanes {
   template <Rounding kMode>
   static HWY_INLINE void Store(Floats v, uint8_t* to) {
     FloatLanes::Store(RoundToIntegral<kMode>(v) + hn::Zero(kF32), to);  // -0 becomes +0.
+  }
+};
+
+// For a chip on which a negative number may round to -0. That of -0 itself is still +0.
+struct ToSignedIntegralFloat : FloatLanes {
+  template <Rounding kMode>
+  static HWY_INLINE void Store(Floats v, uint8_t* to) {
+    FloatLanes::Store(hn::IfThenZeroElse(v == hn::Zero(kF32), hn::CopySign(RoundToIntegral<kMode>(v), v)), to);
   }
 };
 
@@ -260,6 +276,12 @@ void AddConversions(Kernels& kernels) {
   AddRounded<ThroughFloat<FloatLanes, ToInt64>>(casts[kFloat32][kInt64]);
   AddRounded<ThroughFloat<FloatLanes, ToIntegralFloat>>(casts[kFloat32][kFloat32]);
   casts[kFloat32][kFloat32][Rounding::kNone] = {};
+
+  auto& others = kernels.convert_otherwise;
+  AddRounded<ThroughFloat<FloatLanes, ToHalfOrInfinity>>(others[kFloat16]);
+  others[kFloat16][Rounding::kOdd] = {ThroughFloat<FloatLanes, ToHalfOrInfinity>::Loop<Rounding::kOdd>, kFloatLanes};
+  AddRounded<ThroughFloat<FloatLanes, ToSignedIntegralFloat>>(others[kFloat32]);
+  others[kFloat32][Rounding::kNone] = {};
 
   AddEveryMode(casts[kInt32][kInt16], {Int32ToInt16, kFloatLanes});
   AddEveryMode(casts[kInt32][kInt64], {Int32ToInt64, kFloatLanes / 2});

@@ -17,12 +17,14 @@ namespace ascsim::num::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // No branch depends on the data: a mispredicted search would cost as much as the rest.
-template <class Bits, size_t kMostLanes>
-void FindExtremesOf(bool smallest, Bits infinity, uint8_t* positions, const uint8_t* x, size_t width, size_t groups) {
-  const hn::CappedTag<Bits, kMostLanes> d;
+// A vector holds at most one block, which is the narrowest group. Integers have no infinity, and give 0 for it.
+template <class Bits, Bits kInfinity>
+void FindExtremesOf(bool smallest, DType type, uint8_t* positions, const uint8_t* x, size_t width, size_t groups) {
+  const hn::CappedTag<Bits, 32 / sizeof(Bits)> d;
   const hn::Repartition<uint8_t, decltype(d)> bytes;
   const auto highest = hn::Set(d, std::numeric_limits<Bits>::max());
-  const auto flip = hn::Set(d, static_cast<Bits>(smallest ? -1 : 0));
+  const Bits top = kInfinity == 0 && !IsSignedInteger(type) ? std::numeric_limits<Bits>::min() : 0;
+  const auto flip = hn::Set(d, static_cast<Bits>(smallest ? ~top : top));
   constexpr size_t kStep = hn::MaxLanes(d);
   for (size_t group = 0; group < groups; ++group, x += width * sizeof(Bits)) {
     auto best = hn::Not(highest);
@@ -31,9 +33,12 @@ void FindExtremesOf(bool smallest, Bits infinity, uint8_t* positions, const uint
 #pragma GCC unroll 2
     for (size_t i = 0; i < width; i += kStep, lanes += hn::Set(d, kStep)) {
       const auto bits = hn::BitCast(d, hn::LoadU(bytes, x + i * sizeof(Bits)));
-      const auto magnitude = bits & highest;
-      const auto ordered = magnitude ^ hn::BroadcastSignBit(bits) ^ flip;
-      const auto rank = hn::IfThenElse(magnitude > hn::Set(d, infinity), highest, ordered);
+      auto rank = bits ^ flip;
+      if constexpr (kInfinity != 0) {
+        const auto magnitude = bits & highest;
+        rank =
+            hn::IfThenElse(magnitude > hn::Set(d, kInfinity), highest, magnitude ^ hn::BroadcastSignBit(bits) ^ flip);
+      }
       best_lanes = hn::Max(best_lanes, hn::IfThenElseZero(rank > best, lanes));
       best = hn::Max(best, rank);
     }
@@ -42,10 +47,13 @@ void FindExtremesOf(bool smallest, Bits infinity, uint8_t* positions, const uint
   }
 }
 
-// A vector holds at most one block, which is the narrowest group.
-void FindExtremesHere(bool smallest, bool half, uint8_t* positions, const uint8_t* x, size_t width, size_t groups) {
-  if (half) return FindExtremesOf<int16_t, 16>(smallest, 0x7C00, positions, x, width, groups);
-  FindExtremesOf<int32_t, 8>(smallest, 0x7F800000, positions, x, width, groups);
+void FindExtremesHere(bool smallest, DType type, uint8_t* positions, const uint8_t* x, size_t width, size_t groups) {
+  const auto find = type == DType::kFloat32   ? FindExtremesOf<int32_t, 0x7F800000>
+                    : type == DType::kFloat16 ? FindExtremesOf<int16_t, 0x7C00>
+                    : BitWidth(type) == 16    ? FindExtremesOf<int16_t, 0>
+                    : BitWidth(type) == 32    ? FindExtremesOf<int32_t, 0>
+                                              : FindExtremesOf<int64_t, 0>;
+  find(smallest, type, positions, x, width, groups);
 }
 
 }  // namespace ascsim::num::HWY_NAMESPACE
@@ -58,11 +66,14 @@ HWY_EXPORT(FindExtremesHere);
 
 void FindExtremes(BinaryOp op, DType type, uint8_t* positions, const void* x, size_t width, size_t groups) {
   if (SimdEnabled()) {
-    return HWY_DYNAMIC_DISPATCH(FindExtremesHere)(op == BinaryOp::kMin, type == DType::kFloat16, positions,
-                                                  static_cast<const uint8_t*>(x), width, groups);
+    return HWY_DYNAMIC_DISPATCH(FindExtremesHere)(op == BinaryOp::kMin, type, positions, static_cast<const uint8_t*>(x),
+                                                  width, groups);
   }
   for (size_t group = 0; group < groups; ++group) {
-    const auto rank = [&](size_t i) { return ExtremeRank(op, type, LoadElement(type, x, group * width + i)); };
+    const auto rank = [&](size_t i) {
+      const uint64_t bits = LoadElement(type, x, group * width + i);
+      return IsFloat(type) ? ExtremeRank(op, type, bits) : IntegerValue(type, bits) * (op == BinaryOp::kMax ? 1 : -1);
+    };
     positions[group] = 0;
     for (size_t i = 1; i < width; ++i) {
       if (rank(i) > rank(positions[group])) positions[group] = static_cast<uint8_t>(i);

@@ -34,11 +34,8 @@ Real ExpIn(Precision precision, Real x, Real /*y*/) {
 template <FlushingOp kOp>
 Real LogarithmIn(Precision precision, Real x, Real /*y*/) {
   if (precision != Precision::kIntrinsic && NeedsScaling(x)) {
-    constexpr double kOfTwo = kOp == FlushingOp::kLn     ? 0.6931471805599453
-                              : kOp == FlushingOp::kLog2 ? 1
-                                                         : 0.3010299956639812;
     const int scale = FloatFormatOf(x.type).fraction_bits;
-    return (x * TwoTo(scale)).Then(kOp) + -scale * kOfTwo;
+    return (x * TwoTo(scale)).Then(kOp) + -scale * LogarithmOfTwo(kOp);
   }
   if (kOp == FlushingOp::kLn) return FlushingAround(FunctionOf(UnaryOp::kLn), x, x);
   // A half is widened first, and so is never subnormal.
@@ -127,26 +124,37 @@ uint64_t FlushingBits(DType type, uint64_t x, uint64_t y, const Rules& rules) {
 
 using ByPrecision = EnumArray<Precision::kExactWithSubnormals, Function>;
 
-template <FlushingOp kOp, auto kFormula>
-constexpr void DefineFlushing(auto& table, Function function) {
+// The precision means nothing for integers.
+template <FlushingOp kOp, Precision kPrecision>
+Kernel FlushingLoopOf(DType type, const Rules& rules) {
   using enum Precision;
+  constexpr bool kDivides = kOp == FlushingOp::kDiv;
+  if (!IsFloat(type)) return KernelFor(kDivides ? IntegerOp::kDiv : IntegerOp::kReciprocal, type, {rules.model});
+  if (kPrecision == kIntrinsic || (kDivides && kPrecision == kExact)) return KernelFor(kOp, type, rules);
+  if (kPrecision != kExactWithSubnormals) return {};
+  if (kDivides) return KernelFor(BinaryOp::kDiv, type, rules);
+  return kOp == FlushingOp::kSqrt ? KernelFor(UnaryOp::kSqrt, type, rules) : Kernel{};
+}
+
+template <FlushingOp kOp, auto kFormula, Precision kPrecision>
+constexpr Function InPrecision(Function function) {
   function.operands = kOp == FlushingOp::kDiv ? 2 : 1;
-  ByPrecision& row = table[kOp] = {{function, function, function, function}};
-  row[kIntrinsic].bits = FlushingBits<kOp, kFormula, kIntrinsic>;
-  row[kWithSubnormals].bits = FlushingBits<kOp, kFormula, kWithSubnormals>;
-  row[kExact].bits = FlushingBits<kOp, kFormula, kExact>;
-  row[kExactWithSubnormals].bits = FlushingBits<kOp, kFormula, kExactWithSubnormals>;
-  row[kIntrinsic].loop = [](DType type, const Rules& rules) { return KernelFor(kOp, type, rules); };
-  if constexpr (kOp == FlushingOp::kDiv) {
-    row[kExact].loop = row[kIntrinsic].loop;
-    row[kExactWithSubnormals].loop = [](DType type, const Rules& rules) {
-      return KernelFor(BinaryOp::kDiv, type, rules);
-    };
-  } else if constexpr (kOp == FlushingOp::kSqrt) {
-    row[kExactWithSubnormals].loop = [](DType type, const Rules& rules) {
-      return KernelFor(UnaryOp::kSqrt, type, rules);
-    };
-  }
+  function.bits = FlushingBits<kOp, kFormula, kPrecision>;
+  function.loop = FlushingLoopOf<kOp, kPrecision>;
+  function.steps = [](DType type, const SpanOperands& span, const Rules& rules) {
+    return FlushingSpan(kOp, kPrecision, type, span, rules);
+  };
+  return function;
+}
+
+template <FlushingOp kOp, auto kFormula>
+constexpr void DefineFlushing(auto& table, const Function& function) {
+  using enum Precision;
+  ByPrecision& row = table[kOp];
+  row[kIntrinsic] = InPrecision<kOp, kFormula, kIntrinsic>(function);
+  row[kWithSubnormals] = InPrecision<kOp, kFormula, kWithSubnormals>(function);
+  row[kExact] = InPrecision<kOp, kFormula, kExact>(function);
+  row[kExactWithSubnormals] = InPrecision<kOp, kFormula, kExactWithSubnormals>(function);
 }
 
 constexpr auto kFlushingFunctions = [] {

@@ -10,7 +10,14 @@ constexpr double FactorOfLogarithm(FlushingOp op) {
   return op == FlushingOp::kLog2 ? 1.4426950408889634 : 0.43429448190325176;
 }
 
+constexpr double LogarithmOfTwo(FlushingOp op) {
+  return op == FlushingOp::kLn ? 0.6931471805599453 : op == FlushingOp::kLog2 ? 1 : 0.3010299956639812;
+}
+
 // The loop of Precision::kIntrinsic.
 Kernel KernelFor(FlushingOp op, DType type, const Rules& rules);
+
+// As Function::steps.
+bool FlushingSpan(FlushingOp op, Precision precision, DType type, const SpanOperands& span, const Rules& rules);
 
 }  // namespace ascsim::num

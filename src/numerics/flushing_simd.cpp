@@ -85,7 +85,7 @@ void FlushedLogLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64
   }
 }
 
-// A profile's table leaves an operation without its usual loop, and so without these.
+// A profile's table leaves an operation without its usual loop, and so without these. So do its NaN and its flushing.
 template <class Format>
 Kernel FlushingLoopFor(FlushingOp op, const Rules& rules) {
   using enum FlushingOp;

@@ -109,7 +109,18 @@ uint64_t Shifted(DType type, uint64_t x, uint64_t y, const Rules& /*rules*/) {
 
 template <auto kOp>
 Kernel LoopFor(DType type, const Rules& rules) {
-  return KernelFor(kOp, type, rules);
+  return UntreatedKernelFor(kOp, type, rules);
+}
+
+template <auto kOp>
+bool TableStepsFor(DType type, const SpanOperands& span, const Rules& rules) {
+  return RunByTable(kOp, type, span, rules);
+}
+
+template <BinaryOp kOp>
+bool ComplexStepsFor(DType type, const SpanOperands& span, const Rules& rules) {
+  if (IsComplex(type)) ComplexSpan(kOp, type, span, rules);
+  return IsComplex(type);
 }
 
 // Adds the loops of the operation to its row.
@@ -117,6 +128,7 @@ template <auto kOp>
 constexpr void Define(auto& table, Function function) {
   function.operands = std::is_same_v<decltype(kOp), UnaryOp> ? 1 : 2;
   function.loop = LoopFor<kOp>;
+  if (function.steps == nullptr) function.steps = TableStepsFor<kOp>;
   table[kOp] = function;
 }
 
@@ -167,6 +179,7 @@ constexpr Function Arithmetic(std::string_view name, int8_t sign_of_y) {
           .bits = AlsoOnComplex<Op, kOp>,
           .exact = Op::Exact,
           .exact_integer = Op::Whole,
+          .steps = ComplexStepsFor<kOp>,
           .sign_of_y = sign_of_y};
 }
 

@@ -24,8 +24,11 @@ struct Function {
   double (*exact)(double x, double y) = nullptr;
   __int128 (*exact_integer)(__int128 x, __int128 y) = nullptr;
 
-  // The vector loop, if there is one. It is asked for only under the default model.
+  // The vector loop, if there is one. The caller flushes its floats, saturates them and gives them the model's NaN.
   Kernel (*loop)(DType type, const Rules& rules) = nullptr;
+
+  // Where there is none: several loops, or a table. It returns false for a case that it leaves to the definition.
+  bool (*steps)(DType type, const SpanOperands& span, const Rules& rules) = nullptr;
 
   int8_t sign_of_y = 0;     // Not 0 for a sum of x and y times this.
   bool has_pole = false;    // It is infinite where its last operand is 0.

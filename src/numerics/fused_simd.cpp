@@ -13,21 +13,27 @@ HWY_BEFORE_NAMESPACE();
 namespace ascsim::num::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE Floats FusedFloats(Floats x, Floats y, Floats z) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
+  return hn::MulAdd(x, y, z);
+#else
+  // Here Highway's MulAdd rounds twice. In double, the product is exact.
+  constexpr hn::Half<hn::ScalableTag<float>> kHalf;
+  const auto lower = [=](Floats v) HWY_ATTR { return hn::PromoteTo(kF64, hn::LowerHalf(kHalf, v)); };
+  const auto upper = [=](Floats v) HWY_ATTR { return hn::PromoteTo(kF64, hn::UpperHalf(kHalf, v)); };
+  return hn::Combine(kF32, NearestFloats(SumRoundedToOdd(upper(x) * upper(y), upper(z))),
+                     NearestFloats(SumRoundedToOdd(lower(x) * lower(y), lower(z))));
+#endif
+}
+
 template <class Format, class V>
 HWY_INLINE V Fused(V x, V y, V z) {
   if constexpr (!hwy::IsFloat<hn::TFromV<V>>()) {
     return x * y + z;
   } else if constexpr (Format::kType != DType::kFloat16) {
-    return hn::MulAdd(x, y, z);
+    return FusedFloats(x, y, z);
   } else {
-    // The product is exact. The sum is rounded to odd, which the rounding to half cannot tell from the exact sum.
-    const Floats product = x * y;
-    const Floats sum = product + z;
-    const Floats z_part = sum - product;
-    const Floats error = (product - (sum - z_part)) + (z - z_part);
-    const Ints bits = hn::BitCast(kI32, sum);
-    const Ints odd = (bits + hn::BroadcastSignBit(bits ^ hn::BitCast(kI32, error))) | hn::Set(kI32, 1);
-    return hn::IfThenElse(hn::Abs(error) > hn::Zero(kF32), hn::BitCast(kF32, odd), sum);
+    return SumRoundedToOdd(x * y, z);  // The product is exact.
   }
 }
 
@@ -69,11 +75,8 @@ void AddFused(Kernels& kernels) {
   AddFusedFor<HalfLanes>(kernels, DType::kFloat16);
   AddFusedFor<Plain<uint32_t>>(kernels, DType::kInt32);
   AddFusedFor<Plain<uint32_t>>(kernels, DType::kUint32);
-  // Elsewhere, Highway's MulAdd rounds twice.
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
   AddFusedFor<FloatLanes>(kernels, DType::kFloat32);
   AddFusedFor<Bfloat16Lanes>(kernels, DType::kBfloat16);
-#endif
 }
 
 }  // namespace

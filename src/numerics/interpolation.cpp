@@ -42,10 +42,6 @@ struct Fixed {
 
 Fixed WithBits(int64_t value, uint32_t bits) { return {value, static_cast<int>(bits)}; }
 
-Fixed RoundedConstant(uint64_t with_63_bits, uint32_t bits) {
-  return WithBits(static_cast<int64_t>((with_63_bits >> (62 - bits)) + 1) / 2, bits);
-}
-
 // A finite float that is not zero, as significand * 2^(power - 23) with a significand in [2^23, 2^24).
 struct SplitFloat {
   explicit SplitFloat(uint32_t bits) {
@@ -68,8 +64,7 @@ struct TablePlace {
 TablePlace PlaceInTable(const Interpolation& table, SplitFloat x) {
   const TableWidths& widths = table.widths;
   if (table.curve == Curve::kPowerOfTwo) {
-    constexpr uint64_t kLog2OfE = 0xB8AA3B295C17F0BB;
-    const Fixed product = Fixed{x.significand, 23 - x.power} * RoundedConstant(kLog2OfE, widths.constant);
+    const Fixed product = Fixed{x.significand, 23 - x.power} * WithBits(ConstantOf(table), widths.constant);
     const int64_t y = product.Cut(widths.argument).At(widths.argument);
     return {y & ((int64_t{1} << widths.argument) - 1), static_cast<int>(y >> widths.argument)};
   }
@@ -115,8 +110,7 @@ Fixed UnroundedResult(const Interpolation& table, uint32_t x, uint32_t y) {
     return p * Fixed{flips ? -dividend.significand : dividend.significand, 23 - dividend.power + power};
   }
   if (table.curve == Curve::kLogarithm) {
-    constexpr uint64_t kLnOfTwo = 0x58B90BFBE8E7BCD5;
-    return {p.value + power * RoundedConstant(kLnOfTwo, table.widths.constant).At(kSumPoint), p.point};
+    return {p.value + power * WithBits(ConstantOf(table), table.widths.constant).At(kSumPoint), p.point};
   }
   return {p.value, p.point - power};
 }
@@ -126,6 +120,13 @@ Fixed UnroundedResult(const Interpolation& table, uint32_t x, uint32_t y) {
 std::span<const WidthField> WidthsOf(Curve curve) {
   const size_t unused = curve == Curve::kPowerOfTwo ? 0 : curve == Curve::kLogarithm ? 1 : 2;
   return {kWidthFields, std::size(kWidthFields) - unused};
+}
+
+int64_t ConstantOf(const Interpolation& table) {
+  constexpr uint64_t kLog2OfE = 0xB8AA3B295C17F0BB;  // Both have 63 bits after the point.
+  constexpr uint64_t kLnOfTwo = 0x58B90BFBE8E7BCD5;
+  const uint64_t exact = table.curve == Curve::kPowerOfTwo ? kLog2OfE : kLnOfTwo;
+  return static_cast<int64_t>((exact >> (62 - table.widths.constant)) + 1) / 2;
 }
 
 size_t RowOf(const Interpolation& table, uint32_t operand) {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "numerics/ops.h"
+#include "numerics/kernels.h"
 
 namespace ascsim {
 namespace num {
@@ -78,6 +78,12 @@ size_t RowOf(const Interpolation& table, uint32_t operand);
 // the result is the correctly rounded one.
 std::optional<uint32_t> Interpolate(const Interpolation& table, uint32_t x, uint32_t y);
 
+// The same over contiguous floats, with the results of `correctly_rounded` where the table has no part.
+void InterpolateSpan(const Interpolation& table, const Kernel& correctly_rounded, const SpanOperands& span);
+
+// The log2(e) of Exp, or the ln 2 of Ln, with TableWidths::constant bits after the point. The others have none.
+int64_t ConstantOf(const Interpolation& table);
+
 inline constexpr char kCorrectlyRounded[] = "correctly rounded";
 
 // Its widths, and how many rows are not the usual ones. It may be null.
@@ -99,10 +105,10 @@ inline constexpr InterpolationParameter kInterpolations[] = {
 struct Function;
 const Function& FunctionOf(Curve curve);
 
-// For a model. A table that equals a recorded one gives that one, which has vector loops.
+// For a model. A table that equals a recorded one gives that one, which has quicker loops.
 std::shared_ptr<const Interpolation> Shared(Interpolation table);
 
-// What the vector loops are written for.
+// What those loops are written for.
 inline constexpr TableWidths kRecordedDivWidths = {7, 28, 20, 14, 23, 30, 28};
 inline constexpr TableWidths kRecordedExpWidths = {6, 27, 20, 14, 21, 27, 27, 26, 30};
 

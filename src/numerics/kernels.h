@@ -35,6 +35,32 @@ struct EnumArray {
 template <class T>
 using ByType = EnumArray<static_cast<DType>(kDTypeCount - 1), T>;
 
+// What has a loop for integers apart from the operations of ops.h, or another one where they saturate. The shifts take
+// a signed distance for each lane.
+enum class IntegerOp : uint8_t { kAdd, kSub, kMul, kDiv, kAbs, kNeg, kAbsSub, kReciprocal, kShiftLeft, kShiftRight };
+
+// What a chip does to a half, a bfloat16 or a float that a kernel has left alone.
+struct Treatment {
+  static constexpr uint64_t kFlushes = uint64_t{1} << 32;
+  static constexpr uint64_t kSaturates = uint64_t{1} << 33;
+
+  // The scalar of Kernels::treat.
+  constexpr uint64_t bits() const { return nan | (flushes ? kFlushes : 0) | (saturates ? kSaturates : 0); }
+
+  uint64_t nan = 0;
+  bool flushes = false;
+  bool saturates = false;
+};
+
+// The operands of a call of spans.h. The second is `y`, or `scalar` where `y` is null.
+struct SpanOperands {
+  uint8_t* dst;
+  const uint8_t* x;
+  const uint8_t* y;
+  uint64_t scalar;
+  size_t count;
+};
+
 struct Kernels {
   EnumArray<kLastUnaryOp, ByType<Kernel>> unary;
   EnumArray<kLastBinaryOp, ByType<Kernel>> binary;  // Shifts take only `scalar`.
@@ -47,7 +73,12 @@ struct Kernels {
   // Rounded once: x * y + z, where `scalar` is the address of z and any count will do; and x * scalar + y.
   ByType<Kernel> multiply_add;
   ByType<Kernel> scale_add;
-  ByType<Kernel> saturate;
+  // From float, by result: to half where a cast overflows to infinity, and to float where a zero keeps its sign.
+  ByType<EnumArray<Rounding::kHybrid, Kernel>> convert_otherwise;
+  EnumArray<IntegerOp::kShiftRight, ByType<Kernel>> wrapping;
+  EnumArray<IntegerOp::kShiftRight, ByType<Kernel>> saturating;
+  ByType<Kernel> saturating_pairs;  // Sums of integers.
+  ByType<Kernel> treat;
   ByType<Kernel> fill;
   ByType<SelectKernel> select;
   void (*stream)(uint8_t* dst, const uint8_t* x, size_t bytes) = nullptr;  // To whole, aligned cache lines.
@@ -60,6 +91,7 @@ void AddConversionKernels(Kernels& kernels);
 void AddElementaryKernels(Kernels& kernels);
 void AddFlushingKernels(Kernels& kernels);
 void AddFusedKernels(Kernels& kernels);
+void AddIntegerKernels(Kernels& kernels);
 void AddInterpolationKernels(Kernels& kernels);
 
 extern std::atomic<const Kernels*> active_kernels;
@@ -70,7 +102,7 @@ inline const Kernels& ActiveKernels() {
   return kernels != nullptr ? *kernels : ChooseKernels();
 }
 
-// A loop that is all there is to a call of spans.h: no saturation follows it, and its elements are whole bytes.
+// A loop that is all there is to a call of spans.h: no treatment follows it, and its elements are whole bytes.
 struct WholeLoop {
   Kernel kernel;
   uint8_t dst_bytes = 0;  // Of an element.
@@ -92,6 +124,15 @@ inline bool FusesMultiplyAdd(DType type, const NumericModel& model) {
 // These give no kernel where the rules or the model are beyond it.
 Kernel KernelFor(UnaryOp op, DType type, const Rules& rules);
 Kernel KernelFor(BinaryOp op, DType type, const Rules& rules);
+Kernel KernelFor(IntegerOp op, DType type, const Rules& rules);
+
+// These heed the model's tables, but leave its NaN and its flushing to a Treatment.
+Kernel UntreatedKernelFor(UnaryOp op, DType type, const Rules& rules);
+Kernel UntreatedKernelFor(BinaryOp op, DType type, const Rules& rules);
+
+// By the model's table for the operation. They return false if it has none.
+bool RunByTable(UnaryOp op, DType type, const SpanOperands& span, const Rules& rules);
+bool RunByTable(BinaryOp op, DType type, const SpanOperands& span, const Rules& rules);
 
 // Each is empty if there is no such loop.
 WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules);

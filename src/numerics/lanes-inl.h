@@ -59,6 +59,31 @@ HWY_INLINE Floats Divide(Floats x, Floats y) {
 #endif
 }
 
+// To nearest even.
+HWY_INLINE auto NearestFloats(Doubles v) {
+  const hn::Rebind<float, hn::ScalableTag<double>> d;
+#if HWY_TARGET == HWY_EMU128
+  // The emulation stops at the largest float.
+  const auto overflows = hn::Abs(v) >= hn::Set(kF64, 0x1.ffffffp127);
+  return hn::DemoteTo(d, v) * hn::DemoteTo(d, hn::IfThenElse(overflows, hn::Set(kF64, 2), hn::Set(kF64, 1)));
+#else
+  return hn::DemoteTo(d, v);
+#endif
+}
+
+// a + b rounded to odd, which a later rounding to fewer bits cannot tell from the exact sum.
+template <class V>
+HWY_INLINE V SumRoundedToOdd(V a, V b) {
+  const hn::DFromV<V> d;
+  const hn::RebindToSigned<decltype(d)> di;
+  const V sum = a + b;
+  const V b_part = sum - a;
+  const V error = (a - (sum - b_part)) + (b - b_part);
+  const auto bits = hn::BitCast(di, sum);
+  const auto odd = (bits + hn::BroadcastSignBit(bits ^ hn::BitCast(di, error))) | hn::Set(di, 1);
+  return hn::IfThenElse(hn::Abs(error) > hn::Zero(d), hn::BitCast(d, odd), sum);
+}
+
 // Highway's half conversions are right only where the processor has them.
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || (HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128)
 

@@ -58,6 +58,7 @@ void Activate(int64_t target) {
       num::AddElementaryKernels(entry->second);
       num::AddFlushingKernels(entry->second);
       num::AddFusedKernels(entry->second);
+      num::AddIntegerKernels(entry->second);
       num::AddInterpolationKernels(entry->second);  // These fall back on the elementary ones.
     }
   }

@@ -1,120 +1,74 @@
-// Chooses between a vector loop and the scalar definition, and gives the loops their ragged ends and saturation.
+// Chooses between a vector loop and the scalar definition, for all but casts.
 #include "numerics/spans.h"
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
 
-#include "numerics/elements.h"
+#include "numerics/cast_tables.h"
 #include "numerics/function.h"
+#include "numerics/interpolation.h"
 #include "numerics/interval.h"
+#include "numerics/kernel_runs.h"
 
 namespace ascsim::num {
 namespace {
 
-uint8_t* BytesAt(void* data, size_t offset = 0) { return static_cast<uint8_t*>(data) + offset; }
-const uint8_t* BytesAt(const void* data, size_t offset = 0) { return static_cast<const uint8_t*>(data) + offset; }
-
-// Elements in memory, or one value for all of them.
-struct SecondOperand {
-  const uint8_t* data = nullptr;
-  uint64_t scalar = 0;
-
-  uint64_t At(DType type, size_t i) const { return data != nullptr ? LoadElement(type, data, i) : scalar; }
-  SecondOperand After(size_t bytes) const { return {data != nullptr ? data + bytes : nullptr, scalar}; }
-};
-
-bool HasDefaultFloats(const NumericModel& model) {
-  return model.half_nan == kHalfFormat.nan() && model.bfloat16_nan == kBfloat16Format.nan() &&
-         model.float_nan == kFloatFormat.nan() && !model.flush_half_subnormals && !model.flush_float_subnormals;
+Kernel UntreatedKernelFor(const Function& function, DType type, const Rules& rules) {
+  return function.loop != nullptr ? function.loop(type, rules) : Kernel{};
 }
 
-bool KernelsApply(DType type, const Rules& rules) {
-  return IsFloat(type) ? HasDefaultFloats(*rules.model) : !rules.saturate_integers;
-}
-
-Kernel KernelFor(const Function& function, DType type, const Rules& rules) {
-  return function.loop != nullptr && KernelsApply(type, rules) ? function.loop(type, rules) : Kernel{};
-}
-
-Kernel KernelFor(Conversion conversion, const Rules& rules) {
-  const auto [from, to, rounding] = conversion;
-  const NumericModel& model = *rules.model;
-  const bool special =
-      IsFloat(to) ? model.casts_overflow_to_infinity || model.integral_zero_keeps_sign : !rules.clamp_casts;
-  return !special && HasDefaultFloats(model) ? ActiveKernels().convert[from][to][rounding] : Kernel{};
-}
-
-WholeLoop AsWholeLoop(Kernel kernel, DType to, DType from, bool saturates) {
-  if (saturates || BitWidth(to) < 8 || BitWidth(from) < 8) return {};
-  return {kernel, static_cast<uint8_t>(ByteSize(to, 1)), static_cast<uint8_t>(ByteSize(from, 1))};
-}
-
-// Bits in an element of the result, and in what one such element reads from a source.
-struct Widths {
-  uint32_t dst;
-  uint32_t source;
-};
-
-// Pads the last elements to a whole step, so that no kernel needs a second loop or touches a neighbour's bytes.
-[[gnu::noinline]] void RunRagged(const Kernel& kernel, Widths widths, void* dst, const void* x, SecondOperand y,
-                                 size_t count) {
-  const size_t whole = count & ~(kernel.step - 1);
-  const size_t offset = whole * widths.source / 8;
-  const size_t rest = (count - whole) * widths.source / 8;
-  alignas(64) uint8_t last_x[kMaxStepBytes] = {};
-  alignas(64) uint8_t last_y[kMaxStepBytes] = {};
-  alignas(64) uint8_t last_dst[kMaxStepBytes];
-  if (x != nullptr) std::memcpy(last_x, BytesAt(x, offset), rest);
-  if (y.data != nullptr) std::memcpy(last_y, y.data + offset, rest);
-  if (whole != 0) kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, whole);
-  kernel.run(last_dst, last_x, y.data != nullptr ? last_y : nullptr, y.scalar, kernel.step);
-  std::memcpy(BytesAt(dst, whole * widths.dst / 8), last_dst, (count - whole) * widths.dst / 8);
-}
-
-inline void RunKernel(const Kernel& kernel, Widths widths, void* dst, const void* x, SecondOperand y, size_t count) {
-  if ((count & (kernel.step - 1)) != 0) return RunRagged(kernel, widths, dst, x, y, count);
-  kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, count);
-}
-
-// As RunKernel, but looks up the widths only where they are needed.
-inline void RunOnTypes(const Kernel& kernel, DType to, DType from, void* dst, const void* x, SecondOperand y,
-                       size_t count) {
-  if ((count & (kernel.step - 1)) != 0) return RunRagged(kernel, {BitWidth(to), BitWidth(from)}, dst, x, y, count);
-  kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, count);
-}
-
-// Saturation acts on results alone, so it can be a pass of its own.
-inline void SaturateResults(DType type, void* dst, size_t count, const Rules& rules) {
-  if (Saturates(type, rules)) RunOnTypes(ActiveKernels().saturate[type], type, type, dst, dst, {}, count);
-}
-
-// Out of line, so that the short path to a kernel saves no registers for it.
-template <class Function>
-[[gnu::noinline]] void StoreEach(DType type, void* dst, size_t count, Function element) {
-  for (size_t i = 0; i < count; ++i) StoreElement(type, dst, i, element(i));
+[[gnu::noinline]] void RunWithoutKernel(const Function& function, DType type, void* dst, const void* x, SecondOperand y,
+                                        size_t count, const Rules& rules) {
+  const SpanOperands span = {BytesAt(dst), BytesAt(x), y.data, y.scalar, count};
+  if (function.steps != nullptr && SimdEnabled() && function.steps(type, span, rules)) return;
+  StoreEach(type, dst, count,
+            [&](size_t i) { return Apply(function, type, LoadElement(type, x, i), y.At(type, i), rules); });
 }
 
 inline void FunctionSpan(const Function& function, const Kernel& kernel, DType type, void* dst, const void* x,
                          SecondOperand y, size_t count, const Rules& rules) {
-  if (kernel.run == nullptr || (function.shifts && y.data != nullptr)) {
-    return StoreEach(type, dst, count, [=, &function, &rules](size_t i) {
-      return Apply(function, type, LoadElement(type, x, i), y.At(type, i), rules);
-    });
-  }
-  RunOnTypes(kernel, type, type, dst, x, y, count);
-  if (!function.bitwise) SaturateResults(type, dst, count, rules);
+  if (kernel.run == nullptr || (function.shifts && y.data != nullptr))
+    return RunWithoutKernel(function, type, dst, x, y, count, rules);
+  if (function.bitwise || IsUntreated(type, rules)) return RunOnTypes(kernel, type, type, dst, x, y, count);
+  RunTreated(type, type, dst, x, y, count, rules,
+             [kernel, type](uint8_t* results, const uint8_t* first, SecondOperand second, size_t lanes) {
+               RunOnTypes(kernel, type, type, results, first, second, lanes);
+             });
 }
 
 inline void BinarySpan(BinaryOp op, DType type, void* dst, const void* x, SecondOperand y, size_t count,
                        const Rules& rules) {
-  FunctionSpan(FunctionOf(op), num::KernelFor(op, type, rules), type, dst, x, y, count, rules);
+  FunctionSpan(FunctionOf(op), num::UntreatedKernelFor(op, type, rules), type, dst, x, y, count, rules);
+}
+
+bool RunByQuadratics(const Interpolation* table, const Kernel& correctly_rounded, DType type, const SpanOperands& span,
+                     const Rules& rules) {
+  if (type != DType::kFloat32 || table == nullptr) return false;
+  RunTreated(type, type, span.dst, span.x, {span.y, span.scalar}, span.count, rules,
+             [&](uint8_t* results, const uint8_t* x, SecondOperand y, size_t lanes) {
+               InterpolateSpan(*table, correctly_rounded, {results, x, y.data, y.scalar, lanes});
+             });
+  return true;
+}
+
+const Interpolation* QuadraticsOf(UnaryOp op, const NumericModel& model) {
+  return op == UnaryOp::kExp    ? model.float_exp.get()
+         : op == UnaryOp::kLn   ? model.float_ln.get()
+         : op == UnaryOp::kSqrt ? model.float_sqrt.get()
+                                : nullptr;
 }
 
 Kernel MultiplyAddKernel(DType type, bool by_scalar, const Rules& rules) {
   const bool applies =
-      KernelsApply(type, rules) && rules.lean == 0 && (!IsFloat(type) || FusesMultiplyAdd(type, *rules.model));
+      rules.lean == 0 && (IsFloat(type) ? FusesMultiplyAdd(type, *rules.model) : !rules.saturate_integers);
   return applies ? (by_scalar ? ActiveKernels().scale_add : ActiveKernels().multiply_add)[type] : Kernel{};
+}
+
+void RunMultiplyAdd(const Kernel& kernel, DType type, void* dst, const void* x, SecondOperand y, const uint8_t* z,
+                    size_t count) {
+  const SecondOperand rest =
+      y.data == nullptr ? SecondOperand{z, y.scalar} : SecondOperand{y.data, reinterpret_cast<uintptr_t>(z)};
+  RunOnTypes(kernel, type, type, dst, x, rest, count);
 }
 
 void MultiplyAddAny(DType source, DType result, void* dst, const void* x, SecondOperand y, const void* z, size_t count,
@@ -122,12 +76,15 @@ void MultiplyAddAny(DType source, DType result, void* dst, const void* x, Second
   const NumericModel& model = *rules.model;
   const bool by_scalar = y.data == nullptr;
   if (const Kernel kernel = MultiplyAddKernel(source, by_scalar, rules); source == result && kernel.run != nullptr) {
-    const SecondOperand rest =
-        by_scalar ? SecondOperand{BytesAt(z), y.scalar} : SecondOperand{y.data, reinterpret_cast<uintptr_t>(z)};
-    RunOnTypes(kernel, result, source, dst, x, rest, count);
-    return SaturateResults(result, dst, count, rules);
+    if (IsUntreated(result, rules)) return RunMultiplyAdd(kernel, result, dst, x, y, BytesAt(z), count);
+    OperandPiece addends;
+    return RunTreated(result, source, dst, x, y, count, rules,
+                      [&](uint8_t* results, const uint8_t* first, SecondOperand second, size_t lanes) {
+                        const uint8_t* third = addends.Read(result, BytesAt(z, results - BytesAt(dst)), lanes, model);
+                        RunMultiplyAdd(kernel, result, results, first, second, third, lanes);
+                      });
   }
-  if (!SimdEnabled() || !HasDefaultFloats(model) || (source == result && FusesMultiplyAdd(source, model))) {
+  if (!SimdEnabled() || (source == result && FusesMultiplyAdd(source, model))) {
     return StoreEach(result, dst, count, [&](size_t i) {
       return MultiplyAdd(source, result, LoadElement(source, x, i), y.At(source, i), LoadElement(result, z, i), rules);
     });
@@ -171,27 +128,24 @@ void CompareAny(Comparison comparison, DType type, void* bits, const void* x, Se
 
 void SelectAny(DType type, void* dst, const uint8_t* bits, const void* x, SecondOperand y, size_t count) {
   const SelectKernel& kernel = ActiveKernels().select[type];
-  const size_t whole = kernel.run != nullptr ? count & ~(kernel.step - 1) : 0;
-  if (whole != 0) kernel.run(BytesAt(dst), bits, BytesAt(x), y.data, y.scalar, whole);
-  for (size_t i = whole; i < count; ++i) {
-    StoreElement(type, dst, i, (bits[i / 8] >> i % 8 & 1) != 0 ? LoadElement(type, x, i) : y.At(type, i));
+  if (kernel.run == nullptr) {
+    return StoreEach(type, dst, count, [=](size_t i) {
+      return (bits[i / 8] >> i % 8 & 1) != 0 ? LoadElement(type, x, i) : y.At(type, i);
+    });
   }
-}
-
-[[gnu::noinline]] void ConvertEach(DType from, DType to, Rounding rounding, void* dst, const void* x, size_t count,
-                                   const Rules& rules) {
-  StoreEach(to, dst, count, [&](size_t i) { return Convert({from, to, rounding}, LoadElement(from, x, i), rules); });
-}
-
-// The loop of a scaled cast has no place to lean at, so this takes its steps one by one.
-void DequantiseLeaning(void* dst, const void* x, size_t count, const Rules& rules) {
-  using enum DType;
-  std::vector<float> values(count);
-  ConvertSpan({kInt32, kFloat32, Rounding::kNearestEven}, values.data(), x, count, rules);
-  LeanSpan(kFloat32, values.data(), values.data(), count, kLeanOfScaled * rules.lean);
-  const uint64_t scale = Convert({kFloat16, kFloat32, Rounding::kNone}, rules.deq_scale, rules);
-  ApplyScalarSpan(BinaryOp::kMul, kFloat32, values.data(), values.data(), scale, count, rules);
-  ConvertSpan({kFloat32, kFloat16, Rounding::kNearestEven}, dst, values.data(), count, rules);
+  const size_t whole = count & ~(kernel.step - 1);
+  if (whole != 0) kernel.run(BytesAt(dst), bits, BytesAt(x), y.data, y.scalar, whole);
+  if (whole == count) return;
+  // The last step is padded, as in RunRagged.
+  const size_t offset = ByteSize(type, whole);
+  const size_t rest = ByteSize(type, count - whole);
+  alignas(64) uint8_t last[2][kMaxStepBytes] = {};
+  uint8_t last_bits[kMaxStepBytes / 8] = {};
+  std::memcpy(last[0], BytesAt(x, offset), rest);
+  if (y.data != nullptr) std::memcpy(last[1], y.data + offset, rest);
+  std::memcpy(last_bits, bits + whole / 8, (count - whole + 7) / 8);
+  kernel.run(last[0], last_bits, last[0], y.data != nullptr ? last[1] : nullptr, y.scalar, kernel.step);
+  std::memcpy(BytesAt(dst, offset), last[0], rest);
 }
 
 uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t width, const Rules& rules) {
@@ -202,51 +156,91 @@ uint64_t ReduceTree(BinaryOp op, DType type, const void* x, size_t first, size_t
 
 }  // namespace
 
+void RunRagged(const Kernel& kernel, Widths widths, void* dst, const void* x, SecondOperand y, size_t count) {
+  const size_t whole = count & ~(kernel.step - 1);
+  const size_t offset = whole * widths.source / 8;
+  const size_t rest = (count - whole) * widths.source / 8;
+  alignas(64) uint8_t last_x[kMaxStepBytes] = {};
+  alignas(64) uint8_t last_y[kMaxStepBytes] = {};
+  alignas(64) uint8_t last_dst[kMaxStepBytes];
+  if (x != nullptr) std::memcpy(last_x, BytesAt(x, offset), rest);
+  if (y.data != nullptr) std::memcpy(last_y, y.data + offset, rest);
+  if (whole != 0) kernel.run(BytesAt(dst), BytesAt(x), y.data, y.scalar, whole);
+  kernel.run(last_dst, last_x, y.data != nullptr ? last_y : nullptr, y.scalar, kernel.step);
+  std::memcpy(BytesAt(dst, whole * widths.dst / 8), last_dst, (count - whole) * widths.dst / 8);
+}
+
 void WholeLoop::RunRagged(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar, size_t count) const {
   num::RunRagged(kernel, {8U * dst_bytes, 8U * source_bytes}, dst, x, {y, scalar}, count);
 }
 
-Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
-  const NumericModel& model = *rules.model;
-  if (!KernelsApply(type, rules) || TableOf(op, type, model) != nullptr) return {};
-  if (type == DType::kFloat32) {
-    if (op == UnaryOp::kExp && model.float_exp) {
-      return model.float_exp == RecordedExpTable() ? ActiveKernels().recorded_exp : Kernel{};
-    }
-    if ((op == UnaryOp::kLn && model.float_ln) || (op == UnaryOp::kSqrt && model.float_sqrt)) return {};
+Kernel UntreatedKernelFor(UnaryOp op, DType type, const Rules& rules) {
+  const Kernels& kernels = ActiveKernels();
+  if (!IsFloat(type) && op == UnaryOp::kAbs && rules.saturate_integers)
+    return kernels.saturating[IntegerOp::kAbs][type];
+  if (TableOf(op, type, *rules.model) != nullptr) return {};
+  const Interpolation* table = type == DType::kFloat32 ? QuadraticsOf(op, *rules.model) : nullptr;
+  if (table == nullptr) return kernels.unary[op][type];
+  static const Interpolation* const kRecorded = RecordedExpTable().get();
+  return table == kRecorded ? kernels.recorded_exp : Kernel{};
+}
+
+Kernel UntreatedKernelFor(BinaryOp op, DType type, const Rules& rules) {
+  const Kernels& kernels = ActiveKernels();
+  if (!IsFloat(type) && rules.saturate_integers) {
+    if (op == BinaryOp::kAdd) return kernels.saturating[IntegerOp::kAdd][type];
+    if (op == BinaryOp::kSub) return kernels.saturating[IntegerOp::kSub][type];
+    if (op == BinaryOp::kMul) return kernels.saturating[IntegerOp::kMul][type];
   }
-  return ActiveKernels().unary[op][type];
+  if (op != BinaryOp::kDiv || type != DType::kFloat32 || !rules.model->float_div) return kernels.binary[op][type];
+  static const Interpolation* const kRecorded = RecordedDivTable().get();
+  return rules.model->float_div.get() == kRecorded ? kernels.recorded_div : Kernel{};
+}
+
+Kernel KernelFor(UnaryOp op, DType type, const Rules& rules) {
+  return HasDefaultFloats(type, *rules.model) ? UntreatedKernelFor(op, type, rules) : Kernel{};
 }
 
 Kernel KernelFor(BinaryOp op, DType type, const Rules& rules) {
-  if (!KernelsApply(type, rules)) return {};
-  if (op == BinaryOp::kDiv && type == DType::kFloat32 && rules.model->float_div) {
-    return rules.model->float_div == RecordedDivTable() ? ActiveKernels().recorded_div : Kernel{};
-  }
-  return ActiveKernels().binary[op][type];
+  return HasDefaultFloats(type, *rules.model) ? UntreatedKernelFor(op, type, rules) : Kernel{};
+}
+
+Kernel KernelFor(IntegerOp op, DType type, const Rules& rules) {
+  return (rules.saturate_integers ? ActiveKernels().saturating : ActiveKernels().wrapping)[op][type];
+}
+
+bool RunByTable(UnaryOp op, DType type, const SpanOperands& span, const Rules& rules) {
+  const HalfTable* table = TableOf(op, type, *rules.model);
+  if (table == nullptr)
+    return RunByQuadratics(QuadraticsOf(op, *rules.model), ActiveKernels().unary[op][type], type, span, rules);
+  LookUpSpan(type, type, table->data(), span.dst, span.x, span.count);
+  if (rules.saturate_floats) TreatResults(type, span.dst, span.count, rules);
+  return true;
+}
+
+bool RunByTable(BinaryOp op, DType type, const SpanOperands& span, const Rules& rules) {
+  return op == BinaryOp::kDiv &&
+         RunByQuadratics(rules.model->float_div.get(), ActiveKernels().binary[op][type], type, span, rules);
 }
 
 WholeLoop WholeLoopOf(const Function& function, DType type, const Rules& rules) {
-  return AsWholeLoop(KernelFor(function, type, rules), type, type, Saturates(type, rules));
+  if (!function.bitwise && !IsUntreated(type, rules)) return {};
+  return AsWholeLoop(UntreatedKernelFor(function, type, rules), type, type);
 }
 
-WholeLoop WholeLoopOf(Conversion conversion, const Rules& rules) {
-  return AsWholeLoop(KernelFor(conversion, rules), conversion.to, conversion.from, Saturates(conversion.to, rules));
-}
-
-WholeLoop WholeLoopOfFill(DType type) { return AsWholeLoop(ActiveKernels().fill[type], type, type, false); }
+WholeLoop WholeLoopOfFill(DType type) { return AsWholeLoop(ActiveKernels().fill[type], type, type); }
 
 WholeLoop WholeLoopOfMultiplyAdd(DType type, bool by_scalar, const Rules& rules) {
-  return AsWholeLoop(MultiplyAddKernel(type, by_scalar, rules), type, type, Saturates(type, rules));
+  return IsUntreated(type, rules) ? AsWholeLoop(MultiplyAddKernel(type, by_scalar, rules), type, type) : WholeLoop();
 }
 
 void ApplySpan(const Function& function, DType type, void* dst, const void* x, const void* y, uint64_t scalar,
                size_t count, const Rules& rules) {
-  FunctionSpan(function, KernelFor(function, type, rules), type, dst, x, {BytesAt(y), scalar}, count, rules);
+  FunctionSpan(function, UntreatedKernelFor(function, type, rules), type, dst, x, {BytesAt(y), scalar}, count, rules);
 }
 
 void ApplySpan(UnaryOp op, DType type, void* dst, const void* x, size_t count, const Rules& rules) {
-  FunctionSpan(FunctionOf(op), KernelFor(op, type, rules), type, dst, x, {}, count, rules);
+  FunctionSpan(FunctionOf(op), UntreatedKernelFor(op, type, rules), type, dst, x, {}, count, rules);
 }
 
 void ApplySpan(BinaryOp op, DType type, void* dst, const void* x, const void* y, size_t count, const Rules& rules) {
@@ -255,17 +249,6 @@ void ApplySpan(BinaryOp op, DType type, void* dst, const void* x, const void* y,
 
 void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t y, size_t count, const Rules& rules) {
   BinarySpan(op, type, dst, x, {nullptr, y}, count, rules);
-}
-
-void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules) {
-  const DType from = conversion.from;
-  const DType to = conversion.to;
-  if (rules.lean != 0 && from == DType::kInt32 && to == DType::kFloat16) return DequantiseLeaning(dst, x, count, rules);
-  const Kernel kernel = KernelFor(conversion, rules);
-  const bool splits_a_byte = count % 2 != 0 && (BitWidth(from) < 8 || BitWidth(to) < 8);
-  if (kernel.run == nullptr || splits_a_byte) return ConvertEach(from, to, conversion.rounding, dst, x, count, rules);
-  RunOnTypes(kernel, to, from, dst, x, {nullptr, rules.deq_scale}, count);
-  SaturateResults(to, dst, count, rules);
 }
 
 void FillSpan(DType type, void* dst, uint64_t value, size_t count) {
@@ -312,8 +295,10 @@ void SelectScalarSpan(DType type, void* dst, const void* bits, const void* x, ui
 
 uint64_t AccumulateSpan(DType type, uint64_t total, const void* x, size_t count, const Rules& rules) {
   const auto loop = ActiveKernels().accumulate[type];
-  if (loop != nullptr && KernelsApply(type, rules) && !Saturates(type, rules) && count > 0)
-    return loop(total, BytesAt(x), count);
+  if (loop != nullptr && count > 0 && !Saturates(type, rules) && !FlushesSubnormals(type, *rules.model)) {
+    const uint64_t sum = loop(total, BytesAt(x), count);
+    return IsUntreated(type, rules) ? sum : FloatResult(type, sum, rules);
+  }
   for (size_t i = 0; i < count; ++i) total = Apply(BinaryOp::kAdd, type, total, LoadElement(type, x, i), rules);
   return total;
 }
@@ -321,24 +306,31 @@ uint64_t AccumulateSpan(DType type, uint64_t total, const void* x, size_t count,
 // Neighbours in one level of all the trees are neighbours in memory, so a level is one pass over many groups.
 void ReduceTreeSpan(BinaryOp op, DType type, void* dst, const void* x, size_t width, size_t groups,
                     const Rules& rules) {
-  const Kernel& kernel = ActiveKernels().pairs[op][type];
-  if (kernel.run == nullptr || !KernelsApply(type, rules)) {
+  const bool clamps = op == BinaryOp::kAdd && !IsFloat(type) && rules.saturate_integers;
+  const Kernel& kernel = clamps ? ActiveKernels().saturating_pairs[type] : ActiveKernels().pairs[op][type];
+  if (kernel.run == nullptr) {
     return StoreEach(type, dst, groups,
                      [=, &rules](size_t g) { return ReduceTree(op, type, x, g * width, width, rules); });
   }
   constexpr size_t kChunkLeaves = 2048;
   const uint32_t bits = BitWidth(type);
   const size_t size = bits / 8;
-  alignas(64) uint8_t level[kChunkLeaves / 2 * sizeof(float) + kMaxStepBytes];
+  const bool is_treated = !IsUntreated(type, rules);
+  alignas(64) uint8_t level[kChunkLeaves * sizeof(float) + kMaxStepBytes];
   for (size_t leaf = 0; leaf < groups * width; leaf += kChunkLeaves) {
     size_t nodes = std::min(kChunkLeaves, groups * width - leaf) / 2;
-    RunKernel(kernel, {bits, 2 * bits}, level, BytesAt(x, leaf * size), {}, nodes);
-    SaturateResults(type, level, nodes, rules);
+    const uint8_t* leaves = BytesAt(x, leaf * size);
+    if (is_treated && FlushesSubnormals(type, *rules.model)) {
+      FlushSpan(type, level, leaves, 2 * nodes);
+      leaves = level;
+    }
+    RunKernel(kernel, {bits, 2 * bits}, level, leaves, {}, nodes);
+    if (is_treated) TreatResults(type, level, nodes, rules);
     std::memset(level + nodes * size, 0, kMaxStepBytes);  // Later levels run in whole steps, past their last node.
     for (size_t remaining = width / 2; remaining > 1; remaining /= 2) {
       nodes /= 2;
       kernel.run(level, level, nullptr, 0, (nodes + kernel.step - 1) & ~(kernel.step - 1));
-      SaturateResults(type, level, nodes, rules);
+      if (is_treated) TreatResults(type, level, nodes, rules);
     }
     std::memcpy(BytesAt(dst, leaf / width * size), level, nodes * size);
   }

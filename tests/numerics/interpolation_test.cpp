@@ -37,11 +37,12 @@ class RecordedTables : public testing::Test {
   ~RecordedTables() override { SetSimdTarget(original_); }
 
   // Returns the definition's results.
-  static FloatBits ExpectSameOnEveryTarget(Curve curve, const FloatBits& x, const FloatBits& y) {
+  static FloatBits ExpectSameOnEveryTarget(Curve curve, const FloatBits& x, const FloatBits& y,
+                                           const Rules& rules = DefaultRules()) {
     const auto on = [&](const std::string& target) {
       SetSimdTarget(target);
       FloatBits results(x.size());
-      ApplySpan(FunctionOf(curve), DType::kFloat32, results.data(), x.data(), y.data(), 0, x.size(), DefaultRules());
+      ApplySpan(FunctionOf(curve), DType::kFloat32, results.data(), x.data(), y.data(), 0, x.size(), rules);
       return results;
     };
     FloatBits defined = on("scalar");
@@ -182,6 +183,38 @@ TEST_F(RecordedTables, DivSeesOneOtherDivisorAmongEqualOnes) {
     FloatBits y(x.size(), BitsOfFloat(1.03125));
     y[other] = BitsOfFloat(1.5);
     EXPECT_EQ(ExpectSameOnEveryTarget(Curve::kReciprocal, x, y)[other], BitsOfFloat(2));
+  }
+}
+
+using FittedTables = RecordedTables;
+
+// Any widths, rounding and rows that a profile may hold.
+TEST_F(FittedTables, HaveTheSameBitsOnEveryTarget) {
+  static std::mt19937_64 random(4);  // It goes on, so that --gtest_repeat tries other tables.
+  const std::vector<uint64_t> any = Samples(DType::kFloat32);
+  for (uint32_t trial = 0; trial < 48; ++trial) {
+    const InterpolationParameter& parameter = kInterpolations[trial % 4];
+    Interpolation table{parameter.curve, {}, static_cast<Rounding>(1 + trial / 4 % 6), trial >= 24};
+    for (const auto& [name, field, least, most] : WidthsOf(table.curve))
+      table.widths.*field = random() % 3 == 0 ? most : least + random() % (most - least + 1);
+    table.rows = UsualRows(table.curve, table.widths);
+    const auto wild = [&](uint32_t bits) {
+      return static_cast<int64_t>(random() % (uint64_t{8} << bits)) - (int64_t{4} << bits);
+    };
+    table.rows[1] = {wild(table.widths.c0), wild(table.widths.c1), wild(table.widths.c2)};
+    table.rows[2] = {};
+    NumericModel model;
+    model.*parameter.table = Shared(table);
+    FloatBits x(1001);
+    FloatBits y(x.size());
+    for (size_t i = 0; i < x.size(); ++i) {
+      // Beside these, Exp leaves the normal numbers.
+      const uint32_t near_a_limit =
+          BitsOfFloat(i % 8 == 0 ? 88.72284F : -87.33654F) - 8 + random() % (i % 3 == 0 ? 16 : 1 << 21);
+      x[i] = i % 4 == 0 ? near_a_limit : any[random() % any.size()];
+      y[i] = any[random() % any.size()];
+    }
+    ExpectSameOnEveryTarget(table.curve, x, y, {&model});
   }
 }
 

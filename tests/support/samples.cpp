@@ -27,6 +27,14 @@ uint64_t FloatSample(std::mt19937_64& random) {
   return (random() & 0x80000000) | exponent << 23 | (NearATie(random, 24) & 0x7FFFFF);
 }
 
+// Most lie near the limits of float and of the integers.
+uint64_t DoubleSample(std::mt19937_64& random) {
+  constexpr uint64_t kEdgeExponents[] = {0, 895, 896, 897, 1022, 1023, 1053, 1054, 1085, 1086, 1150, 1151, 2047};
+  const uint64_t exponent =
+      random() % 2 == 0 ? kEdgeExponents[random() % std::size(kEdgeExponents)] : 880 + random() % 290;
+  return (random() & kDoubleFormat.sign()) | exponent << 52 | (NearATie(random, 53) & (kDoubleFormat.hidden_bit() - 1));
+}
+
 uint64_t IntegerSample(std::mt19937_64& random, int bits) {
   const int length = 1 + static_cast<int>(random() % bits);
   const uint64_t magnitude = (NearATie(random, length) & ~uint64_t{0} >> (64 - length)) + random() % 2;
@@ -36,7 +44,7 @@ uint64_t IntegerSample(std::mt19937_64& random, int bits) {
 std::vector<uint64_t> SpecialValues(DType type) {
   const uint64_t sign = AllBits(type) / 2 + 1;
   std::vector<uint64_t> values = {0, 1, sign - 1};
-  if (IsFloat(type)) {
+  if (IsFloat(type) && !IsTinyFloat(type)) {
     const FloatFormat format = FloatFormatOf(type);
     values.insert(values.end(), {format.smallest_normal(), format.largest(), format.infinity(), format.infinity() + 1});
   }
@@ -54,9 +62,10 @@ std::vector<uint64_t> Samples(DType type, uint32_t seed) {
   const int bits = static_cast<int>(BitWidth(type));
   if (bits > 16) values = SpecialValues(type);
   while (values.size() < kSampleCount) {
-    const uint64_t value = bits <= 16      ? values.size()
-                           : IsFloat(type) ? FloatSample(random)
-                                           : IntegerSample(random, bits);
+    const uint64_t value = bits <= 16                ? values.size()
+                           : type == DType::kFloat64 ? DoubleSample(random)
+                           : IsFloat(type)           ? FloatSample(random)
+                                                     : IntegerSample(random, bits);
     values.push_back(value & AllBits(type));
   }
   std::shuffle(values.begin(), values.end(), random);

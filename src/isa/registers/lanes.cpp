@@ -8,8 +8,10 @@
 #include "isa/instruction_set.h"
 #include "isa/registers/loops.h"
 #include "isa/unsigned_type.h"
+#include "isa/vector/moves.h"
 #include "numerics/comparison.h"
 #include "numerics/elements.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
@@ -50,6 +52,18 @@ void SelectEach(const VectorInstruction& given, uint32_t first_lane) {
     if (select.src1.address != 0) std::memcpy(&other, DataOf(select.src1) + at, sizeof(T));
     const T result = other ^ ((first ^ other) & (0 - T{IsLaneOn(select.src2, lane)}));
     std::memcpy(DataOf(select.dst) + at, &result, sizeof(T));
+  }
+}
+
+template <typename T>
+void NumberLanes(const VectorInstruction& count, uint64_t first, uint8_t* numbers) {
+  const Operand mask = count.src2;
+  const uint32_t lanes = CountOf(count);
+  const bool descends = mask.address == 0 && count.mode != 0;
+  auto number = static_cast<T>(descends ? first + lanes - 1 : first);
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    std::memcpy(numbers + lane * sizeof(T), &number, sizeof(T));
+    number += mask.address != 0 ? int{IsLaneOn(mask, lane)} : descends ? -1 : 1;
   }
 }
 
@@ -183,11 +197,19 @@ uint64_t CountLanes::Evaluate(const Plan& plan, const Lane& lane, std::span<cons
 
 bool CountLanes::RunFast(const Plan& plan) {
   const auto& count = plan.As<VectorInstruction>();
-  if (count.src2.address != 0 || count.mode != 0 || IsFloat(count.dst.type)) return false;
-  const size_t size = ByteSize(count.dst.type, 1);
+  const DType type = count.dst.type;
+  const size_t size = ByteSize(type, 1);
   alignas(64) uint8_t numbers[2 * reg::kBytes];
-  for (size_t at = 0; at < CountOf(count) * size; at += reg::kBytes)
-    RegisterLoops::Active().For(size).count(numbers + at, count.scalar + at / size);
+  if (count.src2.address == 0 && count.mode == 0 && !IsFloat(type)) {
+    for (size_t at = 0; at < CountOf(count) * size; at += reg::kBytes)
+      RegisterLoops::Active().For(size).count(numbers + at, count.scalar + at / size);
+  } else if (IsFloat(type)) {
+    NumberLanes<int16_t>(count, 0, numbers);
+    num::ConvertSpan({DType::kInt16, type, Rounding::kNone}, DataOf(count.dst), numbers, CountOf(count), plan.rules());
+    return true;
+  } else {
+    WithBitsOf(type, [&]<typename T>(T) { NumberLanes<T>(count, count.scalar, numbers); });
+  }
   std::memcpy(DataOf(count.dst), numbers, CountOf(count) * size);
   return true;
 }

@@ -257,8 +257,7 @@ bool ComplexAbs::RunFast(const Plan& plan) {
   const DType from = plan.As<VectorInstruction>().src0.type;
   const num::Rules rules = plan.rules();
   RunLanewise<1>(plan, [&](void* dst, auto& src, size_t count) {
-    for (size_t i = 0; i < count; ++i)
-      num::StoreElement(PartOf(from), dst, i, num::ModulusOf(from, num::LoadElement(from, src[0], i), rules));
+    num::ModulusSpan(from, {static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src[0]), nullptr, 0, count}, rules);
   });
   return true;
 }
@@ -279,9 +278,10 @@ bool RunCompound(const Plan& plan, Steps given) {
       num::LeanSpan(from, values, values, lanes, plan.lean);
       if (steps.relu == ReluStep::kBeforeCast)
         num::ApplySpan(num::UnaryOp::kRelu, from, values, values, lanes, steps.rules);
-      for (size_t i = 0; i < lanes && steps.ZeroesNan(); ++i) {
-        if (num::kFloatFormat.IsNan(num::LoadElement(DType::kFloat32, values, i)))
-          num::StoreElement(from, values, i, 0);
+      if (steps.ZeroesNan()) {
+        uint8_t numbers[kChunk / 8];
+        num::CompareSpan(Comparison::kEqual, from, numbers, values, values, RoundUp(lanes, 8));
+        num::SelectScalarSpan(from, values, numbers, values, 0, lanes);
       }
       if (steps.Casts()) num::ConvertSpan(steps.cast, results, values, lanes, steps.rules);
       if (steps.relu == ReluStep::kAfterCast)

@@ -30,7 +30,6 @@ struct LeakyReluLanes {
 
 struct NegLanes {
   static HWY_INLINE Floats Apply(Floats x, Floats /*y*/) { return x ^ FloatsOfBits(0x80000000); }
-  static HWY_INLINE Words Apply(Words x) { return hn::Zero(kU32) - x; }
 };
 
 struct AbsSubLanes {
@@ -78,24 +77,23 @@ template <bool kLeft, DType kType>
 void FreeShiftLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t scalar, size_t count) {
   const int distance = static_cast<int16_t>(scalar);
   const auto op = kLeft == (distance >= 0) ? num::BinaryOp::kShiftLeft : num::BinaryOp::kShiftRight;
-  num::ActiveKernels().binary[op][kType].run(dst, x, nullptr, distance < 0 ? -distance : distance, count);
+  num::ActiveKernels().binary[op][kType].run(dst, x, nullptr, HWY_MIN(distance < 0 ? -distance : distance, 64), count);
+}
+
+template <bool kLeft, DType... kTypes>
+Kernel FreeShiftLoopOf(DType type) {
+  Kernel kernel = num::ActiveKernels().binary[num::BinaryOp::kShiftLeft][type];
+  ((kernel.run = type == kTypes ? FreeShiftLoop<kLeft, kTypes> : kernel.run), ...);
+  return kernel;
 }
 
 template <bool kLeft>
 Kernel ShiftLoopOf(bool by_scalar, DType type) {
   using enum DType;
-  const size_t step = num::ActiveKernels().binary[num::BinaryOp::kShiftLeft][type].step;
-  switch (type) {
-    case kInt16: return by_scalar ? Kernel{FreeShiftLoop<kLeft, kInt16>, step} : Kernel{};
-    case kUint16: return by_scalar ? Kernel{FreeShiftLoop<kLeft, kUint16>, step} : Kernel{};
-    case kInt32:
-      return by_scalar ? Kernel{FreeShiftLoop<kLeft, kInt32>, step}
-                       : kBinaryKernel<Plain<uint32_t>, ShiftByLanes<kLeft, true>>;
-    case kUint32:
-      return by_scalar ? Kernel{FreeShiftLoop<kLeft, kUint32>, step}
-                       : kBinaryKernel<Plain<uint32_t>, ShiftByLanes<kLeft, false>>;
-    default: return {};
-  }
+  if (by_scalar) return FreeShiftLoopOf<kLeft, kInt8, kUint8, kInt16, kUint16, kInt32, kUint32, kInt64, kUint64>(type);
+  if (type == kInt32) return kBinaryKernel<Plain<uint32_t>, ShiftByLanes<kLeft, true>>;
+  if (type == kUint32) return kBinaryKernel<Plain<uint32_t>, ShiftByLanes<kLeft, false>>;
+  return num::ActiveKernels().wrapping[kLeft ? num::IntegerOp::kShiftLeft : num::IntegerOp::kShiftRight][type];
 }
 
 Kernel LoopOf(Opcode opcode, DType type) {
@@ -103,7 +101,7 @@ Kernel LoopOf(Opcode opcode, DType type) {
   switch (opcode) {
     case Opcode::kLeakyRelu: return LoopOnFloats<LeakyReluLanes>(type);
     case Opcode::kAbsSub: return LoopOnFloats<AbsSubLanes>(type);
-    case Opcode::kNeg: return type == kInt32 ? kUnaryKernel<Plain<uint32_t>, NegLanes> : LoopOnFloats<NegLanes>(type);
+    case Opcode::kNeg: return LoopOnFloats<NegLanes>(type);
     case Opcode::kMulHigh:
       return type == kInt32    ? kBinaryKernel<Plain<uint32_t>, MulHighLanes<true>>
              : type == kUint32 ? kBinaryKernel<Plain<uint32_t>, MulHighLanes<false>>
@@ -143,10 +141,12 @@ num::Kernel LeakyRelu::SimdLoop(DType type, const num::Rules& /*rules*/) {
   return LoopOnThisTarget(kHeading.opcode, type);
 }
 
-num::Kernel Neg::SimdLoop(DType type, const num::Rules& /*rules*/) { return LoopOnThisTarget(kHeading.opcode, type); }
+num::Kernel Neg::SimdLoop(DType type, const num::Rules& rules) {
+  return IsFloat(type) ? LoopOnThisTarget(kHeading.opcode, type) : num::KernelFor(num::IntegerOp::kNeg, type, rules);
+}
 
-num::Kernel AbsSub::SimdLoop(DType type, const num::Rules& /*rules*/) {
-  return LoopOnThisTarget(kHeading.opcode, type);
+num::Kernel AbsSub::SimdLoop(DType type, const num::Rules& rules) {
+  return IsFloat(type) ? LoopOnThisTarget(kHeading.opcode, type) : num::KernelFor(num::IntegerOp::kAbsSub, type, rules);
 }
 
 num::Kernel Xor::SimdLoop(DType type, const num::Rules& /*rules*/) { return LoopOnThisTarget(kHeading.opcode, type); }

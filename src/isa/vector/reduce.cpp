@@ -205,10 +205,16 @@ void StoreSlots(const Plan& plan, const Reduction& reduction, const MaskBits& ma
 template <typename Bits>
 void RunSums(const Plan& plan, const Grid& grid, const Reduction& reduction) {
   const Operand& source = plan.As<VectorInstruction>().src0;
+  const DType type = plan.As<VectorInstruction>().dst.type;
   ForEachBatch(grid, source, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+    alignas(64) uint8_t widened[2 * kBatchRepeats * kRepeatBytes];
+    if (type != source.type) {
+      num::ConvertSpan({source.type, type, Rounding::kNone}, widened, lanes, repeats * grid.width, plan.rules());
+      lanes = widened;
+    }
     alignas(64) Bits sums[kBatchRepeats * kRepeatBytes / 2 / sizeof(Bits)];
-    num::ReduceTreeSpan(BinaryOp::kAdd, kFloatOf<Bits>, sums, lanes, reduction.leaves, repeats * reduction.slots,
-                        plan.rules());
+    num::ReduceTreeSpan(BinaryOp::kAdd, type, sums, lanes, reduction.leaves, repeats * reduction.slots,
+                        RulesOfLanes(plan));
     StoreSlots(plan, reduction, grid.MaskOf(first), first, repeats, sums);
   });
 }
@@ -216,29 +222,30 @@ void RunSums(const Plan& plan, const Grid& grid, const Reduction& reduction) {
 template <typename Bits>
 void RunExtremes(const Plan& plan, const Grid& grid, const Reduction& reduction) {
   const auto& reduce = plan.As<VectorInstruction>();
-  int64_t best_rank = reduce.src2.space == Space::kResults ? INT64_MIN : INT64_MAX;
+  __int128 best_rank = 0;
   ForEachBatch(grid, reduce.src0, reduction, [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
     const MaskBits mask = grid.MaskOf(first);
     const uint64_t slots = repeats * reduction.slots;
     uint8_t positions[kBatchRepeats * kBlocksPerRepeat];
     alignas(64) Bits found[kBatchRepeats * kBlocksPerRepeat];
     alignas(64) Bits values[kBatchRepeats * kBlocksPerRepeat];
-    num::FindExtremes(reduction.op, kFloatOf<Bits>, positions, lanes, reduction.leaves, slots);
+    num::FindExtremes(reduction.op, reduction.type, positions, lanes, reduction.leaves, slots);
     for (uint64_t i = 0; i < slots; ++i) {
       std::memcpy(&found[i], lanes + (i * reduction.leaves + positions[i]) * sizeof(Bits), sizeof(Bits));
     }
-    num::ApplySpan(reduction.op, kFloatOf<Bits>, values, found, found, slots, plan.rules());
+    num::ApplySpan(reduction.op, reduction.type, values, found, found, slots, plan.rules());
     if (reduction.value_offset != Reduction::kAbsent) StoreSlots(plan, reduction, mask, first, repeats, values);
     for (uint64_t i = 0; i < repeats && reduction.slots == 1; ++i) {
       // A lane outside the mask is found only if every lane holds the neutral value.
       while (!mask.Has(positions[i])) ++positions[i];
       if (reduction.index_offset != Reduction::kAbsent) {
         const uintptr_t index = reduce.dst.address + (first + i) * reduction.pitch + reduction.index_offset;
-        reduction.index_type == DType::kUint16 ? StoreBits<uint16_t>(index, positions[i])
-                                               : StoreBits<uint32_t>(index, positions[i]);
+        reduction.index_type == DType::kUint32 ? StoreBits<uint32_t>(index, positions[i])
+                                               : StoreBits<Bits>(index, positions[i]);
       }
-      const int32_t rank = num::ExtremeRank(reduction.op, kFloatOf<Bits>, found[i]);
-      if (rank <= best_rank) continue;
+      if (reduce.src2.space != Space::kResults) continue;
+      const __int128 rank = RankAmongLanes(reduction.op, reduction.type, found[i]);
+      if (first + i > 0 && rank <= best_rank) continue;
       best_rank = rank;
       StoreBits(reduce.src2.address, values[i]);
       StoreBits<uint32_t>(reduce.src2.address + kExtremeIndexOffset, (first + i) * grid.width + positions[i]);
@@ -265,21 +272,61 @@ uint64_t LastFiniteOf(const Reduction& reduction) { return NeutralOf(reduction) 
 
 // Each lane keeps the first position of its own extreme, plus one, in an integer of at most 32 bits that may wrap. The
 // least of those that is not 0 wins. No lane equals a NaN.
+class FirstPositions {
+ public:
+  FirstPositions(const Plan& plan, const Grid& grid) {
+    const Operand& source = plan.As<VectorInstruction>().src0;
+    least_ = largest_ = LowBits(std::min(BitWidth(source.type), 32U));
+    const bool counts = grid.dense || plan.registers.counter_mode;
+    pitch_ = counts ? grid.width : uint64_t{source.repeat_stride} * grid.width / kBlocksPerRepeat;
+  }
+
+  void Note(uint64_t repeat, uint32_t lane) {
+    const uint64_t position = (repeat * pitch_ + lane + 1) & largest_;
+    if (!std::exchange(found_[lane], true) && position != 0) least_ = std::min(least_, position);
+  }
+
+  uint64_t winner() const { return least_ - 1; }
+
+ private:
+  uint64_t largest_;
+  uint64_t least_;
+  uint64_t pitch_;
+  std::array<bool, MaskBits::kHalfLanes> found_{};
+};
+
 uint64_t FirstPositionOf(const Plan& plan, uint64_t extreme, bool is_start, std::span<const uint64_t> values) {
-  const Operand& source = plan.As<VectorInstruction>().src0;
+  const DType type = plan.As<VectorInstruction>().src0.type;
   const Grid grid = SourceGridOf(plan);
-  const uint64_t largest = LowBits(std::min(BitWidth(source.type), 32U));
-  const bool counts = grid.dense || plan.registers.counter_mode;
-  const uint64_t pitch = counts ? grid.width : uint64_t{source.repeat_stride} * grid.width / kBlocksPerRepeat;
-  std::array<bool, MaskBits::kHalfLanes> found{};
-  uint64_t least = largest;
+  FirstPositions positions(plan, grid);
   const uint64_t* value = values.data();
   grid.ForEachLane([&](uint64_t repeat, uint32_t lane) {
-    if (!num::Compare(Comparison::kEqual, source.type, *value++, extreme) && !is_start) return;
-    const uint64_t position = (repeat * pitch + lane + 1) & largest;
-    if (!std::exchange(found[lane], true) && position != 0) least = std::min(least, position);
+    if (num::Compare(Comparison::kEqual, type, *value++, extreme) || is_start) positions.Note(repeat, lane);
   });
-  return least - 1;
+  return positions.winner();
+}
+
+// The same, with one comparison for a batch of repeats.
+uint64_t SearchForExtreme(const Plan& plan, const Grid& grid, const Reduction& reduction, uint64_t extreme) {
+  if (grid.tail == 0 && (grid.repeats == 0 || grid.mask == MaskBits{})) return 0;
+  FirstPositions positions(plan, grid);
+  MaskBits seen;
+  ForEachBatch(grid, plan.As<VectorInstruction>().src0, reduction,
+               [&](uint64_t first, uint64_t repeats, const uint8_t* lanes) {
+                 uint8_t bits[kBatchRepeats * MaskBits::kHalfLanes / 8];
+                 num::CompareScalarSpan(Comparison::kEqual, reduction.type, bits, lanes, extreme, repeats * grid.width);
+                 for (uint64_t i = 0; i < repeats; ++i) {
+                   MaskBits equal = FirstLanes(grid.width);
+                   if (extreme != LastFiniteOf(reduction))
+                     std::memcpy(&equal.lower, bits + i * grid.width / 8, grid.width / 8);
+                   const MaskBits fresh = equal & grid.MaskOf(first) & ~seen;
+                   seen.lower |= fresh.lower;
+                   fresh.ForEachRun([&](uint32_t lane, uint32_t end) {
+                     for (; lane < end; ++lane) positions.Note(first + i, lane);
+                   });
+                 }
+               });
+  return positions.winner();
 }
 
 }  // namespace
@@ -396,12 +443,14 @@ uint64_t ReduceSum::Evaluate(const Plan& plan, const Lane& lane, std::span<const
 bool RunReduce(const Plan& plan, Folding folding) {
   const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, folding);
-  if (!IsFloat(reduction.type) || !ResultsTrailSources(plan, grid, reduction)) return false;
-  const bool is_half = reduction.type == DType::kFloat16;
+  if (!ResultsTrailSources(plan, grid, reduction)) return false;
+  const uint32_t bits = BitWidth(plan.As<VectorInstruction>().dst.type);
   if (reduction.op == BinaryOp::kAdd) {
-    (is_half ? RunSums<uint16_t> : RunSums<uint32_t>)(plan, grid, reduction);
+    (bits == 16 ? RunSums<uint16_t> : bits == 32 ? RunSums<uint32_t> : RunSums<uint64_t>)(plan, grid, reduction);
   } else {
-    (is_half ? RunExtremes<uint16_t> : RunExtremes<uint32_t>)(plan, grid, reduction);
+    (bits == 16   ? RunExtremes<uint16_t>
+     : bits == 32 ? RunExtremes<uint32_t>
+                  : RunExtremes<uint64_t>)(plan, grid, reduction);
   }
   return true;
 }
@@ -452,12 +501,11 @@ uint64_t FindingExtreme<kNode>::Evaluate(const Plan& plan, const Lane& lane, std
 template <BinaryOp kNode>
 bool FindingExtreme<kNode>::RunFast(const Plan& plan) {
   const auto& find = plan.As<VectorInstruction>();
-  if (find.mode == kWithIndex) return false;
   const Grid grid = SourceGridOf(plan);
   const Reduction reduction = ReductionOf(plan, {kNode, Reach::kRepeat});
   const DType type = reduction.type;
-  num::Rules rules = plan.rules();
-  rules.saturate_floats = false;
+  static const NumericModel kKeepsSubnormals;  // The chip's model and modes act on the result alone.
+  const num::Rules rules = {.model = &kKeepsSubnormals, .listener = plan.listener};
   alignas(64) uint8_t best[kRepeatBytes];
   num::FillSpan(type, best, LastFiniteOf(reduction), grid.width);
   ForEachBatch(grid, find.src0, reduction, [&](uint64_t /*first*/, uint64_t repeats, const uint8_t* lanes) {
@@ -466,7 +514,10 @@ bool FindingExtreme<kNode>::RunFast(const Plan& plan) {
   });
   for (uint32_t half = grid.width / 2; half > 0; half /= 2)
     num::ApplySpan(kNode, type, best, best, best + ByteSize(type, half), half, rules);
-  num::ApplySpan(kNode, type, reinterpret_cast<void*>(find.dst.address), best, best, 1, plan.rules());
+  auto* const dst = reinterpret_cast<uint8_t*>(find.dst.address);
+  if (find.mode == kWithIndex)
+    num::StoreElement(type, dst, 1, SearchForExtreme(plan, grid, reduction, num::LoadElement(type, best, 0)));
+  num::ApplySpan(kNode, type, dst, best, best, 1, plan.rules());
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "isa/vector/shuffle.h"
 
+#include <numeric>
 #include <vector>
 
 #include "isa/instruction_set.h"
@@ -189,9 +190,15 @@ bool CreateVecIndex::RunFast(const Plan& plan) {
   const DType type = create.dst.type;
   const Grid grid = GridOf(plan, create.lanes, BitWidth(type));
   alignas(64) uint8_t row[kRepeatBytes];
-  for (uint32_t lane = 0; lane < grid.width; ++lane) num::StoreElement(type, row, lane, BitsOfCount(type, lane));
+  WithBitsOf(IsFloat(type) ? DType::kInt16 : type, [&]<typename T>(T) {
+    std::array<T, kRepeatBytes / sizeof(T)> counts;
+    std::iota(counts.begin(), counts.end(), 0);
+    if (!IsFloat(type)) return StoreAt(reinterpret_cast<uintptr_t>(row), counts);
+    num::ConvertSpan({DType::kInt16, type, Rounding::kNone}, row, counts.data(), grid.width, plan.rules());
+  });
+  const uint64_t width = BitsOfCount(type, grid.width);
   for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
-    const uint64_t step = repeat == 0 ? create.scalar : BitsOfCount(type, grid.width);
+    const uint64_t step = repeat == 0 ? create.scalar : width;
     num::ApplyScalarSpan(num::BinaryOp::kAdd, type, row, row, step, grid.width, RulesOfIndices(plan));
     ScatterRepeat(grid, create.dst, repeat, row);
   }

@@ -78,6 +78,69 @@ std::vector<SortedRecord> SortedRecords(const MergeInstruction& merge) {
   return MergeLists(merge, taken);
 }
 
+DType ScoreTypeOf(const VectorInstruction& sort) { return sort.src0.type; }
+DType ScoreTypeOf(const MergeInstruction& merge) { return merge.lists[0].type; }
+
+// The fast paths follow. `Bits` holds a score.
+template <typename Bits>
+int32_t RankAt(uintptr_t score) {
+  constexpr DType kType = sizeof(Bits) == 2 ? DType::kFloat16 : DType::kFloat32;
+  return num::ExtremeRank(num::BinaryOp::kMax, kType, LoadAt<Bits>(score));
+}
+
+template <typename Bits>
+void StoreRecord(uintptr_t to, uintptr_t score, uintptr_t index) {
+  StoreAt(to, uint64_t{LoadAt<uint32_t>(index)} << 32 | LoadAt<Bits>(score));
+}
+
+// A record's place is the number of those that come before it. Counting them has no branch to mispredict.
+template <typename Bits>
+void RunSort(const VectorInstruction& sort) {
+  for (int64_t first = 0; first < sort.lanes.repeats * kSortedRun; first += kSortedRun) {
+    const uintptr_t scores = sort.src0.address + first * sizeof(Bits);
+    std::array<int32_t, kSortedRun> ranks;
+    std::array<int32_t, kSortedRun> places{};
+    for (int32_t i = 0; i < kSortedRun; ++i) ranks[i] = RankAt<Bits>(scores + i * sizeof(Bits));
+    for (int32_t other = 0; other < kSortedRun; ++other) {
+      for (int32_t i = 0; i < kSortedRun; ++i) places[i] += ranks[other] > ranks[i] - (other < i ? 1 : 0) ? 1 : 0;
+    }
+    for (int64_t i = 0; i < kSortedRun; ++i) {
+      StoreRecord<Bits>(sort.dst.address + (first + places[i]) * kRecordBytes, scores + i * sizeof(Bits),
+                        sort.src1.address + (first + i) * kIndexBytes);
+    }
+  }
+}
+
+template <typename Bits>
+void RunSort(const MergeInstruction& merge) {
+  constexpr size_t kLists = MergeInstruction::kLists;
+  const ListCounts lengths = LengthsOf(merge);
+  uintptr_t next = merge.dst.address;
+  for (uint32_t repeat = 0; repeat < MergeRepeats(merge); ++repeat) {
+    std::array<uintptr_t, kLists> heads;
+    std::array<uintptr_t, kLists> ends;
+    // Below its rank, a key has the complement of its list. So the greatest key names the list to take from.
+    const auto key = [&](size_t list) {
+      return heads[list] < ends[list] ? int64_t{RankAt<Bits>(heads[list])} * 4 + static_cast<int64_t>(~list % 4)
+                                      : INT64_MIN;
+    };
+    std::array<int64_t, kLists> keys;
+    for (size_t list = 0; list < kLists; ++list) {
+      heads[list] = merge.lists[list].address + repeat * MergePitch(merge);
+      ends[list] = heads[list] + uint64_t{lengths[list]} * kRecordBytes;
+      keys[list] = key(list);
+    }
+    for (int64_t left = MergePitch(merge); left > 0; left -= kRecordBytes) {
+      const size_t list = ~std::max(std::max(keys[0], keys[1]), std::max(keys[2], keys[3])) & 3;
+      StoreRecord<Bits>(next, heads[list], heads[list] + kRecordBytes - kIndexBytes);
+      next += kRecordBytes;
+      heads[list] += kRecordBytes;
+      if (merge.stops_at_empty_list && heads[list] == ends[list]) break;
+      keys[list] = key(list);
+    }
+  }
+}
+
 }  // namespace
 
 SortOrder OrderOf(const Plan& plan) {
@@ -141,17 +204,11 @@ void Sorting<Sort>::VisitLanes(const Plan& plan, LaneVisitor& visitor) {
 
 template <class Sort>
 bool Sorting<Sort>::RunFast(const Plan& plan) {
-  if (WritesOverSources(plan)) return false;
-  for (const Transfer& transfer : plan.transfers) RunTransfer(plan, transfer);
   const auto& sort = plan.As<Sort>();
-  const Operand& dst = sort.dst;
-  return WithBitsOf(dst.type, [&]<typename T>(T) {
-    uintptr_t next = dst.address;
-    for (const SortedRecord& record : SortedRecords(sort)) {
-      StoreAt(next, uint64_t{LoadAt<uint32_t>(record.index.address)} << 32 | LoadAt<T>(record.score.address));
-      next += kRecordBytes;
-    }
-  });
+  if (WritesOverSources(plan) || ScoreTypeOf(sort) != sort.dst.type) return false;
+  for (const Transfer& transfer : plan.transfers) RunTransfer(plan, transfer);
+  sort.dst.type == DType::kFloat16 ? RunSort<uint16_t>(sort) : RunSort<uint32_t>(sort);
+  return true;
 }
 
 template struct Sorting<VectorInstruction>;
