@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <span>
 
 namespace ascsim {
 namespace {
@@ -16,7 +15,7 @@ uint64_t AssignBits(uint64_t& word, uint64_t mask, uint64_t fill) {
   return changed == 0 ? 0 : changed == kAllBits ? 64 : std::popcount(changed);
 }
 
-uint64_t AssignRange(std::span<uint64_t> bits, uint64_t begin, uint64_t end, bool member) {
+uint64_t AssignRange(uint64_t* bits, uint64_t begin, uint64_t end, bool member) {
   const uint64_t fill = member ? kAllBits : 0;
   const uint64_t first = begin / 64;
   const uint64_t last = (end - 1) / 64;
@@ -47,12 +46,12 @@ uint64_t ByteSet::Find(ByteRange range, bool member) const {
       const uint64_t edge = inside ? first + page.members : page.members > 0 && at < first ? first : stop;
       if (edge < stop) return edge;
     } else {
-      const Bits& bits = *page.bits;
-      uint64_t word = (at - origin) / 64;
-      const uint64_t last = (stop - 1 - origin) / 64;
-      uint64_t found = (bits[word] ^ flip) & (kAllBits << (at % 64));
-      while (found == 0 && word < last) found = bits[++word] ^ flip;
-      if (found != 0) return std::min(range.end, origin + 64 * word + std::countr_zero(found));
+      const uint64_t bit = (at - origin) >> page.shift;
+      uint64_t word = bit / 64;
+      const uint64_t last = ((stop - 1 - origin) >> page.shift) / 64;
+      uint64_t found = (page.bits[word] ^ flip) & (kAllBits << (bit % 64));
+      while (found == 0 && word < last) found = page.bits[++word] ^ flip;
+      if (found != 0) return std::clamp(origin + ((64 * word + std::countr_zero(found)) << page.shift), at, range.end);
     }
     at = stop;
   }
@@ -77,8 +76,9 @@ void ByteSet::Assign(ByteRange range, bool member) {
 // Stores with gaps between them come here for each element.
 bool ByteSet::AddWithinWord(Page& page, ByteRange range) {
   const uint64_t first = range.begin % 64;
-  if (page.bits == nullptr || first + range.size() > 64 || page.members + range.size() >= kPageBytes) return false;
-  uint64_t& word = (*page.bits)[range.begin % kPageBytes / 64];
+  if (page.bits == nullptr || page.shift != 0 || first + range.size() > 64 || page.members + range.size() >= kPageBytes)
+    return false;
+  uint64_t& word = page.bits[range.begin % kPageBytes / 64];
   const uint64_t mask = kAllBits >> (64 - range.size()) << first;
   if ((word & mask) != 0) return (word & mask) == mask;
   word |= mask;
@@ -104,21 +104,34 @@ bool ByteSet::AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member)
   } else {
     return false;
   }
-  page.first = first;
+  page.first = static_cast<uint16_t>(first);
   page.members = last - first;
   return true;
 }
 
+void ByteSet::GiveBits(Page& page, uint16_t shift) {
+  auto bits = std::make_unique<uint64_t[]>((kPageBytes >> shift) / 64);
+  if (page.bits == nullptr) AssignRange(bits.get(), page.first >> shift, (page.first + page.members) >> shift, true);
+  for (uint64_t block = 0; page.bits != nullptr && block < kPageBytes >> kBlockShift; ++block) {
+    if ((page.bits[block / 64] >> block % 64 & 1) != 0)
+      AssignRange(bits.get(), block << kBlockShift, (block + 1) << kBlockShift, true);
+  }
+  page.bits = std::move(bits);
+  page.shift = shift;
+}
+
 void ByteSet::AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member) {
+  constexpr uint32_t kBlock = 1 << kBlockShift;
   if (end - begin == kPageBytes) page = {};
   if (page.bits == nullptr) {
     if (AssignToRun(page, begin, end, member)) return;
-    page.bits = std::make_unique<Bits>();
-    AssignRange(*page.bits, page.first, page.first + page.members, true);
+    GiveBits(page, (begin | end | page.first | page.members) % kBlock == 0 ? kBlockShift : 0);
+  } else if (page.shift != 0 && (begin | end) % kBlock != 0) {
+    GiveBits(page, 0);
   }
-  const uint64_t changed = AssignRange(*page.bits, begin, end, member);
+  const uint64_t changed = AssignRange(page.bits.get(), begin >> page.shift, end >> page.shift, member) << page.shift;
   page.members = member ? page.members + changed : page.members - changed;
-  if (page.members % kPageBytes == 0) page = {0, page.members, nullptr};
+  if (page.members % kPageBytes == 0) page = {0, 0, page.members, nullptr};
 }
 
 }  // namespace ascsim

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -9,7 +8,8 @@
 
 namespace ascsim {
 
-// A set of offsets, as a bitmap in pages. Only pages with several runs of members have bits.
+// A set of offsets, as a bitmap in pages. Only pages with several runs of members have bits, and while those runs
+// are whole blocks, as the rows of a tile are, a bit stands for a block.
 class ByteSet {
  public:
   void Add(ByteRange range) { Assign(range, true); }
@@ -36,17 +36,19 @@ class ByteSet {
 
  private:
   static constexpr uint64_t kPageBytes = 32 << 10;
-  using Bits = std::array<uint64_t, kPageBytes / 64>;
+  static constexpr uint16_t kBlockShift = 5;
 
   struct Page {
-    uint32_t first = 0;
+    uint16_t first = 0;
+    uint16_t shift = 0;  // A bit stands for 1 << shift bytes.
     uint32_t members = 0;
-    std::unique_ptr<Bits> bits;  // Null while the members are one run, from `first` on.
+    std::unique_ptr<uint64_t[]> bits;  // Null while the members are one run, from `first` on.
   };
 
   void Assign(ByteRange range, bool member);
   bool AddWithinWord(Page& page, ByteRange range);  // False if the range needs more than that.
   static void AssignWithin(Page& page, uint32_t begin, uint32_t end, bool member);
+  static void GiveBits(Page& page, uint16_t shift);
   static bool AssignToRun(Page& page, uint32_t begin, uint32_t end, bool member);  // False if that would break it.
 
   std::vector<Page> pages_;

@@ -111,7 +111,9 @@ TEST(ByteSets, HoldWhatAListOfBytesHolds) {
     return ByteRange{begin, begin + dice.Below(dice.Below(2) == 0 ? 200 : 100000)};
   };
   for (int i = 0; i < 2000; ++i) {
-    const ByteRange changed = range();
+    ByteRange changed = range();
+    // Most changes of the first half are in whole blocks, for which a page has coarser bits.
+    if (i < 1000 && dice.Below(16) != 0) changed = {changed.begin / 32 * 32, changed.end / 32 * 32};
     const bool member = dice.Below(2) == 0;
     member ? set.Add(changed) : set.Remove(changed);
     bytes.replace(changed.begin, changed.size(), changed.size(), member ? '1' : '0');
