@@ -84,6 +84,19 @@ uint64_t SumInBlocks(const Accumulation& how, uint64_t initial, size_t depth, co
 
 }  // namespace
 
+const std::array<float, 256>& NarrowValues(DType narrow) {
+  static const auto kTables = [] {
+    std::array<std::array<float, 256>, kDTypeCount> tables{};
+    for (size_t index = 0; index < kDTypeCount; ++index) {
+      const auto type = static_cast<DType>(index);
+      for (uint32_t bits = 0; IsNarrowFloat(type) && bits < 1U << BitWidth(type); ++bits)
+        tables[index][bits] = static_cast<float>(ToDouble(type, bits));
+    }
+    return tables;
+  }();
+  return kTables[static_cast<size_t>(narrow)];
+}
+
 const Accumulation& AccumulationOf(DType factor, Hf32 hf32, const NumericModel& model) {
   if (IsNarrowFloat(factor)) return kNarrowAccumulation;
   if (factor == DType::kFloat16) return model.half_mmad;

@@ -1,6 +1,7 @@
 // The scalar definition of the Cube's arithmetic. Values travel as their bits.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "numerics/ops.h"
@@ -14,6 +15,9 @@ constexpr DType AccumulatorOf(DType factor) { return IsFloat(factor) ? DType::kF
 
 // The floats of 8 and 4 bits.
 constexpr bool IsNarrowFloat(DType type) { return IsFloat(type) && BitWidth(type) <= 8; }
+
+// The value of each code of a narrow float. Float holds them all exactly.
+const std::array<float, 256>& NarrowValues(DType narrow);
 
 // In an MX product, this many values along k share a scale.
 inline constexpr uint32_t kScaledGroup = 32;

@@ -38,19 +38,31 @@ struct MatrixLayout {
   constexpr int64_t Offset(uint32_t line_index, uint32_t depth_index) const {
     return line.Offset(line_index) + depth.Offset(depth_index);
   }
+
+  // The part that starts at these indices.
+  constexpr MatrixLayout From(uint32_t line_index, uint32_t depth_index) const {
+    MatrixLayout part = *this;
+    part.line.first += line_index;
+    part.depth.first += depth_index;
+    return part;
+  }
 };
 
+constexpr MatrixLayout Transposed(const MatrixLayout& layout) { return {layout.depth, layout.line}; }
+
 struct Factor {
+  DType type;
   const uint8_t* data;
   MatrixLayout layout;
+  const uint8_t* scales = nullptr;  // Of an MX product: an e8m0 for each kScaledGroup along the depth.
+  MatrixLayout scale_layout;
 };
 
 inline constexpr uint32_t kStripColumns = 16;
 
 // C = A * B + C0. C lies as in L0C: strips of 16 columns, each row after row. The columns that pad the last strip may
-// be overwritten. Narrow floats come as doubles, with their scales applied.
+// be overwritten.
 struct MatrixProduct {
-  DType type;
   Hf32 hf32;
   uint32_t m;
   uint32_t n;
@@ -62,6 +74,9 @@ struct MatrixProduct {
   bool accumulate;   // C0 is C. Otherwise each of its rows is the bias, or zero if that is null.
   const void* bias;  // `n` accumulators.
 };
+
+// False if no sum of this integer product can reach the limits of int32.
+bool MayClamp(const MatrixProduct& product);
 
 // Returns false, having written nothing, where only the scalar definition applies.
 bool MultiplyMatrices(const MatrixProduct& product, const Rules& rules);

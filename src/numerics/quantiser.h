@@ -23,23 +23,37 @@ struct QuantisationWord {
   bool is_signed() const { return (bits >> 46 & 1) != 0; }
 };
 
-// Gives the bits of Narrow, without its ReLU, through the vector loops.
+// Gives the bits of Narrow, without its ReLU, in one vector loop.
 class Quantiser {
  public:
   static constexpr size_t kMostLanes = 256;
+  static constexpr size_t kMostValues = 4096;
+
+  // The words, lane by lane.
+  struct Fields {
+    size_t lanes = 0;
+    bool shifts_any = false;
+    std::array<int32_t, kMostLanes> shifts;
+    std::array<int32_t, kMostLanes> most_shifted;
+    std::array<float, kMostLanes> scales;
+    std::array<int32_t, kMostLanes> offsets;
+    std::array<int32_t, kMostLanes> least;  // Of the result, which is signed or not.
+  };
 
   // Lane i takes words[i % words.size()].
   Quantiser(std::span<const uint64_t> words, size_t lanes);
 
-  // From int16, int32 or float, to a float of 16 bits or an integer of 8. `dst` may be `x`.
-  void Run(DType from, DType to, void* dst, const void* x, const Rules& rules) const;
+  // From int16, int32 or float, to a float or an integer of 8 bits. The rows follow each other without a gap, and have
+  // at most kMostValues in all. `dst` may be `x`, if it is no wider.
+  void RunRows(Conversion conversion, void* dst, const void* x, size_t rows, const Rules& rules) const;
+
+  void Run(DType from, DType to, void* dst, const void* x, const Rules& rules) const {
+    RunRows({from, to, Rounding::kNearestEven}, dst, x, 1, rules);
+  }
 
  private:
-  size_t lanes_;
-  bool uniform_ = true;  // All words agree on the shift and on the result's sign.
+  Fields fields_;
   std::array<uint64_t, kMostLanes> words_;
-  std::array<float, kMostLanes> scales_;
-  std::array<int16_t, kMostLanes> offsets_;
 };
 
 }  // namespace ascsim::num

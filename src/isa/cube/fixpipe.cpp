@@ -8,27 +8,21 @@
 #include "isa/element.h"
 #include "isa/instruction_set.h"
 #include "isa/vector/flagged_cast.h"
+#include "numerics/matrix_moves.h"
 #include "numerics/quantiser.h"
 #include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
 
-void GatherAccumulators(uint8_t* row, const uint8_t* strip, const FixpipeInstruction& fix) {
-  const size_t strip_bytes = size_t{fix.src_strip_rows} * kAccumulatorRowBytes;
-  size_t left = size_t{fix.n} * 4;
-  for (; left >= kAccumulatorRowBytes; left -= kAccumulatorRowBytes, strip += strip_bytes) {
-    std::memcpy(row, strip, kAccumulatorRowBytes);
-    row += kAccumulatorRowBytes;
-  }
-  if (left != 0) std::memcpy(row, strip, left);
-}
+bool IsAtomic(const Plan& plan) { return plan.accesses.back().kind == AccessKind::kAtomic; }
 
-// The rows of a tile lie far apart in GM, where the host does not foresee the next one.
-constexpr uint32_t kRowsAhead = 4;
-
-void PrefetchRow(const uint8_t* row, int64_t bytes) {
-  for (int64_t at = 0; at < bytes; at += 64) __builtin_prefetch(row + at, 1);
+// A tile of a large matrix will have left the cache before it is read. One in a small slot of a workspace will not.
+bool IsStreamedResult(const Plan& plan) {
+  constexpr uint64_t kLeastAllocation = 16 << 20;
+  constexpr uint64_t kLeastExtent = 768 << 10;
+  const Access& write = plan.accesses.back();
+  return write.space == Space::kGm && write.reachable.size() >= kLeastAllocation && write.extent.size() >= kLeastExtent;
 }
 
 // Only some chips shift an accumulator before they scale it.
@@ -56,16 +50,64 @@ std::vector<num::Quantiser> QuantisersOf(const Plan& plan, const FixpipeInstruct
   return quantisers;
 }
 
-void NarrowRow(uint8_t* row, const FixpipeInstruction& fix, std::span<const num::Quantiser> quantisers,
-               const num::Rules& rules) {
-  const num::Narrowing narrowing = fix.narrowing();
-  if (narrowing.relu) num::ApplySpan(num::UnaryOp::kRelu, narrowing.from, row, row, fix.n, rules);
-  for (size_t i = 0; i < quantisers.size(); ++i) {
-    const size_t first = i * num::Quantiser::kMostLanes;
-    quantisers[i].Run(narrowing.from, narrowing.to, row + ByteSize(narrowing.to, first), row + first * 4, rules);
+// Whether the indices of one side lie clear of each other, when each stands for `width` elements.
+bool LieApart(const num::Stepping& side, uint32_t count, int64_t width) {
+  const bool in_one_group = side.first % side.group + count <= side.group;
+  return count == 1 || (side.step >= width && (in_one_group || side.jump >= side.group * side.step));
+}
+
+// Whether no two rows of the result share a byte.
+bool RowsLieApart(const FixpipeInstruction& fix) {
+  const auto& [line, depth] = fix.dst_layout;
+  const int64_t row = depth.Offset(fix.n - 1) - depth.Offset(0) + 1;
+  const int64_t column = line.Offset(fix.m - 1) - line.Offset(0) + 1;
+  if (LieApart(line, fix.m, row) || (LieApart(line, fix.m, 1) && LieApart(depth, fix.n, column))) return true;
+  return depth.step == 1 && LieApart(line, fix.m, depth.group) && depth.jump >= column - 1 + depth.group;
+}
+
+// A part of the result, which passes through each step while it is in the host's nearest cache.
+struct Patch {
+  uint32_t row;
+  uint32_t column;
+  uint32_t rows;
+  uint32_t columns;
+};
+
+void NarrowPatch(const Plan& plan, uint8_t* dst, const uint8_t* src, Patch patch, const num::Quantiser* quantiser) {
+  const auto& fix = plan.As<FixpipeInstruction>();
+  const num::Rules rules = RulesOfFixpipe(plan);
+  const DType from = fix.src.type;
+  const DType to = fix.dst.type;
+  const size_t count = size_t{patch.rows} * patch.columns;
+  alignas(64) uint8_t values[num::Quantiser::kMostValues * 4];
+  num::GatherRows({values, int64_t{patch.columns} * 4, patch.rows, patch.columns}, src,
+                  fix.src_layout().From(patch.row, patch.column), 32);
+  if (fix.relu) num::ApplySpan(num::UnaryOp::kRelu, from, values, values, count, rules);
+  if (quantiser != nullptr) {
+    quantiser->RunRows({from, to, fix.rounding}, values, values, patch.rows, rules);
+  } else if (from != to) {
+    num::ConvertSpan({from, to, Rounding::kNearestEven}, values, values, count, rules);
   }
-  if (!narrowing.scaled() && narrowing.from != narrowing.to) {
-    num::ConvertSpan({narrowing.from, narrowing.to, Rounding::kNearestEven}, row, row, fix.n, rules);
+  const num::MatrixLayout layout = fix.dst_layout.From(patch.row, patch.column);
+  const num::PlainRows results = {values, static_cast<int64_t>(ByteSize(to, patch.columns)), patch.rows, patch.columns};
+  if (IsAtomic(plan)) {
+    alignas(64) uint8_t before[sizeof(values)];
+    num::GatherRows({before, results.pitch, patch.rows, patch.columns}, dst, layout, BitWidth(to));
+    num::ApplySpan(AtomicArithmetic(plan), to, values, before, values, count, plan.rules());
+  }
+  num::ScatterRows(dst, layout, results, BitWidth(to));
+}
+
+void NarrowMatrix(const Plan& plan, uint8_t* dst, const uint8_t* src, std::span<const num::Quantiser> quantisers) {
+  constexpr uint32_t kLanes = num::Quantiser::kMostLanes;
+  const auto& fix = plan.As<FixpipeInstruction>();
+  // A later row overwrites an earlier one.
+  const uint32_t rows = RowsLieApart(fix) ? num::Quantiser::kMostValues / std::min(kLanes, fix.n) : 1;
+  for (uint32_t row = 0; row < fix.m; row += rows) {
+    for (uint32_t column = 0; column < fix.n; column += kLanes) {
+      NarrowPatch(plan, dst, src, {row, column, std::min(rows, fix.m - row), std::min(kLanes, fix.n - column)},
+                  quantisers.empty() ? nullptr : &quantisers[column / kLanes]);
+    }
   }
 }
 
@@ -126,32 +168,23 @@ uint64_t Fixpipe::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<con
 
 bool Fixpipe::RunFast(const Plan& plan) {
   const auto& fix = plan.As<FixpipeInstruction>();
-  if (num::IsNarrowFloat(fix.dst.type) || (fix.always_scales && fix.dst.type == DType::kFloat32)) return false;
-  const num::Rules rules = plan.rules();
-  const int64_t step = fix.dst_layout.depth.step;
-  const bool atomic = plan.accesses.back().kind == AccessKind::kAtomic;
-  const bool only_moves = !atomic && step == 1 && !fix.relu && fix.src.type == fix.dst.type &&
-                          fix.dst_layout.depth.group == num::Stepping::kUngrouped;
-  const auto size = static_cast<int64_t>(ByteSize(fix.dst.type, 1));
-  std::vector<uint8_t> results(only_moves ? 0 : size_t{fix.n} * 4);
+  const num::MatrixLayout& layout = fix.dst_layout;
+  if (!LieApart(layout.depth, fix.n, 1)) return false;
+  const bool only_moves = !IsAtomic(plan) && !fix.relu && !fix.always_scales && fix.src.type == fix.dst.type &&
+                          layout.depth.step == 1 && layout.depth.group == num::Stepping::kUngrouped &&
+                          layout.line.group == num::Stepping::kUngrouped && RowsLieApart(fix);
+  const bool is_large = IsStreamedResult(plan);
   const std::vector<num::Quantiser> quantisers = QuantisersOf(plan, fix);
   for (int64_t matrix = 0; matrix < fix.matrices; ++matrix) {
     uint8_t* dst = DataOf(fix.dst) + matrix * fix.dst_matrix_bytes;
     const uint8_t* src = DataOf(fix.src) + matrix * fix.src_matrix_bytes;
-    for (uint32_t row = 0; row < fix.m; ++row, src += size_t{fix.src_row_step} * kAccumulatorRowBytes) {
-      if (only_moves && row + kRowsAhead < fix.m)
-        PrefetchRow(dst + fix.dst_layout.Offset(row + kRowsAhead, 0) * size, fix.n * size);
-      GatherAccumulators(only_moves ? dst + fix.dst_layout.Offset(row, 0) * size : results.data(), src, fix);
-      if (only_moves) continue;
-      NarrowRow(results.data(), fix, quantisers, rules);
-      const auto store = [&](uint32_t column, uint32_t count) {
-        uint8_t* to = dst + fix.dst_layout.Offset(row, column) * size;
-        const uint8_t* from = results.data() + column * size;
-        if (atomic) return num::ApplySpan(AtomicArithmetic(plan), fix.dst.type, to, to, from, count, rules);
-        std::memcpy(to, from, count * size);
-      };
-      if (step == 1) fix.dst_layout.depth.ForEachRun(0, fix.n, store);
-      for (uint32_t column = 0; step != 1 && column < fix.n; ++column) store(column, 1);
+    const num::PlainRows rows = {dst + layout.Offset(0, 0) * 4, layout.line.step * 4, fix.m, fix.n};
+    if (!only_moves) {
+      NarrowMatrix(plan, dst, src, quantisers);
+    } else if (is_large) {
+      num::StreamRows(rows, src, fix.src_layout());
+    } else {
+      num::GatherRows(rows, src, fix.src_layout(), 32);
     }
   }
   for (const Transfer& zeros : plan.transfers) RunTransfer(plan, zeros);

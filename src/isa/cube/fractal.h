@@ -34,7 +34,7 @@ constexpr num::MatrixLayout ScaleFractals(int64_t k) {
   return FractalRowMajor(2, 2 * static_cast<int64_t>(DivideUp(k, kScaleFractalDepth)));
 }
 
-constexpr num::MatrixLayout Transposed(const num::MatrixLayout& layout) { return {layout.depth, layout.line}; }
+using num::Transposed;
 
 // Adds the bytes of a matrix to the footprint, and none of its padding. `extra` repeats it.
 void AddMatrix(Plan& plan, AccessKind kind, const Operand& operand, uint32_t element_bits,

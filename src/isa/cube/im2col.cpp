@@ -70,6 +70,38 @@ std::optional<Tap> TapOfColumn(const Im2colInstruction& load, int64_t column) {
              tap % load.width.filter * load.width.dilation - load.width.pad_before, within % channels};
 }
 
+// Rows of the matrix whose windows lie side by side, and which are evenly spaced in the destination.
+struct Stretch {
+  int64_t down;  // Where the first window starts. A row past the last window lies outside the map, and so is padding.
+  int64_t across;
+  int64_t dst;
+  int64_t rows;
+};
+
+std::vector<Stretch> StretchesOf(const Im2colInstruction& load, const LoadedMatrix& matrix) {
+  const int64_t across = load.width.Windows();
+  const int64_t windows = load.height.Windows() * across;
+  const uint32_t padded = RoundUp(load.rows.count, matrix.row_unit);
+  std::vector<Stretch> stretches;
+  matrix.layout.line.ForEachRun(0, matrix.rows, [&](uint32_t row, uint32_t count) {
+    for (const uint32_t end = row + count; row < end; row += stretches.back().rows) {
+      const int64_t window = SourceIndex(load.rows, matrix.row_unit, row).value_or(windows);
+      const bool exists = window < windows;
+      int64_t rows = std::min(end - row, (exists ? load.rows.count : padded) - row % padded);
+      if (exists) rows = load.boundary != 0 ? 1 : std::min(rows, across - window % across);
+      stretches.push_back({exists ? window / across * load.height.stride : INT32_MAX,
+                           window % across * load.width.stride, matrix.layout.line.Offset(row), rows});
+    }
+  });
+  return stretches;
+}
+
+// How many of the stretch's windows have their tap, which is at `x` in the first, before `limit`.
+int64_t WindowsBefore(int64_t limit, int64_t x, int64_t stride, int64_t rows) {
+  if (x >= limit) return 0;
+  return x + (rows - 1) * stride < limit ? rows : static_cast<int64_t>(DivideUp(limit - x, stride));
+}
+
 void RequireWindowTypes(Plan& plan, const Im2colInstruction& load) {
   RequireType(plan, load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
@@ -115,9 +147,12 @@ void LoadData3d::Decode(Plan& plan) {
   ListRuns(load, runs);
   std::vector<std::pair<int64_t, int64_t>> ranges;
   for (const LoadedRun& run : runs) {
-    if (!run.src) continue;
-    if (ranges.empty() || ranges.back().second != *run.src) ranges.emplace_back(*run.src, *run.src);
-    ranges.back().second += run.count;
+    const bool is_whole = run.src_jump == run.count;
+    for (int64_t repeat = 0; run.src && repeat < (is_whole ? 1 : run.repeats); ++repeat) {
+      const int64_t first = *run.src + repeat * run.src_jump;
+      if (ranges.empty() || ranges.back().second != first) ranges.emplace_back(first, first);
+      ranges.back().second += int64_t{run.count} * (is_whole ? run.repeats : 1);
+    }
   }
   std::ranges::sort(ranges);
   for (size_t i = 0; i < ranges.size();) {
@@ -148,38 +183,39 @@ void ListRuns(const Im2colInstruction& load, std::vector<LoadedRun>& runs) {
   const LoadedMatrix matrix = MatrixOf(load);
   const int64_t bits = BitWidth(load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
-  const int64_t across = load.width.Windows();
-  const int64_t windows = load.height.Windows() * across;
   const int64_t boundary = int64_t{load.boundary} * 8 / bits;
   const int64_t src_start = int64_t{static_cast<uint32_t>(load.src.address)} * 8 / bits;
-
-  // Where each row's window starts. A row past the last window lies outside the map, and so is padding.
-  struct Corner {
-    int64_t down;
-    int64_t across;
-    int64_t dst;
-  };
-  std::vector<Corner> corners(matrix.rows);
-  for (uint32_t row = 0; row < matrix.rows; ++row) {
-    const int64_t window = SourceIndex(load.rows, matrix.row_unit, row).value_or(windows);
-    corners[row] = {window < windows ? window / across * load.height.stride : INT32_MAX,
-                    window % across * load.width.stride, matrix.layout.line.Offset(row)};
-  }
+  const std::vector<Stretch> stretches = StretchesOf(load, matrix);
+  const int64_t dst_jump = matrix.layout.line.step;
 
   runs.clear();
   for (uint32_t column = 0, count = 0; column < matrix.columns; column += count) {
     const std::optional<int64_t> source = SourceIndex(load.columns, width, column);
-    const std::optional<Tap> tap = source ? TapOfColumn(load, *source) : std::nullopt;
-    count = tap ? tap->pixel_elements - tap->channel : width - column % width;
+    const Tap nowhere = {0, width, INT32_MAX, 0, column % width};
+    const Tap tap = source ? TapOfColumn(load, *source).value_or(nowhere) : nowhere;
+    count = tap.pixel_elements - tap.channel;
     const int64_t dst = matrix.layout.depth.Offset(column);
-    for (const Corner& corner : corners) {
-      LoadedRun& run = runs.emplace_back(LoadedRun{std::nullopt, corner.dst + dst, matrix.layout.depth.step, count});
-      if (!tap) continue;
-      const int64_t y = corner.down + tap->down;
-      const int64_t x = corner.across + tap->across;
-      if (y < 0 || y >= load.height.size || x < 0 || x >= load.width.size) continue;
-      const int64_t offset = tap->plane_offset + (y * load.width.size + x) * tap->pixel_elements + tap->channel;
-      run.src = boundary == 0 ? offset : (src_start + offset) % boundary - src_start;
+    for (const Stretch& stretch : stretches) {
+      const auto add = [&](std::optional<int64_t> src, int64_t src_jump, int64_t first, int64_t end) {
+        if (first == end) return;
+        runs.push_back({src, stretch.dst + dst + first * dst_jump, matrix.layout.depth.step, count,
+                        static_cast<uint32_t>(end - first), src_jump, dst_jump});
+      };
+      const int64_t y = stretch.down + tap.down;
+      if (y < 0 || y >= load.height.size) {
+        add(std::nullopt, 0, 0, stretch.rows);
+        continue;
+      }
+      const int64_t stride = load.width.stride;
+      const int64_t x = stretch.across + tap.across;
+      const int64_t first = WindowsBefore(0, x, stride, stretch.rows);
+      const int64_t end = WindowsBefore(load.width.size, x, stride, stretch.rows);
+      const int64_t pixel = y * load.width.size + x + first * stride;
+      const int64_t offset = tap.plane_offset + pixel * tap.pixel_elements + tap.channel;
+      add(std::nullopt, 0, 0, first);
+      add(boundary == 0 ? offset : (src_start + offset) % boundary - src_start, stride * tap.pixel_elements, first,
+          end);
+      add(std::nullopt, 0, end, stretch.rows);
     }
   }
 }

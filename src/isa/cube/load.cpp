@@ -3,7 +3,11 @@
 #include <cstring>
 
 #include "ascsim/dtype.h"
+#include "isa/copy/transfer.h"
 #include "isa/instruction_set.h"
+#include "numerics/elements.h"
+#include "numerics/matrix_moves.h"
+#include "numerics/spans.h"
 
 namespace ascsim::isa {
 namespace {
@@ -17,28 +21,14 @@ constexpr int64_t kPackedRowElements = 4;
 uint32_t SquareSide(DType type) { return std::max(kFractalRows, FractalWidth(type)); }
 uint64_t SquareBytes(DType type) { return ByteSize(type, uint64_t{SquareSide(type)} * SquareSide(type)); }
 
-template <typename Element>
-void MoveLoadedRuns(uint8_t* dst, const uint8_t* src, std::span<const LoadedRun> runs, uint64_t pad_value) {
-  constexpr int64_t kSize = sizeof(Element);
-  for (const LoadedRun& run : runs) {
-    uint8_t* to = dst + run.dst * kSize;
-    const uint8_t* from = run.src ? src + *run.src * kSize : reinterpret_cast<const uint8_t*>(&pad_value);
-    if (run.src && run.dst_step == 1) {
-      std::memcpy(to, from, run.count * kSize);
-      continue;
-    }
-    const int64_t step = run.src ? kSize : 0;
-    const int64_t dst_step = run.dst_step * kSize;
-    for (int64_t i = 0, count = run.count; i < count; ++i) std::memcpy(to + i * dst_step, from + i * step, kSize);
-  }
-}
-
-void MoveLoadedNibbles(uint8_t* dst, const uint8_t* src, std::span<const LoadedRun> runs, uint64_t pad_value) {
-  for (const LoadedRun& run : runs) {
-    for (int64_t i = 0, to = run.dst; i < run.count; ++i, to += run.dst_step) {
-      const int64_t from = run.src.value_or(0) + i;
-      const uint64_t nibble = (run.src ? src[from >> 1] >> (from & 1) * 4 : pad_value) & 0xF;
-      dst[to >> 1] = (dst[to >> 1] & 0xF0 >> (to & 1) * 4) | nibble << (to & 1) * 4;
+// Where the run's elements do not lie in whole bytes.
+void MoveEachElement(const Operand& dst, const Operand& src, const LoadedRun& run, uint64_t pad_value) {
+  for (int64_t repeat = 0; repeat < run.repeats; ++repeat) {
+    for (int64_t i = 0; i < run.count; ++i) {
+      const int64_t from = run.src.value_or(0) + repeat * run.src_jump + i;
+      const uint64_t bits = run.src ? num::LoadElement(src.type, DataOf(src) + (from >> 1), from & 1) : pad_value;
+      const int64_t to = run.dst + repeat * run.dst_jump + i * run.dst_step;
+      num::StoreElement(src.type, DataOf(dst) + (to >> 1), to & 1, bits);
     }
   }
 }
@@ -96,6 +86,32 @@ void NdToNz::Decode(Plan& plan) {
   if (copy.src.space == Space::kGm) plan.DemandAlignment(copy.src, 1);
 }
 
+// Only where no two blocks share a place, as this moves them in another order.
+bool NdToNz::RunFast(const Plan& plan) {
+  const auto& copy = plan.As<NdToNzInstruction>();
+  const auto size = static_cast<int64_t>(ByteSize(copy.src.type, 1));
+  const int64_t width = kBlockBytes / size;
+  const auto strips = static_cast<int64_t>(DivideUp(copy.columns, width));
+  const bool lie_apart = copy.dst_strip_stride > (copy.rows - 1) * copy.dst_row_stride || strips == 1 ||
+                         copy.dst_row_stride > (strips - 1) * copy.dst_strip_stride;
+  if (copy.packs_rows || size > 4 || copy.dst.space != Space::kL1 || copy.src.space == Space::kL1 || !lie_apart)
+    return false;
+  if (copy.matrices > 1 && copy.columns % width != 0) return false;
+  const num::MatrixLayout layout = {{copy.dst_row_stride * width},
+                                    {1, static_cast<uint32_t>(width), copy.dst_strip_stride * width}};
+  for (int64_t matrix = 0; matrix < copy.matrices; ++matrix) {
+    num::PlainRows rows = {DataOf(copy.src) + matrix * copy.src_matrix_stride * size, copy.src_row_stride * size,
+                           copy.rows, copy.columns};
+    if (copy.from_columns) std::swap(rows.lines, rows.depth);
+    num::ScatterRows(DataOf(copy.dst) + matrix * copy.dst_matrix_elements * size,
+                     copy.from_columns ? Transposed(layout) : layout, rows, 8 * size);
+  }
+  for (const Transfer& transfer : plan.transfers) {
+    if (transfer.kind != Transfer::Kind::kMove) RunTransfer(plan, transfer);
+  }
+  return true;
+}
+
 void LoadData2d::Decode(Plan& plan) {
   const auto& load = plan.As<CubeCopyInstruction>();
   RequireType(plan, load.src.type);
@@ -151,6 +167,17 @@ uint64_t LoadBias::Evaluate(const Plan& plan, const Lane& /*lane*/, std::span<co
                       plan.rules());
 }
 
+bool LoadBias::RunFast(const Plan& plan) {
+  const auto& load = plan.As<CubeCopyInstruction>();
+  if (!WidensBias(load)) return false;
+  for (int64_t burst = 0; burst < static_cast<int64_t>(load.bursts.count); ++burst) {
+    num::ConvertSpan({load.src.type, DType::kFloat32, Rounding::kNone},
+                     DataOf(load.dst) + burst * load.bursts.dst_stride,
+                     DataOf(load.src) + burst * load.bursts.src_stride, load.bytes / 2, plan.rules());
+  }
+  return true;
+}
+
 void InitConstValue::Decode(Plan& plan) {
   const auto& fill = plan.As<CubeCopyInstruction>();
   RequireType(plan, fill.dst.type);
@@ -200,14 +227,25 @@ void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& run
   };
   const num::MatrixLayout from = square_with(load.src_fractal_bytes);
   const num::MatrixLayout to = square_with(load.dst_fractal_bytes);
-  const auto squares = static_cast<int64_t>(load.squares.count);
+  // The rows of wide fractals that follow each other are evenly spaced.
+  const uint32_t rows = width > kFractalRows && load.src_fractal_bytes == kFractalBytes ? side : count;
   runs.clear();
-  for (int64_t i = 0; i < squares * static_cast<int64_t>(load.outer.count); ++i) {
-    const int64_t src = (i % squares * load.squares.src_stride + i / squares * load.outer.src_stride) * 8 / bits;
-    const int64_t dst = (i % squares * load.squares.dst_stride + i / squares * load.outer.dst_stride) * 8 / bits;
-    for (uint32_t column = 0; column < side; column += count) {
-      for (uint32_t row = 0; row < side; ++row) {
-        runs.push_back({src + from.Offset(row, column), dst + to.Offset(column, row), width, count});
+  for (uint32_t column = 0; column < side; column += count) {
+    for (uint32_t row = 0; row < side; row += rows)
+      runs.push_back({from.Offset(row, column), to.Offset(column, row), width, count, rows, width, 1});
+  }
+  const size_t of_square = runs.size();
+  const auto squares = static_cast<int64_t>(load.squares.count);
+  runs.resize(of_square * load.squares.count * load.outer.count);
+  LoadedRun* next = runs.data();
+  for (int64_t outer = 0; outer < static_cast<int64_t>(load.outer.count); ++outer) {
+    for (int64_t square = 0; square < squares; ++square) {
+      const int64_t src = (square * load.squares.src_stride + outer * load.outer.src_stride) * 8 / bits;
+      const int64_t dst = (square * load.squares.dst_stride + outer * load.outer.dst_stride) * 8 / bits;
+      for (size_t i = 0; i < of_square; ++i, ++next) {
+        *next = runs[i];
+        next->src = next->src.value_or(0) + src;
+        next->dst += dst;
       }
     }
   }
@@ -215,11 +253,15 @@ void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& run
 
 void VisitRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, LaneVisitor& visitor) {
   const int64_t bits = BitWidth(src.type);
-  for (uint64_t group = 0; group < runs.size(); ++group) {
-    const LoadedRun& run = runs[group];
-    for (uint32_t i = 0; i < run.count; ++i) {
-      const Elements source = Elements::At(src, (run.src.value_or(0) + i) * bits);
-      visitor.Visit({Elements::At(dst, (run.dst + i * run.dst_step) * bits), {&source, run.src ? 1U : 0U}, group, i});
+  uint64_t group = 0;
+  for (const LoadedRun& run : runs) {
+    for (int64_t repeat = 0; repeat < run.repeats; ++repeat, ++group) {
+      const int64_t from = run.src.value_or(0) + repeat * run.src_jump;
+      const int64_t to = run.dst + repeat * run.dst_jump;
+      for (uint32_t i = 0; i < run.count; ++i) {
+        const Elements source = Elements::At(src, (from + i) * bits);
+        visitor.Visit({Elements::At(dst, (to + i * run.dst_step) * bits), {&source, run.src ? 1U : 0U}, group, i});
+      }
     }
   }
 }
@@ -234,11 +276,30 @@ bool LoadDataTransposed::RunFast(const Plan& plan) {
 
 void MoveRuns(const Operand& dst, const Operand& src, std::span<const LoadedRun> runs, uint64_t pad_value) {
   const uint32_t bits = BitWidth(src.type);
-  const auto move = bits < 8     ? MoveLoadedNibbles
-                    : bits == 8  ? MoveLoadedRuns<uint8_t>
-                    : bits == 16 ? MoveLoadedRuns<uint16_t>
-                                 : MoveLoadedRuns<uint32_t>;
-  move(DataOf(dst), DataOf(src), runs, pad_value);
+  const auto bytes = [bits](int64_t elements) { return elements * bits / 8; };
+  // Padding is read from here. No run is longer than a block.
+  std::array<uint8_t, kBlockBytes> padding{};
+  const bool pads = std::ranges::any_of(runs, [](const LoadedRun& run) { return !run.src; });
+  for (size_t i = 0; pads && i < FractalWidth(src.type); ++i)
+    num::StoreElement(src.type, padding.data(), i, pad_value & num::AllBits(src.type));
+  for (const LoadedRun& run : runs) {
+    const bool transposes = run.dst_step != 1;
+    const int64_t offsets = run.src.value_or(0) | run.dst | run.count | run.src_jump |
+                            (transposes ? run.dst_step | run.repeats : run.dst_jump);
+    if (bits < 8 && offsets % 2 != 0) {
+      MoveEachElement(dst, src, run, pad_value & 0xF);
+      continue;
+    }
+    uint8_t* to = DataOf(dst) + bytes(run.dst);
+    const uint8_t* from = run.src ? DataOf(src) + bytes(*run.src) : padding.data();
+    const int64_t pitch = run.src ? bytes(run.src_jump) : 0;
+    if (transposes) {
+      num::TransposeRows({to, bytes(run.dst_step), run.count, run.repeats}, from, pitch, bits);
+    } else {
+      num::GatherRows({to, bytes(run.dst_jump), run.repeats, static_cast<uint32_t>(bytes(run.count))}, from,
+                      {{pitch}, {1, kBlockBytes}}, 8);
+    }
+  }
 }
 
 }  // namespace ascsim::isa

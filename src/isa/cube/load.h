@@ -83,6 +83,9 @@ struct LoadedRun {
   int64_t dst;
   int64_t dst_step;
   uint32_t count;
+  uint32_t repeats = 1;  // Each is this much further on. If `dst_step` is not 1, `dst_jump` is.
+  int64_t src_jump = 0;
+  int64_t dst_jump = 0;
 };
 
 // Replace `runs` with those of the instruction.
@@ -102,6 +105,7 @@ struct NdToNz {
   static constexpr Shape kShape = {Section::kCopy};
 
   static void Decode(Plan& plan);
+  static bool RunFast(const Plan& plan);
 };
 
 struct CubeCopying {
@@ -136,6 +140,7 @@ struct LoadBias : CubeCopying {
   static void Decode(Plan& plan);
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
+  static bool RunFast(const Plan& plan);
 };
 
 struct InitConstValue : CubeCopying {

@@ -6,6 +6,7 @@
 #include "ascsim/dtype.h"
 #include "isa/copy/transfer.h"
 #include "isa/instruction_set.h"
+#include "numerics/matrix_moves.h"
 #include "numerics/spans.h"
 
 namespace ascsim::isa {
@@ -64,59 +65,33 @@ void AppendLine(std::vector<Elements>& sources, const MatrixOperand& matrix, uin
   });
 }
 
-const std::array<double, 256>& ValuesOf(DType narrow) {
-  static const auto kTables = [] {
-    std::array<std::array<double, 256>, kDTypeCount> tables{};
-    for (size_t index = 0; index < kDTypeCount; ++index) {
-      const auto type = static_cast<DType>(index);
-      for (uint32_t bits = 0; num::IsNarrowFloat(type) && bits < 1U << BitWidth(type); ++bits)
-        tables[index][bits] = num::ToDouble(type, bits);
-    }
-    return tables;
-  }();
-  return kTables[static_cast<size_t>(narrow)];
+num::Factor FactorOf(const ProductInstruction& product, const MatrixOperand& factor, const MatrixOperand& scales) {
+  return {factor.memory.type, DataOf(factor.memory), factor.layout,
+          product.has_scales ? DataOf(scales.memory) : nullptr, scales.layout};
 }
 
-// The factor as doubles, in the order in which its elements lie.
-num::Factor WidenNarrow(const ProductInstruction& product, bool is_a, std::vector<double>& wide) {
-  const MatrixOperand& factor = is_a ? product.a : product.b;
-  const MatrixOperand& scales = is_a ? product.a_scales : product.b_scales;
-  const uint32_t lines = is_a ? product.m : product.n;
-  const uint32_t groups = product.scale_depth();
-  const bool along_depth = factor.layout.depth.step == 1;
-  const num::MatrixLayout stored = along_depth ? factor.layout : Transposed(factor.layout);
-  const uint32_t rows = along_depth ? lines : product.k;
-  const uint32_t columns = along_depth ? product.k : lines;
-  const std::array<double, 256>& values = ValuesOf(factor.memory.type);
-  const uint8_t* data = DataOf(factor.memory);
-  const bool is_packed = BitWidth(factor.memory.type) < 8;
-  wide.resize(size_t{rows} * columns);
-  for (uint32_t row = 0; row < rows; ++row) {
-    stored.depth.ForEachRun(0, columns, [&](uint32_t first, uint32_t count) {
-      double* to = &wide[size_t{row} * columns + first];
-      for (int64_t i = 0, at = stored.Offset(row, first); i < count; ++i, at += stored.depth.step)
-        to[i] = values[is_packed ? data[at / 2] >> at % 2 * 4 & 0xF : data[at]];
-    });
-  }
-  const num::MatrixLayout layout = along_depth ? RowMajor(columns) : Transposed(RowMajor(columns));
-  const std::array<double, 256>& scale_values = ValuesOf(DType::kFloat8E8m0);
-  for (uint32_t group = 0; group < groups; ++group) {
-    const uint32_t first = group * num::kScaledGroup;
-    const int64_t count = std::min(num::kScaledGroup, product.k - first);
-    for (uint32_t line = 0; line < lines; ++line) {
-      const double scale = scale_values[DataOf(scales.memory)[scales.layout.Offset(line, group)]];
-      double* run = &wide[layout.Offset(line, first)];
-      for (int64_t i = 0; i < count; ++i) run[i * layout.depth.step] *= scale;
-    }
-  }
-  return {reinterpret_cast<const uint8_t*>(wide.data()), layout};
-}
-
-num::Factor FactorOf(const ProductInstruction& product, bool is_a) {
-  static thread_local std::array<std::vector<double>, 2> wide;
-  const MatrixOperand& factor = is_a ? product.a : product.b;
-  if (num::IsNarrowFloat(factor.memory.type)) return WidenNarrow(product, is_a, wide[is_a ? 0 : 1]);
-  return {DataOf(factor.memory), factor.layout};
+// B is spread into dense factors. Those sum in another order, so no sum may be clamped.
+bool MultiplySparse(const ProductInstruction& product, num::MatrixProduct matrices, const num::Rules& rules) {
+  constexpr int64_t kLine = 64;
+  const auto pitch = static_cast<int64_t>(RoundUp(product.k, kLine)) + kLine;
+  matrices.k = static_cast<uint32_t>(pitch);
+  if (num::MayClamp(matrices)) return false;
+  matrices.k = product.k;
+  const int64_t bytes = pitch * product.n;
+  std::vector<uint8_t> room(kLine + 4 * bytes);
+  uint8_t* const values = room.data() + kLine;
+  uint8_t* const indices = values + bytes;
+  uint8_t* const first = indices + bytes;
+  uint8_t* const second = first + bytes;
+  num::GatherRows({values, pitch, product.n, product.b_depth()}, matrices.b.data, matrices.b.layout, 8);
+  num::GatherRows({indices, pitch, product.n, product.b_depth()}, DataOf(product.indices.memory),
+                  product.indices.layout, kIndexBits);
+  const bool needs_second = num::SpreadSparseRows({first, pitch, product.n, product.k}, second, values, indices);
+  matrices.b = {DType::kInt8, first, RowMajor(pitch)};
+  num::MultiplyMatrices(matrices, rules);
+  matrices.b.data = second;
+  matrices.accumulate = true;
+  return !needs_second || num::MultiplyMatrices(matrices, rules);
 }
 
 }  // namespace
@@ -243,7 +218,6 @@ void MatmulFetch::Decode(Plan& plan) {
 
 bool Multiplying::RunFast(const Plan& plan) {
   const auto& product = plan.As<ProductInstruction>();
-  if (product.sparse) return false;
   const void* bias = product.start == Start::kBias ? DataOf(product.bias) : nullptr;
   std::vector<float> widened;
   if (bias != nullptr && product.bias.type != product.c.type) {
@@ -252,18 +226,19 @@ bool Multiplying::RunFast(const Plan& plan) {
                      plan.rules());
     bias = widened.data();
   }
-  const num::MatrixProduct matrices = {product.a.memory.type,
-                                       product.hf32,
+  const num::MatrixProduct matrices = {product.hf32,
                                        product.m,
                                        product.n,
                                        product.k,
-                                       FactorOf(product, true),
-                                       FactorOf(product, false),
+                                       FactorOf(product, product.a, product.a_scales),
+                                       FactorOf(product, product.b, product.b_scales),
                                        DataOf(product.c),
                                        WholeFractalRows(product.m),
                                        product.start == Start::kAccumulator,
                                        bias};
-  if (!num::MultiplyMatrices(matrices, plan.rules())) return false;
+  const num::Rules rules = plan.rules();
+  if (!(product.sparse ? MultiplySparse(product, matrices, rules) : num::MultiplyMatrices(matrices, rules)))
+    return false;
   for (const Transfer& padding : plan.transfers) RunTransfer(plan, padding);
   return true;
 }

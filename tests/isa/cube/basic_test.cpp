@@ -2,6 +2,7 @@
 // descriptions index by index.
 #include "observers/check/outputs.h"
 #include "observers/check/twins.h"
+#include "support/both_paths.h"
 #include "support/cube.h"
 
 namespace ascsim::test {
@@ -57,6 +58,17 @@ TEST(CubeLoads, NdToNzCutsRowsIntoBlocksAndPadsWithZeros) {
               const int column = i % 128 / 64 * 16 + i % 16;
               return row == 3 ? -1 : column >= 20 ? 0 : i / 128 * 100 + row * 25 + column;
             }));
+}
+
+TEST(CubeLoads, NdToNzFollowsItsDefinitionAtAnyStrides) {
+  Dice dice(1);
+  const Gm<int16_t> x(RandomValues<int16_t>(8192, 1));
+  for (int trial = 0; trial < 40; ++trial) {
+    const Nd2NzParams params(1 + dice.Below(2), 1 + dice.Below(20), dice.Pick({5, 16, 48, 70}), 3000,
+                             1 + dice.Below(150), dice.Pick({1, 3, 20, 41}), dice.Pick({1, 1, 2, 5}),
+                             dice.Pick({0, 16, 240}) * 16);
+    After<int16_t>(A1, 8192, [&](auto& dst) { DataCopy(dst, x.tensor(), params); });
+  }
 }
 
 TEST(CubeLoads, LoadDataStridesOverFractalsAndTransposesThem) {
@@ -127,6 +139,56 @@ TEST(CubeLoads, WindowsBecomeRowsInEveryDestination) {
             }));
   EXPECT_EQ(load(B2, false, 768),
             Tabulate<int32_t>(768, [&](int i) { return element(i / 256 * 8 + i % 8, 40 + i % 256 / 8); }));
+}
+
+TEST(CubeLoads, WindowsOfRandomFiltersHoldTheirTaps) {
+  Dice dice(2);
+  for (int trial = 0; trial < 60; ++trial) {
+    struct Side {
+      int size, before, after, filter, stride, dilation;
+
+      int Windows() const { return (size + before + after - (filter - 1) * dilation - 1) / stride + 1; }
+      int Tap(int window, int tap) const { return window * stride - before + tap * dilation; }
+    };
+    const auto side = [&](int size) {
+      return Side{size,
+                  dice.Pick({0, 0, 1, 5}),
+                  dice.Pick({0, 2}),
+                  dice.Pick({1, 2, 3}),
+                  dice.Pick({1, 1, 2, 3}),
+                  dice.Pick({1, 2})};
+    };
+    const Side down = side(5);
+    const Side across = side(dice.Pick({5, 16, 37}));
+    const int windows = down.Windows() * across.Windows();
+    const int first = static_cast<int>(dice.Below(windows));
+    const int rows = dice.Pick({16, 23, 48});
+    const int taps = down.filter * across.filter;
+    const int kind = trial % 3;  // To L0A, transposed to L0A, or to L0B.
+    const uint8_t pads[] = {static_cast<uint8_t>(across.before), static_cast<uint8_t>(across.after),
+                            static_cast<uint8_t>(down.before), static_cast<uint8_t>(down.after)};
+    const int fractal_rows = (rows + 15) / 16;
+    const int count = fractal_rows * taps * 256;
+    const auto l0 = After<int16_t>(kind == 2 ? B2 : A2, count, [&](auto& dst) {
+      LoadData(dst.template ReinterpretCast<half>(), Placed(A1, Iota<int16_t>(3000)).ReinterpretCast<half>(),
+               LoadData3DParamsV2<half>(pads, down.size, across.size, 16, 16 * taps, rows, 0, first, across.stride,
+                                        down.stride, across.filter, down.filter, across.dilation, down.dilation,
+                                        kind == 1, false, FromBits<half>(9999)));
+    });
+    EXPECT_EQ(l0, Tabulate<int16_t>(count,
+                                    [&](int i) {
+                                      const int tap = kind == 1 ? i / 256 / fractal_rows : i / 256 % taps;
+                                      const int row = (kind == 1 ? i / 256 % fractal_rows : i / 256 / taps) * 16 +
+                                                      (kind == 0 ? i / 16 : i) % 16;
+                                      const int y = down.Tap((first + row) / across.Windows(), tap / across.filter);
+                                      const int x = across.Tap((first + row) % across.Windows(), tap % across.filter);
+                                      if (row >= rows || first + row >= windows || y < 0 || y >= down.size || x < 0 ||
+                                          x >= across.size)
+                                        return 9999;
+                                      return (y * across.size + x) * 16 + (kind == 0 ? i : i / 16) % 16;
+                                    }))
+        << "trial " << trial;
+  }
 }
 
 TEST(CubeLoads, EightTransposedColumnsLeaveHalfOfEachFractal) {
@@ -232,12 +294,29 @@ TEST(Mmad, SparseIndicesChooseTwoOfEveryFourValues) {
   EXPECT_THAT(c, testing::Each(8 * (2 + 3 + 4 + 6)));
 }
 
+// Random indices also give both values of a pair one place, and reach into the next four.
+TEST(Mmad, SparseProductsFollowTheirDefinitionAtAnyIndices) {
+  Dice dice(3);
+  for (int trial = 0; trial < 12; ++trial) {
+    const MmadParams params(16, dice.Pick({16, 32}), dice.Pick({1, 64, 101, 192}), 0, false, trial % 3 == 0);
+    auto indices = RandomValues<uint8_t>(768, trial);
+    for (uint8_t& four : indices) four = trial % 2 == 0 ? four : (four & 0x55) | 0x44;
+    After<int32_t>(CO1, 512, [&](auto& dst) {
+      if (trial % 3 == 1) Placed(CO1, std::vector<int32_t>(512, INT32_MAX - 9000));
+      const LocalTensor<int8_t> b(B2, 0, 3072);
+      LoadDataWithSparse(b, Placed(B1, RandomValues<int8_t>(3072, 1)), Placed(B1, indices, 4096),
+                         {0, 6, 0, 0, 0, false, 0});
+      MmadWithSparse(dst, Placed(A2, RandomValues<int8_t>(3072, 2)), b, params);
+    });
+  }
+}
+
 template <typename To, const FixpipeConfig& kConfig = CFG_ROW_MAJOR, typename From>
 std::vector<To> Fixed(const std::vector<From>& accumulators, size_t count, const FixpipeParamsV220& params,
                       const std::vector<uint64_t>& words = std::vector<uint64_t>(64)) {
-  const Gm<To> y(std::vector<To>(count, To(-1)));
   std::vector<To> results[2];
   for (const bool fast : {false, true}) {
+    const Gm<To> y(std::vector<To>(count, To(-1)));
     LaunchConfig config = Unchecked(kCube);
     config.run.fast_paths = fast;
     const auto kernel = [&] {
@@ -269,6 +348,40 @@ TEST(Fixpipe, WritesEachLayout) {
   EXPECT_EQ(
       (Fixed<int8_t, CFG_NZ>(small, 96, {48, 2, 16, 2, false, REQ8, static_cast<int64_t>(Word(1))})),
       Tabulate<int8_t>(96, [&](int i) { return (i < 64 ? at(i / 32, i % 32) : at(i / 16 - 4, 32 + i % 16)) % 101; }));
+}
+
+// Some results span several patches of the fast path, and in some the rows or the strips overlap.
+TEST(Fixpipe, FollowsItsDefinitionAtAnyShape) {
+  Dice dice(4);
+  const auto integers = RandomValues<int32_t>(32 * 304, 1);
+  const auto floats = RandomValues<float>(32 * 304, 2);
+  std::vector<uint64_t> words(304);
+  for (uint64_t& word : words) word = (dice.Bits() & ~0x7F800000ULL) | uint64_t{103 + dice.Below(20)} << 23;
+  for (int trial = 0; trial < 30; ++trial) {
+    const uint16_t n = dice.Pick({7, 48, 150}) * 2;
+    const uint16_t m = dice.Pick({1, 9, 19});
+    FixpipeParamsV220 params(n, m, 32, trial % 4 == 0 ? n / 2 : n + dice.Below(9), dice.Below(2) == 0);
+    const auto with = [&](QuantMode_t mode) {
+      params.quantPre = mode;
+      return params;
+    };
+    if (trial % 5 == 0) Fixed<int32_t>(integers, 6000, with(NoQuant));
+    if (trial % 5 == 1) Fixed<half>(integers, 6000, with(VDEQF16), words);
+    if (trial % 5 == 2) Fixed<int8_t>(floats, 6000, with(VQF322B8_PRE), words);
+    params.dstStride = trial % 4 == 0 ? 3 : m;
+    if (trial % 5 == 3) Fixed<bfloat16_t, CFG_NZ>(floats, 6000, with(F322BF16));
+    if (trial % 5 == 4) Fixed<int8_t, CFG_NZ>(integers, 6000, with(VREQ8), words);
+  }
+}
+
+TEST(Fixpipe, StreamsWholeRowsIntoALargeResult) {
+  constexpr uint32_t kPitch = 1 << 16;
+  const Gm<int32_t> y(65 * kPitch);
+  Launch(Unchecked(kCube),
+         [&] { Fixpipe(y.tensor(), Placed(CO1, Iota<int32_t>(512)), FixpipeParamsV220(32, 16, 16, kPitch, false)); });
+  const auto* written = reinterpret_cast<const int32_t*>(y.address());
+  EXPECT_EQ(Tabulate<int32_t>(512, [&](int i) { return written[i % 256 / 16 * kPitch + i / 256 * 16 + i % 16]; }),
+            Iota<int32_t>(512));
 }
 
 TEST(Fixpipe, RoundsScalesAndClamps) {

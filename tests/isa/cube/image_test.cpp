@@ -1,5 +1,5 @@
 // LoadImageToLocal. Expectations are worked out by hand from small images.
-#include "support/kernel.h"
+#include "support/both_paths.h"
 
 namespace ascsim::test {
 namespace {
@@ -27,17 +27,24 @@ LoadedImage<T> LoadTestImage(const std::vector<uint8_t>& image, AippInputFormat 
                              const LoadImageToLocalParams& params, size_t count, size_t chroma_bytes = 0) {
   const Gm<uint8_t> source(image);
   LoadedImage<T> loaded;
-  loaded.findings =
-      Launch(Blocks(1, KernelType::kCube), [&] {
-        const AscendC::LocalTensor<T> l1(AscendC::TPosition::A1, 0, 1024);
-        AscendC::SetAippFunctions(source.tensor(), format, steps);
-        if (chroma_bytes != 0) {
-          AscendC::SetAippFunctions(source.tensor(), source.tensor()[image.size() - chroma_bytes], format, steps);
-        }
-        AscendC::LoadImageToLocal(l1, params);
-        const auto* first = reinterpret_cast<const T*>(l1.GetPhyAddr());
-        loaded.values.assign(first, first + count);
-      }).diagnostics;
+  for (const bool fast : {false, true}) {
+    LaunchConfig config = Blocks(1, KernelType::kCube);
+    config.run.fast_paths = fast;
+    const std::vector<T> by_definition = loaded.values;
+    loaded.findings =
+        Launch(config, [&] {
+          const AscendC::LocalTensor<T> l1(AscendC::TPosition::A1, 0, 4096);
+          AscendC::SetAippFunctions(source.tensor(), format, steps);
+          if (chroma_bytes != 0) {
+            AscendC::SetAippFunctions(source.tensor(), source.tensor()[image.size() - chroma_bytes], format, steps);
+          }
+          auto* first = reinterpret_cast<T*>(l1.GetPhyAddr());
+          std::fill_n(first, count, T(-99));
+          AscendC::LoadImageToLocal(l1, params);
+          loaded.values.assign(first, first + count);
+        }).diagnostics;
+    EXPECT_TRUE(!fast || Bits(loaded.values) == Bits(by_definition));
+  }
   return loaded;
 }
 
@@ -103,6 +110,24 @@ TEST(LoadImage, ConvertsBetweenColourSpaces) {
   red.resize(12);
   EXPECT_THAT(LoadTestImage(red, AippInputFormat::RGB888_U8, steps, {2, 2, 0, 0, 2, 0, 0, 0, 0}, 8).values,
               ElementsAre(82, 90, 240, 9, 16, 128, 128, 9));
+}
+
+TEST(LoadImage, FollowsItsDefinitionOnRandomImages) {
+  using enum AippInputFormat;
+  Dice dice(1);
+  const std::vector<uint8_t> image = dice.Bytes(512).bytes();
+  for (int trial = 0; trial < 32; ++trial) {
+    const AippInputFormat format = std::array{YUV420SP_U8, XRGB8888_U8, RGB888_U8, YUV400_U8}[trial % 4];
+    AippParams<half> steps;
+    if (dice.Below(2) == 0) steps = InFourChannels<half>();
+    steps.paddingParams = {static_cast<uint32_t>(trial / 4 % 4), -1, -2, -3, -4};
+    steps.dtcParams = {7, 55, 200, 0.3, -6, 0.5, 0.017, 2, -900};
+    steps.cscParams = {trial >= 16, 298, 5, 409, 298, -100, -208, 298, 516, 3, 16, 128, 128, 9, 8, 7};
+    const uint8_t rows = steps.paddingParams.paddingMode == 0 ? 0 : 2;
+    const auto loaded =
+        LoadTestImage(image, format, steps, {6, 4, 2, 2, 10, rows, rows, 3, 1}, 2048, trial % 4 == 0 ? 64 : 0);
+    EXPECT_THAT(loaded.findings, testing::IsEmpty());
+  }
 }
 
 TEST(LoadImage, NamesWhatIsIllegal) {
