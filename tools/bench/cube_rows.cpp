@@ -33,9 +33,46 @@ Case ResizeAntialiased(int64_t scale) {
                             : BuiltinResize("upsample_bilinear2d_aa", x, "540,960");
 }
 
+Case CaseOnEveryCube(const char* file) {
+  return {.kernel = {{.files = {test::SourceDir() / "tools/bench/kernels" / file}}}, .blocks = 24};
+}
+
+Case Attention(int64_t scale) {
+  constexpr int64_t kLength = 2048;
+  const Shape shape = {8 * scale, kLength, 128};
+  Case setup = CaseOnEveryCube("attention.cpp");
+  for (const char* name : {"q", "k", "v"}) {
+    setup.inputs.push_back({name, Generate("uniform:-1,1", DType::kFloat16, shape, 1, name)});
+    setup.arguments.push_back(Argument::OfTensor(name));
+  }
+  setup.outputs = {{"y", DType::kFloat16, shape}};
+  setup.arguments.insert(
+      setup.arguments.end(),
+      {Argument::OfTensor("y"), Argument::OfWorkspace(uint64_t{setup.blocks} * 896 << 10),
+       Argument::OfScalar(std::to_string(shape[0] * kLength)), Argument::OfScalar(std::to_string(kLength))});
+  return setup;
+}
+
+Case ScaledInt8Product(int64_t scale) {
+  constexpr int64_t kSide = 2048;
+  Case setup = CaseOnEveryCube("scaled_product.cpp");
+  // Each word is the bits of a float from 2^-11 to 2^-10.
+  setup.inputs = {
+      {"a", Generate("uniform:-128,127", DType::kInt8, {kSide * scale, kSide}, 1, "a")},
+      {"b", Generate("uniform:-128,127", DType::kInt8, {kSide, kSide}, 1, "b")},
+      {"scales", Generate(fmt::format("uniform:{},{}", 116 << 23, 117 << 23), DType::kUint64, {kSide}, 1, "scales")}};
+  setup.outputs = {{"c", DType::kFloat16, {kSide * scale, kSide}}};
+  for (const char* name : {"a", "b", "scales", "c"}) setup.arguments.push_back(Argument::OfTensor(name));
+  for (const int64_t size : {kSide * scale, kSide, kSide})
+    setup.arguments.push_back(Argument::OfScalar(std::to_string(size)));
+  return setup;
+}
+
 [[maybe_unused]] const bool kCubeRows[] = {
     AddRow("matmul_half", Matmul<DType::kFloat16>),
     AddRow("matmul_int8", Matmul<DType::kInt8>),
+    AddRow("attention", Attention),
+    AddRow("scaled_int8_product", ScaledInt8Product),
     AddRow("upsample_linear", UpsampleLinear),
     AddRow("resize_antialiased", ResizeAntialiased),
 };
