@@ -202,8 +202,40 @@ HWY_INLINE bool TryExpInFloat(Floats x, Floats& result) {
   return hn::AllTrue(kF32, hn::Or(hn::And(rounded == head + (tail + error), hn::Abs(x) < constant(87)), vanishes));
 }
 
+// Those of one register or repeat. So few cannot hide the wait for an unsettled vector, and one pass in double is
+// faster.
+constexpr size_t kFewFloats = 64;
+
+// It writes nothing unless each result is normal and clear of a tie, which fails for about one call in 256.
+HWY_INLINE bool TryExpOfFew(uint8_t* dst, const uint8_t* x) {
+  constexpr size_t kHalves = 2 * kFewFloats / kFloatLanes;
+  constexpr uint64_t kTie = 1 << 28;  // In the bits that float lacks.
+  constexpr auto kError = static_cast<uint64_t>(0x1p53 * kErrorBound);
+  const hn::ScalableTag<uint64_t> du;
+  Ints largest = hn::Zero(kI32);
+#pragma GCC unroll 8
+  for (size_t at = 0; at < kFewFloats * sizeof(float); at += kVectorBytes)
+    largest = hn::Max(largest, LoadLanes(kI32, x + at) & hn::Set(kI32, 0x7FFFFFFF));
+  if (!hn::AllTrue(kI32, largest < hn::BitCast(kI32, hn::Set(kF32, 87)))) return false;
+  hn::Vec<decltype(kHalfOfF32)> results[kHalves];
+  auto is_near_tie = hn::FirstN(du, 0);
+#pragma GCC unroll 16
+  for (size_t i = 0; i < kHalves; ++i) {
+    const Doubles value = ExpLanes::Evaluate(hn::PromoteTo(kF64, LoadLanes(kHalfOfF32, x + i * kVectorBytes / 2)));
+    const auto from_tie = hn::BitCast(du, value) + hn::Set(du, kTie + kError);
+    is_near_tie = hn::Or(is_near_tie, (from_tie & hn::Set(du, 2 * (kTie - kError))) == hn::Zero(du));
+    results[i] = hn::DemoteTo(kHalfOfF32, value);
+  }
+  if (!hn::AllFalse(du, is_near_tie)) return false;
+    // Whole vectors, so that the next loop's loads can take their bytes at once.
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kHalves; i += 2)
+    StoreLanes(hn::Combine(kF32, results[i + 1], results[i]), dst + i * kVectorBytes / 2);
+  return true;
+}
+
 // Unsettled vectors are only noted, so that nothing waits for the verdict, and then go through double together.
-void FloatExpLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
+HWY_NOINLINE void ExpOfMany(uint8_t* dst, const uint8_t* x, size_t count) {
   constexpr size_t kChunkBytes = 64 * kVectorBytes;
   alignas(kVectorBytes) uint8_t operands[kChunkBytes];
   for (size_t left = count * sizeof(float); left > 0; x += kChunkBytes, dst += kChunkBytes) {
@@ -226,6 +258,10 @@ void FloatExpLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t
       StoreLanes(LoadLanes(kF32, next), dst + std::countr_zero(unsettled) * kVectorBytes);
     }
   }
+}
+
+void FloatExpLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
+  if (count != kFewFloats || !TryExpOfFew(dst, x)) ExpOfMany(dst, x, count);
 }
 
 #endif

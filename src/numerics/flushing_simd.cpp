@@ -67,10 +67,23 @@ struct RsqrtLanes {
   }
 };
 
+// It looks only at the floats of one register, whose call would have to wait for a second pass.
+HWY_INLINE bool HasOnlyNormalExps(const uint8_t* x, size_t count) {
+  constexpr size_t kCount = 64;
+  if (count != kCount) return false;
+  auto may_vanish = hn::FirstN(kF32, 0);
+#pragma GCC unroll 8
+  for (size_t at = 0; at < kCount * sizeof(float); at += kVectorBytes)
+    may_vanish = hn::Or(may_vanish, LoadLanes(kF32, x + at) < hn::Set(kF32, -87));
+  return hn::AllFalse(kF32, may_vanish);
+}
+
 // The Exp of a subnormal is 1 anyway, and no logarithm is subnormal.
 template <class Lanes>
 void FlushedExpLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
-  ActiveKernels().unary[UnaryOp::kExp][Lanes::kType].run(dst, x, nullptr, 0, count);
+  const auto exp = ActiveKernels().unary[UnaryOp::kExp][Lanes::kType].run;
+  if (Lanes::kType == DType::kFloat32 && HasOnlyNormalExps(x, count)) return exp(dst, x, nullptr, 0, count);
+  exp(dst, x, nullptr, 0, count);
   UnaryLoop<typename Lanes::Raw, typename Lanes::Flush>(dst, dst, nullptr, 0, count);
 }
 
