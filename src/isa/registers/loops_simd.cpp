@@ -148,9 +148,13 @@ void Gather(uint8_t* dst, const uint8_t* elements, const uint8_t* indices) {
 }
 
 template <class Format>
+HWY_INLINE lanes::Floats RoundedSums(lanes::Floats x, lanes::Floats y) {
+  return Format::kType == DType::kFloat16 ? lanes::FromHalfBits(lanes::ToHalfBits<false>(x + y)) : x + y;
+}
+
+template <class Format>
 HWY_INLINE lanes::Floats SumsOfPairs(lanes::Floats low, lanes::Floats high) {
-  const lanes::Floats sums = hn::ConcatEven(lanes::kF32, high, low) + hn::ConcatOdd(lanes::kF32, high, low);
-  return Format::kType == DType::kFloat16 ? lanes::FromHalfBits(lanes::ToHalfBits<false>(sums)) : sums;
+  return RoundedSums<Format>(hn::ConcatEven(lanes::kF32, high, low), hn::ConcatOdd(lanes::kF32, high, low));
 }
 
 // One vector of the tree's nodes, each of which stands for as many leaves as there are vectors.
@@ -167,8 +171,11 @@ HWY_INLINE lanes::Floats NodesOf(const uint8_t* x) {
 template <class Format>
 void Sum(uint8_t* dst, const uint8_t* x) {
   lanes::Floats nodes = NodesOf<Format, kBytes / Format::kBytes>(x);
-#pragma GCC unroll 4
-  for (size_t count = Format::kLanes; count > 1; count /= 2) nodes = SumsOfPairs<Format>(nodes, nodes);
+  // Within a block of 16 bytes, shuffles take far less time.
+  nodes = RoundedSums<Format>(nodes, hn::Shuffle2301(nodes));
+  nodes = RoundedSums<Format>(nodes, hn::Shuffle1032(nodes));
+  if (Format::kLanes >= 8) nodes = RoundedSums<Format>(nodes, hn::SwapAdjacentBlocks(nodes));
+  if (Format::kLanes == 16) nodes = RoundedSums<Format>(nodes, hn::ConcatUpperUpper(lanes::kF32, nodes, nodes));
   Fill<uint32_t, false>(dst, 0);
   Format::Store(hn::IfThenElseZero(hn::FirstN(lanes::kF32, 1), nodes), dst);
 }

@@ -134,18 +134,6 @@ Operand ElementsOf(Value x, uint32_t count, Site site) {
   return Steps(site).Whole(x, kFirst);
 }
 
-Slot NewMask(uint32_t step, uint32_t bits) {
-  Unit& unit = Unit::Current();
-  const Slot mask = unit.Allocate();
-  unit.SetPattern(mask, step, bits);
-  return mask;
-}
-
-Slot NewLoopMask(uint32_t step, uint32_t bits) {
-  Unit::Current().traffic().SetLoopShare(bits);
-  return NewMask(step, bits);
-}
-
 void MaskFromTensorCalls(Slot dst, uint32_t step, Site site) {
   const Steps steps(site);
   const isa::Registers& outer = steps.unit.outer_registers();

@@ -13,6 +13,7 @@ void StoreOrder::OnBarrier(uint8_t earlier, uint8_t later) {
   if ((later & kVectorLoads) != 0) {
     recent_.clear();
     older_.clear();
+    hull_ = kNoHull;
   }
   if ((later & kVectorStores) == 0) return;
   for (Run& run : recent_) run.is_before_stores = true;
@@ -51,6 +52,7 @@ void StoreOrder::OnOtherStore(ByteRange bytes, Slot slot, Opcode opcode, Site si
     if (run.bytes.begin >= bytes.end) room = std::min(room, run.bytes.begin);
     if (run.bytes.end <= bytes.begin) run.room = std::min(run.room, bytes.begin);
   }
+  hull_ = {std::min(hull_.begin, bytes.begin), std::max(hull_.end, bytes.end)};
   recent_.push_back({bytes, room, site.line(), slot, opcode, site.file()});
 }
 

@@ -16,17 +16,26 @@ class StoreOrder {
 
   void OnBarrier(uint8_t earlier, uint8_t later);
 
-  // Most loops store ever higher addresses, which only makes the last run of their line longer.
   void OnStore(ByteRange bytes, Slot slot, Opcode opcode, Site site) {
+    if (!Lengthen(bytes, slot, site)) OnOtherStore(bytes, slot, opcode, site);
+  }
+
+  // Most loops store ever higher addresses, which only makes the last run of their line longer. Returns whether the
+  // store is such a one.
+  [[gnu::always_inline]] bool Lengthen(ByteRange bytes, Slot slot, Site site) {
     for (Run& run : recent_) {
       if (run.bytes.end != bytes.begin || run.slot != slot || run.line != site.line() || bytes.end > run.room ||
           run.is_before_stores)
         continue;
       run.bytes.end = bytes.end;
-      return;
+      hull_.end = std::max(hull_.end, bytes.end);
+      return true;
     }
-    OnOtherStore(bytes, slot, opcode, site);
+    return false;
   }
+
+  // False for most bytes that no store has written.
+  bool MayHaveStored(ByteRange bytes) const { return bytes.begin < hull_.end && hull_.begin < bytes.end; }
 
   // Whether a load of these bytes into the slot may come before a store that the function has made.
   bool MayOvertake(ByteRange bytes, Slot slot) const { return FirstOvertaken(bytes, slot, false) != nullptr; }
@@ -49,6 +58,7 @@ class StoreOrder {
   };
 
   static constexpr size_t kMostRecent = 8;
+  static constexpr ByteRange kNoHull = {UINTPTR_MAX, 0};
 
   const Run* FirstOvertaken(ByteRange bytes, Slot slot, bool by_store) const {
     const Run* first = older_.empty() ? nullptr : FirstOlderOvertaken(bytes, slot, by_store);
@@ -67,6 +77,7 @@ class StoreOrder {
 
   Core& core_;
   const ByteRange ub_;
+  ByteRange hull_ = kNoHull;  // Of all runs.
   std::vector<Run> recent_;
   std::map<uintptr_t, Run> older_;  // By their ends.
 };

@@ -1,7 +1,7 @@
 // What each register call tells timing, which sees no steps of it.
 #pragma once
 
-#include "ascsim/kernel/vector_registers.h"
+#include "library/registers/unit.h"
 #include "observers/timing/recorder.h"
 
 namespace ascsim::reg {
@@ -10,7 +10,8 @@ namespace ascsim::reg {
 // With a `stride`, the call takes single blocks that many apart.
 [[gnu::cold]] void NoteAccess(bool stores, float cycles, std::optional<uint32_t> stride, const Site& site);
 
-inline bool IsTimed() { return timing::Recorder::Current() != nullptr; }
+// Each call makes the first test anyway.
+inline bool IsTimed() { return Unit::Running() == nullptr && timing::Recorder::Current() != nullptr; }
 
 inline void TimeArithmetic(Opcode opcode, Value dst, DType source, const Site& site) {
   if (IsTimed()) [[unlikely]] {

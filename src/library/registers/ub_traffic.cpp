@@ -96,9 +96,7 @@ bool UbTraffic::AdmitsSteered(const isa::LaneMove& move, Slot slot) {
   return AdmitsSteeredLoad(move.opcode, move.src.address, reach, slot, move.site);
 }
 
-bool UbTraffic::AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site) {
-  if (!isa::Contains(ub_, reach)) return false;
-  if (defined_ == nullptr) return true;
+bool UbTraffic::AdmitsReach(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site) {
   if (!isa::Contains(BoundsOf(core_.pointers().OwnerInUb(base)), reach)) return false;
   const uint32_t share = std::exchange(share_, kBytes);
   const bool admits = AdmitsLoad(opcode, reach.begin, reach.size(), slot, site);

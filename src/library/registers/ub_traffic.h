@@ -33,7 +33,7 @@ class UbTraffic {
   // Whether the access is sound and may run with no instruction. If so, it has been noted.
   bool Admits(const isa::LaneMove& move, Slot slot);
 
-  [[gnu::always_inline]] bool AdmitsLoad(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
+  bool AdmitsLoad(Opcode opcode, uintptr_t address, uint32_t bytes, Slot slot, Site site) {
     if (defined_ == nullptr) return IsInUb(address, bytes);
     Window* window = WindowFor(opcode, address, bytes, site);
     if (window == nullptr || order_.MayOvertake({address, address + bytes}, slot)) return false;
@@ -50,8 +50,27 @@ class UbTraffic {
     return true;
   }
 
+  // As those two, but they call nothing. So they admit only an access that goes on where its line's last one ended.
+  [[gnu::always_inline]] bool AdmitsNextLoad(uintptr_t address, uint32_t bytes, Site site) {
+    if (defined_ == nullptr) return IsInUb(address, bytes);
+    Window* window = FindWindow(Opcode::kLoadAlign, address, bytes, site);
+    if (window == nullptr || order_.MayHaveStored({address, address + bytes})) return false;
+    window->touched.end = std::max<uintptr_t>(window->touched.end, address + UsedPart(bytes));
+    return true;
+  }
+
+  [[gnu::always_inline]] bool AdmitsNextStore(uintptr_t address, uint32_t bytes, Slot slot, Site site) {
+    if (defined_ == nullptr) return IsInUb(address, bytes);
+    Window* window = FindWindow(Opcode::kStoreAlign, address, bytes, site);
+    if (window == nullptr || !order_.Lengthen({address, address + bytes}, slot, site)) return false;
+    window->touched.end = std::max<uintptr_t>(window->touched.end, address + bytes);
+    return true;
+  }
+
   // `reach` goes from the first to the last byte that a load by indices or under a mask reads.
-  bool AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site);
+  bool AdmitsSteeredLoad(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site) {
+    return isa::Contains(ub_, reach) && (defined_ == nullptr || AdmitsReach(opcode, base, reach, slot, site));
+  }
 
   // Gives an access that will be issued its buffer and its used part. Returns the address from which a load's values
   // are not the kernel's own.
@@ -74,16 +93,22 @@ class UbTraffic {
   bool IsInUb(uintptr_t address, uint32_t bytes) const { return address - ub_.begin <= ub_.size() - bytes; }
   uint32_t UsedPart(uint32_t bytes) const { return (bytes * share_ + kBytes - 1) / kBytes; }
 
-  Window* WindowFor(Opcode opcode, uintptr_t address, uint32_t bytes, Site site) {
+  [[gnu::always_inline]] Window* FindWindow(Opcode opcode, uintptr_t address, uint32_t bytes, Site site) {
     for (Window& window : windows_) {
-      if (address - window.touched.begin <= window.touched.size() && window.line == site.line() &&
+      if (window.line == site.line() && address - window.touched.begin <= window.touched.size() &&
           window.opcode == opcode && address + bytes <= window.limit)
         return &window;
     }
-    return Open(opcode, address, bytes, site);
+    return nullptr;
+  }
+
+  Window* WindowFor(Opcode opcode, uintptr_t address, uint32_t bytes, Site site) {
+    Window* const window = FindWindow(opcode, address, bytes, site);
+    return window != nullptr ? window : Open(opcode, address, bytes, site);
   }
 
   bool AdmitsSteered(const isa::LaneMove& move, Slot slot);
+  bool AdmitsReach(Opcode opcode, uintptr_t base, ByteRange reach, Slot slot, const Site& site);
   Window* Open(Opcode opcode, uintptr_t address, uint32_t bytes, Site site);
   void Issue(const Window& window);
   ByteRange BoundsOf(uint64_t owner) const;

@@ -17,18 +17,21 @@ bool Shifts(const isa::Definition& definition) { return definition.function != n
 }  // namespace
 
 __attribute__((tls_model("initial-exec"))) constinit thread_local Unit* Unit::current_ = nullptr;
+__attribute__((tls_model("initial-exec"))) constinit thread_local Unit* Unit::running_ = nullptr;
 
 Unit::Unit()
     : core_(Core::Current()),
       file_(reinterpret_cast<uint8_t*>(core_.Base(Space::kRegisters))),
       states_(core_.plan().soc->Capacity(Space::kRegisters) / kSlotBytes),
-      traffic_(core_) {
-  states_[kNoSlot] = {kWritten | kDefined, 1, kBytes};
+      traffic_(core_),
+      free_(states_.size()) {
+  SetPattern(kNoSlot, 1, kBytes);
+  states_[kNoSlot].flags = kWritten | kDefined;
   plan_.soc = core_.plan().soc;
   current_ = this;
 }
 
-Unit::~Unit() { current_ = nullptr; }
+Unit::~Unit() { current_ = running_ = nullptr; }
 
 // A fault in the constructor would leak the unit.
 Unit& Unit::Create() {
@@ -38,27 +41,49 @@ Unit& Unit::Create() {
              [&](Diagnostic& found) { found.text = fmt::format("{} has no vector registers", core.plan().soc->name); });
 }
 
-void Unit::AddFreeSlot() {
-  if (used_slots_ == states_.size()) {
-    core_.Fault(Code::kOutOfMemory, core_.last().site, [&](Diagnostic& found) {
-      found.text = fmt::format("more than {} registers and masks exist at once", used_slots_ - kSpareEnd);
+Slot Unit::AllocateMore(uint32_t step, uint32_t bits) {
+  Unit& unit = Current();
+  if (unit.used_slots_ == unit.states_.size()) {
+    unit.core_.Fault(Code::kOutOfMemory, unit.core_.last().site, [&](Diagnostic& found) {
+      found.text = fmt::format("more than {} registers and masks exist at once", unit.used_slots_ - kSpareEnd);
     });
   }
-  free_.push_back(used_slots_++);
+  unit.free_.Push(unit.used_slots_++);
+  return unit.TakeFreeSlot(step, bits);
 }
 
-void Unit::DropCarry(Slot slot) {
-  if (auto carry = carries_.extract(slot)) ReportLostStores(carry.mapped());
+[[gnu::always_inline]] inline Slot Unit::AllocateForLoop(uint32_t step, uint32_t bits) {
+  Unit* const unit = current_;
+  if (unit == nullptr || unit->free_.empty()) [[unlikely]] {
+    return AllocateMoreForLoop(step, bits);
+  }
+  unit->traffic_.SetLoopShare(bits);
+  return unit->TakeFreeSlot(step, bits);
 }
 
-void Unit::Release(Slot slot) {
-  if (!carries_.empty()) DropCarry(slot);
-  free_.push_back(slot);
+Slot Unit::AllocateMoreForLoop(uint32_t step, uint32_t bits) {
+  Current().traffic_.SetLoopShare(bits);
+  return AllocateMore(step, bits);
+}
+
+[[gnu::always_inline]] inline void Unit::Free(Slot slot) {
+  if (holds_ == depth_) return;  // A kernel has copied the bytes of a register, and now both copies end.
+  free_.Push(slot);
   // A function that the kernel calls directly has no other mark of its end.
-  if (depth_ == 0 && free_.size() + kSpareEnd == used_slots_) EndFunction();
+  if (--holds_ == 0) EndFunction();
+}
+
+void Unit::FreeCarry(Slot slot) {
+  if (auto carry = carries_.extract(slot)) ReportLostStores(carry.mapped());
+  Free(slot);
+}
+
+[[gnu::always_inline]] inline void Unit::Release(Slot slot) {
+  if (Unit* const unit = current_) unit->carries_.empty() ? unit->Free(slot) : unit->FreeCarry(slot);
 }
 
 void Unit::Leave() {
+  --holds_;
   if (--depth_ == 0) EndFunction();
 }
 
@@ -80,6 +105,12 @@ void Unit::ReportLostStores(Carry& carry) {
   });
 }
 
+Unit& Unit::Activated() {
+  Unit& unit = Current();
+  if (!unit.is_active_) unit.Activate();
+  return unit;
+}
+
 void Unit::Activate() {
   core_.pointers().Settle();
   core_.CloseUncheckedRanges();
@@ -98,6 +129,7 @@ void Unit::Activate() {
   plan_.registers = registers;
   traffic_.Begin(defined_);
   is_active_ = true;
+  if (is_direct && timing::Recorder::Current() == nullptr) running_ = this;
   core_.pointers().Defer(this);
 }
 
@@ -105,6 +137,7 @@ void Unit::Activate() {
 void Unit::Settle() {
   if (!is_active_) return;
   is_active_ = false;
+  running_ = nullptr;
   core_.pointers().Defer(nullptr);
   traffic_.IssueAll();
   core_.registers().mask = outer_registers_.mask;
@@ -132,8 +165,7 @@ void Unit::WritePattern(Slot mask, Site site) {
         {{Opcode::kMoveLanes, site}, At(mask, DType::kUint8), At(kOne, DType::kUint8), lanes, 8, 0, {8 * pattern.step}},
         true);
   }
-  states_[mask].step = pattern.step;
-  states_[mask].bits = pattern.bits;
+  states_[mask] = {states_[mask].flags, pattern.whole_widths, pattern.step, pattern.bits};
 }
 
 // Whether they are all defined, once the masks among them are written.
@@ -248,7 +280,7 @@ void Unit::Learn(const VectorInstruction& call) {
   const isa::Plan& plan = core_.plan();
   const isa::Definition& definition = *plan.definition;
   if (definition.run_fast == nullptr || !plan.warnings.empty()) return;
-  const uint32_t kind = KindOf(call.opcode, call.dst.type, call.src0.type, call.mode);
+  const uint64_t kind = KindOf({call.opcode, kNoSlot, call.mode}, call.dst.type, call.src0.type);
   const num::WholeLoop loop = definition.cached_loop != nullptr ? definition.cached_loop(plan) : num::WholeLoop();
   const uint32_t dst_bits = BitWidth(call.dst.type);
   const uint32_t src_bits = call.src0.address != 0 ? BitWidth(call.src0.type) : dst_bits;
@@ -271,6 +303,8 @@ void Unit::Learn(const VectorInstruction& call) {
   known.is_whole = dst_bits == src_bits;
   known.lane_bytes = lane_bits / 8;
   known.in_lanes = known.is_whole ? loop.kernel.run : loops_.CastInLanes(loop.kernel);
+  if (const isa::CallLoops::Arithmetic* own = call_loops_.InPlaceOf(loop.kernel))
+    std::tie(known.in_lanes, known.under_mask) = std::pair(own->all_lanes, own->masked);
   known.is_plain = known.is_whole || known.narrow != nullptr || known.widen != nullptr;
 }
 
@@ -281,9 +315,13 @@ void Unit::Compute(const VectorInstruction& call) {
   if (is_direct_) Learn(call);
 }
 
-Slot Allocate() { return Unit::Current().Allocate(); }
+Slot Allocate() { return Unit::Allocate(0, 0); }
 
-void Release(Slot slot) { Unit::Current().Release(slot); }
+Slot NewMask(uint32_t step, uint32_t bits) { return Unit::Allocate(step, bits); }
+
+Slot NewLoopMask(uint32_t step, uint32_t bits) { return Unit::AllocateForLoop(step, bits); }
+
+void Release(Slot slot) { Unit::Release(slot); }
 
 void Copy(Slot dst, Slot src, Site site) { Unit::Active().Copy(dst, src, site); }
 

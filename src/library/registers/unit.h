@@ -4,11 +4,12 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <map>
 
 #include "ascsim/kernel/vector_registers.h"
-#include "isa/registers/loops.h"
 #include "isa/registers/move.h"
+#include "library/registers/transfers.h"
 #include "library/registers/ub_traffic.h"
 #include "machine/core.h"
 
@@ -19,10 +20,6 @@ inline constexpr uint32_t kSlotBytes = 2 * kBytes;
 
 // Slots for the values within one call.
 enum Spare : Slot { kResult = 1, kFirst, kSecond, kThird, kChosen, kPartial, kOne, kSpareEnd };
-
-inline uint32_t PackingOf(Spread spread) {
-  return spread == Spread::kHalfLanes ? 2 : spread == Spread::kQuarterLanes ? 4 : 1;
-}
 
 // The lanes of a mask, `step` bytes apart.
 struct MaskView {
@@ -50,11 +47,15 @@ class Unit final : public DeferredAccesses {
 
   static Unit& Current() { return current_ != nullptr ? *current_ : Create(); }
 
-  // Each call begins with this.
-  static Unit& Active() {
-    Unit& unit = Current();
-    if (!unit.is_active_) unit.Activate();
-    return unit;
+  // Not null while the unit is active and direct, and the launch is not timed. So one test stands for all of that.
+  static Unit* Running() { return running_; }
+
+  // Each call begins with one of these. The second is null unless the unit is direct.
+  static Unit& Active() { return running_ != nullptr ? *running_ : Activated(); }
+  static Unit* Direct() {
+    if (running_ != nullptr) return running_;
+    Unit& unit = Activated();
+    return unit.is_direct_ ? &unit : nullptr;
   }
 
   Core& core() const { return core_; }
@@ -64,21 +65,22 @@ class Unit final : public DeferredAccesses {
   // As the tensor calls have left them.
   const isa::Registers& outer_registers() const { return outer_registers_; }
 
-  Slot Allocate() {
-    if (free_.empty()) AddFreeSlot();
-    const Slot slot = free_.back();
-    free_.pop_back();
-    states_[slot] = {};
-    return slot;
+  // A mask with that pattern, or with a `step` of 0 an unwritten register.
+  static Slot Allocate(uint32_t step, uint32_t bits) {
+    return current_ != nullptr && !current_->free_.empty() ? current_->TakeFreeSlot(step, bits)
+                                                           : AllocateMore(step, bits);
   }
-  void Release(Slot slot);
-  void Enter() { ++depth_; }
+  // As that, for a loop's remaining elements.
+  static Slot AllocateForLoop(uint32_t step, uint32_t bits);
+  static void Release(Slot slot);
+  void Enter() { ++depth_, ++holds_; }
   void Leave();
   void Settle() override;
 
   // The mask has every `step`th of its first `bits` on. Its bytes are written only if a step reads them.
   void SetPattern(Slot mask, uint32_t step, uint32_t bits) {
-    states_[mask] = {0, static_cast<uint8_t>(step), static_cast<uint16_t>(bits)};
+    const bool is_whole = ((bits ^ kBytes) | (step & (step - 1))) == 0;
+    states_[mask] = {0, static_cast<uint8_t>((0 - step) * is_whole), static_cast<uint16_t>(step), bits};
   }
   // How many lanes are on, if those are known to be the first ones.
   std::optional<uint32_t> Prefix(MaskView mask, uint32_t lanes) const {
@@ -127,21 +129,36 @@ class Unit final : public DeferredAccesses {
     kUnreported = 4,  // The checks do not know yet that it is defined.
   };
 
-  struct State {
+  struct alignas(8) State {
     uint8_t flags = 0;
-    uint8_t step = 0;  // With `bits`, the pattern of a mask. It is 0 for anything else.
-    uint16_t bits = 0;
+    uint8_t whole_widths = 0;  // The sum of the widths of lanes that the pattern has all on.
+    uint16_t step = 0;         // With `bits`, the pattern of a mask. It is 0 for anything else.
+    uint32_t bits = 0;
+  };
+
+  // A stack with room for all slots, so that Release calls nothing.
+  class FreeSlots {
+   public:
+    explicit FreeSlots(size_t most) : slots_(most) {}
+    bool empty() const { return count_ == 0; }
+    void Push(Slot slot) { slots_[count_++] = slot; }
+    Slot Pop() { return slots_[--count_]; }
+
+   private:
+    std::vector<Slot> slots_;
+    size_t count_ = 0;
   };
 
   // A kind of instruction that has been issued once, which has shown that it is legal and recorded its evidence.
   struct Known {
-    uint32_t kind = UINT32_MAX;
+    uint64_t kind = UINT64_MAX;
     uint16_t lanes = 0;
     bool is_plain = false;            // One loop computes the lanes from one or two registers.
     bool is_whole = false;            // And those have lanes of the same width.
     bool has_default_floats = false;  // Its source is half or float, whose sums neither flush nor saturate.
     uint8_t lane_bytes = 0;
     decltype(num::Kernel::run) in_lanes = nullptr;  // All that a call with no mask and the first layout does.
+    isa::MaskedLoop under_mask = nullptr;           // All that one does whose mask clears lanes.
     num::WholeLoop loop;
     // Where the widths differ, one of these comes before the loop or after it.
     isa::ResizeLoop narrow = nullptr;
@@ -152,25 +169,40 @@ class Unit final : public DeferredAccesses {
 
   static constexpr uint32_t kPlaceBits = 8;
 
-  static uint32_t KindOf(Opcode opcode, DType dst, DType src, uint8_t mode) {
-    return static_cast<uint32_t>(opcode) | static_cast<uint32_t>(dst) << 8 | static_cast<uint32_t>(src) << 16 |
-           uint32_t{mode} << 24;
+  // The bytes of the call, with the two types in place of its mask.
+  static uint64_t KindOf(Call call, DType dst, DType src) {
+    static_assert(sizeof(Call) == 8 && offsetof(Call, mask) == 2 && offsetof(Call, merges) == 6);
+    uint64_t bytes = 0;
+    std::memcpy(&bytes, &call, sizeof(bytes));
+    return (bytes & 0x00FF'FFFF'0000'FFFF) | static_cast<uint64_t>(dst) << 16 | static_cast<uint64_t>(src) << 24;
   }
-  static uint32_t PlaceOf(uint32_t kind) { return kind * 0x9E3779B1 >> (32 - kPlaceBits); }
+  static uint32_t PlaceOf(uint64_t kind) { return kind * 0x9E3779B97F4A7C15 >> (64 - kPlaceBits); }
 
-  // Null for a kind that has not been issued yet.
-  const Known* Find(Opcode opcode, DType dst, DType src, uint8_t mode) const {
-    const uint32_t kind = KindOf(opcode, dst, src, mode);
+  // Null for a kind that has not been issued yet, and for a call that merges or has a later layout.
+  const Known* Find(Call call, DType dst, DType src) const {
+    const uint64_t kind = KindOf(call, dst, src);
     return known_[PlaceOf(kind)].kind == kind ? &known_[PlaceOf(kind)] : nullptr;
+  }
+  const Known* Find(Opcode opcode, DType dst, DType src, uint8_t mode) const {
+    return Find({opcode, kNoSlot, mode}, dst, src);
   }
 
   bool IsDefined(Slot slot) const { return (states_[slot].flags & kDefined) != 0; }
   void MarkDefined(Slot slot) { states_[slot] = {kWritten | kDefined | kUnreported}; }
 
   [[gnu::noinline]] static Unit& Create();
+  [[gnu::noinline]] static Unit& Activated();
   [[gnu::noinline]] void Activate();
-  [[gnu::noinline]] void AddFreeSlot();
-  [[gnu::noinline]] void DropCarry(Slot slot);
+  [[gnu::noinline]] static Slot AllocateMore(uint32_t step, uint32_t bits);
+  [[gnu::noinline]] static Slot AllocateMoreForLoop(uint32_t step, uint32_t bits);
+  Slot TakeFreeSlot(uint32_t step, uint32_t bits) {
+    const Slot slot = free_.Pop();
+    ++holds_;
+    SetPattern(slot, step, bits);
+    return slot;
+  }
+  void Free(Slot slot);
+  [[gnu::noinline]] void FreeCarry(Slot slot);
   [[gnu::noinline]] void EndFunction();
   bool AreReady(std::initializer_list<const Operand*> sources, Site site);
   [[gnu::noinline]] bool TryWritePattern(Slot mask);
@@ -181,21 +213,25 @@ class Unit final : public DeferredAccesses {
   void ReportLostStores(Carry& carry);
 
   __attribute__((tls_model("initial-exec"))) static constinit thread_local Unit* current_;
+  __attribute__((tls_model("initial-exec"))) static constinit thread_local Unit* running_;
 
   Core& core_;
   uint8_t* const file_;
   const isa::RegisterLoops& loops_ = isa::RegisterLoops::Active();
+  const isa::CallLoops& call_loops_ = isa::CallLoops::Active();
   std::vector<State> states_;
   bool is_active_ = false;  // A register call has come since the kernel's last other instruction.
   bool is_direct_ = false;
   uint32_t depth_ = 0;
+  uint32_t holds_ = 0;  // Those functions, and the registers that exist.
   DefinedBytes* defined_ = nullptr;
   UbTraffic traffic_;
-  std::vector<Slot> free_;
+  FreeSlots free_;
   Slot used_slots_ = kSpareEnd;
   std::map<Slot, Carry> carries_;
   isa::Registers outer_registers_;
   isa::Plan plan_;  // For the loops that want one.
+  const Transfers transfers_{loops_, call_loops_};
   std::array<Known, 1 << kPlaceBits> known_;
 };
 

@@ -84,6 +84,35 @@ TEST(RegisterShortcuts, CompareSelectAndApplyMasks) {
   ExpectChoices<int64_t>();
 }
 
+template <AscendC::CMPMODE... kModes>
+void ExpectComparisonsOfIntegers() {
+  ExpectAsDefined<int32_t>([](uint8_t* ub, Reg::MaskReg& mask) {
+    Reg::RegTensor<int32_t> x = Loaded<int32_t>(ub, 0), y;
+    Reg::Max(y, x, Loaded<int32_t>(ub, 1), mask);
+    Reg::MaskReg chosen;
+    uint8_t* place = Row<uint8_t>(ub, 2);
+    ((Reg::Compare<int32_t, kModes>(chosen, x, y, mask), Reg::StoreAlign(place += kBlockBytes, chosen),
+      Reg::Compares<int32_t, kModes>(chosen, y, -7, mask), Reg::StoreAlign(place += kBlockBytes, chosen)),
+     ...);
+  });
+}
+
+TEST(RegisterShortcuts, CompareAndComputeInOnePass) {
+  using enum AscendC::CMPMODE;
+  ExpectComparisonsOfIntegers<LT, GT, EQ, LE, GE>();
+  ExpectAsDefined<float>([](uint8_t* ub, Reg::MaskReg& mask) {
+    Reg::RegTensor<float> x = Loaded<float>(ub, 0), y = Loaded<float>(ub, 1), z;
+    Reg::Sub(z, x, y, mask);
+    StoreRow(ub, 2, z);
+    Reg::Mul(z, z, y, mask);
+    StoreRow(ub, 3, z);
+    Reg::Adds(z, x, -0.0F, mask);
+    StoreRow(ub, 4, z);
+    Reg::Muls(x, x, 3.0F, mask);
+    StoreRow(ub, 5, x);
+  });
+}
+
 template <typename T>
 void ExpectReductions() {
   ExpectAsDefined<T>([](uint8_t* ub, Reg::MaskReg& mask) {
@@ -121,6 +150,22 @@ void ExpectGathers() {
 TEST(RegisterShortcuts, CountAndGather) {
   ExpectGathers<uint16_t>();
   ExpectGathers<uint32_t>();
+}
+
+TEST(RegisterShortcuts, GatherNeighbours) {
+  ExpectAsDefined<int32_t>([](uint8_t* ub, Reg::MaskReg& mask) {
+    Reg::RegTensor<int32_t> indices, found;
+    const auto gather = [&](size_t row) {
+      Reg::Gather(found, Row<int32_t>(ub, 0) + 1, reinterpret_cast<Reg::RegTensor<uint32_t>&>(indices), mask);
+      StoreRow(ub, row, found);
+    };
+    Reg::Arange<int32_t, Reg::IndexOrder::DECREASE_ORDER>(indices, 3);
+    gather(3);
+    Reg::ShiftRights(indices, indices, int16_t{1}, Reg::CreateMask<int32_t>());
+    gather(4);
+    Reg::Muls(indices, indices, 3, Reg::CreateMask<int32_t>());  // Just too far apart.
+    gather(5);
+  });
 }
 
 constexpr Reg::CastTrait kCast = {Reg::RegLayout::ZERO, Reg::SatMode::NO_SAT, Reg::MaskMergeMode::ZEROING,
