@@ -70,9 +70,10 @@ Site UserLineOf(std::span<const uintptr_t> addresses) {
   using Version = std::pair<std::string, std::filesystem::file_time_type>;
   static std::mutex mutex;
   static auto* answers = new std::map<Version, std::map<uintptr_t, UserLine>>;
+  static const link_map* const own_binary = BinaryAt(&mutex);  // The search goes through all its symbols.
 
   const link_map* binary = BinaryAt(reinterpret_cast<const void*>(addresses[0]));
-  if (binary == nullptr || binary == BinaryAt(&mutex) ||
+  if (binary == nullptr || binary == own_binary ||
       HasAnyOf(binary->l_name, {"/libc.so", "/libstdc++.so", "/libgcc_s.so"})) {
     return Site();
   }
