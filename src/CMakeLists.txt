@@ -18,7 +18,7 @@ list(FILTER sources EXCLUDE REGEX "^(builtins|python|reader)/")
 # These run once for each command, and the optimiser would spend half of the build on them.
 set(cold "^(case|compile|device|harness|host|operator|report|suite)/|^diff/(report|wording)|^base/(json|report)|/(json|profile|safetensors)\\.cpp$")
 # Of those, these go through every token or every file of a build.
-set(warm "^compile/(c_library_names|cache|dependencies|directives|keywords|rewrite|tokens|translate)\\.|^operator/(repository|word)_search")
+set(warm "^compile/(c_library_names|cache|dependencies|directives|keywords|inline_hooks|rewrite|thread_functions|tokens|translate)\\.|^operator/(repository|word)_search")
 # And these through every comparison that a sweep's code makes.
 string(APPEND warm "|^suite/(recorder|traits|search|tiling_search)\\.")
 foreach(source IN LISTS sources)

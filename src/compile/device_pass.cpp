@@ -98,6 +98,7 @@ DevicePass::DevicePass(const Compiler& clang, Unit unit, bool has_host)
     : clang_(clang), unit_(std::move(unit)), has_host_(has_host) {
   unit_.flags.emplace_back("-fno-optimize-sibling-calls");  // The line of a call is found from its return address.
   unit_.flags.emplace_back("-fno-math-errno");              // Or sqrt would call the C library.
+  unit_.flags.emplace_back("-fno-plt");                     // Small calls of the runtime would each make one more jump.
   try {
     Preprocessed result = Preprocess(clang, unit_);
     text_ = RewriteForDevice(*result.text, result.tokens, has_host);
@@ -135,7 +136,10 @@ std::string DevicePass::Compile(const std::string& code, const std::string& suff
                                 const std::filesystem::path& object) const {
   const Outline& outline = outline_.value();
   Unit unit = unit_;
-  const bool has_threads = outline.starts_threads || preprocessed_.value().tokens.Defines(kSimtKernelsMacro);
+  const bool is_pure_simt = preprocessed_.value().tokens.Defines(kSimtKernelsMacro);
+  const bool has_threads = outline.starts_threads || is_pure_simt;
+  std::vector<std::string> simt_kernels;
+  if (is_pure_simt) std::ranges::transform(outline.entries, std::back_inserter(simt_kernels), &EntryOutline::symbol);
   const bool has_hooks = outline.uses_pointers || has_threads;
   if (has_hooks) unit.flags = unit.flags + kPointerHookFlags;
   std::string start = DefinitionsForCompiler(has_hooks);
@@ -143,7 +147,8 @@ std::string DevicePass::Compile(const std::string& code, const std::string& suff
     unit.flags = unit.flags + KernelCoverageFlags();
     start += kStatementHookDeclaration;
   }
-  const std::string warnings = (has_threads ? CompileForThreads : CompileObject)(clang_, unit, start + code, object);
+  const std::string warnings = has_threads ? CompileForThreads(clang_, unit, start + code, object, simt_kernels)
+                                           : CompileObject(clang_, unit, start + code, object);
 
   std::string bytes = ReadFile(object);
   // The host's own pass makes its variables, and must do so only once.

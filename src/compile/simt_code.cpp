@@ -1,8 +1,10 @@
 #include "compile/simt_code.h"
 
 #include <unordered_map>
+#include <utility>
 
 #include "base/files.h"
+#include "compile/inline_hooks.h"
 
 namespace ascsim::compile {
 namespace {
@@ -70,11 +72,13 @@ class FunctionRewriter {
     }
   }
 
-  void AppendTo(std::string& out) const {
+  std::vector<std::string> Lines() const {
+    std::vector<std::string> lines;
     for (size_t i = 0; i < lines_.size(); ++i) {
       const std::string_view next = i + 1 < lines_.size() ? lines_[i + 1] : "";
-      out.append(Has(lines_[i], kHook) ? Hook(lines_[i], next) : Arithmetic(lines_[i])).push_back('\n');
+      lines.push_back(Has(lines_[i], kHook) ? Hook(lines_[i], next) : Arithmetic(lines_[i]));
     }
+    return lines;
   }
 
  private:
@@ -134,29 +138,45 @@ void MarkPlacesOfLanes(const std::vector<WarpFunction>& functions, TextEdits& ed
   for (auto& [place, text] : insertions) edits.InsertAt(std::get<0>(place), std::move(text));
 }
 
-std::string RewriteForThreads(std::string_view assembly) {
+std::string RewriteForThreads(std::string_view assembly, std::span<const std::string> kernels) {
   std::string out;
-  out.reserve(assembly.size() + assembly.size() / 8);
   std::vector<std::string_view> body;
+  std::vector<AssemblyFunction> functions;
+  bool has_hooks = false;
+  std::vector<size_t> places;  // Of those in the rest of the text.
   for (size_t begin = 0, end = 0; begin < assembly.size(); begin = end + 1) {
     end = std::min(assembly.find('\n', begin), assembly.size());
     const std::string_view line = assembly.substr(begin, end - begin);
     if (body.empty() && !line.starts_with("define ")) {
-      // A hook is called for each access, and this saves the jump through the linker's table.
+      has_hooks =
+          line.starts_with("; Function Attrs:") && Has(line, " sanitize_address");  // Of a function that follows.
+      // This saves the jump through the linker's table.
       const bool is_hook = line.starts_with("declare void @__asan_") && line.ends_with(')');
       out.append(line).append(is_hook ? " nonlazybind\n" : "\n");
       continue;
     }
     body.push_back(line);
     if (line != "}") continue;
-    FunctionRewriter(body).AppendTo(out);
+    functions.push_back({FunctionRewriter(body).Lines(), has_hooks});
+    places.push_back(out.size());
     body.clear();
   }
-  return out.append(kDeclarations);
+  const std::string rest = std::exchange(out, {});
+  FindFunctionsOfThreads(functions, kernels);
+  size_t copied = 0;
+  for (size_t i = 0; i < functions.size(); copied = places[i++]) {
+    out.append(rest, copied, places[i] - copied);
+    if (functions[i].is_of_threads) {
+      AppendWithInlineHooks(functions[i], out);
+    } else {
+      for (const std::string& line : functions[i].lines) out.append(line).push_back('\n');
+    }
+  }
+  return out.append(rest, copied).append(kDeclarations).append(kInlineHookDeclarations);
 }
 
 std::string CompileForThreads(const Compiler& clang, const Unit& unit, const std::string& text,
-                              const std::filesystem::path& object) {
+                              const std::filesystem::path& object, std::span<const std::string> kernels) {
   // clang marks what it may fuse, which heeds the source's pragmas. Vectors would hide that.
   Unit front = unit;
   front.flags = front.flags + Flags{"-ffp-contract=fast", "-fno-vectorize", "-fno-slp-vectorize", "-S", "-emit-llvm"};
@@ -164,7 +184,7 @@ std::string CompileForThreads(const Compiler& clang, const Unit& unit, const std
       "-fno-strict-float-cast-overflow");  // A thread's cast to an integer clamps, and NaN gives 0.
   const std::filesystem::path assembly = unit.work / "threads.ll";
   const std::string warnings = CompileObject(clang, front, text, assembly);
-  WriteFile(assembly, RewriteForThreads(ReadFile(assembly)));
+  WriteFile(assembly, RewriteForThreads(ReadFile(assembly), kernels));
   clang.Run(unit.flags + Flags{"-Xclang", "-disable-llvm-passes", "-c", "-x", "ir", assembly, "-o", object},
             unit.name + " does not compile");
   return warnings;

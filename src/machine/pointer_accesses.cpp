@@ -10,6 +10,7 @@
 #include "base/names.h"
 #include "isa/scalar.h"
 #include "machine/core.h"
+#include "machine/simt/block.h"
 #include "machine/worker.h"
 
 namespace ascsim {
@@ -103,6 +104,8 @@ uint32_t EndOfPattern(const uint8_t* marks, uint32_t at, uint32_t period, uint32
       at += kPageBytes - at % kPageBytes;
       continue;
     }
+    // The linker may have given threads another source's copy of an inline function.
+    if (simt::Block* block = simt::Block::CurrentOrNull()) block->accesses().StopHoldingStores();
     const ByteRange piece = {at, std::min(end, page->range.end)};
     if (at >= page->range.end) FaultOutside(code, address, bytes, is_store);
     at = piece.end;

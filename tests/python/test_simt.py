@@ -102,6 +102,17 @@ def vectors():
     return [mixed, (words.reshape(256, 4)[:, :2].astype("f4") / np.float32(3)).ravel().view("i4")]
 
 
+def strides():
+    y = X.reshape(8, 256, 32).copy()  # By block, step and thread.
+    y[0].ravel()[8100:] = 0
+    y[1, 1::2] = y[1, 128:, 1::2] = 0
+    y[2, :, 1:] = y[3, :, 0] = y[4, 129, 5] = 0
+    y[5, 0] = y[5, -1]
+    y[6, 2] += 1
+    y[7, 0] = y[7, -1, ::-1]
+    return y
+
+
 EXPECTED = {
     "tree": lambda: [OWN.reshape(2, 128).sum(1)],
     "scan": lambda: OWN.reshape(2, 128).cumsum(1),
@@ -110,6 +121,8 @@ EXPECTED = {
     "lock_step": lambda: [OWN.reshape(8, 32).sum(1)],
     "locks": lambda: [[0, OWN.sum(), 1]],
     "tickets": lambda: [[256], np.arange(256)],
+    "strides": strides,
+    "unseen_loads": lambda: X[:4096].reshape(128, 32).cumsum(0),
 } | {oracle.__name__: oracle for oracle in (reverse, indices, warp_calls, branches, tiles, atomics, floats, vectors)}
 BARRIERS = {"tree": 7, "scan": 14, "transpose": 3, "histogram": 2, "reverse": 1}
 

@@ -8,7 +8,7 @@ from programs import marks, start
 
 TEXT = (KERNELS / "simt_checks.asc").read_text()
 CASES = {mark.split("; ")[0]: (line, *mark.split("; ")[1:]) for line, mark in marks(TEXT).items() if "; " in mark}
-ONLY_WARNINGS = {"gm_tail", "same_value", "returned"}
+ONLY_WARNINGS = {"gm_tail", "strided_tail", "same_value", "returned"}
 
 
 @pytest.fixture(scope="module")

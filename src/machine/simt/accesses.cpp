@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/align.h"
 #include "machine/scalar_faults.h"
 
 namespace ascsim::simt {
@@ -21,13 +20,18 @@ bool IsReadyFor(const Page& page, Use use) {
 
 }  // namespace
 
-void Accesses::Begin(const std::array<uint16_t, 3>& threads) {
+void Accesses::Begin(const std::array<uint16_t, 3>& threads, bool is_replay) {
   for (Reach* reach : reached_) *reach = {};
   reached_.clear();
-  windows_ = {};
-  slice_left_ = kSlice;
+  walks_.clear();
+  windows_.all = {};
+  windows_.slice_left = kSlice;
   has_shown_stall_ = false;
   finds_races_ = core_.run_options().check;
+  may_walk_ = core_.run_options().fast_paths && !is_replay;
+  may_hold_stores_ = true;
+  is_watched_ = !core_.observers().empty();
+  windows_.sees_all_accesses = 0;
   footprint_.Begin(threads);
 }
 
@@ -42,8 +46,10 @@ void Accesses::Settle() {
 
 void Accesses::Flush() {
   Settle();
-  footprint_.IssueAll();
+  for (CoalescedWalk& walk : walks_) walk.Finish(is_watched_);
+  if (is_watched_) footprint_.IssueAll();
   touches_.Clear();
+  for (CoalescedWalk& walk : walks_) walk.End();
 }
 
 // ---- Bounds
@@ -74,8 +80,9 @@ Accesses::Reach Accesses::ReachOf(const Source& source, ByteRange bytes, Use use
   // An input is defined, and no correct kernel writes it.
   const bool is_idle = allocation != nullptr && allocation->role() == BufferRole::kInput && Loads(use) &&
                        isa::Contains(memory, bytes) && DetailOf(allocation, memory) == ThreadDetail::kFootprint;
-  if (is_idle || core_.observers().empty()) return {source.key, memory.begin, memory.size(), allocation};
-  return {source.key, memory.begin, memory.size(), allocation, sources_.NumberOf(source), true};
+  if (is_idle) return {source.key, memory.begin, memory.size(), allocation};
+  CoalescedWalk* const walk = allocation != nullptr ? WalkThrough(*allocation) : nullptr;
+  return {source.key, memory.begin, memory.size(), allocation, sources_.NumberOf(source), is_watched_, walk};
 }
 
 // A hook cannot keep the kernel from making the access, so the core has to end here.
@@ -98,28 +105,31 @@ void Accesses::EndSlice(const Source& source, uintptr_t address, Use use) {
   // Threads that wait for ever often wait on bytes that nothing has written, and the checks should get to say so.
   if (schedule_.is_stalled() && !std::exchange(has_shown_stall_, true)) Flush();
   if (Stores(use) && SpaceOf(address) == Space::kGm) watchdog.NoteProgress();
-  slice_left_ = kSlice;
+  windows_.slice_left = kSlice;
   // Short threads share a slice, and gain nothing from taking turns.
   const bool is_long = std::exchange(sliced_thread_, schedule_.thread()) == schedule_.thread();
   if (!is_long) return;
   schedule_.EndSlice();
-  slice_left_ = kSlice;
+  windows_.slice_left = kSlice;
   sliced_thread_ = schedule_.thread();
 }
 
-[[gnu::noinline]] void Accesses::NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use) {
-  if (bytes > 0) NoteInFull(Source(code), address, bytes, use);
+[[gnu::noinline]] uintptr_t Accesses::NoteFromCode(const void* code, uintptr_t address, size_t bytes, Use use,
+                                                   uint32_t hook) {
+  return bytes > 0 ? NoteInFull(Source(code), address, bytes, use, hook) : address;
 }
 
-void Accesses::NoteInFull(const Source& source, uintptr_t address, size_t bytes, Use use) {
-  if (--slice_left_ <= 0) EndSlice(source, address, use);
+uintptr_t Accesses::NoteInFull(const Source& source, uintptr_t address, size_t bytes, Use use, uint32_t hook) {
+  if (--windows_.slice_left <= 0) EndSlice(source, address, use);
+  if (may_hold_stores_ && use != Use::kLoad && use != Use::kStore) StopHoldingStores();
   const ByteRange range = {address, address + bytes};
   Reach& reach = reaches_[(source.key + (source.key >> 48)) % kReaches];
   if (reach.key == 0) reached_.push_back(&reach);
   if (reach.key != source.key || !isa::Contains({reach.begin, reach.begin + reach.bytes}, range))
     reach = ReachOf(source, range, use);
-  if (reach.is_watched) return MarkInFull(reach, range, use);
-  if (reach.bytes >= kWidestSkip) WindowOf(source.key, use) = {reach.begin, reach.bytes - kWidestSkip + 1};
+  if (reach.is_walked()) return Walk(reach, address, bytes, use, hook);
+  reach.is_watched ? MarkInFull(reach, range, use) : OpenWindow(reach, hook, use);
+  return address;
 }
 
 // ---- Touches
@@ -177,19 +187,17 @@ template <Use kUse>
       ((address | bytes) & ((1U << page->cell_shift) - 1)) != 0 || offset + bytes > Page::kBytes) [[unlikely]] {
     return MarkInFull(reach, {address, address + bytes}, kUse);
   }
-  MarkCells<kUse>(*page, Touch{order_.now(), reach.source, static_cast<uint16_t>(schedule_.thread()), kUse}, offset,
-                  offset + bytes);
+  MarkCells<kUse>(*page, TouchOf(reach, kUse), offset, offset + bytes);
 }
 
 template void Accesses::Mark<Use::kLoad>(const Reach&, uintptr_t, size_t);
 template void Accesses::Mark<Use::kStore>(const Reach&, uintptr_t, size_t);
 
-Page& Accesses::PageFor(const Reach& reach, ByteRange piece, Use use) {
+Page& Accesses::PageFor(GmAllocation* allocation, ByteRange piece, Use use) {
   Page* page = touches_.Find(piece.begin);
   if (page == nullptr) {
     const uintptr_t begin = piece.begin / Page::kBytes * Page::kBytes;
-    page = &touches_.Add(begin, reach.allocation, DetailOf(reach.allocation, {begin, begin + Page::kBytes}),
-                         CellShiftFor(piece));
+    page = &touches_.Add(begin, allocation, DetailOf(allocation, {begin, begin + Page::kBytes}), CellShiftFor(piece));
   }
   if (CellShiftFor(piece) < page->cell_shift) touches_.Refine(*page, CellShiftFor(piece));
   if (IsReadyFor(*page, use)) return *page;
@@ -206,13 +214,12 @@ Page& Accesses::PageFor(const Reach& reach, ByteRange piece, Use use) {
 [[gnu::noinline]] void Accesses::MarkInFull(const Reach& reach, ByteRange bytes, Use use) {
   if (is_unsettled_) Settle();
   if (touches_.is_full()) Flush();
-  const Touch touch = {order_.now(), reach.source, static_cast<uint16_t>(schedule_.thread()), use};
+  const Touch touch = TouchOf(reach, use);
   ThreadDetail detail = ThreadDetail::kFootprint;
-  for (uintptr_t at = bytes.begin; at < bytes.end; at = RoundUp(at + 1, Page::kBytes)) {
-    const ByteRange piece = {at, std::min(bytes.end, RoundUp(at + 1, Page::kBytes))};
-    Page& page = PageFor(reach, piece, use);
+  ForEachPieceOf(bytes, [&](ByteRange piece) {
+    Page& page = PageFor(reach.allocation, piece, use);
     detail = page.detail;
-    const uint32_t first = at - page.begin;
+    const uint32_t first = piece.begin - page.begin;
     const uint32_t cell = first >> page.cell_shift;
     const bool is_new = (page.stores == nullptr || page.stores[cell].time == 0) &&
                         (page.loads == nullptr || page.loads[cell].latest.time == 0) &&
@@ -226,12 +233,80 @@ Page& Accesses::PageFor(const Reach& reach, ByteRange piece, Use use) {
     } else {
       MarkCells<Use::kAtomic>(page, touch, first, first + piece.size());
     }
-  }
+  });
   if (detail != ThreadDetail::kEachAccess) return;
   if (Loads(use)) return footprint_.IssueOne(touch, reach.allocation, bytes, nullptr);
   late_store_ = {touch, reach.allocation, bytes};
   replaced_.assign(reinterpret_cast<const uint8_t*>(bytes.begin), reinterpret_cast<const uint8_t*>(bytes.end));
   is_unsettled_ = true;
+}
+
+// ---- Walks
+
+CoalescedWalk* Accesses::WalkThrough(GmAllocation& allocation) {
+  if (!may_walk_) return nullptr;
+  const auto known = std::ranges::find_if(walks_, [&](const auto& walk) { return &walk.allocation() == &allocation; });
+  if (known != walks_.end()) return &*known;
+  CoalescedWalk& walk = walks_.emplace_back(allocation);
+  if (DetailOf(&allocation, allocation.range()) != ThreadDetail::kFootprint) walk.End();
+  return &walk;
+}
+
+// Where nothing is watched, a walk is only worth holding stores that have a stride. Loads of an input pass no walk.
+[[gnu::always_inline]] inline bool Accesses::MayWalk(const Reach& reach, size_t bytes, Use use, uint32_t hook) const {
+  if (use == Use::kLoad) return is_watched_ && bytes - 1 < Window::kWidestAccess;
+  const CoalescedWalk& walk = *reach.walk;
+  return use == Use::kStore && hook != kNoHook && may_hold_stores_ && windows_.sees_all_accesses != 0 &&
+         reach.allocation->role() != BufferRole::kInput &&
+         (is_watched_ || walk.has_stride() || walk.first().time == 0 || walk.first().thread == schedule_.thread());
+}
+
+[[gnu::noinline]] uintptr_t Accesses::Walk(const Reach& reach, uintptr_t address, size_t bytes, Use use,
+                                           uint32_t hook) {
+  if (is_unsettled_) Settle();
+  CoalescedWalk& walk = *reach.walk;
+  const Touch touch = TouchOf(reach, use);
+  if (!MayWalk(reach, bytes, use, hook) || !walk.Add(touch, address, bytes, schedule_.count())) [[unlikely]] {
+    EndWalk(walk);
+    if (is_watched_) MarkInFull(reach, {address, address + bytes}, use);
+    return address;
+  }
+  if (hook != kNoHook && walk.has_stride()) {
+    Window& window = windows_.all[Windows::IndexOf(hook, Stores(use))];
+    for (auto other = walks_.begin(); window.end != 0; ++other) {
+      if (other->Uses(window)) other->CloseWindow();
+    }
+    walk.OpenWindow(window, touch.thread, windows_.turn + hook);
+  }
+  return Stores(use) ? walk.PlaceOfStore(touch.thread) : address;
+}
+
+// Such a walk ends with its next access.
+void Accesses::StopHoldingStores() {
+  may_hold_stores_ = false;
+  for (CoalescedWalk& walk : walks_) {
+    if (Stores(walk.first().use)) walk.Finish(is_watched_);
+  }
+}
+
+// Its accesses get the marks that they would have had.
+[[gnu::noinline]] void Accesses::EndWalk(CoalescedWalk& walk) {
+  walk.Finish(is_watched_);
+  if (!is_watched_) return walk.End();
+  const uint32_t size = walk.element_bytes();
+  walk.ForEachRun([&](ByteRange run) {
+    Touch touch = *walk.TouchAt(run.begin);
+    for (uintptr_t element = run.begin; element < run.end; element += size, ++touch.thread) {
+      ForEachPieceOf({element, element + size}, [&](ByteRange piece) {
+        Page& page = PageFor(&walk.allocation(), piece, touch.use);
+        const uint32_t first = piece.begin - page.begin;
+        if (Loads(touch.use)) return MarkCells<Use::kLoad>(page, touch, first, first + piece.size());
+        MarkCells<Use::kStore>(page, touch, first, first + piece.size());
+        walk.CopyOldBytes(piece, page.old_bytes + first);
+      });
+    }
+  });
+  walk.End();
 }
 
 }  // namespace ascsim::simt

@@ -1,5 +1,18 @@
 #include "machine/simt/block.h"
 
+namespace {
+
+// No access passes these.
+constinit ascsim::simt::Windows closed_windows;
+
+}  // namespace
+
+// Each function that tests windows reads this as it starts. The scalar unit may run such a function too.
+extern "C" {
+__attribute__((tls_model("initial-exec"))) constinit thread_local ascsim::simt::Windows* ascsim_thread_windows =
+    &closed_windows;
+}
+
 namespace ascsim::simt {
 
 __attribute__((tls_model("initial-exec"))) constinit thread_local Block* Block::current_ = nullptr;
@@ -11,6 +24,11 @@ Block& Block::FailOutside(const char* call, Site site) {
   });
 }
 
+void Block::MakeCurrent(Block* block) {
+  current_ = block;
+  ascsim_thread_windows = block != nullptr ? &block->windows_ : &closed_windows;
+}
+
 void Block::Run(Extent threads, void (*body)(void*), void* closure, Site site) {
   core_.Issue(Instruction{Opcode::kStartThreads, site});
   site_ = site;
@@ -19,9 +37,10 @@ void Block::Run(Extent threads, void (*body)(void*), void* closure, Site site) {
     if (OpenArithmetic* arithmetic = observer->ArithmeticOfThreads()) open_arithmetic_ = arithmetic;
   }
   accesses_.Begin(
-      {static_cast<uint16_t>(threads.x), static_cast<uint16_t>(threads.y), static_cast<uint16_t>(threads.z)});
+      {static_cast<uint16_t>(threads.x), static_cast<uint16_t>(threads.y), static_cast<uint16_t>(threads.z)},
+      open_arithmetic_ != nullptr);
   const auto become = [&](Block* block) {
-    current_ = block;
+    MakeCurrent(block);
     core_.set_threads(block);
   };
   become(this);
@@ -29,6 +48,7 @@ void Block::Run(Extent threads, void (*body)(void*), void* closure, Site site) {
     schedule_.Run(threads, body, closure);
     accesses_.End();
   } catch (...) {
+    accesses_.StopHoldingStores();
     become(nullptr);
     throw;
   }
@@ -36,7 +56,8 @@ void Block::Run(Extent threads, void (*body)(void*), void* closure, Site site) {
 }
 
 void Block::Abandon(CoreEnd::Kind kind) {
-  current_ = nullptr;
+  MakeCurrent(nullptr);
+  accesses_.StopHoldingStores();
   schedule_.Abandon(kind);
 }
 
@@ -54,6 +75,7 @@ void Block::NoteVolatile(const Source& source, uintptr_t address, size_t bytes, 
 }
 
 void Block::Fence(bool reaches_other_blocks, Site site) {
+  if (reaches_other_blocks) accesses_.StopHoldingStores();
   schedule_.Meet(Rendezvous::kFence, 0, site);
   order_.OnFence(schedule_.thread());
   if (reaches_other_blocks && !std::exchange(has_fenced_, true)) core_.Issue(Instruction{Opcode::kThreadFence, site});

@@ -7,8 +7,12 @@ namespace ascsim::simt {
 
 class Block final : public RunningThreads {
  public:
-  Block() : core_(Core::Current()), schedule_(core_, order_), accesses_(core_, order_, schedule_) {}
-  ~Block() { current_ = nullptr; }
+  Block()
+      : core_(Core::Current()),
+        order_(windows_),
+        schedule_(core_, order_, windows_),
+        accesses_(core_, order_, schedule_, windows_) {}
+  ~Block() { MakeCurrent(nullptr); }
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
@@ -39,9 +43,11 @@ class Block final : public RunningThreads {
 
  private:
   [[noreturn]] static Block& FailOutside(const char* call, Site site);
+  static void MakeCurrent(Block* block);
 
   __attribute__((tls_model("initial-exec"))) static constinit thread_local Block* current_;
 
+  Windows windows_;
   Core& core_;
   ThreadOrder order_;
   Schedule schedule_;

@@ -31,12 +31,14 @@ void Footprint::IssueAll() {
   const auto exposed = [](const SharedTouches* cells) {
     return [cells](size_t cell) -> const Touch& { return cells[cell].exposed; };
   };
+  AddWalks(Use::kLoad);
   IssueEach([&](const Page& page) {
     return page.loads != nullptr && page.detail == ThreadDetail::kFootprint ? std::optional(exposed(page.loads))
                                                                             : std::nullopt;
   });
   IssueEach(
       [&](const Page& page) { return page.atomics != nullptr ? std::optional(exposed(page.atomics)) : std::nullopt; });
+  AddWalks(Use::kStore);
   IssueEach([](const Page& page) {
     const auto stored = [cells = page.stores](size_t cell) -> const Touch& { return cells[cell]; };
     return page.stores != nullptr ? std::optional(stored) : std::nullopt;
@@ -59,6 +61,16 @@ void Footprint::IssueEach(TouchOf&& touch_of) {
     }
   }
   for (Runs& runs : open_) Close(std::exchange(runs, {}));
+}
+
+// Page by page, which gives the instructions that marks would.
+void Footprint::AddWalks(Use use) {
+  for (const CoalescedWalk& walk : walks_) {
+    if (walk.first().use != use) continue;
+    walk.ForEachRun([&](ByteRange run) {
+      ForEachPieceOf(run, [&](ByteRange piece) { AddRun(*walk.TouchAt(piece.begin), &walk.allocation(), piece); });
+    });
+  }
 }
 
 void Footprint::AddRun(const Touch& touch, const GmAllocation* allocation, ByteRange run) {
@@ -99,13 +111,17 @@ void Footprint::Close(const Runs& runs) {
   if (runs.count == 0) return;
   if (Loads(runs.touch.use) || runs.allocation == nullptr) return Issue(runs, nullptr);
   old_bytes_.resize(kLongestExtent);
+  const CoalescedWalk* const walk = WalkAt(runs.begin);
   for (uint64_t run = 0; run < runs.count; ++run) {
-    const uintptr_t end = runs.begin + run * runs.stride + runs.bytes;
-    for (uintptr_t at = end - runs.bytes; at < end; at = RoundUp(at + 1, Page::kBytes)) {
-      const Page& page = *touches_.Find(at);
-      std::memcpy(&old_bytes_[at - runs.begin], page.old_bytes + (at - page.begin),
-                  std::min(end, page.begin + Page::kBytes) - at);
+    const uintptr_t begin = runs.begin + run * runs.stride;
+    if (walk != nullptr) {
+      walk->CopyOldBytes({begin, begin + runs.bytes}, &old_bytes_[begin - runs.begin]);
+      continue;
     }
+    ForEachPieceOf({begin, begin + runs.bytes}, [&](ByteRange piece) {
+      const Page& page = *touches_.Find(piece.begin);
+      std::memcpy(&old_bytes_[piece.begin - runs.begin], page.old_bytes + (piece.begin - page.begin), piece.size());
+    });
   }
   Issue(runs, old_bytes_.data());
 }
@@ -126,19 +142,28 @@ void Footprint::Issue(const Runs& runs, const uint8_t* old_bytes) {
   issuing_.reset();
 }
 
-const Touch* Footprint::TouchAt(uintptr_t address, Use use) const {
+const CoalescedWalk* Footprint::WalkAt(uintptr_t address) const {
+  const auto walk = std::ranges::find_if(walks_, [&](const CoalescedWalk& other) {
+    return !other.has_ended() && isa::Contains(other.allocation().range(), {address, address + 1});
+  });
+  return walk != walks_.end() ? &*walk : nullptr;
+}
+
+std::optional<Touch> Footprint::TouchAt(uintptr_t address, Use use) const {
+  if (const CoalescedWalk* walk = WalkAt(address))
+    return walk->first().use == use ? walk->TouchAt(address) : std::nullopt;
   const Page* page = touches_.Find(address);
-  if (page == nullptr) return nullptr;
+  if (page == nullptr) return std::nullopt;
   const size_t cell = (address - page->begin) >> page->cell_shift;
-  if (Stores(use)) return page->stores != nullptr ? &page->stores[cell] : nullptr;
+  if (Stores(use)) return page->stores != nullptr ? std::optional(page->stores[cell]) : std::nullopt;
   const SharedTouches* cells = Loads(use) ? page->loads : page->atomics;
-  return cells != nullptr ? &cells[cell].exposed : nullptr;
+  return cells != nullptr ? std::optional(cells[cell].exposed) : std::nullopt;
 }
 
 std::optional<uint32_t> Footprint::ThreadAt(std::optional<uintptr_t> address) const {
   if (!issuing_) return std::nullopt;
-  const Touch* touch = address ? TouchAt(*address, issuing_->use) : nullptr;
-  return touch != nullptr && touch->time != 0 ? touch->thread : issuing_->thread;
+  const std::optional<Touch> touch = address ? TouchAt(*address, issuing_->use) : std::nullopt;
+  return touch && touch->time != 0 ? touch->thread : issuing_->thread;
 }
 
 }  // namespace ascsim::simt

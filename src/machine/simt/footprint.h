@@ -1,9 +1,11 @@
 // Shows the core's observers what threads have touched, as instructions.
 #pragma once
 
+#include <deque>
 #include <optional>
 
 #include "isa/threads.h"
+#include "machine/simt/coalesced_walk.h"
 #include "machine/simt/sources.h"
 #include "machine/simt/touches.h"
 
@@ -11,7 +13,8 @@ namespace ascsim::simt {
 
 class Footprint {
  public:
-  Footprint(Core& core, Touches& touches, Sources& sources) : core_(core), touches_(touches), sources_(sources) {}
+  Footprint(Core& core, Touches& touches, const std::deque<CoalescedWalk>& walks, Sources& sources)
+      : core_(core), touches_(touches), walks_(walks), sources_(sources) {}
 
   void Begin(const std::array<uint16_t, 3>& threads) {
     ++call_;
@@ -46,10 +49,13 @@ class Footprint {
   Runs Open(const Touch& touch, const GmAllocation* allocation, uintptr_t begin);
   void Close(const Runs& runs);
   void Issue(const Runs& runs, const uint8_t* old_bytes);
-  const Touch* TouchAt(uintptr_t address, Use use) const;
+  void AddWalks(Use use);
+  const CoalescedWalk* WalkAt(uintptr_t address) const;
+  std::optional<Touch> TouchAt(uintptr_t address, Use use) const;
 
   Core& core_;
   Touches& touches_;
+  const std::deque<CoalescedWalk>& walks_;
   Sources& sources_;
   uint32_t call_ = 0;
   std::array<uint16_t, 3> threads_{};

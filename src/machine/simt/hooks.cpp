@@ -13,20 +13,12 @@ namespace {
 }
 
 template <Use kUse>
-[[gnu::noinline]] void Hook(const void* address, size_t bytes, void* code) {
-  if (IsOnOwnStack(address)) return;
-  Block* const block = Block::CurrentOrNull();
-  if (block == nullptr) return NoteScalarAccess(code, address, bytes, kUse == Use::kStore);
-  block->accesses().Note<kUse>(code, reinterpret_cast<uintptr_t>(address), bytes);
-}
-
-template <Use kUse>
-[[gnu::always_inline]] inline void ShortHook(const void* address, size_t bytes, void* code) {
-  Block* const block = Block::CurrentOrNull();
-  if (block != nullptr && block->accesses().Skips<kUse>(code, reinterpret_cast<uintptr_t>(address))) [[likely]] {
-    return;
-  }
-  Hook<kUse>(address, bytes, code);
+[[gnu::noinline]] uintptr_t Hook(const void* pointer, size_t bytes, void* code, uint32_t hook = kNoHook) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  if (IsOnOwnStack(pointer)) return address;
+  if (Block* const block = Block::CurrentOrNull()) return block->accesses().Note<kUse>(code, address, bytes, hook);
+  NoteScalarAccess(code, pointer, bytes, kUse == Use::kStore);
+  return address;
 }
 
 // A copy is two sources.
@@ -37,15 +29,14 @@ template <Use kUse>
 
 // NOLINTBEGIN(readability-identifier-naming)
 using ascsim::simt::Hook;
-using ascsim::simt::ShortHook;
 using ascsim::simt::Use;
 
-#define ASCSIM_HOOKS(size)                                              \
-  extern "C" void ascsim_thread_load##size(const void* address) {       \
-    ShortHook<Use::kLoad>(address, size, __builtin_return_address(0));  \
-  }                                                                     \
-  extern "C" void ascsim_thread_store##size(const void* address) {      \
-    ShortHook<Use::kStore>(address, size, __builtin_return_address(0)); \
+#define ASCSIM_HOOKS(size)                                         \
+  extern "C" void ascsim_thread_load##size(const void* address) {  \
+    Hook<Use::kLoad>(address, size, __builtin_return_address(0));  \
+  }                                                                \
+  extern "C" void ascsim_thread_store##size(const void* address) { \
+    Hook<Use::kStore>(address, size, __builtin_return_address(0)); \
   }
 ASCSIM_HOOKS(1)
 ASCSIM_HOOKS(2)
@@ -53,6 +44,16 @@ ASCSIM_HOOKS(4)
 ASCSIM_HOOKS(8)
 ASCSIM_HOOKS(16)
 #undef ASCSIM_HOOKS
+
+// After an access has not passed the window of the hook with this number.
+extern "C" void ascsim_thread_window_load(const void* address, size_t bytes, uint32_t hook) {
+  Hook<Use::kLoad>(address, bytes, __builtin_return_address(0), hook);
+}
+
+// Returns where the store has to go.
+extern "C" uintptr_t ascsim_thread_window_store(const void* address, size_t bytes, uint32_t hook) {
+  return Hook<Use::kStore>(address, bytes, __builtin_return_address(0), hook);
+}
 
 extern "C" void ascsim_thread_loadN(const void* address, size_t bytes) {
   Hook<Use::kLoad>(address, bytes, __builtin_return_address(0));

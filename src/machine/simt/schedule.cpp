@@ -35,6 +35,7 @@ __attribute__((tls_model("initial-exec"))) constinit thread_local const Frame* i
 
 [[gnu::always_inline]] inline void Schedule::StartThread() {
   thread_ = started_++;
+  windows_.EndTurn();
   ascsim_place_of_thread = next_index_;
   if (++next_index_.x == shape_[0]) [[unlikely]] {
     next_index_.x = 0;
@@ -146,6 +147,7 @@ void Schedule::Wait(uint32_t Warp::*state) {
     idle_fibers_.pop_back();
     SwitchTo(idle);
   }
+  windows_.EndTurn();
   innermost_frame = thread.frame;
   ascsim_place_of_thread = thread.index;
 }

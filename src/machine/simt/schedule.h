@@ -41,13 +41,14 @@ struct Meeting {
 
 class Schedule {
  public:
-  Schedule(Core& core, ThreadOrder& order) : core_(core), order_(order) {}
+  Schedule(Core& core, ThreadOrder& order, Windows& windows) : core_(core), order_(order), windows_(windows) {}
 
   void Run(Extent threads, void (*body)(void*), void* closure);
 
   // The rest is called by the thread that runs.
 
   uint32_t thread() const { return thread_; }
+  uint32_t count() const { return count_; }
   const std::array<uint16_t, 3>& threads() const { return shape_; }
 
   void Barrier(Site site);
@@ -117,6 +118,7 @@ class Schedule {
 
   Core& core_;
   ThreadOrder& order_;
+  Windows& windows_;
   void (*body_)(void*) = nullptr;
   void* closure_ = nullptr;
   std::array<uint16_t, 3> shape_{};

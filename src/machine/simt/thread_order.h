@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "ascsim/kernel/simt.h"
+#include "machine/simt/windows.h"
 
 namespace ascsim::simt {
 
@@ -21,15 +22,17 @@ void ForEachLane(uint32_t lanes, Visit&& visit) {
 // Time passes only with the events below. It is never 0.
 class ThreadOrder {
  public:
+  explicit ThreadOrder(Windows& windows) : windows_(windows) {}
+
   uint32_t now() const { return now_; }
 
-  void OnStart() { started_ = barrier_ = ++now_; }
-  void OnBarrier() { barrier_ = ++now_; }
+  void OnStart() { started_ = barrier_ = Tick(); }
+  void OnBarrier() { barrier_ = Tick(); }
 
   // These lanes are in a warp call together.
   void OnMeeting(uint32_t warp, uint32_t lanes) {
     Warp& met = warps_[warp];
-    ++now_;
+    Tick();
     if (lanes == UINT32_MAX) {
       met.all_met = now_;
       return;
@@ -42,8 +45,8 @@ class ThreadOrder {
 
   // A fence, and then a flag that an atomic or a volatile load finds, order two threads. Which flag is not followed,
   // and one lane speaks for its warp.
-  void OnFence(uint32_t thread) { warps_[thread / kWarpSize].fenced = ++now_; }
-  void OnPoll(uint32_t thread) { warps_[thread / kWarpSize].polled = ++now_; }
+  void OnFence(uint32_t thread) { warps_[thread / kWarpSize].fenced = Tick(); }
+  void OnPoll(uint32_t thread) { warps_[thread / kWarpSize].polled = Tick(); }
   bool HasFenced(uint32_t thread) const { return warps_[thread / kWarpSize].fenced > started_; }
 
   // Whether what `other` did at `time` comes before what `thread` does now.
@@ -67,6 +70,12 @@ class ThreadOrder {
     std::unique_ptr<Pairs> pair_met;
   };
 
+  uint32_t Tick() {
+    windows_.EndTurn();
+    return ++now_;
+  }
+
+  Windows& windows_;
   uint32_t now_ = 1;
   uint32_t started_ = 1;
   uint32_t barrier_ = 1;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/align.h"
 #include "machine/observer.h"
 
 namespace ascsim::simt {
@@ -46,6 +47,13 @@ struct Page {
   Touch* stores = nullptr;
   uint8_t* old_bytes = nullptr;  // Those that stores and atomics have replaced.
 };
+
+// Calls visit(piece) for the part of the bytes in each page.
+template <typename Visit>
+void ForEachPieceOf(ByteRange bytes, Visit&& visit) {
+  for (uintptr_t at = bytes.begin; at < bytes.end; at = RoundUp(at + 1, Page::kBytes))
+    visit(ByteRange{at, std::min<uintptr_t>(bytes.end, RoundUp(at + 1, Page::kBytes))});
+}
 
 class Touches {
  public:
