@@ -1,6 +1,7 @@
 // Each instruction is one struct, in the folder of its family. Execution, the checks and `explain` all derive from it.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -111,6 +112,13 @@ struct Traits {
 // What the decoder of a vector call looks at. The shape is its types, lanes, strides and mode, and the registers.
 enum class Decoding : uint8_t { kEachTime, kByShape, kByShapeAndScalar };
 
+// What is left of a vector call's work once its shape is known. It serves the calls whose operands overlap as the
+// first's.
+struct PreparedRun {
+  std::function<void(const VectorInstruction&)> run;
+  uint32_t slack = 0;  // How far past its active lanes each operand has to be in memory.
+};
+
 // An instruction's struct, as data. It works through the plan's transfers, or through lanes, or not in memory at all.
 struct Definition : Heading {
   uint32_t size = 0;  // Of its Operands.
@@ -135,6 +143,9 @@ struct Definition : Heading {
 
   // The one loop, if any, that computes the lanes of every call with this plan's types, mode and registers.
   num::WholeLoop (*cached_loop)(const Plan& plan) = nullptr;
+
+  // For the decode cache, where that loop is not all. It may give nothing.
+  PreparedRun (*prepare)(const Plan& plan) = nullptr;
 
   // What a trace shows after the name.
   std::string (*detail)(const Plan& plan) = nullptr;
@@ -173,6 +184,7 @@ Definition Define() {
   if constexpr (requires { &I::RunFast; }) definition.run_fast = I::RunFast;
   if constexpr (requires { I::kDecoding; }) definition.decoding = I::kDecoding;
   if constexpr (requires { &I::CachedLoop; }) definition.cached_loop = I::CachedLoop;
+  if constexpr (requires { &I::Prepare; }) definition.prepare = I::Prepare;
   if constexpr (requires { &I::Detail; }) definition.detail = I::Detail;
   if constexpr (requires { I::kOp; }) {
     definition.function = &num::FunctionOf(I::kOp);

@@ -8,7 +8,6 @@
 #include "base/names.h"
 #include "isa/execute.h"
 #include "machine/cross_core.h"
-#include "machine/pipe_order.h"
 #include "machine/pointer_owner.h"
 #include "machine/scalar_faults.h"
 
@@ -63,6 +62,23 @@ bool GoesThroughMatmulClient(const isa::Plan& plan) {
 }
 
 bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
+
+// Then it is aligned for any type that it can hold.
+bool IsPowerOfTwoAt(uintptr_t address, uint32_t bytes) { return ((address | bytes) & (bytes - 1)) == 0; }
+
+[[gnu::always_inline]] inline isa::Access ScalarAccessOf(const Operand& memory, uint32_t bytes, bool stores,
+                                                         GmAllocation* allocation) {
+  isa::Access access;
+  access.region.address = memory.address;
+  access.region.bytes = bytes;
+  access.region.rank = 0;
+  access.extent = {memory.address, memory.address + bytes};
+  access.operand = &memory;
+  access.space = allocation != nullptr ? Space::kGm : Space::kUb;
+  access.kind = stores ? isa::AccessKind::kWrite : isa::AccessKind::kRead;
+  access.allocation = allocation;
+  return access;
+}
 
 // A size that the compiler knows needs no call.
 void CopyScalar(void* to, const void* from, uint32_t bytes) {
@@ -230,17 +246,17 @@ void Core::LocateInGm(isa::Access& access) {
     access.reachable = access.kind == isa::AccessKind::kRead ? gm.ConstantsAt(access.operand->address) : ByteRange{};
   }
   plan_.stray |= !isa::Contains(access.reachable, access.extent);
-  if (last().opcode != Opcode::kScalarAtomic) NotePoll(access);  // Of an atomic, only the outcome tells.
+  if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && !plan_.transfers.empty())
+    prefetcher_.OnCopy(access);
+  // Only its outcome tells whether an atomic polls.
+  if (last().opcode != Opcode::kScalarAtomic) NotePoll(access.region.address, access.kind == isa::AccessKind::kRead);
 }
 
-inline void Core::NotePoll(const isa::Access& access) {
-  if (access.kind != isa::AccessKind::kRead) machine_.watchdog().NoteProgress();
-  uintptr_t& recent = recent_gm_reads_[(access.region.address * 0x9E3779B97F4A7C15) >> 58];
-  const bool repeated = access.kind == isa::AccessKind::kRead && recent == access.region.address;
-  repeated_gm_reads_ = repeated                                ? repeated_gm_reads_ + 1
-                       : access.kind == isa::AccessKind::kRead ? repeated_gm_reads_
-                                                               : 0;
-  recent = access.region.address;
+inline void Core::NotePoll(uintptr_t address, bool reads) {
+  if (!reads) machine_.watchdog().NoteProgress();
+  uintptr_t& recent = recent_gm_reads_[(address * 0x9E3779B97F4A7C15) >> 58];
+  repeated_gm_reads_ = reads ? repeated_gm_reads_ + (recent == address ? 1 : 0) : 0;
+  recent = address;
 }
 
 void Core::GiveWayToOthers() {
@@ -391,26 +407,26 @@ void Core::ExecuteWithoutMemory() {
   Attempt(vector, [&] {
     call.Decode(vector, plan_);
     TellObservers();
-    call.loop() ? call.loop().Run(vector) : isa::Execute(plan_, true);
+    call.prepared().run ? call.prepared().run(vector) : isa::Execute(plan_, true);
     for (const auto& observer : observers_) observer->After(plan_);
   });
 }
 
 // Nothing that the cache accepts can go wrong, so a plan is made only for whoever reads it.
 [[gnu::noinline]] void Core::IssueCall(const VectorInstruction& vector) {
-  isa::CachedCall::Hulls hulls;
-  const isa::CachedCall* call = decode_cache_.FindCall(vector, plan_.registers, hulls);
+  const isa::CachedCall* call = decode_cache_.FindCall(vector, plan_.registers);
   if (call == nullptr) return IssueAndLearn(vector);
   CloseUncheckedRanges();
+  prefetcher_.BeforeWork(call->bytes());
   bool is_routine = MayBeRoutine();
-  for (const auto& observer : observers_) is_routine = is_routine && observer->IsRoutine(*call, hulls);
-  if (!is_routine || (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(*call, hulls, NextStamp(vector))))
+  for (const auto& observer : observers_) is_routine = is_routine && observer->IsRoutine(*call, vector);
+  if (!is_routine || (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(*call, vector, instructions() + 1)))
     return IssueFromCache(vector, *call);
   Count(vector);
   in_instruction_ = true;
-  if (call->loop()) {
+  if (call->prepared().run) {
     call->Update(plan_.registers);
-    call->loop().Run(vector);
+    call->prepared().run(vector);
   } else {
     call->Decode(vector, plan_);
     isa::Execute(plan_, true);
@@ -445,58 +461,65 @@ void Core::OpenUncheckedRange(const isa::Access& access) {
   if (!observers_.empty()) watched_ranges_ |= 1U << owner % CoreProgress::kRanges;
 }
 
-// Returns false, having done nothing, for an access that needs a plan.
-[[gnu::always_inline]] inline bool Core::IssueRoutine(const ScalarInstruction& instruction, const void* store) {
-  const Operand& memory = instruction.memory;
-  isa::Access access;
-  access.region.address = memory.address;
-  access.region.bytes = instruction.bytes;
-  access.region.rank = 0;
-  access.extent = {memory.address, memory.address + instruction.bytes};
-  access.operand = &memory;
-  access.space = memory.space;
-  access.kind = store != nullptr ? isa::AccessKind::kWrite : isa::AccessKind::kRead;
-  access.alignment = ByteSize(memory.type, 1);
-  access.allocation = nullptr;
-  const bool in_gm = memory.space == Space::kGm;
-  if (in_gm) {
-    access.allocation = AllocationOf(memory);
-    if (access.allocation == nullptr || repeated_gm_reads_ + 1 >= kReadsThatMakeAPoll) return false;
-    access.reachable = access.allocation->with_slack();
-  } else {
-    // With no observer, the full path opens an unchecked range for all that follow.
-    if (memory.space != Space::kUb || kind_ != CoreKind::kVector || observers_.empty()) return false;
-    access.reachable = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
+// Returns whether the window holds the access.
+[[gnu::noinline]] bool Core::OpenWindow(size_t slot, const Operand& memory, uint32_t bytes, bool stores) {
+  isa::Access access =
+      ScalarAccessOf(memory, bytes, stores, memory.space == Space::kGm ? AllocationOf(memory) : nullptr);
+  ScalarWindow window = {memory.owner, {}, access.allocation, nullptr};
+  if (access.allocation != nullptr) {
+    window.range = access.allocation->range();
+  } else if (memory.space == Space::kUb && kind_ == CoreKind::kVector && !observers_.empty()) {
+    // With no observer, the full path opens an unchecked range instead.
+    window.range = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
   }
-  if (access.extent.begin >= access.extent.end || !isa::Contains(access.reachable, access.extent)) return false;
-  for (const auto& observer : observers_) {
-    if (!observer->IsRoutine(access)) return false;
+  if (bytes == 0 || access.extent.end < bytes || !isa::Contains(window.range, access.extent)) return false;
+  for (const auto& observer : observers_)
+    window.range = isa::Intersection(window.range, observer->RoutineBytes(access));
+  if (pipe_order_ != nullptr) {
+    const auto [range, track] = pipe_order_->RoutineBytes(access);
+    window.range = isa::Intersection(window.range, range);
+    window.track = track;
   }
-  const Stamp stamp = NextStamp(instruction);
-  if (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(access, stamp)) return false;
-  const bool follows_one = IsLoadOrStore(progress_.last.opcode);
-  Count(instruction);
-  if (in_gm) NotePoll(access);
-  if (!in_gm && store == nullptr) {
-    if (follows_one) OpenUncheckedRange(access);
-    return true;
-  }
-  in_instruction_ = true;
-  plan_.pipe = Pipe::kScalar;  // For the context of a finding.
-  for (const auto& observer : observers_) observer->OnRoutine(access, stamp, store);
-  in_instruction_ = false;
-  if (store != nullptr) CopyScalar(reinterpret_cast<void*>(memory.address), store, instruction.bytes);
+  if (!isa::Contains(window.range, access.extent)) return false;
+  windows_[slot] = window;
+  open_windows_ |= 1U << slot;
   return true;
 }
 
-void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
+void* Core::IssueScalar(Opcode opcode, const Operand& memory, uint32_t bytes, Site site, const void* store) {
   pointers_.Settle();
-  if (MayBeRoutine() && IsLoadOrStore(instruction.opcode) && IssueRoutine(instruction, store))
-    return reinterpret_cast<void*>(instruction.memory.address);
-  return IssueScalarInFull(instruction, store);
+  const bool stores = store != nullptr;
+  const size_t slot = 2 * ((memory.owner * 0x9E3779B97F4A7C15) >> 60) + (stores ? 1 : 0);
+  const ScalarWindow& window = windows_[slot];
+  const ByteRange extent = {memory.address, memory.address + bytes};
+  const auto is_in_window = [&] {
+    return (open_windows_ >> slot & 1) != 0 && window.owner == memory.owner && extent.begin < extent.end &&
+           isa::Contains(window.range, extent);
+  };
+  if (!MayBeRoutine() || !IsLoadOrStore(opcode) || !IsPowerOfTwoAt(memory.address, bytes) ||
+      repeated_gm_reads_ + 1 >= kReadsThatMakeAPoll || !(is_in_window() || OpenWindow(slot, memory, bytes, stores))) {
+    return IssueScalar({{opcode, site}, memory, bytes}, store);
+  }
+  const bool follows_one = IsLoadOrStore(progress_.last.opcode);
+  const isa::Access access = ScalarAccessOf(memory, bytes, stores, window.allocation);
+  Count({opcode, site});
+  if (window.allocation == nullptr && !stores) {
+    if (follows_one) OpenUncheckedRange(access);
+    return reinterpret_cast<void*>(memory.address);
+  }
+  const Stamp stamp = {instructions(), site, opcode};
+  in_instruction_ = true;
+  plan_.pipe = Pipe::kScalar;  // For the context of a finding.
+  for (const auto& observer : observers_) observer->OnRoutine(access, stamp, store);
+  if (window.allocation != nullptr) NotePoll(memory.address, !stores);
+  if (window.track != nullptr) pipe_order_->FollowRoutine(*window.track, extent, stamp);
+  if (stores) CopyScalar(reinterpret_cast<void*>(memory.address), store, bytes);
+  in_instruction_ = false;
+  return reinterpret_cast<void*>(memory.address);
 }
 
-[[gnu::noinline]] void* Core::IssueScalarInFull(const ScalarInstruction& instruction, const void* store) {
+[[gnu::noinline]] void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
+  pointers_.Settle();
   if (instruction.opcode == Opcode::kScalarReference && instruction.memory.space == Space::kUb)
     pointers_.Expose(instruction.memory.owner);
   auto* bytes = reinterpret_cast<uint8_t*>(instruction.memory.address);
@@ -508,6 +531,7 @@ void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store)
   const bool wants_range =
       observers_.empty() || (instruction.opcode == Opcode::kScalarLoad && IsLoadOrStore(progress_.last.opcode));
   if (!IsLoadOrStore(instruction.opcode)) CloseUncheckedRanges();
+  open_windows_ = 0;  // It may add a track, which moves the others.
   const bool ran = Step(instruction, [&] {
     if (plan_.stray) use_stand_in();
     TellObservers();

@@ -11,11 +11,11 @@
 #include "machine/buffers.h"
 #include "machine/machine.h"
 #include "machine/observer.h"
+#include "machine/pipe_order.h"
 #include "machine/pointer_accesses.h"
+#include "machine/prefetcher.h"
 
 namespace ascsim {
-
-class PipeOrder;
 
 // SIMT threads, while they run on a core.
 class RunningThreads {
@@ -50,9 +50,12 @@ class Core {
 
   // Issues a scalar access. `store`, if not null, is written to it. Returns where the bytes are.
   void* IssueScalar(const ScalarInstruction& instruction, const void* store);
+  // The same from its parts, which is quicker for a routine load or store.
+  void* IssueScalar(Opcode opcode, const Operand& memory, uint32_t bytes, Site site, const void* store);
 
   // Scalar accesses take the full path again, past the observers.
   void CloseUncheckedRanges() {
+    open_windows_ = 0;
     for (; watched_ranges_ != 0; watched_ranges_ &= watched_ranges_ - 1) {
       progress_.unchecked[__builtin_ctz(watched_ranges_)].loadable_bytes = 0;
     }
@@ -100,6 +103,7 @@ class Core {
 
   // Adds an observer while the kernel runs, between two instructions.
   void Attach(std::unique_ptr<CoreObserver> observer) {
+    open_windows_ = 0;
     skips_routine_ &= observer->SkipsRoutine();
     observers_.push_back(std::move(observer));
     for (UncheckedRange& range : progress_.unchecked) range = {};
@@ -141,14 +145,19 @@ class Core {
   [[noreturn]] void Leave(CoreEnd::Kind kind);
 
  private:
+  // Bytes in which loads, or stores, through one owner are routine.
+  struct ScalarWindow {
+    uint64_t owner;
+    ByteRange range;
+    GmAllocation* allocation;
+    PipeOrder::Track* track;
+  };
+
   [[noreturn]] static Core& FailOutsideKernel();
   Diagnostic* NewDiagnostic(const FindingKind& kind);
 
   void TellObservers();
   void Count(const Instruction& instruction);
-  Stamp NextStamp(const Instruction& next) const {
-    return {instructions() + 1, Site(next.site.file(), next.site.line()), next.opcode};
-  }
   template <typename Work>
   void Attempt(const Instruction& instruction, Work&& work);
   template <typename Work>
@@ -160,8 +169,7 @@ class Core {
   void IssueCall(const VectorInstruction& vector);
   void IssueAndLearn(const VectorInstruction& vector);
   void IssueFromCache(const VectorInstruction& vector, const isa::CachedCall& call);
-  bool IssueRoutine(const ScalarInstruction& instruction, const void* store);
-  void* IssueScalarInFull(const ScalarInstruction& instruction, const void* store);
+  bool OpenWindow(size_t slot, const Operand& memory, uint32_t bytes, bool stores);
   void OpenUncheckedRange(const isa::Access& access);
   bool RunsHere();
   bool SkipIfOfOtherKind();
@@ -169,7 +177,7 @@ class Core {
   void Locate(isa::Access& access);
   void LocateInGm(isa::Access& access);
   GmAllocation* AllocationOf(const Operand& operand);
-  void NotePoll(const isa::Access& access);
+  void NotePoll(uintptr_t address, bool reads);
   void ReportWarnings();
   void Execute();
   void ExecuteAtomically();
@@ -192,8 +200,11 @@ class Core {
   Findings findings_;
   std::vector<const Behaviour*> behaviours_;
   CoreProgress progress_;
-  uint32_t watched_ranges_ = 0;  // One bit for each open range that rests on the observers' word.
+  uint32_t watched_ranges_ = 0;           // One bit for each open range that rests on the observers' word.
+  uint32_t open_windows_ = 0;             // One bit for each.
+  std::array<ScalarWindow, 32> windows_;  // Those of stores have odd indices.
   isa::DecodeCache decode_cache_;
+  Prefetcher prefetcher_;
   RunningThreads* threads_ = nullptr;
   std::optional<uint32_t> chosen_vector_core_;
   bool borrowing_cube_ = false;

@@ -6,10 +6,12 @@
 
 namespace ascsim {
 
-uint32_t DeferredRecords::FindOperand(const isa::OperandFootprint& footprint, uintptr_t address) {
-  const auto [entry, is_new] = indices_.try_emplace({address, &footprint}, operands_.size());
-  if (is_new) operands_.push_back({address, &footprint});
-  return operands_[last_].next = entry->second;
+DeferredRecords::PlacedOperand& DeferredRecords::FindOperand(const isa::OperandFootprint& footprint,
+                                                             uintptr_t address) {
+  PlacedOperand& operand =
+      operands_.try_emplace({address, &footprint}, PlacedOperand{address, &footprint}).first->second;
+  if (last_ != nullptr) last_->next = &operand;
+  return operand;
 }
 
 uint64_t& DeferredRecords::Scalars::Search(uintptr_t address) {
@@ -71,9 +73,9 @@ bool DeferredRecords::StartScalars(const Stamp& stamp) {
 
 const std::vector<Record>& DeferredRecords::Take() {
   taken_.clear();
-  std::ranges::sort(used_, {}, [&](uint32_t index) { return operands_[index].stamp.time; });
-  for (const uint32_t index : used_) {
-    PlacedOperand& operand = operands_[index];
+  std::ranges::sort(used_, {}, [](const PlacedOperand* operand) { return operand->stamp.time; });
+  for (PlacedOperand* used : used_) {
+    PlacedOperand& operand = *used;
     for (const isa::Access& part : operand.footprint->parts) {
       StridedSet set(part);
       set.begin += operand.address;

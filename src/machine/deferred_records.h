@@ -19,14 +19,16 @@ class DeferredRecords {
   // A kernel goes round the same places of its local memory, so the next is most often the one that came next before.
   [[gnu::always_inline]] void AddOperand(const isa::OperandFootprint& footprint, uintptr_t address,
                                          const Stamp& stamp) {
-    uint32_t index = operands_.empty() ? 0 : operands_[last_].next;
-    if (operands_.empty() || operands_[index].address != address || operands_[index].footprint != &footprint)
-        [[unlikely]] {
-      index = FindOperand(footprint, address);
+    PlacedOperand* operand = expected_;
+    if (operand == nullptr || operand->address != address || operand->footprint != &footprint) [[unlikely]] {
+      operand = &FindOperand(footprint, address);
     }
-    PlacedOperand& operand = operands_[last_ = index];
-    if (operand.stamp.time == 0) used_.push_back(index);
-    operand.stamp.Assign(stamp);
+    last_ = operand;
+    expected_ = operand->next;
+    if (operand->stamp.time == 0) [[unlikely]] {
+      used_.push_back(operand);
+    }
+    operand->stamp.Assign(stamp);
     is_empty_ = false;
   }
 
@@ -56,7 +58,7 @@ class DeferredRecords {
   struct PlacedOperand {
     uintptr_t address;
     const isa::OperandFootprint* footprint;
-    uint32_t next = 0;
+    PlacedOperand* next = nullptr;
     Stamp stamp;  // Its time is 0 once it is taken.
   };
 
@@ -81,14 +83,14 @@ class DeferredRecords {
     size_t used = 0;
   };
 
-  uint32_t FindOperand(const isa::OperandFootprint& footprint, uintptr_t address);
+  PlacedOperand& FindOperand(const isa::OperandFootprint& footprint, uintptr_t address);
 
   bool is_empty_ = true;
-  uint32_t last_ = 0;
-  std::vector<PlacedOperand> operands_;
-  std::vector<uint32_t> used_;  // Those that are not taken.
+  PlacedOperand* last_ = nullptr;
+  PlacedOperand* expected_ = nullptr;
   std::vector<Scalars> scalars_;
-  std::map<std::pair<uintptr_t, const isa::OperandFootprint*>, uint32_t> indices_;
+  std::map<std::pair<uintptr_t, const isa::OperandFootprint*>, PlacedOperand> operands_;
+  std::vector<PlacedOperand*> used_;  // Those that are not taken.
   std::vector<Record> taken_;
 };
 

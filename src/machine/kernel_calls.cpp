@@ -11,11 +11,11 @@ namespace ascsim {
 void Issue(const Instruction& instruction) { Core::Current().Issue(instruction); }
 
 void* ScalarAccess(Opcode opcode, const Operand& memory, uint32_t bytes, Site site) {
-  return Core::Current().IssueScalar({{opcode, site}, memory, bytes}, nullptr);
+  return Core::Current().IssueScalar(opcode, memory, bytes, site, nullptr);
 }
 
 void ScalarStore(const Operand& memory, const void* value, uint32_t bytes, Site site, Opcode opcode) {
-  Core::Current().IssueScalar({{opcode, site}, memory, bytes}, value);
+  Core::Current().IssueScalar(opcode, memory, bytes, site, value);
 }
 
 Operand OperandAt(uintptr_t pointer, DType type, Space assumed) {

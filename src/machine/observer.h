@@ -72,8 +72,9 @@ class CoreObserver {
   // Routine work is a paired event, a barrier, a new mask, a cached vector call or a scalar access, in which the order
   // of the pipes shows nothing. If all observers skip it, and agree that it is routine, it gets no plan.
   virtual bool SkipsRoutine() const { return false; }
-  virtual bool IsRoutine(const isa::CachedCall& /*call*/, const isa::CachedCall::Hulls& /*hulls*/) { return true; }
-  virtual bool IsRoutine(const isa::Access& /*scalar*/) { return true; }
+  virtual bool IsRoutine(const isa::CachedCall& /*call*/, const VectorInstruction& /*vector*/) { return true; }
+  // The bytes around a scalar access in which the like of it is routine, for as long as UninterestingLoads would hold.
+  virtual ByteRange RoutineBytes(const isa::Access& /*scalar*/) { return {0, UINT64_MAX}; }
   // In place of Before and After, for a routine scalar access other than a load from UB. `store` is null for a load.
   virtual void OnRoutine(const isa::Access& /*scalar*/, const Stamp& /*stamp*/, const void* /*store*/) {}
 

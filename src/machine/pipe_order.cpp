@@ -36,12 +36,14 @@ PipeOrder::PipeOrder(Core& core, CoreOrder& cores)
   recent_zones_.fill(&nowhere_);
 }
 
-PipeOrder::Zone& PipeOrder::ZoneAt(uint64_t address, const isa::Access& access) {
+PipeOrder::Zone& PipeOrder::ZoneAt(uint64_t address, uint64_t owner, GmAllocation* allocation) {
   const auto next = zones_.upper_bound(address);
   if (next != zones_.end() && next->second.range.begin <= address) return next->second;
-  ByteRange range = access.reachable;
-  if (access.space != Space::kGm) {
-    const Buffer* buffer = core_.buffers().Find(access.operand->owner);
+  ByteRange range;
+  if (allocation != nullptr) {
+    range = allocation->with_slack();
+  } else {
+    const Buffer* buffer = core_.buffers().Find(owner);
     const uint64_t piece = address / kOwnerlessZoneBytes * kOwnerlessZoneBytes;
     range = buffer != nullptr && isa::Contains(buffer->range, {address, address + 1})
                 ? buffer->range
@@ -49,8 +51,8 @@ PipeOrder::Zone& PipeOrder::ZoneAt(uint64_t address, const isa::Access& access) 
   }
   if (next != zones_.end()) range.end = std::min(range.end, next->second.range.begin);
   if (next != zones_.begin()) range.begin = std::max(range.begin, std::prev(next)->first);
-  Zone& zone = zones_.emplace_hint(next, range.end, Zone{range, access.allocation, {}})->second;
-  if (access.space == Space::kGm) gm_zones_.push_back(&zone);
+  Zone& zone = zones_.emplace_hint(next, range.end, Zone{range, allocation, {}})->second;
+  if (allocation != nullptr) gm_zones_.push_back(&zone);
   return zone;
 }
 
@@ -67,7 +69,7 @@ inline void PipeOrder::ForEachZone(const isa::Access& access, Visit&& visit) {
   }
   if (!IsWatched(access)) return;
   for (uint64_t address = access.extent.begin; address < access.extent.end; address = recent->range.end) {
-    recent = &ZoneAt(address, access);
+    recent = &ZoneAt(address, access.operand->owner, access.allocation);
     visit(*recent);
   }
 }
@@ -108,19 +110,24 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
   });
 }
 
-// Whether the access lies in one zone, where it can meet nothing that the pipe has not waited for. `own` becomes the
-// track for it in this slot, if there is one.
-[[gnu::always_inline]] inline bool PipeOrder::IsRoutine(const isa::Access& access, Pipe pipe, size_t slot,
-                                                        Track*& own) {
+// Null if the access reaches into another, or is the first that makes the kernel's own vector barriers count.
+[[gnu::always_inline]] inline PipeOrder::Zone* PipeOrder::OnlyZoneOf(const isa::Access& access) {
+  if (access.operand->owner == kBehindPointer && auto_sync_ && !clocks_.heeds_vector_barriers()) return nullptr;
   Zone*& zone = recent_zones_[RecentIndex(access)];
-  if (!isa::Contains(zone->range, access.extent)) [[unlikely]] {
-    zone = &ZoneAt(access.extent.begin, access);
-    if (!isa::Contains(zone->range, access.extent)) return false;
+  if (isa::Contains(zone->range, access.extent)) [[likely]] {
+    return zone;
   }
-  if (access.operand->owner == kBehindPointer && auto_sync_ && !clocks_.heeds_vector_barriers()) return false;
+  zone = &ZoneAt(access.extent.begin, access.operand->owner, access.allocation);
+  return isa::Contains(zone->range, access.extent) ? zone : nullptr;
+}
+
+// Whether the access can meet nothing that the pipe has not waited for. `own` becomes its track in the slot, if it has
+// one.
+[[gnu::always_inline]] inline bool PipeOrder::IsClear(Zone& zone, const isa::Access& access, Pipe pipe, size_t slot,
+                                                      Track*& own) const {
   const Clock& known = clocks_.KnownTo(pipe);
   const size_t harmless_slot = HarmlessSlot(access, pipe);
-  for (Track& track : zone->tracks) {
+  for (Track& track : zone.tracks) {
     if (track.slot == slot && track.kind == access.kind) own = &track;
     if (track.slot != harmless_slot && track.log.latest() > known[track.slot] && Conflicts(track.kind, access.kind) &&
         track.log.MayHave(access.extent, known[track.slot])) {
@@ -130,32 +137,41 @@ inline void PipeOrder::Remember(const isa::Access& access, const Stamp& stamp, P
   return true;
 }
 
-bool PipeOrder::FollowRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls, const Stamp& stamp) {
+bool PipeOrder::FollowRoutine(const isa::CachedCall& call, const VectorInstruction& vector, Time now) {
   constexpr size_t kSlot = SlotOf(Pipe::kVector);
-  if (reference_) return false;
-  const std::span operands = call.operands();
-  std::array<Track*, isa::CachedCall::kMostOperands> own{};
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (!IsPrivate(hulls[i].space) && (!IsRoutine(hulls[i], Pipe::kVector, kSlot, own[i]) || own[i] == nullptr))
-      return false;
-  }
-  for (size_t i = 0; i < operands.size(); ++i) {
-    if (own[i] != nullptr && own[i]->log.AddOperand(operands[i], hulls[i], stamp, clocks_.Epoch(kSlot)))
-      Compact(*own[i]);
-  }
-  last_vector_work_ = stamp.time;
-  return true;
+  std::array<Track*, isa::kOperandsOfCall> own{};
+  const auto is_clear = [&](size_t i, const isa::OperandFootprint&, const isa::Access& hull)
+      __attribute__((always_inline)) {
+    if (IsPrivate(hull.space)) return true;
+    Zone* zone = OnlyZoneOf(hull);
+    return zone != nullptr && IsClear(*zone, hull, Pipe::kVector, kSlot, own[i]) && own[i] != nullptr;
+  };
+  if (reference_ || !call.AllOperands(vector, is_clear)) return false;
+  const Stamp stamp = {now, Site(vector.site.file(), vector.site.line()), vector.opcode};
+  const Time epoch = clocks_.Epoch(kSlot);
+  last_vector_work_ = now;
+  return call.AllOperands(
+      vector, [&](size_t i, const isa::OperandFootprint& footprint, const isa::Access& hull)
+                  __attribute__((always_inline)) {
+                    if (own[i] != nullptr && own[i]->log.AddOperand(footprint, hull, stamp, epoch)) Compact(*own[i]);
+                    return true;
+                  });
 }
 
-bool PipeOrder::FollowRoutine(const isa::Access& scalar, const Stamp& stamp) {
+// A load from local memory needs no track.
+std::pair<ByteRange, PipeOrder::Track*> PipeOrder::RoutineBytes(const isa::Access& scalar) {
   const bool is_load = scalar.kind == AccessKind::kRead;
   const size_t slot = is_load ? kIssueSlot : SlotOf(Pipe::kScalar);
+  Zone* zone = reference_ ? nullptr : OnlyZoneOf(scalar);
+  if (zone == nullptr) return {};
+  isa::Access widest = scalar;
+  widest.extent = zone->range;
   Track* own = nullptr;
-  if (reference_ || !IsRoutine(scalar, Pipe::kScalar, slot, own)) return false;
-  if (is_load && scalar.space != Space::kGm) return true;
-  if (own == nullptr) return false;
-  if (own->log.AddScalar(scalar.extent, stamp, clocks_.Epoch(slot))) Compact(*own);
-  return true;
+  if (!IsClear(*zone, widest, Pipe::kScalar, slot, own)) {
+    widest.extent = scalar.extent;
+    if (!IsClear(*zone, widest, Pipe::kScalar, slot, own)) return {};
+  }
+  return {own != nullptr || (is_load && scalar.space != Space::kGm) ? widest.extent : ByteRange{}, own};
 }
 
 bool PipeOrder::FollowRoutine(const ControlInstruction& event, Time now) {

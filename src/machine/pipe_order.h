@@ -106,8 +106,14 @@ class PipeOrder {
   void Follow(const isa::Plan& plan, Time now);
   // These follow routine work. They return false for work that needs Follow, and have then noted nothing.
   bool FollowRoutine(const ControlInstruction& event, Time now);
-  bool FollowRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls, const Stamp& stamp);
-  bool FollowRoutine(const isa::Access& scalar, const Stamp& stamp);
+  bool FollowRoutine(const isa::CachedCall& call, const VectorInstruction& vector, Time now);
+
+  // Where scalar accesses like this one are routine until an instruction of another kind, and the track that logs them.
+  std::pair<ByteRange, Track*> RoutineBytes(const isa::Access& scalar);
+  void FollowRoutine(Track& track, ByteRange scalar, const Stamp& stamp) {
+    if (track.log.AddScalar(scalar, stamp, clocks_.Epoch(track.slot))) Compact(track);
+  }
+
   bool has_reference() const { return reference_.has_value(); }
   void ForgetCalls();  // Before the cached calls are destroyed.
   void OnSignal(Pipe pipe, const Signal& signal, SyncToken token);
@@ -136,7 +142,7 @@ class PipeOrder {
   static size_t RecentIndex(const isa::Access& access);
   template <typename Visit>
   void ForEachZone(const isa::Access& access, Visit&& visit);
-  Zone& ZoneAt(uint64_t address, const isa::Access& access);
+  Zone& ZoneAt(uint64_t address, uint64_t owner, GmAllocation* allocation);
   void Compact(Track& track) { track.log.Compact(clocks_.Cuts(track.slot)); }
 
   Outcome& NewOutcome() {
@@ -146,7 +152,8 @@ class PipeOrder {
   void BeginAnew();
   void FollowControl(const isa::Plan& plan, Time now);
   size_t HarmlessSlot(const isa::Access& access, Pipe pipe) const;
-  bool IsRoutine(const isa::Access& access, Pipe pipe, size_t slot, Track*& own);
+  Zone* OnlyZoneOf(const isa::Access& access);
+  bool IsClear(Zone& zone, const isa::Access& access, Pipe pipe, size_t slot, Track*& own) const;
   void FollowInFull(std::span<const isa::Access> accesses, const Stamp& stamp, Pipe pipe);
   void Compare(const isa::Access& access, Pipe pipe);
   void Remember(const isa::Access& access, const Stamp& stamp, Pipe pipe);

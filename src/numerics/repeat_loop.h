@@ -20,8 +20,8 @@ struct BlockLayout {
 // It may read the inactive lanes of a repeat, and write back what such lanes held.
 struct RepeatLoop {
   static constexpr uint32_t kMostInBatch = 16;
-  using Sources = std::array<const uint8_t*, 3>;
-  using Function = void(const RepeatLoop& loop, uint8_t* dst, const Sources& x, uint64_t scalar);
+  using Function = void(const RepeatLoop& loop, uint8_t* dst, const uint8_t* x, const uint8_t* y, const uint8_t* z,
+                        uint64_t scalar);
 
   Function* run = nullptr;
   Kernel kernel;
@@ -31,10 +31,10 @@ struct RepeatLoop {
   uint32_t sources = 0;  // The address of a third takes the place of the scalar.
   BlockLayout dst;
   std::array<BlockLayout, 3> x;
-  std::array<uint32_t, kBlocksPerRepeat> written{};  // A bit for each byte of each block.
+  std::array<uint8_t, kRepeatBytes / 8 + 8> written{};  // A bit for each byte of a packed repeat, and room to load 8.
 };
 
 // For `run`, on the active vector target.
-RepeatLoop::Function* RepeatLoopFunction();
+RepeatLoop::Function* FunctionFor(const RepeatLoop& loop);
 
 }  // namespace ascsim::num

@@ -1,5 +1,6 @@
 #include "isa/vector/decode_cache.h"
 
+#include "isa/vector/lane_loop.h"
 #include "isa/vector/spans.h"
 #include "numerics/elements.h"
 
@@ -28,7 +29,7 @@ void CachedCall::Decode(const VectorInstruction& vector, Plan& plan) const {
   plan.scalar = {scalar_.type, has_calls_scalar_ ? vector.scalar : scalar_.bits};
   Update(plan.registers);
   for (const auto& [index, known] : accesses_) {
-    const Operand& operand = operands_[index].OperandOf(vector);
+    const Operand& operand = NthOperand(vector, index);
     Access& access = plan.accesses.emplace_back(known);
     access.operand = &operand;
     access.region.address = known.region.address + operand.address;
@@ -43,25 +44,27 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
   const ByteRange written = ExtentOf(plan, vector.dst);
   if (written.size() == 0 || CopiesOntoItself(plan)) return nullptr;
   auto call = std::make_unique<CachedCall>();
-  if (plan.definition->cached_loop != nullptr && plan.transfers.empty())
-    call->loop_ = LaneLoop(plan, plan.definition->cached_loop(plan));
+  if (plan.definition->prepare != nullptr) {
+    call->prepared_ = plan.definition->prepare(plan);
+  } else if (plan.definition->cached_loop != nullptr && plan.transfers.empty()) {
+    call->prepared_ = PrepareLanewise(plan, plan.definition->cached_loop(plan));
+  }
   const auto has_slack = [&](const Access& access) {
-    return access.extent.end + call->loop_.slack() <=
+    return access.extent.end + call->prepared_.slack <=
            plan.bases[static_cast<size_t>(access.space)] + plan.soc->Capacity(access.space);
   };
-  if (!std::ranges::all_of(plan.accesses, has_slack)) call->loop_ = {};
+  if (!std::ranges::all_of(plan.accesses, has_slack)) call->prepared_ = {};
   call->accesses_.resize(plan.accesses.size());
-  for (const Operand* operand : {&vector.dst, &vector.src0, &vector.src1, &vector.src2}) {
+  for (uint32_t index = 0; index < kOperandsOfCall; ++index) {
+    const Operand* operand = &NthOperand(vector, index);
     const ByteRange extent = ExtentOf(plan, *operand);
     if (extent.size() == 0) continue;
-    OperandFootprint& known = call->operands_.at(call->operand_count_);
+    OperandFootprint& known = call->operands_[index];
     for (size_t i = 0; i < plan.accesses.size(); ++i) {
       if (plan.accesses[i].operand != operand) continue;
       known.parts.push_back(MovedBy(plan.accesses[i], -operand->address));
-      call->accesses_[i] = {call->operand_count_, known.parts.back()};
+      call->accesses_[i] = {index, known.parts.back()};
     }
-    ++call->operand_count_;
-    known.member = reinterpret_cast<const char*>(operand) - reinterpret_cast<const char*>(&vector);
     known.space = operand->space;
     known.kind = known.parts[0].kind;
     known.alignment = known.parts[0].alignment;
@@ -71,7 +74,7 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
                                               : OperandFootprint::kApart;
     known.lowest_address = plan.bases[static_cast<size_t>(known.space)];
     if (known.offset < 0 || operand->address < known.lowest_address) return nullptr;
-    known.addresses = plan.soc->Capacity(known.space) - (known.offset + known.bytes + call->loop_.slack()) + 1;
+    known.addresses = plan.soc->Capacity(known.space) - (known.offset + known.bytes + call->prepared_.slack) + 1;
   }
   call->scalar_steers_ = plan.definition->decoding == Decoding::kByShapeAndScalar;
   call->steering_scalar_ = vector.scalar;
@@ -83,6 +86,17 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
   call->behaviour_ = plan.behaviour;
   call->transfers_ = plan.transfers;
   return call;
+}
+
+const CachedCall* DecodeCache::Search(const VectorInstruction& vector, const Registers& registers) {
+  const CachedCall::Shape shape = ShapeOf(vector, registers);
+  for (CachedCall* call : std::span(slots_).subspan(SlotOf(shape), kProbes)) {
+    if (call == nullptr) break;
+    if (!call->Serves(shape, vector)) continue;
+    if (last_ != nullptr) last_->next_ = call;
+    return last_ = call;
+  }
+  return nullptr;
 }
 
 void DecodeCache::Learn(const Plan& plan, const Registers& before) {
@@ -99,6 +113,7 @@ void DecodeCache::Learn(const Plan& plan, const Registers& before) {
 
 void DecodeCache::Clear() {
   std::ranges::fill(slots_, nullptr);
+  last_ = nullptr;
   seen_.reset();
   calls_.clear();
 }

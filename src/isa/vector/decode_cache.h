@@ -11,7 +11,7 @@
 
 #include "isa/control.h"
 #include "isa/instruction_set.h"
-#include "isa/vector/lane_loop.h"
+#include "isa/vector/lanewise.h"
 
 namespace ascsim::isa {
 
@@ -19,28 +19,47 @@ namespace ascsim::isa {
 struct OperandFootprint {
   static constexpr int64_t kApart = INT64_MIN;
 
-  uint32_t member;  // The operand's offset in the instruction.
-  Space space;
-  AccessKind kind;
-  uint8_t alignment;
-  int64_t offset;  // These two give its extent, from the operand's address.
-  uint64_t bytes;
-  uintptr_t lowest_address;   // The operand is in memory from here on,
-  uint64_t addresses;         // at this many addresses.
-  int64_t distance;           // From the destination's address, or kApart if their extents do not overlap.
-  std::vector<Access> parts;  // For an operand at address 0.
-
-  const Operand& OperandOf(const VectorInstruction& vector) const {
-    return *reinterpret_cast<const Operand*>(reinterpret_cast<const char*>(&vector) + member);
-  }
+  Space space{};
+  AccessKind kind{};
+  uint8_t alignment = 0;
+  int64_t offset = 0;  // These two give its extent, from the operand's address.
+  uint64_t bytes = 0;
+  uintptr_t lowest_address = 0;  // The operand is in memory from here on,
+  uint64_t addresses = 0;        // at this many addresses.
+  int64_t distance = 0;          // From the destination's address, or kApart if their extents do not overlap.
+  std::vector<Access> parts;     // For an operand at address 0.
 };
+
+inline constexpr size_t kOperandsOfCall = 4;
+
+inline const Operand& NthOperand(const VectorInstruction& vector, size_t index) {
+  return index == 0 ? vector.dst : SourceOf(vector, static_cast<int>(index) - 1);
+}
 
 class CachedCall {
  public:
-  static constexpr size_t kMostOperands = 4;
-  using Hulls = std::array<Access, kMostOperands>;  // One access for each operand, over its whole extent.
+  // Whether holds(index, footprint, hull) is true of each operand in use. The hull is one access over its whole extent.
+  // It is unrolled, so that the work on an operand waits for no load from the cache.
+  template <typename Holds>
+  [[gnu::always_inline]] bool AllOperands(const VectorInstruction& vector, Holds&& holds) const {
+    const auto holds_at = [&](size_t index) __attribute__((always_inline)) {
+      const OperandFootprint& known = operands_[index];
+      if (index > 0 && known.bytes == 0) return true;
+      Access hull;
+      hull.operand = &NthOperand(vector, index);
+      hull.extent = {hull.operand->address + known.offset, hull.operand->address + known.offset + known.bytes};
+      hull.space = known.space;
+      hull.kind = known.kind;
+      hull.alignment = known.alignment;
+      hull.allocation = nullptr;
+      if (hull.space == Space::kGm) __builtin_unreachable();
+      return holds(index, known, hull);
+    };
+    return holds_at(0) && holds_at(1) && holds_at(2) && holds_at(3);
+  }
 
-  std::span<const OperandFootprint> operands() const { return {operands_.data(), operand_count_}; }
+  // Of its destination or of its first source, whichever reaches further.
+  uint64_t bytes() const { return std::max(operands_[0].bytes, operands_[1].bytes); }
 
   // Gives the plan that isa::Decode would.
   void Decode(const VectorInstruction& vector, Plan& plan) const;
@@ -52,7 +71,7 @@ class CachedCall {
   }
 
   // A call that has one needs no plan to run.
-  const LaneLoop& loop() const { return loop_; }
+  const PreparedRun& prepared() const { return prepared_; }
 
  private:
   friend class DecodeCache;
@@ -75,38 +94,29 @@ class CachedCall {
     std::array<uint64_t, 13> words;
   };
 
-  // Whether the operands are in memory, and overlap as they did. If so, it has filled `hulls`.
-  [[gnu::always_inline]] bool Fits(const VectorInstruction& vector, Hulls& hulls) const {
+  // Whether it has this shape, and the operands are in memory and overlap as they did.
+  [[gnu::always_inline]] bool Serves(const Shape& shape, const VectorInstruction& vector) const {
+    if (!(shape_ == shape) || (scalar_steers_ && steering_scalar_ != vector.scalar)) return false;
     const uintptr_t dst = vector.dst.address;
     const ByteRange written = {dst + operands_[0].offset, dst + operands_[0].offset + operands_[0].bytes};
-    for (size_t i = 0; i < operand_count_; ++i) {
-      const OperandFootprint& known = operands_[i];
-      const Operand& operand = known.OperandOf(vector);
-      const uintptr_t address = operand.address;
-      const ByteRange extent = {address + known.offset, address + known.offset + known.bytes};
-      const int64_t distance =
-          Overlap(extent, written) ? static_cast<int64_t>(address - dst) : OperandFootprint::kApart;
-      if (address - known.lowest_address >= known.addresses || distance != known.distance) return false;
-      Access& hull = hulls[i];
-      hull.extent = extent;
-      hull.operand = &operand;
-      hull.space = known.space;
-      hull.kind = known.kind;
-      hull.alignment = known.alignment;
-      hull.allocation = nullptr;
-    }
-    return true;
+    return AllOperands(
+        vector, [&](size_t index, const OperandFootprint& known, const Access& hull) __attribute__((always_inline)) {
+          const uintptr_t address = hull.operand->address;
+          if (address - known.lowest_address >= known.addresses) return false;
+          return index == 0 || known.distance == (Overlap(hull.extent, written) ? static_cast<int64_t>(address - dst)
+                                                                                : OperandFootprint::kApart);
+        });
   }
 
   Shape shape_;
+  CachedCall* next_ = this;  // The call that followed it last time.
   uint64_t steering_scalar_ = 0;
   bool scalar_steers_ = false;
   bool counter_mode_after_ = false;
   bool has_calls_scalar_ = false;
-  size_t operand_count_ = 0;
   MaskBits mask_after_;
-  std::array<OperandFootprint, kMostOperands> operands_;  // The destination comes first.
-  LaneLoop loop_;
+  std::array<OperandFootprint, kOperandsOfCall> operands_;
+  PreparedRun prepared_;
 
   const Definition* definition_ = nullptr;
   const Behaviour* behaviour_ = nullptr;
@@ -127,17 +137,9 @@ class DecodeCache {
   bool MayHaveCall(const Instruction& instruction) const { return KnownAs(instruction.opcode) == Known::kCall; }
 
   // Null unless the shape is known, and the operands stay inside their memories and overlap as they did before.
-  [[gnu::always_inline]] const CachedCall* FindCall(const VectorInstruction& vector, const Registers& registers,
-                                                    CachedCall::Hulls& hulls) const {
-    const CachedCall::Shape shape = ShapeOf(vector, registers);
-    const size_t first = SlotOf(shape);
-    for (size_t slot = first; slot < first + kProbes && slots_[slot] != nullptr; ++slot) {
-      const CachedCall& call = *slots_[slot];
-      if (call.shape_ == shape && (!call.scalar_steers_ || call.steering_scalar_ == vector.scalar) &&
-          call.Fits(vector, hulls))
-        return &call;
-    }
-    return nullptr;
+  [[gnu::always_inline]] const CachedCall* FindCall(const VectorInstruction& vector, const Registers& registers) {
+    if (last_ == nullptr || !last_->next_->Serves(ShapeOf(vector, registers), vector)) return Search(vector, registers);
+    return last_ = last_->next_;
   }
 
   // Takes note of an instruction that has run with no finding. `before` are the registers that it met.
@@ -182,11 +184,13 @@ class DecodeCache {
   }
   static size_t SlotOf(const CachedCall::Shape& shape) { return shape.Hash() >> (64 - kSlotBits); }
 
+  const CachedCall* Search(const VectorInstruction& vector, const Registers& registers);
   static std::unique_ptr<CachedCall> Keep(const Plan& plan);
 
   std::array<Known, 256> by_opcode_{};
   std::bitset<size_t{1} << kSlotBits> seen_;  // By slot. A shape that comes only once is not worth keeping.
-  std::vector<const CachedCall*> slots_;
+  CachedCall* last_ = nullptr;
+  std::vector<CachedCall*> slots_;
   std::vector<std::unique_ptr<CachedCall>> calls_;
 };
 

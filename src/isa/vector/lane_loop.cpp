@@ -1,6 +1,7 @@
 #include "isa/vector/lane_loop.h"
 
 #include "isa/vector/spans.h"
+#include "numerics/repeat_loop.h"
 
 namespace ascsim::isa {
 namespace {
@@ -30,7 +31,7 @@ bool HasNoGaps(const num::BlockLayout& layout, uint64_t repeats) {
 
 num::RepeatLoop RepeatsOf(const LaneShape& shape, const MaskBits& mask, uint32_t repeats) {
   const uint32_t size = shape.loop.dst_bytes;
-  num::RepeatLoop loop = {num::RepeatLoopFunction(), shape.loop.kernel, repeats};
+  num::RepeatLoop loop = {nullptr, shape.loop.kernel, repeats};
   loop.sources = shape.sources;
   loop.dst = LayoutOf(shape.grid, shape.vector.dst, size, mask);
   bool has_block_strides = loop.dst.block_stride != kBlockBytes;
@@ -40,8 +41,7 @@ num::RepeatLoop RepeatsOf(const LaneShape& shape, const MaskBits& mask, uint32_t
   }
   uint32_t last_end = 0;
   mask.ForEachRun([&](uint32_t first, uint32_t end) {
-    for (uint32_t byte = first * size; byte < end * size; ++byte)
-      loop.written[byte / kBlockBytes] |= 1U << byte % kBlockBytes;
+    for (uint32_t byte = first * size; byte < end * size; ++byte) loop.written[byte / 8] |= 1U << byte % 8;
     last_end = end;
   });
 
@@ -52,6 +52,7 @@ num::RepeatLoop RepeatsOf(const LaneShape& shape, const MaskBits& mask, uint32_t
   loop.lanes = loop.batch > 1 ? shape.grid.width : RoundUp(last_end, shape.loop.kernel.step);
   for (num::BlockLayout& source : loop.x) source.is_direct = HasNoGaps(source, loop.batch);
   loop.dst.is_direct = HasNoGaps(loop.dst, loop.batch) && mask == FirstLanes(loop.lanes) && shape.overlap_is_harmless;
+  loop.run = num::FunctionFor(loop);
   return loop;
 }
 
@@ -69,35 +70,65 @@ uint64_t UnbrokenLanes(const LaneShape& shape) {
   return unbroken && grid.repeats * active % shape.loop.kernel.step == 0 ? grid.repeats * active : 0;
 }
 
-}  // namespace
-
-LaneLoop::LaneLoop(const Plan& plan, num::WholeLoop loop)
-    : deq_scale_(static_cast<uint16_t>(plan.registers.deq_scale)), takes_scalar_(plan.definition->shape.scalar) {
-  const auto& vector = plan.As<VectorInstruction>();
-  const Grid grid = GridOf(plan);
-  if (!loop || grid.width % loop.kernel.step != 0) return;
-  kernel_ = loop.kernel;
-  const ByteRange written = ExtentOf(plan, vector.dst);
-  bool overlaps = false;
-  for (; sources_ < 3 && ExtentOf(plan, SourceOf(vector, sources_)).size() > 0; ++sources_)
-    overlaps |= Overlap(ExtentOf(plan, SourceOf(vector, sources_)), written);
-  const LaneShape shape = {vector, grid, loop, sources_, overlaps, OverlapIsHarmless(plan)};
-  unbroken_lanes_ = UnbrokenLanes(shape);
-  if (unbroken_lanes_ == 0 && grid.repeats > 0) body_ = RepeatsOf(shape, grid.mask, grid.repeats);
-  if (grid.dense && shape.overlap_is_harmless && grid.tail % loop.kernel.step == 0) {
-    unbroken_lanes_ += grid.tail;
-  } else if (grid.tail > 0) {
-    tail_repeat_ = grid.repeats;
-    tail_ = RepeatsOf(shape, FirstLanes(grid.tail), 1);
-  }
+uint8_t* BytesOf(const Operand& operand, uint64_t offset = 0) {
+  return reinterpret_cast<uint8_t*>(operand.address + offset);
 }
 
-void LaneLoop::RunTail(const VectorInstruction& vector, uint64_t scalar) const {
-  const auto at = [&](const Operand& operand, const num::BlockLayout& layout) {
-    return reinterpret_cast<uint8_t*>(operand.address + tail_repeat_ * layout.repeat_stride);
+// The loop of a cast takes the scale register in place of a scalar, and one of three sources the third.
+struct ScalarOfLoop {
+  uint64_t operator()(const VectorInstruction& vector) const { return is_the_calls ? vector.scalar : deq_scale; }
+
+  bool is_the_calls;
+  uint16_t deq_scale;
+};
+
+template <uint32_t kSources>
+PreparedRun Unbroken(num::Kernel kernel, ScalarOfLoop scalar, uint64_t lanes) {
+  return {[run = kernel.run, scalar, count = static_cast<uint32_t>(lanes)](const VectorInstruction& vector) {
+    run(BytesOf(vector.dst), kSources > 0 ? BytesOf(vector.src0) : nullptr,
+        kSources > 1 ? BytesOf(vector.src1) : nullptr, kSources > 2 ? vector.src2.address : scalar(vector), count);
+  }};
+}
+
+PreparedRun FromRepeat(uint64_t first, const num::RepeatLoop& loop, ScalarOfLoop scalar) {
+  const auto run = [=](const VectorInstruction& vector) {
+    const auto at = [&](const Operand& operand, const num::BlockLayout& layout) {
+      return BytesOf(operand, first * layout.repeat_stride);
+    };
+    loop.run(loop, at(vector.dst, loop.dst), at(vector.src0, loop.x[0]), at(vector.src1, loop.x[1]),
+             at(vector.src2, loop.x[2]), scalar(vector));
   };
-  tail_.run(tail_, at(vector.dst, tail_.dst),
-            {at(vector.src0, tail_.x[0]), at(vector.src1, tail_.x[1]), at(vector.src2, tail_.x[2])}, scalar);
+  return {run, kRepeatBytes};
+}
+
+}  // namespace
+
+PreparedRun PrepareLanewise(const Plan& plan, num::WholeLoop loop) {
+  const auto& vector = plan.As<VectorInstruction>();
+  const Grid grid = GridOf(plan);
+  if (!loop || grid.width % loop.kernel.step != 0) return {};
+  LaneShape shape = {vector, grid, loop, 0, false, OverlapIsHarmless(plan)};
+  for (; shape.sources < 3 && ExtentOf(plan, SourceOf(vector, shape.sources)).size() > 0; ++shape.sources)
+    shape.overlaps |= Overlap(ExtentOf(plan, SourceOf(vector, shape.sources)), ExtentOf(plan, vector.dst));
+  const ScalarOfLoop scalar = {plan.definition->shape.scalar, static_cast<uint16_t>(plan.registers.deq_scale)};
+
+  const bool tail_is_unbroken = grid.dense && shape.overlap_is_harmless && grid.tail % loop.kernel.step == 0;
+  const uint64_t unbroken = UnbrokenLanes(shape) + (tail_is_unbroken ? grid.tail : 0);
+  constexpr std::array kUnbroken = {Unbroken<0>, Unbroken<1>, Unbroken<2>, Unbroken<3>};
+  PreparedRun body;
+  if (unbroken > 0) {
+    body = kUnbroken.at(shape.sources)(loop.kernel, scalar, unbroken);
+  } else if (grid.repeats > 0) {
+    body = FromRepeat(0, RepeatsOf(shape, grid.mask, grid.repeats), scalar);
+  }
+  if (tail_is_unbroken || grid.tail == 0) return body;
+  PreparedRun tail = FromRepeat(grid.repeats, RepeatsOf(shape, FirstLanes(grid.tail), 1), scalar);
+  if (!body.run) return tail;
+  const auto both = [first = std::move(body.run), second = std::move(tail.run)](const VectorInstruction& call) {
+    first(call);
+    second(call);
+  };
+  return {both, kRepeatBytes};
 }
 
 }  // namespace ascsim::isa

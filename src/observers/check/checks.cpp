@@ -83,19 +83,26 @@ class CoreChecks final : public CoreObserver {
   bool SkipsRoutine() const override { return true; }
 
   // The cache keeps only overlaps that gave no finding.
-  bool IsRoutine(const isa::CachedCall& call, const isa::CachedCall::Hulls& hulls) override {
-    if (WatchesAllBytes()) return false;
-    for (size_t i = 0; i < call.operands().size(); ++i) {
-      if (!IsSound(core_, core_.plan(), hulls[i]) || !definedness_.IsDefined(hulls[i], call.operands()[i].parts))
-        return false;
-    }
-    return true;
+  bool IsRoutine(const isa::CachedCall& call, const VectorInstruction& vector) override {
+    return !WatchesAllBytes() && call.AllOperands(
+                                     vector, [&](size_t, const isa::OperandFootprint& footprint,
+                                                 const isa::Access& hull) __attribute__((always_inline)) {
+                                       return IsSound(core_, core_.plan(), hull) &&
+                                              definedness_.IsDefined(*hull.operand, hull.extent, footprint.parts);
+                                     });
   }
 
-  bool IsRoutine(const isa::Access& scalar) override {
-    if (WatchesAllBytes() || !IsSound(core_, core_.plan(), scalar)) return false;
-    if (scalar.kind == isa::AccessKind::kRead) return definedness_.IsDefined(scalar);
-    return scalar.allocation == nullptr || scalar.allocation->role() != BufferRole::kInput;
+  ByteRange RoutineBytes(const isa::Access& scalar) override {
+    if (WatchesAllBytes()) return {};
+    const bool loads = scalar.kind == isa::AccessKind::kRead;
+    if (GmAllocation* allocation = scalar.allocation) {
+      if (!loads) return allocation->role() != BufferRole::kInput ? allocation->range() : ByteRange{};
+      return isa::Intersection(allocation->range(), definedness_.DefinedInGm(scalar));
+    }
+    const ByteRange bound = LocalBoundOf(core_, core_.plan(), scalar);
+    if (!loads) return bound;
+    definedness_.IsDefined(*scalar.operand, scalar.extent);
+    return isa::Intersection(bound, definedness_.KnownDefined(scalar));
   }
 
   void OnRoutine(const isa::Access& scalar, const Stamp& stamp, const void* store) override {
@@ -106,9 +113,7 @@ class CoreChecks final : public CoreObserver {
   ByteRange UninterestingLoads(const isa::Access& load) override {
     if (WatchesAllBytes()) return {};
     const ByteRange sound = isa::Intersection(definedness_.KnownDefined(load), order_.SettledForScalar(load));
-    const uint64_t owner = load.operand->owner;
-    const Buffer* buffer = core_.buffers().Find(owner);
-    return buffer == nullptr ? sound : isa::Intersection(sound, Buffers::BoundOf(owner, *buffer));
+    return isa::Intersection(sound, LocalBoundOf(core_, core_.plan(), load));
   }
 
   DefinedBytes* SkipsDefinedRegisters() override { return &definedness_; }

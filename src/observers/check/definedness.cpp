@@ -11,6 +11,9 @@ namespace {
 
 constexpr size_t kRememberedOrigins = 64;
 
+// So that a loop over elements, or over rows with gaps between them, seldom asks the shadow.
+constexpr uint64_t kLookAheadBytes = 8192;
+
 bool WritesGarbage(const isa::Plan& plan, const isa::Access& access) {
   return std::ranges::any_of(plan.transfers, [&](const isa::Transfer& transfer) {
     return transfer.kind == isa::Transfer::Kind::kGarbage && &plan.accesses[transfer.dst] == &access;
@@ -63,27 +66,26 @@ void Definedness::RememberDefined(const isa::Access& access) {
   known = Joined(known, access.extent);
 }
 
-// It looks ahead, so that a loop over rows with gaps between them seldom comes here.
-bool Definedness::LookUp(const isa::Access& access, std::span<const isa::Access> parts) {
-  constexpr uint64_t kLookAheadBytes = 8192;
+bool Definedness::LookUp(const Operand& operand, ByteRange extent, std::span<const isa::Access> parts) {
   constexpr size_t kFewParts = 4;
-  if (access.space == Space::kGm) {
-    bool is_defined = false;
-    WithShadow(access, [&](const Shadow& shadow) { is_defined = shadow.IsDefined(access.extent); });
-    return is_defined;
-  }
-  const Shadow& shadow = ShadowOf(access.space);
-  const ByteRange run = {access.extent.begin,
-                         shadow.FirstUndefined({access.extent.begin, access.extent.end + kLookAheadBytes})};
-  if (isa::Contains(run, access.extent)) {
-    ByteRange& known = KnownDefined(access);
-    known = Joined(known, run);
+  const Shadow& shadow = ShadowOf(operand.space);
+  const ByteRange run = {extent.begin, shadow.FirstUndefined({extent.begin, extent.end + kLookAheadBytes})};
+  if (isa::Contains(run, extent)) {
+    KnownDefined(operand) = Joined(KnownDefined(operand), run);
     return true;
   }
-  const uintptr_t origin = access.operand->address;
   return !parts.empty() && parts.size() <= kFewParts && std::ranges::all_of(parts, [&](const isa::Access& part) {
-    return part.region.rank == 0 && shadow.IsDefined({origin + part.extent.begin, origin + part.extent.end});
+    return shadow.IsDefined({operand.address + part.extent.begin, operand.address + part.extent.end});
   });
+}
+
+ByteRange Definedness::DefinedInGm(const isa::Access& access) {
+  if (IsKnownDefined(access)) return access.allocation->range();
+  ByteRange run = access.extent;
+  WithShadow(access, [&](const Shadow& shadow) {
+    run.end = shadow.FirstUndefined({run.begin, run.end + kLookAheadBytes});
+  });
+  return run;
 }
 
 void Definedness::FindUndefined(const isa::Access& access) {

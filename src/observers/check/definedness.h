@@ -21,10 +21,11 @@ class Definedness final : public DefinedBytes {
     if (!settled) Update(plan);
   }
 
-  // `parts`, if there are any, are all that counts of the extent. Their addresses are from the operand's.
-  bool IsDefined(const isa::Access& access, std::span<const isa::Access> parts = {}) {
-    return IsKnownDefined(access) || LookUp(access, parts);
+  // For local bytes. `parts`, if there are any, are all that counts of the extent, from the operand's address.
+  bool IsDefined(const Operand& operand, ByteRange extent, std::span<const isa::Access> parts = {}) {
+    return isa::Contains(KnownDefined(operand), extent) || LookUp(operand, extent, parts);
   }
+  ByteRange DefinedInGm(const isa::Access& access);  // Some defined bytes, as a rule around those of the access.
   void OnStore(const isa::Access& store, Site site) {
     if (!IsKnownDefined(store)) Define(store, site);
   }
@@ -34,7 +35,7 @@ class Definedness final : public DefinedBytes {
   void Spoil(const isa::Plan& plan, std::vector<ByteRange> results) override;
 
   // Some local bytes that are all defined, as a rule around those of the access.
-  ByteRange& KnownDefined(const isa::Access& access) { return known_[access.operand->owner % known_.size()]; }
+  ByteRange& KnownDefined(const isa::Access& access) { return KnownDefined(*access.operand); }
 
   // For operator(), once it is known whether the kernel wrote through the reference.
   void OnReference(const isa::Plan& plan, const isa::Access& access, const Stamp& stamp);
@@ -67,7 +68,8 @@ class Definedness final : public DefinedBytes {
   void WithShadow(const isa::Access& access, Work&& work);
 
   Shadow& ShadowOf(Space space);
-  bool LookUp(const isa::Access& access, std::span<const isa::Access> parts);
+  ByteRange& KnownDefined(const Operand& operand) { return known_[operand.owner % known_.size()]; }
+  [[gnu::noinline]] bool LookUp(const Operand& operand, ByteRange extent, std::span<const isa::Access> parts);
   void Update(const isa::Plan& plan);
   void FindUndefined(const isa::Access& access);
   void Define(const isa::Access& access, Site site);

@@ -78,7 +78,7 @@ void ExaminePart(Core& core, const isa::Plan& plan, const isa::Access& access, c
 
 void ExamineBuffer(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const Buffer* buffer = core.buffers().Find(access.operand->owner);
-  if (buffer == nullptr && WritesReservedUb(plan, access)) {
+  if (buffer == nullptr && !isa::Contains(LocalBoundOf(core, plan, access), access.extent)) {
     core.Report({Code::kOutOfBounds, Severity::kError, plan.instruction->site}, [&](Diagnostic& found) {
       found.text =
           fmt::format("{} {} {} of UB, and the compiler keeps the bytes from {} on", plan.name(), Verb(access.kind),

@@ -22,22 +22,19 @@ inline void CheckRole(Core& core, const isa::Access& access, Opcode opcode, Site
   }
 }
 
-inline bool WritesReservedUb(const isa::Plan& plan, const isa::Access& access) {
-  return access.space == Space::kUb && access.kind != isa::AccessKind::kRead &&
-         static_cast<uint32_t>(access.extent.end) > chips::OfferedBytes(*plan.soc, Space::kUb);
+// The bytes that an access to local memory may touch through its operand.
+inline ByteRange LocalBoundOf(Core& core, const isa::Plan& plan, const isa::Access& access) {
+  const uint64_t owner = access.operand->owner;
+  if (const Buffer* buffer = core.buffers().Find(owner)) return Buffers::BoundOf(owner, *buffer);
+  if (access.space != Space::kUb || access.kind == isa::AccessKind::kRead) return {0, UINT64_MAX};
+  return {0, plan.bases[static_cast<size_t>(Space::kUb)] + chips::OfferedBytes(*plan.soc, Space::kUb)};
 }
 
 inline bool IsSound(Core& core, const isa::Plan& plan, const isa::Access& access) {
-  const Operand& operand = *access.operand;
-  bool sound = (operand.address & (access.alignment - 1)) == 0;
-  if (access.space == Space::kGm) {
-    sound &= isa::Contains(access.allocation != nullptr ? access.allocation->range() : access.reachable, access.extent);
-  } else if (const Buffer* buffer = core.buffers().Find(operand.owner)) {
-    sound &= isa::Contains(Buffers::BoundOf(operand.owner, *buffer), access.extent);
-  } else {
-    sound &= !WritesReservedUb(plan, access);
-  }
-  return sound;
+  const ByteRange bound = access.space != Space::kGm     ? LocalBoundOf(core, plan, access)
+                          : access.allocation != nullptr ? access.allocation->range()
+                                                         : access.reachable;
+  return (access.operand->address & (access.alignment - 1)) == 0 && isa::Contains(bound, access.extent);
 }
 
 inline void CheckOperand(Core& core, const isa::Plan& plan, const isa::Access& access) {

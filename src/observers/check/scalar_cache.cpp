@@ -41,6 +41,7 @@ void ScalarCache::ForEachLine(const isa::Access& access, Time now, Visit&& visit
           (address - access.allocation->range().begin) / kLineBytes + access.allocation->size() * 37 / 4;
       Line& line = lines_[index % kLines];
       if (line.address != address) Load(line, address, access.allocation, now);
+      last_ = &line;
       visit(line, MaskWithin(address, run));
     }
   });
@@ -59,7 +60,7 @@ void ScalarCache::Load(Line& line, uint64_t address, GmAllocation* allocation, T
 void ScalarCache::WriteBack(const Line& line, Time time, Time epoch) {
   AccessLog& log = written_back_[line.allocation];
   const Stamp stamp = {time, line.stored.site, line.stored.opcode};
-  if (log.Insert({stamp, StridedSet(ByteRange{line.address, line.address + kLineBytes})}, epoch)) {
+  if (log.AddScalar({line.address, line.address + kLineBytes}, stamp, epoch)) {
     log.Compact(std::span(&epoch, 1));
   }
 }
@@ -100,7 +101,7 @@ void ScalarCache::OnReturn() {
   for (const Line* line : used_) ReportIfStale(*line);
 }
 
-void ScalarCache::OnLoad(const isa::Access& access, const Stamp& stamp) {
+void ScalarCache::LoadLines(const isa::Access& access, const Stamp& stamp) {
   ForEachLine(access, stamp.time, [&](Line& line, uint64_t mask) {
     if ((line.stale & mask) != 0) {
       Report(Severity::kWarning, stamp, line.overtaken, line, line.stale & mask,

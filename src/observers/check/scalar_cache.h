@@ -15,7 +15,9 @@ class ScalarCache {
   bool empty() const { return used_.empty(); }
 
   // The accesses must lie within an allocation.
-  void OnLoad(const isa::Access& access, const Stamp& stamp);
+  void OnLoad(const isa::Access& access, const Stamp& stamp) {
+    if (!IsInLastLine(access) || last_->stale != 0 || last_->known != known_) LoadLines(access, stamp);
+  }
   void OnStore(const isa::Access& access, const Stamp& stamp);
   void OnBypass(const isa::Access& access, const Stamp& stamp);
   void OnFlush(const ScalarInstruction& flush, Time now);
@@ -55,6 +57,11 @@ class ScalarCache {
     SharedKnowledge first_known;
   };
 
+  bool IsInLastLine(const isa::Access& access) const {
+    return last_ != nullptr && isa::Contains({last_->address, last_->address + kLineBytes}, access.extent);
+  }
+  void LoadLines(const isa::Access& access, const Stamp& stamp);
+
   template <typename Chosen>
   void DropLines(Time now, Chosen&& chosen);
 
@@ -71,6 +78,7 @@ class ScalarCache {
   Core& core_;
   const SharedKnowledge& known_;
   std::vector<Line> lines_;
+  const Line* last_ = nullptr;
   std::vector<Line*> used_;
   std::map<GmAllocation*, Hull> hulls_;
   uint64_t dirty_lines_ = 0;

@@ -102,6 +102,32 @@ TEST(AccessLogs, AnswerForEachCutAsAFullHistoryDoes) {
   }
 }
 
+// A log is searched only now and then, so that long runs of scalars are deferred.
+TEST(AccessLogs, HoldJustTheScalarsOfEachEpoch) {
+  for (uint32_t seed = 0; seed < 20; ++seed) {
+    Dice dice(seed);
+    AccessLog log;
+    std::vector<Time> cuts = {0};
+    std::vector<Cells> since = {Cells()};
+    for (Time now = 1; now < 600; ++now) {
+      const uint64_t size = 1 << seed % 3;
+      const uint64_t begin = 64 + (seed % 2 == 0 ? dice.Below(900) : now * 3 * size % 900);
+      if (log.AddScalar({begin, begin + size}, {now, Site("", dice.Below(2)), Opcode::kScalarStore}, cuts.back()))
+        log.Compact(cuts);
+      for (Cells& cells : since) cells |= CellsOf({begin, begin + size});
+      if (dice.Below(80) == 0) {
+        cuts.push_back(now);
+        since.emplace_back();
+      }
+      if (dice.Below(60) != 0) continue;
+      const size_t cut = dice.Below(cuts.size());
+      Cells logged;
+      for (const Record& record : log.Since(cuts[cut])) logged |= CellsOf(record.footprint);
+      ASSERT_EQ(logged, since[cut]) << seed << " " << now;
+    }
+  }
+}
+
 TEST(ByteSets, HoldWhatAListOfBytesHolds) {
   Dice dice(2);
   ByteSet set;
