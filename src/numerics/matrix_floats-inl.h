@@ -185,57 +185,69 @@ class FloatTiles {
     const Factor& b = product_.b;
     depth_ = slab.depth;
     panel_size_ = size_t{depth_ | 1} * kColumns;  // An odd size keeps the panels off the same cache sets.
-    b_is_finite_ = widener_.Widen({b_, kColumns, panel_size_, depth_, slab.lines}, b.type, b.data,
-                                  Transposed(b.layout.From(slab.line, slab.k)));
-    if (b.scales != nullptr) b_is_finite_ &= ScaleB(slab);
+    b_sizes_ = widener_.Widen({b_, kColumns, panel_size_, depth_, slab.lines}, b.type, b.data,
+                              Transposed(b.layout.From(slab.line, slab.k)));
+    if (b.scales != nullptr) b_sizes_ = b_sizes_ * ScaleB(slab);
     for (uint32_t panel = 0; panel * kColumns < slab.lines; ++panel)
       b_ranges_[panel] = NonzeroInPanel(b_ + panel * panel_size_);
   }
 
   void PackA(const Slab& slab) {
     const Factor& a = product_.a;
-    a_is_finite_ = widener_.Widen({a_, kWidePitch, kFloatLanes, slab.lines, depth_}, a.type, a.data,
-                                  a.layout.From(slab.line, slab.k));
-    if (a.scales != nullptr) a_is_finite_ &= ScaleA(slab);
+    a_sizes_ = widener_.Widen({a_, kWidePitch, kFloatLanes, slab.lines, depth_}, a.type, a.data,
+                              a.layout.From(slab.line, slab.k));
+    if (a.scales != nullptr) a_sizes_ = a_sizes_ * ScaleA(slab);
+    // A sum among the subnormals is then exact, and no block can carry one past the largest float.
+    const Magnitudes products = a_sizes_ * b_sizes_;
+    splits_ = products.least >= 0x1p-100 && products.most <= 0x1p94;
     for (size_t row = slab.lines; row % kTileRows != 0; ++row) std::fill_n(a_ + row * kWidePitch, kDepth, 0);
   }
 
   // Resize weights are banded: most of their products are zero. But zero times a value that is not finite is not zero.
   void StartRows(uint32_t packed_row) {
     rows_ = a_ + packed_row * kWidePitch;
-    a_range_ = b_is_finite_ ? NonzeroInRows() : DepthRange{0, depth_};
+    a_range_ = b_sizes_.AreFinite() ? NonzeroInRows() : DepthRange{0, depth_};
   }
 
   HWY_INLINE void Multiply(const Tile& tile) const {
     const double* b = b_ + tile.panel * panel_size_;
     if (is_plain_) {
       const DepthRange& of_b = b_ranges_[tile.panel];
-      const DepthRange range = a_is_finite_ && of_b.size() < a_range_.size() ? of_b : a_range_;
-      const bool splits = product_.a.type == DType::kFloat16 && a_is_finite_ && b_is_finite_;
-      if (range.lead != 0 ? MultiplyPlainly<false, true>(tile, b, range)
-          : splits        ? MultiplyPlainly<true, false>(tile, b, range)
-                          : MultiplyPlainly<false, false>(tile, b, range)) {
+      const DepthRange range = a_sizes_.AreFinite() && of_b.size() < a_range_.size() ? of_b : a_range_;
+      if (splits_ && (range.lead != 0 ? MultiplyPlainly<true, true>(tile, b, range)
+                                      : MultiplyPlainly<true, false>(tile, b, range)))
         return;
-      }
-      if ((splits || range.size() < depth_) && MultiplyPlainly<false, false>(tile, b, {0, depth_})) return;
+      if (range.lead != 0 ? MultiplyPlainly<false, true>(tile, b, range)
+                          : MultiplyPlainly<false, false>(tile, b, range))
+        return;
+      if (range.size() < depth_ && MultiplyPlainly<false, false>(tile, b, {0, depth_})) return;
     }
     ModelledSums(how_, rules_).Multiply(tile, rows_, b, depth_);
   }
 
  private:
-  // Veltkamp's splitting rounds to 24 bits, with ties to even, and costs less than two conversions. It knows no limits
-  // of the exponent, but products of halves cannot carry a sum past those. It turns an infinity into NaN.
+  // Splitting costs less than two conversions. x * 2^29 has the last place of x as a float, and is even where x is a
+  // tie, so subtracting x from it rounds x to nearest even. That knows no limits of the exponent, and turns -0 into +0.
   template <bool kSplits>
   static HWY_INLINE Doubles RoundSum(Doubles x) {
     if constexpr (!kSplits) return hn::PromoteTo(kF64, RoundToFloats(x));
-    const Doubles large = x * hn::Set(kF64, 0x1p29 + 1);
+    const hn::RebindToUnsigned<decltype(kF64)> bits;
+    const Doubles large = hn::BitCast(kF64, hn::BitCast(bits, x) + hn::Set(bits, uint64_t{29} << 52));
     return large - (large - x);
+  }
+
+  static HWY_INLINE bool StartsAtMinusZero(const Tile& tile) {
+    Ints least = LoadLanes(kI32, tile.initial);
+    for (uint32_t row = 1; row < tile.rows && tile.initial_row_bytes != 0; ++row)
+      least = hn::Min(least, LoadLanes(kI32, tile.initial + row * kRowBytes));
+    return !hn::AllFalse(kI32, least == hn::Set(kI32, INT32_MIN));
   }
 
   // Returns false, having written nothing, where its result may be wrong. Leaving out zero products changes nothing but
   // the sign of a zero accumulator, which they can turn from -0 to +0.
   template <bool kSplits, bool kLeads>
   HWY_NOINLINE bool MultiplyPlainly(const Tile& tile, const double* b, DepthRange range) const {
+    if (kSplits && StartsAtMinusZero(tile)) return false;
     Doubles left[kTileRows];
     Doubles right[kTileRows];
     left[0] = LoadInitial(tile, 0, 0);
@@ -256,22 +268,26 @@ class FloatTiles {
     const double* a = rows_ + range.begin;
     const double* const end = rows_ + range.end;
     b += size_t{range.begin} * kColumns;
-    for (size_t stop = (range.begin | (block - 1)) + 1; a != end; stop += block) {
-      const double* const block_end = rows_ + std::min<size_t>(stop, range.end);
-      do {
-        const Doubles b_left = hn::Load(kF64, b);
-        const Doubles b_right = hn::Load(kF64, b + lead * kColumns + kDoubleLanes);
-        ForEachTileRow([&](uint32_t row) HWY_ATTR {
-          left[row] = hn::MulAdd(hn::Set(kF64, a[row * kWidePitch]), b_left, left[row]);
-          right[row] = hn::MulAdd(hn::Set(kF64, a[row * kWidePitch + lead]), b_right, right[row]);
-        });
-        b += kColumns;
-      } while (++a != block_end);
-      if (a == end) break;
+    // The last block's rounding goes row by row with the first products, so that the two overlap.
+    const auto step = [&](bool rounds_first) HWY_ATTR __attribute__((always_inline)) {
+      const Doubles b_left = hn::Load(kF64, b);
+      const Doubles b_right = hn::Load(kF64, b + lead * kColumns + kDoubleLanes);
       ForEachTileRow([&](uint32_t row) HWY_ATTR {
-        left[row] = RoundSum<kSplits>(left[row]);
-        right[row] = RoundSum<kSplits>(right[row]);
+        if (rounds_first) {
+          left[row] = RoundSum<kSplits>(left[row]);
+          right[row] = RoundSum<kSplits>(right[row]);
+        }
+        left[row] = hn::MulAdd(hn::Set(kF64, a[row * kWidePitch]), b_left, left[row]);
+        right[row] = hn::MulAdd(hn::Set(kF64, a[row * kWidePitch + lead]), b_right, right[row]);
       });
+      ++a;
+      b += kColumns;
+    };
+    for (size_t stop = (range.begin | (block - 1)) + 1;; stop += block) {
+      const double* const block_end = rows_ + std::min<size_t>(stop, range.end);
+      while (a != block_end) step(false);
+      if (a == end) break;
+      step(true);
     }
     Floats results[kTileRows];
     Ints least = hn::Zero(kI32);
@@ -283,7 +299,7 @@ class FloatTiles {
     });
     if (range.size() < depth_ && !hn::AllFalse(kI32, least == hn::Set(kI32, INT32_MIN))) return false;
     if (HWY_UNLIKELY(!hn::AllFalse(kF32, hn::IsNaN(not_finite)))) {
-      if (kSplits || rules_.saturate_floats) return false;
+      if (rules_.saturate_floats) return false;
       const Floats nan = FloatsOfBits(rules_.model->float_nan);
       ForEachTileRow([&](uint32_t row)
                          HWY_ATTR { results[row] = hn::IfThenElse(hn::IsNaN(results[row]), nan, results[row]); });
@@ -333,8 +349,8 @@ class FloatTiles {
     return {first + std::countr_zero(nonzero_lanes(first)), last + std::bit_width(nonzero_lanes(last))};
   }
 
-  // Widens the slab's scales, a group after another. Returns whether they are finite.
-  bool WidenScales(const Factor& factor, const Slab& slab) const {
+  // Widens the slab's scales, a group after another.
+  Magnitudes WidenScales(const Factor& factor, const Slab& slab) const {
     return widener_.Widen(
         {scales_, PackingRoom::kColumns, kFloatLanes, (depth_ + kScaledGroup - 1) / kScaledGroup, slab.lines},
         DType::kFloat8E8m0, factor.scales, Transposed(factor.scale_layout.From(slab.line, slab.k / kScaledGroup)));
@@ -344,18 +360,18 @@ class FloatTiles {
     hn::Store(hn::Load(kF64, values) * scales, kF64, values);
   }
 
-  bool ScaleB(const Slab& slab) const {
-    const bool is_finite = WidenScales(product_.b, slab);
+  Magnitudes ScaleB(const Slab& slab) const {
+    const Magnitudes sizes = WidenScales(product_.b, slab);
     for (size_t column = 0; column < slab.lines; column += kDoubleLanes) {
       double* values = b_ + column / kColumns * panel_size_ + column % kColumns;
       for (size_t k = 0; k < depth_; ++k)
         Scale(values + k * kColumns, hn::Load(kF64, scales_ + k / kScaledGroup * PackingRoom::kColumns + column));
     }
-    return is_finite;
+    return sizes;
   }
 
-  bool ScaleA(const Slab& slab) const {
-    const bool is_finite = WidenScales(product_.a, slab);
+  Magnitudes ScaleA(const Slab& slab) const {
+    const Magnitudes sizes = WidenScales(product_.a, slab);
     for (size_t row = 0; row < slab.lines; ++row) {
       for (size_t k = 0; k < depth_; k += kDoubleLanes) {
         const Doubles scale = hn::Set(kF64, scales_[k / kScaledGroup * PackingRoom::kColumns + row]);
@@ -363,7 +379,7 @@ class FloatTiles {
         Scale(a_ + row * kWidePitch + k, hn::IfThenElseZero(hn::FirstN(kF64, depth_ - k), scale));
       }
     }
-    return is_finite;
+    return sizes;
   }
 
   const MatrixProduct& product_;
@@ -377,8 +393,9 @@ class FloatTiles {
   const double* rows_ = nullptr;
   uint32_t depth_ = 0;
   size_t panel_size_ = 0;
-  bool a_is_finite_ = false;
-  bool b_is_finite_ = false;
+  Magnitudes a_sizes_{};
+  Magnitudes b_sizes_{};
+  bool splits_ = false;
   DepthRange a_range_{};
   DepthRange b_ranges_[PackingRoom::kColumns / kColumns]{};
 };

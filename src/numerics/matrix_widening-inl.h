@@ -9,6 +9,8 @@
 #endif
 
 #include <array>
+#include <bit>
+#include <cmath>
 
 #include "numerics/matrix_tiles-inl.h"
 
@@ -25,6 +27,15 @@ struct WideLines {
   size_t piece_pitch;
   uint32_t lines;
   uint32_t depth;
+};
+
+// Of the values that are not zero.
+struct Magnitudes {
+  bool AreFinite() const { return std::isfinite(most); }
+  Magnitudes operator*(const Magnitudes& other) const { return {least * other.least, most * other.most}; }
+
+  double least;
+  double most;
 };
 
 // RoundToHf32 on lanes.
@@ -64,8 +75,7 @@ class Widener {
  public:
   Widener(Hf32 hf32, const NumericModel& model, uint8_t* stage) : hf32_(hf32), model_(model), stage_(stage) {}
 
-  // Returns whether all values are finite.
-  bool Widen(const WideLines& to, DType type, const uint8_t* data, const MatrixLayout& layout) const {
+  Magnitudes Widen(const WideLines& to, DType type, const uint8_t* data, const MatrixLayout& layout) const {
     const uint32_t bits = BitWidth(type);
     const uint32_t size = (bits + 7) / 8;
     const Stepping& along = layout.depth;
@@ -76,7 +86,7 @@ class Widener {
     const int64_t pitch = (to.depth * size + 63) / 64 * 64 | 64;
     // A transposed source gives a whole cache line to each turn.
     const uint32_t turn = along.step == 1 ? 8 : 64 / size;
-    bool is_finite = true;
+    Extremes seen = {hn::Set(kU32, 0x7F7FFFFF), hn::Zero(kU32)};
     WideLines part = to;
     for (uint32_t line = 0; line < to.lines; line += part.lines, part.data += part.lines * to.line_pitch) {
       part.lines = std::min(turn, to.lines - line);
@@ -88,12 +98,19 @@ class Widener {
       } else {
         GatherPadded({stage_, pitch, part.lines, to.depth}, data, layout.From(line, 0), bits, kVectorBytes);
       }
-      is_finite &= WidenFrom(part, type, source);
+      WidenFrom(part, type, source, seen);
     }
-    return is_finite;
+    return {std::bit_cast<float>(hn::GetLane(hn::MinOfLanes(kU32, seen.below_least)) + 1),
+            std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(kU32, seen.most)))};
   }
 
  private:
+  // The bits of magnitudes. One less than a zero is the largest of all.
+  struct Extremes {
+    Words below_least;
+    Words most;
+  };
+
   // Pitches are in bytes.
   struct Source {
     const uint8_t* data;
@@ -103,13 +120,14 @@ class Widener {
   };
 
   template <size_t kSize, class Load>
-  static HWY_INLINE bool WidenBy(const WideLines to, const Source source, Load load) {
-    Floats zeros = hn::Zero(kF32);  // Or NaN.
+  static HWY_INLINE void WidenBy(const WideLines to, const Source source, Extremes& seen, Load load) {
+    Extremes extremes = seen;
     const auto widen = [&](const uint8_t* from, double* piece, const auto& read) HWY_ATTR {
       for (uint32_t line = 0; line < to.lines; ++line, from += source.line_pitch, piece += to.line_pitch) {
         __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from) + 8 * source.line_pitch));
         const Floats x = read(from);
-        zeros |= x * hn::Zero(kF32);
+        const Words magnitude = hn::BitCast(kU32, hn::Abs(x));
+        extremes = {hn::Min(extremes.below_least, magnitude - hn::Set(kU32, 1)), hn::Max(extremes.most, magnitude)};
         hn::Store(hn::PromoteTo(kF64, hn::LowerHalf(kHalfOfF32, x)), kF64, piece);
         hn::Store(hn::PromoteTo(kF64, hn::UpperHalf(kHalfOfF32, x)), kF64, piece + kDoubleLanes);
       }
@@ -126,31 +144,31 @@ class Widener {
               return hn::IfThenElseZero(hn::FirstN(kF32, rest), hn::TableLookupLanes(load(from), moved));
             });
     }
-    return hn::AllFalse(kF32, hn::IsNaN(zeros));
+    seen = extremes;
   }
 
   template <class Format>
-  HWY_INLINE bool WidenAs(const WideLines& to, const Source& source) const {
+  HWY_INLINE void WidenAs(const WideLines& to, const Source& source, Extremes& seen) const {
     constexpr bool kIsHalf = Format::kType == DType::kFloat16;
     constexpr size_t kSize = sizeof(typename Format::Bits);
     const bool flushes = kIsHalf ? model_.flush_half_subnormals : model_.flush_float_subnormals;
     const bool rounds = Format::kType == DType::kFloat32 && hf32_ != Hf32::kOff;
     if (!flushes && !rounds)
-      return WidenBy<kSize>(to, source, [](const uint8_t* from) HWY_ATTR { return Format::Load(from); });
+      return WidenBy<kSize>(to, source, seen, [](const uint8_t* from) HWY_ATTR { return Format::Load(from); });
     const Hf32Rounding rounding(hf32_, model_);
     const float least = !flushes ? 0 : kIsHalf ? 0x1p-14F : 0x1p-126F;
-    return WidenBy<kSize>(to, source, [&](const uint8_t* from) HWY_ATTR {
+    WidenBy<kSize>(to, source, seen, [&](const uint8_t* from) HWY_ATTR {
       const Floats x = rounds ? rounding.Apply(Format::Load(from)) : Format::Load(from);
       return hn::IfThenElse(hn::Abs(x) < hn::Set(kF32, least), x & hn::SignBit(kF32), x);
     });
   }
 
-  bool WidenFrom(const WideLines& to, DType type, const Source& source) const {
-    if (type == DType::kFloat16) return WidenAs<HalfLanes>(to, source);
-    if (type == DType::kBfloat16) return WidenAs<Bfloat16Lanes>(to, source);
-    if (type == DType::kFloat32) return WidenAs<FloatLanes>(to, source);
+  void WidenFrom(const WideLines& to, DType type, const Source& source, Extremes& seen) const {
+    if (type == DType::kFloat16) return WidenAs<HalfLanes>(to, source, seen);
+    if (type == DType::kBfloat16) return WidenAs<Bfloat16Lanes>(to, source, seen);
+    if (type == DType::kFloat32) return WidenAs<FloatLanes>(to, source, seen);
     const float* values = NarrowValues(type).data();
-    return WidenBy<1>(to, source, [values](const uint8_t* from) HWY_ATTR {
+    WidenBy<1>(to, source, seen, [values](const uint8_t* from) HWY_ATTR {
       return hn::GatherIndex(kF32, values, hn::PromoteTo(kI32, hn::LoadU(PerFloat<uint8_t>(), from)));
     });
   }

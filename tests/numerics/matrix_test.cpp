@@ -182,6 +182,40 @@ TEST_F(RandomMatrices, OfEveryTypeAndLayoutMultiplyAsDefined) {
   }
 }
 
+// Each sum of the first block lies at or beside a tie, a power of two or a limit of float. The second block shows it.
+TEST(FloatMatrices, RoundEachBlockAtTheEdges) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  const std::vector<float> starts = {1,         1 + 0x1p-23F, 2 - 0x1p-23F, -1,      -0.0F,
+                                     0x1p-126F, 0x1p-149F,    kLargest,     INFINITY};
+  const auto bits = [](const std::vector<float>& values) {
+    std::vector<uint64_t> all;
+    for (const float value : values) all.push_back(std::bit_cast<uint32_t>(value));
+    return all;
+  };
+  const auto factor = [](const std::vector<float>& values) {
+    return Factor{DType::kFloat32, reinterpret_cast<const uint8_t*>(values.data()), {{5}, {1}}};
+  };
+  for (const float start : starts) {
+    for (const float first : {-0.0F, 0x1p-24F, 0x1p-23F, -0x1p-25F, 0x1p-30F, 0x1p-126F, 0x1p103F}) {
+      for (const float crumb : {-0.0F, 0x1p-52F, -0x1p-52F, -0x1p-51F}) {
+        for (const float last : {-0.0F, -1.0F, -0x1p103F}) {
+          const std::vector<float> a = {first, crumb, -0.0F, -0.0F, last};
+          const std::vector<float> b(5, first == 0x1p-126F ? 0x1.8p-24F : 1);
+          const uint64_t expected =
+              DotProduct(DType::kFloat32, Hf32::kOff, std::bit_cast<uint32_t>(start), bits(a), bits(b), DefaultRules());
+          OnVectorTargets([&] {
+            std::vector<float> c(kStripColumns);
+            MultiplyMatrices(
+                {Hf32::kOff, 1, 1, 5, factor(a), factor(b), reinterpret_cast<uint8_t*>(c.data()), 1, false, &start},
+                DefaultRules());
+            EXPECT_EQ(bits(c)[0], expected) << start << " + " << first << " + " << crumb << " + " << last;
+          });
+        }
+      }
+    }
+  }
+}
+
 TEST_F(RandomMatrices, MultiplyAsDefinedUnderAnyProfile) {
   using enum Rounding;
   constexpr Rounding kRoundings[] = {kNearestEven, kNearestAway, kTrunc, kFloor, kCeil, kOdd};
