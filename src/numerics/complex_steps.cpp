@@ -18,7 +18,7 @@ struct ComplexSteps {
   }
 
   static Parts Quotient(const Parts& x, const Parts& y) {
-    const auto has_larger_im = [&](size_t i) { return y.re.IsNan(i) | (y.re.Magnitude(i) < y.im.Magnitude(i)); };
+    const auto has_larger_im = [&](size_t i) { return y.re.IsNan(i) || y.re.Magnitude(i) < y.im.Magnitude(i); };
     const auto is_zero = [&](size_t i) { return (y.re.Magnitude(i) | y.im.Magnitude(i)) == 0; };
     const Parts by_re = SmithQuotient(x, y, true);
     const Parts by_im = SmithQuotient(x, y, false);

@@ -47,10 +47,10 @@ class FlushingSteps {
     return Flushed(Flushed(x).Then(function, Flushed(y)));
   }
 
-  static bool IsNegative(const Lanes& x, size_t i) { return (x[i] > Lanes::kSign) & !x.IsNan(i); }
+  static bool IsNegative(const Lanes& x, size_t i) { return x[i] > Lanes::kSign && !x.IsNan(i); }
   static bool IsSmall(const Lanes& x, size_t i) { return x.Magnitude(i) < Lanes::kSmallestNormal - 1; }
   static auto NeedsScaling(const Lanes& x) {
-    return [&](size_t i) { return IsNegative(x, i) | IsSmall(x, i); };
+    return [&](size_t i) { return IsNegative(x, i) || IsSmall(x, i); };
   }
 
   static Lanes Exp(Precision precision, const Lanes& x) {
@@ -105,7 +105,7 @@ class FlushingSteps {
       return v.With([&](size_t i) { return (v[i] & ~Lanes::kInfinity) | kOne; });
     };
     const auto is_special = [](const Lanes& v, size_t i) {
-      return (v.Magnitude(i) >= Lanes::kInfinity) | (v.Magnitude(i) == 0);
+      return v.Magnitude(i) >= Lanes::kInfinity || v.Magnitude(i) == 0;
     };
     const Lanes x = scaled(given_x);
     const Lanes y = scaled(given_y);
@@ -130,17 +130,15 @@ class FlushingSteps {
       return (quotient[i] & Lanes::kSign) | (scale(i) > kMost ? Lanes::kInfinity : Bits{rounds_up});
     };
     return (quotient.Unless([&](size_t i) { return scale(i) == kMost; }, [&] { return quotient * 2; }) * power)
-        .Unless([&](size_t i) { return (scale(i) <= kLeast) | (scale(i) > kMost); },
+        .Unless([&](size_t i) { return scale(i) <= kLeast || scale(i) > kMost; },
                 [&] { return x.With(beyond_the_range); })
-        .Unless([&](size_t i) { return is_special(x, i) | is_special(y, i); }, [&] { return x / y; })
-        .Unless([&](size_t i) { return given_x.IsNan(i) | given_y.IsNan(i); },
+        .Unless([&](size_t i) { return is_special(x, i) || is_special(y, i); }, [&] { return x / y; })
+        .Unless([&](size_t i) { return given_x.IsNan(i) || given_y.IsNan(i); },
                 [&] { return x.With([](size_t) { return Lanes::kInfinity | Lanes::kSmallestNormal / 2; }); });
   }
 
   static Lanes RefinedRsqrt(const Lanes& given) {
-    const auto is_small = [&](size_t i) {
-      return IsNegative(given, i) | (given.Magnitude(i) < Lanes::kSmallestNormal);
-    };
+    const auto is_small = [&](size_t i) { return IsNegative(given, i) || given.Magnitude(i) < Lanes::kSmallestNormal; };
     const Lanes x = given.Unless(is_small, [&] { return given * 0x1p24; });
     const Lanes inverse = x.Reciprocal();
     Lanes root = inverse.Root();
@@ -148,7 +146,7 @@ class FlushingSteps {
     const Lanes error = x.Constant(1).PlusProduct(x * -1, inverse).PlusProduct(x, inverse.PlusProduct(root * -1, root));
     root = root.PlusProduct(root * 0.5, error);
     return root.Unless(is_small, [&] { return root * 0x1p12; })
-        .Unless([&](size_t i) { return (given.Magnitude(i) == 0) | (given[i] == Lanes::kInfinity); },
+        .Unless([&](size_t i) { return given.Magnitude(i) == 0 || given[i] == Lanes::kInfinity; },
                 [&] { return given.Reciprocal(); });
   }
 

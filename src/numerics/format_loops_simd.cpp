@@ -141,7 +141,7 @@ HWY_INLINE uint64_t RoundingBias(uint64_t magnitude, bool negative, uint64_t low
   const uint64_t is_odd = (magnitude & (low + 1)) != 0 ? 1 : 0;
   const uint64_t directed = IsMode(mode, negative ? Rounding::kFloor : Rounding::kCeil) ? low : 0;
   const uint64_t nearest = IsMode(mode, Rounding::kNearestEven) ? (low + is_odd) / 2 : (low + 1) / 2;
-  return IsMode(mode, Rounding::kNearestEven) | IsMode(mode, Rounding::kNearestAway) ? nearest : directed;
+  return IsMode(mode, Rounding::kNearestEven) || IsMode(mode, Rounding::kNearestAway) ? nearest : directed;
 }
 
 // As the vendor's software, it only moves the fields.
@@ -215,7 +215,7 @@ struct LowBitsOfWhole {
     const Word shifted = significand << left >> HWY_MIN(HWY_MAX(-exponent, 0), 24);
     const Word magnitude = exponent < kWordBits ? shifted : 0;
     const Word sign = 0 - Word{x >> 31};
-    const bool is_clamped = (clamps_infinity != 0) & (x << 1 == 0xFF000000);
+    const bool is_clamped = clamps_infinity != 0 && x << 1 == 0xFF000000;
     return static_cast<To>(is_clamped ? (std::numeric_limits<To>::max() >> 1) ^ sign : (magnitude ^ sign) - sign);
   }
 };
@@ -234,8 +234,8 @@ struct ForHifloat8 {
     const uint32_t lost = ((x & 0x7FFFFF) | 0x800000) >> (is_below_all ? 10 : 9 - kept_bits) & 0x3FFF;
     const bool rounds_up = lost >= (x & 0x3FFF);
     const uint32_t rounded = ((x >> (23 - kept_bits)) + (rounds_up ? 1 : 0)) << (7 - kept_bits);
-    const uint32_t by_threshold = is_below_all & !rounds_up ? 0 : rounded;
-    return (distance > 3) & (leading >= -23) & (leading < 128) ? by_threshold : upper;
+    const uint32_t by_threshold = is_below_all && !rounds_up ? 0 : rounded;
+    return distance > 3 && leading >= -23 && leading < 128 ? by_threshold : upper;
   }
 };
 

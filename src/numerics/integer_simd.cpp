@@ -1,14 +1,16 @@
-// Loops for the integer arithmetic that Highway lacks: saturation, quotients, 64-bit products, and shifts of each lane.
+// Loops for the rarer work on integers: saturation, quotients, 64-bit products, shifts of each lane, and bounds.
 #include <limits>
 #include <type_traits>
 
 #include "ascsim/kernel/numbers.h"
+#include "numerics/offsets.h"
 #include "numerics/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/integer_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "numerics/lanes-inl.h"
 #include "numerics/plain_loops-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -100,14 +102,36 @@ void NeighboursLoop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64
   for (size_t at = 0; at < count * sizeof(T); at += kMaxStepBytes / 2) {
     T leaves[kMaxStepBytes / sizeof(T)];
     T results[kMaxStepBytes / 2 / sizeof(T)];
-    __builtin_memcpy(leaves, x + 2 * at, sizeof(leaves));
+    LoadStep(leaves, x + 2 * at);
     for (size_t i = 0; i < sizeof(results) / sizeof(T); ++i) results[i] = Op::Apply(leaves[2 * i], leaves[2 * i + 1]);
-    __builtin_memcpy(dst + at, results, sizeof(results));
+    StoreStep(results, dst + at);
   }
 }
 
 template <class T, class Op>
 constexpr Kernel kNeighboursKernel{NeighboursLoop<T, Op>, kMaxStepBytes / 2 / sizeof(T)};
+
+void WidenBounds(OffsetBounds& bounds, const uint8_t* offsets, size_t count, uint32_t base) {
+  Ints lowest = hn::Set(kI32, bounds.lowest);
+  Ints highest = hn::Set(kI32, bounds.highest);
+  Words any_bits = hn::Zero(kU32);
+  for (size_t i = 0; i < count;) {
+    const bool is_whole = i + kFloatLanes <= count;
+    uint32_t one = 0;
+    if (!is_whole) __builtin_memcpy(&one, offsets + i * sizeof(one), sizeof(one));
+    const Words next =
+        (is_whole ? LoadLanes(kU32, offsets + i * sizeof(one)) : hn::Set(kU32, one)) + hn::Set(kU32, base);
+    lowest = hn::Min(lowest, hn::BitCast(kI32, next));
+    highest = hn::Max(highest, hn::BitCast(kI32, next));
+    any_bits |= next;
+    i += is_whole ? kFloatLanes : 1;
+  }
+  bounds.lowest = hn::GetLane(hn::MinOfLanes(kI32, lowest));
+  bounds.highest = hn::GetLane(hn::MaxOfLanes(kI32, highest));
+  uint32_t lanes[kFloatLanes];
+  hn::StoreU(any_bits, kU32, lanes);
+  for (const uint32_t lane : lanes) bounds.any_bits |= lane;
+}
 
 template <class T, IntegerOp... kOps>
 void AddSaturating(Kernels& kernels) {
@@ -155,6 +179,12 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::num {
 
 HWY_EXPORT(AddIntegers);
+HWY_EXPORT(WidenBounds);
+
+void OffsetBounds::Add(const void* offsets, size_t count, uint32_t base) {
+  ActiveKernels();  // It chooses the target.
+  HWY_DYNAMIC_DISPATCH(WidenBounds)(*this, static_cast<const uint8_t*>(offsets), count, base);
+}
 
 void AddIntegerKernels(Kernels& kernels) { HWY_DYNAMIC_DISPATCH(AddIntegers)(kernels); }
 

@@ -15,8 +15,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace ascsim::num::HWY_NAMESPACE {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 template <class From, class To>
 inline constexpr size_t kPlainStep = HWY_MAX(16, 64 / HWY_MAX(sizeof(From), sizeof(To)));
+
+// In whole vectors. After memcpy's narrower stores, each load of a vector would have to wait.
+template <class T, size_t kCount>
+HWY_INLINE void LoadStep(T (&lanes)[kCount], const uint8_t* from) {
+  const hn::CappedTag<uint8_t, sizeof(lanes)> d;
+#pragma GCC unroll 8
+  for (size_t at = 0; at < sizeof(lanes); at += hn::MaxLanes(d))
+    hn::StoreU(hn::LoadU(d, from + at), d, reinterpret_cast<uint8_t*>(lanes) + at);
+}
+
+// Compilers store at most 32 bytes at a time, so a wider load would have to wait too.
+template <class T, size_t kCount>
+HWY_INLINE void StoreStep(const T (&lanes)[kCount], uint8_t* to) {
+  constexpr size_t kPiece = HWY_MIN(sizeof(lanes), 32);
+#pragma GCC unroll 4
+  for (size_t at = 0; at < sizeof(lanes); at += kPiece)
+    __builtin_memcpy(to + at, reinterpret_cast<const uint8_t*>(lanes) + at, kPiece);
+}
 
 // dst[i] = Op::Apply(x[i], y[i]). An operation of one operand ignores the second, or takes its options from it.
 template <class From, class To, class Op>
@@ -27,10 +47,10 @@ void PlainLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar
   for (size_t at = 0; at < count; at += kStep) {
     From first[kStep];
     To results[kStep];
-    __builtin_memcpy(first, x + at * sizeof(From), sizeof(first));
-    if (y != nullptr) __builtin_memcpy(second, y + at * sizeof(From), sizeof(second));
+    LoadStep(first, x + at * sizeof(From));
+    if (y != nullptr) LoadStep(second, y + at * sizeof(From));
     for (size_t i = 0; i < kStep; ++i) results[i] = static_cast<To>(Op::Apply(first[i], second[i]));
-    __builtin_memcpy(dst + at * sizeof(To), results, sizeof(results));
+    StoreStep(results, dst + at * sizeof(To));
   }
 }
 

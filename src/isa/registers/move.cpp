@@ -148,9 +148,34 @@ bool RunByBlocks(const LaneMove& move) {
   return true;
 }
 
+// Where both sides have one step, as most masked moves and interleavings do. Returns false for other patterns.
+template <size_t kBytes>
+bool RunStrided(const LaneMove& move) {
+  if (move.index.address != 0 || move.src.address == 0 || move.padding != 0 || move.to.run != 0 || move.from.run != 0 ||
+      move.off == Off::kZeroByBlocks)
+    return false;
+  static constexpr uint8_t kOn = 1;
+  static constexpr uint8_t kZero[kBytes] = {};
+  const uint8_t* mask = move.mask.address != 0 ? BytesAt(move.mask) : &kOn;
+  const size_t mask_step = move.mask.address != 0 ? move.mask_step : 0;
+  const ptrdiff_t to_step = move.to.step / 8;
+  const ptrdiff_t from_step = move.from.step / 8;
+  const Off off = move.off;
+  uintptr_t to = move.dst.address;
+  uintptr_t from = move.src.address;
+  for (uint32_t left = move.lanes; left > 0; --left, mask += mask_step, from += from_step) {
+    const bool is_on = (*mask & 1) != 0;
+    if (is_on || off == Off::kZero)
+      std::memmove(reinterpret_cast<void*>(to), is_on ? reinterpret_cast<const void*>(from) : kZero, kBytes);
+    if (is_on || off != Off::kClosedUp) to += to_step;
+  }
+  return true;
+}
+
 template <uint32_t kBits>
 void RunEachLane(const LaneMove& move) {
   constexpr size_t kLaneBytes = std::max(kBits / 8, 1U);
+  if (kBits >= 8 && RunStrided<kLaneBytes>(move)) return;
   const uint8_t* const src = BytesAt(move.src);
   uint8_t* const dst = BytesAt(move.dst);
   ForEachMovedLane(move, [&](uint32_t, bool is_on, int64_t to, int64_t from) {

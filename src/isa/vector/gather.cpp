@@ -67,27 +67,14 @@ void AddGathered(Plan& plan, const Grid& grid, uint32_t lanes_per_offset) {
   const auto& gather = plan.As<VectorInstruction>();
   plan.RequireSpace(gather.src0, Space::kUb);
   if (plan.accesses.empty()) return plan.AddIdle({&gather.dst, &gather.src0});
-  int32_t lowest = INT32_MAX;
-  int32_t highest = INT32_MIN;
-  int32_t any_bits = 0;
-  const int shift = std::countr_zero(lanes_per_offset);
-  for (uint64_t repeat = 0; repeat < grid.AllRepeats(); ++repeat) {
-    grid.MaskOf(repeat).ForEachRun([&](uint32_t first, uint32_t end) {
-      for (uint64_t i = (repeat * grid.width + first) >> shift; i < (repeat * grid.width + end) >> shift; ++i) {
-        const int32_t offset = GatherOffset(gather, i);
-        lowest = std::min(lowest, offset);
-        highest = std::max(highest, offset);
-        any_bits |= offset;
-      }
-    });
-  }
+  const num::OffsetBounds bounds = BoundsOfOffsets(gather.src1, grid, gather.scalar, lanes_per_offset);
   const auto bytes = static_cast<int32_t>(ByteSize(gather.dst.type, lanes_per_offset));
-  if ((any_bits & (bytes - 1)) != 0) {
+  if ((bounds.any_bits & (bytes - 1)) != 0) {
     plan.warnings.push_back({Code::kMisaligned, Severity::kError,
                              fmt::format("{} has an offset that is no multiple of {} bytes", plan.name(), bytes),
                              "offsets count bytes, not elements"});
   }
-  plan.Add(AccessKind::kRead, gather.src0, lowest, int64_t{highest} - lowest + bytes);
+  plan.Add(AccessKind::kRead, gather.src0, bounds.lowest, int64_t{bounds.highest} - bounds.lowest + bytes);
   AddLanes(plan, AccessKind::kWrite, gather.dst, grid);
 }
 
@@ -110,7 +97,44 @@ void VisitGathered(const Plan& plan, uint32_t lanes_per_offset, LaneVisitor& vis
   });
 }
 
+// For a built-in pattern, which keeps one of each kPeriod elements, and a source whose repeats have no gaps.
+template <typename T, size_t kPeriod>
+void KeepPeriodically(const VectorInstruction& gather, uint64_t phase) {
+  constexpr size_t kAtOnce = 16 / sizeof(T);
+  const uint64_t kept = (gather.lanes.low + kPeriod - 1 - phase) / kPeriod;
+  const uint64_t pitch = uint64_t{gather.src0.repeat_stride} * kBlockBytes;
+  uintptr_t next = gather.dst.address;
+  uintptr_t row = gather.src0.address + phase * sizeof(T);
+  for (uint32_t left = gather.lanes.repeats; left > 0; --left, row += pitch) {
+    uint64_t i = 0;
+    // A step reads up to the next element that is kept, so there must be one.
+    for (; i + kAtOnce < kept; i += kAtOnce, next += kAtOnce * sizeof(T)) {
+      const auto all = LoadAt<std::array<T, kAtOnce * kPeriod>>(row + i * kPeriod * sizeof(T));
+      std::array<T, kAtOnce> results;
+      for (size_t j = 0; j < kAtOnce; ++j) results[j] = all[j * kPeriod];
+      StoreAt(next, results);
+    }
+    for (; i < kept; ++i, next += sizeof(T)) StoreAt(next, LoadAt<T>(row + i * kPeriod * sizeof(T)));
+  }
+}
+
 }  // namespace
+
+num::OffsetBounds BoundsOfOffsets(const Operand& offsets, const Grid& grid, uint32_t base, uint32_t lanes_per_offset) {
+  num::OffsetBounds bounds;
+  const int shift = std::countr_zero(lanes_per_offset);
+  const auto add = [&](uint64_t first, uint64_t end) {
+    bounds.Add(reinterpret_cast<const uint32_t*>(offsets.address) + (first >> shift), (end >> shift) - (first >> shift),
+               base);
+  };
+  const uint64_t whole = grid.mask == FirstLanes(grid.width) ? grid.repeats : 0;
+  if (whole > 0) add(0, whole * grid.width);
+  for (uint64_t repeat = whole; repeat < grid.AllRepeats(); ++repeat) {
+    grid.MaskOf(repeat).ForEachRun(
+        [&](uint32_t first, uint32_t end) { add(repeat * grid.width + first, repeat * grid.width + end); });
+  }
+  return bounds;
+}
 
 void Copy::Decode(Plan& plan) {
   const auto& copy = plan.As<VectorInstruction>();
@@ -286,6 +310,10 @@ bool GatherMask::RunFast(const Plan& plan) {
   if (WritesOverSources(plan, trails ? &gather.src0 : nullptr)) return false;
   RunTransfer(plan, plan.transfers.front());
   return WithBitsOf(gather.dst.type, [&]<typename T>(T) {
+    if (gather.mode != 0 && gather.src0.block_stride == 1) {
+      if (gather.mode <= 2) return KeepPeriodically<T, 2>(gather, gather.mode - 1);
+      return gather.mode == 7 ? KeepPeriodically<T, 1>(gather, 0) : KeepPeriodically<T, 4>(gather, gather.mode - 3);
+    }
     uintptr_t next = gather.dst.address;
     ForEachKept(gather, [&next, source = gather.src0.address](uint64_t, uint64_t, uint64_t offset) {
       StoreAt(next, LoadAt<T>(source + offset));

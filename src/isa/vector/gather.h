@@ -1,9 +1,13 @@
 // Instructions that move elements to other lanes.
 #pragma once
 
-#include "isa/definition.h"
+#include "isa/vector/grid.h"
+#include "numerics/offsets.h"
 
 namespace ascsim::isa {
+
+// Of the active lanes, whose offsets have no gaps.
+num::OffsetBounds BoundsOfOffsets(const Operand& offsets, const Grid& grid, uint32_t base, uint32_t lanes_per_offset);
 
 template <bool kOneType>
 struct Moving {

@@ -23,11 +23,10 @@ int32_t TargetOfLane(const VectorInstruction& scatter, const Grid& grid, uint64_
 void WarnOfLongIndices(Plan& plan, const Grid& grid) {
   const auto& vector = plan.As<VectorInstruction>();
   const uint64_t size = ByteSize(vector.dst.type, 1);
-  if (size > 2) return;
+  if (size > 2 || BoundsOfOffsets(vector.src1, grid, 0, 1).any_bits / size <= UINT16_MAX) return;
   uint32_t highest = 0;
   grid.ForEachLane(
       [&](uint64_t repeat, uint32_t lane) { highest = std::max(highest, OffsetOfLane(vector, grid, repeat, lane)); });
-  if (highest / size <= UINT16_MAX) return;
   plan.warnings.push_back(
       {Code::kBadArgument, Severity::kError,
        fmt::format("{} has an offset of {} bytes, but the device keeps only 16 bits of the index of "
@@ -83,7 +82,7 @@ void Scatter::Decode(Plan& plan) {
   std::vector<int64_t> targets;
   grid.ForEachLane(
       [&](uint64_t repeat, uint32_t lane) { targets.push_back(TargetOfLane(scatter, grid, repeat, lane)); });
-  std::ranges::sort(targets);
+  if (!std::ranges::is_sorted(targets)) std::ranges::sort(targets);
   const auto size = static_cast<int64_t>(ByteSize(scatter.dst.type, 1));
   if (std::ranges::any_of(targets, [&](int64_t target) { return target % size != 0; })) {
     plan.warnings.push_back({Code::kMisaligned, Severity::kError,

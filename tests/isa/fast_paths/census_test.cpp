@@ -27,7 +27,6 @@ using isa::Section;
 // The instructions that have lanes and no fast path. Those without lanes copy or fill whole runs of bytes.
 const std::map<Opcode, std::string_view> kWithoutFastPath = {
     {Opcode::kScalarAtomic, "it is one scalar operation"},
-    {Opcode::kLoadBias, "it loads one row for a whole product"},
 };
 
 // Hears of each value that the scalar definition computes.
@@ -268,7 +267,7 @@ class Census {
     for (uint32_t i = 0; i < kOperandBytes / 4; ++i)
       num::StoreElement(DType::kUint32, &memory[4 * kOperandBytes], i, i * 37 % 127 * 32);
     for (uint64_t i = 0; i < 16; ++i)
-      num::StoreElement(DType::kUint64, &memory[5 * kOperandBytes], i, kWord + (i << 21) + (i << 37));
+      num::StoreElement(DType::kUint64, &memory[5 * kOperandBytes], i, kWord ^ i << 21 ^ i << 37 ^ i % 2 << 46);
     return memory;
   }
 
