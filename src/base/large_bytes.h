@@ -12,4 +12,13 @@ SharedBytes ZerosToCopy(uint64_t size);
 // source must not change while the copy lives.
 void CopyLazily(uint8_t* to, const uint8_t* from, uint64_t size);
 
+// Where such a copy first differs from its source, or else the size.
+uint64_t FirstChangeIn(const uint8_t* copy, const uint8_t* from, uint64_t size);
+
+// Copies, and gives the source's pages back to the host on the way. It must be private, and is not read again.
+void MoveBytes(uint8_t* to, uint8_t* from, uint64_t size);
+
+// Asks for large pages, which cost far less to touch for the first time.
+void PrepareToFill(uint8_t* bytes, uint64_t size);
+
 }  // namespace ascsim

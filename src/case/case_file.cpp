@@ -6,6 +6,7 @@
 #include "case/case_rules.h"
 #include "case/json_reader.h"
 #include "case/thread_grid.h"
+#include "tensor/input.h"
 #include "tensor/number_text.h"
 
 namespace ascsim {
@@ -41,6 +42,7 @@ class CaseFileReader {
     for (const JsonNode& argument : top["arguments"].Items()) setup_.arguments.push_back(ReadArgument(argument));
 
     top.Try([&] { CheckSizeLimit("the case", bytes_, options_); });
+    for (const size_t input : from_files_) DetachFromFile(setup_.inputs[input].tensor);
     for (const Pending& pending : pending_) {
       CaseInput& input = setup_.inputs[pending.input];
       input.tensor = pending.node.Try(
@@ -51,7 +53,7 @@ class CaseFileReader {
   }
 
  private:
-  // Nothing is generated until the whole case is known to be within the limit.
+  // Nothing is generated or read in until the whole case is known to be within the limit.
   struct Pending {
     size_t input;
     JsonNode node;
@@ -185,6 +187,7 @@ class CaseFileReader {
     if (const auto file = node.Find("file")) {
       hint.member = node.TextOf("member");
       input.tensor = node.Try([&, path = PathOf(*file)] { return LoadTensor(path, hint); });
+      from_files_.push_back(setup_.inputs.size() - 1);
       bytes_ = AddSizes(bytes_, input.tensor.byte_size());
       declared_[name] = {name, input.tensor.dtype(), input.tensor.shape()};
       return;
@@ -242,6 +245,7 @@ class CaseFileReader {
   const CaseOptions& options_;
   Case setup_;
   std::vector<Pending> pending_;
+  std::vector<size_t> from_files_;              // Indices of inputs.
   std::map<std::string, CaseOutput> declared_;  // The type and shape of each input so far.
   uint64_t bytes_ = 0;
 };

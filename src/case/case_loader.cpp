@@ -6,6 +6,7 @@
 #include "case/stored_case.h"
 #include "case/thread_grid.h"
 #include "compile/snapshot.h"
+#include "tensor/input.h"
 #include "tensor/packed_ranges.h"
 #include "tensor/parts.h"
 
@@ -215,6 +216,7 @@ GoldenCase ReadGoldenCase(const JsonNode& index, const std::filesystem::path& fo
   for (const JsonNode& node : index.ItemsOf(kInputsFolder)) {
     setup.inputs.push_back(
         {node["name"].Text(), ReadStoredTensor(node, folder / kInputsFolder), node.TextOf("generator")});
+    DetachFromFile(setup.inputs.back().tensor);
   }
   for (const JsonNode& node : index.ItemsOf(kOutputsFolder)) {
     const std::string name = node["name"].Text();

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/fail.h"
+#include "base/large_bytes.h"
 #include "case/acceptance.h"
 #include "machine/findings.h"
 #include "observers/check/outputs.h"
@@ -21,13 +22,12 @@ void AddError(std::vector<Diagnostic>& findings, const RunOptions& options, Diag
 
 // The checks see the writes of calls. This finds those through a pointer.
 void ReviewInput(GoldenCase& golden, const CaseInput& input, const GlobalBuffer& buffer, const RunOptions& options) {
-  const uint8_t* before = input.tensor.data();
-  if (std::equal(before, before + buffer.size(), buffer.data())) return;
+  const uint64_t first = FirstChangeIn(buffer.data(), input.tensor.data(), buffer.size());
+  if (first == buffer.size()) return;
   const auto is_reported = [&](const Diagnostic& finding) {
     return finding.code == Code::kInputWrite && finding.text.find(fmt::format("'{}'", input.name)) != std::string::npos;
   };
   if (std::ranges::any_of(golden.findings, is_reported)) return;
-  const auto first = std::mismatch(before, before + buffer.size(), buffer.data()).first - before;
   AddError(
       golden.findings, options,
       {.code = Code::kInputWrite,

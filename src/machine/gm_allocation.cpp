@@ -24,6 +24,7 @@ constexpr size_t kHugePageBytes = 2 << 20;
 constexpr size_t kLeastGuardBytes = 32 << 20;
 constexpr size_t kLargestEagerBytes = size_t{1} << 30;
 constexpr size_t kLargestAllocationBytes = size_t{1} << 37;
+constexpr size_t kLeastSharedOutputBytes = 80 << 20;  // A write to a shared page costs more than a copy of it.
 constexpr size_t kPoisonFileBytes = 4 << 20;
 
 int OpenPoisonFile() {
@@ -106,7 +107,11 @@ GmAllocation::GmAllocation(std::string name, size_t bytes, BufferRole role, cons
       shadow_(range(), with_slack()) {
   if (contents != nullptr) {
     madvise(data(), mapping_.size(), MADV_HUGEPAGE);
-    CopyLazily(data(), static_cast<const uint8_t*>(contents), bytes);
+    if (role == BufferRole::kOutput && bytes < kLeastSharedOutputBytes) {
+      std::memcpy(data(), contents, bytes);
+    } else {
+      CopyLazily(data(), static_cast<const uint8_t*>(contents), bytes);
+    }
     std::memset(data() + bytes, kPoisonByte, mapping_.size() - bytes);
     return;
   }
@@ -124,12 +129,8 @@ bool GmAllocation::BelongsToThisThread() const {
 }
 
 void GmAllocation::Drain(uint8_t* to) {
-  constexpr size_t kChunkBytes = 8 * kHugePageBytes;
-  for (size_t done = 0; done < size_; done += kChunkBytes) {
-    const size_t count = std::min(kChunkBytes, size_ - done);
-    std::memcpy(to + done, data() + done, count);
-    if (count == kChunkBytes) madvise(data() + done, count, MADV_DONTNEED);
-  }
+  PrepareToFill(to, size_);
+  MoveBytes(to, data(), size_);
 }
 
 GlobalBuffer::GlobalBuffer(std::string name, size_t bytes, BufferRole role)

@@ -1,10 +1,12 @@
 #include "operator/binding.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ascsim/generate.h"
 #include "base/fail.h"
 #include "host/op/types.h"
+#include "tensor/input.h"
 
 namespace ascsim::operators {
 namespace {
@@ -46,7 +48,6 @@ TensorSpec WithFileOpened(TensorSpec spec) {
   }
   spec.dtype = dtype;
   spec.shape = shape;
-  spec.file.clear();
   return spec;
 }
 
@@ -213,9 +214,10 @@ uint64_t Binding::TensorBytes() const {
 }
 
 void Binding::MakeInputs(uint64_t seed) {
-  for (size_t i = 0; i < signature_.input_count; ++i) {
+  for (size_t i = 0; i < tensors_.size(); ++i) {
     for (auto& [spec, in_place] : tensors_[i]) {
-      if (spec.tensor) continue;
+      if (!std::exchange(spec.file, {}).empty()) DetachFromFile(spec.tensor.value());
+      if (spec.tensor || i >= signature_.input_count) continue;
       if (spec.generator.empty()) spec.generator = DefaultGenerator(spec.dtype.value());
       spec.tensor = Generate(spec.generator, spec.dtype.value(), spec.shape.value(), seed, spec.name);
     }

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "base/large_bytes.h"
 #include "numerics/interval.h"
+#include "tensor/input.h"
 #include "tensor/number_text.h"
 #include "tensor/parts.h"
 
@@ -355,7 +355,7 @@ Tensor Generate(std::string_view generator, DType dtype, const Shape& shape, uin
     usages.push_back(known.usage);
     if (known.name() != kind) continue;
     if (!known.Takes(parameters.size())) Fail("the generator '{}' should be spelled {}", generator, known.usage);
-    const Tensor tensor(dtype, shape, ZerosToCopy(ByteSize(dtype, ElementCount(shape))).data);
+    const Tensor tensor = ZerosForInput(dtype, shape);
     // The parts of complex numbers are drawn one by one.
     Job job{parameters, known.fill == GenerateValues ? tensor : PartsOf(tensor), RandomStream(seed, name)};
     try {

@@ -52,6 +52,26 @@ TEST_F(Cases, AFileFromAWindowsEditorGivesTheSameCase) {
   EXPECT_EQ(CaseHash(RunText(saved)), CaseHash(RunText(EchoText())));
 }
 
+TEST_F(Cases, AnInputAndItsFileNeverChangeEachOther) {
+  constexpr size_t kBytes = (80 << 20) + 88;  // GM shares the pages of so large an input.
+  std::string counts(kBytes, 0);
+  counts.front() = counts.back() = 40;
+  WriteFile(dir_ / "seen.bin", counts);
+  WriteFile(dir_ / "echo.json",
+            Replaced(EchoText(), R"("shape": [11], "generate": "constant:40")", R"("file": "seen.bin")"));
+  const Case setup = LoadCaseFile(dir_ / "echo.json", options_);
+  const auto expect_a_right_run = [&] {
+    const GoldenCase golden = RunCase(setup, options_);
+    const Tensor& input = golden.setup.inputs[0].tensor;
+    EXPECT_EQ(golden.outputs.at("seen").Bits(0), 41);
+    EXPECT_TRUE(std::string_view(reinterpret_cast<const char*>(input.data()), input.byte_size()) == counts);
+  };
+  expect_a_right_run();
+  EXPECT_TRUE(MapFile(dir_ / "seen.bin").view() == counts);
+  std::filesystem::resize_file(dir_ / "seen.bin", 0);
+  expect_a_right_run();
+}
+
 TEST_F(Cases, MistakesAreNamed) {
   const std::array<const char*, 3> mistakes[] = {
       {R"("tiling_key")", R"("tilingKey")", "did you mean 'tiling_key'?"},

@@ -15,6 +15,11 @@ TEST(LargeBuffers, ShareTheirSourceUntilAKernelWritesThem) {
   const GlobalBuffer buffer = GlobalBuffer::Holding("x", bytes, kBytes);
   EXPECT_EQ(buffer.data()[kBytes], kPoisonByte);
 
+  EXPECT_EQ(FirstChangeIn(buffer.data(), bytes, kBytes), kBytes);
+  buffer.data()[kBytes - 2000] = 1;
+  EXPECT_EQ(FirstChangeIn(buffer.data(), bytes, kBytes), kBytes - 2000);
+  buffer.data()[kBytes - 2000] = 0;
+
   const LaunchResult result = RunKernel([&] {
     AscendC::GlobalTensor<uint8_t> x;
     x.SetGlobalBuffer(buffer.data());

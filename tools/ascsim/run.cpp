@@ -50,6 +50,7 @@ GoldenCase RunGivenCase(const RunArguments& arguments, const CaseOptions& option
     throw Error("--seed and -I need a case file: a golden case brings its inputs and its sources");
   }
   GoldenCase stored = LoadGoldenCase(arguments.input);
+  stored.outputs.clear();  // Their memory is needed for the new ones.
   ApplyOverrides(arguments, stored.setup);
   return Replay(stored, {.run = options, .stored_sources = true});
 }

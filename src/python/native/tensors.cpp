@@ -4,6 +4,7 @@
 
 #include "ascsim/generate.h"
 #include "binding.h"
+#include "tensor/input.h"
 
 namespace ascsim::python {
 namespace {
@@ -12,10 +13,10 @@ namespace {
 using ByteView = nb::ndarray<const uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 Tensor CopyIn(std::string_view dtype, const Shape& shape, const ByteView& bytes) {
-  Tensor tensor(ParseDType(dtype), shape);
+  const nb::gil_scoped_release released;
+  Tensor tensor = ZerosForInput(ParseDType(dtype), shape);
   const bool is_packed = BitWidth(tensor.dtype()) < 8;
   if (bytes.size() != (is_packed ? tensor.size() : tensor.byte_size())) throw Error("the bytes do not fit the shape");
-  const nb::gil_scoped_release released;
   if (!is_packed) std::copy_n(bytes.data(), bytes.size(), tensor.data());
   for (size_t i = 0; is_packed && i < bytes.size(); ++i) tensor.SetBits(i, bytes.data()[i] & 0xF);
   return tensor;
