@@ -25,20 +25,20 @@ constexpr std::string_view kTests = R"({head}  %{n}.offset = sub i64 {address}, 
   %{n}.has_left = icmp sgt i64 %{n}.less, 0
   br i1 %{n}.has_left, label %{n}.done, label %{n}.call
 {n}.walk:
-{walk}  %{n}.own = add i64 %{n}.turn, {hook}
-  %{n}.is_own = icmp eq i64 %{n}.own, %{n}.owner
+{walk}  %{n}.is_own = icmp eq i64 %{n}.owner, {hook}
   %{n}.is_next = icmp eq i64 {address}, %{n}.next
   %{n}.is_below = icmp ult i64 {address}, %{n}.end
-  %{n}.has_steps = icmp sgt i64 %{n}.steps, 1
   %{n}.follows = and i1 %{n}.is_next, %{n}.is_own
-  %{n}.may_step = and i1 %{n}.follows, %{n}.is_below
-  %{n}.goes_on = and i1 %{n}.may_step, %{n}.has_steps
-  br i1 %{n}.goes_on, label %{n}.step, label %{n}.call
+  %{n}.goes_on = and i1 %{n}.follows, %{n}.is_below
+  br i1 %{n}.goes_on, label %{n}.count.step, label %{n}.call
+{n}.count.step:
+{count_step}  %{n}.fewer = add nsw i64 %{n}.steps, -1
+  store i64 %{n}.fewer, i64* %{n}.steps.at, align 8
+  %{n}.has_steps = icmp sgt i64 %{n}.fewer, 0
+  br i1 %{n}.has_steps, label %{n}.step, label %{n}.call
 {n}.step:
 {step}  %{n}.further = add i64 {address}, %{n}.stride
   store i64 %{n}.further, i64* %{n}.next.at, align 8
-  %{n}.fewer = add i64 %{n}.steps, -1
-  store i64 %{n}.fewer, i64* %{n}.steps.at, align 8
 )";
 
 constexpr std::string_view kRestOfLoad = R"(  br label %{n}.done
@@ -46,6 +46,11 @@ constexpr std::string_view kRestOfLoad = R"(  br label %{n}.done
   call void @ascsim_thread_window_load(i64 {address}, i64 {bytes}, i32 {hook}){rest}
   br label %{n}.done
 {n}.done:
+)";
+
+constexpr std::string_view kPrefetch = R"(  %{0}.ahead = add i64 {1}, 64
+  %{0}.line = inttoptr i64 %{0}.ahead to i8*
+  call void @llvm.prefetch.p0i8(i8* %{0}.line, i32 0, i32 2, i32 1)
 )";
 
 // The store goes to `{n}.pointer`.
@@ -131,6 +136,44 @@ class LastParts {
   std::unordered_map<std::string_view, std::string> parts_;
 };
 
+// Which addresses go through a tensor in a loop, and do not come from its data. The next threads will then want the
+// following line of the host's cache, and the host's own prefetching does not find that across a long stride.
+class SteppingAddresses {
+ public:
+  explicit SteppingAddresses(std::span<const std::string> lines) {
+    for (const std::string_view line : lines) {
+      const size_t equals = line.find(" = ");
+      if (line.starts_with("  %") && equals != line.npos)
+        definitions_[line.substr(2, equals - 2)] = line.substr(equals + 3);
+    }
+  }
+
+  bool Contains(std::string_view address) const { return OriginOf(address, kDeepest) == Origin::kLoop; }
+
+ private:
+  // Of several operands, the latest one here decides.
+  enum class Origin : uint8_t { kFixed, kLoop, kData };
+
+  static constexpr int kDeepest = 6;
+
+  Origin OriginOf(std::string_view value, int depth) const {
+    const auto found = definitions_.find(value);
+    if (found == definitions_.end() || depth == 0) return Origin::kFixed;
+    const std::string_view text = found->second;
+    if (text.starts_with("phi ")) return Origin::kLoop;
+    if (text.starts_with("load ")) {
+      const bool is_integer = text.starts_with("load i") && text[text.find(',') - 1] != '*';
+      return is_integer && text.find("@ascsim_place_") == text.npos ? Origin::kData : Origin::kFixed;
+    }
+    Origin origin = Origin::kFixed;
+    for (size_t at = text.find('%'); at != text.npos; at = text.find('%', at + 1))
+      origin = std::max(origin, OriginOf(text.substr(at, text.find_first_of(",) ", at) - at), depth - 1));
+    return origin;
+  }
+
+  std::unordered_map<std::string_view, std::string_view> definitions_;
+};
+
 std::string PlaceOfWord(std::string_view name, size_t offset) {
   return fmt::format("  %{}.at = getelementptr i64, i64* %ascsim.windows, i64 {}\n", name, offset / sizeof(uint64_t));
 }
@@ -151,9 +194,9 @@ std::string TestsFor(const SizedHook& hook, uint32_t number, const std::string& 
       fmt::arg("count", load("left", offsetof(Windows, slice_left))),
       fmt::arg("head",
                load("begin", window + offsetof(Window, begin)) + load("starts", window + offsetof(Window, starts))),
-      fmt::arg("walk", load("steps", offsetof(Windows, slice_left)) + load("turn", offsetof(Windows, turn)) +
-                           load("owner", window + offsetof(Window, owner)) +
-                           load("next", window + offsetof(Window, next)) + load("end", window + offsetof(Window, end))),
+      fmt::arg("count_step", load("steps", offsetof(Windows, slice_left))),
+      fmt::arg("walk", load("owner", window + offsetof(Window, owner)) + load("next", window + offsetof(Window, next)) +
+                           load("end", window + offsetof(Window, end))),
       fmt::arg("step", load("stride", window + offsetof(Window, stride))),
       fmt::arg("hold",
                load("held", window + offsetof(Window, held)) + load("pitch", window + offsetof(Window, pitch))));
@@ -172,6 +215,7 @@ void AppendWithInlineHooks(const AssemblyFunction& function, std::string& out) {
   for (const std::string& line : lines) text.Add(line);
   auto number = static_cast<uint32_t>(std::stoul(text.Hex().substr(0, 8), nullptr, 16) / 4);
   const LastParts parts(lines);
+  const SteppingAddresses stepping(lines);
   const size_t head = LabelOf(lines[1]).empty() ? 1 : 2;
   for (size_t i = 0; i < head; ++i) out.append(lines[i]).push_back('\n');
   out.append("  %ascsim.windows = load i64*, i64** @ascsim_thread_windows, align 8\n");
@@ -181,6 +225,8 @@ void AppendWithInlineHooks(const AssemblyFunction& function, std::string& out) {
   }
   for (size_t i = head; i < lines.size(); ++i) {
     if (const std::optional<SizedHook> hook = ParseHook(lines, i)) {
+      if (hook->pointer.empty() && stepping.Contains(hook->address))
+        out.append(fmt::format(kPrefetch, NameOfHook(i), hook->address));
       out.append(TestsFor(*hook, ++number, NameOfHook(i), lines[i + 1]));
       i += hook->pointer.empty() ? 0 : 1;
     } else {

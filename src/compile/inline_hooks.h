@@ -17,5 +17,7 @@ inline constexpr std::string_view kInlineHookDeclarations = R"(
 declare void @ascsim_thread_window_load(i64, i64, i32) cold nonlazybind
 declare i64 @ascsim_thread_window_store(i64, i64, i32) cold nonlazybind
 )";
+// And this, unless the source has it already.
+inline constexpr std::string_view kPrefetchDeclaration = "declare void @llvm.prefetch.p0i8(i8*, i32, i32, i32)\n";
 
 }  // namespace ascsim::compile

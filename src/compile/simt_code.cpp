@@ -172,7 +172,8 @@ std::string RewriteForThreads(std::string_view assembly, std::span<const std::st
       for (const std::string& line : functions[i].lines) out.append(line).push_back('\n');
     }
   }
-  return out.append(rest, copied).append(kDeclarations).append(kInlineHookDeclarations);
+  out.append(rest, copied).append(kDeclarations).append(kInlineHookDeclarations);
+  return Has(rest, "declare void @llvm.prefetch.p0i8(") ? out : out.append(kPrefetchDeclaration);
 }
 
 std::string CompileForThreads(const Compiler& clang, const Unit& unit, const std::string& text,

@@ -95,11 +95,25 @@ class Shortcuts {
   }
 
   [[gnu::always_inline]] bool Select(Value dst, Value x, Value y, Slot mask) {
-    if (dst.second != kNoSlot || !HasBytes(mask) || !unit_->IsDefined(x.slot) || !unit_->IsDefined(y.slot))
+    if (dst.second != kNoSlot || mask == kNoSlot || !unit_->IsDefined(mask) || !unit_->IsDefined(x.slot) ||
+        !unit_->IsDefined(y.slot))
       return false;
     unit_->MarkDefined(dst.slot);
     unit_->loops_.For(SizeOf(dst.type))
         .select(BytesOf(dst.slot), BytesOf(mask), BytesOf(x.slot), BytesIfAny(y.slot), 0);
+    return true;
+  }
+
+  [[gnu::always_inline]] bool CompareInOnePass(Call call, Slot dst, Value x, Value y, uint64_t scalar) {
+    const Opcode opcode = y.slot != kNoSlot ? Opcode::kCompareLanes : Opcode::kCompareLanesScalar;
+    const bool is_all_on = IsAllOn(call.mask, 4);
+    if (unit_->Find(opcode, DType::kUint32, x.type, call.mode) == nullptr || !unit_->IsDefined(x.slot) ||
+        !unit_->IsDefined(y.slot) || !(is_all_on || unit_->IsDefined(call.mask)))
+      return false;
+    const isa::MaskedLoop loop = unit_->call_loops_.CompareOf(x.type, static_cast<Comparison>(call.mode));
+    if (loop == nullptr) return false;
+    unit_->MarkDefined(dst);
+    loop(BytesOf(dst), BytesOf(x.slot), BytesIfAny(y.slot), scalar, is_all_on ? nullptr : BytesOf(call.mask));
     return true;
   }
 
@@ -113,10 +127,6 @@ class Shortcuts {
     const auto comparison = static_cast<Comparison>(call.mode);
     const uint8_t* const mask = is_all_on ? nullptr : BytesOf(call.mask);
     unit_->MarkDefined(dst);
-    if (const isa::MaskedLoop loop = unit_->call_loops_.CompareOf(x.type, comparison)) {
-      loop(BytesOf(dst), BytesOf(x.slot), BytesIfAny(y.slot), scalar, mask);
-      return true;
-    }
     uint8_t bits[kBytes / 8];
     // The chips differ over NaN only where they test for inequality.
     if (const auto loop = num::ActiveKernels().compare[comparison][x.type].run;
@@ -232,6 +242,9 @@ class Shortcuts {
     return true;
   }
 
+  // Whether the mask's bytes are defined, which for a pattern it sees to.
+  bool HasBytes(Slot mask) { return mask != kNoSlot && (unit_->IsDefined(mask) || unit_->TryWritePattern(mask)); }
+
  private:
   // The narrow elements are the first ones of their lanes.
   [[gnu::noinline]] static void ResizeInTwoPasses(Unit& unit, const Unit::Known& known, Slot dst, Slot x, Slot y,
@@ -257,8 +270,6 @@ class Shortcuts {
   uint8_t* BytesOf(Slot slot) const { return unit_->BytesOf(slot); }
   uint8_t* BytesIfAny(Slot slot) const { return slot != kNoSlot ? BytesOf(slot) : nullptr; }
   bool IsAllOn(Slot mask, uint32_t lane_bytes) const { return (unit_->states_[mask].whole_widths & lane_bytes) != 0; }
-  // Whether the mask's bytes are defined, which for a pattern it sees to.
-  bool HasBytes(Slot mask) { return mask != kNoSlot && (unit_->IsDefined(mask) || unit_->TryWritePattern(mask)); }
 
   Unit* const unit_;
 };
@@ -285,6 +296,17 @@ namespace {
 [[gnu::noinline]] void ReduceOtherwise(Call call, Value dst, Value x, Site site) {
   TimeArithmetic(call.opcode, dst, x.type, site);
   if (Shortcuts fast; !fast || !fast.Reduce(call, dst, x)) in_steps::Reduce(call, dst, x, site);
+}
+
+[[gnu::noinline]] void CompareOtherwise(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site) {
+  TimeArithmetic(Opcode::kCompareLanes, x, x.type, site);
+  if (Shortcuts fast; !fast || !fast.Compare(call, dst, x, y, scalar)) in_steps::Compare(call, dst, x, y, scalar, site);
+}
+
+[[gnu::noinline]] void SelectOtherwise(Value dst, Value x, Value y, Slot mask, Site site) {
+  TimeMove(dst, site);
+  if (Shortcuts fast; !fast || !fast.HasBytes(mask) || !fast.Select(dst, x, y, mask))
+    in_steps::Select(dst, x, y, mask, site);
 }
 
 [[gnu::noinline]] void ArangeOtherwise(Value dst, uint64_t first, bool descends, Site site) {
@@ -359,16 +381,13 @@ void Gather(Value dst, uintptr_t address, DType element, Value indices, Slot mas
     GatherOtherwise(dst, address, element, indices, mask, by_blocks, site);
 }
 
-// These two may have to write their mask's bytes, and so need a frame anyway.
-
 void Compare(Call call, Slot dst, Value x, Value y, uint64_t scalar, const Site& site) {
-  TimeArithmetic(Opcode::kCompareLanes, x, x.type, site);
-  if (Shortcuts fast; !fast || !fast.Compare(call, dst, x, y, scalar)) in_steps::Compare(call, dst, x, y, scalar, site);
+  if (Shortcuts fast(Unit::Running()); !fast || !fast.CompareInOnePass(call, dst, x, y, scalar))
+    CompareOtherwise(call, dst, x, y, scalar, site);
 }
 
 void Select(Value dst, Value x, Value y, Slot mask, Site site) {
-  TimeMove(dst, site);
-  if (Shortcuts fast; !fast || !fast.Select(dst, x, y, mask)) in_steps::Select(dst, x, y, mask, site);
+  if (Shortcuts fast(Unit::Running()); !fast || !fast.Select(dst, x, y, mask)) SelectOtherwise(dst, x, y, mask, site);
 }
 
 }  // namespace ascsim::reg

@@ -265,20 +265,24 @@ CoalescedWalk* Accesses::WalkThrough(GmAllocation& allocation) {
                                            uint32_t hook) {
   if (is_unsettled_) Settle();
   CoalescedWalk& walk = *reach.walk;
-  const Touch touch = TouchOf(reach, use);
-  if (!MayWalk(reach, bytes, use, hook) || !walk.Add(touch, address, bytes, schedule_.count())) [[unlikely]] {
+  const uint32_t thread = schedule_.thread();
+  const bool may_walk = MayWalk(reach, bytes, use, hook);
+  if (may_walk && walk.first().time == 0) walk.Begin(TouchOf(reach, use), address, bytes, schedule_.count());
+  if (!may_walk || !walk.Add(order_.now(), reach.source, use, thread, {address, address + bytes})) [[unlikely]] {
     EndWalk(walk);
     if (is_watched_) MarkInFull(reach, {address, address + bytes}, use);
     return address;
   }
   if (hook != kNoHook && walk.has_stride()) {
-    Window& window = windows_.all[Windows::IndexOf(hook, Stores(use))];
+    const uint32_t index = Windows::IndexOf(hook, Stores(use));
+    Window& window = windows_.all[index];
     for (auto other = walks_.begin(); window.end != 0; ++other) {
       if (other->Uses(window)) other->CloseWindow();
     }
-    walk.OpenWindow(window, touch.thread, windows_.turn + hook);
+    walk.OpenWindow(window, thread, hook);
+    windows_.owned |= uint64_t{1} << index;
   }
-  return Stores(use) ? walk.PlaceOfStore(touch.thread) : address;
+  return Stores(use) ? walk.PlaceOfStore(thread) : address;
 }
 
 // Such a walk ends with its next access.

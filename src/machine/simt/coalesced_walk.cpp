@@ -37,11 +37,11 @@ bool CoalescedWalk::AddRow(uint32_t thread, uintptr_t address) {
   return true;
 }
 
-void CoalescedWalk::OpenWindow(Window& window, uint32_t thread, uint64_t owner) {
+void CoalescedWalk::OpenWindow(Window& window, uint32_t thread, uint32_t hook) {
   window.next = AddressOf(thread, counts_[thread]);
   window.end = std::min(AddressOf(0, rows_), memory_.end - bytes_ + 1);
   window.stride = stride_;
-  window.owner = owner;
+  window.owner = hook;
   window.held = HeldAt(thread, counts_[thread]);
   window.pitch = pitch_;
   window_ = &window;

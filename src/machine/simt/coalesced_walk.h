@@ -29,24 +29,26 @@ class CoalescedWalk {
   const Touch& first() const { return first_; }
   uint32_t element_bytes() const { return bytes_; }
 
+  // With the first access, which has yet to be added.
+  void Begin(const Touch& touch, uintptr_t address, uint32_t bytes, uint32_t threads);
+
   // Before the access. Returns false, and notes nothing, unless it is the next one of its thread in such a walk.
-  [[gnu::always_inline]] bool Add(const Touch& touch, uintptr_t address, uint32_t bytes, uint32_t threads) {
+  [[gnu::always_inline]] bool Add(uint32_t time, uint16_t source, Use use, uint32_t thread, ByteRange element) {
     if (window_ != nullptr) CloseWindow();
-    if (counts_.empty()) Begin(touch, address, bytes, threads);
-    uint32_t& count = counts_[touch.thread];
-    if (touch.time != first_.time || touch.source != first_.source || touch.use != first_.use || bytes != bytes_ ||
-        !isa::Contains(memory_, {address, address + bytes}) || (count == rows_ && !AddRow(touch.thread, address)) ||
-        address != AddressOf(touch.thread, count))
+    const uint32_t row = counts_[thread];
+    if (time != first_.time || source != first_.source || use != first_.use || element.size() != bytes_ ||
+        !isa::Contains(memory_, element) || (row == rows_ && !AddRow(thread, element.begin)) ||
+        element.begin != AddressOf(thread, row))
       return false;
-    ++count;
-    used_threads_ = std::max(used_threads_, touch.thread + 1U);
+    counts_[thread] = row + 1;
+    used_threads_ = std::max(used_threads_, thread + 1);
     return true;
   }
   // Where the thread's last store has to go.
   uintptr_t PlaceOfStore(uint32_t thread) const { return HeldAt(thread, counts_[thread] - 1); }
 
   // After Add: the thread's own code notes its further accesses.
-  void OpenWindow(Window& window, uint32_t thread, uint64_t owner);
+  void OpenWindow(Window& window, uint32_t thread, uint32_t hook);
   bool Uses(const Window& window) const { return window_ == &window; }
 
   // No access can be added after this, and the functions below need it. Memory gets the bytes of the stores.
@@ -85,7 +87,6 @@ class CoalescedWalk {
   uint64_t row_bytes() const { return counts_.size() * bytes_; }
   uint64_t RowOf(uintptr_t address) const { return stride_ != 0 ? (address - base_) / stride_ : 0; }
 
-  void Begin(const Touch& touch, uintptr_t address, uint32_t bytes, uint32_t threads);
   bool AddRow(uint32_t thread, uintptr_t address);
 
   GmAllocation& allocation_;

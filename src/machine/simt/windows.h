@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 namespace ascsim::simt {
@@ -21,7 +22,7 @@ struct alignas(64) Window {
   uint64_t next = 0;
   uint64_t end = 0;
   uint64_t stride = 0;
-  uint64_t owner = 0;  // That holds for one hook in one turn, and this is the sum of the two.
+  uint64_t owner = kNoHook;  // That holds only for this hook, and until the turn ends.
   // Such a store goes here instead, which then grows by `pitch`.
   uint64_t held = 0;
   uint64_t pitch = 0;
@@ -35,10 +36,12 @@ struct Windows {
   }
 
   // Another thread runs, or time has passed.
-  void EndTurn() { turn += uint64_t{1} << 32; }
+  void EndTurn() {
+    for (; owned != 0; owned &= owned - 1) all[std::countr_zero(owned)].owner = kNoHook;
+  }
 
-  int64_t slice_left = 0;  // Accesses. The last one is always a call.
-  uint64_t turn = 0;
+  int64_t slice_left = 0;          // Accesses. The last one is always a call.
+  uint64_t owned = 0;              // A bit for each window that has an owner.
   uint64_t sees_all_accesses = 0;  // A thread sets it as it starts, if each of its accesses to GM has a hook.
   std::array<Window, size_t{2} * kForEachUse> all;
 };
