@@ -225,6 +225,7 @@ class IntegerTiles {
   // The source has a row for each depth. Interleaving stays within 16 bytes, so the columns are dealt out first.
   void PackRows(const Slab& slab, const MatrixLayout& layout) const {
     constexpr uint32_t kTurn = 8;
+    constexpr int64_t kAhead = 16;
     const bool is_direct = bits_ == 8 && layout.depth.step == 1 && layout.depth.group == Stepping::kUngrouped &&
                            layout.line.group == Stepping::kUngrouped && slab.lines % kVectorBytes == 0 &&
                            slab.depth % 4 == 0;
@@ -243,8 +244,7 @@ class IntegerTiles {
         uint8_t* to = PlaceInB(k / 4, column);
         for (uint32_t i = 0; i < depth; i += 4, from += 4 * pitch, to += size_t{kColumns} * 4) {
           const auto row = [&](int64_t index) HWY_ATTR {
-            __builtin_prefetch(
-                reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from) + (kTurn + index) * pitch));
+            PrefetchAt(from, (kAhead + index) * pitch);
             return hn::BitCast(kI8, hn::TableLookupLanes(LoadLanes(kI32, from + index * pitch), dealt));
           };
           const auto pack = [&](auto first, auto second, uint8_t* panel) HWY_ATTR {

@@ -7,6 +7,11 @@
 
 namespace ascsim::num {
 
+// The address need not lie in any memory.
+inline void PrefetchAt(const uint8_t* base, int64_t offset) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(base) + offset));
+}
+
 // Lines that lie `pitch` bytes apart, each with its elements side by side.
 struct PlainRows {
   uint8_t* data;

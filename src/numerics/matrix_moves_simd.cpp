@@ -15,7 +15,7 @@ namespace ascsim::num::HWY_NAMESPACE {
 namespace {
 
 constexpr int64_t kCacheLine = 64;
-constexpr int64_t kLinesAhead = 8;
+constexpr int64_t kLinesAhead = 16;
 constexpr uint32_t kBand = 8;
 
 HWY_INLINE void CopyBytes(uint8_t* to, const uint8_t* from, size_t bytes) {

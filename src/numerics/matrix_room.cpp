@@ -27,8 +27,11 @@ void PackingRoom::GiveBack::operator()(PackingRoom* room) const {
 
 std::unique_ptr<PackingRoom, PackingRoom::GiveBack> PackingRoom::Borrow() {
   FreeRooms& free = TheFreeRooms();
-  const std::lock_guard lock(free.mutex);
-  if (free.rooms.empty()) free.rooms.push_back(new PackingRoom());
+  std::unique_lock lock(free.mutex);
+  if (free.rooms.empty()) {
+    lock.unlock();
+    return std::unique_ptr<PackingRoom, GiveBack>(new PackingRoom());
+  }
   std::unique_ptr<PackingRoom, GiveBack> room(free.rooms.back());
   free.rooms.pop_back();
   return room;

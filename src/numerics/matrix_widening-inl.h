@@ -78,6 +78,7 @@ class Widener {
   Magnitudes Widen(const WideLines& to, DType type, const uint8_t* data, const MatrixLayout& layout) const {
     const uint32_t bits = BitWidth(type);
     const uint32_t size = (bits + 7) / 8;
+    // Whole pieces are read where they lie. Others are first gathered into the stage.
     const Stepping& along = layout.depth;
     const bool has_whole_pieces = along.group == Stepping::kUngrouped
                                       ? to.depth >= kFloatLanes
@@ -85,7 +86,7 @@ class Widener {
     const bool is_direct = bits >= 8 && along.step == 1 && has_whole_pieces;
     const int64_t pitch = (to.depth * size + 63) / 64 * 64 | 64;
     // A transposed source gives a whole cache line to each turn.
-    const uint32_t turn = along.step == 1 ? 8 : 64 / size;
+    const uint32_t turn = along.step == 1 ? kTurn : 64 / size;
     Extremes seen = {hn::Set(kU32, 0x7F7FFFFF), hn::Zero(kU32)};
     WideLines part = to;
     for (uint32_t line = 0; line < to.lines; line += part.lines, part.data += part.lines * to.line_pitch) {
@@ -105,6 +106,8 @@ class Widener {
   }
 
  private:
+  static constexpr uint32_t kTurn = 8;  // Lines that are widened together.
+
   // The bits of magnitudes. One less than a zero is the largest of all.
   struct Extremes {
     Words below_least;
@@ -124,7 +127,7 @@ class Widener {
     Extremes extremes = seen;
     const auto widen = [&](const uint8_t* from, double* piece, const auto& read) HWY_ATTR {
       for (uint32_t line = 0; line < to.lines; ++line, from += source.line_pitch, piece += to.line_pitch) {
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from) + 8 * source.line_pitch));
+        PrefetchAt(from, kTurn * source.line_pitch);
         const Floats x = read(from);
         const Words magnitude = hn::BitCast(kU32, hn::Abs(x));
         extremes = {hn::Min(extremes.below_least, magnitude - hn::Set(kU32, 1)), hn::Max(extremes.most, magnitude)};

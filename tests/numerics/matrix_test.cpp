@@ -188,8 +188,8 @@ TEST(FloatMatrices, RoundEachBlockAtTheEdges) {
   const std::vector<float> starts = {1,         1 + 0x1p-23F, 2 - 0x1p-23F, -1,      -0.0F,
                                      0x1p-126F, 0x1p-149F,    kLargest,     INFINITY};
   const auto bits = [](const std::vector<float>& values) {
-    std::vector<uint64_t> all;
-    for (const float value : values) all.push_back(std::bit_cast<uint32_t>(value));
+    std::vector<uint64_t> all(values.size());
+    std::ranges::transform(values, all.begin(), [](float value) { return std::bit_cast<uint32_t>(value); });
     return all;
   };
   const auto factor = [](const std::vector<float>& values) {

@@ -220,7 +220,6 @@ void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& run
   const int64_t bits = BitWidth(load.src.type);
   const uint32_t width = FractalWidth(load.src.type);
   const uint32_t side = SquareSide(load.src.type);
-  const uint32_t count = std::min(width, kFractalRows);
   const auto square_with = [&](int64_t fractal_bytes) {
     const int64_t fractal = fractal_bytes * 8 / bits;
     return num::MatrixLayout{{width, kFractalRows, fractal}, {1, width, fractal}};
@@ -228,7 +227,11 @@ void ListRuns(const TransposedLoadInstruction& load, std::vector<LoadedRun>& run
   const num::MatrixLayout from = square_with(load.src_fractal_bytes);
   const num::MatrixLayout to = square_with(load.dst_fractal_bytes);
   // The rows of wide fractals that follow each other are evenly spaced.
-  const uint32_t rows = width > kFractalRows && load.src_fractal_bytes == kFractalBytes ? side : count;
+  const auto even_rows = [&](int64_t fractal_bytes) {
+    return width > kFractalRows && fractal_bytes == kFractalBytes ? side : std::min(width, kFractalRows);
+  };
+  const uint32_t rows = even_rows(load.src_fractal_bytes);
+  const uint32_t count = even_rows(load.dst_fractal_bytes);
   runs.clear();
   for (uint32_t column = 0; column < side; column += count) {
     for (uint32_t row = 0; row < side; row += rows)
