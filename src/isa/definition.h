@@ -116,7 +116,8 @@ enum class Decoding : uint8_t { kEachTime, kByShape, kByShapeAndScalar };
 // first's.
 struct PreparedRun {
   std::function<void(const VectorInstruction&)> run;
-  uint32_t slack = 0;  // How far past its active lanes each operand has to be in memory.
+  // How far past their active lanes `dst` and each source have to be in memory.
+  std::array<uint32_t, 4> slack{};
 };
 
 // An instruction's struct, as data. It works through the plan's transfers, or through lanes, or not in memory at all.

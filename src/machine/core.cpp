@@ -92,11 +92,12 @@ constinit CoreProgress outside_any_kernel;
 __attribute__((tls_model("initial-exec"))) constinit thread_local Core* Core::current_ = nullptr;
 __attribute__((tls_model("initial-exec"))) __thread CoreProgress* core_progress = &outside_any_kernel;
 
-Core::Core(Machine& machine, uint32_t index, LocalMemories& memories)
+Core::Core(Machine& machine, uint32_t index, LocalMemories& memories, isa::DecodeCache& decode_cache)
     : machine_(machine),
       index_(index),
       kind_(identity().kind),
       memories_(memories),
+      decode_cache_(decode_cache),
       pointers_(*this),
       workspace_(machine.config().workspace),
       findings_(machine.config().run.severities),

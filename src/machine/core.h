@@ -31,7 +31,7 @@ class RunningThreads {
 
 class Core {
  public:
-  Core(Machine& machine, uint32_t index, LocalMemories& memories);
+  Core(Machine& machine, uint32_t index, LocalMemories& memories, isa::DecodeCache& decode_cache);
   ~Core();
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
@@ -190,6 +190,7 @@ class Core {
   const uint32_t index_;
   const CoreKind kind_;
   LocalMemories& memories_;
+  isa::DecodeCache& decode_cache_;
   isa::Plan plan_;
   Buffers buffers_;
   PointerAccesses pointers_;
@@ -203,7 +204,6 @@ class Core {
   uint32_t watched_ranges_ = 0;           // One bit for each open range that rests on the observers' word.
   uint32_t open_windows_ = 0;             // One bit for each.
   std::array<ScalarWindow, 32> windows_;  // Those of stores have odd indices.
-  isa::DecodeCache decode_cache_;
   Prefetcher prefetcher_;
   RunningThreads* threads_ = nullptr;
   std::optional<uint32_t> chosen_vector_core_;

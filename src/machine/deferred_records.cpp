@@ -8,10 +8,19 @@ namespace ascsim {
 
 DeferredRecords::PlacedOperand& DeferredRecords::FindOperand(const isa::OperandFootprint& footprint,
                                                              uintptr_t address) {
-  PlacedOperand& operand =
-      operands_.try_emplace({address, &footprint}, PlacedOperand{address, &footprint}).first->second;
-  if (last_ != nullptr) last_->next = &operand;
-  return operand;
+  constexpr size_t kFew = 32;
+  if (operands_.empty()) {
+    operands_.reserve(kFew / 2);
+    used_.reserve(kFew / 2);
+  }
+  const size_t few = std::min(operands_.size(), kFew);
+  expected_ = 0;
+  while (expected_ < few && (operands_[expected_].address != address || operands_[expected_].footprint != &footprint))
+    ++expected_;
+  if (expected_ == kFew) expected_ = later_operands_.try_emplace({address, &footprint}, operands_.size()).first->second;
+  if (expected_ == operands_.size()) operands_.push_back({address, &footprint});
+  operands_[last_].next = expected_;
+  return operands_[expected_];
 }
 
 uint64_t& DeferredRecords::Scalars::Search(uintptr_t address) {
@@ -73,9 +82,9 @@ bool DeferredRecords::StartScalars(const Stamp& stamp) {
 
 const std::vector<Record>& DeferredRecords::Take() {
   taken_.clear();
-  std::ranges::sort(used_, {}, [](const PlacedOperand* operand) { return operand->stamp.time; });
-  for (PlacedOperand* used : used_) {
-    PlacedOperand& operand = *used;
+  std::ranges::sort(used_, {}, [&](uint32_t index) { return operands_[index].stamp.time; });
+  for (const uint32_t index : used_) {
+    PlacedOperand& operand = operands_[index];
     for (const isa::Access& part : operand.footprint->parts) {
       StridedSet set(part);
       set.begin += operand.address;

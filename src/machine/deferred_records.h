@@ -19,14 +19,14 @@ class DeferredRecords {
   // A kernel goes round the same places of its local memory, so the next is most often the one that came next before.
   [[gnu::always_inline]] void AddOperand(const isa::OperandFootprint& footprint, uintptr_t address,
                                          const Stamp& stamp) {
-    PlacedOperand* operand = expected_;
-    if (operand == nullptr || operand->address != address || operand->footprint != &footprint) [[unlikely]] {
+    PlacedOperand* operand = operands_.data() + expected_;
+    if (operands_.empty() || operand->address != address || operand->footprint != &footprint) [[unlikely]] {
       operand = &FindOperand(footprint, address);
     }
-    last_ = operand;
+    last_ = expected_;
     expected_ = operand->next;
     if (operand->stamp.time == 0) [[unlikely]] {
-      used_.push_back(operand);
+      used_.push_back(last_);
     }
     operand->stamp.Assign(stamp);
     is_empty_ = false;
@@ -58,7 +58,7 @@ class DeferredRecords {
   struct PlacedOperand {
     uintptr_t address;
     const isa::OperandFootprint* footprint;
-    PlacedOperand* next = nullptr;
+    uint32_t next = 0;
     Stamp stamp;  // Its time is 0 once it is taken.
   };
 
@@ -83,14 +83,16 @@ class DeferredRecords {
     size_t used = 0;
   };
 
+  // It becomes the expected one.
   PlacedOperand& FindOperand(const isa::OperandFootprint& footprint, uintptr_t address);
 
   bool is_empty_ = true;
-  PlacedOperand* last_ = nullptr;
-  PlacedOperand* expected_ = nullptr;
+  uint32_t last_ = 0;
+  uint32_t expected_ = 0;
+  std::vector<PlacedOperand> operands_;
   std::vector<Scalars> scalars_;
-  std::map<std::pair<uintptr_t, const isa::OperandFootprint*>, PlacedOperand> operands_;
-  std::vector<PlacedOperand*> used_;  // Those that are not taken.
+  std::vector<uint32_t> used_;                                                             // Those that are not taken.
+  std::map<std::pair<uintptr_t, const isa::OperandFootprint*>, uint32_t> later_operands_;  // After the first few.
   std::vector<Record> taken_;
 };
 

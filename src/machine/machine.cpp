@@ -111,17 +111,20 @@ void Machine::RunCore(uint32_t index, LocalMemories& memories, const std::functi
     faulted_ = true;
     return;
   }
-  {
-    const std::lock_guard lock(results_mutex_);
-    threads_.push_back(pthread_self());
-  }
   const CoreIdentity& identity = cores_[index];
+  isa::DecodeCache& decode_cache = [&]() -> isa::DecodeCache& {
+    const std::lock_guard lock(results_mutex_);
+    auto& cache = decode_caches_[{&memories, identity.kind}];
+    if (cache == nullptr) cache = std::make_shared<isa::DecodeCache>();
+    threads_.push_back(pthread_self());
+    return *cache;
+  }();
   const bool is_cube = identity.kind == CoreKind::kCube;
   const uint32_t number = identity.block * identity.sub_blocks + identity.sub_block;
   pthread_setname_np(pthread_self(), fmt::format("{} {}", is_cube ? "AIC" : "AIV", number).c_str());
   std::fesetenv(FE_DFL_ENV);
 
-  Core core(*this, index, memories);
+  Core core(*this, index, memories, decode_cache);
   CoreEnd end;
   std::exception_ptr host_failure;
   try {

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -19,6 +20,10 @@
 #include "machine/watchdog.h"
 
 namespace ascsim {
+
+namespace isa {
+class DecodeCache;
+}
 
 class Core;
 
@@ -82,6 +87,8 @@ class Machine {
 
   std::mutex results_mutex_;
   std::vector<pthread_t> threads_;  // Those that have a core.
+  // The cores of one kind that a worker runs have the same memories, so each learns from those before it.
+  std::map<std::pair<const LocalMemories*, CoreKind>, std::shared_ptr<isa::DecodeCache>> decode_caches_;
   Findings findings_;
   std::vector<CoreEnd> ends_;
   LaunchResult result_;

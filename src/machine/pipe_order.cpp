@@ -15,6 +15,8 @@ using isa::AccessKind;
 // Bytes that belong to no buffer are watched in pieces of this size.
 constexpr uint64_t kOwnerlessZoneBytes = 4096;
 
+constexpr size_t kUsualTracks = 3;
+
 // With more new records than this, merging them saves work for whoever compares them between cores.
 constexpr size_t kRecordsWorthMerging = 8;
 
@@ -52,6 +54,7 @@ PipeOrder::Zone& PipeOrder::ZoneAt(uint64_t address, uint64_t owner, GmAllocatio
   if (next != zones_.end()) range.end = std::min(range.end, next->second.range.begin);
   if (next != zones_.begin()) range.begin = std::max(range.begin, std::prev(next)->first);
   Zone& zone = zones_.emplace_hint(next, range.end, Zone{range, allocation, {}})->second;
+  zone.tracks.reserve(kUsualTracks);
   if (allocation != nullptr) gm_zones_.push_back(&zone);
   return zone;
 }

@@ -62,6 +62,18 @@ struct NarrowLanes : Plain<T, PerFloat<T>> {
 
   template <Rounding kMode>
   static HWY_INLINE void Store(Floats v, uint8_t* to) {
+#if HWY_TARGET == HWY_AVX3
+    // The conversion rounds, and gives the lowest integer for what is out of range. The narrowing then clamps.
+    if constexpr (hwy::IsSigned<T>() && (kMode == Rounding::kNearestEven || kMode == Rounding::kTrunc)) {
+      const __m512 below =
+          _mm512_maskz_min_ps(_mm512_cmp_ps_mask(v.raw, v.raw, _CMP_ORD_Q), v.raw, _mm512_set1_ps(0x1p15f));
+      const __m512i whole = kMode == Rounding::kTrunc ? _mm512_maskz_cvttps_epi32(0xFFFF, below)
+                                                      : _mm512_maskz_cvtps_epi32(0xFFFF, below);
+      if constexpr (sizeof(T) == 1)
+        return _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm512_maskz_cvtsepi32_epi8(0xFFFF, whole));
+      return _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_maskz_cvtsepi32_epi16(0xFFFF, whole));
+    }
+#endif
     const Words words = ToNarrowInteger<kMode, hwy::LimitsMin<T>(), hwy::LimitsMax<T>()>(v);
     StoreLanes(hn::TruncateTo(PerFloat<hwy::MakeUnsigned<T>>(), words), to);
   }
@@ -158,7 +170,7 @@ struct ThroughFloat {
   template <Rounding kMode>
   static void Loop(uint8_t* dst, const uint8_t* x, const uint8_t* /*y*/, uint64_t /*scalar*/, size_t count) {
     const size_t vectors = count / kLanes;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (size_t i = 0; i < vectors; ++i) {
       To::template Store<kMode>(From::Load(x + i * From::kBytes), dst + i * To::kBytes);
     }

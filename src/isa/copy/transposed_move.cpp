@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "numerics/matrix_moves.h"
+
 namespace ascsim::isa {
 namespace {
 
@@ -12,31 +14,20 @@ struct Plane {
   Axis columns;  // With the stride in the destination.
 };
 
-// Rows whose distance is a power of two share a few cache sets, so each cache line is used whole, once.
-template <typename Element>
-void TransposePlane(uintptr_t dst, uintptr_t src, Plane plane) {
-  constexpr uint64_t kSide = std::min<uint64_t>(64 / sizeof(Element), 32);
-  Element square[kSide][kSide];
-  const auto move_square = [&](uint64_t row, uint64_t column, auto rows, auto columns) {
-    for (uint64_t i = 0; i < rows; ++i) {
-      const uintptr_t from = src + (row + i) * plane.rows.stride + column * sizeof(Element);
-      __builtin_prefetch(reinterpret_cast<const void*>(from + kSide * plane.rows.stride));
-      std::memcpy(square[i], reinterpret_cast<const void*>(from), columns * sizeof(Element));
-    }
-    for (uint64_t j = 0; j < columns; ++j) {
-      auto* to = reinterpret_cast<uint8_t*>(dst + (column + j) * plane.columns.stride + row * sizeof(Element));
-      for (uint64_t i = 0; i < rows; ++i) std::memcpy(to + i * sizeof(Element), &square[i][j], sizeof(Element));
-    }
-  };
-  for (uint64_t row = 0; row < plane.rows.count; row += kSide) {
-    const uint64_t rows = std::min(kSide, plane.rows.count - row);
-    for (uint64_t column = 0; column < plane.columns.count; column += kSide) {
-      const uint64_t columns = std::min(kSide, plane.columns.count - column);
-      if (rows == kSide && columns == kSide) {
-        move_square(row, column, std::integral_constant<uint64_t, kSide>(), std::integral_constant<uint64_t, kSide>());
-      } else {
-        move_square(row, column, rows, columns);
-      }
+void TransposePlane(uint8_t* dst, const uint8_t* src, Plane plane, uint64_t size) {
+  if (size < sizeof(uint64_t)) {
+    const num::PlainRows to = {dst, plane.columns.stride, static_cast<uint32_t>(plane.columns.count),
+                               static_cast<uint32_t>(plane.rows.count)};
+    return num::TransposeRows(to, src, plane.rows.stride, 8 * size);
+  }
+  // Rows whose distance is a power of two share a few cache sets, so each cache line is used whole, at once.
+  constexpr int64_t kBand = 8;
+  const auto rows = static_cast<int64_t>(plane.rows.count);
+  for (int64_t first = 0; first < rows; first += kBand) {
+    for (int64_t column = 0; column < static_cast<int64_t>(plane.columns.count); ++column) {
+      for (int64_t row = first; row < std::min(rows, first + kBand); ++row)
+        std::memcpy(dst + column * plane.columns.stride + row * 8, src + row * plane.rows.stride + column * 8,
+                    sizeof(uint64_t));
     }
   }
 }
@@ -63,13 +54,11 @@ bool MoveTransposed(const Region& dst, const Region& src) {
     reach += static_cast<int64_t>(sorted[i].count - 1) * sorted[i].stride;
   }
 
-  const auto transpose = dst.bytes == 1   ? TransposePlane<uint8_t>
-                         : dst.bytes == 2 ? TransposePlane<uint16_t>
-                         : dst.bytes == 4 ? TransposePlane<uint32_t>
-                                          : TransposePlane<uint64_t>;
   Region planes = dst;
   planes.axes[rows].count = planes.axes[columns].count = 1;
-  planes.ForEachRunWith(src, [&](uintptr_t target, uintptr_t source) { transpose(target, source, plane); });
+  planes.ForEachRunWith(src, [&](uintptr_t target, uintptr_t source) {
+    TransposePlane(reinterpret_cast<uint8_t*>(target), reinterpret_cast<const uint8_t*>(source), plane, dst.bytes);
+  });
   return true;
 }
 

@@ -172,9 +172,9 @@ bool Comparing<kSources>::RunFast(const Plan& plan) {
     num::CompareScalarSpan(comparison, compare.src0.type, bits, x, compare.scalar, count);
   };
   auto* bits = reinterpret_cast<uint8_t*>(compare.dst.address);
-  if (grid.dense && OverlapIsHarmless(plan)) {
+  if (grid.IsUnbroken(compare.src0) && (kSources == 1 || grid.IsUnbroken(compare.src1)) && OverlapIsHarmless(plan)) {
     run(bits, reinterpret_cast<const void*>(compare.src0.address), reinterpret_cast<const void*>(compare.src1.address),
-        grid.repeats * grid.width);
+        grid.repeats * grid.width + grid.tail);
     return true;
   }
   alignas(64) uint8_t packed[2][kRepeatBytes];
@@ -212,10 +212,11 @@ bool Selecting<kSources>::RunFast(const Plan& plan) {
   };
   const Grid grid = GridOf(plan);
   const auto* bits = reinterpret_cast<const uint8_t*>(select.src2.address);
-  if (grid.dense && static_cast<SelectBits>(select.mode) != SelectBits::kSameEachRepeat &&
+  if (grid.IsUnbroken(select.dst) && grid.IsUnbroken(select.src0) && (kSources == 1 || grid.IsUnbroken(select.src1)) &&
+      (static_cast<SelectBits>(select.mode) != SelectBits::kSameEachRepeat || grid.AllRepeats() == 1) &&
       select.src2.address != select.dst.address && OverlapIsHarmless(plan)) {
     run(reinterpret_cast<void*>(select.dst.address), bits, reinterpret_cast<const void*>(select.src0.address),
-        reinterpret_cast<const void*>(select.src1.address), select.lanes.low);
+        reinterpret_cast<const void*>(select.src1.address), grid.repeats * grid.width + grid.tail);
     return true;
   }
   alignas(64) uint8_t packed[3][kRepeatBytes] = {};

@@ -28,12 +28,15 @@ void CachedCall::Decode(const VectorInstruction& vector, Plan& plan) const {
   plan.behaviour = behaviour_;
   plan.scalar = {scalar_.type, has_calls_scalar_ ? vector.scalar : scalar_.bits};
   Update(plan.registers);
+  plan.accesses.resize(accesses_.size());
+  Access* next = plan.accesses.data();
   for (const auto& [index, known] : accesses_) {
     const Operand& operand = NthOperand(vector, index);
-    Access& access = plan.accesses.emplace_back(known);
-    access.operand = &operand;
-    access.region.address = known.region.address + operand.address;
-    access.extent = {known.extent.begin + operand.address, known.extent.end + operand.address};
+    *next = known;
+    next->operand = &operand;
+    next->region.address = known.region.address + operand.address;
+    next->extent = {known.extent.begin + operand.address, known.extent.end + operand.address};
+    ++next;
   }
   if (!transfers_.empty()) plan.transfers = transfers_;
 }
@@ -49,11 +52,12 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
   } else if (plan.definition->cached_loop != nullptr && plan.transfers.empty()) {
     call->prepared_ = PrepareLanewise(plan, plan.definition->cached_loop(plan));
   }
-  const auto has_slack = [&](const Access& access) {
-    return access.extent.end + call->prepared_.slack <=
-           plan.bases[static_cast<size_t>(access.space)] + plan.soc->Capacity(access.space);
-  };
-  if (!std::ranges::all_of(plan.accesses, has_slack)) call->prepared_ = {};
+  for (size_t index = 0; index < kOperandsOfCall; ++index) {
+    const Operand& operand = NthOperand(vector, index);
+    const ByteRange extent = ExtentOf(plan, operand);
+    const uint64_t end = plan.bases[static_cast<size_t>(operand.space)] + plan.soc->Capacity(operand.space);
+    if (extent.size() > 0 && extent.end + call->prepared_.slack[index] > end) call->prepared_ = {};
+  }
   call->accesses_.resize(plan.accesses.size());
   for (uint32_t index = 0; index < kOperandsOfCall; ++index) {
     const Operand* operand = &NthOperand(vector, index);
@@ -74,7 +78,7 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
                                               : OperandFootprint::kApart;
     known.lowest_address = plan.bases[static_cast<size_t>(known.space)];
     if (known.offset < 0 || operand->address < known.lowest_address) return nullptr;
-    known.addresses = plan.soc->Capacity(known.space) - (known.offset + known.bytes + call->prepared_.slack) + 1;
+    known.addresses = plan.soc->Capacity(known.space) - (known.offset + known.bytes + call->prepared_.slack[index]) + 1;
   }
   call->scalar_steers_ = plan.definition->decoding == Decoding::kByShapeAndScalar;
   call->steering_scalar_ = vector.scalar;

@@ -36,6 +36,13 @@ struct Grid {
            packed % kBlockBits;
   }
 
+  // Whether all lanes of the operand are active, and follow each other.
+  bool IsUnbroken(const Operand& operand) const {
+    if (dense) return true;
+    return mask == FirstLanes(width) && operand.block_stride == 1 &&
+           (AllRepeats() == 1 || uint64_t{operand.repeat_stride} * kBlockBytes == ByteSize(operand.type, width));
+  }
+
   Elements At(const Operand& operand, uint64_t repeat, uint32_t lane) const {
     return Elements::At(operand, Offset(operand, repeat, lane));
   }

@@ -2,9 +2,12 @@
 
 #include "isa/vector/spans.h"
 #include "numerics/repeat_loop.h"
+#include "numerics/repeat_reduction.h"
 
 namespace ascsim::isa {
 namespace {
+
+constexpr std::array kWholeRepeats = {kRepeatBytes, kRepeatBytes, kRepeatBytes, kRepeatBytes};
 
 struct LaneShape {
   const VectorInstruction& vector;
@@ -98,7 +101,30 @@ PreparedRun FromRepeat(uint64_t first, const num::RepeatLoop& loop, ScalarOfLoop
     loop.run(loop, at(vector.dst, loop.dst), at(vector.src0, loop.x[0]), at(vector.src1, loop.x[1]),
              at(vector.src2, loop.x[2]), scalar(vector));
   };
-  return {run, kRepeatBytes};
+  return {run, kWholeRepeats};
+}
+
+// Kernels reduce a row by adding all its repeats onto one, which can then stay in the host's registers.
+PreparedRun AsFold(const Plan& plan, const Grid& grid) {
+  using enum num::BinaryOp;
+  const auto& vector = plan.As<VectorInstruction>();
+  const bool is_first = AreSameLanes(grid, vector.dst, vector.src0);
+  const Operand& rows = is_first ? vector.src1 : vector.src0;
+  if (grid.dense || grid.tail > 0 || grid.mask != FirstLanes(grid.width) || vector.dst.repeat_stride != 0 ||
+      vector.dst.block_stride != 1 || rows.block_stride != 1 ||
+      !(is_first || AreSameLanes(grid, vector.dst, vector.src1)) ||
+      Overlap(ExtentOf(plan, rows), ExtentOf(plan, vector.dst)) || !HasPlainFloats(plan, vector.dst.type)) {
+    return {};
+  }
+  for (const num::BinaryOp op : {kAdd, kMax, kMin}) {
+    if (plan.definition->function != &num::FunctionOf(op)) continue;
+    return {[fold = num::RepeatFoldFor(op, vector.dst.type), is_first,
+             repeats = static_cast<uint32_t>(grid.repeats)](const VectorInstruction& call) {
+      const Operand& x = is_first ? call.src1 : call.src0;
+      fold(BytesOf(call.dst), BytesOf(x), uint64_t{x.repeat_stride} * kBlockBytes, repeats);
+    }};
+  }
+  return {};
 }
 
 }  // namespace
@@ -110,6 +136,9 @@ PreparedRun PrepareLanewise(const Plan& plan, num::WholeLoop loop) {
   LaneShape shape = {vector, grid, loop, 0, false, OverlapIsHarmless(plan)};
   for (; shape.sources < 3 && ExtentOf(plan, SourceOf(vector, shape.sources)).size() > 0; ++shape.sources)
     shape.overlaps |= Overlap(ExtentOf(plan, SourceOf(vector, shape.sources)), ExtentOf(plan, vector.dst));
+  if (shape.sources == 2 && shape.overlaps) {
+    if (PreparedRun fold = AsFold(plan, grid); fold.run) return fold;
+  }
   const ScalarOfLoop scalar = {plan.definition->shape.scalar, static_cast<uint16_t>(plan.registers.deq_scale)};
 
   const bool tail_is_unbroken = grid.dense && shape.overlap_is_harmless && grid.tail % loop.kernel.step == 0;
@@ -128,7 +157,7 @@ PreparedRun PrepareLanewise(const Plan& plan, num::WholeLoop loop) {
     first(call);
     second(call);
   };
-  return {both, kRepeatBytes};
+  return {both, kWholeRepeats};
 }
 
 }  // namespace ascsim::isa

@@ -21,6 +21,12 @@ inline num::Rules RulesOfLanes(const Plan& plan) {
   return rules;
 }
 
+// Whether the type is half or float, and neither the model nor a mode changes what the vector loops give.
+inline bool HasPlainFloats(const Plan& plan, DType type) {
+  return (type == DType::kFloat16 || type == DType::kFloat32) &&
+         num::WholeLoopOf(num::FunctionOf(num::BinaryOp::kAdd), type, plan.rules());
+}
+
 inline const Operand& SourceOf(const VectorInstruction& vector, int index) {
   return index == 0 ? vector.src0 : index == 1 ? vector.src1 : vector.src2;
 }

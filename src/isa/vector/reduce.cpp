@@ -13,6 +13,7 @@
 #include "numerics/elements.h"
 #include "numerics/extreme.h"
 #include "numerics/interval.h"
+#include "numerics/repeat_reduction.h"
 #include "numerics/spans.h"
 
 namespace ascsim::isa {
@@ -22,7 +23,7 @@ using num::BinaryOp;
 
 // Each run of `leaves` lanes gives one slot of the destination.
 struct Reduction {
-  static constexpr int32_t kAbsent = -1;
+  static constexpr int32_t kAbsent = num::RepeatReduction::kAbsent;
 
   BinaryOp op;
   DType type;
@@ -267,6 +268,33 @@ void RunRunningSum(const Plan& plan, const Grid& grid, const Reduction& reductio
   StoreBits(reduce.dst.address, total);
 }
 
+// For repeats of half or float that have one mask, and whose blocks lie side by side.
+PreparedRun InOnePass(const Plan& plan, const Reduction& reduction, num::RepeatReduction::Reach reach) {
+  const auto& reduce = plan.As<VectorInstruction>();
+  const Grid grid = SourceGridOf(plan);
+  if (!HasPlainFloats(plan, reduction.type) || (grid.repeats > 0 && grid.tail > 0) ||
+      !(grid.dense || reduce.src0.block_stride == 1))
+    return {};
+  const MaskBits mask = grid.MaskOf(0);
+  const num::RepeatReduction pass = {reduction.op,
+                                     reduction.type,
+                                     reach,
+                                     {mask.Word(0), mask.Word(1)},
+                                     grid.AllRepeats(),
+                                     grid.Offset(reduce.src0, 1, 0) / 8,
+                                     reduction.pitch,
+                                     reduction.value_offset,
+                                     reduction.index_offset,
+                                     BitWidth(reduction.index_type) / 8,
+                                     static_cast<uint32_t>(reduction.WrittenSlots(mask))};
+  const auto run = [pass, function = num::FunctionFor(pass)](const VectorInstruction& call) {
+    auto* overall = call.src2.space == Space::kResults ? reinterpret_cast<uint8_t*>(call.src2.address) : nullptr;
+    function(pass, reinterpret_cast<uint8_t*>(call.dst.address), reinterpret_cast<const uint8_t*>(call.src0.address),
+             overall, reinterpret_cast<uint8_t*>(call.src2.address + kExtremeIndexOffset));
+  };
+  return {run, {0, mask == FirstLanes(grid.width) ? 0 : kRepeatBytes}};
+}
+
 // Where FindingExtreme starts.
 uint64_t LastFiniteOf(const Reduction& reduction) { return NeutralOf(reduction) - (IsFloat(reduction.type) ? 1 : 0); }
 
@@ -453,6 +481,17 @@ bool RunReduce(const Plan& plan, Folding folding) {
                   : RunExtremes<uint64_t>)(plan, grid, reduction);
   }
   return true;
+}
+
+PreparedRun PrepareReduce(const Plan& plan, Folding folding) {
+  using Pass = num::RepeatReduction;
+  const Reduction reduction = ReductionOf(plan, folding);
+  if (folding.reach == Reach::kPair || !ResultsTrailSources(plan, SourceGridOf(plan), reduction)) return {};
+  return InOnePass(plan, reduction, folding.reach == Reach::kBlock ? Pass::Reach::kBlock : Pass::Reach::kRepeat);
+}
+
+PreparedRun ReduceSum::Prepare(const Plan& plan) {
+  return InOnePass(plan, ReductionOf(plan, {BinaryOp::kAdd, Reach::kRepeat}), num::RepeatReduction::Reach::kAll);
 }
 
 bool ReduceSum::RunFast(const Plan& plan) {

@@ -24,6 +24,7 @@ void DecodeReduce(Plan& plan, Folding folding);
 void VisitReduce(const Plan& plan, Folding folding, LaneVisitor& visitor);
 uint64_t EvaluateReduce(const Plan& plan, Folding folding, const Lane& lane, std::span<const uint64_t> values);
 bool RunReduce(const Plan& plan, Folding folding);
+PreparedRun PrepareReduce(const Plan& plan, Folding folding);
 
 template <num::BinaryOp kNode, Reach kReach>
 struct Reducing {
@@ -40,6 +41,7 @@ struct Reducing {
     return EvaluateReduce(plan, {kNode, kReach}, lane, values);
   }
   static bool RunFast(const Plan& plan) { return RunReduce(plan, {kNode, kReach}); }
+  static PreparedRun Prepare(const Plan& plan) { return PrepareReduce(plan, {kNode, kReach}); }
 };
 
 struct PairReduceSum : Reducing<num::BinaryOp::kAdd, Reach::kPair> {
@@ -82,6 +84,7 @@ struct ReduceSum {
   static void VisitLanes(const Plan& plan, LaneVisitor& visitor);
   static uint64_t Evaluate(const Plan& plan, const Lane& lane, std::span<const uint64_t> values);
   static bool RunFast(const Plan& plan);
+  static PreparedRun Prepare(const Plan& plan);
 };
 
 // The extreme of all repeats and of the type's last finite value, and with kWithIndex where it is first found. A
