@@ -139,7 +139,8 @@ struct Definition : Heading {
   // It is never given a stray plan.
   bool (*run_fast)(const Plan& plan) = nullptr;
 
-  // Unless it is kEachTime, the decode cache may keep its plans.
+  // Unless it is kEachTime, the decode cache may keep its plans. `run_fast` may then get the accesses of an earlier
+  // call, and must learn from them only how the destination overlaps the sources.
   Decoding decoding = Decoding::kEachTime;
 
   // The one loop, if any, that computes the lanes of every call with this plan's types, mode and registers.

@@ -408,7 +408,7 @@ void Core::ExecuteWithoutMemory() {
   Attempt(vector, [&] {
     call.Decode(vector, plan_);
     TellObservers();
-    call.prepared().run ? call.prepared().run(vector) : isa::Execute(plan_, true);
+    if (!call.Run(vector)) isa::Execute(plan_, true);
     for (const auto& observer : observers_) observer->After(plan_);
   });
 }
@@ -425,10 +425,8 @@ void Core::ExecuteWithoutMemory() {
     return IssueFromCache(vector, *call);
   Count(vector);
   in_instruction_ = true;
-  if (call->prepared().run) {
-    call->Update(plan_.registers);
-    call->prepared().run(vector);
-  } else {
+  call->Update(plan_.registers);
+  if (!call->Run(vector)) {
     call->Decode(vector, plan_);
     isa::Execute(plan_, true);
   }

@@ -4,26 +4,40 @@
 #include <cmath>
 
 #include "base/align.h"
+#include "machine/core.h"
 
 namespace ascsim::test {
 
+void RunInTurns(const Gm<uint8_t>& memory, const UbKernel& kernel, int turns) {
+  const auto all = Load(memory);
+  const isa::Registers registers = Core::Current().registers();
+  for (int turn = 1; turn < turns; ++turn) {
+    kernel(all);
+    AscendC::PipeBarrier<PIPE_ALL>();
+    Core::Current().registers() = registers;
+    AscendC::DataCopyPad(all, memory.tensor(), AscendC::DataCopyExtParams(1, memory.buffer().size(), 0, 0, 0), {});
+    AscendC::PipeBarrier<PIPE_ALL>();
+  }
+  kernel(all);
+  Store(memory, all);
+  AscendC::InitSocState();
+}
+
 void ExpectOnBothPaths(const Memory& start, const Memory& expected, const UbKernel& kernel, bool checked) {
-  for (const bool fast_paths : {true, false}) {
+  // In the third of three turns, the calls come from the decode cache.
+  for (const auto& [fast_paths, turns] : {std::pair(true, 1), {true, 3}, {false, 1}}) {
     const Gm<uint8_t> memory(start.bytes());
     LaunchConfig config = checked && fast_paths ? Blocks(1) : Unchecked();
     config.run.fast_paths = fast_paths;
-    const LaunchResult result = Launch(config, [&] {
-      const auto all = Load(memory);
-      kernel(all);
-      Store(memory, all);
-      AscendC::InitSocState();
-    });
+    const LaunchResult result = Launch(config, [&, turns = turns] { RunInTurns(memory, kernel, turns); });
     EXPECT_THAT(result.diagnostics, ::testing::IsEmpty());
     const std::vector<uint8_t> actual = memory.values();
     if (actual == expected.bytes()) continue;
     const auto wrong = std::ranges::mismatch(actual, expected.bytes());
     ADD_FAILURE() << "byte " << wrong.in1 - actual.begin() << " is " << int{*wrong.in1} << ", not " << int{*wrong.in2}
-                  << (fast_paths ? ", by the fast path" : ", by the definition");
+                  << (turns > 1    ? ", from the cache"
+                      : fast_paths ? ", by the fast path"
+                                   : ", by the definition");
   }
 }
 

@@ -296,10 +296,8 @@ bool CastDequant::RunFast(const Plan& plan) {
   const bool per_lane = (cast.mode & kScalePerLane) != 0;
   std::array<uint64_t, kDequantLanes> words = {plan.registers.deq_scale};
   if (per_lane) {
-    const ByteRange table = {cast.src1.address, cast.src1.address + sizeof(words)};
-    const auto overwrites_table = [&](const Access& x) { return x.operand == &cast.dst && Overlap(x.extent, table); };
-    if (std::ranges::any_of(plan.accesses, overwrites_table)) return false;
-    std::memcpy(words.data(), reinterpret_cast<const void*>(table.begin), sizeof(words));
+    if (Overlap(ExtentOf(plan, cast.dst), ExtentOf(plan, cast.src1))) return false;
+    std::memcpy(words.data(), reinterpret_cast<const void*>(cast.src1.address), sizeof(words));
   }
   for (uint64_t& word : words) word &= ~num::QuantisationWord::kShifts;  // Only Fixpipe shifts.
   const Grid grid = GridOf(plan);

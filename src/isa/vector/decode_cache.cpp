@@ -7,10 +7,9 @@
 namespace ascsim::isa {
 namespace {
 
-Access MovedBy(Access access, uintptr_t distance) {
+void Move(Access& access, uintptr_t distance) {
   access.region.address += distance;
   access.extent = {access.extent.begin + distance, access.extent.end + distance};
-  return access;
 }
 
 // Whether its overlap is harmless rests on its scalar.
@@ -23,22 +22,28 @@ bool CopiesOntoItself(const Plan& plan) {
 }  // namespace
 
 void CachedCall::Decode(const VectorInstruction& vector, Plan& plan) const {
-  plan.Begin(vector, definition_);
+  plan.Begin(vector, plan_.definition);
   plan.pipe = Pipe::kVector;
-  plan.behaviour = behaviour_;
-  plan.scalar = {scalar_.type, has_calls_scalar_ ? vector.scalar : scalar_.bits};
+  plan.behaviour = plan_.behaviour;
+  plan.scalar = {plan_.scalar.type, has_calls_scalar_ ? vector.scalar : plan_.scalar.bits};
   Update(plan.registers);
-  plan.accesses.resize(accesses_.size());
-  Access* next = plan.accesses.data();
-  for (const auto& [index, known] : accesses_) {
-    const Operand& operand = NthOperand(vector, index);
-    *next = known;
-    next->operand = &operand;
-    next->region.address = known.region.address + operand.address;
-    next->extent = {known.extent.begin + operand.address, known.extent.end + operand.address};
-    ++next;
+  plan.accesses = plan_.accesses;
+  if (!plan_.transfers.empty()) plan.transfers = plan_.transfers;
+  for (Access& access : plan.accesses) {
+    size_t index = 0;
+    while (access.operand != &NthOperand(instruction_, index)) ++index;
+    access.operand = &NthOperand(vector, index);
+    Move(access, access.operand->address - first_addresses_[index]);
   }
-  if (!transfers_.empty()) plan.transfers = transfers_;
+}
+
+bool CachedCall::RunOnKeptPlan(const VectorInstruction& vector) const {
+  instruction_.dst.address = vector.dst.address;
+  instruction_.src0.address = vector.src0.address;
+  instruction_.src1.address = vector.src1.address;
+  instruction_.src2.address = vector.src2.address;
+  instruction_.scalar = vector.scalar;
+  return plan_.definition->run_fast != nullptr && plan_.definition->run_fast(plan_);
 }
 
 // Null if the plan is not one to keep.
@@ -58,16 +63,19 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
     const uint64_t end = plan.bases[static_cast<size_t>(operand.space)] + plan.soc->Capacity(operand.space);
     if (extent.size() > 0 && extent.end + call->prepared_.slack[index] > end) call->prepared_ = {};
   }
-  call->accesses_.resize(plan.accesses.size());
+  call->instruction_ = vector;
+  call->plan_ = plan;
+  call->plan_.instruction = &call->instruction_;
   for (uint32_t index = 0; index < kOperandsOfCall; ++index) {
     const Operand* operand = &NthOperand(vector, index);
     const ByteRange extent = ExtentOf(plan, *operand);
     if (extent.size() == 0) continue;
     OperandFootprint& known = call->operands_[index];
-    for (size_t i = 0; i < plan.accesses.size(); ++i) {
-      if (plan.accesses[i].operand != operand) continue;
-      known.parts.push_back(MovedBy(plan.accesses[i], -operand->address));
-      call->accesses_[i] = {index, known.parts.back()};
+    call->first_addresses_[index] = operand->address;
+    for (Access& access : call->plan_.accesses) {
+      if (access.operand != operand) continue;
+      access.operand = &NthOperand(call->instruction_, index);
+      Move(known.parts.emplace_back(access), -operand->address);
     }
     known.space = operand->space;
     known.kind = known.parts[0].kind;
@@ -82,13 +90,7 @@ std::unique_ptr<CachedCall> DecodeCache::Keep(const Plan& plan) {
   }
   call->scalar_steers_ = plan.definition->decoding == Decoding::kByShapeAndScalar;
   call->steering_scalar_ = vector.scalar;
-  call->scalar_ = plan.scalar;
   call->has_calls_scalar_ = plan.scalar.type != DType::kOpaque && plan.scalar.bits == vector.scalar;
-  call->mask_after_ = plan.registers.mask;
-  call->counter_mode_after_ = plan.registers.counter_mode;
-  call->definition_ = plan.definition;
-  call->behaviour_ = plan.behaviour;
-  call->transfers_ = plan.transfers;
   return call;
 }
 

@@ -66,12 +66,16 @@ class CachedCall {
 
   // Only the part of that which outlasts the call.
   void Update(Registers& registers) const {
-    registers.mask = mask_after_;
-    registers.counter_mode = counter_mode_after_;
+    registers.mask = plan_.registers.mask;
+    registers.counter_mode = plan_.registers.counter_mode;
   }
 
-  // A call that has one needs no plan to run.
-  const PreparedRun& prepared() const { return prepared_; }
+  // Runs it with no plan of its own. Returns false, having written nothing, if it needs one.
+  bool Run(const VectorInstruction& vector) const {
+    if (!prepared_.run) return RunOnKeptPlan(vector);
+    prepared_.run(vector);
+    return true;
+  }
 
  private:
   friend class DecodeCache;
@@ -108,24 +112,23 @@ class CachedCall {
         });
   }
 
+  bool RunOnKeptPlan(const VectorInstruction& vector) const;
+
   Shape shape_;
   CachedCall* next_ = this;  // The call that followed it last time.
   uint64_t steering_scalar_ = 0;
   bool scalar_steers_ = false;
-  bool counter_mode_after_ = false;
   bool has_calls_scalar_ = false;
-  MaskBits mask_after_;
   std::array<OperandFootprint, kOperandsOfCall> operands_;
   PreparedRun prepared_;
 
-  const Definition* definition_ = nullptr;
-  const Behaviour* behaviour_ = nullptr;
-  ScalarOperand scalar_;
-  std::vector<std::pair<uint32_t, Access>> accesses_;  // Each with the index of its operand.
-  std::vector<Transfer> transfers_;
+  // The plan is of this instruction, and its accesses stay where those of the first call were.
+  mutable VectorInstruction instruction_;
+  Plan plan_;
+  std::array<uintptr_t, kOperandsOfCall> first_addresses_{};
 };
 
-// Each core has one.
+// The cores that use one must have the same memories.
 class DecodeCache {
  public:
   // Whether it is a legal event or barrier within one core.

@@ -22,7 +22,8 @@ class Definedness final : public DefinedBytes {
   }
 
   // For local bytes. `parts`, if there are any, are all that counts of the extent, from the operand's address.
-  bool IsDefined(const Operand& operand, ByteRange extent, std::span<const isa::Access> parts = {}) {
+  [[gnu::always_inline]] bool IsDefined(const Operand& operand, ByteRange extent,
+                                        std::span<const isa::Access> parts = {}) {
     return isa::Contains(KnownDefined(operand), extent) || LookUp(operand, extent, parts);
   }
   ByteRange DefinedInGm(const isa::Access& access);  // Some defined bytes, as a rule around those of the access.

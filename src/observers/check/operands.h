@@ -23,14 +23,14 @@ inline void CheckRole(Core& core, const isa::Access& access, Opcode opcode, Site
 }
 
 // The bytes that an access to local memory may touch through its operand.
-inline ByteRange LocalBoundOf(Core& core, const isa::Plan& plan, const isa::Access& access) {
+[[gnu::always_inline]] inline ByteRange LocalBoundOf(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const uint64_t owner = access.operand->owner;
   if (const Buffer* buffer = core.buffers().Find(owner)) return Buffers::BoundOf(owner, *buffer);
   if (access.space != Space::kUb || access.kind == isa::AccessKind::kRead) return {0, UINT64_MAX};
   return {0, plan.bases[static_cast<size_t>(Space::kUb)] + chips::OfferedBytes(*plan.soc, Space::kUb)};
 }
 
-inline bool IsSound(Core& core, const isa::Plan& plan, const isa::Access& access) {
+[[gnu::always_inline]] inline bool IsSound(Core& core, const isa::Plan& plan, const isa::Access& access) {
   const ByteRange bound = access.space != Space::kGm     ? LocalBoundOf(core, plan, access)
                           : access.allocation != nullptr ? access.allocation->range()
                                                          : access.reachable;

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "support/kernel.h"
+#include "support/both_paths.h"
 
 namespace ascsim::test {
 
@@ -28,22 +28,19 @@ inline std::vector<Diagnostic> FindingsOf(const std::function<void()>& kernel, b
 using BytesKernel = std::function<void(AscendC::LocalTensor<uint8_t>)>;
 
 // What `kernel` leaves in a tensor that starts as `initial`. The checks must find nothing.
-inline std::vector<uint8_t> BytesOnPath(bool fast, const std::vector<uint8_t>& initial, const BytesKernel& kernel) {
+inline std::vector<uint8_t> BytesOnPath(bool fast, const std::vector<uint8_t>& initial, const BytesKernel& kernel,
+                                        int turns = 1) {
   LaunchConfig config = On950();
   config.run.fast_paths = fast;
   const Gm<uint8_t> memory(initial);
-  const auto run = [&] {
-    const auto tensor = Load(memory);
-    kernel(tensor);
-    Store(memory, tensor);
-  };
-  EXPECT_THAT(Launch(config, run).diagnostics, IsEmpty());
+  EXPECT_THAT(Launch(config, [&] { RunInTurns(memory, kernel, turns); }).diagnostics, IsEmpty());
   return memory.values();
 }
 
 inline std::vector<uint8_t> BytesAfter(const std::vector<uint8_t>& initial, const BytesKernel& kernel) {
   std::vector<uint8_t> results = BytesOnPath(true, initial, kernel);
   EXPECT_TRUE(results == BytesOnPath(false, initial, kernel)) << "the paths differ";
+  EXPECT_TRUE(results == BytesOnPath(true, initial, kernel, 3)) << "the decode cache differs";
   return results;
 }
 
