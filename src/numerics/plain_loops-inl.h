@@ -23,18 +23,20 @@ inline constexpr size_t kPlainStep = HWY_MAX(16, 64 / HWY_MAX(sizeof(From), size
 // In whole vectors. After memcpy's narrower stores, each load of a vector would have to wait.
 template <class T, size_t kCount>
 HWY_INLINE void LoadStep(T (&lanes)[kCount], const uint8_t* from) {
-  const hn::CappedTag<uint8_t, sizeof(lanes)> d;
+  constexpr size_t kBytes = sizeof(lanes);
+  const hn::CappedTag<uint8_t, kBytes> d;
 #pragma GCC unroll 8
-  for (size_t at = 0; at < sizeof(lanes); at += hn::MaxLanes(d))
+  for (size_t at = 0; at < kBytes; at += hn::MaxLanes(d))
     hn::StoreU(hn::LoadU(d, from + at), d, reinterpret_cast<uint8_t*>(lanes) + at);
 }
 
 // Compilers store at most 32 bytes at a time, so a wider load would have to wait too.
 template <class T, size_t kCount>
 HWY_INLINE void StoreStep(const T (&lanes)[kCount], uint8_t* to) {
-  constexpr size_t kPiece = HWY_MIN(sizeof(lanes), 32);
+  constexpr size_t kBytes = sizeof(lanes);
+  constexpr size_t kPiece = HWY_MIN(kBytes, 32);
 #pragma GCC unroll 4
-  for (size_t at = 0; at < sizeof(lanes); at += kPiece)
+  for (size_t at = 0; at < kBytes; at += kPiece)
     __builtin_memcpy(to + at, reinterpret_cast<const uint8_t*>(lanes) + at, kPiece);
 }
 
@@ -49,6 +51,7 @@ void PlainLoop(uint8_t* dst, const uint8_t* x, const uint8_t* y, uint64_t scalar
     To results[kStep];
     LoadStep(first, x + at * sizeof(From));
     if (y != nullptr) LoadStep(second, y + at * sizeof(From));
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
     for (size_t i = 0; i < kStep; ++i) results[i] = static_cast<To>(Op::Apply(first[i], second[i]));
     StoreStep(results, dst + at * sizeof(To));
   }

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Shows how time and peak memory grow with ten times the rows, for each way to give the inputs.
 
-It needs the build, and for arrays a Python that can import the package in build/python.
+It needs the build, and for arrays a Python that can import the package in build/python. A call with arrays
+works out no ranges; ASCSIM_RANGES=off makes the other runs do the same.
 """
 
 import argparse
