@@ -10,6 +10,7 @@
 #include "machine/cross_core.h"
 #include "machine/pointer_owner.h"
 #include "machine/scalar_faults.h"
+#include "numerics/spans.h"
 
 namespace ascsim {
 namespace {
@@ -60,6 +61,8 @@ bool GoesThroughMatmulClient(const isa::Plan& plan) {
   return (opcode == Opcode::kDataCopy || opcode == Opcode::kNdToNz) && !plan.accesses.empty() &&
          plan.accesses.back().space == Space::kL1 && plan.accesses.back().operand->owner != kBehindPointer;
 }
+
+bool WritesNoGm(Pipe pipe) { return pipe != Pipe::kMte3 && pipe != Pipe::kFixpipe && pipe != Pipe::kAll; }
 
 bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
 
@@ -128,6 +131,7 @@ CoreEnd Core::Run(const std::function<void()>& kernel) {
     for (const auto& observer : observers_) observer->OnReturn();
     end_.kind = CoreEnd::Kind::kReturned;
   }
+  FinishWrites();
   return end_;
 }
 
@@ -247,14 +251,27 @@ void Core::LocateInGm(isa::Access& access) {
     access.reachable = access.kind == isa::AccessKind::kRead ? gm.ConstantsAt(access.operand->address) : ByteRange{};
   }
   plan_.stray |= !isa::Contains(access.reachable, access.extent);
-  if (access.allocation != nullptr && access.kind == isa::AccessKind::kRead && !plan_.transfers.empty())
-    prefetcher_.OnCopy(access);
+  const bool reads = access.kind == isa::AccessKind::kRead;
   // Only its outcome tells whether an atomic polls.
-  if (last().opcode != Opcode::kScalarAtomic) NotePoll(access.region.address, access.kind == isa::AccessKind::kRead);
+  last().opcode == Opcode::kScalarAtomic ? FinishWrites() : NotePoll(access.region.address, reads);
+  if (access.allocation == nullptr || plan_.transfers.empty()) return;
+  if (reads) prefetcher_.OnCopy(access);
+  has_unfinished_writes_ |= !reads;
+}
+
+// A copy to GM may be streamed. The host finishes it when the kernel waits for its pipe or writes GM again, since
+// nothing sooner can tell another core of it.
+inline void Core::FinishWrites() {
+  if (!has_unfinished_writes_) return;
+  num::FinishStreams();
+  has_unfinished_writes_ = false;
 }
 
 inline void Core::NotePoll(uintptr_t address, bool reads) {
-  if (!reads) machine_.watchdog().NoteProgress();
+  if (!reads) {
+    FinishWrites();
+    machine_.watchdog().NoteProgress();
+  }
   uintptr_t& recent = recent_gm_reads_[(address * 0x9E3779B97F4A7C15) >> 58];
   repeated_gm_reads_ = reads ? repeated_gm_reads_ + (recent == address ? 1 : 0) : 0;
   recent = address;
@@ -350,6 +367,7 @@ void Core::ExecuteAtomically() {
 }
 
 void Core::ExecuteWithoutMemory() {
+  FinishWrites();
   if (last().opcode == Opcode::kFlushCache) {
     repeated_gm_reads_ += kReadsThatMakeAPoll / 64;  // A loop in code that ascsim did not compile may show only these.
   } else if (plan_.definition->traits.crosses_cores && !MeetOtherCores(*this, pipe_order_.get(), observers_)) {
@@ -382,6 +400,8 @@ void Core::ExecuteWithoutMemory() {
            pipe_order_->FollowRoutine(event, instructions() + 1);
   };
   if (!MayBeRoutine() || !(observers_.empty() || is_followed())) return static_cast<void>(IssueInFull(event));
+  const bool is_wait = event.opcode == Opcode::kWaitFlag || event.opcode == Opcode::kPipeBarrier;
+  if (event.opcode != Opcode::kSetFlag && !(is_wait && WritesNoGm(event.from))) FinishWrites();
   CloseUncheckedRanges();
   Count(event);
 }

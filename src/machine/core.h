@@ -178,6 +178,7 @@ class Core {
   void LocateInGm(isa::Access& access);
   GmAllocation* AllocationOf(const Operand& operand);
   void NotePoll(uintptr_t address, bool reads);
+  void FinishWrites();
   void ReportWarnings();
   void Execute();
   void ExecuteAtomically();
@@ -209,6 +210,7 @@ class Core {
   std::optional<uint32_t> chosen_vector_core_;
   bool borrowing_cube_ = false;
   bool in_instruction_ = false;
+  bool has_unfinished_writes_ = false;
   bool skips_routine_;    // Every observer does, and the fast paths are on.
   uint64_t reports_ = 0;  // Repeated and silenced findings count too.
   std::pair<uintptr_t, GmAllocation*> recent_owner_{};

@@ -8,6 +8,7 @@
 
 #include "numerics/elements.h"
 #include "numerics/lanes-inl.h"
+#include "numerics/spans.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ascsim::num::HWY_NAMESPACE {
@@ -152,7 +153,6 @@ void StreamLoop(uint8_t* dst, const uint8_t* x, size_t bytes) {
 #pragma GCC unroll 4
   for (size_t at = 0; at < bytes; at += kVectorBytes)
     hn::Stream(LoadLanes(kU32, x + at), kU32, reinterpret_cast<uint32_t*>(dst + at));
-  hwy::FlushStream();
 }
 
 template <Comparison kComparison, class V>
@@ -344,6 +344,8 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::num {
 
 HWY_EXPORT(AddArithmetic);
+
+void FinishStreams() { hwy::FlushStream(); }
 
 void AddArithmeticKernels(Kernels& kernels) { HWY_DYNAMIC_DISPATCH(AddArithmetic)(kernels); }
 

@@ -16,8 +16,10 @@ void ApplyScalarSpan(BinaryOp op, DType type, void* dst, const void* x, uint64_t
 void ConvertSpan(Conversion conversion, void* dst, const void* x, size_t count, const Rules& rules);
 void FillSpan(DType type, void* dst, uint64_t value, size_t count);
 
-// Copies bytes that will not be read again soon, past the host's caches. The two ranges are disjoint.
+// Copies bytes that will not be read again soon, past the host's caches. The two ranges are disjoint. Another thread
+// may see later stores before them, until this one calls FinishStreams.
 void StreamSpan(void* dst, const void* x, size_t bytes);
+void FinishStreams();
 
 // dst[i] = MultiplyAdd(x[i], y[i], z[i]).
 void MultiplyAddSpan(DType source, DType result, void* dst, const void* x, const void* y, const void* z, size_t count,

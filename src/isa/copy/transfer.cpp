@@ -10,8 +10,7 @@
 namespace ascsim::isa {
 namespace {
 
-// An allocation this large does not stay in a cache. Each streamed run ends with a fence, which a short one does not
-// repay.
+// An allocation this large does not stay in a cache. A fence has to follow, which a short run does not repay.
 constexpr uint64_t kLeastStreamedAllocation = 16 << 20;
 constexpr uint64_t kLeastStreamedRun = 4096;
 
