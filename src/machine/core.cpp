@@ -7,29 +7,18 @@
 #include "base/crash_scope.h"
 #include "base/names.h"
 #include "isa/execute.h"
+#include "machine/core_steps.h"
 #include "machine/cross_core.h"
 #include "machine/pointer_owner.h"
 #include "machine/scalar_faults.h"
-#include "numerics/spans.h"
 
 namespace ascsim {
 namespace {
-
-// A core that reads the same few GM addresses this often, and writes none, is taken to be waiting for another.
-constexpr uint32_t kReadsThatMakeAPoll = 1024;
 
 // Thrown to end the core from inside an instruction, with nothing more to report.
 struct CoreEnds {
   CoreEnd::Kind kind;
 };
-
-bool IsCubePipe(Pipe pipe) { return pipe == Pipe::kMatrix || pipe == Pipe::kMte1 || pipe == Pipe::kFixpipe; }
-
-// The kind of core that has both pipes, if only one kind does.
-std::optional<CoreKind> KindThatHas(Pipe one, Pipe other) {
-  if (one == Pipe::kVector || other == Pipe::kVector) return CoreKind::kVector;
-  return IsCubePipe(one) || IsCubePipe(other) ? std::optional(CoreKind::kCube) : std::nullopt;
-}
 
 // The kind of core that has the instruction's pipes and memories, if only one kind does.
 std::optional<CoreKind> KindThatRuns(const isa::Plan& plan) {
@@ -60,32 +49,6 @@ bool GoesThroughMatmulClient(const isa::Plan& plan) {
   const Opcode opcode = plan.instruction->opcode;
   return (opcode == Opcode::kDataCopy || opcode == Opcode::kNdToNz) && !plan.accesses.empty() &&
          plan.accesses.back().space == Space::kL1 && plan.accesses.back().operand->owner != kBehindPointer;
-}
-
-bool WritesNoGm(Pipe pipe) { return pipe != Pipe::kMte3 && pipe != Pipe::kFixpipe && pipe != Pipe::kAll; }
-
-bool IsLoadOrStore(Opcode opcode) { return opcode == Opcode::kScalarLoad || opcode == Opcode::kScalarStore; }
-
-// Then it is aligned for any type that it can hold.
-bool IsPowerOfTwoAt(uintptr_t address, uint32_t bytes) { return ((address | bytes) & (bytes - 1)) == 0; }
-
-[[gnu::always_inline]] inline isa::Access ScalarAccessOf(const Operand& memory, uint32_t bytes, bool stores,
-                                                         GmAllocation* allocation) {
-  isa::Access access;
-  access.region.address = memory.address;
-  access.region.bytes = bytes;
-  access.region.rank = 0;
-  access.extent = {memory.address, memory.address + bytes};
-  access.operand = &memory;
-  access.space = allocation != nullptr ? Space::kGm : Space::kUb;
-  access.kind = stores ? isa::AccessKind::kWrite : isa::AccessKind::kRead;
-  access.allocation = allocation;
-  return access;
-}
-
-// A size that the compiler knows needs no call.
-void CopyScalar(void* to, const void* from, uint32_t bytes) {
-  bytes == 4 ? std::memcpy(to, from, 4) : bytes == 2 ? std::memcpy(to, from, 2) : std::memcpy(to, from, bytes);
 }
 
 constinit CoreProgress outside_any_kernel;
@@ -237,11 +200,6 @@ inline void Core::Locate(isa::Access& access) {
     plan_.RequireInsideMemory(access);
 }
 
-inline GmAllocation* Core::AllocationOf(const Operand& operand) {
-  if (operand.owner != recent_owner_.first) recent_owner_ = {operand.owner, machine_.gm().Near(operand.owner)};
-  return recent_owner_.second != nullptr ? recent_owner_.second : machine_.gm().Near(operand.address);
-}
-
 void Core::LocateInGm(isa::Access& access) {
   const GmView& gm = machine_.gm();
   access.allocation = AllocationOf(*access.operand);
@@ -257,24 +215,6 @@ void Core::LocateInGm(isa::Access& access) {
   if (access.allocation == nullptr || plan_.transfers.empty()) return;
   if (reads) prefetcher_.OnCopy(access);
   has_unfinished_writes_ |= !reads;
-}
-
-// A copy to GM may be streamed. The host finishes it when the kernel waits for its pipe or writes GM again, since
-// nothing sooner can tell another core of it.
-inline void Core::FinishWrites() {
-  if (!has_unfinished_writes_) return;
-  num::FinishStreams();
-  has_unfinished_writes_ = false;
-}
-
-inline void Core::NotePoll(uintptr_t address, bool reads) {
-  if (!reads) {
-    FinishWrites();
-    machine_.watchdog().NoteProgress();
-  }
-  uintptr_t& recent = recent_gm_reads_[(address * 0x9E3779B97F4A7C15) >> 58];
-  repeated_gm_reads_ = reads ? repeated_gm_reads_ + (recent == address ? 1 : 0) : 0;
-  recent = address;
 }
 
 void Core::GiveWayToOthers() {
@@ -296,12 +236,6 @@ inline void Core::TellObservers() {
   if (observers_.empty()) return;
   if (pipe_order_ != nullptr) pipe_order_->Follow(plan_, instructions());
   for (const auto& observer : observers_) observer->Before(plan_);
-}
-
-inline void Core::Count(const Instruction& instruction) {
-  ++progress_.instructions;
-  progress_.last.opcode = instruction.opcode;
-  progress_.last.site = Site(instruction.site.file(), instruction.site.line());
 }
 
 // Counts the instruction, and does the work, which may end the core.
@@ -393,26 +327,6 @@ void Core::ExecuteWithoutMemory() {
   });
 }
 
-[[gnu::noinline]] void Core::IssueEvent(const ControlInstruction& event) {
-  const Pipe other = event.opcode == Opcode::kPipeBarrier ? event.from : event.to;
-  const auto is_followed = [&] {
-    return pipe_order_ != nullptr && KindThatHas(event.from, other).value_or(kind_) == kind_ &&
-           pipe_order_->FollowRoutine(event, instructions() + 1);
-  };
-  if (!MayBeRoutine() || !(observers_.empty() || is_followed())) return static_cast<void>(IssueInFull(event));
-  const bool is_wait = event.opcode == Opcode::kWaitFlag || event.opcode == Opcode::kPipeBarrier;
-  if (event.opcode != Opcode::kSetFlag && !(is_wait && WritesNoGm(event.from))) FinishWrites();
-  CloseUncheckedRanges();
-  Count(event);
-}
-
-[[gnu::noinline]] void Core::IssueMask(const ControlInstruction& mask) {
-  if (!MayBeRoutine() || (pipe_order_ != nullptr && pipe_order_->has_reference()))
-    return static_cast<void>(IssueInFull(mask));
-  Count(mask);
-  plan_.registers.mask = isa::SetMask::MaskOf(mask);
-}
-
 [[gnu::noinline]] void Core::IssueAndLearn(const VectorInstruction& vector) {
   const isa::Registers before = plan_.registers;
   const uint64_t reports = reports_;
@@ -433,35 +347,7 @@ void Core::ExecuteWithoutMemory() {
   });
 }
 
-// Nothing that the cache accepts can go wrong, so a plan is made only for whoever reads it.
-[[gnu::noinline]] void Core::IssueCall(const VectorInstruction& vector) {
-  const isa::CachedCall* call = decode_cache_.FindCall(vector, plan_.registers);
-  if (call == nullptr) return IssueAndLearn(vector);
-  CloseUncheckedRanges();
-  prefetcher_.BeforeWork(call->bytes());
-  bool is_routine = MayBeRoutine();
-  for (const auto& observer : observers_) is_routine = is_routine && observer->IsRoutine(*call, vector);
-  if (!is_routine || (pipe_order_ != nullptr && !pipe_order_->FollowRoutine(*call, vector, instructions() + 1)))
-    return IssueFromCache(vector, *call);
-  Count(vector);
-  in_instruction_ = true;
-  call->Update(plan_.registers);
-  if (!call->Run(vector)) {
-    call->Decode(vector, plan_);
-    isa::Execute(plan_, true);
-  }
-  in_instruction_ = false;
-}
-
 const RunOptions& Core::run_options() const { return machine_.config().run; }
-
-void Core::Issue(const Instruction& instruction) {
-  pointers_.Settle();
-  if (decode_cache_.MayHaveCall(instruction)) return IssueCall(static_cast<const VectorInstruction&>(instruction));
-  if (decode_cache_.HasEvent(instruction)) return IssueEvent(static_cast<const ControlInstruction&>(instruction));
-  if (instruction.opcode == Opcode::kSetMask) return IssueMask(static_cast<const ControlInstruction&>(instruction));
-  IssueInFull(instruction);
-}
 
 void Core::IssueWithPlan(const Instruction& instruction) {
   pointers_.Settle();
@@ -478,63 +364,6 @@ void Core::OpenUncheckedRange(const isa::Access& access) {
   const uint64_t owner = access.operand->owner;
   progress_.unchecked[owner % CoreProgress::kRanges] = {owner, begin, bytes, observers_.empty() ? bytes : 0};
   if (!observers_.empty()) watched_ranges_ |= 1U << owner % CoreProgress::kRanges;
-}
-
-// Returns whether the window holds the access.
-[[gnu::noinline]] bool Core::OpenWindow(size_t slot, const Operand& memory, uint32_t bytes, bool stores) {
-  isa::Access access =
-      ScalarAccessOf(memory, bytes, stores, memory.space == Space::kGm ? AllocationOf(memory) : nullptr);
-  ScalarWindow window = {memory.owner, {}, access.allocation, nullptr};
-  if (access.allocation != nullptr) {
-    window.range = access.allocation->range();
-  } else if (memory.space == Space::kUb && kind_ == CoreKind::kVector && !observers_.empty()) {
-    // With no observer, the full path opens an unchecked range instead.
-    window.range = {Base(Space::kUb), Base(Space::kUb) + plan_.soc->Capacity(Space::kUb)};
-  }
-  if (bytes == 0 || access.extent.end < bytes || !isa::Contains(window.range, access.extent)) return false;
-  for (const auto& observer : observers_)
-    window.range = isa::Intersection(window.range, observer->RoutineBytes(access));
-  if (pipe_order_ != nullptr) {
-    const auto [range, track] = pipe_order_->RoutineBytes(access);
-    window.range = isa::Intersection(window.range, range);
-    window.track = track;
-  }
-  if (!isa::Contains(window.range, access.extent)) return false;
-  windows_[slot] = window;
-  open_windows_ |= 1U << slot;
-  return true;
-}
-
-void* Core::IssueScalar(Opcode opcode, const Operand& memory, uint32_t bytes, Site site, const void* store) {
-  pointers_.Settle();
-  const bool stores = store != nullptr;
-  const size_t slot = 2 * ((memory.owner * 0x9E3779B97F4A7C15) >> 60) + (stores ? 1 : 0);
-  const ScalarWindow& window = windows_[slot];
-  const ByteRange extent = {memory.address, memory.address + bytes};
-  const auto is_in_window = [&] {
-    return (open_windows_ >> slot & 1) != 0 && window.owner == memory.owner && extent.begin < extent.end &&
-           isa::Contains(window.range, extent);
-  };
-  if (!MayBeRoutine() || !IsLoadOrStore(opcode) || !IsPowerOfTwoAt(memory.address, bytes) ||
-      repeated_gm_reads_ + 1 >= kReadsThatMakeAPoll || !(is_in_window() || OpenWindow(slot, memory, bytes, stores))) {
-    return IssueScalar({{opcode, site}, memory, bytes}, store);
-  }
-  const bool follows_one = IsLoadOrStore(progress_.last.opcode);
-  const isa::Access access = ScalarAccessOf(memory, bytes, stores, window.allocation);
-  Count({opcode, site});
-  if (window.allocation == nullptr && !stores) {
-    if (follows_one) OpenUncheckedRange(access);
-    return reinterpret_cast<void*>(memory.address);
-  }
-  const Stamp stamp = {instructions(), site, opcode};
-  in_instruction_ = true;
-  plan_.pipe = Pipe::kScalar;  // For the context of a finding.
-  for (const auto& observer : observers_) observer->OnRoutine(access, stamp, store);
-  if (window.allocation != nullptr) NotePoll(memory.address, !stores);
-  if (window.track != nullptr) pipe_order_->FollowRoutine(*window.track, extent, stamp);
-  if (stores) CopyScalar(reinterpret_cast<void*>(memory.address), store, bytes);
-  in_instruction_ = false;
-  return reinterpret_cast<void*>(memory.address);
 }
 
 [[gnu::noinline]] void* Core::IssueScalar(const ScalarInstruction& instruction, const void* store) {
