@@ -341,7 +341,15 @@ void Core::ExecuteWithoutMemory() {
 [[gnu::noinline]] void Core::IssueFromCache(const VectorInstruction& vector, const isa::CachedCall& call) {
   Attempt(vector, [&] {
     call.Decode(vector, plan_);
-    TellObservers();
+    // One observer's need for the plan does not make the others read it.
+    if (pipe_order_ != nullptr && pipe_order_->outcome() == nullptr &&
+        pipe_order_->FollowRoutine(call, vector, instructions())) {
+      for (const auto& observer : observers_) {
+        if (!observer->SkipsRoutine() || !observer->IsRoutine(call, vector)) observer->Before(plan_);
+      }
+    } else {
+      TellObservers();
+    }
     if (!call.Run(vector)) isa::Execute(plan_, true);
     for (const auto& observer : observers_) observer->After(plan_);
   });
