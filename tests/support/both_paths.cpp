@@ -4,24 +4,9 @@
 #include <cmath>
 
 #include "base/align.h"
-#include "machine/core.h"
+#include "support/turns.h"
 
 namespace ascsim::test {
-
-void RunInTurns(const Gm<uint8_t>& memory, const UbKernel& kernel, int turns) {
-  const auto all = Load(memory);
-  const isa::Registers registers = Core::Current().registers();
-  for (int turn = 1; turn < turns; ++turn) {
-    kernel(all);
-    AscendC::PipeBarrier<PIPE_ALL>();
-    Core::Current().registers() = registers;
-    AscendC::DataCopyPad(all, memory.tensor(), AscendC::DataCopyExtParams(1, memory.buffer().size(), 0, 0, 0), {});
-    AscendC::PipeBarrier<PIPE_ALL>();
-  }
-  kernel(all);
-  Store(memory, all);
-  AscendC::InitSocState();
-}
 
 void ExpectOnBothPaths(const Memory& start, const Memory& expected, const UbKernel& kernel, bool checked) {
   // In the third of three turns, the calls come from the decode cache.

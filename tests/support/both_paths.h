@@ -38,9 +38,6 @@ class Memory {
 
 using UbKernel = std::function<void(const AscendC::LocalTensor<uint8_t>&)>;
 
-// Inside a launch: runs the kernel on those bytes several times, each from the same start.
-void RunInTurns(const Gm<uint8_t>& memory, const UbKernel& kernel, int turns);
-
 // Expects both paths to turn `start` into `expected`. With `checked`, also that the checks find nothing.
 void ExpectOnBothPaths(const Memory& start, const Memory& expected, const UbKernel& kernel, bool checked = true);
 

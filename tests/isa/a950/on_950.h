@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "support/both_paths.h"
+#include "support/turns.h"
 
 namespace ascsim::test {
 
