@@ -113,8 +113,11 @@ CallBelowGuard(const std::function<void()>& function, void*& guard) {
     *area = 0;  // The main thread's stack can grow only from a page that is below the guard.
     SetStackAccess(guard, PROT_NONE);
   }
+  // The guard is then always as far from the function, so an overrun shows in one way wherever the stack lies.
+  const size_t distance = reinterpret_cast<uintptr_t>(guard) - reinterpret_cast<uintptr_t>(area);
+  auto* padding = static_cast<volatile char*>(alloca(kStackGuardBytes - distance + 1));
   function();
-  *area = 0;  // Keeps the frame until the call has returned.
+  *padding = 0;  // Keeps the frame until the call has returned.
 }
 
 }  // namespace
